@@ -6,7 +6,7 @@ export default defineConfig({
     // Playwright only runs these. It cannot drive a stock Firefox, so Puppeteer does.
     { name: "firefox", testDir: "tests/firefox" },
     // These print figures, and assert no time.
-    { name: "bench", testDir: "tests/bench", testMatch: "*.spec.ts" },
+    { name: "bench", testDir: "tests/bench", timeout: 900_000, retries: 0 },
   ],
   outputDir: process.env.WHENCE_TEST_OUTPUT ?? "test-results",
   globalSetup: "./tests/support/chromium.ts",

@@ -1,0 +1,119 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import zlib from "node:zlib";
+import type { Page } from "@playwright/test";
+import { Zip, ZipPassThrough } from "fflate";
+import { xlsxParts } from "../../support/xlsx.ts";
+import { CUSTOMERS, orders, type Order } from "./orders.ts";
+
+const CHUNK = 4_000_000;
+const COLUMNS = ["id", "day", "customer", "product", "status", "units", "amount", "reference"];
+const MORE_COLUMNS = ["region", "discount", "weight", "shipped"];
+
+// Named for the generators' text, so that a change to them makes new files.
+const generators = ["files.ts", "orders.ts"].map((name) => fs.readFileSync(path.join(import.meta.dirname, name)));
+const FOLDER = path.join(os.tmpdir(), `whence-bench-${createHash("sha256").update(generators.join()).digest("hex")}`);
+
+type Write = (bytes: string | Uint8Array) => void;
+
+function generated(folder: string, name: string, generate: (write: Write) => void) {
+  const file = path.join(FOLDER, folder, name);
+  if (fs.existsSync(file)) return file;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const unfinished = `${file}.${process.pid}`;
+  generate((bytes) => fs.appendFileSync(unfinished, bytes));
+  fs.renameSync(unfinished, file);
+  return file;
+}
+
+function writeEach<T>(items: Iterable<T>, text: (item: T) => string, write: (chunk: string) => void) {
+  let chunk = "";
+  for (const item of items) {
+    chunk += text(item);
+    if (chunk.length < CHUNK) continue;
+    write(chunk);
+    chunk = "";
+  }
+  write(chunk);
+}
+
+/** The path of `orders.csv`, with eight columns. */
+export function ordersCsv(rows: number, version = 0) {
+  const line = ({ id, day, customer, product, status, units, cents, reference }: Order) =>
+    `${id},${day},${customer},${product},${status},${units},${(cents / 100).toFixed(2)},${reference}\n`;
+  return generated(`${rows}-${version}`, "orders.csv", (write) => {
+    write(`${COLUMNS.join()}\n`);
+    writeEach(orders(rows, version), line, write);
+  });
+}
+
+/** The path of `customers.csv`. The segment `large` has half of the customers, and each of the other 50 has 1%. */
+export function customersCsv() {
+  const lines = Array.from({ length: CUSTOMERS }, (_, i) => `${i},${i % 2 ? "large" : `small ${i % 100}`}\n`);
+  return generated("all", "customers.csv", (write) => write(`customer,segment\n${lines.join("")}`));
+}
+
+/** zlib is several times faster than fflate's own deflate, and a full sheet is half a gigabyte of XML. */
+class ZlibEntry extends ZipPassThrough {
+  override compression = 8;
+
+  protected override process(chunk: Uint8Array, final: boolean) {
+    const finishFlush = final ? zlib.constants.Z_FINISH : zlib.constants.Z_SYNC_FLUSH;
+    this.ondata(null, zlib.deflateRawSync(chunk, { level: 3, finishFlush }), final);
+  }
+}
+
+/** The path of `orders.xlsx`, with twelve columns under a header row, and text in shared strings as Excel writes it. */
+export function ordersXlsx(rows: number) {
+  const strings = new Map<string, number>();
+  const cell = (type: string, value: number) => (ref: string) => `<c r="${ref}"${type}><v>${value}</v></c>`;
+  const number = (value: number) => cell("", value);
+  const text = (value: string) => cell(' t="s"', strings.get(value) ?? strings.set(value, strings.size).size - 1);
+  const row = (line: number, cells: ReturnType<typeof cell>[]) =>
+    `<row r="${line}" spans="1:12">${cells.map((xml, i) => xml(String.fromCharCode(65 + i) + line)).join("")}</row>`;
+  const orderRow = ({ id, excelDay, customer, product, status, units, cents, reference }: Order) =>
+    row(id + 1, [
+      ...[number(id), cell(' s="1"', excelDay), number(customer), text(product), text(status), number(units)],
+      ...[number(cents / 100), text(reference), text(`region ${id % 7}`), number((id % 40) / 100)],
+      ...[number(((id * 104_729) % 100_000) / 1000), cell(' t="b"', id % 2)],
+    ]);
+
+  // A one-cell workbook gives the other parts, and the date's style.
+  const parts = xlsxParts([{ name: "orders", rows: [[new Date(0)]] }]);
+  const { "xl/worksheets/sheet1.xml": sheet, "xl/sharedStrings.xml": shared, ...others } = parts;
+  return generated(String(rows), "orders.xlsx", (write) => {
+    const zip = new Zip((_error, bytes) => write(bytes));
+    function add(name: string, fill: (push: (xml: string) => void) => void) {
+      const entry = new ZlibEntry(name);
+      zip.add(entry);
+      fill((xml) => entry.push(Buffer.from(xml)));
+      entry.push(new Uint8Array(), true);
+    }
+    for (const [name, xml] of Object.entries(others)) add(name, (push) => push(xml));
+    add("xl/worksheets/sheet1.xml", (push) => {
+      push(`${sheet.split("<sheetData>")[0]}<dimension ref="A1:L${rows + 1}"/><sheetData>`);
+      push(row(1, [...COLUMNS, ...MORE_COLUMNS].map(text)));
+      writeEach(orders(rows), orderRow, push);
+      push("</sheetData></worksheet>");
+    });
+    add("xl/sharedStrings.xml", (push) => {
+      push(shared.replace("</sst>", ""));
+      writeEach(strings.keys(), (value) => `<si><t>${value}</t></si>`, push);
+      push("</sst>");
+    });
+    zip.end();
+  });
+}
+
+/** A `File` in the page that is read from disk, as a dropped one is. */
+export async function fileInPage(page: Page, file: string) {
+  const input = await page.evaluateHandle(() =>
+    document.body.appendChild(Object.assign(document.createElement("input"), { type: "file", hidden: true })),
+  );
+  await input.setInputFiles(file);
+  const chosen = await input.evaluateHandle((element) => (element.remove(), element.files![0]));
+  await input.dispose();
+  return chosen;
+}
