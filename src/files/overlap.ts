@@ -1,9 +1,9 @@
+import { counted } from "../model/counted.ts";
 import type { Notice } from "../model/recipe.ts";
 import { columnValues } from "./column-values.ts";
 import { fileRowOf, type Table } from "./table/table.ts";
 import { decimalOf } from "./typing/column-type.ts";
 import type { Decision } from "./typing/decide.ts";
-import { count } from "./wording.ts";
 
 const ROWS_AT_ONCE = 65_536;
 
@@ -76,7 +76,7 @@ export function overlapNotices(tables: Table[], shared: Decision[], fileNames: s
     earlier.push(hashes.sort());
     if (repeated === 0) return [];
     const row = fileRowOf(table, first);
-    const message = `${fileNames[file]} has ${count(repeated, "row")} already in ${[...holders].join(" or ")}, the first in row ${row}. Both copies are loaded, so sums count them twice.`;
+    const message = `${fileNames[file]} has ${counted(repeated, "row")} already in ${[...holders].join(" or ")}, the first in row ${row}. Both copies are loaded, so sums count them twice.`;
     return [{ code: "rows-overlap", message, file: fileNames[file], row }];
   });
 }

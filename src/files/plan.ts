@@ -1,3 +1,4 @@
+import { counted } from "../model/counted.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import { foldName } from "../sql/names.ts";
@@ -16,7 +17,6 @@ import { TEXT } from "./typing/column-type.ts";
 import { decideColumn, type Decision } from "./typing/decide.ts";
 import type { Part } from "./typing/part.ts";
 import { profileColumn } from "./typing/profile.ts";
-import { count } from "./wording.ts";
 
 export interface ParsedFile extends FileGrid {
   file: FileToRead;
@@ -105,8 +105,8 @@ export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<
   const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
   const rowCount = tables.reduce((sum, { rows }) => sum + rows.length, 0);
   if (rowCount * present.length > MAX_TABLE_CELLS) {
-    const size = `${count(rowCount, "row")} of ${count(present.length, "column")}`;
-    throw tooLarge(fileNames.join(" with "), `it makes ${size}, and the limit is ${count(MAX_TABLE_CELLS, "cell")}`);
+    const size = `${counted(rowCount, "row")} of ${counted(present.length, "column")}`;
+    throw tooLarge(fileNames.join(" with "), `it makes ${size}, and the limit is ${counted(MAX_TABLE_CELLS, "cell")}`);
   }
 
   const parts = parsed.map((each, index) => partsOf(each, tables[index], recipe.overrides.allText === true));

@@ -1,7 +1,3 @@
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** A cell's text, cut to fit in a message. */
 export function quote(text: string): string {
   const line = text.replace(/\s+/g, " ").trim();

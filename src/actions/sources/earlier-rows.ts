@@ -1,7 +1,7 @@
 import { firstChangedValue } from "../../engine/changed-rows.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import { familyOf, TEXT } from "../../files/typing/column-type.ts";
-import { count } from "../../files/wording.ts";
+import { counted } from "../../model/counted.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
 import { openTable } from "../open-table.ts";
@@ -15,7 +15,7 @@ export function checkEarlierFiles(source: Source, plan: SourcePlan, fileName: st
   for (const kept of plan.files) {
     const before = source.files.find(({ sha256 }) => sha256 === kept.sha256);
     if (!before || before.rowCount === kept.rowCount) continue;
-    const change = `${kept.name} would give ${count(kept.rowCount, "row")} in place of ${before.rowCount}`;
+    const change = `${kept.name} would give ${counted(kept.rowCount, "row")} in place of ${before.rowCount}`;
     throw new Refusal(CODE, `With ${fileName}, ${change}. Add ${fileName} as a source of its own.`);
   }
   for (const { name, type } of source.recipe.columns) {

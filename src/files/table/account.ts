@@ -1,6 +1,7 @@
+import { counted } from "../../model/counted.ts";
 import type { LeftOutReason, Notice, RowAccount } from "../../model/recipe.ts";
 import { columnLetters, lowerBound } from "../workbook/cells.ts";
-import { count, listSome, quote } from "../wording.ts";
+import { listSome, quote } from "../wording.ts";
 import { lineAt } from "./region.ts";
 import type { Table } from "./table.ts";
 import type { TotalRow } from "./totals.ts";
@@ -48,7 +49,7 @@ function leftOutNotices(table: Table): Notice[] {
       { ...table.region, firstColumn: 1, lastColumn: Infinity },
       lowerBound(grid.rowNumbers, row),
     ).entries;
-    const message = `Left out ${count(amount, "row")} ${LEFT_OUT[reason]}: ${amount === 1 ? "row" : "rows"} ${listSome(rows)} (${quote(text)}).`;
+    const message = `Left out ${counted(amount, "row")} ${LEFT_OUT[reason]}: ${amount === 1 ? "row" : "rows"} ${listSome(rows)} (${quote(text)}).`;
     return [{ code: `${reason}-left-out`, message, row }];
   });
 }
@@ -62,7 +63,7 @@ function totalNotices(table: Table, nameOf: NameOf): Notice[] {
     const what =
       totals.length === 1
         ? `the total in row ${rows[0]}`
-        : `${count(rows.length, "total")}, in rows ${listSome(rows.map(String))}`;
+        : `${counted(rows.length, "total")}, in rows ${listSome(rows.map(String))}`;
     const agreeing = figuresOf(table, last, nameOf).filter(({ agrees }) => agrees);
     const proof = listSome(agreeing.map(({ column, cell }) => `${column} adds up to ${cell}`));
     const message = `Left out ${what}${last.label && ` (${quote(last.label)})`}${proof && `: ${proof}`}.`;
@@ -79,7 +80,7 @@ function totalNotices(table: Table, nameOf: NameOf): Notice[] {
   }
   if (doubtfulTotals.length > 0) {
     const rows = doubtfulTotals.map((row) => grid.rowNumbers[row]);
-    const message = `Kept ${count(rows.length, "row")} called "Total" or the like as data, since the other rows do not add up to it: row ${listSome(rows.map(String))}. If it is a total, filter it out.`;
+    const message = `Kept ${counted(rows.length, "row")} called "Total" or the like as data, since the other rows do not add up to it: row ${listSome(rows.map(String))}. If it is a total, filter it out.`;
     notices.push({ code: "total-kept", message, row: rows[0] });
   }
   for (const row of table.lookalikeTotals.map((stored) => grid.rowNumbers[stored])) {
@@ -96,7 +97,7 @@ function wideRowNotices({ grid, header, rows, columns, region }: Table): Notice[
   if (columns.every(({ position }) => position <= headerWidth)) return [];
   const wide = rows.filter((row) => widthOf(row) > headerWidth);
   const row = grid.rowNumbers[wide[0]];
-  const message = `Found ${count(wide.length, "row")} with more fields than the header, first row ${row}. Check that no value there was split at a delimiter.`;
+  const message = `Found ${counted(wide.length, "row")} with more fields than the header, first row ${row}. Check that no value there was split at a delimiter.`;
   return [{ code: "wide-rows", message, row }];
 }
 
@@ -134,7 +135,7 @@ function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
   }
   for (const { position, mergedAmounts } of columns.filter((column) => column.mergedAmounts.length > 0)) {
     const [column, row] = [nameOf(position), mergedAmounts[0]];
-    const message = `${column} has ${count(mergedAmounts.length, "number")} merged over several rows, first in row ${row}. Each counts once, in its first row.`;
+    const message = `${column} has ${counted(mergedAmounts.length, "number")} merged over several rows, first in row ${row}. Each counts once, in its first row.`;
     notices.push({ code: "merged-amount", message, column, row });
   }
   const hidden = grid.hiddenRows.filter((number) => {
@@ -142,7 +143,7 @@ function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
     return grid.rowNumbers[row] === number && table.rows[lowerBound(table.rows, row)] === row;
   });
   if (hidden.length > 0) {
-    const message = `Loaded ${count(hidden.length, "row")} that the sheet hides or filters away, first row ${hidden[0]}.`;
+    const message = `Loaded ${counted(hidden.length, "row")} that the sheet hides or filters away, first row ${hidden[0]}.`;
     notices.push({ code: "hidden-rows", message, row: hidden[0] });
   }
   return notices;

@@ -1,5 +1,5 @@
+import { counted } from "../../model/counted.ts";
 import type { Notice } from "../../model/recipe.ts";
-import { count } from "../wording.ts";
 
 export function encodingNotices(encoding: string, guessed: boolean, damaged: number): Notice[] {
   const notices: Notice[] = [];
@@ -8,7 +8,7 @@ export function encodingNotices(encoding: string, guessed: boolean, damaged: num
     notices.push({ code: "encoding-guessed", message });
   }
   if (damaged > 0) {
-    const message = `${count(damaged, "character")} could not be read as ${encoding}, and each shows as \ufffd.`;
+    const message = `${counted(damaged, "character")} could not be read as ${encoding}, and each shows as \ufffd.`;
     notices.push({ code: "unreadable-characters", message });
   }
   return notices;

@@ -1,9 +1,9 @@
+import { counted } from "../../model/counted.ts";
 import type { Notice, Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { checkIsPlainText } from "../format.ts";
 import { decode, type Grid } from "../grid.ts";
 import { MAX_COLUMNS, tooLarge } from "../limits.ts";
-import { count } from "../wording.ts";
 import { findDialect } from "./dialect.ts";
 import { decodeText } from "./encoding.ts";
 import { encodingNotices } from "./encoding-notices.ts";
@@ -39,7 +39,7 @@ export function textGrid(
   const notices = encodingNotices(encoding, guessed, damaged);
   if (oddQuotes.length > 0) {
     const [row] = oddQuotes;
-    const message = `Quotes do not pair up in ${count(oddQuotes.length, "field")}, first in row ${row}, and are kept as text. Check that the file is not damaged or cut short.`;
+    const message = `Quotes do not pair up in ${counted(oddQuotes.length, "field")}, first in row ${row}, and are kept as text. Check that the file is not damaged or cut short.`;
     notices.push({ code: "unpaired-quotes", message, row });
   }
   return { grid, text: { encoding, delimiter: dialect.delimiter }, notices };

@@ -1,8 +1,8 @@
+import { counted } from "../../model/counted.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { kindOf, NO_CELL, textOf, type Grid } from "../grid.ts";
 import { cellsOf } from "../table/table.ts";
 import { isCode, isMissingMark } from "../values/words.ts";
-import { count } from "../wording.ts";
 import { CellKind } from "../workbook/sheet.ts";
 import { convertColumn } from "./convert.ts";
 import { noticeAt, type Part } from "./part.ts";
@@ -39,7 +39,7 @@ function tallyNotices(part: Part, name: string, tally: Tally, code: string, noun
       name,
       tally.first,
       code,
-      (place) => `${name} has ${count(tally.count, noun)} ${rest}, first ${place}.`,
+      (place) => `${name} has ${counted(tally.count, noun)} ${rest}, first ${place}.`,
     ),
   ];
 }
@@ -144,6 +144,6 @@ export function strayTextNotice(part: Part, name: string): Notice | undefined {
   if (!profile || cells.some((cell) => cell !== NO_CELL && isCode(grid, cell))) return undefined;
   const { misfits } = profile.surveys[0];
   const word = (place: string): string =>
-    `${name} is text, since among its ${FAMILY_WORDS[profile.family]} it has ${count(misfits.count, "other value")}, first ${place}.`;
+    `${name} is text, since among its ${FAMILY_WORDS[profile.family]} it has ${counted(misfits.count, "other value")}, first ${place}.`;
   return noticeAt(part, name, misfits.first, "mixed-values", word);
 }

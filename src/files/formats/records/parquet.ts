@@ -1,5 +1,6 @@
 import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData, type SchemaTree } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { counted } from "../../../model/counted.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { unsupported } from "../../format.ts";
 import { checkColumnCount, checkInflatedSize, MAX_TABLE_CELLS, tooLarge } from "../../limits.ts";
@@ -7,7 +8,6 @@ import type { FileGrid } from "../../open-file.ts";
 import { TEXT } from "../../typing/column-type.ts";
 import { CellKind } from "../../workbook/sheet.ts";
 import { CUT_SHORT, Damage, throughLibrary } from "../../workbook/unreadable.ts";
-import { count } from "../../wording.ts";
 import { GridBuilder } from "../grid-builder.ts";
 import type { ReadOptions } from "../readers.ts";
 import { nestedNotices } from "./nested-notice.ts";
@@ -46,8 +46,8 @@ function checkContents(
   const rows = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
   if (rows !== Number(num_rows)) throw new Damage("its counts of rows disagree");
   if (rows * Math.max(1, names.length) > MAX_TABLE_CELLS) {
-    const size = `${count(rows, "row")} of ${count(names.length, "column")}`;
-    throw tooLarge(fileName, `it has ${size}, and the limit is ${count(MAX_TABLE_CELLS, "cell")}`);
+    const size = `${counted(rows, "row")} of ${counted(names.length, "column")}`;
+    throw tooLarge(fileName, `it has ${size}, and the limit is ${counted(MAX_TABLE_CELLS, "cell")}`);
   }
   const chunks = groups.flatMap((group) => group.columns);
   checkInflatedSize(
