@@ -1,9 +1,10 @@
 import { cancellation } from "../engine/errors.ts";
 import { Tables } from "../engine/tables.ts";
+import { analyse } from "../model/analyse.ts";
 import { dayOf, localClock } from "../model/clock.ts";
 import { applyEdit, type Edit } from "../model/edit.ts";
 import type { Contents } from "../model/format.ts";
-import { analyse, type Analysis } from "../model/freshness.ts";
+import type { Analysis } from "../model/freshness.ts";
 import { notKept, runLabel, type KeptRun } from "../model/history/kept.ts";
 import type { Outcome } from "../model/outcomes.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -46,7 +47,7 @@ export class Session {
   readonly borrowers = new Set<Session>();
   readonly #tasks = new Queue();
   readonly #controllers = new Set<AbortController>();
-  #analysed: { today: string; analysis: Analysis } | undefined;
+  #analysis: Analysis | undefined;
   #closed = false;
 
   /** Without the workspace's lock, the session is read-only. */
@@ -82,12 +83,7 @@ export class Session {
   /** The same object for as long as nothing that it derives from has changed. */
   get analysis(): Analysis {
     const { workspace, outcomes, today } = this.state.value;
-    const last = this.#analysed;
-    if (last?.today === today && last.analysis.workspace === workspace && last.analysis.outcomes === outcomes) {
-      return last.analysis;
-    }
-    this.#analysed = { today, analysis: analyse(workspace, outcomes, today) };
-    return this.#analysed.analysis;
+    return (this.#analysis = analyse(workspace, outcomes, today, this.#analysis));
   }
 
   /** Notices a change of date. */

@@ -1,10 +1,19 @@
-import { buildGates, holdOf, needsOf, neededFor, type Gates } from "./checks/gates.ts";
+import { holdOf, neededFor, type Gates } from "./checks/gates.ts";
 import { dayOf } from "./clock.ts";
-import { buildGraph, type Graph } from "./graph.ts";
+import type { Graph } from "./graph.ts";
 import { changedInputs, sameEvidence, versionOf, type Evidence, type Outcomes, type Result } from "./outcomes.ts";
 import { fingerprintOf, referencesOf, templateOf } from "./reading.ts";
 import { reportProblem } from "./report/problems.ts";
-import { findNode, getNode, isWaiting, type Cell, type NodeId, type Report, type Workspace } from "./workspace.ts";
+import {
+  findNode,
+  getNode,
+  isWaiting,
+  type Cell,
+  type Node,
+  type NodeId,
+  type Report,
+  type Workspace,
+} from "./workspace.ts";
 
 export type Staleness =
   "never-run" | "edited" | "input-changed" | "input-gone" | "date-changed" | "upstream-stale" | "check-pending";
@@ -30,22 +39,11 @@ export interface Analysis {
 
 const FRESH: Status = { state: "fresh" };
 
-export function analyse(workspace: Workspace, outcomes: Outcomes, today: string): Analysis {
-  const statuses = new Map<NodeId, Status>();
-  const graph = buildGraph(workspace, outcomes);
-  const gates = buildGates(workspace, graph);
-  const analysis = { workspace, outcomes, today, graph, gates, statuses };
-  const settle = (id: NodeId): void => {
-    if (statuses.has(id)) return;
-    if (gates.size > 0 && !graph.cycles.has(id)) for (const needed of needsOf(analysis, id)) settle(needed);
-    const node = getNode(workspace, id);
-    if (node.kind === "report") statuses.set(id, judgeReport(analysis, node));
-    else if (isWaiting(node))
-      statuses.set(id, { state: "blocked", origin: id, reason: `${node.name} is waiting for a file.` });
-    else statuses.set(id, node.kind === "cell" ? judge(analysis, node) : FRESH);
-  };
-  for (const id of graph.order) settle(id);
-  return analysis;
+/** The status of a node, once `analysis.statuses` holds all that it needs. */
+export function judgeNode(analysis: Analysis, node: Node): Status {
+  if (node.kind === "report") return judgeReport(analysis, node);
+  if (isWaiting(node)) return { state: "blocked", origin: node.id, reason: `${node.name} is waiting for a file.` };
+  return node.kind === "cell" ? judgeCell(analysis, node) : FRESH;
 }
 
 export function statusOf({ statuses }: Analysis, id: NodeId): Status {
@@ -111,7 +109,7 @@ function judgeReport(analysis: Analysis, report: Report): Status {
   return reason === undefined ? FRESH : { state: "failed", why: "error", reason };
 }
 
-function judge(analysis: Analysis, cell: Cell): Status {
+function judgeCell(analysis: Analysis, cell: Cell): Status {
   const { workspace, outcomes, graph, today } = analysis;
   const nameOf = (id: NodeId): string => getNode(workspace, id).name;
 

@@ -16,8 +16,19 @@ export interface Graph {
 }
 
 export function buildGraph(workspace: Workspace, outcomes: Outcomes): Graph {
-  const inputs = new Map(workspace.nodes.map((node) => [node.id, inputsOf(workspace, outcomes, node)]));
-  const readers = new Map<NodeId, NodeId[]>(workspace.nodes.map((node) => [node.id, []]));
+  return connect(new Map(workspace.nodes.map((node) => [node.id, inputsOf(workspace, outcomes, node)])));
+}
+
+/** The same graph, unless one of `changed` reads something else. All nodes must have the names and order that they had. */
+export function updateGraph(graph: Graph, workspace: Workspace, outcomes: Outcomes, changed: readonly Node[]): Graph {
+  const rewired = changed
+    .map((node) => [node.id, inputsOf(workspace, outcomes, node)] as const)
+    .filter(([id, inputs]) => inputs.join() !== graph.inputs.get(id)?.join());
+  return rewired.length > 0 ? connect(new Map([...graph.inputs, ...rewired])) : graph;
+}
+
+function connect(inputs: Edges): Graph {
+  const readers = new Map<NodeId, NodeId[]>(Array.from(inputs.keys(), (id) => [id, []]));
   for (const [reader, ids] of inputs) for (const id of ids) readers.get(id)?.push(reader);
 
   const groups = connectedGroups(inputs);

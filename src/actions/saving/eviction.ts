@@ -1,5 +1,5 @@
 import { dayOf, localClock } from "../../model/clock.ts";
-import { analyse } from "../../model/freshness.ts";
+import { analyse } from "../../model/analyse.ts";
 import { listWorkspaces } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { WorkspaceStore } from "../../storage/workspace-store.ts";
