@@ -1,10 +1,10 @@
 import { counted } from "../model/counted.ts";
+import { sha256Of } from "../model/hash.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import { foldName } from "../sql/names.ts";
 import { columnNotices, spellingNotices } from "./differences.ts";
 import { driftNotices } from "./drift.ts";
-import { sha256Of } from "./hash.ts";
 import { overridesFor, rangeNotices } from "./inherited-range.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
 import { headersOf, matchColumns, type Match } from "./match-columns.ts";

@@ -1,8 +1,8 @@
+import { sha256Of } from "../model/hash.ts";
 import type { Recipe } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Value } from "../model/table.ts";
 import { batchesOf } from "./batches.ts";
-import { sha256Of } from "./hash.ts";
 import { tooLarge } from "./limits.ts";
 import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./open-file.ts";
 import { planSource, type ParsedFile } from "./plan.ts";

@@ -29,13 +29,12 @@ export const ResultSchema = v.object({
 });
 export type Result = v.InferOutput<typeof ResultSchema>;
 
-export const FailureSchema = v.object({
+const FailureSchema = v.object({
   evidence: EvidenceSchema,
   message: v.string(),
   /** Where in the SQL, as it was when it ran, the engine places the fault. */
   offset: v.optional(CountSchema),
 });
-export type Failure = v.InferOutput<typeof FailureSchema>;
 
 /** The last evaluation of one check. It counts for as long as its evidence is the present one. */
 export const EvaluationSchema = v.object({

@@ -1,4 +1,4 @@
-import { sha256Of } from "../../files/hash.ts";
+import { sha256Of } from "../../model/hash.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import { readLink, writeLink, type DiskFile, type LinkedFile } from "../../storage/file-links.ts";
 import type { Session } from "../session.ts";

@@ -1,4 +1,4 @@
-import { listSome } from "../../files/wording.ts";
+import { listSome } from "../../model/listed.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { Source } from "../../model/workspace.ts";

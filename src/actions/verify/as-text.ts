@@ -1,4 +1,5 @@
 import { counted } from "../../model/counted.ts";
+import { listed } from "../../model/listed.ts";
 import type { Value } from "../../model/table.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import type { Verification, Verified } from "./finding.ts";
@@ -26,8 +27,7 @@ export function headline({ results, cancelled }: Verification): string {
     ...part("different", "is different", "are different"),
     ...part("unknown", "cannot be said", "cannot be said"),
   ];
-  const listed = new Intl.ListFormat("en-GB").format(parts);
-  return `${cancelled ? "Cancelled. " : ""}Of ${counted(results.length, "result")}, ${listed}.`;
+  return `${cancelled ? "Cancelled. " : ""}Of ${counted(results.length, "result")}, ${listed(parts)}.`;
 }
 
 /** In quotes, so that spaces show and a line break in a value cannot pass for a line of the outcome. */

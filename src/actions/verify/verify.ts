@@ -16,7 +16,6 @@ const MISHAPS = [
   "engine-unavailable",
   "file-too-large",
   "unreadable-file",
-  "insecure-page",
   "reader-stopped",
 ];
 

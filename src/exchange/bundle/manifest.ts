@@ -26,8 +26,3 @@ export type Entry = v.InferOutput<typeof EntrySchema>;
 /** The envelope, which is the same in every format. The rest of the manifest is for `readContents`. */
 export const ManifestSchema = v.looseObject({ application: v.literal("whence"), format: v.number() });
 export const EntriesSchema = v.object({ entries: v.array(EntrySchema) });
-
-export async function sha256Of(bytes: Uint8Array): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>);
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}

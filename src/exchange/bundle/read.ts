@@ -1,11 +1,12 @@
 import * as v from "valibot";
 import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../model/format.ts";
+import { sha256Of } from "../../model/hash.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { checkContents } from "./check-contents.ts";
 import { damaged, shown } from "./damage.ts";
 import { parseJson } from "./json.ts";
 import { checkLimit } from "./limits.ts";
-import { EntriesSchema, MANIFEST_PATH, ManifestSchema, sha256Of, type Bundle, type Entry } from "./manifest.ts";
+import { EntriesSchema, MANIFEST_PATH, ManifestSchema, type Bundle, type Entry } from "./manifest.ts";
 import { checkPaths, findManifest, pairEntries } from "./paths.ts";
 import { READABLE, readablesOf } from "./readable.ts";
 import { listEntries, type ZipEntry } from "./zip-directory.ts";

@@ -1,6 +1,7 @@
 import { strToU8, Zip, ZipDeflate, ZipPassThrough } from "fflate";
 import { cardsOf } from "../../model/cards.ts";
 import { FORMAT } from "../../model/format.ts";
+import { sha256Of } from "../../model/hash.ts";
 import { isKept } from "../../model/history/kept.ts";
 import { keptFiles } from "../../model/history/needs.ts";
 import { packRuns } from "../../model/history/packing.ts";
@@ -8,7 +9,7 @@ import { freeName } from "../../model/naming.ts";
 import { EMPTY_SCRATCH, nodesOfKind } from "../../model/workspace.ts";
 import { safeFileName } from "../file-names.ts";
 import { checkLimit } from "./limits.ts";
-import { MANIFEST_PATH, sha256Of, type Bundle, type Entry } from "./manifest.ts";
+import { MANIFEST_PATH, type Bundle, type Entry } from "./manifest.ts";
 import { READABLE, readablesOf } from "./readable.ts";
 
 /** Small enough that compressing one never holds up the page. */

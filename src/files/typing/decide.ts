@@ -1,6 +1,6 @@
+import { listSome } from "../../model/listed.ts";
 import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { cellsOf } from "../table/table.ts";
-import { listSome } from "../wording.ts";
 import { familyOf, TEXT, typeFor } from "./column-type.ts";
 import { declaredType } from "./declared.ts";
 import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";

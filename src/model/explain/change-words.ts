@@ -1,12 +1,11 @@
+import { listed } from "../listed.ts";
 import { formatCount } from "../report/format-number.ts";
 import { isRowsChange, type Change, type Part, type RowsChange } from "./bridge.ts";
 
-const list = new Intl.ListFormat("en-GB");
 const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" };
 /** A source called "orders" lends its name to its rows, and one called "status" or "sales_2026" does not. */
 const PLURAL = /^[a-z]{2,}[^\Wsuia_\d]s$/;
 
-export const listed = (phrases: string[]): string => list.format(phrases);
 const shownText = (text: string): string => (text.trim() === "" ? "empty" : text);
 
 function rowsOf({ rowCount, name }: RowsChange): string {

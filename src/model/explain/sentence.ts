@@ -1,9 +1,10 @@
+import { listed } from "../listed.ts";
 import { readDigits } from "../report/digits.ts";
 import { formatValue } from "../report/format-number.ts";
 import type { NumberFormat } from "../report/number-format.ts";
 import { Amounts, signOf } from "./shown-amounts.ts";
 import { isRowsChange, type Bridge, type Figure } from "./bridge.ts";
-import { clauseOfPart, listed } from "./change-words.ts";
+import { clauseOfPart } from "./change-words.ts";
 
 export interface Wording {
   /** What the sentence calls the figure, in place of its column and row. */

@@ -1,8 +1,9 @@
+import { listed } from "../listed.ts";
 import { rounded } from "../report/digits.ts";
 import type { NumberFormat } from "../report/number-format.ts";
 import { Amounts, signOf } from "./shown-amounts.ts";
 import { isRowsChange, type Bridge, type Part } from "./bridge.ts";
-import { labelOfPart, listed } from "./change-words.ts";
+import { labelOfPart } from "./change-words.ts";
 
 /** One line of a waterfall. `from` and `to` lie between 0 and 1, and only place it. */
 export interface Bar {

@@ -3,13 +3,14 @@
   import { untrack } from "svelte";
   import type { DbtImport } from "../../actions/bring-in/dbt.ts";
   import { counted } from "../../model/counted.ts";
+  import { listed } from "../../model/listed.ts";
   import Button from "../parts/Button.svelte";
   import "../parts/dialog.css";
 
   const props: { account: DbtImport; onclose(): void } = $props();
   const { project, workspace, counts, waiting, cannotRun, notCarried } = untrack(() => props.account);
   const brought = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
-  const holdings = new Intl.ListFormat("en-GB").format(brought);
+  const holdings = listed(brought);
 </script>
 
 <Dialog.Root open onOpenChange={props.onclose}>

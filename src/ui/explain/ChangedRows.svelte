@@ -2,7 +2,7 @@
   import { rowsOfPart, type PartRows } from "../../actions/explain/part-rows.ts";
   import { counted } from "../../model/counted.ts";
   import type { Bridge, RowsChange } from "../../model/explain/bridge.ts";
-  import { listed } from "../../model/explain/change-words.ts";
+  import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
   import DiffRowsView from "../compare/DiffRowsView.svelte";
   import Button from "../parts/Button.svelte";

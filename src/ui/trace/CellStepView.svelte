@@ -6,12 +6,12 @@
   import type { ShownTrace } from "../../actions/trace/show.ts";
   import type { CellStep, Contribution } from "../../actions/trace/value-trace.ts";
   import { counted } from "../../model/counted.ts";
+  import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import Fold from "./Fold.svelte";
   import MarkedSql from "./MarkedSql.svelte";
   import SharesView from "./SharesView.svelte";
-  import { listed } from "./wording.ts";
 
   interface Props {
     id: string;

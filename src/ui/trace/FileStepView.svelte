@@ -4,11 +4,11 @@
   import Sheet from "@lucide/svelte/icons/sheet";
   import type { FileRows } from "../../actions/trace/show-trace.ts";
   import { counted } from "../../model/counted.ts";
+  import { listed } from "../../model/listed.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import Button from "../parts/Button.svelte";
   import Fold from "./Fold.svelte";
   import InTheSheet from "./InTheSheet.svelte";
-  import { listed } from "./wording.ts";
 
   interface Props {
     id: string;

@@ -1,17 +1,13 @@
 import type { FileRows } from "../../actions/trace/show-trace.ts";
 import type { ShownTrace } from "../../actions/trace/show.ts";
 import { counted } from "../../model/counted.ts";
+import { listed } from "../../model/listed.ts";
 import type { Column, Value } from "../../model/table.ts";
 import { shownText } from "../grid/columns.ts";
 import { valueWords } from "../grid/filter-words.ts";
 import { groupDigits, numberStyle } from "../grid/numbers.ts";
 
 const MOST_FILES_NAMED = 4;
-const list = new Intl.ListFormat("en-GB");
-
-export function listed(words: Iterable<string>): string {
-  return list.format(words);
-}
 
 /** As the grid sets it. */
 export function figureWords(value: Value, column: Column): string {

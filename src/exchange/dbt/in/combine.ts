@@ -1,4 +1,4 @@
-import { labelOf, listed, type Contents, type Resource } from "./contents.ts";
+import { labelOf, namesInShort, type Contents, type Resource } from "./contents.ts";
 import type { Manifest } from "./manifest.ts";
 
 function normal(code: string): string {
@@ -22,7 +22,7 @@ export function combine(folder: Contents, manifest: Manifest): Contents {
   });
   const packaged = manifest.resources.filter((resource) => resource.package !== folder.name);
   const packagedIds = new Set(packaged.map(({ id }) => id));
-  const stale = `The manifest is older than the files or macros of these, so its SQL is not used for them: ${listed(outdated)}.`;
+  const stale = `The manifest is older than the files or macros of these, so its SQL is not used for them: ${namesInShort(outdated)}.`;
   return {
     ...folder,
     resources: [...own, ...packaged],

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { listSome } from "../../../model/listed.ts";
 import type { Call } from "./jinja/calls.ts";
 import { textOf } from "./jinja/values.ts";
 
@@ -114,8 +115,8 @@ export function resolverOf(resources: readonly Resource[]): Resolver {
   };
 }
 
-export function listed(names: readonly string[]): string {
-  return names.length > 12 ? `${names.slice(0, 10).join(", ")} and ${names.length - 10} more` : names.join(", ");
+export function namesInShort(names: readonly string[]): string {
+  return listSome(names, names.length > 12 ? 10 : 12);
 }
 
 export function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {

@@ -2,7 +2,7 @@ import { foldName } from "../../../sql/names.ts";
 import { readReferences } from "../../../sql/references.ts";
 import { genericChecks, recordedChecks, singularCheck } from "./all-checks.ts";
 import { relationsOf } from "./compiled.ts";
-import { labelOf, listed, mappingOf, resolverOf, type Contents, type Resource } from "./contents.ts";
+import { labelOf, namesInShort, mappingOf, resolverOf, type Contents, type Resource } from "./contents.ts";
 import type { Context } from "./context.ts";
 import { draftOf, type Draft } from "./draft.ts";
 import { readExported, tableMeta } from "./exported.ts";
@@ -90,14 +90,14 @@ function modelOf(
   const read = new Set([...tables, ...parameters].flatMap(({ name }) => known.get(foldName(name)) ?? []));
   const unread = draft.inputs.filter((input) => !read.has(input));
   if (unread.length > 0)
-    context.notes.push(`In dbt, ${model.name} also comes after ${listed(unread)}, which its SQL does not read.`);
+    context.notes.push(`In dbt, ${model.name} also comes after ${namesInShort(unread)}, which its SQL does not read.`);
   return { ...model, inputs: [...read] };
 }
 
 function settingsLeftOut(nodes: readonly Resource[]): string[] {
   const note = (sentence: string, applies: (config: Resource["config"]) => boolean): string[] => {
     const labels = nodes.filter(({ config }) => applies(config)).map(labelOf);
-    return labels.length > 0 ? [`${sentence}: ${listed(labels)}.`] : [];
+    return labels.length > 0 ? [`${sentence}: ${namesInShort(labels)}.`] : [];
   };
   const isSet = (setting: unknown): boolean => (Array.isArray(setting) ? setting.length > 0 : Boolean(setting));
   return [

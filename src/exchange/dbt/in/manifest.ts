@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { messageOf } from "../../../model/refusal.ts";
-import { layered, listed, listOf, resolverOf, ScalarSchema, SettingsSchema, TextSchema } from "./contents.ts";
+import { layered, namesInShort, listOf, resolverOf, ScalarSchema, SettingsSchema, TextSchema } from "./contents.ts";
 import type { Contents, GenericTest, Resource } from "./contents.ts";
 import { literalCalls } from "./jinja/calls.ts";
 import { checked, malformed, textOf } from "./malformed.ts";
@@ -101,8 +101,8 @@ export async function readManifest(path: string, blob: Blob): Promise<Manifest> 
     ...Object.keys({ ...metrics, ...semantic_models, ...saved_queries, ...unit_tests, ...functions }),
   ];
   const notes = [
-    ...(Object.keys(disabled).length > 0 ? [`Disabled, and so left out: ${listed(Object.keys(disabled))}.`] : []),
-    ...(others.length > 0 ? [`Whence has no place for these: ${listed(others)}.`] : []),
+    ...(Object.keys(disabled).length > 0 ? [`Disabled, and so left out: ${namesInShort(Object.keys(disabled))}.`] : []),
+    ...(others.length > 0 ? [`Whence has no place for these: ${namesInShort(others)}.`] : []),
   ];
   const macroTexts = Object.values(manifest.macros).flatMap((macro) =>
     macro.package_name === name ? macro.macro_sql : [],

@@ -1,5 +1,5 @@
 import { parameterSnippet } from "../../../model/parameter.ts";
-import { groupedBy, listed, type Resource } from "./contents.ts";
+import { groupedBy, namesInShort, type Resource } from "./contents.ts";
 import type { Context } from "./context.ts";
 import type { Draft } from "./draft.ts";
 import { literalCalls, tagsOf } from "./jinja/calls.ts";
@@ -41,7 +41,7 @@ export function chooseParameters(
   }
   if (fixed.length > 0) {
     notes.push(
-      `These vars are written into the SQL with their present values, as a parameter could not stand for each use: ${listed(fixed)}.`,
+      `These vars are written into the SQL with their present values, as a parameter could not stand for each use: ${namesInShort(fixed)}.`,
     );
   }
   return parameters;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../model/refusal.ts";
 import { combine } from "./combine.ts";
-import { listed, type Contents } from "./contents.ts";
+import { namesInShort, type Contents } from "./contents.ts";
 import { describeProject } from "./describe.ts";
 import { PROJECT_FILE, topmost } from "./detect.ts";
 import { tidyPath } from "./folder/listing.ts";
@@ -45,7 +45,10 @@ type Read = Contents & { adapter?: string };
 function theOne(files: ProjectFiles, fileName: string): string | undefined {
   const found = topmost(files.keys(), fileName);
   if (found.length < 2) return found.at(0);
-  throw new Refusal("bad-dbt-project", `There are several dbt projects here: ${listed(found)}. Drop one at a time.`);
+  throw new Refusal(
+    "bad-dbt-project",
+    `There are several dbt projects here: ${namesInShort(found)}. Drop one at a time.`,
+  );
 }
 
 async function readWithFiles(path: string, blob: Blob, all: ProjectFiles, budget: Budget): Promise<Read> {

@@ -1,10 +1,10 @@
+import { listSome } from "../../../model/listed.ts";
 import { FIND_THE_DATA, unsupported } from "../../format.ts";
 import { checkColumnCount } from "../../limits.ts";
 import type { FileGrid } from "../../open-file.ts";
 import { DECIMAL_MARKS, readNumberText } from "../../values/number.ts";
 import { parseNumber } from "../../workbook/numbers.ts";
 import { CellKind, type CellRange } from "../../workbook/sheet.ts";
-import { listSome } from "../../wording.ts";
 import { decodeWhole, type Decoded } from "../decoded.ts";
 import { GridBuilder } from "../grid-builder.ts";
 import type { ReadOptions } from "../readers.ts";

@@ -1,8 +1,8 @@
+import { listSome } from "../../../model/listed.ts";
 import type { Notice } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { FileGrid } from "../../open-file.ts";
 import { Damage } from "../../workbook/unreadable.ts";
-import { listSome } from "../../wording.ts";
 import { decodeWhole } from "../decoded.ts";
 import type { ReadOptions } from "../readers.ts";
 import { JsonRows } from "./json-rows.ts";

@@ -1,4 +1,4 @@
-import { labelOf, layered, listed, mappingOf, type Contents, type Resource, type Settings } from "../contents.ts";
+import { labelOf, layered, namesInShort, mappingOf, type Contents, type Resource, type Settings } from "../contents.ts";
 import { literalCalls } from "../jinja/calls.ts";
 import { evaluateArguments } from "../jinja/expressions.ts";
 import type { Budget } from "../jinja/render.ts";
@@ -67,7 +67,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
     )
     .filter(({ name, config }) => isEnabled(config, `exposure ${name}`));
 
-  if (disabled.length > 0) notes.push(`Disabled, and so left out: ${listed(disabled)}.`);
+  if (disabled.length > 0) notes.push(`Disabled, and so left out: ${namesInShort(disabled)}.`);
   notes.push(...leftOut(listing, project, files));
   return { name: project.name, resources, tests: enabledTests, exposures, vars, macros: listing.macros, notes };
 }
@@ -107,7 +107,7 @@ function leftOut({ analyses, properties }: Listing, project: ProjectFile, files:
   ];
   const packages = ["packages.yml", "dependencies.yml"].find((path) => files.has(path));
   return [
-    ...(others.length > 0 ? [`Whence has no place for these: ${listed(others)}.`] : []),
+    ...(others.length > 0 ? [`Whence has no place for these: ${namesInShort(others)}.`] : []),
     ...(packages ? [`The packages in ${packages} are not read. Their models come along only through a manifest.`] : []),
     ...(files.has(".dbtignore") ? [".dbtignore is not applied, so the files that it names come along too."] : []),
   ];
