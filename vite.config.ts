@@ -57,7 +57,6 @@ export default defineConfig({
   build: { target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
   test: {
     include: ["tests/unit/**/*.test.ts"],
-    benchmark: { include: ["tests/bench/**/*.bench.ts"] },
     // Each worker holds a DuckDB instance.
     maxWorkers: 2,
     testTimeout: 120_000,
