@@ -10,12 +10,13 @@ const SOURCE = path.join(import.meta.dirname, "src");
 /** The folders of src/ that each may import besides itself. `app` may import any. */
 const MAY_IMPORT = {
   sql: [],
+  zip: [],
   model: ["sql"],
-  files: ["sql", "model"],
+  files: ["sql", "zip", "model"],
   engine: ["sql", "model"],
   storage: ["model"],
   report: ["model"],
-  exchange: ["sql", "model"],
+  exchange: ["sql", "zip", "model"],
   actions: ["sql", "model", "files", "engine", "storage", "report", "exchange"],
   ui: ["sql", "model", "report", "actions"],
 };

@@ -1,5 +1,5 @@
-import { Zip, ZipPassThrough } from "fflate";
 import { safeFileName } from "../../exchange/file-names.ts";
+import { BlobZip } from "../../zip/blob-zip.ts";
 import type { Salvaged } from "./salvage.ts";
 
 export interface Rescued {
@@ -9,11 +9,7 @@ export interface Rescued {
 }
 
 export async function rescueZip({ name, cells, files, writings, records, unreadable }: Salvaged): Promise<Rescued> {
-  const pieces: Blob[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    pieces.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
-  });
+  const zip = new BlobZip();
   const missing = [...unreadable];
   const taken = new Set<string>();
 
@@ -24,10 +20,7 @@ export async function rescueZip({ name, cells, files, writings, records, unreada
     for (let copy = 2; taken.has(path.toLowerCase()); copy++) path = `${base} (${copy})${extension}`;
     taken.add(path.toLowerCase());
     try {
-      const bytes = new Uint8Array(await read().arrayBuffer());
-      const entry = new ZipPassThrough(path);
-      zip.add(entry);
-      entry.push(bytes, true);
+      zip.store(path, new Uint8Array(await read().arrayBuffer()));
     } catch {
       missing.push(wanted);
     }
@@ -39,8 +32,7 @@ export async function rescueZip({ name, cells, files, writings, records, unreada
   for (const [key, value] of records) {
     await add("records", `${key.replace(/^workspace\/[^/]+\//, "")}.json`, () => new Blob([asJson(value)]));
   }
-  zip.end();
-  return { file: new File(pieces, `${safeFileName(name)} (recovered).zip`, { type: "application/zip" }), missing };
+  return { file: new File([zip.end()], `${safeFileName(name)} (recovered).zip`, { type: "application/zip" }), missing };
 }
 
 function asJson(record: unknown): string {

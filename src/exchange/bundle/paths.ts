@@ -1,6 +1,6 @@
+import type { ListedEntry } from "../../zip/directory.ts";
 import { damaged, shown } from "./damage.ts";
 import { MANIFEST_PATH, type Entry } from "./manifest.ts";
-import type { ZipEntry } from "./zip-directory.ts";
 
 /** Folders, and what Finder and Explorer leave in a folder that is zipped again. None of it is read. */
 const LITTER = /\/$|(^|\/)(__MACOSX\/.*|\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
@@ -20,7 +20,7 @@ export function checkPaths(entries: readonly { path: string }[], label: string):
 }
 
 /** At the top, or inside the one folder that zipping an unpacked bundle puts around it. */
-export function findManifest(zipped: readonly ZipEntry[]): ZipEntry | undefined {
+export function findManifest(zipped: readonly ListedEntry[]): ListedEntry | undefined {
   return (
     zipped.find(({ path }) => path === MANIFEST_PATH) ??
     zipped.find(({ path }) => path.slice(path.indexOf("/") + 1) === MANIFEST_PATH && !LITTER.test(path))
@@ -35,13 +35,13 @@ function looseSpelling(path: string): string {
 /** The zip's entry for each that the manifest lists. Refuses where either has one that the other lacks. */
 export function pairEntries(
   listed: readonly Entry[],
-  zipped: readonly ZipEntry[],
-  manifest: ZipEntry,
+  zipped: readonly ListedEntry[],
+  manifest: ListedEntry,
   label: string,
-): [Entry, ZipEntry][] {
+): [Entry, ListedEntry][] {
   const folder = manifest.path.slice(0, -MANIFEST_PATH.length);
   const left = new Map(zipped.filter((entry) => entry !== manifest).map((entry) => [entry.path, entry]));
-  const take = (path: string | undefined): ZipEntry | undefined => {
+  const take = (path: string | undefined): ListedEntry | undefined => {
     const entry = left.get(path ?? "");
     left.delete(path ?? "");
     return entry;
@@ -53,7 +53,7 @@ export function pairEntries(
     if (!respelled.get(spelling)?.push(path)) respelled.set(spelling, [path]);
   }
 
-  const pairs = listed.map((entry, at): [Entry, ZipEntry] => {
+  const pairs = listed.map((entry, at): [Entry, ListedEntry] => {
     const path = folder + entry.path;
     const found = exact[at] ?? take(path.normalize("NFD")) ?? take(respelled.get(looseSpelling(path))?.shift());
     if (!found) throw damaged(label, `${shown(entry.path)} is missing`);

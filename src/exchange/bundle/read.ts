@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../model/format.ts";
 import { sha256Of } from "../../model/hash.ts";
 import { Refusal } from "../../model/refusal.ts";
+import type { ListedEntry } from "../../zip/directory.ts";
 import { checkContents } from "./check-contents.ts";
 import { damaged, shown } from "./damage.ts";
 import { parseJson } from "./json.ts";
@@ -9,7 +10,7 @@ import { checkLimit } from "./limits.ts";
 import { EntriesSchema, MANIFEST_PATH, ManifestSchema, type Bundle, type Entry } from "./manifest.ts";
 import { checkPaths, findManifest, pairEntries } from "./paths.ts";
 import { READABLE, readablesOf } from "./readable.ts";
-import { listEntries, type ZipEntry } from "./zip-directory.ts";
+import { listEntries } from "./zip-directory.ts";
 import { crc32, unpack } from "./zip-entry.ts";
 
 async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
@@ -21,7 +22,7 @@ async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
   }
 }
 
-async function readManifest(file: Blob, entry: ZipEntry, label: string): Promise<unknown> {
+async function readManifest(file: Blob, entry: ListedEntry, label: string): Promise<unknown> {
   checkLimit("json", entry.size, label);
   const bytes = await bytesOf(await unpack(file, entry, label), label);
   if (crc32(bytes) !== entry.crc) throw damaged(label, `${MANIFEST_PATH} fails its checksum`);
@@ -32,7 +33,7 @@ function changed({ path }: Entry, label: string): Refusal {
   return damaged(label, `${shown(path)} has been changed`);
 }
 
-async function readEntry(file: Blob, [listed, zipped]: [Entry, ZipEntry], label: string): Promise<Blob> {
+async function readEntry(file: Blob, [listed, zipped]: [Entry, ListedEntry], label: string): Promise<Blob> {
   const blob = await unpack(file, zipped, label);
   if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed, label);
   return blob;

@@ -1,4 +1,4 @@
-import { strToU8, Zip, ZipDeflate, ZipPassThrough } from "fflate";
+import { strToU8, ZipDeflate, ZipPassThrough } from "fflate";
 import { cardsOf } from "../../model/cards.ts";
 import { FORMAT } from "../../model/format.ts";
 import { sha256Of } from "../../model/hash.ts";
@@ -7,6 +7,7 @@ import { keptFiles } from "../../model/history/needs.ts";
 import { packRuns } from "../../model/history/packing.ts";
 import { freeName } from "../../model/naming.ts";
 import { EMPTY_SCRATCH, nodesOfKind } from "../../model/workspace.ts";
+import { BlobZip } from "../../zip/blob-zip.ts";
 import { safeFileName } from "../file-names.ts";
 import { checkLimit } from "./limits.ts";
 import { MANIFEST_PATH, type Bundle, type Entry } from "./manifest.ts";
@@ -48,16 +49,11 @@ export async function writeBundle(bundle: Bundle, now: Date, onProgress: (fracti
   checkLimit("keptRuns", bundle.contents.runs.filter(isKept).length, LABEL);
   for (const { role, blob } of parts) if (role === "runs") checkLimit("json", blob.size, LABEL);
 
-  const output: Blob[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    output.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
-  });
+  const zip = new BlobZip();
   let done = 0;
   async function add(path: string, bytes: Uint8Array): Promise<void> {
     const isZipAlready = bytes[0] === 0x50 && bytes[1] === 0x4b;
-    const entry = isZipAlready ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 1 });
-    zip.add(entry);
+    const entry = zip.add(isZipAlready ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 1 }));
     for (let at = 0; at + CHUNK < bytes.length; at += CHUNK) {
       entry.push(bytes.subarray(at, at + CHUNK));
       onProgress((done + at) / total);
@@ -87,6 +83,5 @@ export async function writeBundle(bundle: Bundle, now: Date, onProgress: (fracti
   checkLimit("json", manifestBytes.length, LABEL);
   checkLimit("bytes", total + manifestBytes.length, LABEL);
   await add(MANIFEST_PATH, manifestBytes);
-  zip.end();
-  return new Blob(output, { type: "application/zip" });
+  return zip.end();
 }

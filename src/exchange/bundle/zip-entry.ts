@@ -1,11 +1,8 @@
 import { Refusal } from "../../model/refusal.ts";
+import { DEFLATED, LOCAL_HEADER_SIZE, readLocalHeader, STORED, type ListedEntry } from "../../zip/directory.ts";
 import { damaged, shown } from "./damage.ts";
-import { readRange, type ZipEntry } from "./zip-directory.ts";
+import { readRange } from "./zip-directory.ts";
 
-const LOCAL_HEADER = 0x04034b50;
-const LOCAL_HEADER_SIZE = 30;
-const STORED = 0;
-const DEFLATED = 8;
 const SLICE = 1 << 20;
 /** A browser inflates each piece whole, and a piece can grow a thousandfold. */
 const PIECE = 1 << 14;
@@ -19,7 +16,7 @@ function packedStream(packed: Blob, label: string): ReadableStream<Bytes> {
   return new ReadableStream({
     async pull(controller): Promise<void> {
       if (at >= packed.size) return controller.close();
-      const slice = new Uint8Array(await readRange(packed, at, (at += SLICE), label));
+      const slice = await readRange(packed, at, (at += SLICE), label);
       for (let start = 0; start < slice.length; start += PIECE)
         controller.enqueue(slice.subarray(start, start + PIECE));
     },
@@ -27,16 +24,14 @@ function packedStream(packed: Blob, label: string): ReadableStream<Bytes> {
 }
 
 /** An entry's content. It stops at the first piece past the stated size, so a header that lies gains nothing. */
-export async function unpack(file: Blob, entry: ZipEntry, label: string): Promise<Blob> {
+export async function unpack(file: Blob, entry: ListedEntry, label: string): Promise<Blob> {
   const fault = (cause: string): Refusal => damaged(label, `${shown(entry.path)} ${cause}`);
   if (entry.encrypted) throw fault("is locked with a password");
   if (entry.method !== STORED && entry.method !== DEFLATED) throw fault("is packed in a way that bundles do not use");
-  const header = new DataView(await readRange(file, entry.offset, entry.offset + LOCAL_HEADER_SIZE, label));
-  if (header.byteLength < LOCAL_HEADER_SIZE || header.getUint32(0, true) !== LOCAL_HEADER) {
-    throw fault("is not where the zip says it is");
-  }
+  const header = readLocalHeader(await readRange(file, entry.offset, entry.offset + LOCAL_HEADER_SIZE, label));
+  if (!header) throw fault("is not where the zip says it is");
 
-  const start = entry.offset + LOCAL_HEADER_SIZE + header.getUint16(26, true) + header.getUint16(28, true);
+  const start = entry.offset + header.length;
   const packed = packedStream(file.slice(start, start + entry.packedSize), label);
   const reader = (
     entry.method === STORED ? packed : packed.pipeThrough(new DecompressionStream("deflate-raw"))

@@ -1,5 +1,6 @@
-import { strToU8, Zip, ZipDeflate } from "fflate";
+import { strToU8, ZipDeflate } from "fflate";
 import { Refusal } from "../../model/refusal.ts";
+import { BlobZip } from "../../zip/blob-zip.ts";
 import type { Outgoing, Written } from "./outgoing.ts";
 import { cellWriter, FORMATS, HEADER_STYLE, textCell, xmlText } from "./xlsx-cells.ts";
 
@@ -111,14 +112,9 @@ function packageParts(names: string[]): Record<string, string> {
 /** One sheet for each table, with real numbers and dates. */
 export async function writeXlsx(tables: readonly Outgoing[]): Promise<Written> {
   tables.forEach(checkFitsSheet);
-  const output: Blob[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    output.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
-  });
+  const zip = new BlobZip();
   async function add(path: string, chunks: AsyncIterable<string> | string[]): Promise<void> {
-    const entry = new ZipDeflate(path, { level: 1 });
-    zip.add(entry);
+    const entry = zip.add(new ZipDeflate(path, { level: 1 }));
     entry.push(strToU8(PROLOGUE));
     for await (const chunk of chunks) entry.push(strToU8(chunk));
     entry.push(new Uint8Array(), true);
@@ -128,6 +124,5 @@ export async function writeXlsx(tables: readonly Outgoing[]): Promise<Written> {
   for (const [path, xml] of Object.entries(packageParts(sheetNames(tables.map(({ name }) => name)))))
     await add(path, [xml]);
   for (const [i, table] of tables.entries()) await add(`xl/worksheets/sheet${i + 1}.xml`, sheetXml(table, remarks));
-  zip.end();
-  return { blob: new Blob(output, { type: `${MEDIA}.sheet` }), remarks: [...remarks] };
+  return { blob: zip.end(`${MEDIA}.sheet`), remarks: [...remarks] };
 }

@@ -4,8 +4,10 @@ import { beforeAll, expect, test } from "vitest";
 import { readBundle } from "../../../src/exchange/bundle/read.ts";
 import { writeBundle } from "../../../src/exchange/bundle/write.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
+import { TAIL_SIZE } from "../../../src/zip/directory.ts";
 import { bundleFixture } from "../../fixtures/read.ts";
 import { altered, entriesOf, nodeIn, tableIn, zipOf } from "../../support/bundle.ts";
+import { asZip64 } from "../../support/zip64.ts";
 
 let bundle: Blob;
 beforeAll(async () => {
@@ -57,6 +59,12 @@ test.each([
     ...entries.map(([path, bytes]) => [`July/${spell(path)}`, bytes]),
   ];
   expect(await opened(zipOf(Object.fromEntries(again)))).toBe(await opened(bundle));
+});
+
+test("a bundle that was zipped again as ZIP64 opens the same", async () => {
+  const again = asZip64(zipSync(await entriesOf(bundle), { level: 0 }));
+  expect(again.length).toBeGreaterThan(TAIL_SIZE);
+  expect(await opened(new Blob([again]))).toBe(await opened(bundle));
 });
 
 test("a bundle that states too much is refused, and one that states too little is not read to its end", async () => {

@@ -1,17 +1,16 @@
 import * as v from "valibot";
-import { RuleSchema } from "../../../model/checks/check.ts";
+import { RelationshipSchema, RuleSchema, TotalsAgreeSchema } from "../../../model/checks/check.ts";
 import { ChartSpecSchema } from "../../../model/report/chart.ts";
 
 /** The key under `meta`, and the name of the var, that holds what dbt has no place for. */
 export const META_KEY = "whence";
 
 /** A rule whose `node` is a name, which need not look like an id. */
-const NamedRuleSchema = v.variant(
-  "kind",
-  RuleSchema.options.map((rule) =>
-    "node" in rule.entries ? v.object({ ...rule.entries, node: v.string() }) : rule,
-  ) as unknown as typeof RuleSchema.options,
-);
+const NamedRuleSchema = v.variant("kind", [
+  v.object({ ...RelationshipSchema.entries, node: v.string() }),
+  v.object({ ...TotalsAgreeSchema.entries, node: v.string() }),
+  RuleSchema,
+]);
 
 /** Of a model or a source table. */
 export const TableMetaSchema = v.object({
@@ -41,7 +40,7 @@ export const ProjectMetaSchema = v.object({
     }),
   ),
 });
-export type ProjectMeta = v.InferOutput<typeof ProjectMetaSchema>;
+type ProjectMeta = v.InferOutput<typeof ProjectMetaSchema>;
 
 /** JSON with no brace inside a string. dbt renders `meta` as Jinja, and this comes through unchanged. */
 export function metaText(meta: TableMeta | ExposureMeta | ProjectMeta): string {
