@@ -1,4 +1,5 @@
 import { createContext } from "svelte";
+import { subscribePaced } from "../../actions/run/paced.ts";
 import type { Session } from "../../actions/session.ts";
 import type { SaveStatus, Task } from "../../actions/state.ts";
 import type { Desk, WorkspaceEntry } from "../../actions/workspaces/desk.ts";
@@ -23,7 +24,7 @@ export class LiveSession {
     this.session = session;
     this.#analysis = $state.raw(session.analysis);
     this.#workspace = $state.raw(session.workspace);
-    this.stop = session.state.subscribe(({ workspace, runs, task, save, readOnly, undo, redo }) => {
+    this.stop = subscribePaced(session.state, ({ workspace, runs, task, save, readOnly, undo, redo }) => {
       this.#analysis = session.analysis;
       this.#workspace = workspace;
       this.#runs = runs;

@@ -1,0 +1,33 @@
+import type { SessionState } from "../state.ts";
+import type { Store } from "../store.ts";
+
+const PACE_MS = 250;
+
+/**
+ * As `Store.subscribe`, but a run's progress arrives a few times a second at most, since a small cell takes less time
+ * to run than the screen takes to draw. All else arrives at once, and brings the progress with it.
+ */
+export function subscribePaced(store: Store<SessionState>, listener: (state: SessionState) => void): () => void {
+  let told = store.value;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function tell(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    listener((told = store.value));
+  }
+  const unsubscribe = store.subscribe((now) => {
+    if (now !== told && isProgress(told, now)) timer ??= setTimeout(tell, PACE_MS);
+    else tell();
+  });
+  return () => {
+    unsubscribe();
+    clearTimeout(timer);
+  };
+}
+
+function isProgress(told: SessionState, now: SessionState): boolean {
+  if (told.task?.kind !== "run" || now.task?.kind !== "run") return false;
+  if (told.workspace !== now.workspace || told.readOnly !== now.readOnly) return false;
+  // A grid must not stay to ask for the rows of a result that is lost.
+  return now.workspace.nodes.every(({ id }) => now.outcomes[id]?.result || !told.outcomes[id]?.result);
+}
