@@ -2,6 +2,7 @@ import { describeCheck } from "../../model/checks/describe.ts";
 import { allChecks, type PlacedCheck } from "../../model/checks/list.ts";
 import { readsOf } from "../../model/checks/reads.ts";
 import { awaitedBy, checkEvidence, currentEvaluation } from "../../model/checks/verdict.ts";
+import type { Analysis } from "../../model/freshness.ts";
 import type { CheckRun } from "../../model/runs.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { Session, TaskControl } from "../session.ts";
@@ -23,25 +24,28 @@ export class CheckRound {
     this.#control = control;
   }
 
-  /** Evaluates the first chosen check whose tables are fresh. False where there is none. */
-  async next(choose: Choice, onrun: (run: CheckRun) => void): Promise<boolean> {
+  /** The first chosen check whose tables are fresh. */
+  next(choose: Choice): PlacedCheck | undefined {
     const { analysis } = this.#session;
-    for (const placed of allChecks(analysis.workspace)) {
+    return allChecks(analysis.workspace).find((placed) => {
       const choice = choose(placed, readsOf(analysis.workspace, placed));
-      if (choice === "skip" || awaitedBy(analysis, placed).length > 0) continue;
-      const key = JSON.stringify([placed.node.id, placed.check.id, checkEvidence(analysis, placed)]);
-      if (this.#tried.has(key)) continue;
+      if (choice === "skip" || awaitedBy(analysis, placed).length > 0) return false;
+      if (this.#tried.has(keyOf(analysis, placed))) return false;
       // An error is tried again, as a failed cell is: the engine may only have run out of memory.
-      const state = currentEvaluation(analysis, placed)?.finding.state;
-      if (choice === "if-due" && (state === "passed" || state === "failed")) continue;
-
-      this.#tried.add(key);
-      const label = `Checking ${placed.node.name}: ${describeCheck(analysis.workspace, placed.check)}`;
-      this.#control.report({ label, running: undefined });
-      const run = await evaluateCheck(this.#session, placed, this.#clock, this.#control.signal);
-      if (run) onrun(run);
-      return true;
-    }
-    return false;
+      return choice === "always" || (currentEvaluation(analysis, placed)?.finding.state ?? "error") === "error";
+    });
   }
+
+  async evaluate(placed: PlacedCheck, onrun: (run: CheckRun) => void): Promise<void> {
+    const { analysis } = this.#session;
+    this.#tried.add(keyOf(analysis, placed));
+    const label = `Checking ${placed.node.name}: ${describeCheck(analysis.workspace, placed.check)}`;
+    this.#control.report({ label, running: undefined });
+    const run = await evaluateCheck(this.#session, placed, this.#clock, this.#control.signal);
+    if (run) onrun(run);
+  }
+}
+
+function keyOf(analysis: Analysis, placed: PlacedCheck): string {
+  return JSON.stringify([placed.node.id, placed.check.id, checkEvidence(analysis, placed)]);
 }

@@ -42,7 +42,11 @@ export async function evaluateChosen(session: Session, choose: Choice, control: 
     recordRun(session, run);
   };
   const round = new CheckRound(session, clock, control);
-  do sources.note(session.workspace);
-  while (!control.signal.aborted && (await round.next(choose, record)));
+  while (!control.signal.aborted) {
+    sources.note(session.workspace);
+    const check = round.next(choose);
+    if (!check) break;
+    await round.evaluate(check, record);
+  }
   return checks;
 }

@@ -46,14 +46,17 @@ export async function runCells(session: Session, request: RunRequest, control: T
   const tried = new Set<NodeId>();
   const round = new CheckRound(session, run.clock, { ...control, signal });
   const recordCheck = (check: CheckRun): void => record({ checks: [...(run.checks ?? []), check] });
-  const untried = (): Cell[] => waitingCells(session.analysis, request).filter(({ id }) => !tried.has(id));
   while (!signal.aborted) {
     sources.note(session.workspace);
+    const { analysis } = session;
+    const waiting = waitingCells(analysis, request).filter(({ id }) => !tried.has(id));
     // Checks come first, so that a blocking one has its say before any cell below it.
-    const hasChecks = allChecks(session.workspace).length > 0;
-    if (hasChecks && (await round.next(checksDue(session.analysis, request, run, untried()), recordCheck))) continue;
-    const waiting = untried();
-    const cell = waiting.find((each) => isReady(session.analysis, each));
+    const check = allChecks(session.workspace).length > 0 && round.next(checksDue(analysis, request, run, waiting));
+    if (check) {
+      await round.evaluate(check, recordCheck);
+      continue;
+    }
+    const cell = waiting.find((each) => isReady(analysis, each));
     if (!cell) break;
     showProgress(control, cell, waiting, tried.size);
     const cellRun = await runCell(session, cell, run.clock, signal, request.everything);
