@@ -47,6 +47,14 @@ export class Connection {
     }
   }
 
+  /** Runs quick statements whose rows nobody wants. Decoding even an empty answer takes as long as such a statement. */
+  async execute(sql: string): Promise<void> {
+    await this.#running.watch(
+      this.#raw.useUnsafe((db, id) => db.runQuery(id, sql)),
+      sql,
+    );
+  }
+
   /** Loads an Arrow IPC stream into the table `name`. The bytes are handed over to the worker. */
   insertArrow(stream: Uint8Array, name: string, options: { create: boolean }): Promise<void> {
     return this.#running.watch(this.#raw.insertArrowFromIPCStream(stream, { name, ...options }));

@@ -1,9 +1,9 @@
 import type { Column } from "../model/table.ts";
-import { quoteName } from "../sql/names.ts";
+import { quoteName, quoteText } from "../sql/names.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
 import { withScope, type Scope } from "./scope.ts";
-import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
+import { columnAt, scratchName, type StoredTable } from "./stored-table.ts";
 
 export interface Built {
   table: StoredTable;
@@ -26,8 +26,10 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
       }
       throw error;
     });
-    const columns = await describeColumns((sql) => connection.query(sql), data);
-    await connection.query(makePositionalSql(data, columns));
+    // DESCRIBE gives the same, and takes half as long again.
+    const listed = await connection.query(`SELECT name, type FROM pragma_table_info(${quoteText(data)})`);
+    const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
+    await connection.execute(makePositionalSql(data, columns));
     return { table: { data }, columns, rowCount: Number(created[0]?.[0]) };
   });
 }

@@ -21,7 +21,7 @@ export function withScope<T>(engine: Engine, scope: Scope, work: (connection: Co
     ({ name, value }) => `SET VARIABLE ${quoteName(name)} = ${parameterLiteral(value)};`,
   );
   return engine.withConnection(async (connection) => {
-    await connection.query([setClockSql(scope.clock), ...variables, ...views].join("\n"));
+    await connection.execute([setClockSql(scope.clock), ...variables, ...views].join("\n"));
     return work(connection);
   });
 }

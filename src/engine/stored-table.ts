@@ -41,29 +41,3 @@ export async function describeColumns(query: (sql: string) => Promise<Value[][]>
   const rows = await query(`DESCRIBE ${subject}`);
   return rows.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
 }
-
-const STRICT_EQUALITY =
-  /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(\d+,\d+\)|VARCHAR|BOOLEAN|DATE|TIME|TIMESTAMP)$/;
-
-/** Whether two tables of the same columns and length, with no collations, hold the same rows in the same order. */
-export async function sameRows(
-  engine: Engine,
-  tables: [StoredTable, StoredTable],
-  columns: readonly Column[],
-  signal?: AbortSignal,
-): Promise<boolean> {
-  const differences = columns.flatMap(({ type }, i) => {
-    const [a, b] = [`a.${columnAt(i)}`, `b.${columnAt(i)}`];
-    const byValue = `${a} IS DISTINCT FROM ${b}`;
-    if (STRICT_EQUALITY.test(type)) return [byValue];
-    // `=` takes -0.0 for 0.0, and one month for thirty days.
-    if (type === "DOUBLE") return [byValue, `signbit(${a}) <> signbit(${b})`];
-    return [byValue, `${a}::VARCHAR IS DISTINCT FROM ${b}::VARCHAR`];
-  });
-  const anyDifference = `CASE ${differences.map((test) => `WHEN ${test} THEN true`).join(" ")} END`;
-  const found = await engine.query(
-    `SELECT 1 FROM ${tables[0].data} a POSITIONAL JOIN ${tables[1].data} b WHERE ${anyDifference} LIMIT 1`,
-    signal,
-  );
-  return found.length === 0;
-}

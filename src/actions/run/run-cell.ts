@@ -1,6 +1,6 @@
 import { isCancellation, QueryError } from "../../engine/errors.ts";
 import type { Built } from "../../engine/run-query.ts";
-import { sameRows } from "../../engine/stored-table.ts";
+import { sameRows } from "../../engine/same-rows.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness.ts";
 import { discoveredTables } from "../../model/graph.ts";
 import { newId } from "../../model/ids.ts";
@@ -116,7 +116,7 @@ async function compare(
     if (collated || previous.collated || !(await openCached(session, info, false))) return "unknown";
     const table = session.tables.find(info.version);
     if (!table) return "unknown";
-    return (await sameRows(session.host.engine, [table, built.table], info.columns, signal)) ? "same" : "different";
+    return (await sameRows(session.host.engine, [table, built.table], info, signal)) ? "same" : "different";
   } catch (error) {
     if (error instanceof QueryError) return "unknown";
     await session.tables.discard(built.table);

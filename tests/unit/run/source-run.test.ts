@@ -73,6 +73,18 @@ test.each([
   expect((await runStale(session)).ran).toEqual(["above", "below"]);
 });
 
+test.each([
+  ["a number", "i + (i = 29999)::INTEGER AS n, 'x' || i AS t", ["above", "below"]],
+  ["a text", "i AS n, 'x' || least(i, 29998) AS t", ["above", "below"]],
+  ["nothing", "i + 0 AS n, 'x' || i AS t", ["above"]],
+])("a long result is compared to its last row, where %s differs", async (_, changed, ran) => {
+  const session = await openSession();
+  setCells(session, { above: "SELECT i AS n, 'x' || i AS t FROM range(30000) r(i)", below: "FROM above" });
+  await runStale(session);
+  setCells(session, { above: `SELECT ${changed} FROM range(30000) r(i)` });
+  expect((await runStale(session)).ran).toEqual(ran);
+});
+
 test("the same output stops a run early, also against a stored result", async () => {
   let session = await openSession();
   await buildChain(session);

@@ -1,0 +1,40 @@
+import type { TableInfo } from "../model/table.ts";
+import type { Engine } from "./engine.ts";
+import { columnAt, type StoredTable } from "./stored-table.ts";
+
+const STRICT_AND_SMALL = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(\d+,\d+\)|BOOLEAN|DATE|TIME|TIMESTAMP)$/;
+
+/** Up to here a second query costs more than it can save. */
+const MOST_ROWS_IN_ONE_PASS = 10_000;
+
+/** Whether two tables of the same columns and length, with no collations, hold the same rows in the same order. */
+export async function sameRows(
+  engine: Engine,
+  [a, b]: [StoredTable, StoredTable],
+  { columns, rowCount }: Pick<TableInfo, "columns" | "rowCount">,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const quick: string[] = [];
+  const slow: string[] = [];
+  columns.forEach(({ type }, i) => {
+    const [left, right] = [`a.${columnAt(i)}`, `b.${columnAt(i)}`];
+    const byValue = `${left} IS DISTINCT FROM ${right}`;
+    if (STRICT_AND_SMALL.test(type)) quick.push(byValue);
+    else if (type === "VARCHAR") slow.push(byValue);
+    // `=` takes -0.0 for 0.0, and one month for thirty days.
+    else if (type === "DOUBLE") quick.push(byValue, `signbit(${left}) <> signbit(${right})`);
+    else slow.push(byValue, `${left}::VARCHAR IS DISTINCT FROM ${right}::VARCHAR`);
+  });
+
+  // Text takes several times as long to compare as a number, and it is mostly a number that has changed.
+  for (const tests of rowCount > MOST_ROWS_IN_ONE_PASS ? [quick, slow] : [[...quick, ...slow]]) {
+    if (tests.length === 0) continue;
+    const differs = `CASE ${tests.map((test) => `WHEN ${test} THEN true`).join(" ")} END`;
+    const found = await engine.query(
+      `SELECT 1 FROM ${a.data} a POSITIONAL JOIN ${b.data} b WHERE ${differs} LIMIT 1`,
+      signal,
+    );
+    if (found.length > 0) return false;
+  }
+  return true;
+}
