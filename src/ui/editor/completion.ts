@@ -57,7 +57,9 @@ export function completion(around: Surroundings): Extension {
     context.addEventListener("abort", () => late.abort(), { onDocChange: true });
     const learnt = learn(around.session, doc.toString(), late.signal).catch(withoutHelp);
     await Promise.race([learnt, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-    const list = (): CompletionResult | null => (context.aborted ? null : listAt(context));
+    // A list that opened after the editor had lost the focus would never close.
+    const list = (): CompletionResult | null =>
+      context.aborted || context.view?.hasFocus === false ? null : listAt(context);
     return list() ?? learnt.then(list);
   }
 

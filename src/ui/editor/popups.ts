@@ -39,7 +39,7 @@ const theme = EditorView.theme({
   },
   ".cm-completionIcon": { flex: "none", width: "12px", padding: "0", color: "var(--text-muted)", opacity: "1" },
   ".cm-completionIcon-table:after": icon("▦"),
-  ".cm-completionIcon-column:after": icon("▯"),
+  ".cm-completionIcon-column:after": icon("c"),
   ".cm-completionIcon-function:after": icon("ƒ"),
   ".cm-completionIcon-parameter:after": icon("$"),
   ".cm-completionIcon-keyword:after": icon("·"),
