@@ -11,15 +11,16 @@
   import type { Cards } from "./cards.ts";
   import type { ColumnView } from "./columns/column-view.svelte.ts";
   import ColumnLines from "./columns/ColumnLines.svelte";
+  import FarStates from "./FarStates.svelte";
   import GraphEdges from "./GraphEdges.svelte";
   import GraphIcons from "./GraphIcons.svelte";
   import GraphMinimap from "./GraphMinimap.svelte";
   import GraphNode from "./GraphNode.svelte";
   import type { Layout } from "./layout.ts";
-  import type { Lighting } from "./lighting.ts";
+  import { lightOf, type Lighting } from "./lighting.ts";
+  import { Looks, type Look } from "./looks.ts";
   import { setScene } from "./scene.ts";
   import type { ShapeId } from "./shape.ts";
-  import { SlicedCards } from "./sliced-cards.ts";
 
   interface Props {
     layout: Layout;
@@ -52,18 +53,23 @@
     return start && framed.zoom < FAR_ZOOM ? frame([start], pane) : framed;
   });
   const camera = $derived(chosen ?? resting);
+  const isFar = $derived(camera.zoom < FAR_ZOOM);
   const minZoom = $derived(Math.min(fitted.zoom, FAR_ZOOM));
   const selected = $derived(lighting.lineage?.id);
   let menuOwner = $derived(selected);
   let menuToOpen: NodeId | undefined = $state();
 
-  const sliced = new SlicedCards();
+  const looks = new Looks();
   $effect.pre(() => {
-    const drawn = new Set(layout.nodes.map(({ id }) => id));
-    const wanted = new Map([...cards].filter(([id]) => drawn.has(id)));
-    untrack(() => sliced.follow(wanted));
+    if (pane.width === 0) return;
+    const wanted = layout.nodes.flatMap(({ id }): [ShapeId, Look][] => {
+      const card = cards.get(id);
+      const light = lightOf(lighting, id);
+      return card ? [[id, { card, light, isSelected: id === selected, hasMenu: id === menuOwner, isFar }]] : [];
+    });
+    untrack(() => looks.follow(new Map(wanted)));
   });
-  onDestroy(() => sliced.stop());
+  onDestroy(() => looks.stop());
 
   /** Brings these nodes into view, or with none, the whole graph. */
   export function showAll(ids?: ReadonlySet<ShapeId>): void {
@@ -88,17 +94,8 @@
 
   setScene({
     id: sceneId,
-    get selected() {
-      return selected;
-    },
-    get lighting() {
-      return lighting;
-    },
     get zoom() {
       return camera.zoom;
-    },
-    get menuOwner() {
-      return menuOwner;
     },
     get menuToOpen() {
       return menuToOpen;
@@ -109,7 +106,7 @@
     get columns() {
       return columns;
     },
-    cardOf: (id) => sliced.get(id),
+    lookOf: (id) => looks.get(id),
     select: (id) => onselect(id),
     openMenu(id) {
       // On a details page, selecting a node leaves for that node's page.
@@ -137,12 +134,7 @@
   });
 </script>
 
-<div
-  class="canvas"
-  data-far={camera.zoom < FAR_ZOOM || undefined}
-  bind:clientWidth={pane.width}
-  bind:clientHeight={pane.height}
->
+<div class="canvas" data-far={isFar || undefined} bind:clientWidth={pane.width} bind:clientHeight={pane.height}>
   <GraphIcons prefix={sceneId} />
   <div class="controls" role="group" aria-label="Zoom">
     <IconButton icon={Minus} label="Zoom out" onclick={() => zoomBy(1 / ZOOM_STEP)} />
@@ -168,11 +160,12 @@
       proOptions={{ hideAttribution: true }}
       onpaneclick={onclear}
     >
-      {#if camera.zoom >= FAR_ZOOM}<Background gap={18} patternColor="var(--border-strong)" />{/if}
+      {#if !isFar}<Background gap={18} patternColor="var(--border-strong)" />{/if}
       <ViewportPortal target="front">
         <GraphEdges edges={layout.edges} {cards} {lighting} />
         {#if columns.path.value}<ColumnLines path={columns.path.value} {layout} drawers={columns.drawers} />{/if}
         {#each layout.nodes as place (place.id)}<GraphNode {place} />{/each}
+        {#if isFar}<FarStates nodes={layout.nodes} {cards} />{/if}
       </ViewportPortal>
     </SvelteFlow>
     {#if chosen && !compact}

@@ -4,7 +4,7 @@
   import { labelOf, statusOfCard, tooltipOf } from "./cards.ts";
   import ColumnDrawer from "./columns/ColumnDrawer.svelte";
   import type { PlacedNode } from "./layout.ts";
-  import { lightOf } from "./lighting.ts";
+  import type { Look } from "./looks.ts";
   import "./node.css";
   import NodeMenu from "./NodeMenu.svelte";
   import { getScene } from "./scene.ts";
@@ -14,10 +14,7 @@
 
   // Each is derived apart, so that the page is touched only where a value differs.
   const id = $derived(place.id);
-  const card = $derived(scene.cardOf(id));
-  const light = $derived(lightOf(scene.lighting, id));
-  const isSelected = $derived(scene.selected === id);
-  const hasMenu = $derived(scene.menuOwner === id);
+  const { card, light, isSelected, hasMenu, isFar }: Partial<Look> = $derived(scene.lookOf(id) ?? {});
   const name = $derived(card?.name ?? "");
   const status = $derived(card && statusOfCard(card));
   const kind = $derived(card?.kind ?? "cell");
@@ -55,7 +52,7 @@
   >
     <button
       type="button"
-      class={["card", card.kind, card.state]}
+      class={["card", card.kind, card.state, { far: isFar }]}
       data-light={light}
       aria-label={labelOf(card)}
       aria-current={isSelected}
@@ -72,30 +69,32 @@
       <span class="name">
         {#each box.lines as line, i (i)}{#if i > 0}<br />{/if}{line}{/each}
       </span>
-      {#if status}
-        <span class="fact status">
-          {@render icon(
-            showsState(card.kind, card.state) ? card.state : card.kind,
-            card.state === "running" ? "spin" : undefined,
-          )}
-          <span>{status.word}</span>
-          {#if card.mark}<span class="mark">{@render icon("mark")}</span>{/if}
-          {#if card.notices > 0}<span class="notice">{@render icon("notice")}</span>{/if}
+      {#if !isFar}
+        {#if status}
+          <span class="fact status">
+            {@render icon(
+              showsState(card.kind, card.state) ? card.state : card.kind,
+              card.state === "running" ? "spin" : undefined,
+            )}
+            <span>{status.word}</span>
+            {#if card.mark}<span class="mark">{@render icon("mark")}</span>{/if}
+            {#if card.notices > 0}<span class="notice">{@render icon("notice")}</span>{/if}
+          </span>
+        {/if}
+        <span class="fact detail">
+          {#if card.kind === "file" || card.kind === "report"}{@render icon(card.kind)}{/if}
+          <span class="truncate">{card.detail}</span>
         </span>
-      {/if}
-      <span class="fact detail">
-        {#if card.kind === "file" || card.kind === "report"}{@render icon(card.kind)}{/if}
-        <span class="truncate">{card.detail}</span>
-      </span>
-      {#if card.checks}
-        <span class="fact checks" style:color="var(--{card.checks.tone})">
-          {@render icon(`check-${card.checks.tone}`)}<span class="truncate">{card.checks.short}</span>
-        </span>
+        {#if card.checks}
+          <span class="fact checks" style:color="var(--{card.checks.tone})">
+            {@render icon(`check-${card.checks.tone}`)}<span class="truncate">{card.checks.short}</span>
+          </span>
+        {/if}
       {/if}
     </button>
     {#if hasMenu}<NodeMenu {id} {card} />{/if}
     {#if drawer}<ColumnDrawer {id} {name} {drawer} />{/if}
-    {#if hasColumns}
+    {#if hasColumns && !isFar}
       <!-- A tab stop only where it is likely to be wanted, or crossing the graph would take twice the keys. -->
       <button
         type="button"

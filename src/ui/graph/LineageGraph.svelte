@@ -64,8 +64,10 @@
     onlayout: (next) => ([layout, failure] = [next, undefined]),
     onfailure: (message) => (failure = message),
   });
-  const shape = $derived(shapeOf(analysis, (isNarrowed && matches) || only));
-  $effect(() => queue.request(withDrawers(shape, columns.drawers, columns.onPath !== undefined)));
+  const { workspace, graph } = $derived(analysis);
+  const shape = $derived(shapeOf({ workspace, graph }, (isNarrowed && matches) || only));
+  // Before the page is updated, so that the worker and the page work side by side.
+  $effect.pre(() => queue.request(withDrawers(shape, columns.drawers, columns.onPath !== undefined)));
   onDestroy(() => queue.close());
 
   function select(id: NodeId): void {

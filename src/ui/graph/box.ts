@@ -72,10 +72,19 @@ export function breakName(name: string): string[] {
   return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES - 1), lines.slice(MOST_LINES - 1).join("")] : lines;
 }
 
-export function boxFor(kind: CardKind, name: string, hasChecks = false): Box {
+/** Every name is asked for again after each keystroke. */
+const measured = new Map<string, Omit<Box, "height">>();
+
+function measure(name: string): Omit<Box, "height"> {
   const lines = breakName(name);
   const room = Math.min(Math.max(WIDEST_LINE, ...wordsOf(name).map(textWidth)), WIDEST_WORD);
   const widest = Math.min(Math.max(NARROWEST_LINE, ...lines.map(textWidth)), room);
+  return { lines, width: Math.ceil(widest) + PADDING.x };
+}
+
+export function boxFor(kind: CardKind, name: string, hasChecks = false): Box {
+  const size = measured.get(name) ?? measure(name);
+  measured.set(name, size);
   const facts = kind === "file" ? 1 : hasChecks ? 3 : 2;
-  return { lines, width: Math.ceil(widest) + PADDING.x, height: (lines.length + facts) * LINE_HEIGHT + PADDING.y };
+  return { ...size, height: (size.lines.length + facts) * LINE_HEIGHT + PADDING.y };
 }

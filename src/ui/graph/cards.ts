@@ -45,8 +45,14 @@ export function cardsOf(analysis: Analysis, task: Task | null, previous?: Cards)
     }
     cards.set(node.id, cardOf(analysis, node, task));
   }
-  for (const [id, old] of previous ?? []) if (JSON.stringify(old) === JSON.stringify(cards.get(id))) cards.set(id, old);
+  for (const [id, old] of previous ?? []) if (isSame(old, cards.get(id))) cards.set(id, old);
   return cards;
+}
+
+function isSame(a: Card, b: Card | undefined): boolean {
+  return (Object.keys(a) as (keyof Card)[]).every(
+    (key) => a[key] === b?.[key] || (typeof a[key] === "object" && JSON.stringify(a[key]) === JSON.stringify(b?.[key])),
+  );
 }
 
 function cardOf(analysis: Analysis, node: Node, task: Task | null): Card {

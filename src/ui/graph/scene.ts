@@ -1,23 +1,18 @@
 import { createContext } from "svelte";
 import type { NodeId } from "../../model/workspace.ts";
-import type { Card } from "./cards.ts";
 import type { ColumnView } from "./columns/column-view.svelte.ts";
-import type { Lighting } from "./lighting.ts";
+import type { Look } from "./looks.ts";
 import type { ShapeId } from "./shape.ts";
 
 /** What every node of one graph shares. */
 export interface Scene {
   /** Starts the ids of this graph's icons. */
   readonly id: string;
-  readonly selected: NodeId | undefined;
-  readonly lighting: Lighting;
   readonly zoom: number;
   readonly columns: ColumnView;
   /** The node whose menu was asked for, and has yet to open. */
   menuToOpen: NodeId | undefined;
-  /** The node that shows its menu's button. */
-  readonly menuOwner: NodeId | undefined;
-  cardOf(id: ShapeId): Card | undefined;
+  lookOf(id: ShapeId): Look | undefined;
   select(id: NodeId): void;
   openMenu(id: NodeId): void;
   /** Pans until the node is in view. */

@@ -36,7 +36,10 @@ export function fileId({ sha256, name }: SourceFile): ShapeId {
   return `file:${sha256}:${name}`;
 }
 
-export function shapeOf({ workspace, graph }: Analysis, only?: ReadonlySet<NodeId>): Shape {
+export function shapeOf(
+  { workspace, graph }: Pick<Analysis, "workspace" | "graph">,
+  only?: ReadonlySet<NodeId>,
+): Shape {
   const isDrawn = (id: NodeId): boolean => only?.has(id) ?? true;
   const inputsOf = (id: NodeId): NodeId[] => (graph.inputs.get(id) ?? []).filter(isDrawn);
   const nodes = new Map<ShapeId, ShapeNode>();
