@@ -1,6 +1,7 @@
 import { mount } from "svelte";
 import { Desk } from "../actions/workspaces/desk.ts";
 import { messageOf } from "../model/refusal.ts";
+import { firstScreen, holdFirstScreen } from "../ui/shell/first-screen.ts";
 import { attempt } from "../ui/shell/messages.svelte.ts";
 import { browserHost } from "./browser-host.ts";
 import { followPageLife } from "./page-life.ts";
@@ -36,9 +37,11 @@ export async function start(
     });
   }
   target.replaceChildren();
+  const release = holdFirstScreen();
   mount(Root, { target, props: { desk, updater, oncrash } });
+  release();
 
-  const whence = createWhence(Promise.resolve(desk));
+  const whence = createWhence(firstScreen.then(() => desk));
   void attempt(() => whence.ready);
   return { ...whence, ready: Promise.race([crashed, whence.ready]) };
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { NodeId } from "../../model/workspace.ts";
+  import { firstScreen } from "../shell/first-screen.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
@@ -29,6 +30,7 @@
   $effect(() => {
     if (!active || editor) return;
     void attempt(async () => {
+      await firstScreen;
       const { CellEditor } = await import("./cell-editor.ts");
       editor ??= new CellEditor(sql, { onchange, onrun, onrunnext });
     });

@@ -3,6 +3,7 @@
   import type { RowMarks } from "../../actions/moved/find-moved.ts";
   import type { TableInfo } from "../../model/table.ts";
   import Button from "../parts/Button.svelte";
+  import { holdFirstScreen } from "../shell/first-screen.ts";
   import type { GridControl } from "./control.svelte.ts";
   import "./grid.css";
   import GridHeader from "./GridHeader.svelte";
@@ -82,6 +83,9 @@
     const [reader, view] = [blocks, layout.rows];
     untrack(() => reader?.show(view));
   });
+
+  const isAwaited = $derived(rowCount > 0 && loaded.blocks.size === 0 && loaded.failure === undefined);
+  $effect(() => (isAwaited ? holdFirstScreen() : undefined));
 
   // Once the first rows have set the widths, a marked column must not lie out of sight.
   const isSettled = $derived(loaded.blocks.size > 0 && layout.box !== undefined);

@@ -4,6 +4,7 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
   import { moveCard } from "./commands.ts";
+  import { FarCards } from "./far-cards.svelte.ts";
   import type { Nearness } from "./nearness.ts";
   import NodeCard from "./NodeCard.svelte";
   import NoteCard from "./NoteCard.svelte";
@@ -11,8 +12,7 @@
   const { nearness }: { nearness: Nearness } = $props();
   const live = getLiveSession();
   const cards = $derived(cardsOf(live.workspace));
-  const { collapsed } = $derived(live.workspace);
-  const folded = $derived(new Set(collapsed));
+  const farCards = new FarCards(live);
 
   let dragged = $state<NodeId>();
   /** Where the dragged card would land: 0 is above the first card. */
@@ -62,7 +62,7 @@
         {#if card.kind === "note"}
           <NoteCard note={card} {nearness} ondrag={() => (dragged = card.id)} />
         {:else}
-          <NodeCard node={card} {folded} {nearness} ondrag={() => (dragged = card.id)} />
+          <NodeCard node={card} {farCards} {nearness} ondrag={() => (dragged = card.id)} />
         {/if}
       </div>
     </li>

@@ -12,7 +12,7 @@
   import { RUN_KEYS, runAndMoveOn, runCell } from "./commands.ts";
   import NodeRows from "./NodeRows.svelte";
 
-  const { cell, active }: { cell: Cell; active: boolean } = $props();
+  const { cell, active, hasRows }: { cell: Cell; active: boolean; hasRows: boolean } = $props();
   const live = getLiveSession();
   const selection = getSelection();
 
@@ -51,7 +51,7 @@
 {/if}
 
 {#if result}
-  <NodeRows node={cell} table={result.table} {staleReason} {active} />
+  <NodeRows node={cell} table={result.table} {staleReason} active={hasRows} />
 {/if}
 
 <style>

@@ -1,14 +1,17 @@
 <script lang="ts">
-  import { isTableNode, type Node } from "../../model/workspace.ts";
+  import { untrack } from "svelte";
+  import { findNode, isTableNode, type Node } from "../../model/workspace.ts";
   import CheckStrip from "../checks/CheckStrip.svelte";
   import ReportBody from "../report/ReportBody.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { setLiveSession } from "../shell/live.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
+  import { bringIntoView } from "./bring-into-view.ts";
   import CardHeader from "./CardHeader.svelte";
   import CardLimitations from "./CardLimitations.svelte";
   import CardOutline from "./CardOutline.svelte";
   import CellBody from "./CellBody.svelte";
   import { collapse } from "./commands.ts";
+  import type { FarCards } from "./far-cards.svelte.ts";
   import Inserter from "./Inserter.svelte";
   import type { Nearness } from "./nearness.ts";
   import ParameterBody from "./ParameterBody.svelte";
@@ -16,21 +19,25 @@
 
   interface Props {
     node: Node;
-    folded: ReadonlySet<string>;
+    farCards: FarCards;
     nearness: Nearness;
     ondrag(): void;
   }
 
-  const { node, folded, nearness, ondrag }: Props = $props();
-  const { session } = getLiveSession();
+  const { node: present, farCards, nearness, ondrag }: Props = $props();
   const selection = getSelection();
 
   let card: HTMLElement;
   let near = $state(false);
-  const collapsed = $derived(folded.has(node.id) && node.kind !== "parameter");
-  const selected = $derived(selection.id === node.id);
+  const selected = $derived(selection.id === present.id);
   // The selected card may hold the keyboard, so it stays whole however far it is scrolled away.
   const active = $derived(near || selected);
+  const live = setLiveSession(untrack(() => farCards).sessionFor(() => active));
+  const node = $derived(findNode(live.workspace, present.id) ?? present);
+  const collapsed = $derived(live.workspace.collapsed.includes(node.id) && node.kind !== "parameter");
+  // A card that is selected from afar gets its rows once it has scrolled in, which halves the work of the click.
+  let hadRows = false;
+  const hasRows = $derived.by(() => (hadRows = near || (selected && hadRows)));
   // A card is built when it is first needed, and then stays, since its editor holds the history of its text.
   let wasActive = false;
   const built = $derived.by(() => {
@@ -41,9 +48,8 @@
   $effect(() => {
     if (selection.toShow !== node.id) return;
     selection.toShow = undefined;
-    if (collapsed && selection.toEdit === node.id) collapse(session, [node.id], false);
-    const fits = card.offsetHeight < (card.closest("[data-scroller]")?.clientHeight ?? 0);
-    card.scrollIntoView({ block: fits ? "nearest" : "start" });
+    if (collapsed && selection.toEdit === node.id) collapse(live.session, [node.id], false);
+    bringIntoView(card, !near);
   });
 
   function select(): void {
@@ -55,7 +61,7 @@
 <article
   bind:this={card}
   class={{ far: !active }}
-  aria-label={node.name}
+  aria-label={present.name}
   aria-current={selected}
   data-source={node.kind === "source" ? node.id : undefined}
   onfocusin={select}
@@ -68,11 +74,11 @@
       {#if node.description}<p class="description">{node.description}</p>{/if}
       {#if isTableNode(node)}<CardLimitations {node} />{/if}
       {#if node.kind === "cell"}
-        <CellBody cell={node} active={active && !collapsed} />
+        <CellBody cell={node} active={active && !collapsed} hasRows={hasRows && !collapsed} />
       {:else if node.kind === "source"}
-        <SourceBody source={node} active={active && !collapsed} />
+        <SourceBody source={node} active={hasRows && !collapsed} />
       {:else if node.kind === "report"}
-        <ReportBody report={node} active={active && !collapsed} />
+        <ReportBody report={node} active={hasRows && !collapsed} />
       {:else}
         <ParameterBody parameter={node} />
       {/if}

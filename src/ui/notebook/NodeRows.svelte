@@ -26,7 +26,8 @@
 </script>
 
 {#if props.active}
-  <div bind:offsetHeight={null, (height) => (measured = height || measured)}>
+  <!-- Binding `offsetHeight` would lay out the page at once. -->
+  <div bind:borderBoxSize={null, (sizes) => (measured = sizes?.[0].blockSize || measured)}>
     <DataGrid {viewable} staleReason={props.staleReason} maxRows={ROWS_SHOWN[kind]} />
   </div>
 {:else}

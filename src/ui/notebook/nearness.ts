@@ -1,4 +1,5 @@
 import type { Attachment } from "svelte/attachments";
+import { holdFirstScreen } from "../shell/first-screen.ts";
 
 /** How far beyond the screen a card already has its editor and its grid. */
 const MARGIN = "800px 0px";
@@ -11,6 +12,7 @@ export class Nearness {
   /** Cards that have come near and are yet to be told, with their distance from the middle of the screen. */
   readonly #arrivals = new Map<Element, number>();
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #releaseFirstScreen: (() => void) | undefined;
 
   constructor(root: Element) {
     this.#observer = new IntersectionObserver((entries) => entries.forEach((entry) => this.#note(entry)), {
@@ -21,6 +23,7 @@ export class Nearness {
 
   watch(listener: (near: boolean) => void): Attachment {
     return (element) => {
+      this.#releaseFirstScreen ??= holdFirstScreen();
       this.#listeners.set(element, listener);
       this.#observer.observe(element);
       return () => {
@@ -47,5 +50,6 @@ export class Nearness {
     if (!nearest) return;
     this.#arrivals.delete(nearest);
     this.#listeners.get(nearest)?.(true);
+    this.#releaseFirstScreen?.();
   };
 }

@@ -9,6 +9,7 @@
   import VerifyHost from "../verify/VerifyHost.svelte";
   import DropZone from "./DropZone.svelte";
   import { takeDrop, takeFiles } from "./files.ts";
+  import { firstScreen } from "./first-screen.ts";
   import { followLaunches } from "./launched-files.ts";
   import { getLiveDesk, setLiveSession, type LiveSession } from "./live.svelte.ts";
   import Overlays from "./Overlays.svelte";
@@ -22,7 +23,7 @@
   const live = setLiveSession(untrack(() => props.live));
   const { desk } = getLiveDesk();
   const selection = setSelection(new Selection());
-  const graph = import("../graph/LineageGraph.svelte");
+  const graph = firstScreen.then(() => import("../graph/LineageGraph.svelte"));
   onMount(() => followLaunches((files) => takeFiles(desk, files, selection.show)));
 </script>
 
