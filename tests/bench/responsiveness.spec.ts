@@ -1,61 +1,75 @@
 import type { Page } from "@playwright/test";
-import { expect, test, untilReadyOffline } from "../support/browser.ts";
-import { Notebook } from "../support/notebook.ts";
+import { expect, test } from "./support/bench.ts";
+import { record } from "./support/figures.ts";
+import { CELLS, edgesDrawn, editorOf, graphNodeOf, openManyCells } from "./support/many-cells.ts";
 
-const CELLS = 300;
+const AFTERMATH_MS = 1500;
 
-/** The longest task on the main thread during `work`. The browser reports only those over 50 ms. */
-async function longestTask(page: Page, work: () => Promise<unknown>): Promise<string> {
-  const observed = await page.evaluateHandle(() => {
-    const durations: number[] = [];
-    new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration))).observe({
-      type: "longtask",
-    });
-    return durations;
-  });
-  await work();
-  await page.waitForTimeout(1000);
-  const longest = Math.max(0, ...(await observed.jsonValue()));
-  return longest > 0 ? `${longest} ms` : "under 50 ms";
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  dur?: number;
+}
+
+/** Records the longest task on the main thread during and after `action`. The page itself hears only of those over 50 ms. */
+async function recordLongestTask(page: Page, work: string, action: () => Promise<unknown>) {
+  const devTools = await page.context().newCDPSession(page);
+  const events: TraceEvent[] = [];
+  devTools.on("Tracing.dataCollected", ({ value }) => events.push(...(value as unknown as TraceEvent[])));
+  const includedCategories = ["disabled-by-default-devtools.timeline", "blink.user_timing"];
+  await devTools.send("Tracing.start", { traceConfig: { includedCategories, excludedCategories: ["*"] } });
+  await page.evaluate(() => void performance.mark("main thread"));
+  await action();
+  await page.waitForTimeout(AFTERMATH_MS);
+  await Promise.all([
+    new Promise((end) => devTools.once("Tracing.tracingComplete", end)),
+    devTools.send("Tracing.end"),
+  ]);
+  await devTools.detach();
+
+  const main = events.find(({ name }) => name === "main thread");
+  const tasks = events.filter(({ name, pid, tid }) => name === "RunTask" && pid === main?.pid && tid === main.tid);
+  expect(tasks.length).toBeGreaterThan(10);
+  const longest = tasks.reduce((most, { dur = 0 }) => Math.max(most, dur / 1000), 0);
+  record({ work: `Longest task with ${CELLS} cells: ${work}`, unit: "ms", samples: [longest], limit: 100, aim: 60 });
 }
 
 test(`the longest task on the main thread, with ${CELLS} cells`, async ({ page }) => {
-  const notebook = await Notebook.open(page);
-  await untilReadyOffline(page);
-  await page.evaluate(async (count) => {
-    const { whence } = window;
-    await whence.setCell("step_0", "SELECT i AS n FROM range(20) t(i)");
-    for (let i = 1; i < count; i++) await whence.setCell(`step_${i}`, `SELECT n + ${i} AS n FROM step_${(i - 1) >> 2}`);
-    await whence.run();
-    await whence.saved();
-  }, CELLS);
-  // Found by CSS, since a search by role is itself a long task on so large a page.
-  const editor = page.locator('[aria-label="SQL of step_0"]');
-  const graphNode = (name: string) => page.locator(`[aria-label="Lineage graph"] [aria-label^="${name},"]`);
+  await openManyCells(page);
   const runStale = page.locator("header button", { hasText: "Run stale" });
-  await graphNode(`step_${CELLS - 1}`).waitFor({ state: "attached" });
-  await editor.press("ControlOrMeta+End");
-  await page.waitForTimeout(1000);
+  async function typing(work: string, cell: string, text: string) {
+    await editorOf(page, cell).press("ControlOrMeta+End");
+    await page.waitForTimeout(500);
+    await recordLongestTask(page, work, () => page.keyboard.type(text, { delay: 120 }));
+  }
 
-  const figures: Record<string, string> = {};
-  figures["typing, which makes every cell stale"] = await longestTask(page, () =>
-    page.keyboard.type(" WHERE i > 2", { delay: 120 }),
-  );
+  await typing("typing that makes every cell stale", "step_0", " WHERE i > 2");
   await expect(runStale).toHaveText(`Run stale (${CELLS})`);
-  figures["recolouring during a run of every cell"] = await longestTask(page, () =>
-    page.evaluate(() => window.whence.run()),
-  );
+
+  await recordLongestTask(page, "recolouring while all run", () => page.evaluate(() => window.whence.run()));
+  await expect(runStale).toHaveText("Run stale (0)");
   await page.evaluate(() => window.whence.saved());
-  figures["typing that adds an edge"] = await longestTask(page, async () => {
-    await page.keyboard.type(" AND EXISTS (FROM step_299)", { delay: 120 });
-    await page.waitForTimeout(3000);
-  });
-  figures["selecting nodes"] = await longestTask(page, async () => {
-    for (const name of ["step_1", "step_250", "step_40"]) {
-      await graphNode(name).dispatchEvent("click");
-      await page.waitForTimeout(500);
+
+  await typing("typing that adds an edge", "step_1", ", step_60 b");
+  await expect.poll(() => edgesDrawn(page)).toBe(CELLS);
+
+  await typing("typing that closes a cycle", "step_0", " AND EXISTS (FROM step_299)");
+  await expect(graphNodeOf(page, "step_299")).toHaveAttribute("aria-label", /failed/);
+
+  const nodes = await Promise.all(
+    ["step_2", "step_250", "step_40"].map((name) => graphNodeOf(page, name).elementHandle()),
+  );
+  await recordLongestTask(page, "selecting nodes", async () => {
+    for (const node of nodes) {
+      await node!.dispatchEvent("click");
+      await page.waitForTimeout(700);
     }
   });
-  await expect(notebook.cards.first()).toBeAttached();
-  console.table(figures);
+  await expect(editorOf(page, "step_40")).toBeInViewport();
+
+  const add = await page.locator("header button", { hasText: "Add cell" }).elementHandle();
+  await recordLongestTask(page, "adding a cell", () => add!.dispatchEvent("click"));
+  await expect(page.locator(".graph-node")).toHaveCount(CELLS + 1);
+  await expect(page.locator(".cm-content:focus")).toBeInViewport();
 });
