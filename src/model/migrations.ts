@@ -1,4 +1,7 @@
-/** Takes `{ workspace, outcomes, runs }` of one format to the next. It must not change what it is given. */
+/**
+ * Takes `{ workspace, outcomes, runs }` of one format to the next. It must not change what it is given.
+ * The runs come packed. Storage holds each under its place, so their number and order must stay.
+ */
 export type Migration = (older: Record<string, unknown>) => Record<string, unknown>;
 
 /** The first turns format 1 into format 2, and so on. A module of its own, so that a test can put others in. */

@@ -10,7 +10,7 @@ import type { Session } from "../../../src/actions/session.ts";
 import { undo } from "../../../src/actions/undo.ts";
 import { duplicateWorkspace } from "../../../src/actions/workspaces/manage.ts";
 import { storageReport } from "../../../src/actions/workspaces/usage.ts";
-import { isKept, pinOf } from "../../../src/model/history/kept.ts";
+import { isKept } from "../../../src/model/history/kept.ts";
 import { newCell } from "../../../src/model/workspace.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
 import { idOf, openDesk, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
@@ -84,7 +84,7 @@ test("a pin made during a run stays, and its name must be free", async () => {
     pinRun(session, july, "July close");
   });
   const august = (await runStale(session)).id;
-  expect(session.state.value.runs.map(pinOf)).toEqual(["July close", undefined]);
+  expect(session.state.value.runs.map(({ pin }) => pin)).toEqual(["July close", undefined]);
   expect(() => pinRun(session, august, "july CLOSE")).toThrow(/Another run is pinned/);
   expect(() => pinRun(session, august, " ")).toThrow(/empty/);
 });

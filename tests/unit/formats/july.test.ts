@@ -7,7 +7,7 @@ import { checksOf } from "../../../src/model/checks/list.ts";
 import { verdictOf } from "../../../src/model/checks/verdict.ts";
 import { FORMAT } from "../../../src/model/format.ts";
 import { whatChanged } from "../../../src/model/history/changes.ts";
-import { isKept, pinOf } from "../../../src/model/history/kept.ts";
+import { isKept } from "../../../src/model/history/kept.ts";
 import { asTableNode } from "../../../src/model/workspace.ts";
 import { bundleFixture, storageFixture } from "../../fixtures/read.ts";
 import { openDesk, rowsOf, testHost } from "../../support/session.ts";
@@ -93,7 +93,7 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
     for (const isReceived of [false, true]) {
       if (isReceived) await createWhence(Promise.resolve(desk)).openBundle(bundleFixture(format));
       const [june, july] = desk.session.state.value.runs.filter(isKept);
-      expect(pinOf(june)).toBe("June close");
+      expect(june.pin).toBe("June close");
       expect(whatChanged(july).map(({ kind }) => kind)).toEqual(["files", "sql", "added", "added"]);
       expect(await rowsOf((await openPast(desk.session, june.id)).session, "total")).toEqual([["70.05"]]);
       expect(await rowsOf((await openPast(desk.session, july.id)).session, "total")).toEqual([["201.50"]]);
