@@ -1,3 +1,4 @@
+import type { Built } from "../engine/run-query.ts";
 import type { Scope } from "../engine/scope.ts";
 import type { StoredTable } from "../engine/stored-table.ts";
 import { canRebuild, statusOf, type Analysis } from "../model/freshness.ts";
@@ -6,6 +7,7 @@ import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
 import { getNode, isWaiting, type Cell, type Node } from "../model/workspace.ts";
 import { executeCell } from "./run/execute.ts";
+import { withRoom } from "./saving/room.ts";
 import type { Session } from "./session.ts";
 import { rebuildSource } from "./sources/rebuild.ts";
 
@@ -82,6 +84,18 @@ export async function openScope(
   return scope;
 }
 
+/** Runs a cell's query on its inputs as they are in `analysis`, with room in the engine for the result. */
+export async function buildCell(
+  session: Session,
+  analysis: Analysis,
+  cell: Cell,
+  clock: string,
+  signal: AbortSignal,
+): Promise<Built> {
+  const scope = await openScope(session, analysis, cell, clock, signal);
+  return withRoom(session, signal, () => executeCell(session.host, cell, scope, signal));
+}
+
 /** Whether the table is in the engine, or could be put there from its cache file. */
 export async function openCached(session: Session, info: TableInfo, hasOrigins: boolean): Promise<boolean> {
   if (session.tables.find(info.version)) return true;
@@ -110,8 +124,7 @@ async function rebuildCell(session: Session, analysis: Analysis, cell: Cell, sig
   const result = analysis.outcomes[cell.id]?.result;
   try {
     if (!result || !canRebuild(analysis, cell)) throw new ResultGone(cell);
-    const scope = await openScope(session, analysis, cell, result.clock, signal);
-    const built = await executeCell(session.host, cell, scope, signal);
+    const built = await buildCell(session, analysis, cell, result.clock, signal);
     if (sameColumns(built.columns, result.table.columns) && built.rowCount === result.table.rowCount) {
       return await session.tables.adopt(result.table.version, built.table);
     }

@@ -1,12 +1,21 @@
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
+import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { checkRowsOnly } from "./rows-only.ts";
 import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
 
 /** Small blocks take a small table's file from 537 KB to 61 KB, and make a large one several times slower to write. */
 const SMALL_TABLE_VALUES = 100_000;
+
+/** Nothing interrupts the compressing of a row group, so one holds about as many values as take 25 ms. */
+const ROW_GROUP_VALUES = 160_000;
+const VECTOR_ROWS = 2048;
+const LARGEST_ROW_GROUP = 122_880;
+
+/** A transaction keeps in memory every table that is dropped while it is open. */
+const LONGEST_TRANSACTION_MS = 2000;
 
 const ORIGIN_COLUMNS: Column[] = [
   { name: "file", type: "INTEGER" },
@@ -15,6 +24,8 @@ const ORIGIN_COLUMNS: Column[] = [
 
 export interface AttachedFile {
   table: StoredTable;
+  /** Attaches it anew, which frees the blocks that were read, and in the same step runs `thenSql`. */
+  reattach(as: string, thenSql?: string): Promise<void>;
   detach(): Promise<void>;
 }
 
@@ -23,25 +34,68 @@ async function reserve(engine: Engine): Promise<{ database: string; path: string
   return { database, path: await engine.withFiles(async ({ directory }) => `${directory}${database}.duckdb`) };
 }
 
-/** Copies a table into a DuckDB file of its own. */
+/** Copies a table into a DuckDB file of its own. It does so in short steps, and awaits `beforeStep` before each. */
 export async function writeCacheFile(
   engine: Engine,
   table: StoredTable,
   info: TableInfo,
   signal: AbortSignal,
+  beforeStep?: () => Promise<void>,
 ): Promise<Blob> {
   const { database, path } = await reserve(engine);
-  const options = info.rowCount * info.columns.length <= SMALL_TABLE_VALUES ? "(BLOCK_SIZE 16384)" : "";
+  const copies = [
+    { to: `${database}.data`, from: table.data },
+    ...(table.origins ? [{ to: `${database}.origins`, from: table.origins }] : []),
+  ];
+  const isSmall = info.rowCount * info.columns.length <= SMALL_TABLE_VALUES;
+  const vectors = Math.ceil(ROW_GROUP_VALUES / info.columns.length / VECTOR_ROWS);
+  const stepRows = Math.min(vectors * VECTOR_ROWS, LARGEST_ROW_GROUP);
   try {
     await engine.withConnection(async (connection) => {
-      await connection.query(`ATTACH ${quoteText(path)} AS ${database} ${options}`);
-      await connection.query(`CREATE TABLE ${database}.data AS FROM ${table.data}`, signal);
-      if (table.origins) await connection.query(`CREATE TABLE ${database}.origins AS FROM ${table.origins}`, signal);
-      await connection.query(`CHECKPOINT ${database}; DETACH ${database}`);
+      await beforeStep?.();
+      await connection.execute(
+        `ATTACH ${quoteText(path)} AS ${database} (${isSmall ? "BLOCK_SIZE 16384" : `ROW_GROUP_SIZE ${stepRows}`});
+         ${copies.map(({ to, from }) => `CREATE TABLE ${to} AS FROM ${from} ${isSmall ? "" : "LIMIT 0"};`).join("")}`,
+      );
+      if (!isSmall) {
+        const steps = Array.from({ length: Math.ceil(info.rowCount / stepRows) }, (_, step) => {
+          const rows = `rowid >= ${step * stepRows} AND rowid < ${(step + 1) * stepRows}`;
+          return copies.map(({ to, from }) => `INSERT INTO ${to} FROM ${from} WHERE ${rows}`);
+        });
+        await runSteps(connection, database, steps, signal, beforeStep);
+      }
+      await connection.execute(`CHECKPOINT ${database}; DETACH ${database}`);
     });
     return new Blob([(await engine.withFiles(({ db }) => db.copyFileToBuffer(path))) as Uint8Array<ArrayBuffer>]);
   } finally {
     await release(engine, database, [path, `${path}.wal`]);
+  }
+}
+
+/** Steps share a transaction, in which row groups go straight to the file and fill its blocks without gaps. */
+async function runSteps(
+  connection: Connection,
+  database: string,
+  steps: string[][],
+  signal: AbortSignal,
+  beforeStep?: () => Promise<void>,
+): Promise<void> {
+  let begunAt = performance.now();
+  await connection.execute("BEGIN");
+  try {
+    for (const statements of steps) {
+      await beforeStep?.();
+      if (performance.now() - begunAt > LONGEST_TRANSACTION_MS) {
+        await connection.execute(`COMMIT; CHECKPOINT ${database}; BEGIN`);
+        begunAt = performance.now();
+      }
+      for (const statement of statements) await connection.query(statement, signal);
+    }
+    await beforeStep?.();
+    await connection.execute("COMMIT");
+  } catch (error) {
+    await connection.execute("ROLLBACK").catch(() => undefined);
+    throw error;
   }
 }
 
@@ -54,15 +108,22 @@ export async function attachCacheFile(
 ): Promise<AttachedFile> {
   const { database, path } = await reserve(engine);
   const table = { data: `${database}.main.data`, origins: hasOrigins ? `${database}.main.origins` : undefined };
-  const detach = (): Promise<void> => release(engine, database, [path]);
+  let name = database;
+  const attachSql = (): string => `ATTACH ${quoteText(path)} AS ${name} (READ_ONLY, TYPE duckdb);`;
+  const detach = (): Promise<void> => release(engine, name, [path]);
+  async function reattach(as: string, thenSql = ""): Promise<void> {
+    const detachSql = `DETACH ${name};`;
+    name = as;
+    await engine.query(detachSql + attachSql() + thenSql);
+  }
   try {
     await engine.withFiles((files) => files.mount(path, blob));
-    await engine.query(`ATTACH ${quoteText(path)} AS ${database} (READ_ONLY, TYPE duckdb)`);
+    await engine.query(attachSql());
     if (info.received === "sender") await checkRowsOnly(engine, database, hasOrigins ? ["data", "origins"] : ["data"]);
     const columns = info.columns.map(({ type }, i) => ({ name: columnAt(i), type }));
     await checkTable(engine, table.data, columns, info);
     if (table.origins) await checkTable(engine, table.origins, ORIGIN_COLUMNS, info);
-    return { table, detach };
+    return { table, reattach, detach };
   } catch (error) {
     await detach();
     throw error;

@@ -55,9 +55,10 @@ export class Connection {
     );
   }
 
-  /** Loads an Arrow IPC stream into the table `name`. The bytes are handed over to the worker. */
-  insertArrow(stream: Uint8Array, name: string, options: { create: boolean }): Promise<void> {
-    return this.#running.watch(this.#raw.insertArrowFromIPCStream(stream, { name, ...options }));
+  /** Loads an Arrow IPC stream into a table, whose name may have a schema. The bytes are handed over to the worker. */
+  insertArrow(stream: Uint8Array, table: string, options: { create: boolean }): Promise<void> {
+    const [name, schema] = table.split(".").reverse();
+    return this.#running.watch(this.#raw.insertArrowFromIPCStream(stream, { name, schema, ...options }));
   }
 }
 

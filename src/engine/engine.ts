@@ -28,6 +28,11 @@ export class Engine {
     return this.#callsUnderWay === 0;
   }
 
+  /** Open connections, and calls on files. */
+  get callsUnderWay(): number {
+    return this.#callsUnderWay;
+  }
+
   #current(): Running {
     return (this.#running ??= new Running(this.#driver, () => {
       this.#running = undefined;

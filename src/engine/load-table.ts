@@ -1,7 +1,7 @@
 import { Refusal } from "../model/refusal.ts";
 import type { TableInfo } from "../model/table.ts";
 import type { Engine } from "./engine.ts";
-import { columnAt, type StoredTable } from "./stored-table.ts";
+import { columnAt, createHomeSql, type StoredTable } from "./stored-table.ts";
 
 /** Rows as Arrow IPC streams, one for the table and one for its sidecar. */
 export interface ArrowRows {
@@ -18,6 +18,7 @@ export function loadTable(
 ): Promise<void> {
   return engine.withConnection(async (connection) => {
     await connection.query(`
+      ${createHomeSql(table)}
       CREATE TABLE ${table.data} (${columns.map(({ type }, index) => `${columnAt(index)} ${type}`).join(", ")});
       CREATE TABLE ${table.origins} (file INTEGER, file_row INTEGER)`);
     for await (const { data, origins } of batches) {

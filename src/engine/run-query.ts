@@ -1,9 +1,10 @@
 import type { Column } from "../model/table.ts";
 import { quoteName, quoteText } from "../sql/names.ts";
+import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
 import { withScope, type Scope } from "./scope.ts";
-import { columnAt, scratchName, type StoredTable } from "./stored-table.ts";
+import { columnAt, createHomeSql, draftTable, dropTableSql, type StoredTable } from "./stored-table.ts";
 
 export interface Built {
   table: StoredTable;
@@ -13,11 +14,12 @@ export interface Built {
 
 /** Stores a query's result in a new table. `query` must have passed `checkSingleQuery`. */
 export function buildTable(engine: Engine, query: string, scope: Scope, signal: AbortSignal): Promise<Built> {
-  const data = scratchName();
+  const { data } = draftTable();
   // This form takes SUMMARIZE and a dynamic PIVOT, which views and prepared statements do not.
   const opening = `CREATE TABLE ${data} AS FROM (\n`;
-  return withScope(engine, scope, async (connection) => {
-    const created = await connection.query(`${opening}${query}\n)`, signal).catch((error: unknown) => {
+  async function build(connection: Connection): Promise<Built> {
+    const created = await connection.query(`${opening}${query}\n)`, signal).catch(async (error: unknown) => {
+      await connection.execute(dropTableSql({ data })).catch(() => undefined);
       if (error instanceof QueryError && error.offset !== undefined) {
         // The fault is at the closing bracket, which the person did not write.
         const isPastEnd = error.offset > opening.length + query.length;
@@ -31,7 +33,8 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
     const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
     await connection.execute(makePositionalSql(data, columns));
     return { table: { data }, columns, rowCount: Number(created[0]?.[0]) };
-  });
+  }
+  return withScope(engine, scope, build, createHomeSql({ data }));
 }
 
 /** Each renaming takes longer the wider the table is, so a wide one is copied instead. */

@@ -13,7 +13,13 @@ export interface Scope {
   clock: string;
 }
 
-export function withScope<T>(engine: Engine, scope: Scope, work: (connection: Connection) => Promise<T>): Promise<T> {
+/** `setupSql` runs before `work`, at no further message to the worker. */
+export function withScope<T>(
+  engine: Engine,
+  scope: Scope,
+  work: (connection: Connection) => Promise<T>,
+  setupSql = "",
+): Promise<T> {
   const views = scope.tables.map(
     ({ name, table, columns }) => `CREATE TEMP VIEW ${quoteName(name)} AS ${namedRowsSql(table, columns)};`,
   );
@@ -21,7 +27,7 @@ export function withScope<T>(engine: Engine, scope: Scope, work: (connection: Co
     ({ name, value }) => `SET VARIABLE ${quoteName(name)} = ${parameterLiteral(value)};`,
   );
   return engine.withConnection(async (connection) => {
-    await connection.execute([setClockSql(scope.clock), ...variables, ...views].join("\n"));
+    await connection.execute([setClockSql(scope.clock), ...variables, ...views, setupSql].join("\n"));
     return work(connection);
   });
 }

@@ -17,6 +17,29 @@ export function scratchName(): string {
   return `t_${newId().replaceAll("-", "")}`;
 }
 
+/**
+ * Names for a table that is about to be built, in a schema of its own: its home. A cache file that is attached under
+ * the home's name takes the table's place, so that a table can leave memory while others hold its name.
+ */
+export function draftTable(): Required<StoredTable> {
+  const home = scratchName();
+  return { data: `${home}.data`, origins: `${home}.origins` };
+}
+
+export function homeOf({ data }: StoredTable): string {
+  return data.split(".")[0];
+}
+
+export function createHomeSql(table: StoredTable): string {
+  return `CREATE SCHEMA ${homeOf(table)};`;
+}
+
+/** Drops a table that is in memory, with its home and its sidecar if it has them. */
+export function dropTableSql(table: StoredTable): string {
+  const home = homeOf(table);
+  return home === table.data ? `DROP TABLE IF EXISTS ${home};` : `DROP SCHEMA IF EXISTS memory.${home} CASCADE;`;
+}
+
 export function columnAt(index: number): string {
   return `c${index}`;
 }

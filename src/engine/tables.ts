@@ -1,15 +1,19 @@
 import type { TableInfo } from "../model/table.ts";
-import { attachCacheFile } from "./cache-file.ts";
+import { attachCacheFile, type AttachedFile } from "./cache-file.ts";
 import type { Engine } from "./engine.ts";
-import { scratchName, type StoredTable } from "./stored-table.ts";
+import { draftTable, dropTableSql, homeOf, type StoredTable } from "./stored-table.ts";
 
 interface Entry {
   table: StoredTable;
   generation: number;
   /** How many `Tables` have it. It leaves the engine with the last. */
   holders: number;
-  release(): Promise<void>;
+  /** Absent while the table is in memory. */
+  file?: AttachedFile;
 }
+
+/** In place of a generation, for a table whose file can no longer be read. It is opened anew when next needed. */
+const LOST = -1;
 
 /** The tables of one workspace that the engine can read right now, by version. */
 export class Tables {
@@ -44,32 +48,73 @@ export class Tables {
 
   /** Names for a table that is about to be built. Follow with `adopt` or `discard`. */
   draft(): Required<StoredTable> {
-    return { data: scratchName(), origins: scratchName() };
+    return draftTable();
   }
 
   /** Takes over a table built in memory. Where the version is here already, that one stays and the new one goes. */
   async adopt(version: string, table: StoredTable): Promise<void> {
-    await this.#enter(version, table, () => this.discard(table));
+    await this.#enter(version, table);
   }
 
-  async discard({ data, origins }: StoredTable): Promise<void> {
-    await this.#engine.query(`DROP TABLE IF EXISTS ${data}; DROP TABLE IF EXISTS ${origins ?? data}`);
+  async discard(table: StoredTable): Promise<void> {
+    await this.#engine.withConnection((connection) => connection.execute(dropTableSql(table)));
   }
 
-  async attach(info: TableInfo, file: Blob, hasOrigins: boolean): Promise<void> {
-    const { table, detach } = await attachCacheFile(this.#engine, file, info, hasOrigins);
-    await this.#enter(info.version, table, detach);
+  async attach(info: TableInfo, blob: Blob, hasOrigins: boolean): Promise<void> {
+    const file = await attachCacheFile(this.#engine, blob, info, hasOrigins);
+    await this.#enter(info.version, file.table, file);
   }
 
-  async #enter(version: string, table: StoredTable, release: () => Promise<void>): Promise<void> {
-    if (this.#closed || this.find(version)) await release();
-    else this.#entries.set(version, { table, release, holders: 1, generation: this.#engine.generation });
+  async #enter(version: string, table: StoredTable, file?: AttachedFile): Promise<void> {
+    const entry = { table, file, holders: 1, generation: this.#engine.generation };
+    if (this.#closed || this.find(version)) await this.#letGo(entry);
+    else this.#entries.set(version, entry);
+  }
+
+  /** Undefined where it is not here, or has yet to be borrowed. */
+  placeOf(version: string): "memory" | "file" | undefined {
+    const entry = this.#own(version);
+    return entry && (entry.file ? "file" : "memory");
+  }
+
+  /** Puts its cache file in the place of a table in memory, under the same name. If that fails, the table stays. */
+  async moveToFile(info: TableInfo, blob: Blob): Promise<void> {
+    const entry = this.#own(info.version);
+    if (!entry || entry.file) return;
+    const { table } = entry;
+    entry.holders++;
+    try {
+      const file = await attachCacheFile(this.#engine, blob, info, table.origins !== undefined);
+      await file.reattach(homeOf(table), dropTableSql(table)).catch(async (error: unknown) => {
+        await file.detach();
+        throw error;
+      });
+      entry.file = file;
+    } finally {
+      await this.#letGo(entry);
+    }
+  }
+
+  /** Frees the blocks that have been read from a table's file. No query may be reading it. */
+  async freeBlocks(version: string): Promise<void> {
+    const entry = this.#own(version);
+    if (!entry?.file) return;
+    const { file, table } = entry;
+    await file.reattach(homeOf(table)).catch(async () => {
+      entry.generation = LOST;
+      await file.detach();
+    });
   }
 
   async drop(version: string): Promise<void> {
     const entry = this.#entries.get(version);
     this.#entries.delete(version);
-    if (entry?.generation === this.#engine.generation && --entry.holders === 0) await entry.release();
+    if (entry) await this.#letGo(entry);
+  }
+
+  async #letGo(entry: Entry): Promise<void> {
+    if (entry.generation !== this.#engine.generation || --entry.holders > 0) return;
+    await (entry.file ? entry.file.detach() : this.discard(entry.table));
   }
 
   async keepOnly(versions: ReadonlySet<string>): Promise<void> {

@@ -49,3 +49,15 @@ export async function startEngine(): Promise<Engine> {
   await engine.start();
   return engine;
 }
+
+/** The same, but for each statement passing through `change`, which may also just watch them. */
+export function interceptingDriver(change: (sql: string) => string): Driver {
+  return async (onDeath) => {
+    const instance = await nodeDriver(onDeath);
+    const { db } = instance;
+    const [run, start] = [db.runQuery.bind(db), db.startPendingQuery.bind(db)];
+    db.runQuery = (connection, sql) => run(connection, change(sql));
+    db.startPendingQuery = (connection, sql, stream) => start(connection, change(sql), stream);
+    return instance;
+  };
+}

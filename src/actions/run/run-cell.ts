@@ -12,10 +12,9 @@ import type { CellRun } from "../../model/runs.ts";
 import { sameColumns, type TableInfo } from "../../model/table.ts";
 import { findByName, getNode, type Cell } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
-import { openCached, openScope, ResultGone } from "../open-table.ts";
+import { buildCell, openCached, ResultGone } from "../open-table.ts";
 import type { Session } from "../session.ts";
 import { compareWithReceived, type Comparison } from "./compare-received.ts";
-import { executeCell } from "./execute.ts";
 
 /**
  * Runs one cell whose inputs are fresh, and records what came of it.
@@ -53,12 +52,7 @@ export async function runCell(
   if (status.state === "failed" && status.why !== "error") return record({ kind: "failed", message: status.reason });
 
   try {
-    const built = await executeCell(
-      session.host,
-      cell,
-      await openScope(session, analysis, cell, clock, signal),
-      signal,
-    );
+    const built = await buildCell(session, analysis, cell, clock, signal);
     const previous = analysis.outcomes[cell.id]?.result;
     const collated =
       /\bcollate\b/i.test(cell.sql) ||

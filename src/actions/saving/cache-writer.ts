@@ -1,5 +1,5 @@
 import { writeCacheFile } from "../../engine/cache-file.ts";
-import { isCancellation } from "../../engine/errors.ts";
+import { cancellation, isCancellation } from "../../engine/errors.ts";
 import { irreplaceableTables } from "../../model/history/needs.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
@@ -8,18 +8,21 @@ import type { Session } from "../session.ts";
 import { liveTables, rebuildableVersions } from "./assets.ts";
 import { readFirstPage } from "./first-page.ts";
 
-/** Counted from the end of the last job, so that a cache does not hold up what a person asks for next. */
+/** Counted from the end of a job, after which the screen has its own questions for the engine. */
 const DELAY_MS = 400;
+const LOOK_AGAIN_MS = 200;
+/** After giving way for this long, the writing takes one step, so that an engine that never rests cannot starve it. */
+const PATIENCE_MS = 2000;
 const RETRY_MS = 30_000;
 
 export interface CacheShelf {
   has(asset: AssetKey): boolean;
   /** A table that cannot be rebuilt may take the room of those that can. */
-  put(assets: ReadonlyMap<AssetKey, unknown>, options: { makeRoom: boolean }): Promise<void>;
+  put(assets: ReadonlyMap<AssetKey, unknown>, mayTakeRoom: () => boolean): Promise<void>;
   onRoundEnd(): void;
 }
 
-/** Writes the tables that are only in the engine's memory to cache files, when the engine is idle. */
+/** Writes the tables that are only in the engine's memory to cache files, in steps that give way to all else. */
 export class CacheWriter {
   /** Why a table that cannot be rebuilt is not stored. */
   failure: unknown;
@@ -29,7 +32,10 @@ export class CacheWriter {
   /** Versions that found no room, or gave theirs up. They are not tried again while they can be rebuilt. */
   readonly #declined = new Set<string>();
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #idleRound: AbortController | undefined;
+  #halting = new AbortController();
+  /** How many callers wait for the writing, which then gives way to nothing. */
+  #waiters = 0;
+  #endPause: (() => void) | undefined;
 
   constructor(session: Session, shelf: CacheShelf) {
     this.#session = session;
@@ -45,27 +51,64 @@ export class CacheWriter {
   }
 
   schedule(): void {
-    clearTimeout(this.#timer);
-    if (this.#session.state.value.task) return this.#idleRound?.abort();
-    if (this.isDone) return void (this.failure = undefined);
+    if (this.#session.state.value.task) return;
+    if (this.isDone) {
+      this.failure = undefined;
+      return this.#clearTimer();
+    }
     const start = (): void => {
-      if (this.#rounds.busy) return this.schedule();
-      this.#idleRound = new AbortController();
-      this.#round(this.#idleRound.signal).catch(() => undefined);
+      this.#timer = undefined;
+      if (this.#rounds.busy) this.schedule();
+      else this.#round(this.#halting.signal).catch(() => undefined);
     };
-    this.#timer = setTimeout(start, this.failure ? RETRY_MS : DELAY_MS);
+    // A timer that is running stays, so that steady typing cannot put the writing off.
+    this.#timer ??= setTimeout(start, this.failure ? RETRY_MS : DELAY_MS);
   }
 
   /** Tries every table now, and rejects if one could not be stored. */
   flush(): Promise<void> {
     this.#declined.clear();
-    return this.#round(new AbortController().signal);
+    return this.#hurry(this.#round(new AbortController().signal));
+  }
+
+  /** Writes what is due now. A failure shows in the status. After a cancel the writing goes on at its own pace. */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
+    const listening = new AbortController();
+    const cancelled = new Promise<void>((resolve) => signal.addEventListener("abort", () => resolve(), listening));
+    await this.#hurry(Promise.race([this.#round(this.#halting.signal).catch(() => undefined), cancelled]));
+    listening.abort();
   }
 
   async halt(): Promise<void> {
+    this.#clearTimer();
+    this.#halting.abort();
+    this.#halting = new AbortController();
+    await this.#hurry(this.#rounds.drained());
+  }
+
+  #clearTimer(): void {
     clearTimeout(this.#timer);
-    this.#idleRound?.abort();
-    await this.#rounds.drained();
+    this.#timer = undefined;
+  }
+
+  #hurry(writing: Promise<void>): Promise<void> {
+    this.#waiters++;
+    this.#endPause?.();
+    return writing.finally(() => this.#waiters--);
+  }
+
+  async #giveWay(): Promise<void> {
+    const { state, host } = this.#session;
+    // One of the engine's calls is the writing itself.
+    const isInTheWay = (): boolean => state.value.task !== null || host.engine.callsUnderWay > 1;
+    const until = performance.now() + PATIENCE_MS;
+    while (this.#waiters === 0 && isInTheWay() && performance.now() < until) {
+      await new Promise<void>((resolve) => {
+        this.#endPause = resolve;
+        setTimeout(resolve, LOOK_AGAIN_MS);
+      });
+    }
   }
 
   awaited(): Map<string, TableInfo> {
@@ -91,19 +134,18 @@ export class CacheWriter {
 
   #round(signal: AbortSignal): Promise<void> {
     return this.#rounds.run(async () => {
-      const rebuildable = this.#rebuildable();
       const failures: { error: unknown; isLoss: boolean }[] = [];
       for (const info of this.#pending()) {
         if (signal.aborted) return;
-        const isLoss = !rebuildable.has(info.version);
+        // A round outlasts edits, so this is asked only when it matters.
+        const isLoss = (): boolean => !this.#rebuildable().has(info.version);
         try {
           await this.#write(info, isLoss, signal);
         } catch (error) {
-          if (isCancellation(error)) return;
           // A table that a run has replaced meanwhile needs no cache.
-          if (!this.#session.tables.find(info.version)) continue;
+          if (isCancellation(error) || !this.#session.tables.find(info.version)) continue;
           this.#declined.add(info.version);
-          failures.push({ error, isLoss });
+          failures.push({ error, isLoss: isLoss() });
         }
       }
       this.failure = failures.find(({ isLoss }) => isLoss)?.error;
@@ -112,14 +154,18 @@ export class CacheWriter {
     });
   }
 
-  async #write(info: TableInfo, makeRoom: boolean, signal: AbortSignal): Promise<void> {
-    const { engine } = this.#session.host;
-    const table = this.#session.tables.find(info.version);
+  async #write(info: TableInfo, mayTakeRoom: () => boolean, signal: AbortSignal): Promise<void> {
+    const { host, tables } = this.#session;
+    const table = tables.find(info.version);
     if (!table) return;
+    const file = await writeCacheFile(host.engine, table, info, signal, async () => {
+      await this.#giveWay();
+      if (signal.aborted || tables.find(info.version) !== table) throw cancellation();
+    });
     const assets = new Map<AssetKey, unknown>([
-      [`page/${info.version}`, await readFirstPage(engine, table, info)],
-      [`cache/${info.version}`, await writeCacheFile(engine, table, info, signal)],
+      [`page/${info.version}`, await readFirstPage(host.engine, table, info)],
+      [`cache/${info.version}`, file],
     ]);
-    await this.#shelf.put(assets, { makeRoom });
+    await this.#shelf.put(assets, mayTakeRoom);
   }
 }

@@ -41,11 +41,11 @@ export class Saver {
     this.#saved = session.state.value;
     this.#caches = new CacheWriter(session, {
       has: (asset) => store.has(asset),
-      put: async (assets, { makeRoom }) => {
+      put: async (assets, mayTakeRoom) => {
         // The document goes first, so that the room there is goes to what cannot be rebuilt.
         await this.saveDocument();
         const write = (): Promise<void> => store.changeAssets(assets, []);
-        await this.#writes.run(() => (makeRoom ? this.#withRoom(write) : write()));
+        await this.#writes.run(() => this.#withRoom(write, mayTakeRoom));
       },
       onRoundEnd: () => this.#announce(),
     });
@@ -103,6 +103,11 @@ export class Saver {
       await this.saveDocument();
       if (this.#caches.failure) throw error;
     });
+  }
+
+  /** Writes the cache files that are due, even in the middle of a job. */
+  catchUp(signal: AbortSignal): Promise<void> {
+    return this.#caches.catchUp(signal);
   }
 
   saveDocument(): Promise<void> {
@@ -186,11 +191,11 @@ export class Saver {
     return evict(this.#store, versions);
   }
 
-  async #withRoom(write: () => Promise<void>): Promise<void> {
+  async #withRoom(write: () => Promise<void>, mayTakeRoom = (): boolean => true): Promise<void> {
     try {
       await write();
     } catch (error) {
-      if (!(error instanceof Refusal && error.code.startsWith("storage-"))) throw error;
+      if (!(error instanceof Refusal && error.code.startsWith("storage-")) || !mayTakeRoom()) throw error;
       const { host, id } = this.#session;
       const freed = await Promise.all([
         this.#evict().catch(() => 0),

@@ -4,6 +4,7 @@ import type { Batch } from "../../files/reading.ts";
 import type { Notice } from "../../model/recipe.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { NodeId, Source } from "../../model/workspace.ts";
+import { makeRoom } from "../saving/room.ts";
 import type { Session } from "../session.ts";
 import { PLANNING_SHARE, type ReadingJob } from "./reader.ts";
 
@@ -35,19 +36,21 @@ async function* batchesAhead({ reading, signal, onProgress }: ReadingJob, rowCou
 
 /** Puts the rows of the reading's last plan in the engine, unless that version is there already. */
 export async function loadPlanned(
-  session: Pick<Session, "host" | "tables">,
+  session: Session,
   job: ReadingJob,
   info: TableInfo,
+  tables = session.tables,
 ): Promise<void> {
-  if (!session.tables.find(info.version)) {
-    const table = session.tables.draft();
+  if (!tables.find(info.version)) {
+    await makeRoom(session, job.signal);
+    const table = tables.draft();
     try {
       await loadTable(session.host.engine, table, info, batchesAhead(job, info.rowCount));
     } catch (error) {
-      await session.tables.discard(table).catch(() => undefined);
+      await tables.discard(table).catch(() => undefined);
       throw error;
     }
-    await session.tables.adopt(info.version, table);
+    await tables.adopt(info.version, table);
   }
   if (job.signal.aborted) throw cancellation();
 }

@@ -8,6 +8,7 @@ import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
 import { getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
 import { executeCell } from "../run/execute.ts";
+import { withRoom } from "../saving/room.ts";
 import type { Session, TaskControl } from "../session.ts";
 import { loadPlanned } from "../sources/load.ts";
 import { storedFiles, withReading } from "../sources/reader.ts";
@@ -39,7 +40,7 @@ export class Rebuilding {
         throw new Refusal("file-altered", `The stored copy of ${name} does not have the SHA-256 recorded for it.`);
       }
       const { table: info } = await job.reading.plan(files, source.recipe);
-      await loadPlanned({ host: session.host, tables: this.#tables }, job, { ...info, version: source.id });
+      await loadPlanned(session, job, { ...info, version: source.id }, this.#tables);
       const table = this.#table(source.id);
       this.#columns.set(source.id, info.columns);
       return { table, columns: info.columns, rowCount: info.rowCount };
@@ -53,7 +54,7 @@ export class Rebuilding {
       if (input.kind === "parameter") scope.parameters.push(input);
       else scope.tables.push({ name: input.name, table: this.#table(id), columns: this.#columns.get(id) ?? [] });
     }
-    const built = await executeCell(this.#session.host, cell, scope, signal);
+    const built = await withRoom(this.#session, signal, () => executeCell(this.#session.host, cell, scope, signal));
     await this.#tables.adopt(cell.id, built.table);
     this.#columns.set(cell.id, built.columns);
     return built;

@@ -1,0 +1,120 @@
+import { afterAll, expect, test } from "vitest";
+import { openPast } from "../../../src/actions/history/past.ts";
+import { readPage } from "../../../src/actions/rows.ts";
+import { runStale } from "../../../src/actions/run/source-run.ts";
+import type { Session } from "../../../src/actions/session.ts";
+import { addFile } from "../../../src/actions/sources/add.ts";
+import { traceValue } from "../../../src/actions/trace/trace.ts";
+import { viewableNode } from "../../../src/actions/viewable.ts";
+import { Engine } from "../../../src/engine/engine.ts";
+import { memoryUse } from "../../../src/engine/memory-use.ts";
+import { readRows } from "../../../src/engine/stored-table.ts";
+import { setCells, statesOf } from "../../support/cells.ts";
+import { interceptingDriver } from "../../support/engine.ts";
+import { FaultyDatabase } from "../../support/faulty-database.ts";
+import { idOf, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
+
+const engine = new Engine(
+  interceptingDriver((sql) => sql.replace("SET lock_configuration", "SET memory_limit = '64MiB'; $&")),
+);
+afterAll(() => engine.stop());
+
+const ROWS = 200_000;
+const STEPS = 10;
+const TOTAL = String((ROWS * (ROWS - 1)) / 2 + ROWS * STEPS);
+
+/** Ten tables of 10 MB, each made from the last. Half of each is noise, which no file makes smaller. */
+async function openChain(host = testHost({ engine })): Promise<Session> {
+  const session = await openSession(host);
+  await addFile(session, textFile("seed.csv", "region,start\nnorth,1\n"));
+  const rest = "hash(n, 1) AS a, hash(n, 2) AS b, hash(n, 3) AS c, 0::HUGEINT AS d";
+  setCells(session, { step_1: `SELECT range + start AS n, ${rest} FROM seed, range(${ROWS})` });
+  for (let i = 2; i <= STEPS; i++)
+    setCells(session, { [`step_${i}`]: `SELECT n + 1 AS n, ${rest} FROM step_${i - 1}` });
+  setCells(session, { total: `SELECT sum(n) FROM step_${STEPS}` });
+  return session;
+}
+
+async function expectEveryStep(session: Session) {
+  for (let i = STEPS; i >= 1; i--) {
+    const { rows } = await readPage(session, idOf(session, `step_${i}`), ROWS - 1, 1);
+    expect(rows[0][0]).toBe(String(ROWS - 1 + i));
+  }
+  expect(await rowsOf(session, "total")).toEqual([[TOTAL]]);
+}
+
+async function expectTraceToSeed(session: Session) {
+  const trace = await traceValue(session, { node: idOf(session, `step_${STEPS}`), row: 7, column: 0 });
+  expect(trace.cells).toHaveLength(STEPS);
+  expect(trace.sources.map(({ rows }) => rows.count)).toEqual([1]);
+  await trace.release();
+}
+
+test("tables that together pass the engine's memory run, and are read and traced, also after reopening", async () => {
+  let session = await openChain();
+  expect((await runStale(session)).failed).toEqual([]);
+  expect(engine.isSwollen).toBe(false);
+  await expectEveryStep(session);
+  await expectTraceToSeed(session);
+
+  session = await reopen(session);
+  await expectEveryStep(session);
+  await expectTraceToSeed(session);
+  setCells(session, { step_2: "SELECT n + 2 AS n, a, b, c, d FROM step_1" });
+  expect((await runStale(session)).failed).toEqual([]);
+  expect(await rowsOf(session, "total")).toEqual([[String(Number(TOTAL) + ROWS)]]);
+
+  const past = await openPast(session, session.state.value.runs[0].id);
+  await expectEveryStep(past.session);
+  await past.close();
+  await session.close();
+  expect((await memoryUse(engine)).all).toBe(0);
+});
+
+test("they also run with no room in storage, and a random result is kept", async () => {
+  const database = new FaultyDatabase();
+  database.room = 1000;
+  const session = await openChain(testHost({ engine, database }));
+  setCells(session, { drawn: `SELECT random() AS x FROM range(${8 * ROWS})` });
+  await runStale(session, { target: idOf(session, "drawn") });
+  const drawn = await readPage(session, idOf(session, "drawn"), ROWS, 5);
+
+  expect((await runStale(session)).failed).toEqual([]);
+  await expectEveryStep(session);
+  expect(session.tables.placeOf(viewableNode(session, idOf(session, "drawn")).info.version)).toBe("file");
+  expect(session.state.value.save.state).toBe("failed");
+
+  database.room = Infinity;
+  const reopened = await reopen(session);
+  expect(await readPage(reopened, idOf(reopened, "drawn"), ROWS, 5)).toEqual(drawn);
+});
+
+test("they are all rebuilt on demand after the caches were cleared", async () => {
+  const first = await openChain();
+  await runStale(first);
+  await first.saver.saved();
+  await first.saver.clearCaches();
+  await first.close();
+  const session = await openSession(first.host);
+  await expectEveryStep(session);
+  expect(new Set(Object.values(statesOf(session)))).toEqual(new Set(["fresh"]));
+});
+
+test("a cell that fits only in an empty engine runs, and whoever holds a table that left can still read it", async () => {
+  const session = await openSession(testHost({ engine }));
+  setCells(session, { kept: "SELECT range AS n FROM range(1_500_000)" });
+  await runStale(session);
+  const kept = await viewableNode(session, idOf(session, "kept")).open();
+
+  setCells(session, { large: "SELECT range AS n FROM range(5_800_000)" });
+  expect((await runStale(session)).failed).toEqual([]);
+  expect(engine.isSwollen).toBe(true);
+  expect(await readRows(engine, kept, 1, { offset: 1_499_999, limit: 1 })).toEqual([["1499999"]]);
+});
+
+test("a cell that cannot fit fails, and leaves nothing behind", async () => {
+  const session = await openSession(testHost({ engine }));
+  setCells(session, { vast: "FROM range(20_000_000)" });
+  expect((await runStale(session)).failed).toMatchObject([{ message: expect.stringContaining("out of memory") }]);
+  expect(await engine.query("SELECT schema_name FROM duckdb_schemas() WHERE NOT internal")).toEqual([]);
+});
