@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Info from "@lucide/svelte/icons/info";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { counted } from "../../model/counted.ts";
   import type { Notice } from "../../model/recipe.ts";
@@ -6,11 +7,14 @@
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
   import { placeOf } from "./notice-place.ts";
+  import { isRoutine } from "./routine.ts";
 
   const { source }: { source: Source } = $props();
 
   const NOTICES_IN_VIEW = 3;
-  const notices = $derived(source.notices.toSorted((a, b) => Number(!a.question) - Number(!b.question)));
+  const rank = (notice: Notice): number => (notice.question ? 0 : isRoutine(notice) ? 2 : 1);
+  const notices = $derived(source.notices.toSorted((a, b) => rank(a) - rank(b)));
+  const warns = $derived(!notices.every(isRoutine));
   const rest = $derived(notices.slice(NOTICES_IN_VIEW));
 
   /** Among several files, a row number means nothing without its file. */
@@ -29,7 +33,7 @@
 {/snippet}
 
 {#if notices.length > 0}
-  <Callout tone="stale" icon={TriangleAlert}>
+  <Callout tone={warns ? "stale" : "accent"} icon={warns ? TriangleAlert : Info}>
     {#each notices.slice(0, NOTICES_IN_VIEW) as notice (notice)}{@render line(notice)}{/each}
     {#if rest.length > 0}
       <details>

@@ -12,6 +12,7 @@ import { attempt, messages } from "../shell/messages.svelte.ts";
 import { changeLink } from "./link-changes.svelte.ts";
 import { placeOf } from "./notice-place.ts";
 import { questions, type Destination } from "./questions.svelte.ts";
+import { isRoutine } from "./routine.ts";
 
 /** A file that a person handed over, with the way back to it on disk where the browser gives one. */
 export interface Incoming {
@@ -45,7 +46,9 @@ function report(source: Source, place: number, isAppended: boolean): void {
   const text = isAppended
     ? `Appended ${rows} from ${name}. ${source.name} now has ${counted(source.table.rowCount, "row")}.`
     : `${source.name} now has ${rows} from ${name}.`;
-  const lines = source.notices.filter(({ file = name }) => file === name).map(({ message }) => message);
+  const lines = source.notices
+    .filter((notice) => (notice.file ?? name) === name && !isRoutine(notice))
+    .map(({ message }) => message);
   if (lines.length === 0) return void (messages.spoken = text);
   const rest = lines.splice(LINES_REPORTED).length;
   if (rest > 0) lines.push(`See ${counted(rest, "more notice")} on the source.`);
