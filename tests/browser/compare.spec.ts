@@ -39,6 +39,11 @@ test("a restated file and an edited cell are compared with the run before", asyn
   await expect(panel("Rows")).toContainText("Different rows have the same status");
   await page.getByRole("menuitem", { name: "No key: whole rows" }).click();
   await expect(panel("Rows")).toContainText(/23 removed\s*0 edited\s*23 added.*Whole rows are compared/s);
+  await notebook.button("Change key").click();
+  await page.getByRole("menuitemcheckbox", { name: "order_id" }).click();
+  await page.keyboard.press("Escape");
+  await notebook.button("Make it the grain").click();
+  await expect(panel("Rows")).toContainText(/22 edited.*matched by order_id, the declared grain/s);
 
   await page.evaluate(() =>
     window.whence.setCell(

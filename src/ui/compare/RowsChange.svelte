@@ -15,6 +15,7 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
   import Notice from "../trace/Notice.svelte";
   import DiffRowsView from "./DiffRowsView.svelte";
+  import KeepKey from "./KeepKey.svelte";
   import KeyPicker from "./KeyPicker.svelte";
 
   const { request, columns }: { request: CompareRequest; columns: ColumnChanges } = $props();
@@ -79,6 +80,7 @@
         {#if instead}<Button onclick={() => start([instead])}>Match by {instead}</Button>{/if}
       </Callout>
     {/if}
+    {#if chosen !== undefined}<KeepKey id={request.node} key={chosen} />{/if}
   {:else}
     <div class="waiting">
       {#if failure}

@@ -4,14 +4,13 @@
   import Minus from "@lucide/svelte/icons/minus";
   import X from "@lucide/svelte/icons/x";
   import { DropdownMenu } from "bits-ui";
-  import { runChecks } from "../../actions/checks/run-checks.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import { describeGrain } from "../../model/plan-steps.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import Menu from "../parts/Menu.svelte";
   import MenuItem from "../parts/MenuItem.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { declareGrain } from "./declare-grain.ts";
 
   const { node }: { node: TableNode } = $props();
   const live = getLiveSession();
@@ -23,10 +22,7 @@
   const words = $derived(node.grain ? describeGrain(node.grain) : "Not stated");
 
   function setGrain(grain: string[] | undefined): void {
-    void attempt(async () => {
-      live.session.edit({ kind: "annotate", node: node.id, changes: { grain } });
-      if (grain) await runChecks(live.session, node.id);
-    });
+    declareGrain(live.session, node.id, grain);
   }
 
   function tick(column: string, isTicked: boolean): void {
