@@ -2,12 +2,10 @@ import type { ShownFigure, ShownNode, ShownParameter, ShownTable, ShownValue } f
 import type { NodeId } from "../model/workspace.ts";
 import { rowsNote, statusNote } from "./notes.ts";
 import { escapeHtml } from "./escape.ts";
+import { LONGEST_UNBROKEN, paperFor, splitHtml } from "./paper.ts";
 
 /** The id, without `#`, of the place in the same page that explains a node. */
 export type AnchorOf = (node: NodeId) => string;
-
-/** A date or a short name reads badly on two lines. */
-const LONGEST_UNBROKEN = 20;
 
 function stateAttribute({ status }: ShownNode): string {
   return status.state === "fresh" ? "" : ` data-state="${status.state}"`;
@@ -62,7 +60,10 @@ export function tableHtml(table: ShownTable, anchorOf?: AnchorOf): string {
   });
   const grid = `<table><thead><tr>${head.join("")}</tr></thead><tbody>${body.join("")}</tbody></table>`;
   const scroller = `<div class="report-scroll" role="group" aria-label="${escapeHtml(node.name)}" tabindex="0">${grid}</div>`;
-  return blockHtml("report-table", node, scroller, anchorOf, rowsNote(table));
+  if (!anchorOf) return blockHtml("report-table", node, scroller, anchorOf, rowsNote(table));
+  const paper = paperFor(table);
+  const content = paper === "split" ? scroller + splitHtml(table) : scroller;
+  return blockHtml(`report-table paper-${paper}`, node, content, anchorOf, rowsNote(table));
 }
 
 /** The frame of a table or a chart: a warning above where it is not fresh, and its origin below. */
@@ -79,6 +80,10 @@ export function blockHtml(kind: string, node: ShownNode, content: string, anchor
 
 export function errorHtml(source: string, message: string): string {
   return `<span class="report-error" role="note"><code>${escapeHtml(source)}</code> ${escapeHtml(message)}</span>`;
+}
+
+export function waitingHtml(message: string): string {
+  return `<span class="report-pending" role="note">${escapeHtml(message)}</span>`;
 }
 
 export const PENDING_HTML = '<span class="report-pending" aria-busy="true">reading…</span>';

@@ -2,7 +2,7 @@ import { isBlock } from "../model/report/embed.ts";
 import type { ResolvedReport, ShownChart } from "../model/report/resolved.ts";
 import { parseReport } from "../model/report/syntax.ts";
 import { bridgeHtml } from "./bridge.ts";
-import { blockHtml, errorHtml, figureHtml, PENDING_HTML, tableHtml, type AnchorOf } from "./embed-html.ts";
+import { blockHtml, errorHtml, figureHtml, PENDING_HTML, tableHtml, waitingHtml, type AnchorOf } from "./embed-html.ts";
 import { proseAround, type Slot } from "./prose.ts";
 
 export { renderMarkdown } from "./render-markdown.ts";
@@ -40,7 +40,7 @@ async function slotHtml(slot: Slot, resolved: ResolvedReport | undefined, option
     case undefined:
       return PENDING_HTML;
     case "error":
-      return errorHtml(source, shown.message);
+      return shown.waits ? waitingHtml(shown.message) : errorHtml(source, shown.message);
     case "value":
     case "parameter":
       return figureHtml(shown, slot.isInLink, options.anchorOf);

@@ -70,10 +70,13 @@ test("the sample's restated file leads to a bridge, its rows, a report and the e
     await expect(file.locator("body")).not.toContainText(/\b10043\b/);
   });
 
-  await test.step("a value that matches no row is counted beside the report's state", async () => {
+  await test.step("a value that matches no row keeps the report from showing as fresh", async () => {
     await page.getByRole("textbox", { name: "Text of half_year_report" }).press("ControlOrMeta+End");
     await page.keyboard.insertText("\n{{ 02_monthly_revenue.revenue where month = 'none' }}");
     await expect(page.getByRole("status").filter({ hasText: "1 error" })).toBeVisible();
+    await expect(page.getByRole("region", { name: "Report half_year_report" })).not.toContainText("Fresh");
+    await page.getByRole("link", { name: "All reports" }).click();
+    await expect(page.getByRole("listitem").filter({ hasText: "half_year_report" })).toContainText("Has errors");
   });
 });
 

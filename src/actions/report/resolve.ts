@@ -1,6 +1,6 @@
 import { cancellation } from "../../engine/errors.ts";
 import type { Analysis } from "../../model/freshness.ts";
-import { messageOf } from "../../model/refusal.ts";
+import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { ReportError, ResolvedReport, Shown } from "../../model/report/resolved.ts";
 import { parseReport, type Part } from "../../model/report/syntax.ts";
 import { findByName } from "../../model/workspace.ts";
@@ -39,7 +39,7 @@ export async function resolveReport(
     const errors = parts.flatMap(({ span, source }, index): ReportError[] => {
       if (dropped.has(index)) return [{ span, source, message: DROPPED }];
       const item = shown.get(source);
-      return item?.kind === "error" ? [{ span, source, message: item.message }] : [];
+      return item?.kind === "error" && !item.waits ? [{ span, source, message: item.message }] : [];
     });
     return { analysis, shown: new Map(shown), errors, nodes, notFresh };
   };
@@ -56,5 +56,9 @@ async function showPart(session: Session, analysis: Analysis, part: Part, job?: 
   if (!embed) return { kind: "error", message: part.problem };
   const showing =
     embed.kind === "bridge" ? showBridge(session, analysis, embed, job) : showEmbed(session, analysis, embed);
-  return showing.catch((error) => ({ kind: "error", message: messageOf(error) }));
+  return showing.catch((error) => ({
+    kind: "error",
+    message: messageOf(error),
+    ...(error instanceof Refusal && error.code === "not-asked" && { waits: true }),
+  }));
 }

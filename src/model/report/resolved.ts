@@ -64,8 +64,14 @@ export interface ShownBridge {
   doubts: string[];
 }
 
-export type Shown =
-  ShownFigure | ShownParameter | ShownTable | ShownChart | ShownBridge | { kind: "error"; message: string };
+export interface NotShown {
+  kind: "error";
+  message: string;
+  /** Nothing is wrong with it: it waits until a person asks for it. */
+  waits?: true;
+}
+
+export type Shown = ShownFigure | ShownParameter | ShownTable | ShownChart | ShownBridge | NotShown;
 
 export interface ReportError {
   span: Span;

@@ -1,11 +1,11 @@
 <script lang="ts">
   import ArrowRight from "@lucide/svelte/icons/arrow-right";
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import { compareDefinitions } from "../../model/compare/definition.ts";
   import { lastRunWhereDiffered, runsToCompare } from "../../model/history/earlier.ts";
   import { findNode, isTableNode, type Node, type Workspace } from "../../model/workspace.ts";
   import CompareView from "../compare/CompareView.svelte";
   import { arrive } from "../pages/arrival.ts";
+  import BackLink from "../pages/BackLink.svelte";
   import { hashOf } from "../shell/address.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { route, showComparison } from "../shell/route.svelte.ts";
@@ -43,7 +43,7 @@
   <div class="column page-column">
     <header>
       <div class="title">
-        <a href={hashOf({ page: "node", name: node.name })}><ChevronLeft size={14} />Details of {node.name}</a>
+        <BackLink href={hashOf({ page: "node", name: node.name })}>Details of {node.name}</BackLink>
         <h2 tabindex="-1" {@attach arrive}>Compare {node.name}</h2>
       </div>
       {#if before !== undefined}
@@ -90,19 +90,6 @@
 
   .title {
     flex: 1 1 240px;
-  }
-
-  .title a {
-    display: inline-flex;
-    align-items: center;
-    margin-left: -4px;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-    text-decoration: none;
-  }
-
-  .title a:hover {
-    color: var(--accent);
   }
 
   .arrow {

@@ -18,6 +18,7 @@
   import { canBeStale, shownState } from "../parts/states.ts";
   import { duration } from "../parts/wording.ts";
   import ReceivedBadge from "../received/ReceivedBadge.svelte";
+  import ReportBadge from "../report/ReportBadge.svelte";
   import { pickNewFile } from "../shell/files.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { run } from "../shell/run.ts";
@@ -61,7 +62,9 @@
   {/if}
   <NodeName {node} bind:renaming={() => requests.renaming === node.id, setRenaming} />
   {#if node.kind !== "cell"}<span class="kind">{KIND_WORDS[node.kind]}</span>{/if}
-  {#if canBeStale(node.kind) || isWaiting(node)}<StateBadge
+  {#if node.kind === "report"}
+    <ReportBadge report={node} state={shownState(node.id, statusOf(live.analysis, node.id), live.task)} />
+  {:else if canBeStale(node.kind) || isWaiting(node)}<StateBadge
       state={shownState(node.id, statusOf(live.analysis, node.id), live.task)}
     />{/if}
   {#if collapsed && isTableNode(node)}<CheckBadge {node} />{/if}

@@ -2,13 +2,18 @@
   import { STATES, type ShownState } from "./states.ts";
 
   interface Props {
-    state: ShownState;
+    /** A report is faulty when its tables are fresh, and a figure still cannot be shown. */
+    state: ShownState | "faulty";
     /** Shows the icon alone, and keeps the word for screen readers. */
     compact?: boolean;
   }
 
   const { state, compact = false }: Props = $props();
-  const { word, tone, icon: Icon } = $derived(STATES[state]);
+  const {
+    word,
+    tone,
+    icon: Icon,
+  } = $derived(state === "faulty" ? { ...STATES.failed, word: "Has errors" } : STATES[state]);
 </script>
 
 <span class={["badge", { compact }]} style:color="var(--{tone})" style:--tint="var(--{tone}-soft)">

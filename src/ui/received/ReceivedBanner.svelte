@@ -59,7 +59,8 @@
 
 <style>
   section {
-    margin-bottom: 10px;
+    flex: none;
+    margin-bottom: var(--banner-gap, 10px);
     overflow: hidden;
     border: 1px solid var(--border);
     border-radius: var(--radius-large);

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import Play from "@lucide/svelte/icons/play";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import Workflow from "@lucide/svelte/icons/workflow";
@@ -8,6 +7,7 @@
   import type { Report } from "../../model/workspace.ts";
   import NodeName from "../notebook/NodeName.svelte";
   import { arrive } from "../pages/arrival.ts";
+  import BackLink from "../pages/BackLink.svelte";
   import Button from "../parts/Button.svelte";
   import StateBadge from "../parts/StateBadge.svelte";
   import { hashOf } from "../shell/address.ts";
@@ -41,10 +41,12 @@
 
 <header>
   <h2 class="visually-hidden" tabindex="-1" bind:this={heading} {@attach arrive}>Report {report.name}</h2>
-  <a href={hashOf({ page: "reports" })}><ChevronLeft size={14} />All reports</a>
+  <BackLink href={hashOf({ page: "reports" })}>All reports</BackLink>
   <div class="title">
     <NodeName node={report} bind:renaming />
-    <StateBadge state={isRunning && waiting > 0 ? "running" : status.state} />
+    {#if status.state !== "fresh" || errorCount === 0}<StateBadge
+        state={isRunning && waiting > 0 ? "running" : status.state}
+      />{/if}
     <span class="errors" role="status">
       {#if errorCount > 0}<TriangleAlert size={14} />{counted(errorCount, "error")}{/if}
     </span>
@@ -68,19 +70,6 @@
 </header>
 
 <style>
-  header > a {
-    display: inline-flex;
-    align-items: center;
-    margin-left: -4px;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-    text-decoration: none;
-  }
-
-  header > a:hover {
-    color: var(--accent);
-  }
-
   .title,
   .actions {
     display: flex;

@@ -3,6 +3,7 @@
   import type { ResolvedReport } from "../../model/report/resolved.ts";
   import type { Report } from "../../model/workspace.ts";
   import LineagePanel from "../pages/details/LineagePanel.svelte";
+  import ReceivedBanner from "../received/ReceivedBanner.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
   import { adding } from "./add-to-report.svelte.ts";
@@ -53,6 +54,7 @@
 
 <section class="sheet" aria-label="Report {name}">
   <ReportHeader {report} {errorCount} bind:showsLineage />
+  <ReceivedBanner />
   {#if showsLineage}<div class="lineage"><LineagePanel {id} /></div>{/if}
   <div class="desk">
     <div class="bar">
@@ -75,6 +77,8 @@
 
 <style>
   .sheet {
+    --banner-gap: 0;
+
     display: flex;
     flex-direction: column;
     gap: var(--space-3);

@@ -5,10 +5,10 @@
   import { nodesOfKind } from "../../model/workspace.ts";
   import { arrive } from "../pages/arrival.ts";
   import Button from "../parts/Button.svelte";
-  import StateBadge from "../parts/StateBadge.svelte";
   import { hashOf } from "../shell/address.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { createReport } from "./add-to-report.svelte.ts";
+  import ReportBadge from "./ReportBadge.svelte";
   import ReportInputs from "./ReportInputs.svelte";
 
   const live = getLiveSession();
@@ -34,7 +34,7 @@
               {#if report.description}<p>{report.description}</p>{/if}
               <p><ReportInputs id={report.id} /> {status.state === "fresh" ? "" : status.reason}</p>
             </div>
-            <StateBadge state={status.state} />
+            <ReportBadge {report} state={status.state} />
           </li>
         {/each}
       </ul>

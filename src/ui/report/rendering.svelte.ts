@@ -1,11 +1,9 @@
 import { resolveReport } from "../../actions/report/resolve.ts";
-import { statusOf } from "../../model/freshness.ts";
-import { isKept } from "../../model/history/kept.ts";
-import { versionOf } from "../../model/outcomes.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { ResolvedReport } from "../../model/report/resolved.ts";
 import { renderReport, type RenderOptions } from "../../report/render.ts";
 import type { LiveSession } from "../shell/live.svelte.ts";
+import { basisOf } from "./basis.ts";
 
 /** Markup, with the text and the rows that it was made from. */
 export interface Drawn {
@@ -17,17 +15,6 @@ export interface Drawn {
 const TYPING_PAUSE_MS = 100;
 /** A busy engine holds the figures up for this long, and then the prose shows without them. */
 const PATIENCE_MS = 400;
-
-/** All that a report's figures can depend on, apart from its text. */
-function basisOf({ analysis, runs }: LiveSession): string {
-  const nodes = analysis.workspace.nodes.filter(({ kind }) => kind !== "report");
-  return JSON.stringify([
-    nodes.map((node) => [node.id, node.name, versionOf(node, analysis.outcomes), statusOf(analysis, node.id)]),
-    // A bridge also depends on how rows are matched, and on the run that it starts from.
-    nodes.map((node) => "grain" in node && node.grain),
-    runs.filter(isKept).map(({ id, pin }) => [id, pin]),
-  ]);
-}
 
 /** A text as a report, made again when it or the data changes. An overtaken answer is dropped. */
 export class Rendering {

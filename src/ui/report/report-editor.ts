@@ -75,7 +75,7 @@ export class ReportEditor {
     const { state } = this.view;
     const diagnostics = partsIn(state).flatMap(({ span, source }): Diagnostic[] => {
       const found = shown.get(source);
-      return found?.kind === "error"
+      return found?.kind === "error" && !found.waits
         ? [{ from: span.start, to: span.end, severity: "error", message: found.message }]
         : [];
     });

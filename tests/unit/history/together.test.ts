@@ -99,6 +99,7 @@ test("a received report's bridge runs none of the sender's SQL until a person as
   await openBundle(desk, await exportBundle(sender));
   const { session } = desk;
   expect(await memoSays(session)).toMatchObject({ message: expect.stringContaining("Choose Rerun here") });
+  expect((await resolveReport(session, "{{ bridge total.total since 'July' }}")).errors).toEqual([]);
   expect(await (await exportReport(session, memo, "markdown")).file.text()).toContain("| Now | +10 | 25 |");
   await rerunHere(session);
   expect(await memoSays(session)).toBe("Now: Total rose by 10: 1 row of orders was edited.");

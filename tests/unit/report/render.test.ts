@@ -51,6 +51,24 @@ const hostileReport = (name = spellName(MARKUP)) =>
   `${HOSTILE_PROSE}\n\n{{ ${name}.${name} }} {{ ${name}.gone }}\n\n{{ table ${name} }}\n\n{{ chart bar ${name} | x ${name}, y n }}`;
 
 describe("HTML", () => {
+  test("a table too wide for paper is sent with parts that hold each column once, beside the first", async () => {
+    const session = await openSession();
+    const names = Array.from({ length: 20 }, (_, i) => `m${i}`);
+    const amounts = names.map((name, i) => `${1_000_000 + i}.25 + range AS ${name}`);
+    setCells(session, { wide: `SELECT '<b>' || range AS label, ${amounts} FROM range(2)` });
+    await runStale(session);
+    const page = await rendered(session, "{{ table wide }}\n\n{{ table wide | label, m0 }}", { anchorOf: () => "a" });
+    const parts = [...page.querySelectorAll(".report-parts table")];
+    expect(texts(page, "caption")).toEqual(["Part 1 of 3", "Part 2 of 3", "Part 3 of 3"]);
+    expect(parts.flatMap((part) => texts(part, "th").slice(2))).toEqual(names);
+    const lastRows = parts.map((part) => texts(part, "tbody tr:last-child td"));
+    for (const row of lastRows) expect(row.slice(0, 2)).toEqual(["2", "<b>1"]);
+    expect(lastRows.flatMap((row) => row.slice(2))).toEqual(
+      texts(page, ".paper-split .report-scroll tr:last-child td").slice(1),
+    );
+    expect(texts(await rendered(session, "{{ table wide }}"), ".report-parts")).toEqual([]);
+  });
+
   test("figures are live in headings, lists, emphasis and table cells, and not in code", async () => {
     const session = await reportSession();
     const text = `# Up ${TOTAL}\n\n- _${TOTAL}_\n\n| a | b |\n| - | -: |\n| ${TOTAL} | last |\n\n\`${TOTAL}\` \\${TOTAL}\n\n    ${TOTAL}`;

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import GitCompare from "@lucide/svelte/icons/git-compare";
   import NotebookText from "@lucide/svelte/icons/notebook-text";
   import StepForward from "@lucide/svelte/icons/step-forward";
@@ -23,6 +22,7 @@
   import SourceNotices from "../../sources/SourceNotices.svelte";
   import WaitingForFile from "../../sources/WaitingForFile.svelte";
   import { arrive } from "../arrival.ts";
+  import BackLink from "../BackLink.svelte";
   import ColumnsPanel from "./ColumnsPanel.svelte";
   import DataPanel from "./DataPanel.svelte";
   import Derivation from "./Derivation.svelte";
@@ -48,7 +48,7 @@
 <section class="sheet" aria-label="Details of {node.name}">
   <div class="column">
     <header>
-      <a href={hashOf({ page: "transformations" })}><ChevronLeft size={14} />All transformations</a>
+      <BackLink href={hashOf({ page: "transformations" })}>All transformations</BackLink>
       <div class="title">
         <h2 tabindex="-1" {@attach arrive}>{node.name}</h2>
         {#if node.kind === "cell" || isWaiting(node)}<StateBadge
@@ -117,19 +117,6 @@
     .halves {
       grid-template-columns: minmax(0, 1fr) clamp(290px, 26%, 360px);
     }
-  }
-
-  a {
-    display: inline-flex;
-    align-items: center;
-    margin-left: -4px;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-    text-decoration: none;
-  }
-
-  a:hover {
-    color: var(--accent);
   }
 
   .title {

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import type { Report } from "../../model/workspace.ts";
+  import StateBadge from "../parts/StateBadge.svelte";
+  import type { ShownState } from "../parts/states.ts";
+  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { basisOf } from "./basis.ts";
+
+  const props: { report: Report; state: ShownState } = $props();
+  const live = getLiveSession();
+
+  const TYPING_PAUSE_MS = 200;
+  const text = $derived(props.report.text);
+  const basis = $derived(props.state === "fresh" ? basisOf(live) : undefined);
+  let hasErrors = $state(false);
+
+  async function read(asked: string, signal: AbortSignal): Promise<void> {
+    const { resolveReport } = await import("../../actions/report/resolve.ts");
+    const { errors } = await resolveReport(live.session, asked, signal);
+    if (!signal.aborted) hasErrors = errors.length > 0;
+  }
+
+  // Freshness knows nothing of rows, so a value that matches none shows only when the figures are read.
+  $effect(() => {
+    if (basis === undefined) return;
+    const asked = text;
+    const life = new AbortController();
+    // Its preview says so when a report cannot be read.
+    const pause = setTimeout(() => read(asked, life.signal).catch(() => undefined), TYPING_PAUSE_MS);
+    return () => {
+      clearTimeout(pause);
+      life.abort();
+    };
+  });
+</script>
+
+<StateBadge state={props.state === "fresh" && hasErrors ? "faulty" : props.state} />
