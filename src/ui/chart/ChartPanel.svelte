@@ -38,7 +38,8 @@
   function reveal(choices: HTMLElement): void {
     if (!chartEditing.takeIsNew()) return;
     choices.querySelector<HTMLElement>("input:checked")?.focus({ preventScroll: true });
-    choices.closest("[role=group]")?.scrollIntoView({ block: "nearest" });
+    // The chart below the choices has no height until the next frame.
+    requestAnimationFrame(() => choices.closest("[role=group]")?.scrollIntoView({ block: "nearest" }));
   }
 </script>
 

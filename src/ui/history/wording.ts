@@ -27,7 +27,9 @@ export function momentOf(run: SourceRun): string {
 
 /** "July close (31 Jul 2026, 09:30:05)" */
 export function titleOf(run: SourceRun): string {
-  return run.pin === undefined ? momentOf(run) : `${run.pin} (${momentOf(run)})`;
+  if (run.pin === undefined) return momentOf(run);
+  // A run that was pinned for a bridge is named after its time.
+  return run.pin.includes(run.clock.slice(0, 16)) ? run.pin : `${run.pin} (${momentOf(run)})`;
 }
 
 export interface Day {

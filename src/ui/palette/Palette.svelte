@@ -10,6 +10,7 @@
   import { getSelection } from "../shell/selection.svelte.ts";
   import { commandsOf, type Command } from "./commands.ts";
   import { distance, matching } from "./matching.ts";
+  import "../parts/dialog.css";
   import "./palette.css";
 
   const MOST_NODES = 40;
@@ -72,9 +73,9 @@
 
 <Dialog.Root open onOpenChange={overlay.close}>
   <Dialog.Portal>
-    <Dialog.Overlay class="palette-scrim" />
+    <Dialog.Overlay class="dialog-scrim" />
     <Dialog.Content
-      class="palette"
+      class="dialog palette"
       aria-label="Commands and nodes"
       preventScroll={false}
       onCloseAutoFocus={(event) => event.preventDefault()}

@@ -18,11 +18,11 @@
       <thead>
         <tr>
           <th scope="col" style:width="48px">Step</th>
-          <th scope="col">Input</th>
-          <th scope="col">Output</th>
+          <th scope="col" style:width="19%">Input</th>
+          <th scope="col" style:width="18%">Output</th>
           <th scope="col">Grain</th>
-          <th scope="col" style:width="25%">Checkpoints</th>
-          <th scope="col" style:width="23%">Limitations</th>
+          <th scope="col" style:width="23%">Checkpoints</th>
+          <th scope="col" style:width="21%">Limitations</th>
         </tr>
       </thead>
       <tbody>

@@ -27,7 +27,9 @@
   });
 
   function revealMark(box: HTMLElement): void {
-    box.scrollTop = (box.querySelector("mark")?.offsetTop ?? 0) - box.clientHeight / 2;
+    const mark = box.querySelector("mark");
+    if (mark && mark.offsetTop + mark.offsetHeight > box.clientHeight)
+      box.scrollTop = mark.offsetTop - box.clientHeight / 2;
   }
 </script>
 
@@ -39,7 +41,7 @@
 <style>
   pre {
     position: relative;
-    max-height: 168px;
+    max-height: calc(12lh + 2 * var(--space-2) + 1px);
     margin: 0;
     padding: var(--space-2) var(--space-3);
     overflow-y: auto;

@@ -40,8 +40,10 @@
     <p class="figure">{figureWords(trace.value, figure.column)}</p>
     <p class="sentence" role="status">{sentenceOf(shown)}</p>
   </div>
-  {#if onexplain}<Button icon={QUESTIONS.explain.icon} onclick={onexplain}>{QUESTIONS.explain.label}</Button>{/if}
-  {#if files.length > 0}<Button icon={Download} onclick={save}>Save the rows as xlsx</Button>{/if}
+  <div class="actions">
+    {#if onexplain}<Button icon={QUESTIONS.explain.icon} onclick={onexplain}>{QUESTIONS.explain.label}</Button>{/if}
+    {#if files.length > 0}<Button icon={Download} onclick={save}>Save the rows as xlsx</Button>{/if}
+  </div>
 </div>
 
 {#if !trace.exact}
@@ -81,6 +83,11 @@
     flex: 1 1 320px;
     min-width: 0;
     overflow-wrap: anywhere;
+  }
+
+  .actions {
+    display: grid;
+    gap: var(--space-2);
   }
 
   .place {
