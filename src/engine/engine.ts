@@ -51,7 +51,7 @@ export class Engine {
   /** TEMP views and variables made in `work` are seen by nothing else, and end with it. */
   withConnection<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     return this.#call(async (running, { db }) => {
-      const raw = await running.watch(db.connect());
+      const raw = await running.connect(db);
       try {
         return await work(new Connection(running, raw));
       } finally {

@@ -14,35 +14,49 @@ export interface Built {
 
 /** Stores a query's result in a new table. `query` must have passed `checkSingleQuery`. */
 export function buildTable(engine: Engine, query: string, scope: Scope, signal: AbortSignal): Promise<Built> {
-  const { data } = draftTable();
-  // This form takes SUMMARIZE and a dynamic PIVOT, which views and prepared statements do not.
-  const opening = `CREATE TABLE ${data} AS FROM (\n`;
+  const table = { data: draftTable().data };
   async function build(connection: Connection): Promise<Built> {
-    const created = await connection.query(`${opening}${query}\n)`, signal).catch(async (error: unknown) => {
-      await connection.execute(dropTableSql({ data })).catch(() => undefined);
-      if (error instanceof QueryError && error.offset !== undefined) {
-        // The fault is at the closing bracket, which the person did not write.
-        const isPastEnd = error.offset > opening.length + query.length;
-        if (isPastEnd) error.message = "The query ends before it is complete.";
-        error.offset = Math.min(Math.max(0, error.offset - opening.length), query.length);
-      }
+    try {
+      const rowCount = await create(connection, table.data, query, signal);
+      // DESCRIBE gives the same, and takes half as long again.
+      const listed = await connection.query(`SELECT name, type FROM pragma_table_info(${quoteText(table.data)})`);
+      const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
+      await connection.execute(makePositionalSql(table.data, columns, rowCount));
+      return { table, columns, rowCount };
+    } catch (error) {
+      await connection.execute(dropTableSql(table)).catch(() => undefined);
       throw error;
-    });
-    // DESCRIBE gives the same, and takes half as long again.
-    const listed = await connection.query(`SELECT name, type FROM pragma_table_info(${quoteText(data)})`);
-    const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
-    await connection.execute(makePositionalSql(data, columns));
-    return { table: { data }, columns, rowCount: Number(created[0]?.[0]) };
+    }
   }
-  return withScope(engine, scope, build, createHomeSql({ data }));
+  return withScope(engine, scope, build, createHomeSql(table));
+}
+
+/** Gives the number of rows. A fault's offset counts from the start of `query`. */
+async function create(connection: Connection, table: string, query: string, signal: AbortSignal): Promise<number> {
+  // This form takes SUMMARIZE and a dynamic PIVOT, which views and prepared statements do not.
+  const opening = `CREATE TABLE ${table} AS FROM (\n`;
+  try {
+    return Number((await connection.query(`${opening}${query}\n)`, signal))[0]?.[0]);
+  } catch (error) {
+    if (error instanceof QueryError && error.offset !== undefined) {
+      // The fault is at the closing bracket, which the person did not write.
+      const isPastEnd = error.offset > opening.length + query.length;
+      if (isPastEnd) error.message = "The query ends before it is complete.";
+      error.offset = Math.min(Math.max(0, error.offset - opening.length), query.length);
+    }
+    throw error;
+  }
 }
 
 /** Each renaming takes longer the wider the table is, so a wide one is copied instead. */
 const WIDEST_RENAMED = 100;
+/** A short table is copied in the time that a few renamings take. */
+const SHORT_TABLE = { rows: 2048, renamings: 4 };
 
-export function makePositionalSql(table: string, columns: Column[]): string {
+export function makePositionalSql(table: string, columns: Column[], rowCount = Infinity): string {
+  const widest = rowCount <= SHORT_TABLE.rows ? SHORT_TABLE.renamings : WIDEST_RENAMED;
   // A column that is already called c3 would be in the way of the fourth.
-  if (columns.length > WIDEST_RENAMED || columns.some(({ name }) => /^c\d+$/i.test(name))) {
+  if (columns.length > widest || columns.some(({ name }) => /^c\d+$/i.test(name))) {
     return `CREATE OR REPLACE TABLE ${table}(${columns.map((_, i) => columnAt(i)).join(", ")}) AS FROM ${table}`;
   }
   return columns.map(({ name }, i) => `ALTER TABLE ${table} RENAME ${quoteName(name)} TO ${columnAt(i)};`).join("");

@@ -1,3 +1,4 @@
+import type { AsyncDuckDB, AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import { messageOf } from "../model/refusal.ts";
 import type { Driver, Instance } from "./driver.ts";
 import { engineStopped, engineUnavailable, readQueryError } from "./errors.ts";
@@ -11,6 +12,7 @@ export class Running {
   readonly #waiting = new Set<(error: Error) => void>();
   readonly #onStop: () => void;
   #instance: Instance | undefined;
+  #spare: Promise<AsyncDuckDBConnection> | undefined;
   #cause: string | undefined;
 
   constructor(driver: Driver, onStop: () => void) {
@@ -34,6 +36,14 @@ export class Running {
     await connection.query(clockMacrosSql());
     await connection.close();
     return instance;
+  }
+
+  /** A connection that nothing has used. The next one is opened ahead, so that no call waits a round trip for its own. */
+  connect(db: AsyncDuckDB): Promise<AsyncDuckDBConnection> {
+    const taken = this.#spare ?? db.connect();
+    this.#spare = db.connect();
+    this.#spare.catch(() => undefined);
+    return this.watch(taken);
   }
 
   watch<T>(call: Promise<T>, statement = ""): Promise<T> {

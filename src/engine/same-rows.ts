@@ -4,8 +4,8 @@ import { columnAt, type StoredTable } from "./stored-table.ts";
 
 const STRICT_AND_SMALL = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(\d+,\d+\)|BOOLEAN|DATE|TIME|TIMESTAMP)$/;
 
-/** Up to here a second query costs more than it can save. */
-const MOST_ROWS_IN_ONE_PASS = 10_000;
+/** Up to here the comparison is over in a moment, and a second query or the means to cancel would take most of it. */
+const FEW_VALUES = 50_000;
 
 /** Whether two tables of the same columns and length, with no collations, hold the same rows in the same order. */
 export async function sameRows(
@@ -26,13 +26,14 @@ export async function sameRows(
     else slow.push(byValue, `${left}::VARCHAR IS DISTINCT FROM ${right}::VARCHAR`);
   });
 
+  const isShort = rowCount * columns.length <= FEW_VALUES;
   // Text takes several times as long to compare as a number, and it is mostly a number that has changed.
-  for (const tests of rowCount > MOST_ROWS_IN_ONE_PASS ? [quick, slow] : [[...quick, ...slow]]) {
+  for (const tests of isShort ? [[...quick, ...slow]] : [quick, slow]) {
     if (tests.length === 0) continue;
     const differs = `CASE ${tests.map((test) => `WHEN ${test} THEN true`).join(" ")} END`;
     const found = await engine.query(
       `SELECT 1 FROM ${a.data} a POSITIONAL JOIN ${b.data} b WHERE ${differs} LIMIT 1`,
-      signal,
+      isShort ? undefined : signal,
     );
     if (found.length > 0) return false;
   }

@@ -103,6 +103,17 @@ test("columns keep their names, whatever they are called", async () => {
   expect(page.rows).toEqual([["7", "8", "9", "10"]]);
 });
 
+test.each([3, 3000])("a result of %i rows keeps its types, order and collation for the cells below", async (rows) => {
+  const session = await openSession();
+  const values = `${rows} - i AS n, 'A' COLLATE NOCASE AS word, 'x'::ENUM('x', 'y') AS e, {a: [1.50]} AS s, NULL AS none`;
+  setCells(session, { above: `SELECT ${values} FROM range(${rows}) r(i)`, below: "FROM above WHERE word = 'a'" });
+  await runStale(session);
+  const page = await readPage(session, idOf(session, "below"), 0, 2);
+  const types = ["BIGINT", "VARCHAR", "ENUM('x', 'y')", "STRUCT(a DECIMAL(3,2)[])", "INTEGER"];
+  expect(page.columns.map(({ type }) => type)).toEqual(types);
+  expect(page.rows).toEqual([rows, rows - 1].map((n) => [`${n}`, "A", "x", "{'a': [1.50]}", null]));
+});
+
 test("a table that only the engine sees becomes an input, and is built first", async () => {
   const session = await openSession();
   setCells(session, { hidden: "FROM query_table('ba' || 'se')", base: "SELECT 1 AS n" });
