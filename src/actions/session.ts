@@ -8,7 +8,7 @@ import type { Analysis } from "../model/freshness.ts";
 import { notKept, runLabel, type KeptRun } from "../model/history/kept.ts";
 import type { Outcome } from "../model/outcomes.ts";
 import { Refusal } from "../model/refusal.ts";
-import { stepBack } from "../model/undo.ts";
+import { keptSteps, stepBack } from "../model/undo.ts";
 import type { NodeId, Workspace } from "../model/workspace.ts";
 import type { WorkspaceStore } from "../storage/workspace-store.ts";
 import type { Host } from "./host.ts";
@@ -18,9 +18,6 @@ import { Saver } from "./saving/saver.ts";
 import type { SessionState, Task } from "./state.ts";
 import { Store } from "./store.ts";
 import { Access } from "./tabs/access.ts";
-
-/** Each step can hold on to a replaced file, so they are few enough to keep storage bounded. */
-const UNDO_STEPS = 30;
 
 export interface TaskControl {
   signal: AbortSignal;
@@ -110,7 +107,7 @@ export class Session {
     for (const [sha256, blob] of files) this.saver.hold(`file/${sha256}`, blob);
     if (workspace === this.workspace) return;
     const step = stepBack(this.workspace, edit);
-    const undo = step && { undo: [...this.state.value.undo, step].slice(-UNDO_STEPS), redo: [] };
+    const undo = step && { undo: keptSteps([...this.state.value.undo, step]), redo: [] };
     this.state.update({ workspace, ...undo });
   }
 

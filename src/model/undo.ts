@@ -1,7 +1,10 @@
 import { ANNOTATIONS, annotationsOf } from "./annotations.ts";
 import { getCard, nameOf, placeOf } from "./cards.ts";
 import type { Edit } from "./edit.ts";
-import { asTableNode, getNode, type Node, type Workspace } from "./workspace.ts";
+import { KEPT_RUNS } from "./history/kept.ts";
+import { asTableNode, getNode, type Node, type NodeId, type Workspace } from "./workspace.ts";
+
+const MOST_STEPS = 30;
 
 /** The edits that take one step back or forth. `label` names what the person did: "deleting orders". */
 export interface Step {
@@ -64,6 +67,23 @@ function labelOf(before: Workspace, edit: Edit): string | undefined {
     default:
       return undefined;
   }
+}
+
+/**
+ * The latest steps. Each can hold on to a replaced file, so they reach no further back through one source's versions
+ * than the kept runs would.
+ */
+export function keptSteps(steps: readonly Step[]): Step[] {
+  const latest = steps.slice(-MOST_STEPS);
+  const earlierVersions = new Map<NodeId, number>();
+  const tooOld = latest.findLastIndex((step) =>
+    nodesIn([step]).some(({ id, kind }) => {
+      const count = (earlierVersions.get(id) ?? 0) + 1;
+      earlierVersions.set(id, count);
+      return kind === "source" && count >= KEPT_RUNS;
+    }),
+  );
+  return latest.slice(tooOld + 1);
 }
 
 /** The nodes that these steps could bring back, whose files and results must stay. */
