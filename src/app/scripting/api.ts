@@ -183,7 +183,7 @@ export interface ColumnOrigin {
   from: { table: string; column: string }[] | null;
   kind: "copied" | "renamed" | "computed" | "aggregated" | "constant" | "unknown";
   /** The input columns that only filter, join, group or order its rows, or null where unknown. */
-  indirect: { table: string; column: string; role: string }[] | null;
+  indirect: { table: string; column: string; role: "filter" | "join" | "group" | "order" | "window" }[] | null;
 }
 
 export interface Trace {
@@ -201,7 +201,7 @@ export interface ChangeQuestion {
   /** A cell or a source. */
   cell: string;
   /** Picks one row in both runs. Empty for a result of one row. */
-  where: Record<string, Value>;
+  where?: Record<string, Value>;
   column: string;
   /** The id of an earlier Source Run. The other side is the present, fresh result. */
   since: string;

@@ -1,4 +1,4 @@
-import type { ReportFormat } from "../../actions/report/export/export-report.ts";
+import * as v from "valibot";
 import { parameterValue, type ParameterValue } from "../../model/parameter.ts";
 import { Refusal } from "../../model/refusal.ts";
 
@@ -7,6 +7,11 @@ import { Refusal } from "../../model/refusal.ts";
 export function text(value: unknown, role: string): string {
   if (typeof value === "string") return value;
   throw new Refusal("bad-argument", `The ${role} must be a string.`);
+}
+
+export function references(value: unknown): string[] {
+  if (v.is(v.array(v.string()), value)) return value;
+  throw new Refusal("bad-argument", 'Pass a list of cells, as in ["B3", "C4"].');
 }
 
 export function file(value: unknown): File {
@@ -33,12 +38,70 @@ export function parameter(value: unknown): ParameterValue {
   throw new Refusal("bad-argument", "A parameter's value must be a string, a number or a boolean.");
 }
 
-export function namespace(value: unknown): string | undefined {
-  if (value === undefined || (typeof value === "string" && /^[\w.:/-]{1,200}$/.test(value))) return value;
-  throw new Refusal("bad-argument", "A namespace must be 1 to 200 ASCII letters, digits and the marks _ . : / -");
+/** A field that is misspelt is refused, since passing over it would do something other than what was asked. */
+function fields<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  example: string,
+): (value: unknown) => v.InferOutput<v.StrictObjectSchema<Entries, undefined>> {
+  return (value = {}) => {
+    const checked = v.safeParse(v.strictObject(entries), value);
+    if (checked.success) return checked.output;
+    const field = v.getDotPath(checked.issues[0])?.split(".")[0];
+    const fault =
+      field && (Object.hasOwn(entries, field) ? `“${field}” is missing or wrong. ` : `“${field}” is unknown. `);
+    throw new Refusal("bad-argument", `${fault ?? ""}Pass an object such as ${example}.`);
+  };
 }
 
-export function reportFormat(value: unknown = "html"): ReportFormat {
-  if (value === "html" || value === "markdown") return value;
-  throw new Refusal("bad-argument", 'The format must be "html" or "markdown".');
+/** As entries, because a record would pass over a column called "constructor". */
+function entriesOf<Schema extends v.GenericSchema>(
+  value: Schema,
+): v.GenericSchema<unknown, [string, v.InferOutput<Schema>][]> {
+  return v.pipe(
+    v.custom<object>((given) => typeof given === "object" && given !== null && !Array.isArray(given)),
+    v.transform((given): unknown => Object.entries(given)),
+    v.array(v.tuple([v.string(), value])),
+  ) as v.GenericSchema<unknown, [string, v.InferOutput<Schema>][]>;
 }
+
+const DEFAULT_LIMIT = 1000;
+const someText = v.optional(v.string());
+const flag = v.optional(v.boolean());
+
+export const bundleOptions = fields({ caches: flag, history: flag }, "{ caches: false, history: false }");
+
+export const importOptions = fields(
+  { sheet: someText, name: someText, allText: flag },
+  '{ sheet: "Orders", name: "orders", allText: true }',
+);
+
+export const pageOptions = fields(
+  { offset: v.optional(v.number(), 0), limit: v.optional(v.number(), DEFAULT_LIMIT) },
+  "{ offset: 1000, limit: 1000 }",
+);
+
+export const reportOptions = fields(
+  { format: v.optional(v.picklist(["html", "markdown"]), "html") },
+  '{ format: "html" } or { format: "markdown" }',
+);
+
+export const openLineageOptions = fields(
+  { namespace: v.optional(v.pipe(v.string(), v.regex(/^[\w.:/-]{1,200}$/))) },
+  '{ namespace: "finance" }, with 1 to 200 ASCII letters, digits and the marks _ . : / - in the namespace',
+);
+
+export const fileRow = fields(
+  { source: v.string(), fileRow: v.number(), file: someText },
+  '{ source: "orders", fileRow: 212, file: "july.xlsx" }',
+);
+
+export const changeQuestion = fields(
+  {
+    cell: v.string(),
+    where: v.optional(entriesOf(v.nullable(v.string())), {}),
+    column: v.string(),
+    since: v.string(),
+    keys: v.optional(entriesOf(v.array(v.string())), {}),
+  },
+  '{ cell: "summary", where: { market: "EU" }, column: "revenue", since: run.id }, whose values are strings or null',
+);

@@ -56,8 +56,9 @@ export class CallOrder {
   }
 }
 
+/** A plain refusal, without the fields that some kinds carry for the screens. */
 function withCode<T>(outcome: Promise<T>): Promise<T> {
   return outcome.catch((error: unknown) => {
-    throw error instanceof Refusal ? error : new Refusal("unexpected", messageOf(error), { cause: error });
+    throw new Refusal(error instanceof Refusal ? error.code : "unexpected", messageOf(error), { cause: error });
   });
 }

@@ -1,4 +1,3 @@
-import type { Handover } from "../../actions/export/handover.ts";
 import { setCell, setParameter } from "../../actions/nodes.ts";
 import { readPage } from "../../actions/rows.ts";
 import { rerunHere } from "../../actions/run/rerun-here.ts";
@@ -11,16 +10,24 @@ import { replaceFile } from "../../actions/sources/replace.ts";
 import { exportBundle, openBundle } from "../../actions/workspaces/bundle.ts";
 import type { Desk } from "../../actions/workspaces/desk.ts";
 import { createWorkspace, findWorkspace, openWorkspace } from "../../actions/workspaces/manage.ts";
-import { statusOf } from "../../model/freshness.ts";
-import { markOf } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { summarise } from "../../model/runs.ts";
-import { findByName, getByName, getNode, newReport, type NodeId } from "../../model/workspace.ts";
-import type { Exported, ImportOptions, NodeInfo, RunSummary, Whence } from "./api.ts";
-import { file, namespace, parameter, project, reportFormat, text } from "./arguments.ts";
+import { findByName, getByName, newReport, type NodeId } from "../../model/workspace.ts";
+import { describeNodes, exported, imported, pastRuns } from "./answers.ts";
+import type { Whence } from "./api.ts";
+import {
+  bundleOptions,
+  file,
+  fileRow,
+  importOptions,
+  openLineageOptions,
+  pageOptions,
+  parameter,
+  project,
+  references,
+  reportOptions,
+  text,
+} from "./arguments.ts";
 import { CallOrder } from "./call-order.ts";
-
-const DEFAULT_LIMIT = 1000;
 
 export function createWhence(opening: Promise<Desk>): Whence {
   const order = new CallOrder();
@@ -41,21 +48,19 @@ export function createWhence(opening: Promise<Desk>): Whence {
         await openWorkspace(desk, entry.id);
       }),
     saved: () => change((session) => session.saver.saved()),
-    exportBundle: (options) =>
-      change((session) =>
-        exportBundle(session, { caches: options?.caches ?? true, history: options?.history ?? true }),
-      ),
+    exportBundle: (options) => change((session) => exportBundle(session, bundleOptions(options))),
     openBundle: (bundle) => onDesk((desk) => openBundle(desk, file(bundle))),
     importDbt: (files) =>
       onDesk(async (desk) => (await import("../../actions/bring-in/dbt.ts")).importDbt(desk, project(files))),
 
-    addFile: (added, options) => change((session) => addFile(session, file(added), importOptions(options))).then(copy),
+    addFile: (added, options) =>
+      change(async (session) => (await addFile(session, file(added), importOptions(options))).map(imported)),
     replaceFile: (source, next) =>
-      change((session) => replaceFile(session, idOf(session, source), file(next))).then(copy),
+      change((session) => replaceFile(session, idOf(session, source), file(next))).then(imported),
     appendFile: (source, next) =>
-      change((session) => appendFile(session, idOf(session, source), file(next))).then(copy),
+      change((session) => appendFile(session, idOf(session, source), file(next))).then(imported),
     readCells: (workbook, sheet, refs) =>
-      read((session) => readCells(session, file(workbook), text(sheet, "sheet"), refs)),
+      read((session) => readCells(session, file(workbook), text(sheet, "sheet"), references(refs))),
 
     setCell: (name, sql) => change((session) => void setCell(session, text(name, "name"), text(sql, "SQL"))),
     setParameter: (name, value) =>
@@ -93,13 +98,17 @@ export function createWhence(opening: Promise<Desk>): Whence {
     runs: () => read(pastRuns),
     nodes: () => read(describeNodes),
     rows: (name, page) =>
-      read((session) => readPage(session, idOf(session, name), page?.offset ?? 0, page?.limit ?? DEFAULT_LIMIT)),
+      read((session) => {
+        const { offset, limit } = pageOptions(page);
+        return readPage(session, idOf(session, name), offset, limit);
+      }),
 
     columnLineage: (cell) =>
       read(async (session) => {
         const { columnLineage } = await import("../../actions/lineage/column-lineage.ts");
         const flows = await columnLineage(session, idOf(session, cell));
-        return copy(flows.map(({ column, from, kind, indirect }) => ({ column, from, kind, indirect })));
+        // A script may change what it is given.
+        return structuredClone(flows.map(({ column, from, kind, indirect }) => ({ column, from, kind, indirect })));
       }),
     trace: (cell, rowIndex, column) =>
       change(async (session) => {
@@ -109,7 +118,8 @@ export function createWhence(opening: Promise<Desk>): Whence {
     follow: (from, target) =>
       change(async (session) => {
         const { follow } = await import("../../actions/follow/follow.ts");
-        return follow(session, { ...from, source: idOf(session, from.source) }, idOf(session, target));
+        const row = fileRow(from);
+        return follow(session, { ...row, source: idOf(session, row.source) }, idOf(session, target));
       }),
     explainChange: (question) =>
       change(async (session) => (await import("./explain.ts")).explainForScript(session, question)),
@@ -118,7 +128,7 @@ export function createWhence(opening: Promise<Desk>): Whence {
     exportReport: (name, options) =>
       change(async (session) => {
         const { exportReport } = await import("../../actions/report/export/export-report.ts");
-        return (await exportReport(session, idOf(session, name), reportFormat(options?.format))).file;
+        return (await exportReport(session, idOf(session, name), reportOptions(options).format)).file;
       }),
 
     exportDbt: () =>
@@ -128,7 +138,7 @@ export function createWhence(opening: Promise<Desk>): Whence {
     exportOpenLineage: (options) =>
       change(async (session) => {
         const { openLineageEvents } = await import("../../actions/export/openlineage.ts");
-        const { events } = await openLineageEvents(session, namespace(options?.namespace));
+        const { events } = await openLineageEvents(session, openLineageOptions(options).namespace);
         // Events share their facets, which a structured clone would keep.
         return events.map((event): object => JSON.parse(JSON.stringify(event)));
       }),
@@ -141,48 +151,6 @@ function setReport(session: Session, name: string, written: string): void {
   else session.edit({ kind: "add", nodes: [newReport(name, written)] });
 }
 
-function exported({ blob, fileName, notCarried }: Handover): Exported {
-  return { file: new File([blob], fileName, { type: blob.type }), notCarried };
-}
-
-/** A script may change what it is given. */
-function copy<T>(value: T): T {
-  return structuredClone(value);
-}
-
 function idOf(session: Session, name: string): NodeId {
   return getByName(session.workspace, text(name, "name")).id;
-}
-
-function importOptions(options: ImportOptions | undefined): ImportOptions {
-  const { sheet, name, allText } = options ?? {};
-  return {
-    sheet: sheet === undefined ? undefined : text(sheet, "sheet"),
-    name: name === undefined ? undefined : text(name, "name"),
-    allText: allText ? true : undefined,
-  };
-}
-
-function describeNodes(session: Session): NodeInfo[] {
-  session.tick();
-  const { analysis, workspace } = session;
-  return workspace.nodes.map((node) => {
-    const status = statusOf(analysis, node.id);
-    const received = markOf(node, analysis.outcomes);
-    return {
-      name: node.name,
-      kind: node.kind,
-      state: status.state,
-      ...(status.state === "fresh" ? {} : { reason: status.reason }),
-      inputs: (analysis.graph.inputs.get(node.id) ?? []).map((id) => getNode(workspace, id).name),
-      ...(node.kind === "cell" ? { sql: node.sql } : {}),
-      ...(received && { received }),
-    };
-  });
-}
-
-function pastRuns({ state }: Session): RunSummary[] {
-  const { runs, task } = state.value;
-  const isGoing = task?.kind === "run" && runs.at(-1)?.endedAt === null;
-  return (isGoing ? runs.slice(0, -1) : runs).filter(({ checksOnly }) => !checksOnly).map(summarise);
 }

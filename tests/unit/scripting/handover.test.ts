@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { openDesk } from "../../support/session.ts";
@@ -15,12 +14,4 @@ test("OpenLineage events name the runs as a script knows them, in the namespace 
     job: { namespace: "finance" },
   });
   await expect(whence.exportOpenLineage({ namespace: "a b" })).rejects.toMatchObject({ code: "bad-argument" });
-});
-
-test("the manual has every call", async () => {
-  const whence = createWhence(openDesk());
-  await whence.ready;
-  const rows = fs.readFileSync("docs/scripting.md", "utf8").match(/^\| `[^|]*/gm) ?? [];
-  const documented = rows.flatMap((row) => row.match(/(?<=`)\w+/g) ?? []);
-  expect(documented.sort()).toEqual(Object.keys(whence).sort());
 });

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { readOptions } from "../../../src/app/server/options.js";
+import { HELP, readOptions } from "../../../src/app/server/options.js";
 
 const { bin, version } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
@@ -18,6 +18,15 @@ test("the port is 4817 unless another is given", () => {
 test("the command prints its version and its help, from any folder", () => {
   expect(whence("--version")).toMatchObject({ status: 0, stdout: `${version}\n` });
   expect(whence("--help")).toMatchObject({ status: 0, stdout: expect.stringContaining("--port NUMBER") });
+});
+
+test("the manual, the help and the command have the same flags", () => {
+  const flagsIn = (text: string) => [...new Set(text.match(/--\w+/g))].sort();
+  const rows = fs.readFileSync("docs/installing.md", "utf8").match(/^\| `--[^|]*/gm)!;
+  const taken = Object.keys(readOptions([])).map((name) => `--${name}`);
+  for (const text of [rows.join(), HELP, taken.join()])
+    expect(flagsIn(text)).toEqual(["--help", "--port", "--version"]);
+  expect(readOptions(["-h"]).help).toBe(true);
 });
 
 test.each(["0", "65536", "80.5", "1e3", "0x50", "", "http"])("%j is no port", (port) => {

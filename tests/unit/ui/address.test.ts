@@ -1,10 +1,13 @@
+import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { addressOf, hashOf, type Address } from "../../../src/ui/shell/address.ts";
 
-test.each<[string, Address]>([
+const ADDRESSES: [string, Address][] = [
   ["#/", { page: "notebook" }],
+  ["#/transformations", { page: "transformations" }],
   ["#/plan", { page: "plan" }],
+  ["#/reports", { page: "reports" }],
   ["#/node/top%2050%25", { page: "node", name: "top 50%" }],
   ["#/history", { page: "history" }],
   ["#/history/r1", { page: "history", run: "r1" }],
@@ -13,9 +16,19 @@ test.each<[string, Address]>([
   ["#/compare/total?before=r1", { page: "compare", name: "total", before: "r1" }],
   ["#/compare/total?before=r1&after=r2", { page: "compare", name: "total", before: "r1", after: "r2" }],
   ["#/compare/", { page: "unknown", hash: "#/compare/" }],
-])("%s stays the address that it is", (hash, address) => {
+];
+
+test.each(ADDRESSES)("%s stays the address that it is", (hash, address) => {
   expect(addressOf(hash)).toStrictEqual(address);
   expect(hashOf(address)).toBe(hash);
+});
+
+test("the manual has each page, and spells its address as the app does", () => {
+  const hashes = fs.readFileSync("docs/workbench.md", "utf8").match(/(?<=`)#\/[^`]*/g)!;
+  const addresses = hashes.map(addressOf);
+  expect(addresses.map(hashOf)).toEqual(hashes);
+  const pages = ADDRESSES.map(([, { page }]) => page).filter((page) => page !== "unknown");
+  expect(new Set(addresses.map(({ page }) => page))).toEqual(new Set(pages));
 });
 
 test("any name and any run's id survive the browser's address bar", () => {

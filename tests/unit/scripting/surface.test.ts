@@ -1,0 +1,132 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import type { Whence } from "../../../src/app/scripting/api.ts";
+import { createWhence } from "../../../src/app/scripting/whence.ts";
+import { withCachesOf } from "../../support/bundle.ts";
+import { openDesk, textFile } from "../../support/session.ts";
+import { makeXlsx } from "../../support/xlsx.ts";
+
+const MANUAL = fs.readFileSync("docs/scripting.md", "utf8");
+
+/** By call, the fields of its answer as the manual writes them, such as "failed.name". */
+function documentedFields(): Map<string, string[]> {
+  const rows = MANUAL.split("### Words")[0].match(/^\| `.*/gm)!;
+  return new Map(
+    rows.flatMap((row) => {
+      const [, calls, , gives] = row.split("|");
+      const shape = /`(.*)`/.exec(gives)?.[1].replace(/(\w+)(:?)/g, (_, name, colon) => `"${name}":${colon ? "" : 0}`);
+      return calls.match(/(?<=`)\w+/g)!.map((call) => [call, fieldsOf(JSON.parse(shape ?? "0"))] as const);
+    }),
+  );
+}
+
+function fieldsOf(value: unknown): string[] {
+  if (Array.isArray(value)) return [...new Set(value.flatMap(fieldsOf))].sort();
+  if (typeof value !== "object" || value === null || value instanceof Blob) return [];
+  return Object.entries(value)
+    .flatMap(([key, inner]) => [key, ...fieldsOf(inner).map((field) => `${key}.${field}`)])
+    .sort();
+}
+
+/** Makes every call, in such a way that each list has an item and each field that may be absent is there once. */
+async function useEverything(whence: Whence) {
+  await whence.importDbt({ "dbt_project.yml": "name: shop", "models/odd.sql": "select {{ cents() }}" });
+  await whence.newWorkspace("July");
+  await whence.openWorkspace("July");
+  const orders = (rows: string) => textFile("orders.csv", `Orders\n\nid,amount\n${rows}`);
+  await whence.addFile(orders("1,10\n2,20\n"));
+  await whence.readCells(new File([makeXlsx([{ name: "S", rows: [[1]] }])], "s.xlsx"), "S", ["A1"]);
+  await whence.setParameter("rate", 2);
+  await whence.setCell("kept", "SELECT id, amount FROM orders WHERE id > 1");
+  await whence.setCell("total", "SELECT sum(amount) AS total FROM kept");
+  await whence.setCell("wrong", "SELECT nothing");
+  await whence.rename("wrong", "broken");
+  await whence.remove("rate");
+  const { id: since } = await whence.run();
+  const earlier = await whence.exportBundle();
+
+  await whence.replaceFile("orders", orders("1,10\n2,25\n"));
+  await whence.appendFile("orders", orders("3,5\n"));
+  await whence.setCell("kept", "SELECT id, amount AS net FROM orders WHERE id > 1");
+  await whence.setCell("total", "SELECT sum(net) AS total FROM kept");
+  await whence.setReport("memo", "{{ total.total }}");
+  await whence.run();
+  await whence.rows("total");
+  await whence.columnLineage("kept");
+  await whence.trace("total", 0, "total");
+  await whence.follow({ source: "orders", fileRow: 5 }, "total");
+  await whence.explainChange({ cell: "total", column: "total", since });
+  await whence.exportReport("memo");
+  await whence.runs();
+
+  await whence.remove("broken");
+  await whence.exportDbt();
+  await whence.exportScript();
+  await whence.setCell("broken", "SELECT nothing");
+  await whence.openBundle(await withCachesOf(await whence.exportBundle(), earlier, ["total"]));
+  await whence.nodes();
+  await whence.verify();
+  await whence.rerunHere();
+  await whence.cancel();
+  await whence.saved();
+}
+
+test("the manual has every call, and each gives just the fields that it says", async () => {
+  const whence = createWhence(openDesk());
+  const documented = documentedFields();
+  expect([...documented.keys()].sort()).toEqual(Object.keys(whence).sort());
+
+  const answers = new Map<string, unknown[]>([["ready", [await whence.ready]]]);
+  const recording = Object.keys(whence).map((call) => [
+    call,
+    async (...given: unknown[]) => {
+      const answer = await whence[call](...given);
+      answers.set(call, [...(answers.get(call) ?? []), answer]);
+      return answer;
+    },
+  ]);
+  await useEverything(Object.fromEntries(recording));
+  // Its fields are OpenLineage's.
+  documented.delete("exportOpenLineage");
+  expect(new Map([...answers].map(([call, given]) => [call, fieldsOf(given)]))).toEqual(documented);
+});
+
+test("an option that is misspelt or of another type is refused, and named", async () => {
+  const whence = createWhence(openDesk());
+  await whence.setReport("memo", "Text");
+  const file = textFile("a.csv", "a\n1");
+  const mistakes: [call: string, given: unknown[], words: string][] = [
+    ["exportBundle", [{ histroy: false }], "“histroy” is unknown"],
+    ["exportBundle", [{ history: "no" }], "“history” is missing or wrong"],
+    ["exportReport", ["memo", "markdown"], '{ format: "markdown" }'],
+    ["addFile", [file, { unlessFamiliar: true }], "“unlessFamiliar” is unknown"],
+    ["rows", ["memo", 10], "{ offset: 1000"],
+    ["readCells", [file, "S", "A1"], "a list of cells"],
+    ["follow", [undefined, "memo"], "“source” is missing or wrong"],
+    ["explainChange", [{ cell: "a", column: "b", since: "c", where: { year: 2026 } }], "“where” is missing or wrong"],
+  ];
+  for (const [call, given, words] of mistakes) {
+    const refusal = { code: "bad-argument", message: expect.stringContaining(words) };
+    await expect(whence[call](...given)).rejects.toMatchObject(refusal);
+  }
+  expect(await whence.nodes()).toHaveLength(1);
+});
+
+test("an error has a code and nothing that is meant for the screens", async () => {
+  const whence = createWhence(openDesk());
+  await whence.addFile(textFile("orders.csv", "id,amount\n1,2"));
+  await whence.setCell("total", "SELECT sum(amount) FROM orders");
+  const error = await whence.replaceFile("orders", textFile("next.csv", "id,net\n1,2")).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(Error);
+  expect({ ...error }).toEqual({ name: "Refusal", code: "missing-column" });
+});
+
+test("each code in the manual is one that the source has", () => {
+  const source = fs
+    .readdirSync("src", { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".ts"))
+    .map((path) => fs.readFileSync(`src/${path}`, "utf8"))
+    .join();
+  const codes = MANUAL.split("| From | Codes")[1].match(/(?<=`)[a-z-]+(?=`)/g)!;
+  expect(codes.filter((code) => !source.includes(`"${code}"`))).toEqual([]);
+});
