@@ -1,4 +1,4 @@
-import { Zip, ZipPassThrough } from "fflate";
+import { Zip, ZipPassThrough, type ZipInputFile } from "fflate";
 
 /** Writes a zip into Blobs, which the browser may keep on disk. */
 export class BlobZip {
@@ -9,7 +9,7 @@ export class BlobZip {
   });
 
   /** Gives the entry back, for its content to be pushed. */
-  add<Entry extends ZipPassThrough>(entry: Entry): Entry {
+  add<Entry extends ZipInputFile>(entry: Entry): Entry {
     this.#zip.add(entry);
     return entry;
   }
