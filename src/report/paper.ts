@@ -5,9 +5,9 @@ import { escapeHtml } from "./escape.ts";
 export const LONGEST_UNBROKEN = 20;
 
 /** How many digits fit across A4 or Letter, in a wide font at the size that document.css gives each. */
-const ROOM = { plain: 58, small: 88, landscape: 124 };
+const ROOM = { plain: 78, small: 96, landscape: 136 };
 /** A column's padding, in digits. */
-const GAP = 3;
+const GAP = 2;
 const ROW_NUMBER = 3 + GAP;
 
 export type Paper = keyof typeof ROOM | "split";

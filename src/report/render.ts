@@ -19,7 +19,7 @@ export interface RenderOptions {
 }
 
 /**
- * HTML that runs and fetches nothing, to go inside an element of the class `report` (see report.css).
+ * HTML that runs and fetches nothing, to go inside an element of the class `report-body` (see report.css).
  * An embed that `resolved` does not know yet shows as pending.
  */
 export async function renderReport(

@@ -77,6 +77,8 @@ test("the sample's restated file leads to a bridge, its rows, a report and the e
     await expect(page.getByRole("region", { name: "Report half_year_report" })).not.toContainText("Fresh");
     await page.getByRole("link", { name: "All reports" }).click();
     await expect(page.getByRole("listitem").filter({ hasText: "half_year_report" })).toContainText("Has errors");
+    await page.getByRole("navigation").getByRole("link", { name: "Notebook" }).click();
+    await notebook.graph.getByRole("button", { name: /^half_year_report, report, failed/ }).waitFor();
   });
 });
 

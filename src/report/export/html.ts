@@ -35,11 +35,11 @@ export async function reportAsHtml(basis: Basis, lineageSvg: string, exportedAt:
 <main>
 <header>
 <p class="workspace">${escapeHtml(analysis.workspace.name)}</p>
-<div class="report">${title}</div>
+<div class="report-body">${title}</div>
 <div class="added byline">${blocksHtml([byline(basis, exportedAt), pointer], 2)}</div>
 </header>
 <div class="added">${blocksHtml(cautions(basis), 2)}</div>
-<article class="report">${body.slice(written?.length)}</article>
+<article class="report-body">${body.slice(written?.length)}</article>
 <div class="added">${blocksHtml(appendix(basis, lineageSvg), 2)}</div>
 </main>
 </body>

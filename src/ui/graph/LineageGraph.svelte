@@ -6,6 +6,7 @@
   import { selectNodes } from "../../model/selectors.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
+  import { faultyReports } from "../report/findings.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
   import { cardsOf, type Cards } from "./cards.ts";
@@ -37,7 +38,8 @@
 
   const { analysis, task, selected, onselect, only, compact = false }: Props = $props();
   const selection = getSelection();
-  const columns = new ColumnView(getLiveSession());
+  const live = getLiveSession();
+  const columns = new ColumnView(live);
 
   let layout: Layout | undefined = $state.raw();
   let failure: string | undefined = $state();
@@ -47,7 +49,7 @@
   let search = $state("");
   let isNarrowed = $state(false);
   let previous: Cards | undefined;
-  const cards = $derived.by(() => (previous = cardsOf(analysis, task, previous)));
+  const cards = $derived.by(() => (previous = cardsOf(analysis, task, previous, faultyReports(live))));
 
   const found = $derived(
     search.trim() ? selectNodes(analysis.workspace, analysis.graph, search).filter((id) => only?.has(id) ?? true) : [],

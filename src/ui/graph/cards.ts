@@ -35,7 +35,7 @@ export interface Card {
 export type Cards = ReadonlyMap<ShapeId, Card>;
 
 /** A card that equals the one in `previous` is that same object, so that only what has changed is drawn again. */
-export function cardsOf(analysis: Analysis, task: Task | null, previous?: Cards): Cards {
+export function cardsOf(analysis: Analysis, task: Task | null, previous?: Cards, faulty: NodeId[] = []): Cards {
   const cards = new Map<ShapeId, Card>();
   for (const node of analysis.workspace.nodes) {
     for (const file of node.kind === "source" ? node.files : []) {
@@ -43,7 +43,12 @@ export function cardsOf(analysis: Analysis, task: Task | null, previous?: Cards)
       const detail = fileSize(file.size);
       cards.set(fileId(file), { kind: "file", name: file.name, target: node.id, detail, notices: 0, inputs: [] });
     }
-    cards.set(node.id, cardOf(analysis, node, task));
+    const card = cardOf(analysis, node, task);
+    const isFaulty = card.state === "fresh" && faulty.includes(node.id);
+    cards.set(
+      node.id,
+      isFaulty ? { ...card, state: "failed", reason: "It shows an error in place of a figure." } : card,
+    );
   }
   for (const [id, old] of previous ?? []) if (isSame(old, cards.get(id))) cards.set(id, old);
   return cards;

@@ -67,13 +67,13 @@
   }
 
   @media screen {
-    :global(.report span[data-moved]) {
+    :global(.report-body span[data-moved]) {
       border-radius: 2px;
       background: var(--running-soft);
     }
 
     /* The empty alternative keeps the sign from being read out. */
-    :global(.report span[data-moved]::before) {
+    :global(.report-body span[data-moved]::before) {
       content: "◤" / "";
       margin-right: 2px;
       color: var(--running);
@@ -83,7 +83,7 @@
     }
 
     /* A plus before a figure would read as a difference. */
-    :global(.report span[data-moved="row"]::before) {
+    :global(.report-body span[data-moved="row"]::before) {
       content: "●" / "";
     }
   }

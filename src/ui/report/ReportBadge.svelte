@@ -3,7 +3,7 @@
   import StateBadge from "../parts/StateBadge.svelte";
   import type { ShownState } from "../parts/states.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { basisOf } from "./basis.ts";
+  import { basisOf, faultyReports, noteReading } from "./findings.ts";
 
   const props: { report: Report; state: ShownState } = $props();
   const live = getLiveSession();
@@ -11,21 +11,20 @@
   const TYPING_PAUSE_MS = 200;
   const text = $derived(props.report.text);
   const basis = $derived(props.state === "fresh" ? basisOf(live) : undefined);
-  let hasErrors = $state(false);
+  const hasErrors = $derived(faultyReports(live).includes(props.report.id));
 
-  async function read(asked: string, signal: AbortSignal): Promise<void> {
+  async function read(asked: string, on: string, signal: AbortSignal): Promise<void> {
     const { resolveReport } = await import("../../actions/report/resolve.ts");
     const { errors } = await resolveReport(live.session, asked, signal);
-    if (!signal.aborted) hasErrors = errors.length > 0;
+    if (!signal.aborted) noteReading(asked, on, errors.length);
   }
 
-  // Freshness knows nothing of rows, so a value that matches none shows only when the figures are read.
   $effect(() => {
     if (basis === undefined) return;
-    const asked = text;
+    const [asked, on] = [text, basis];
     const life = new AbortController();
     // Its preview says so when a report cannot be read.
-    const pause = setTimeout(() => read(asked, life.signal).catch(() => undefined), TYPING_PAUSE_MS);
+    const pause = setTimeout(() => read(asked, on, life.signal).catch(() => undefined), TYPING_PAUSE_MS);
     return () => {
       clearTimeout(pause);
       life.abort();

@@ -40,11 +40,11 @@
 
   div.paper {
     /* About the room that the preview will take. */
-    &:not(:has(:global(.report > *))) {
+    &:not(:has(:global(.report-body > *))) {
       height: 320px;
     }
 
-    :global(.report) {
+    :global(.report-body) {
       font-size: var(--text-md);
     }
   }

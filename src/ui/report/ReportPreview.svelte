@@ -104,7 +104,7 @@
 
 {#if rendering.failure}<p role="alert">This report could not be shown. {rendering.failure}</p>{/if}
 <div
-  class={["report", { sample: isSample }]}
+  class={["report-body", { sample: isSample }]}
   aria-busy={rendering.isPending}
   bind:this={holder}
   bind:clientWidth={null, fit}

@@ -3,7 +3,7 @@ import { messageOf } from "../../model/refusal.ts";
 import type { ResolvedReport } from "../../model/report/resolved.ts";
 import { renderReport, type RenderOptions } from "../../report/render.ts";
 import type { LiveSession } from "../shell/live.svelte.ts";
-import { basisOf } from "./basis.ts";
+import { basisOf, noteReading } from "./findings.ts";
 
 /** Markup, with the text and the rows that it was made from. */
 export interface Drawn {
@@ -53,6 +53,7 @@ export class Rendering {
         if (signal.aborted) return;
         clearTimeout(patience);
         last = { basis: asked.basis, resolved };
+        noteReading(asked.text, asked.basis, resolved.errors.length);
         await draw(resolved, true);
       };
       // Figures that were read from other data must not stand in for the answer.

@@ -39,8 +39,9 @@ class Messages {
     setTimeout(() => this.dismiss(message), OFFER_MS);
   }
 
-  /** Says what came of an action, in place of the last report. */
+  /** Says what came of an action, in place of the last report. One with details stays until it is dismissed. */
   report(text: string, details: string[], topic: string): void {
+    if (details.length === 0) return this.#offer({ kind: "report", text, topic });
     this.shown = [...this.shown.filter(({ kind }) => kind !== "report"), { kind: "report", text, details, topic }];
   }
 
