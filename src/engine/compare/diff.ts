@@ -1,5 +1,5 @@
 import { findShared, type ColumnChanges, type SharedColumn } from "../../model/compare/columns.ts";
-import type { DetectedKey, RowKey } from "../../model/compare/key.ts";
+import type { RowKey } from "../../model/compare/key.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Engine } from "../engine.ts";
 import type { RowSet } from "../trace/findings.ts";
@@ -57,7 +57,7 @@ async function settleKey(sides: Sides, equal: EqualRows, { kind, chosen, grain }
   return { origin: "detected", ...(await findKey(sides, equal, kind)) };
 }
 
-/** Settles the key and compares by it. This is about twice as quick as `detectKey` and then `diffTables`. */
+/** Settles the key and compares by it, in one step, since both need the equal rows set aside. */
 export async function compareTables(
   engine: Engine,
   before: ComparedTable,
@@ -99,31 +99,5 @@ export async function compareTables(
   } catch (error) {
     await release();
     throw error;
-  }
-}
-
-/** Compares by `key`, or whole rows where it is null. The empty key pairs the rows of one-row tables. */
-export function diffTables(
-  engine: Engine,
-  before: ComparedTable,
-  after: ComparedTable,
-  key: readonly string[] | null,
-  signal: AbortSignal,
-): Promise<TableDiff> {
-  return compareTables(engine, before, after, { kind: "source", chosen: key }, signal);
-}
-
-export async function detectKey(
-  engine: Engine,
-  before: ComparedTable,
-  after: ComparedTable,
-  kind: KeyWishes["kind"],
-  signal: AbortSignal,
-): Promise<DetectedKey> {
-  const sides = new Sides(engine, before, after, signal);
-  try {
-    return await findKey(sides, await setEqualRowsAside(sides), kind);
-  } finally {
-    await sides.scratch.release();
   }
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { detectKey, diffTables } from "../../../src/engine/compare/diff.ts";
+import { compareTables } from "../../../src/engine/compare/diff.ts";
 import { compare, engine, signal, tableOf } from "./tables.ts";
 
 const rows = (columns: string, values: string): string => `FROM (VALUES ${values}) t(${columns})`;
@@ -88,11 +88,10 @@ describe("the key", () => {
   });
 
   test("a cell's labels serve together, before its figures", async () => {
-    const result = (last: string): Promise<Awaited<ReturnType<typeof tableOf>>> =>
-      tableOf(rows("total, region, year", `(1.5, 'N', 2025), (2.5, 'N', 2026), (${last}, 'S', 2026)`));
-    expect(await detectKey(engine, await result("3.5"), await result("4.5"), "cell", signal)).toEqual({
-      columns: ["region", "year"],
-    });
+    const result = (last: string) =>
+      rows("total, region, year", `(1.5, 'N', 2025), (2.5, 'N', 2026), (${last}, 'S', 2026)`);
+    const { key } = await compare(result("3.5"), result("4.5"), { kind: "cell" });
+    expect(key).toEqual({ origin: "detected", columns: ["region", "year"] });
     expect(await compare("SELECT 1 AS n", "SELECT 2 AS n", { kind: "cell" })).toMatchObject({ edited: [[0, 0]] });
   });
 
@@ -117,9 +116,9 @@ test("no scratch table outlives a release or a cancel", async () => {
   const [before, after] = [await tableOf("FROM range(50000)"), await tableOf("FROM range(1, 50001)")];
   const tables = () => engine.query("SELECT count(*) FROM duckdb_tables()");
   const atFirst = await tables();
-  await (await diffTables(engine, before, after, ["range"], signal)).release();
+  await (await compareTables(engine, before, after, { kind: "source", chosen: ["range"] }, signal)).release();
   const controller = new AbortController();
-  const cancelled = diffTables(engine, before, after, null, controller.signal);
+  const cancelled = compareTables(engine, before, after, { kind: "source", chosen: null }, controller.signal);
   for (let turn = 0; turn < 4; turn++) await tables();
   controller.abort();
   await expect(cancelled).rejects.toMatchObject({ code: "cancelled" });
