@@ -28,8 +28,18 @@ export class Connection {
    */
   async query(sql: string, signal?: AbortSignal): Promise<Value[][]> {
     if (!signal) return rowsOf(await this.#running.watch(this.#raw.query(sql), sql));
-    if (signal.aborted) throw cancellation();
+    const read = async (): Promise<Batch[]> => (await this.#raw.send(sql)).readAll();
+    return (await this.#cancellable(sql, signal, read)).flatMap(rowsOf);
+  }
 
+  /** As `query` with a signal, for a statement that gives one number. It need not wait to hear that no more rows follow. */
+  async count(sql: string, signal: AbortSignal): Promise<number> {
+    const read = async (): Promise<Batch> => (await (await this.#raw.send(sql)).next()).value;
+    return Number(rowsOf(await this.#cancellable(sql, signal, read))[0][0]);
+  }
+
+  async #cancellable<T>(sql: string, signal: AbortSignal, send: () => Promise<T>): Promise<T> {
+    if (signal.aborted) throw cancellation();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const cancel = (): void => {
       this.#raw.cancelSent().catch(() => undefined);
@@ -37,8 +47,7 @@ export class Connection {
     };
     signal.addEventListener("abort", cancel);
     try {
-      const sent = this.#raw.send(sql).then((reader) => reader.readAll());
-      return (await this.#running.watch(sent, sql)).flatMap(rowsOf);
+      return await this.#running.watch(send(), sql);
     } catch (error) {
       throw signal.aborted ? cancellation() : error;
     } finally {

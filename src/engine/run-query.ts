@@ -3,7 +3,8 @@ import { quoteName, quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
-import { withScope, type Scope } from "./scope.ts";
+import { scopeSql, type Scope } from "./scope.ts";
+import { isShort } from "./short-table.ts";
 import { columnAt, createHomeSql, draftTable, dropTableSql, type StoredTable } from "./stored-table.ts";
 
 export interface Built {
@@ -15,9 +16,13 @@ export interface Built {
 /** Stores a query's result in a new table. `query` must have passed `checkSingleQuery`. */
 export function buildTable(engine: Engine, query: string, scope: Scope, signal: AbortSignal): Promise<Built> {
   const table = { data: draftTable().data };
-  async function build(connection: Connection): Promise<Built> {
+  return engine.withConnection(async (connection) => {
     try {
-      const rowCount = await create(connection, table.data, query, signal);
+      // Both are sent at once. The table's home comes last, so that the query cannot run on a part of its scope.
+      const [, rowCount] = await Promise.all([
+        connection.execute(scopeSql(scope) + createHomeSql(table)),
+        create(connection, table.data, query, signal),
+      ]);
       // DESCRIBE gives the same, and takes half as long again.
       const listed = await connection.query(`SELECT name, type FROM pragma_table_info(${quoteText(table.data)})`);
       const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
@@ -27,8 +32,7 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
       await connection.execute(dropTableSql(table)).catch(() => undefined);
       throw error;
     }
-  }
-  return withScope(engine, scope, build, createHomeSql(table));
+  });
 }
 
 /** Gives the number of rows. A fault's offset counts from the start of `query`. */
@@ -36,7 +40,7 @@ async function create(connection: Connection, table: string, query: string, sign
   // This form takes SUMMARIZE and a dynamic PIVOT, which views and prepared statements do not.
   const opening = `CREATE TABLE ${table} AS FROM (\n`;
   try {
-    return Number((await connection.query(`${opening}${query}\n)`, signal))[0]?.[0]);
+    return await connection.count(`${opening}${query}\n)`, signal);
   } catch (error) {
     if (error instanceof QueryError && error.offset !== undefined) {
       // The fault is at the closing bracket, which the person did not write.
@@ -51,10 +55,10 @@ async function create(connection: Connection, table: string, query: string, sign
 /** Each renaming takes longer the wider the table is, so a wide one is copied instead. */
 const WIDEST_RENAMED = 100;
 /** A short table is copied in the time that a few renamings take. */
-const SHORT_TABLE = { rows: 2048, renamings: 4 };
+const WIDEST_SHORT_RENAMED = 4;
 
 export function makePositionalSql(table: string, columns: Column[], rowCount = Infinity): string {
-  const widest = rowCount <= SHORT_TABLE.rows ? SHORT_TABLE.renamings : WIDEST_RENAMED;
+  const widest = isShort({ columns, rowCount }) ? WIDEST_SHORT_RENAMED : WIDEST_RENAMED;
   // A column that is already called c3 would be in the way of the fourth.
   if (columns.length > widest || columns.some(({ name }) => /^c\d+$/i.test(name))) {
     return `CREATE OR REPLACE TABLE ${table}(${columns.map((_, i) => columnAt(i)).join(", ")}) AS FROM ${table}`;

@@ -13,21 +13,20 @@ export interface Scope {
   clock: string;
 }
 
-/** `setupSql` runs before `work`, at no further message to the worker. */
-export function withScope<T>(
-  engine: Engine,
-  scope: Scope,
-  work: (connection: Connection) => Promise<T>,
-  setupSql = "",
-): Promise<T> {
+/** The statements that give a fresh connection this scope. */
+export function scopeSql(scope: Scope): string {
   const views = scope.tables.map(
     ({ name, table, columns }) => `CREATE TEMP VIEW ${quoteName(name)} AS ${namedRowsSql(table, columns)};`,
   );
   const variables = scope.parameters.map(
     ({ name, value }) => `SET VARIABLE ${quoteName(name)} = ${parameterLiteral(value)};`,
   );
+  return [setClockSql(scope.clock), ...variables, ...views].join("\n");
+}
+
+export function withScope<T>(engine: Engine, scope: Scope, work: (connection: Connection) => Promise<T>): Promise<T> {
   return engine.withConnection(async (connection) => {
-    await connection.execute([setClockSql(scope.clock), ...variables, ...views, setupSql].join("\n"));
+    await connection.execute(scopeSql(scope));
     return work(connection);
   });
 }

@@ -56,8 +56,8 @@ export class Tables {
     await this.#enter(version, table);
   }
 
-  async discard(table: StoredTable): Promise<void> {
-    await this.#engine.withConnection((connection) => connection.execute(dropTableSql(table)));
+  async discard(...tables: StoredTable[]): Promise<void> {
+    await this.#engine.withConnection((connection) => connection.execute(tables.map(dropTableSql).join("")));
   }
 
   async attach(info: TableInfo, blob: Blob, hasOrigins: boolean): Promise<void> {
@@ -112,13 +112,17 @@ export class Tables {
     if (entry) await this.#letGo(entry);
   }
 
-  async #letGo(entry: Entry): Promise<void> {
-    if (entry.generation !== this.#engine.generation || --entry.holders > 0) return;
-    await (entry.file ? entry.file.detach() : this.discard(entry.table));
+  async #letGo(...entries: Entry[]): Promise<void> {
+    const gone = entries.filter((entry) => entry.generation === this.#engine.generation && --entry.holders === 0);
+    const inMemory = gone.flatMap(({ file, table }) => (file ? [] : table));
+    if (inMemory.length > 0) await this.discard(...inMemory);
+    for (const { file } of gone) await file?.detach();
   }
 
   async keepOnly(versions: ReadonlySet<string>): Promise<void> {
-    for (const version of [...this.#entries.keys()]) if (!versions.has(version)) await this.drop(version);
+    const unused = [...this.#entries].filter(([version]) => !versions.has(version));
+    for (const [version] of unused) this.#entries.delete(version);
+    await this.#letGo(...unused.map(([, entry]) => entry));
   }
 
   /** Drops every table, and each that is still being built when it arrives. */

@@ -1,6 +1,7 @@
 import { isCancellation, QueryError } from "../../engine/errors.ts";
 import type { Built } from "../../engine/run-query.ts";
 import { sameRows } from "../../engine/same-rows.ts";
+import { isShort } from "../../engine/short-table.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness.ts";
 import { discoveredTables } from "../../model/graph.ts";
 import { newId } from "../../model/ids.ts";
@@ -81,7 +82,7 @@ export async function runCell(
       } else if (comparison === "different" && shouldHaveAgreed(analysis, previous, evidence, isAudit)) {
         session.recordOutcome(cell.id, { differed: true });
       }
-      if (!session.saver.awaitedTables().has(version)) await session.tables.drop(version).catch(() => undefined);
+      await dropReplaced(session, previous.table);
     }
     return run;
   } catch (error) {
@@ -92,6 +93,12 @@ export async function runCell(
     session.recordOutcome(cell.id, { failure: { evidence, message, offset } });
     return record({ kind: "failed", message });
   }
+}
+
+/** Short tables in memory are left for the end of the job, which drops them all in one message. */
+async function dropReplaced({ tables, saver }: Session, info: TableInfo): Promise<void> {
+  if (isShort(info) && tables.placeOf(info.version) === "memory") return;
+  if (!saver.awaitedTables().has(info.version)) await tables.drop(info.version).catch(() => undefined);
 }
 
 /** The same output needs no run of the cells below. */

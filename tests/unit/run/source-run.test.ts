@@ -103,7 +103,7 @@ test("columns keep their names, whatever they are called", async () => {
   expect(page.rows).toEqual([["7", "8", "9", "10"]]);
 });
 
-test.each([3, 3000])("a result of %i rows keeps its types, order and collation for the cells below", async (rows) => {
+test.each([3, 30_000])("a result of %i rows keeps its types, order and collation for the cells below", async (rows) => {
   const session = await openSession();
   const values = `${rows} - i AS n, 'A' COLLATE NOCASE AS word, 'x'::ENUM('x', 'y') AS e, {a: [1.50]} AS s, NULL AS none`;
   setCells(session, { above: `SELECT ${values} FROM range(${rows}) r(i)`, below: "FROM above WHERE word = 'a'" });
