@@ -14,6 +14,9 @@ export interface Contents {
   runs: readonly SourceRun[];
 }
 
+/** The present workspace, or a snapshot. */
+export type Stand = Pick<Contents, "workspace" | "outcomes">;
+
 export const FORMAT = MIGRATIONS.length + 1;
 
 const VersionedSchema = v.looseObject({ format: v.pipe(v.number(), v.integer(), v.minValue(1)) });

@@ -1,6 +1,7 @@
 import { holdOf, neededFor, type Gates } from "./checks/gates.ts";
 import { dayOf } from "./clock.ts";
 import type { Graph } from "./graph.ts";
+import { listed } from "./listed.ts";
 import { changedInputs, sameEvidence, versionOf, type Evidence, type Outcomes, type Result } from "./outcomes.ts";
 import { fingerprintOf, referencesOf, templateOf } from "./reading.ts";
 import { reportProblem } from "./report/problems.ts";
@@ -138,7 +139,7 @@ function ownStatus(workspace: Workspace, cell: Cell, now: Evidence, last: Result
   if (changed.includes(undefined)) return stale("input-gone", "Something that it read has been deleted.");
   if (last.evidence.sql !== now.sql) return stale("edited", "Its SQL has been edited.");
   if (changed.length > 0) {
-    const names = listOf(changed.map((node) => node?.name ?? ""));
+    const names = listed(changed.map((node) => node?.name ?? ""));
     return stale("input-changed", `${names} ${changed.length > 1 ? "have" : "has"} changed.`);
   }
   if (referencesOf(cell).readsClock && dayOf(last.clock) !== today) {
@@ -154,9 +155,5 @@ function stale(why: Staleness, reason: string): Status {
 function describeCycle(names: string[]): string {
   return names.length === 1
     ? `${names.join()} reads itself. Read another table, or give the cell another name.`
-    : `${listOf(names)} read one another in a circle. Remove one of those references.`;
-}
-
-function listOf(names: string[]): string {
-  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names.join();
+    : `${listed(names)} read one another in a circle. Remove one of those references.`;
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import { CountSchema, Sha256Schema } from "./table.ts";
 
-const Count = v.pipe(v.number(), v.integer(), v.minValue(0));
 /** Rows and columns count from 1, as in a spreadsheet. A text file's row is the line on which its record starts. */
 const Position = v.pipe(v.number(), v.integer(), v.minValue(1));
 
@@ -23,7 +23,7 @@ export const RecipeColumnSchema = v.object({
   position: v.optional(Position),
   name: v.string(),
   type: ColumnTypeSchema,
-  /** Text only for now (no values yet, an open question, a few stray words), so a later reading may give it a type. */
+  /** Text only so far (no values yet, an open question, a few stray words), so a later reading may give it a type. */
   undecided: v.optional(v.boolean()),
   /** What the files so far have shown. It decides only where a later file could be read both ways. */
   spelling: SpellingSchema,
@@ -86,7 +86,7 @@ export type LeftOutRun = v.InferOutput<typeof LeftOutRunSchema>;
 /** Every row of a file up to its last is a header row, a data row, or left out with a reason. */
 export const RowAccountSchema = v.object({
   headerRows: v.array(Position),
-  leftOutCount: Count,
+  leftOutCount: CountSchema,
   /** In file order. A file with very many runs lists only the first; `leftOutCount` counts them all. */
   leftOut: v.array(LeftOutRunSchema),
   /** Each figure of a total row, beside the sum of the rows that were loaded. */
@@ -106,13 +106,13 @@ export type Drift = v.InferOutput<typeof DriftSchema>;
 
 export const SourceFileSchema = v.object({
   name: v.string(),
-  sha256: v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/)),
-  size: Count,
+  sha256: Sha256Schema,
+  size: CountSchema,
   importedAt: v.string(),
   /** When the file was last saved, as the computer that it came from had it. */
   modifiedAt: v.optional(v.string()),
   sheet: v.nullable(v.string()),
-  rowCount: Count,
+  rowCount: CountSchema,
   /** How a text file was read. */
   text: v.optional(v.object({ encoding: v.string(), delimiter: v.string() })),
   /** For each column of the recipe, its column in this file, or null where the file lacks it. */

@@ -2,6 +2,7 @@ import * as v from "valibot";
 
 /** Ids and versions end up in storage keys and bundle paths, so they hold nothing that needs escaping. */
 export const IdSchema = v.pipe(v.string(), v.regex(/^[0-9a-zA-Z][0-9a-zA-Z_-]{0,127}$/));
+export const Sha256Schema = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 export const CountSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 export const ColumnSchema = v.object({ name: v.string(), type: v.string() });

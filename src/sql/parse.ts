@@ -6,7 +6,7 @@ import type { Query } from "./tree/queries.ts";
 import { walk } from "./tree/walk.ts";
 
 /** No tree is deeper, so its readers may recurse. DuckDB's own limit on an expression is 1,000. */
-export const MAX_TREE_DEPTH = 1100;
+const MAX_TREE_DEPTH = 1100;
 
 /** `tokens` lacks the closing semicolons. `keywords` are those that the grammar did not take as names or values. */
 export type Parsed =

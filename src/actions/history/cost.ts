@@ -4,7 +4,6 @@ import { packRuns } from "../../model/history/packing.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { sizeOf } from "../../storage/usage.ts";
 import { wantedAssets } from "../saving/assets.ts";
-import type { Session } from "../session.ts";
 
 export interface HistoryCost {
   keptRuns: number;
@@ -12,10 +11,6 @@ export interface HistoryCost {
   /** What is stored only for the kept runs: earlier files, earlier cache tables, and the snapshots as JSON. */
   bytes: { files: number; caches: number; records: number };
   total: number;
-}
-
-export function historyCost(session: Session): Promise<HistoryCost> {
-  return costOf(session.state.value, (asset) => session.saver.read(asset));
 }
 
 export async function costOf(contents: Contents, read: (asset: AssetKey) => Promise<unknown>): Promise<HistoryCost> {

@@ -6,7 +6,7 @@ import { canRebuild, type Analysis } from "../../model/freshness.ts";
 import { asRecordOnly } from "../../model/history/kept.ts";
 import { irreplaceableTables, keptFiles } from "../../model/history/needs.ts";
 import { tableOf } from "../../model/outcomes.ts";
-import { receive } from "../../model/received.ts";
+import { receive } from "../../model/reception.ts";
 import type { SourceRun } from "../../model/runs.ts";
 import { nodesOfKind, type Node } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { cardsOf } from "../../model/cards.ts";
-import type { Contents } from "../../model/format.ts";
+import type { Contents, Stand } from "../../model/format.ts";
 import { isKept } from "../../model/history/kept.ts";
 import { checkName, checkNodeName, LONGEST_NAME } from "../../model/naming.ts";
 import { tableOf } from "../../model/outcomes.ts";
@@ -15,9 +15,6 @@ import { isTypeName } from "./type-name.ts";
 
 /** The sizes of the bundle's original files, by SHA-256. */
 type Originals = ReadonlyMap<string, number>;
-
-/** The present workspace, or a snapshot. */
-type Stand = Pick<Contents, "workspace" | "outcomes">;
 
 function nameFault(name: string, check: () => void): string | undefined {
   try {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Contents } from "../../model/format.ts";
-import { CountSchema, IdSchema } from "../../model/table.ts";
+import { CountSchema, IdSchema, Sha256Schema } from "../../model/table.ts";
 
 export const BUNDLE_SUFFIX = ".whence.zip";
 export const MANIFEST_PATH = "manifest.json";
@@ -19,7 +19,7 @@ export const EntrySchema = v.object({
   /** A cache table's version. */
   version: v.optional(IdSchema),
   size: CountSchema,
-  sha256: v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/)),
+  sha256: Sha256Schema,
 });
 export type Entry = v.InferOutput<typeof EntrySchema>;
 

@@ -13,7 +13,7 @@ export function isKept(run: SourceRun): run is KeptRun {
 
 /** The name that the run is pinned under. */
 /** It found nothing changed, and gave no new rows. */
-export function changedNothing({ changes, cells }: SourceRun): boolean {
+function changedNothing({ changes, cells }: SourceRun): boolean {
   return changes?.length === 0 && cells.every(({ outcome }) => outcome.kind !== "succeeded" || outcome.unchanged);
 }
 

@@ -4,7 +4,7 @@ import type { Parameter } from "../workspace.ts";
 import { magnitudeText, readDigits, rounded, shifted, trimmed, type Digits } from "./digits.ts";
 import type { NumberFormat } from "./number-format.ts";
 
-export const NULL_TEXT = "—";
+const NULL_TEXT = "—";
 const EMPTY_TEXT = "(empty)";
 
 const PLAIN: NumberFormat = { style: "plain" };

@@ -16,7 +16,7 @@ export function reportProblem(analysis: Analysis, report: Report): string | unde
   return undefined;
 }
 
-export function embedProblem({ workspace, outcomes, statuses }: Analysis, embed: Embed): string | undefined {
+function embedProblem({ workspace, outcomes, statuses }: Analysis, embed: Embed): string | undefined {
   try {
     if (embed.kind === "parameter") bindParameter(workspace, embed.node, embed.format);
     else {

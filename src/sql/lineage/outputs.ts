@@ -95,7 +95,7 @@ function tableOf({ qualifiers }: Star, frame: Frame): Frame["leaves"][number] | 
 }
 
 /** The columns that a star, a star with a pattern or a COLUMNS() picks. */
-export async function entriesOf(sql: string, picker: Expression, frame: Frame, describe: Describe): Promise<Entry[]> {
+async function entriesOf(sql: string, picker: Expression, frame: Frame, describe: Describe): Promise<Entry[]> {
   if (picker.kind === "star") return starEntries(picker, frame);
   if (picker.kind === "columns" && isStarLike(picker.selector)) return entriesOf(sql, picker.selector, frame, describe);
   const star = picker.kind === "operation" ? picker.operands[0] : undefined;

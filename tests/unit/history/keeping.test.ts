@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { runChecks } from "../../../src/actions/checks/run-checks.ts";
-import { historyCost } from "../../../src/actions/history/cost.ts";
+import { costOf } from "../../../src/actions/history/cost.ts";
 import { openPast } from "../../../src/actions/history/past.ts";
 import { pinRun, trimHistory, unpinningLoses, unpinRun } from "../../../src/actions/history/pins.ts";
 import { setCell } from "../../../src/actions/nodes.ts";
@@ -17,6 +17,8 @@ import { idOf, openDesk, openSession, reopen, rowsOf, testHost, textFile } from 
 import { firstMonth, nextMonth, ordersFile, pastOf, storedKeys } from "./month.ts";
 
 const keptIds = (session: Session) => session.state.value.runs.filter(isKept).map(({ id }) => id);
+
+const historyCost = ({ state, saver }: Session) => costOf(state.value, (asset) => saver.read(asset));
 
 test("over 50 rounds, storage holds a pinned run and the latest 20, and no more", { timeout: 120_000 }, async () => {
   let session = await openSession();

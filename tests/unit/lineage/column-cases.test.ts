@@ -5,7 +5,7 @@ import { columnImpact } from "../../../src/actions/lineage/impact.ts";
 import { runStale } from "../../../src/actions/run/source-run.ts";
 import type { Session } from "../../../src/actions/session.ts";
 import { Connection } from "../../../src/engine/connection.ts";
-import { receive } from "../../../src/model/received.ts";
+import { receive } from "../../../src/model/reception.ts";
 import { getNode } from "../../../src/model/workspace.ts";
 import type { InputColumn } from "../../../src/sql/lineage/flow.ts";
 import { setCells, statusByName } from "../../support/cells.ts";

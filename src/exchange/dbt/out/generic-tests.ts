@@ -14,7 +14,7 @@ export interface GenericTest {
 }
 
 /** dbt renders these as Jinja, takes what looks like a call for one, and pastes them into SQL unescaped. */
-export function isInert(text: string): boolean {
+function isInert(text: string): boolean {
   return !/['"{}\p{Cc}]|^\s*(env_var|ref|var|source|doc)\s*\(/u.test(text);
 }
 

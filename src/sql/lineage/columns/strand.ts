@@ -26,7 +26,7 @@ export const UNKNOWN: Strand = { ...NOTHING, making: "unknown" };
 /** Ends the reading of a query whose very columns cannot be told. */
 export class Unreadable extends Error {}
 
-export function keyOf({ table, column }: InputColumn): string {
+function keyOf({ table, column }: InputColumn): string {
   return JSON.stringify([table, column]);
 }
 
