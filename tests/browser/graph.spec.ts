@@ -96,6 +96,8 @@ test("300 cells all fit, the keyboard brings a node into view, and an edit redra
   await expect(node(page, "c299")).toBeInViewport();
   await expect(node(page, "orders.csv")).toBeInViewport();
   await expect(graphOf(page).getByRole("button", { name: /, cell, stale/ })).toHaveCount(300);
+  // From afar, the state still has a shape.
+  await expect(graphOf(page).locator("[data-states=stale]")).toHaveAttribute("d", /^(M[^M]+){300}$/);
 
   for (let i = 0; i < 6; i++) await graphOf(page).getByRole("button", { name: "Zoom in" }).click();
   await expect(node(page, "c299")).not.toBeInViewport();

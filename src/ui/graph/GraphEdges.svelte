@@ -6,8 +6,13 @@
 
   const { edges, cards, lighting }: { edges: readonly RoutedEdge[]; cards: Cards; lighting: Lighting } = $props();
 
+  const paths = new WeakMap<RoutedEdge, RoutedEdge & { line: string; arrow: string }>();
   const drawn = $derived(
-    edges.map((edge) => ({ ...edge, line: linePath(edge.points), arrow: arrowPath(edge.points) })),
+    edges.map((edge) => {
+      const known = paths.get(edge) ?? { ...edge, line: linePath(edge.points), arrow: arrowPath(edge.points) };
+      paths.set(edge, known);
+      return known;
+    }),
   );
   // A deleted node's edges go at once, before the next layout arrives.
   // An edge that met a node on a path would seem to belong to the column beside it.

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import { showsState } from "../parts/states.ts";
   import { boxFor, LINE_HEIGHT } from "./box.ts";
   import { labelOf, statusOfCard, tooltipOf } from "./cards.ts";
@@ -12,8 +13,12 @@
   const { place }: { place: PlacedNode } = $props();
   const scene = getScene();
 
+  // Nodes are keyed by it, so a new layout touches only the place.
+  const { id } = untrack(() => place);
+  const placement = (element: HTMLElement): void => {
+    element.style.cssText = `left: ${place.x}px; top: ${place.y}px; width: ${place.width}px`;
+  };
   // Each is derived apart, so that the page is touched only where a value differs.
-  const id = $derived(place.id);
   const { card, light, isSelected, hasMenu, isFar }: Partial<Look> = $derived(scene.lookOf(id) ?? {});
   const name = $derived(card?.name ?? "");
   const status = $derived(card && statusOfCard(card));
@@ -44,12 +49,7 @@
 {/snippet}
 
 {#if card}
-  <div
-    class={["graph-node", { raised: hasMenu, open: drawer }]}
-    style:left="{place.x}px"
-    style:top="{place.y}px"
-    style:width="{place.width}px"
-  >
+  <div class={["graph-node", { raised: hasMenu, open: drawer }]} {@attach placement}>
     <button
       type="button"
       class={["card", card.kind, card.state, { far: isFar }]}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Workflow from "@lucide/svelte/icons/workflow";
-  import { flushSync, onDestroy } from "svelte";
+  import { flushSync, onDestroy, untrack } from "svelte";
   import type { Task } from "../../actions/state.ts";
   import type { Analysis } from "../../model/freshness.ts";
   import { selectNodes } from "../../model/selectors.ts";
@@ -36,7 +36,7 @@
     compact?: boolean;
   }
 
-  const { analysis, task, selected, onselect, only, compact = false }: Props = $props();
+  const { analysis: present, task: presentTask, selected, onselect, only, compact = false }: Props = $props();
   const selection = getSelection();
   const live = getLiveSession();
   const columns = new ColumnView(live);
@@ -48,6 +48,14 @@
   let isFull = $state(false);
   let search = $state("");
   let isNarrowed = $state(false);
+  /** The colours follow an edit in a task of their own, so that a keystroke pays only for asking for a layout. */
+  let coloured = $state.raw(untrack(() => ({ analysis: present, task: presentTask })));
+  const { analysis, task } = $derived(coloured);
+  $effect(() => {
+    const next = { analysis: present, task: presentTask };
+    const timer = setTimeout(() => (coloured = next));
+    return () => clearTimeout(timer);
+  });
   let previous: Cards | undefined;
   const cards = $derived.by(() => (previous = cardsOf(analysis, task, previous, faultyReports(live))));
 
@@ -66,7 +74,7 @@
     onlayout: (next) => ([layout, failure] = [next, undefined]),
     onfailure: (message) => (failure = message),
   });
-  const { workspace, graph } = $derived(analysis);
+  const { workspace, graph } = $derived(present);
   const shape = $derived(shapeOf({ workspace, graph }, (isNarrowed && matches) || only));
   // Before the page is updated, so that the worker and the page work side by side.
   $effect.pre(() => queue.request(withDrawers(shape, columns.drawers, columns.onPath !== undefined)));

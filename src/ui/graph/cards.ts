@@ -9,6 +9,7 @@ import { KIND_WORDS } from "../parts/kinds.ts";
 import { shownState, showsState, STATES, type ShownState } from "../parts/states.ts";
 import { fileSize } from "../parts/wording.ts";
 import { MARKS } from "../received/marks.ts";
+import { isRoutine } from "../sources/routine.ts";
 import type { CardKind } from "./box.ts";
 import { checksLine, type ChecksLine } from "./checks-line.ts";
 import type { Light } from "./lighting.ts";
@@ -73,7 +74,7 @@ function cardOf(analysis: Analysis, node: Node, task: Task | null): Card {
     reason: status.state === "fresh" ? undefined : status.reason,
     mark: table?.received,
     detail: node.kind === "parameter" ? `= ${node.value.text}` : node.kind === "report" ? KIND_WORDS.report : rows,
-    notices: node.kind === "source" ? node.notices.length : 0,
+    notices: node.kind === "source" ? node.notices.filter((notice) => !isRoutine(notice)).length : 0,
     checks: isTableNode(node) ? checksLine(checkSummary(analysis, node)) : undefined,
     inputs: (node.kind === "source" ? node.files : inputs).map(({ name }) => name),
   };

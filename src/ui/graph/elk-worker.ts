@@ -1,7 +1,7 @@
 import ELK from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
 import { boundWorker } from "../../actions/bound-worker.ts";
-import { fromElk, toElk, type Layout } from "./layout.ts";
+import { fromElk, keepUnmoved, toElk, type Layout } from "./layout.ts";
 import type { Shape } from "./shape.ts";
 
 interface Running {
@@ -29,5 +29,6 @@ function start(): Running {
 export async function layOut(shape: Shape, previous?: Layout): Promise<Layout> {
   if (shape.nodes.length === 0) return { width: 0, height: 0, nodes: [], edges: [] };
   running ??= start();
-  return fromElk(await Promise.race([running.elk.layout(toElk(shape, previous)), running.failure]));
+  const laidOut = await Promise.race([running.elk.layout(toElk(shape, previous)), running.failure]);
+  return keepUnmoved(fromElk(laidOut), previous);
 }

@@ -95,6 +95,26 @@ export function toElk(shape: Shape, previous?: Layout): ElkNode {
   };
 }
 
+/** What has not moved is the same object as in `previous`, so that it is not drawn again. */
+export function keepUnmoved(layout: Layout, previous: Layout | undefined): Layout {
+  const nodes = new Map(previous?.nodes.map((node) => [node.id, node]));
+  const edges = new Map(previous?.edges.map((edge) => [edge.id, edge]));
+  const isAt = (a: Point, b: Point | undefined): boolean => a.x === b?.x && a.y === b.y;
+  return {
+    ...layout,
+    nodes: layout.nodes.map((node) => {
+      const old = nodes.get(node.id);
+      return isAt(node, old) && old?.width === node.width && old.height === node.height ? old : node;
+    }),
+    edges: layout.edges.map((edge) => {
+      const old = edges.get(edge.id);
+      return old?.points.length === edge.points.length && edge.points.every((at, i) => isAt(at, old.points[i]))
+        ? old
+        : edge;
+    }),
+  };
+}
+
 export function fromElk({ children = [], edges = [], width = 0, height = 0 }: ElkNode): Layout {
   return {
     width,

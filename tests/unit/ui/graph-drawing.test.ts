@@ -4,6 +4,7 @@ import { breakName } from "../../../src/ui/graph/box.ts";
 import { fit, reveal, zoomTo } from "../../../src/ui/graph/camera.ts";
 import { cardsOf, labelOf, tooltipOf } from "../../../src/ui/graph/cards.ts";
 import { arrowPath, linePath } from "../../../src/ui/graph/edge-path.ts";
+import { keepUnmoved } from "../../../src/ui/graph/layout.ts";
 import { fileId, shapeOf } from "../../../src/ui/graph/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
@@ -94,4 +95,30 @@ test("a step of a run replaces only the cards that it changes", () => {
   const after = cardsOf(analysis, { kind: "run", label: "", fraction: 0, running: "a" }, before);
   expect(after.get("a")?.state).toBe("running");
   expect(after.get("b")).toBe(before.get("b"));
+});
+
+test("a new layout replaces only what has moved", () => {
+  const layoutWith = (y: number, height: number) => ({
+    width: 300,
+    height: 100,
+    nodes: [
+      { id: "a", x: 0, y: 0, width: 100, height: 50 },
+      { id: "b", x: 200, y, width: 100, height: 50 },
+      { id: "c", x: 0, y: 60, width: 100, height },
+    ],
+    edges: [y, 0].map((end, i) => ({
+      id: `${i}`,
+      from: "a",
+      to: "b",
+      points: [
+        { x: 100, y: 0 },
+        { x: 200, y: end },
+      ],
+    })),
+  });
+  const before = layoutWith(0, 50);
+  const after = keepUnmoved(layoutWith(9, 80), before);
+  expect(after).toEqual(layoutWith(9, 80));
+  expect(after.nodes[0]).toBe(before.nodes[0]);
+  expect(after.edges[1]).toBe(before.edges[1]);
 });
