@@ -128,3 +128,30 @@ test("the theme and the split are remembered, and axe finds no fault in either t
   await expect(split).toHaveAttribute("aria-valuenow", "80");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
+
+test("a narrow window cuts no short name, far cards catch up, and a new cell stays in view", async ({ page }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  const notebook = await Notebook.open(page);
+  await page.evaluate(async () => {
+    await window.whence.addFile(new File(["item,amount\ntea,2.50\n"], "customer_orders.csv"));
+    await window.whence.setCell("c0", "FROM range(20)");
+    await Promise.all(Array.from({ length: 20 }, (_, n) => window.whence.setCell(`c${n + 1}`, "FROM c0")));
+    await window.whence.run();
+  });
+  const name = notebook.card("customer_orders").getByRole("heading").getByRole("button");
+  await expect(notebook.button("Replace file of customer_orders")).toBeVisible();
+  expect(await name.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
+
+  await expect(notebook.card("c20")).toContainText("Fresh");
+  await notebook.setSql("c0", "FROM range(30)");
+  await expect(notebook.card("c20")).toContainText("Stale");
+
+  await notebook.button("Add cell").click();
+  await expect(notebook.card("c20").getByRole("gridcell").first()).toBeAttached();
+  await expect(notebook.card("c19").getByRole("gridcell").first()).toBeAttached();
+  await expect(page.locator(".cm-content:focus")).toBeInViewport();
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect(notebook.button("More for the notebook")).toBeInViewport({ ratio: 1 });
+  expect((await notebook.card("c20").boundingBox())!.width).toBeGreaterThan(340);
+});

@@ -89,6 +89,7 @@
       <Button
         variant="quiet"
         icon={FileUp}
+        class="worded"
         aria-label="Replace file of {node.name}"
         onclick={() => pickNewFile(live.session, node.id, "replace")}
       >
@@ -97,6 +98,7 @@
       <Button
         variant="quiet"
         icon={FilePlus}
+        class="worded"
         aria-label="Append file to {node.name}"
         onclick={() => pickNewFile(live.session, node.id, "append")}
       >
@@ -120,6 +122,7 @@
     gap: 2px;
     height: 38px;
     padding: 0 6px;
+    container-type: inline-size;
   }
 
   header :global(.button) {
@@ -146,11 +149,28 @@
   }
 
   p {
-    flex: 1 100 auto;
-    padding: 0 6px;
+    /* It takes only the room that is left, so that it never costs the name a letter. */
+    flex: 1 0 0;
+    padding-right: 6px;
     color: var(--text-faint);
     font-size: var(--text-sm);
     font-variant-numeric: tabular-nums;
     text-align: right;
+  }
+
+  @container (width < 600px) {
+    header :global(.button.worded) {
+      padding: 0 6px;
+    }
+
+    header :global(.worded svg) {
+      display: none;
+    }
+  }
+
+  @container (width < 440px) {
+    .kind {
+      display: none;
+    }
   }
 </style>

@@ -53,4 +53,20 @@
     position: relative;
     isolation: isolate;
   }
+
+  @media (width < 480px) {
+    header {
+      gap: 0;
+      padding-right: var(--space-1);
+    }
+
+    p {
+      visibility: hidden;
+      margin: 0;
+    }
+
+    header :global(.button:not(.square)) {
+      padding: 0 5px;
+    }
+  }
 </style>

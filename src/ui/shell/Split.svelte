@@ -33,7 +33,7 @@
   }
 </script>
 
-<div class="split" bind:this={frame} style:grid-template-columns="{percent}% 1px minmax(0, 1fr)">
+<div class="split" bind:this={frame} style:--left="{percent}%">
   {@render left()}
   <!-- A separator that takes the focus is a widget in ARIA, which Svelte's check does not know. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
@@ -59,7 +59,7 @@
   .split {
     display: grid;
     flex: 1;
-    grid-template-rows: minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / var(--left) 1px minmax(0, 1fr);
     min-height: 0;
   }
 
@@ -82,5 +82,17 @@
   .handle:is(:hover, :active, :focus-visible) {
     outline: 1px solid var(--accent);
     background: var(--accent);
+  }
+
+  /* Side by side, neither pane would be wide enough to use. */
+  @media (width < 720px) {
+    .split {
+      grid-template: 90% 1px 90% / minmax(0, 1fr);
+      overflow-y: auto;
+    }
+
+    .handle {
+      visibility: hidden;
+    }
   }
 </style>

@@ -113,4 +113,15 @@
       padding-block: var(--space-2);
     }
   }
+
+  @media (width < 480px) {
+    header {
+      padding-inline: var(--space-1);
+    }
+
+    img,
+    .divider {
+      display: none;
+    }
+  }
 </style>
