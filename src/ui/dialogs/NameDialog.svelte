@@ -28,10 +28,7 @@
   input {
     height: 32px;
     padding: 0 var(--space-2);
-    border: 1px solid var(--line);
     border-radius: var(--radius);
     outline-offset: -1px;
-    background: var(--surface);
-    color: var(--text);
   }
 </style>

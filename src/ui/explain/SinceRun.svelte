@@ -100,10 +100,6 @@
     max-width: 380px;
     height: var(--control-height);
     padding: 0 6px;
-    border: 1px solid var(--line);
     border-radius: var(--radius);
-    background: var(--surface);
-    color: var(--text);
-    font: inherit;
   }
 </style>

@@ -99,11 +99,7 @@
     min-width: 0;
     height: var(--control-height);
     padding: 0 var(--space-2);
-    border: 1px solid var(--line);
     border-radius: var(--radius);
-    background: var(--surface);
-    color: var(--text);
-    font: inherit;
   }
 
   select {

@@ -162,12 +162,8 @@
     min-width: 0;
     min-height: var(--control-height);
     padding: 0 6px;
-    border: 1px solid var(--line);
     border-radius: var(--radius);
     outline-offset: -1px;
-    background: var(--surface);
-    color: inherit;
-    font: inherit;
   }
 
   .value {

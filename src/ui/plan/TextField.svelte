@@ -27,11 +27,7 @@
     width: 100%;
     min-width: 0;
     padding: 4px var(--space-2);
-    border: 1px solid var(--line);
     border-radius: var(--radius);
-    background: var(--surface);
-    color: var(--text);
-    font: inherit;
     resize: none;
     field-sizing: content;
   }

@@ -62,10 +62,6 @@
     min-width: 0;
     height: var(--control-height);
     padding: 0 var(--space-1);
-    border: 1px solid var(--line);
     border-radius: var(--radius);
-    background: var(--surface);
-    color: inherit;
-    font: inherit;
   }
 </style>
