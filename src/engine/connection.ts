@@ -49,7 +49,11 @@ export class Connection {
     try {
       return await this.#running.watch(send(), sql);
     } catch (error) {
-      throw signal.aborted ? cancellation() : error;
+      if (!signal.aborted) throw error;
+      // Only the next statement ends a cancelled one. Left open, it outlives its connection and keeps in memory every
+      // table that is dropped from then on.
+      await this.execute("SELECT 1").catch(() => undefined);
+      throw cancellation();
     } finally {
       signal.removeEventListener("abort", cancel);
       clearTimeout(timer);

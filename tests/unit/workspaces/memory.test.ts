@@ -118,3 +118,11 @@ test("a cell that cannot fit fails, and leaves nothing behind", async () => {
   expect((await runStale(session)).failed).toMatchObject([{ message: expect.stringContaining("out of memory") }]);
   expect(await engine.query("SELECT schema_name FROM duckdb_schemas() WHERE NOT internal")).toEqual([]);
 });
+
+test("a cancelled query keeps no table in memory that is dropped after it", async () => {
+  await engine.query("CREATE TABLE dropped AS FROM range(1_000_000)");
+  const endless = "SELECT count(*) FROM range(1e12::BIGINT) WHERE hash(range) = (SELECT max(range) FROM dropped)";
+  await expect(engine.query(endless, AbortSignal.timeout(200))).rejects.toMatchObject({ code: "cancelled" });
+  await engine.query("DROP TABLE dropped");
+  expect((await memoryUse(engine)).all).toBe(0);
+});
