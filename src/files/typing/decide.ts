@@ -21,10 +21,19 @@ function asText(column: RecipeColumn, parts: Part[], undecided: boolean, notices
   return { column: { ...column, type: TEXT, ...(undecided && { undecided }) }, parts, notices };
 }
 
-function asFamily(column: RecipeColumn, parts: Profiled[], family: Family, overrides: Overrides): Decision {
+/** No guess reads 26/07/31 year first, so a person's choice of that order needs a survey of its own. */
+function yearFirst(part: Profiled): Profiled {
+  const [{ shortYear, misfits }] = part.profile.surveys;
+  const profile =
+    shortYear && profileAs(part.table.grid, cellsOf(part.table, part.column), "moment", misfits.count, "ymd");
+  return profile ? { ...part, profile } : part;
+}
+
+function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, overrides: Overrides): Decision {
   const { name } = column;
   const field = spellingField(family);
   const chosen = column.chosen?.[field] ?? overrides[field];
+  const parts = chosen === "ymd" ? profiled.map(yearFirst) : profiled;
   const settled = settleSpelling(parts, family, chosen, column.spelling[field]);
   const open = parts.find((_, index) => !settled.surveys[index]);
   if (open) return asText(column, parts, true, [questionNotice(open, open.profile, name)]);

@@ -23,6 +23,8 @@ export interface Tally {
 /** What reading every cell of a column in one way found. */
 export interface Survey {
   way: Way;
+  /** False where the person chose the way. */
+  isGuess: boolean;
   values: number;
   missing: Tally;
   misfits: Tally;
@@ -75,7 +77,7 @@ function takeNumber(grid: Grid, cell: number, survey: Survey): boolean {
 }
 
 function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
-  const moment = readMoment(grid, cell, survey.way as DateOrder);
+  const moment = readMoment(grid, cell, survey.way as DateOrder, survey.isGuess);
   if (!moment) return false;
   survey.dependsOnSpelling ||= moment.dependsOnSpelling;
   survey.hasTime ||= moment.hasTime;
@@ -91,9 +93,17 @@ const TAKE: Record<Family, (grid: Grid, cell: number, survey: Survey) => boolean
 };
 
 /** Stops at the first misfit beyond `tolerance`, so that a column of words costs next to nothing. */
-function surveyColumn(grid: Grid, cells: Int32Array, family: Family, way: Way, tolerance: number): Survey {
+function surveyColumn(
+  grid: Grid,
+  cells: Int32Array,
+  family: Family,
+  way: Way,
+  tolerance: number,
+  isGuess: boolean,
+): Survey {
   const survey: Survey = {
     way,
+    isGuess,
     values: 0,
     missing: newTally(),
     misfits: newTally(),
@@ -139,7 +149,7 @@ export function profileAs(
 ): Profile | undefined {
   let surveys: Survey[] = [];
   for (const way of only ? [only] : WAYS[family]) {
-    const survey = surveyColumn(grid, cells, family, way, tolerance);
+    const survey = surveyColumn(grid, cells, family, way, tolerance, !only);
     if (survey.misfits.count > tolerance) continue;
     surveys = [...surveys.filter(({ misfits }) => misfits.count === survey.misfits.count), survey];
     tolerance = survey.misfits.count;

@@ -40,7 +40,7 @@ export function isFigure(grid: Grid, cell: number): boolean {
 }
 
 export function isDate(grid: Grid, cell: number): boolean {
-  return DATE_ORDERS.some((order) => readMoment(grid, cell, order));
+  return DATE_ORDERS.some((order) => readMoment(grid, cell, order, true));
 }
 
 /** Digits that must stay text, such as 00123. */

@@ -62,6 +62,26 @@ test("an answer settles a question", async () => {
   expect(rows).toEqual([["2026-03-04"]]);
 });
 
+test.each<[string, (recipe: Recipe) => void]>([
+  ["the source", ({ overrides }) => (overrides.dateOrder = "ymd")],
+  ["the column", ({ columns }) => (columns[0].chosen = { dateOrder: "ymd" })],
+  ["the column, with its type", ({ columns }) => (columns[0].chosen = { type: "DATE", dateOrder: "ymd" })],
+  [
+    "the source, with the column's type",
+    ({ columns, overrides }) => {
+      overrides.dateOrder = "ymd";
+      columns[0].chosen = { type: "DATE" };
+    },
+  ],
+])("short years come first, whatever the separator, where that is chosen for %s", async (_, choose) => {
+  const text = "day\n26/07/31\n26.08.01";
+  expect((await replaced(text, text)).rows).toEqual([["1931-07-26"], ["2001-08-26"]]);
+  expect(await replaced(text, text, choose)).toMatchObject({
+    rows: [["2026-07-31"], ["2026-08-01"]],
+    codes: ["short-years"],
+  });
+});
+
 test("a forced type never rounds, and counts what does not fit", async () => {
   const text = "n\n1\n2.5\nsoon";
   const { rows, notices } = await replaced(text, text, ({ columns }) => (columns[0].chosen = { type: "BIGINT" }));
