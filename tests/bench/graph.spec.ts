@@ -1,4 +1,4 @@
-import type { ElkNode } from "elkjs/lib/elk-api.js";
+import type { ElkNode, LayoutOptions } from "elkjs/lib/elk-api.js";
 import { expect, test } from "./support/bench.ts";
 import { record } from "./support/figures.ts";
 import { CELLS, edgesDrawn, editorOf, graphNodeOf, joins, openManyCells, tree } from "./support/many-cells.ts";
@@ -55,8 +55,9 @@ for (const { shape, sqlOf, edited, firstRead } of GRAPHS) {
       return ms;
     }
 
-    async function bare() {
+    async function bare(options?: LayoutOptions) {
       const graph = await sent.evaluate((graphs) => graphs.at(-1)!);
+      graph.layoutOptions = options ?? graph.layoutOptions;
       expect([graph.children?.length, graph.edges?.length]).toEqual([CELLS, edges]);
       const { ms, routed } = await stock.evaluate(async (graph) => {
         const start = performance.now();
@@ -73,14 +74,9 @@ for (const { shape, sqlOf, edited, firstRead } of GRAPHS) {
       await bare();
       await bare();
     }
-    const times = await turnAbout(7, { edit, bare });
-    record({
-      work: `Graph of ${CELLS} nodes as ${shape}, from edit to drawn`,
-      unit: "ms",
-      samples: times.edit,
-      beside: { what: "Bare ELK", samples: times.bare },
-      limit: 1.3,
-      aim: 1,
-    });
+    const times = await turnAbout(7, { edit, bare: () => bare(), untuned: () => bare({ "elk.algorithm": "layered" }) });
+    const figure = { work: `Graph of ${CELLS} nodes as ${shape}, from edit to drawn`, unit: "ms", samples: times.edit } as const;
+    record({ ...figure, beside: { what: "Bare ELK, given Whence's options", samples: times.bare }, limit: 1.3, aim: 1 });
+    record({ ...figure, beside: { what: "Bare ELK, with its default options", samples: times.untuned } });
   });
 }
