@@ -3,6 +3,7 @@ import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
+import { cancellation } from "./errors.ts";
 import { checkRowsOnly } from "./rows-only.ts";
 import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
 
@@ -47,24 +48,26 @@ export async function writeCacheFile(
     { to: `${database}.data`, from: table.data },
     ...(table.origins ? [{ to: `${database}.origins`, from: table.origins }] : []),
   ];
-  const isSmall = info.rowCount * info.columns.length <= SMALL_TABLE_VALUES;
-  const vectors = Math.ceil(ROW_GROUP_VALUES / info.columns.length / VECTOR_ROWS);
-  const stepRows = Math.min(vectors * VECTOR_ROWS, LARGEST_ROW_GROUP);
+  const create = (option: string, limit = ""): string =>
+    `ATTACH ${quoteText(path)} AS ${database} (${option});
+     ${copies.map(({ to, from }) => `CREATE TABLE ${to} AS FROM ${from} ${limit};`).join("")}`;
+  const finish = `CHECKPOINT ${database}; DETACH ${database}`;
   try {
     await engine.withConnection(async (connection) => {
       await beforeStep?.();
-      await connection.execute(
-        `ATTACH ${quoteText(path)} AS ${database} (${isSmall ? "BLOCK_SIZE 16384" : `ROW_GROUP_SIZE ${stepRows}`});
-         ${copies.map(({ to, from }) => `CREATE TABLE ${to} AS FROM ${from} ${isSmall ? "" : "LIMIT 0"};`).join("")}`,
-      );
-      if (!isSmall) {
-        const steps = Array.from({ length: Math.ceil(info.rowCount / stepRows) }, (_, step) => {
-          const rows = `rowid >= ${step * stepRows} AND rowid < ${(step + 1) * stepRows}`;
-          return copies.map(({ to, from }) => `INSERT INTO ${to} FROM ${from} WHERE ${rows}`);
-        });
-        await runSteps(connection, database, steps, signal, beforeStep);
+      if (signal.aborted) throw cancellation();
+      if (info.rowCount * info.columns.length <= SMALL_TABLE_VALUES) {
+        return connection.execute(create("BLOCK_SIZE 16384") + finish);
       }
-      await connection.execute(`CHECKPOINT ${database}; DETACH ${database}`);
+      const vectors = Math.ceil(ROW_GROUP_VALUES / info.columns.length / VECTOR_ROWS);
+      const stepRows = Math.min(vectors * VECTOR_ROWS, LARGEST_ROW_GROUP);
+      const steps = Array.from({ length: Math.ceil(info.rowCount / stepRows) }, (_, step) => {
+        const rows = `rowid >= ${step * stepRows} AND rowid < ${(step + 1) * stepRows}`;
+        return copies.map(({ to, from }) => `INSERT INTO ${to} FROM ${from} WHERE ${rows}`);
+      });
+      await connection.execute(create(`ROW_GROUP_SIZE ${stepRows}`, "LIMIT 0"));
+      await runSteps(connection, database, steps, signal, beforeStep);
+      await connection.execute(finish);
     });
     return new Blob([(await engine.withFiles(({ db }) => db.copyFileToBuffer(path))) as Uint8Array<ArrayBuffer>]);
   } finally {

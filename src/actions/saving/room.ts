@@ -27,6 +27,7 @@ export async function withRoom(session: Session, signal: AbortSignal, build: () 
   const built = await build().catch(async (error: unknown) => {
     if (!(error instanceof QueryError && error.code === "out-of-memory")) throw error;
     const before = await memoryUse(engine);
+    if (before.tables < ROOMY) throw error;
     await clear(session, signal);
     if (before.tables - (await memoryUse(engine)).tables < ROOMY) throw error;
     return build();
@@ -59,17 +60,17 @@ function clear(session: Session, signal: AbortSignal): Promise<void> {
     const held = [live, ...live.borrowers]
       .flatMap((holder) => tablesOf(holder).map((info) => ({ holder, info })))
       .sort((a, b) => valuesIn(b.info) - valuesIn(a.info));
-    for (const { holder, info } of held) {
-      if (holder.tables.placeOf(info.version) !== "file") continue;
+    const at = (place: "memory" | "file"): typeof held =>
+      held.filter(({ holder, info }) => holder.tables.placeOf(info.version) === place);
+
+    await live.saver.catchUp(signal);
+    for (const { holder, info } of at("file")) {
       const { all, tables } = await memoryUse(engine);
       if (all - tables < ROOMY) break;
       if (engine.isIdle) await holder.tables.freeBlocks(info.version);
     }
-    if ((await memoryUse(engine)).tables < ROOMY) return;
-    await live.saver.catchUp(signal);
-    for (const { holder, info } of held) {
+    for (const { holder, info } of at("memory")) {
       if (signal.aborted) throw cancellation();
-      if (holder.tables.placeOf(info.version) !== "memory") continue;
       if ((await memoryUse(engine)).tables < ROOMY) break;
       // One that cannot be moved stays in memory, where it is safe.
       await moveOut(holder, info, signal).catch(() => undefined);
