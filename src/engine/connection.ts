@@ -1,16 +1,11 @@
 import type { AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import type { Value } from "../model/table.ts";
+import { rowsOf, type Batch } from "./arrow-rows.ts";
 import { cancellation } from "./errors.ts";
 import type { Running } from "./running.ts";
 
 /** A statement that ignores a cancel for this long is stuck in one step, and only a new worker stops it. */
 const PATIENCE_MS = 2500;
-
-interface Batch {
-  numRows: number;
-  numCols: number;
-  getChildAt(index: number): Iterable<unknown> | null;
-}
 
 export class Connection {
   readonly #running: Running;
@@ -73,13 +68,4 @@ export class Connection {
     const [name, schema] = table.split(".").reverse();
     return this.#running.watch(this.#raw.insertArrowFromIPCStream(stream, { name, schema, ...options }));
   }
-}
-
-function rowsOf(batch: Batch): Value[][] {
-  const rows = Array.from({ length: batch.numRows }, (): Value[] => []);
-  for (let column = 0; column < batch.numCols; column++) {
-    let row = 0;
-    for (const value of batch.getChildAt(column) ?? []) rows[row++]?.push(value === null ? null : String(value));
-  }
-  return rows;
 }

@@ -25,10 +25,17 @@ export function outgoing(session: Session, { name, info, open }: Viewable, { sig
   const limit = Math.ceil(BATCH_VALUES / columns.length);
   async function* batches(): AsyncGenerator<Value[][]> {
     const table = await open(signal);
+    const read = (offset: number): Promise<Value[][]> =>
+      readRows(session.host.engine, table, columns.length, { offset, limit });
+    let ahead: Promise<Value[][]> | undefined;
     for (let offset = 0; offset < rowCount; offset += limit) {
       if (signal.aborted) throw cancellation();
       report({ label: `Saving ${name}`, fraction: offset / rowCount });
-      yield await readRows(session.host.engine, table, columns.length, { offset, limit });
+      const rows = await (ahead ?? read(offset));
+      // The engine reads the next batch while this one is written. If the writing fails, nothing awaits it.
+      ahead = offset + limit < rowCount ? read(offset + limit) : undefined;
+      ahead?.catch(() => undefined);
+      yield rows;
     }
   }
   return { name, columns, rowCount, batches: batches() };
