@@ -1,10 +1,13 @@
 import type { SessionState } from "../state.ts";
 import type { Store } from "../store.ts";
 
-const PACE_MS = 250;
+/** A redraw takes longer the more nodes there are, and this keeps it to about a twentieth of a run. */
+function pauseMs({ workspace }: SessionState): number {
+  return Math.min(1000, 150 + 2 * workspace.nodes.length);
+}
 
 /**
- * As `Store.subscribe`, but a run's progress arrives a few times a second at most, since a small cell takes less time
+ * As `Store.subscribe`, but a run's progress arrives only after a pause, since a small cell takes less time
  * to run than the screen takes to draw. All else arrives at once, and brings the progress with it.
  */
 export function subscribePaced(store: Store<SessionState>, listener: (state: SessionState) => void): () => void {
@@ -16,7 +19,7 @@ export function subscribePaced(store: Store<SessionState>, listener: (state: Ses
     listener((told = store.value));
   }
   const unsubscribe = store.subscribe((now) => {
-    if (now !== told && isProgress(told, now)) timer ??= setTimeout(tell, PACE_MS);
+    if (now !== told && isProgress(told, now)) timer ??= setTimeout(tell, pauseMs(now));
     else tell();
   });
   return () => {
