@@ -2,12 +2,14 @@ import { createReader } from "../files/reader.ts";
 import type { Batch } from "../files/reading.ts";
 import { messageOf, Refusal } from "../model/refusal.ts";
 import type { Reply, Request } from "./file-reader-messages.ts";
+import { inflateAside } from "./inflate-aside.ts";
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
 }
 
-const reading = createReader().start((fraction) => reply({ kind: "progress", fraction }));
+const inflate = inflateAside((order, transfer) => reply({ kind: "inflate", order }, transfer));
+const reading = createReader(inflate).start((fraction) => reply({ kind: "progress", fraction }));
 
 self.onmessage = async ({ data: { id, method, args } }: MessageEvent<Request>): Promise<void> => {
   try {

@@ -2,20 +2,36 @@ import { boundWorker } from "../actions/bound-worker.ts";
 import { cancellation } from "../engine/errors.ts";
 import type { Reading, SourceReader } from "../files/reading.ts";
 import { Refusal } from "../model/refusal.ts";
-import type { Method, Reply, Request } from "./file-reader-messages.ts";
+import type { InflateOrder, Method, Reply, Request } from "./file-reader-messages.ts";
 import workerUrl from "./file-reader-worker.ts?worker&url";
+import inflaterUrl from "./inflate-worker.ts?worker&url";
 
 function startReading(onProgress?: (fraction: number) => void): Reading {
   const worker = boundWorker(workerUrl, "module");
+  const workers = [worker];
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let nextId = 0;
   let ended: Error | undefined;
 
   function end(cause: Error): void {
     ended ??= cause;
-    worker.terminate();
+    for (const each of workers) each.terminate();
     for (const { reject } of waiting.values()) reject(ended);
     waiting.clear();
+  }
+
+  function fail(): void {
+    const message = "The file reader stopped, and nothing was changed. Reload the page, and try again.";
+    end(new Refusal("reader-stopped", message));
+  }
+
+  // From here and not from the reader's worker, so that it ends with the reading and its failure is heard.
+  function startInflating(order: InflateOrder): void {
+    if (ended) return;
+    const inflater = boundWorker(inflaterUrl, "module");
+    workers.push(inflater);
+    inflater.onerror = fail;
+    inflater.postMessage(order, [order.port, order.entry.data.buffer]);
   }
 
   function remote<Name extends Method>(method: Name): Reading[Name] {
@@ -31,18 +47,13 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
 
   worker.onmessage = ({ data: reply }: MessageEvent<Reply>): void => {
     if (reply.kind === "progress") return onProgress?.(reply.fraction);
+    if (reply.kind === "inflate") return startInflating(reply.order);
     const call = waiting.get(reply.id);
     waiting.delete(reply.id);
     if (reply.kind === "result") call?.resolve(reply.value);
     else call?.reject(reply.code ? new Refusal(reply.code, reply.message) : new Error(reply.message));
   };
-  worker.onerror = worker.onmessageerror = (): void =>
-    end(
-      new Refusal(
-        "reader-stopped",
-        "The file reader stopped, and nothing was changed. Reload the page, and try again.",
-      ),
-    );
+  worker.onerror = worker.onmessageerror = fail;
 
   return {
     snapshot: remote("snapshot"),

@@ -21,12 +21,16 @@ export function loadTable(
       ${createHomeSql(table)}
       CREATE TABLE ${table.data} (${columns.map(({ type }, index) => `${columnAt(index)} ${type}`).join(", ")});
       CREATE TABLE ${table.origins} (file INTEGER, file_row INTEGER)`);
+    // In one transaction, since DuckDB copies the rows of a small one a second time when it commits.
+    await connection.execute("BEGIN");
     for await (const { data, origins } of batches) {
-      await connection.insertArrow(data, table.data, { create: false });
-      await connection.insertArrow(origins, table.origins, { create: false });
+      await Promise.all([
+        connection.insertArrow(data, table.data, { create: false }),
+        connection.insertArrow(origins, table.origins, { create: false }),
+      ]);
     }
     const [counts] = await connection.query(
-      `SELECT (SELECT count(*) FROM ${table.data}), (SELECT count(*) FROM ${table.origins})`,
+      `COMMIT; SELECT (SELECT count(*) FROM ${table.data}), (SELECT count(*) FROM ${table.origins})`,
     );
     if (counts.some((loaded) => Number(loaded) !== rowCount)) {
       throw new Refusal(

@@ -2,13 +2,14 @@ import * as arrow from "apache-arrow";
 import { columnValues } from "./column-values.ts";
 import type { Planned } from "./plan.ts";
 import type { Batch } from "./reading.ts";
-import type { Table } from "./table/table.ts";
+import { Scratch } from "./scratch.ts";
+import { fileRowOf, type Table } from "./table/table.ts";
 import { decimalOf } from "./typing/column-type.ts";
 import type { Converted } from "./typing/convert.ts";
 import type { Decision } from "./typing/decide.ts";
 
-/** One of DuckDB's row groups. */
-const MOST_ROWS = 122_880;
+/** Half of one of DuckDB's row groups, so that the engine starts early and little is in transit. */
+const MOST_ROWS = 61_440;
 const MOST_CELLS = 2_000_000;
 const MOST_BYTES = 32 * 1024 * 1024;
 
@@ -46,13 +47,11 @@ function toStream(columns: Record<string, arrow.Data>): Uint8Array {
   return arrow.tableToIPC(new arrow.Table(new arrow.RecordBatch(columns)), "stream");
 }
 
-function columnData(decision: Decision, table: Table, start: number, end: number, verbatim: boolean): arrow.Data {
-  const { column } = decision;
-  const converted = columnValues(decision, table, start, end, verbatim);
+function columnData({ column }: Decision, converted: Converted, length: number): arrow.Data {
   if (converted.misfits.count > 0 && !column.chosen?.type) {
     throw new Error(`${column.name} was typed ${column.type}, which does not hold all its values.`);
   }
-  return toArrow(converted, column.type, end - start);
+  return toArrow(converted, column.type, length);
 }
 
 function repeatedText(text: string, length: number): arrow.Data {
@@ -70,23 +69,33 @@ function batchEnd({ grid, rows }: Table, start: number, columnCount: number): nu
   return start + length;
 }
 
+function fileRowsOf(table: Table, start: number, end: number): Int32Array {
+  const fileRows = new Int32Array(end - start);
+  for (let index = start; index < end; index++) fileRows[index - start] = fileRowOf(table, index);
+  return fileRows;
+}
+
 export function* batchesOf({ plan, tables, decisions }: Planned): Generator<Batch, void> {
   const verbatim = plan.recipe.overrides.allText === true;
   const integers = (data: Int32Array): arrow.Data => arrow.makeData({ type: new arrow.Int32(), data });
+  const scratch = new Scratch();
   for (const [file, table] of tables.entries()) {
     for (let start = 0, end; start < table.rows.length; start = end) {
       end = batchEnd(table, start, decisions.length);
+      scratch.reset();
       const columns = decisions.map((decision, index) => [
         `c${index}`,
-        columnData(decision, table, start, end, verbatim),
+        columnData(decision, columnValues(decision, table, start, end, verbatim, scratch.allocate), end - start),
       ]);
       if (plan.recipe.fileNameColumn !== undefined) {
         columns.push([`c${columns.length}`, repeatedText(plan.files[file].name, end - start)]);
       }
-      const fileRows = new Int32Array(table.rows.subarray(start, end)).map((row) => table.grid.rowNumbers[row]);
       yield {
         data: toStream(Object.fromEntries(columns)),
-        origins: toStream({ file: integers(new Int32Array(end - start).fill(file)), file_row: integers(fileRows) }),
+        origins: toStream({
+          file: integers(new Int32Array(end - start).fill(file)),
+          file_row: integers(fileRowsOf(table, start, end)),
+        }),
         rowCount: end - start,
       };
     }

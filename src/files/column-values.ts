@@ -1,4 +1,5 @@
 import { NO_CELL } from "./grid.ts";
+import { allocateNew } from "./scratch.ts";
 import { cellsOf, type Table } from "./table/table.ts";
 import { TEXT } from "./typing/column-type.ts";
 import { convertColumn, convertText, type Converted } from "./typing/convert.ts";
@@ -11,10 +12,11 @@ export function columnValues(
   start: number,
   end: number,
   verbatim: boolean,
+  allocate = allocateNew,
 ): Converted {
   const part = parts.find((each) => each.table === table);
-  const cells = part ? cellsOf(table, part.column, start, end) : new Int32Array(end - start).fill(NO_CELL);
+  const cells = part ? cellsOf(table, part.column, start, end, allocate) : new Int32Array(end - start).fill(NO_CELL);
   return column.type === TEXT
-    ? convertText(table.grid, cells, verbatim)
-    : convertColumn(table.grid, cells, column.type, part?.way ?? ".");
+    ? convertText(table.grid, cells, verbatim, allocate)
+    : convertColumn(table.grid, cells, column.type, part?.way ?? ".", allocate);
 }

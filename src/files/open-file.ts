@@ -6,6 +6,7 @@ import type { Grid } from "./grid.ts";
 import { checkFileSize } from "./limits.ts";
 import { sheetGrid } from "./sheet-grid.ts";
 import { textGrid } from "./text/text-grid.ts";
+import type { Inflate } from "./workbook/inflate.ts";
 import type { Workbook } from "./workbook/sheet.ts";
 
 /** Every format arrives here as one of the two: with sheets, or without. A text file's bytes serve once, since scanning overwrites them. */
@@ -28,8 +29,8 @@ export async function bytesOf(file: Blob, name: string): Promise<Uint8Array<Arra
   }
 }
 
-export async function openFile(bytes: Uint8Array, name: string): Promise<OpenFile> {
-  const workbook = await openWorkbook(formatOf(bytes, name), bytes, name);
+export async function openFile(bytes: Uint8Array, name: string, inflate?: Inflate): Promise<OpenFile> {
+  const workbook = await openWorkbook(formatOf(bytes, name), bytes, name, inflate);
   return workbook ? { workbook } : { bytes };
 }
 

@@ -11,6 +11,7 @@ import { headersOf, matchColumns, type Match } from "./match-columns.ts";
 import type { FileGrid } from "./open-file.ts";
 import { overlapNotices } from "./overlap.ts";
 import type { FileToRead, SourcePlan } from "./reading.ts";
+import { Scratch } from "./scratch.ts";
 import { accountOf, tableNotices } from "./table/account.ts";
 import { cellsOf, findTable, type Table } from "./table/table.ts";
 import { TEXT } from "./typing/column-type.ts";
@@ -42,9 +43,13 @@ function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe): Table {
 }
 
 function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean): Map<number, Part> {
-  const neighbours = table.columns.map((column) =>
-    allText ? undefined : profileColumn(table.grid, cellsOf(table, column)),
-  );
+  const scratch = new Scratch();
+  const neighbours = table.columns.map((column) => {
+    scratch.reset();
+    return allText
+      ? undefined
+      : profileColumn(table.grid, cellsOf(table, column, 0, table.rows.length, scratch.allocate));
+  });
   const shared = { file: file.name, table, delimiter: text?.delimiter, neighbours };
   return new Map(
     table.columns.map((column, index) => [column.position, { ...shared, column, profile: neighbours[index] }]),

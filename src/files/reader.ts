@@ -10,6 +10,7 @@ import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts"
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Batch, FileToRead, Reading, SheetCell, Snapshot, SourcePlan, SourceReader } from "./reading.ts";
 import { readCell } from "./workbook/cells.ts";
+import type { Inflate } from "./workbook/inflate.ts";
 import type { CellRange } from "./workbook/sheet.ts";
 
 /** The share of planning that goes into parsing, as against finding and typing. */
@@ -28,23 +29,29 @@ type ParsedGrid = FileGrid & Pick<Snapshot, "sheets">;
 
 class LocalReading implements Reading {
   readonly #onProgress: (fraction: number) => void;
+  readonly #inflate: Inflate | undefined;
   /** By SHA-256, so that a workbook's shared strings are read once for all its sheets. */
   readonly #opened = new Map<string, OpenFile>();
   readonly #previews = new Previews();
   /** The grids of the last preview, by all that goes into parsing them. */
   #grids = new Map<string, ParsedGrid>();
+  /** The grid that was last parsed from a file of `snapshot`, which is planned again once the person says where it goes. */
+  #arrived: { key: string; grid: ParsedGrid } | undefined;
+  readonly #snapshots = new Set<string>();
   #batches: Generator<Batch, void> | undefined;
 
-  constructor(onProgress: (fraction: number) => void) {
+  constructor(onProgress: (fraction: number) => void, inflate: Inflate | undefined) {
+    this.#inflate = inflate;
     this.#onProgress = onProgress;
   }
 
   snapshot(file: Blob, name: string): Promise<Snapshot> {
     return withinMemory(name, async () => {
       const bytes = await bytesOf(file, name);
-      const opened = await openFile(bytes, name);
+      const opened = await openFile(bytes, name, this.#inflate);
       const [sha256, blob] = await Promise.all([sha256Of(bytes), new Blob([bytes])]);
       this.#opened.set(sha256, opened);
+      this.#snapshots.add(sha256);
       return { blob, sha256, sheets: opened.workbook?.sheets ?? null };
     });
   }
@@ -68,7 +75,7 @@ class LocalReading implements Reading {
   }
 
   async readCells(file: Blob, name: string, sheetName: string, references: string[]): Promise<SheetCell[]> {
-    const { workbook } = await openFile(await bytesOf(file, name), name);
+    const { workbook } = await openFile(await bytesOf(file, name), name, this.#inflate);
     if (!workbook) throw new Refusal("unknown-sheet", `${name} is a text file, and has no sheet named ${sheetName}.`);
     const sheet = await workbook.readSheet(sheetName);
     return references.map((reference) => readCell(sheet, reference));
@@ -100,22 +107,35 @@ class LocalReading implements Reading {
 
   async #parse(files: FileToRead[], index: number, { overrides }: Recipe): Promise<ParsedGrid> {
     const file = files[index];
-    const opened = this.#opened.get(file.sha256) ?? (await openFile(await bytesOf(file.blob, file.name), file.name));
+    const key = JSON.stringify([
+      file.sha256,
+      file.sheet,
+      overrides.encoding,
+      overrides.delimiter ?? file.text?.delimiter,
+    ]);
+    if (this.#arrived?.key === key) return this.#arrived.grid;
+    const hasArrived = this.#snapshots.has(file.sha256);
+    if (hasArrived) this.#arrived = undefined;
+    const opened =
+      this.#opened.get(file.sha256) ?? (await openFile(await bytesOf(file.blob, file.name), file.name, this.#inflate));
     if (!opened.workbook) this.#opened.delete(file.sha256);
     const onProgress = (fraction: number): void =>
       this.#onProgress((PARSING_SHARE * (index + fraction)) / files.length);
-    return { ...(await gridOf(opened, file, overrides, onProgress)), sheets: opened.workbook?.sheets ?? null };
+    const grid = { ...(await gridOf(opened, file, overrides, onProgress)), sheets: opened.workbook?.sheets ?? null };
+    if (hasArrived) this.#arrived = { key, grid };
+    return grid;
   }
 
   close(): void {
     this.#previews.clear();
     this.#grids.clear();
     this.#opened.clear();
+    this.#arrived = undefined;
     this.#batches = undefined;
   }
 }
 
-/** Reads on the calling thread: in a worker, or in Node. */
-export function createReader(): SourceReader {
-  return { start: (onProgress = (): void => undefined) => new LocalReading(onProgress) };
+/** Reads on the calling thread: in a worker, or in Node. `inflate` may do its part of that on another. */
+export function createReader(inflate?: Inflate): SourceReader {
+  return { start: (onProgress = (): void => undefined) => new LocalReading(onProgress, inflate) };
 }

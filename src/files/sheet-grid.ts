@@ -3,12 +3,24 @@ import { MAX_TEXT_BYTES, tooLarge } from "./limits.ts";
 import { TextBuffer } from "./formats/text-buffer.ts";
 import { CellKind, type Sheet } from "./workbook/sheet.ts";
 
+const MOST_QUICK_DECIMALS = 4;
+const MOST_REMEMBERED_DATES = 8192;
+
 const pad = (value: number, digits = 2): string => String(value).padStart(digits, "0");
 
 /** At 15 significant digits, as Excel shows it: it stores 0.55 as 0.55000000000000004. */
 function spellNumber(value: number): string {
   const shortest = String(value);
   return shortest.length <= 15 ? shortest : String(Number(value.toPrecision(15)));
+}
+
+/** What `spellNumber` gives. The fewest decimals that give a number back are also its shortest spelling. */
+function appendNumber(text: TextBuffer, value: number): number {
+  for (let scale = 0, factor = 1; scale <= MOST_QUICK_DECIMALS; scale++, factor *= 10) {
+    const units = Math.floor(value * factor + 0.5);
+    if (units / factor === value && Math.abs(units) < 2 ** 31) return text.appendDecimal(units | 0, scale);
+  }
+  return text.append(spellNumber(value));
 }
 
 function spellTime(milliseconds: number): string {
@@ -25,24 +37,31 @@ function spellDate(milliseconds: number): string {
   return time ? `${day} ${spellTime(time)}` : day;
 }
 
-function spellCell(sheet: Sheet, cell: number): string {
+/** Returns the offset after the cell's text. */
+function appendCell(text: TextBuffer, sheet: Sheet, cell: number, dates: Map<number, string>): number {
   const value = sheet.values[cell];
   switch (sheet.kinds[cell]) {
     case CellKind.Text:
     case CellKind.Error:
-      return sheet.strings[value];
+      return sheet.strings.copyTo(text, value);
     case CellKind.Number: {
       const digits = sheet.zeroPadding?.[cell];
-      return digits && Number.isInteger(value) && value >= 0 ? pad(value, digits) : spellNumber(value);
+      return digits && Number.isInteger(value) && value >= 0
+        ? text.append(pad(value, digits))
+        : appendNumber(text, value);
     }
     case CellKind.Boolean:
-      return value ? "TRUE" : "FALSE";
-    case CellKind.Date:
-      return spellDate(value);
+      return text.append(value ? "TRUE" : "FALSE");
+    case CellKind.Date: {
+      const known = dates.get(value);
+      const spelled = known ?? spellDate(value);
+      if (!known && dates.size < MOST_REMEMBERED_DATES) dates.set(value, spelled);
+      return text.append(spelled);
+    }
     case CellKind.Time:
-      return spellTime(value);
+      return text.append(spellTime(value));
     default:
-      return "";
+      return text.append("");
   }
 }
 
@@ -50,7 +69,7 @@ function spellCell(sheet: Sheet, cell: number): string {
 function roomFor(sheet: Sheet): number {
   let room = 0;
   for (let cell = 0; cell < sheet.kinds.length; cell++) {
-    room += sheet.kinds[cell] === CellKind.Text ? sheet.strings[sheet.values[cell]].length : 8;
+    room += sheet.kinds[cell] === CellKind.Text ? sheet.strings.sizeOf(sheet.values[cell]) : 8;
   }
   return room;
 }
@@ -58,9 +77,11 @@ function roomFor(sheet: Sheet): number {
 export function sheetGrid(sheet: Sheet, fileName: string): Grid {
   const room = roomFor(sheet);
   if (room > MAX_TEXT_BYTES) throw tooLarge(fileName, `sheet ${sheet.name} holds more than 1 GB of text`);
-  const text = new TextBuffer(room);
+  // Room that is never written takes no memory, and spares a copy.
+  const text = new TextBuffer(Math.min(2 * room, MAX_TEXT_BYTES));
   const offsets = new Uint32Array(sheet.kinds.length + 1);
-  for (let cell = 0; cell < sheet.kinds.length; cell++) offsets[cell + 1] = text.append(spellCell(sheet, cell));
+  const dates = new Map<number, string>();
+  for (let cell = 0; cell < sheet.kinds.length; cell++) offsets[cell + 1] = appendCell(text, sheet, cell, dates);
   const { rowNumbers, rowStarts, columns, kinds, merges, tables, hiddenRows } = sheet;
   return { rowNumbers, rowStarts, offsets, bytes: text.bytes, columns, kinds, merges, tables, hiddenRows };
 }

@@ -1,6 +1,9 @@
+import { LARGE_PART } from "../../src/app/inflate-aside.ts";
 import { expect, test, untilReadyOffline } from "../support/browser.ts";
 import { WRITERS } from "../support/formats.ts";
 import { Notebook } from "../support/notebook.ts";
+import { partsWithRows, SHEET_PART } from "../support/raw-xlsx.ts";
+import { zipParts } from "../support/xlsx.ts";
 
 test("the formats that load on demand are read with the host down", async ({ page, host }) => {
   await page.goto(host.url);
@@ -27,4 +30,29 @@ test("the formats that load on demand are read with the host down", async ({ pag
     ["007", "7"],
     ["Müller & Co", "14"],
   ]);
+});
+
+test("a sheet that a second worker inflates is read offline, and refused if a byte has changed", async ({
+  page,
+  host,
+}) => {
+  await page.goto(host.url);
+  await untilReadyOffline(page);
+  host.down = true;
+  const notebook = await Notebook.open(page);
+  const padding = " ".repeat(1000);
+  const rows = Array.from({ length: 10_000 }, (_, i) => `<row><c r="A${i + 1}"><v>${i + 1}</v></c></row>${padding}`);
+  const parts = partsWithRows(rows.join(""));
+  expect(parts[SHEET_PART].length).toBeGreaterThan(LARGE_PART);
+
+  const changed = Buffer.from(zipParts(parts, 0));
+  changed.write("<v>9998", changed.indexOf("<v>9999"));
+  await notebook.drop({ name: "changed.xlsx", content: changed });
+  await expect(notebook.errors).toContainText("fails its checksum");
+
+  await notebook.drop({ name: "large.xlsx", content: zipParts(parts, 1) });
+  await notebook.card("large").waitFor();
+  await notebook.addCell("sums", "SELECT count(*) = 10000 AS all_rows, sum(#1) = 50005000 AS all_values FROM large");
+  await notebook.runStale();
+  await notebook.expectRows("sums", [["true", "true"]]);
 });

@@ -58,8 +58,7 @@ function nameSources(
 
 /** One source for a text file, and one for each visible sheet that holds anything: all of them, or none. */
 export function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
-  return importing(session, file, async (job) => {
-    const snapshot = await job.reading.snapshot(file, file.name);
+  return importing(session, file, async (job, snapshot) => {
     const sheets = sheetsToRead(snapshot, options.sheet);
     if (options.name !== undefined && sheets.length === 1) checkNodeName(session.workspace, options.name);
 

@@ -80,9 +80,8 @@ export function takeNextFile(
   { mappings }: NextFileOptions,
 ): Promise<Imported> {
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
-  return importing(session, file, async (job) => {
+  return importing(session, file, async (job, snapshot) => {
     const source = present();
-    const snapshot = await job.reading.snapshot(file, file.name);
     const { before, after } = placement(source.files);
     const kept = [...before, ...after];
     const twin = source.files.find(({ sha256 }) => sha256 === snapshot.sha256);

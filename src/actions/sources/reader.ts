@@ -2,6 +2,7 @@ import { cancellation } from "../../engine/errors.ts";
 import type { FileToRead, Reading, Snapshot } from "../../files/reading.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import type { Session, TaskControl } from "../session.ts";
+import { holdingFile, type HeldFile } from "./held-file.ts";
 import { PastedRange } from "./pasted-range.ts";
 
 export type { SourceReader } from "../../files/reading.ts";
@@ -17,15 +18,15 @@ export interface ReadingJob {
 }
 
 /** Cancelling closes the reading, which ends its worker in the middle of whatever it does. */
-export async function withReading<T>(
-  session: Session,
+async function runJob<T>(
+  source: Pick<HeldFile, "open" | "close">,
   { signal = new AbortController().signal, report }: Partial<TaskControl>,
   job: (job: ReadingJob) => Promise<T>,
 ): Promise<T> {
   if (signal.aborted) throw cancellation();
   const onProgress = (fraction: number): void => report?.({ fraction });
-  const reading = session.host.reader.start((fraction) => onProgress(fraction * PLANNING_SHARE));
-  const close = (): void => reading.close();
+  const reading = source.open((fraction) => onProgress(fraction * PLANNING_SHARE));
+  const close = (): void => source.close();
   signal.addEventListener("abort", close);
   try {
     return await job({ reading, signal, onProgress });
@@ -33,15 +34,32 @@ export async function withReading<T>(
     throw signal.aborted ? cancellation() : error;
   } finally {
     signal.removeEventListener("abort", close);
-    close();
   }
 }
 
+/** Runs a job on a reading of its own. */
+export function withReading<T>(
+  session: Session,
+  control: Partial<TaskControl>,
+  job: (job: ReadingJob) => Promise<T>,
+): Promise<T> {
+  let reading: Reading | undefined;
+  const open: HeldFile["open"] = (onProgress) => (reading = session.host.reader.start(onProgress));
+  const close = (): void => reading?.close();
+  return runJob({ open, close }, control, job).finally(close);
+}
+
 /** Runs an import as the session's long job. */
-export async function importing<T>(session: Session, file: File, job: (job: ReadingJob) => Promise<T>): Promise<T> {
+export async function importing<T>(
+  session: Session,
+  file: File,
+  job: (job: ReadingJob, snapshot: Snapshot) => Promise<T>,
+): Promise<T> {
   session.assertWritable();
-  return session.work({ kind: "import", label: `Reading ${file.name}` }, (control) =>
-    withReading(session, control, job),
+  return holdingFile(session, file, (held) =>
+    session.work({ kind: "import", label: `Reading ${file.name}` }, (control) =>
+      runJob(held, control, async (started) => job(started, await held.snapshot(started.reading))),
+    ),
   );
 }
 

@@ -1,6 +1,7 @@
 import { Refusal } from "../../model/refusal.ts";
 import { FIND_THE_DATA, SAVE_AS, UNPACK, unsupported } from "../format.ts";
 import { emptyFile } from "../limits.ts";
+import type { Inflate } from "../workbook/inflate.ts";
 import { checkEntries } from "../workbook/package.ts";
 import type { Workbook } from "../workbook/sheet.ts";
 import { passwordProtected } from "../workbook/unreadable.ts";
@@ -21,7 +22,7 @@ function checkKind(names: string[], fileName: string): void {
   if (other) throw unsupported(fileName, other[1], other[2]);
 }
 
-export async function openZip(bytes: Uint8Array, fileName: string): Promise<Workbook> {
+export async function openZip(bytes: Uint8Array, fileName: string, inflate?: Inflate): Promise<Workbook> {
   const entries = listZip(bytes);
   const names = entries.map(({ name }) => name);
   if (names.length === 0) throw emptyFile(fileName);
@@ -39,7 +40,7 @@ export async function openZip(bytes: Uint8Array, fileName: string): Promise<Work
     checkEntries(entries, fileName);
     return (await import("./markup/ods.ts")).openOds(entries, fileName);
   }
-  if (names.includes("_rels/.rels") || names.includes("xl/workbook.xml")) return openXlsx(bytes, fileName);
+  if (names.includes("_rels/.rels") || names.includes("xl/workbook.xml")) return openXlsx(bytes, fileName, inflate);
   throw unsupported(fileName, "a zip archive of other files", UNPACK);
 }
 

@@ -1,5 +1,6 @@
 import type { Format } from "../format.ts";
 import type { FileGrid } from "../open-file.ts";
+import type { Inflate } from "../workbook/inflate.ts";
 import type { Workbook } from "../workbook/sheet.ts";
 import { refusingDamage } from "../workbook/unreadable.ts";
 import { openBiff, openCompound, openZip } from "./containers.ts";
@@ -10,9 +11,14 @@ export interface ReadOptions {
 }
 
 /** Undefined for a format that has no sheets. Every reader but that of xlsx is loaded when it is first needed. */
-export function openWorkbook(format: Format, bytes: Uint8Array, name: string): Promise<Workbook | undefined> {
+export function openWorkbook(
+  format: Format,
+  bytes: Uint8Array,
+  name: string,
+  inflate?: Inflate,
+): Promise<Workbook | undefined> {
   return refusingDamage(name, async () => {
-    if (format === "zip") return openZip(bytes, name);
+    if (format === "zip") return openZip(bytes, name, inflate);
     if (format === "compound") return openCompound(bytes, name);
     if (format === "biff") return openBiff(bytes, name);
     if (format === "flat-ods") return (await import("./markup/ods.ts")).openFlatOds(bytes, name);

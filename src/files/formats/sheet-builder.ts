@@ -3,6 +3,7 @@ import { CellType, CellValues, RawCell } from "../workbook/cell-values.ts";
 import { LAST_ROW } from "../workbook/cells.ts";
 import { GENERAL, parseFormat, type NumberFormat } from "../workbook/number-formats.ts";
 import type { CellRange, Sheet, Workbook } from "../workbook/sheet.ts";
+import { StringPool } from "../workbook/string-pool.ts";
 import { Damage, refusingDamage, unknownSheet } from "../workbook/unreadable.ts";
 
 export interface WrittenCell {
@@ -32,7 +33,12 @@ export class SheetBuilder {
 
   constructor(fileName: string, { date1904 = false, awaitsCalculation = false } = {}) {
     this.#fileName = fileName;
-    this.#values = new CellValues({ sharedStrings: [], formats: this.#formats, date1904, awaitsCalculation });
+    this.#values = new CellValues({
+      sharedStrings: new StringPool(),
+      formats: this.#formats,
+      date1904,
+      awaitsCalculation,
+    });
   }
 
   add(row: number, column: number, { type, text, format, hasFormula = false }: WrittenCell): void {

@@ -2,6 +2,7 @@ import type { Overrides } from "../../model/recipe.ts";
 import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Grid } from "../grid.ts";
 import { lowerBound } from "../workbook/cells.ts";
 import { MAX_COLUMNS } from "../limits.ts";
+import { allocateNew } from "../scratch.ts";
 import type { DecimalMark } from "../values/number.ts";
 import { isFigure } from "../values/words.ts";
 import { CellKind, type ExcelTable } from "../workbook/sheet.ts";
@@ -32,6 +33,8 @@ export interface Table extends Body, Layout {
   excelTable?: ExcelTable;
   /** The columns beside the table's range that hold something in its rows. */
   columnsBeside: number[];
+  /** Present where the data rows follow one another, and each stores just the columns from 1 to this. */
+  evenWidth?: number;
 }
 
 function usedColumns(grid: Grid, rows: Uint32Array): number[] {
@@ -41,18 +44,25 @@ function usedColumns(grid: Grid, rows: Uint32Array): number[] {
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
     while (used[usedFromLeft + 1]) usedFromLeft++;
-    for (
-      let cell = grid.rowStarts[row] + (grid.columns ? 0 : usedFromLeft), end = grid.rowStarts[row + 1];
-      cell < end;
-      cell++
-    ) {
+    for (let cell = grid.rowStarts[row + 1] - 1; cell >= grid.rowStarts[row]; cell--) {
       const column = columnOf(grid, row, cell);
+      if (column <= usedFromLeft) break;
       if (used[column] || !isFilled(grid, cell)) continue;
       used[column] = 1;
       found.push(column);
     }
   }
   return found.sort((a, b) => a - b);
+}
+
+function evenWidthOf({ rowStarts, columns }: Grid, rows: Uint32Array): number | undefined {
+  if (rows.length === 0 || rows[rows.length - 1] - rows[0] !== rows.length - 1) return undefined;
+  const width = rowStarts[rows[0] + 1] - rowStarts[rows[0]];
+  for (let row = rows[0], end = row + rows.length; row < end; row++) {
+    const next = rowStarts[row + 1];
+    if (next - rowStarts[row] !== width || (columns && columns[next - 1] !== width)) return undefined;
+  }
+  return width;
 }
 
 function applyMerges(grid: Grid, rows: Uint32Array, bodyStart: number, columns: TableColumn[]): void {
@@ -92,20 +102,36 @@ export function findTable(
     .map((position) => ({ position, header: headings.get(position) ?? "", fills: [], mergedAmounts: [] }));
   if (columns.length === 0) return null;
   applyMerges(grid, body.rows, layout.bodyStart, columns);
-  return { ...layout, ...body, grid, columns, columnsBeside: used.filter((column) => !isInside(column)) };
+  const columnsBeside = used.filter((column) => !isInside(column));
+  return { ...layout, ...body, grid, columns, columnsBeside, evenWidth: evenWidthOf(grid, body.rows) };
+}
+
+function findCells(grid: Grid, rows: Uint32Array, position: number, cells: Int32Array): void {
+  const { rowStarts, columns } = grid;
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index] | 0;
+    const dense = (rowStarts[row] + position - 1) | 0;
+    const isInPlace = dense < (rowStarts[row + 1] | 0) && (columns === null || columns[dense] === position);
+    cells[index] = isInPlace ? dense : cellAt(grid, row, position);
+  }
+}
+
+function countOff(first: number, step: number, cells: Int32Array): void {
+  for (let index = 0; index < cells.length; index++) cells[index] = first + index * step;
 }
 
 /** A column's cell in each data row from `start` up to `end`, or NO_CELL. */
-export function cellsOf(table: Table, column: TableColumn, start = 0, end = table.rows.length): Int32Array {
-  const { grid, rows } = table;
-  const cells = new Int32Array(end - start);
-  const { rowStarts } = grid;
-  const { position } = column;
-  for (let index = start; index < end; index++) {
-    const row = rows[index];
-    const dense = rowStarts[row] + position - 1;
-    cells[index - start] = !grid.columns && dense < rowStarts[row + 1] ? dense : cellAt(grid, row, position);
-  }
+export function cellsOf(
+  table: Table,
+  column: TableColumn,
+  start = 0,
+  end = table.rows.length,
+  allocate = allocateNew,
+): Int32Array {
+  const cells = new Int32Array(allocate(4 * (end - start)).buffer, 0, end - start);
+  const { grid, rows, evenWidth = 0 } = table;
+  if (column.position > evenWidth) findCells(grid, rows.subarray(start, end), column.position, cells);
+  else countOff(grid.rowStarts[rows[0]] + start * evenWidth + column.position - 1, evenWidth, cells);
   for (const fill of column.fills) {
     for (let index = Math.max(fill.start, start); index < Math.min(fill.end, end); index++) {
       if (cells[index - start] === NO_CELL) cells[index - start] = fill.cell;

@@ -1,6 +1,15 @@
 import { isFilled, NO_CELL, type Grid } from "../grid.ts";
+import { allocateNew } from "../scratch.ts";
 import { readMoment, readTime, type DateOrder } from "../values/moment.ts";
-import { fitsBigint, readNumber, survivesAsDouble, toDouble, unitsAt, type DecimalMark } from "../values/number.ts";
+import {
+  fitsBigint,
+  readNumber,
+  readPlainNumber,
+  survivesAsDouble,
+  toDouble,
+  unitsAt,
+  type DecimalMark,
+} from "../values/number.ts";
 import { isGuarded, isMissingMark, readBoolean } from "../values/words.ts";
 import { decimalOf } from "./column-type.ts";
 import { addTo, newTally, type Tally, type Way } from "./profile.ts";
@@ -54,6 +63,33 @@ function numberStore(grid: Grid, buffer: ArrayBuffer, type: string, mark: Decima
   };
 }
 
+/**
+ * Stores the run of plain numbers from `index` on that are written at the type's own scale and fit 31 bits, which any
+ * whole or decimal type of ten digits or more holds. Returns where the run ends.
+ */
+function plainNumberRun(
+  grid: Grid,
+  cells: Int32Array,
+  data: Uint8Array,
+  type: string,
+  mark: DecimalMark,
+): (index: number) => number {
+  const decimal = decimalOf(type);
+  if (decimal ? decimal.width < 10 : type !== "BIGINT") return (index) => index;
+  const words = new Int32Array(data.buffer);
+  const [size, scale] = decimal ? [4, decimal.scale] : [2, 0];
+  return (index) => {
+    for (; index < cells.length && cells[index] !== NO_CELL; index++) {
+      const number = readPlainNumber(grid, cells[index], mark);
+      const units = number?.scale === scale ? number.units : undefined;
+      if (typeof units !== "number" || (units | 0) !== units) return index;
+      words[index * size] = units;
+      for (let word = 1; units < 0 && word < size; word++) words[index * size + word] = -1;
+    }
+    return index;
+  };
+}
+
 function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateOrder): Store {
   const words = new Int32Array(buffer);
   return (cell, index) => {
@@ -94,13 +130,24 @@ function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: 
   };
 }
 
-export function convertColumn(grid: Grid, cells: Int32Array, type: string, way: Way): Converted {
-  const data = new Uint8Array(cells.length * (decimalOf(type) ? 16 : 8));
-  const validity = new Uint8Array((cells.length + 7) >> 3);
+export function convertColumn(
+  grid: Grid,
+  cells: Int32Array,
+  type: string,
+  way: Way,
+  allocate = allocateNew,
+): Converted {
+  const data = allocate(cells.length * (decimalOf(type) ? 16 : 8));
+  const validity = allocate((cells.length + 7) >> 3);
   const store = storeFor(grid, data, type, way);
   const misfits = newTally();
   let nullCount = cells.length;
+  const storeRun = plainNumberRun(grid, cells, data, type, way as DecimalMark);
   for (let index = 0; index < cells.length; index++) {
+    const end = storeRun(index);
+    nullCount -= end - index;
+    for (; index < end; index++) validity[index >> 3] |= 1 << (index & 7);
+    if (index === cells.length) break;
     const cell = cells[index];
     if (!isFilled(grid, cell)) continue;
     if (store(cell, index)) {
@@ -112,16 +159,16 @@ export function convertColumn(grid: Grid, cells: Int32Array, type: string, way: 
 }
 
 /** `verbatim` keeps the guard around ="007". */
-export function convertText(grid: Grid, cells: Int32Array, verbatim: boolean): Converted {
+export function convertText(grid: Grid, cells: Int32Array, verbatim: boolean, allocate = allocateNew): Converted {
   const { bytes, offsets: source } = grid;
   const isDeclared = grid.fields?.[0]?.type !== undefined;
   let size = 0;
   for (let index = 0; index < cells.length; index++) {
     if (cells[index] !== NO_CELL) size += source[cells[index] + 1] - source[cells[index]];
   }
-  const data = new Uint8Array(size);
-  const offsets = new Int32Array(cells.length + 1);
-  const validity = new Uint8Array((cells.length + 7) >> 3);
+  const data = allocate(size);
+  const offsets = new Int32Array(allocate(4 * (cells.length + 1)).buffer, 0, cells.length + 1);
+  const validity = allocate((cells.length + 7) >> 3);
   let nullCount = cells.length;
   let written = 0;
   for (let index = 0; index < cells.length; index++) {

@@ -10,6 +10,7 @@ import { addTo, newTally, profileAs, type Family, type Profile, type Survey, typ
 import { shownWay, spellingField } from "./spelling.ts";
 
 const SAMPLE_ROWS = 2000;
+const FAULTS = [CellKind.Error, CellKind.Uncalculated];
 const TIME_WITH_OFFSET = /^\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+ ?[-+](?!00:?00$)\d\d(:?\d\d)?$/;
 const FAMILY_WORDS: Record<Family, string> = {
   number: "numbers",
@@ -44,12 +45,19 @@ function tallyNotices(part: Part, name: string, tally: Tally, code: string, noun
   ];
 }
 
+const faultyGrids = new WeakMap<Grid, boolean>();
+
+/** Looked up once for a sheet, which spares most sheets two passes over each column. */
+function hasFormulaFaults(grid: Grid): boolean {
+  const has = faultyGrids.get(grid) ?? FAULTS.some((kind) => grid.kinds?.includes(kind));
+  faultyGrids.set(grid, has);
+  return has;
+}
+
 export function formulaNotices(part: Part, name: string, isText: boolean): Notice[] {
   const { kinds } = part.table.grid;
-  if (!kinds) return [];
-  const [errors, formulas] = [CellKind.Error, CellKind.Uncalculated].map((kind) =>
-    tallyOf(part, (cell) => kinds[cell] === kind),
-  );
+  if (!kinds || !hasFormulaFaults(part.table.grid)) return [];
+  const [errors, formulas] = FAULTS.map((kind) => tallyOf(part, (cell) => kinds[cell] === kind));
   return [
     ...tallyNotices(
       part,

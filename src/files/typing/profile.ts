@@ -1,9 +1,10 @@
-import { isFilled, type Grid } from "../grid.ts";
+import { isFilled, NO_CELL, type Grid } from "../grid.ts";
 import { DATE_ORDERS, readMoment, readTime, type DateOrder } from "../values/moment.ts";
 import {
   DECIMAL_MARKS,
   fitsBigint,
   readNumber,
+  readPlainNumber,
   survivesAsDouble,
   toDouble,
   type DecimalMark,
@@ -76,6 +77,20 @@ function takeNumber(grid: Grid, cell: number, survey: Survey): boolean {
   return true;
 }
 
+/** `takeNumber` for the run of plain numbers from `index` on. Returns where the run ends. */
+function takePlainNumbers(grid: Grid, cells: Int32Array, index: number, survey: Survey): number {
+  const mark = survey.way as DecimalMark;
+  for (; index < cells.length && cells[index] !== NO_CELL; index++) {
+    const number = readPlainNumber(grid, cells[index], mark);
+    if (!number) return index;
+    if (number.scale > survey.scale) survey.scale = number.scale;
+    if (number.wholeDigits > survey.wholeDigits) survey.wholeDigits = number.wholeDigits;
+    if (number.dependsOnSpelling) survey.dependsOnSpelling = true;
+    survey.values++;
+  }
+  return index;
+}
+
 function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
   const moment = readMoment(grid, cell, survey.way as DateOrder, survey.isGuess);
   if (!moment) return false;
@@ -119,6 +134,8 @@ function surveyColumn(
   };
   const take = TAKE[family];
   for (let index = 0; index < cells.length && survey.misfits.count <= tolerance; index++) {
+    if (family === "number") index = takePlainNumbers(grid, cells, index, survey);
+    if (index === cells.length) break;
     const cell = cells[index];
     if (!isFilled(grid, cell)) continue;
     if (take(grid, cell, survey)) survey.values++;

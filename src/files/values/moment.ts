@@ -105,8 +105,8 @@ function moment(
   if (month === 2 && day === 29 && (year % 4 !== 0 || (year % 100 === 0 && year % 400 !== 0))) return null;
   // Years that start in March put the leap day last.
   const years = month > 2 ? year : year - 1;
-  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
-  result.days = years * 365 + leapDays + Math.floor((153 * ((month + 9) % 12) + 2) / 5) + day - 719_469;
+  const leapDays = (years >> 2) - ((years / 100) | 0) + ((years / 400) | 0);
+  result.days = years * 365 + leapDays + (((153 * ((month + 9) % 12) + 2) / 5) | 0) + day - 719_469;
   result.microseconds = time ?? 0;
   result.hasTime = time !== undefined;
   result.shortYear = shortYear;

@@ -75,7 +75,7 @@ export function readNumberText(text: string, mark: DecimalMark): ExactNumber | n
 /** The common case, -1234.50, straight from the bytes. */
 function readPlain(bytes: Uint8Array, start: number, end: number, mark: number): ExactNumber | null {
   const first = bytes[start] === 45 ? start + 1 : start;
-  if (end === first || end - first > 15) return null;
+  if (end <= first || end - first > 15) return null;
   let units = 0;
   let point = end;
   for (let at = first; at < end; at++) {
@@ -94,16 +94,26 @@ function readPlain(bytes: Uint8Array, start: number, end: number, mark: number):
   return result;
 }
 
-/** The result holds only until the next read. */
-export function readNumber(grid: Grid, cell: number, mark: DecimalMark): ExactNumber | null {
+/** `readNumber` for the common case alone, which is small enough for a loop over a column to take in. */
+export function readPlainNumber(grid: Grid, cell: number, mark: DecimalMark): ExactNumber | null {
   const kind = kindOf(grid, cell);
   const stored = kind === CellKind.Number;
   if (!stored && kind !== CellKind.Text) return null;
+  const number = readPlain(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1], stored || mark === "." ? 46 : 44);
+  if (number && stored) number.dependsOnSpelling = false;
+  return number;
+}
+
+/** The result holds only until the next read. */
+export function readNumber(grid: Grid, cell: number, mark: DecimalMark): ExactNumber | null {
+  const plain = readPlainNumber(grid, cell, mark);
+  if (plain) return plain;
+  const kind = kindOf(grid, cell);
+  const stored = kind === CellKind.Number;
   const start = grid.offsets[cell];
   const end = grid.offsets[cell + 1];
-  const number =
-    readPlain(grid.bytes, start, end, stored || mark === "." ? 46 : 44) ??
-    (end - start > LONGEST_NUMBER ? null : readNumberText(decode(grid.bytes, start, end), stored ? "." : mark));
+  if ((!stored && kind !== CellKind.Text) || end - start > LONGEST_NUMBER) return null;
+  const number = readNumberText(decode(grid.bytes, start, end), stored ? "." : mark);
   if (number && stored) number.dependsOnSpelling = false;
   return number;
 }

@@ -4,6 +4,7 @@ import { Damage } from "./unreadable.ts";
 
 // Merges laid over one another could otherwise keep the reader busy for hours.
 const MOST_MERGED_ROWS = 50_000_000;
+const MOST_EXPECTED_CELLS = 2 ** 24;
 
 export type SheetCells = Pick<Sheet, "rowNumbers" | "rowStarts" | "columns" | "kinds" | "values" | "zeroPadding">;
 
@@ -18,13 +19,21 @@ export class CellStore {
   count = 0;
   private readonly rowNumbers: number[] = [];
   private readonly rowStarts: number[] = [];
-  private columns = new Uint16Array(1024);
-  private kinds = new Uint8Array(1024);
-  private values = new Float64Array(1024);
+  private columns: Uint16Array;
+  private kinds: Uint8Array;
+  private values: Float64Array;
   private zeroPadding: Uint8Array | undefined = undefined;
   private lastRow = 0;
   private lastColumn = 0;
   private needsRebuild = false;
+
+  /** Room that is never written takes no memory, so `expected` should err on the high side. */
+  constructor(expected: number) {
+    const room = Math.min(Math.max(expected, 1024), MOST_EXPECTED_CELLS);
+    this.columns = new Uint16Array(room);
+    this.kinds = new Uint8Array(room);
+    this.values = new Float64Array(room);
+  }
 
   add(row: number, column: number, kind: CellKind, value: number, zeroPadding = 0): void {
     const cell = this.count++;
@@ -63,10 +72,10 @@ export class CellStore {
     return {
       rowNumbers: Uint32Array.from(store.rowNumbers),
       rowStarts,
-      columns: store.columns.slice(0, store.count),
-      kinds: store.kinds.slice(0, store.count),
-      values: store.values.slice(0, store.count),
-      ...(store.zeroPadding && { zeroPadding: store.zeroPadding.slice(0, store.count) }),
+      columns: store.columns.subarray(0, store.count),
+      kinds: store.kinds.subarray(0, store.count),
+      values: store.values.subarray(0, store.count),
+      ...(store.zeroPadding && { zeroPadding: store.zeroPadding.subarray(0, store.count) }),
     };
   }
 
@@ -99,7 +108,7 @@ export class CellStore {
     this.rowNumbers.forEach((row, stored) => rows.fill(row, this.rowStarts[stored], this.rowEnd(stored)));
     const place = (cell: number): number => rows[cell] * LAST_COLUMN + this.columns[cell];
     const order = rows.map((_, cell) => cell).sort((a, b) => place(a) - place(b) || a - b);
-    const store = new CellStore();
+    const store = new CellStore(this.count);
     order.forEach((cell, i) => {
       const kind = this.kinds[cell] as CellKind;
       if (kind === CellKind.Empty || (i + 1 < order.length && place(order[i + 1]) === place(cell))) return;

@@ -5,11 +5,12 @@ import { GENERAL, type NumberFormat } from "./number-formats.ts";
 import { parseNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
 import { CellKind, type CellRange } from "./sheet.ts";
+import { StringPool } from "./string-pool.ts";
 import { Damage } from "./unreadable.ts";
 
 /** What a workbook's sheets have in common. */
 export interface WorkbookContext {
-  sharedStrings: readonly string[];
+  sharedStrings: StringPool;
   formats: readonly NumberFormat[];
   date1904: boolean;
   /** The writer asks Excel to calculate every formula on opening. */
@@ -38,15 +39,16 @@ const MOST_REMEMBERED_STRINGS = 65_536;
 /** Works out what each cell of a sheet means, and stores it. */
 export class CellValues {
   private readonly workbook: WorkbookContext;
-  private readonly store = new CellStore();
-  private readonly strings: string[];
+  private readonly store: CellStore;
+  private readonly strings: StringPool;
   private readonly stringIndexes = new Map<string, number>();
   /** Libraries that cannot calculate store 0 for every formula. One real result shows that the zeros are real too. */
   private placeholders: number[] | undefined;
 
-  constructor(workbook: WorkbookContext) {
+  constructor(workbook: WorkbookContext, expectedCells = 0) {
+    this.store = new CellStore(expectedCells);
     this.workbook = workbook;
-    this.strings = workbook.sharedStrings.slice();
+    this.strings = new StringPool(workbook.sharedStrings);
     this.placeholders = workbook.awaitsCalculation ? [] : undefined;
   }
 
@@ -63,16 +65,17 @@ export class CellValues {
     else if (!Number.isNaN(cell.number)) this.addNumber(cell, cell.number);
   }
 
-  finish(merges: CellRange[]): SheetCells & { strings: string[] } {
+  finish(merges: CellRange[]): SheetCells & { strings: StringPool } {
     this.placeholders?.forEach((cell) => this.store.markUncalculated(cell));
     return { ...this.store.finish(merges), strings: this.strings };
   }
 
   private addNumber(cell: RawCell, number: number): void {
     if (cell.type === CellType.Shared) {
-      const text = this.workbook.sharedStrings[number];
-      if (text === undefined) throw new Damage(`the text of cell ${columnLetters(cell.column)}${cell.row} is missing`);
-      if (text !== "") this.put(cell, CellKind.Text, number);
+      const { sharedStrings } = this.workbook;
+      if (!sharedStrings.has(number))
+        throw new Damage(`the text of cell ${columnLetters(cell.column)}${cell.row} is missing`);
+      if (sharedStrings.sizeOf(number) > 0) this.put(cell, CellKind.Text, number);
       return;
     }
     const { shows, zeroPadding } = this.formatOf(cell);
@@ -104,7 +107,7 @@ export class CellValues {
     if (text === "") return;
     let index = this.stringIndexes.get(text);
     if (index === undefined) {
-      index = this.strings.push(text) - 1;
+      index = this.strings.add(text);
       if (this.stringIndexes.size < MOST_REMEMBERED_STRINGS) this.stringIndexes.set(text, index);
     }
     this.put(cell, kind, index);

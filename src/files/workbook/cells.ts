@@ -82,7 +82,7 @@ export function cellAt(sheet: Sheet, row: number, column: number): SheetCell {
   const { kind, value } = storedAt(sheet, row, column);
   switch (kind) {
     case CellKind.Text:
-      return { type: "text", value: sheet.strings[value] };
+      return { type: "text", value: sheet.strings.textOf(value) };
     case CellKind.Number:
       return { type: "number", value: String(value) };
     case CellKind.Boolean:
@@ -92,7 +92,7 @@ export function cellAt(sheet: Sheet, row: number, column: number): SheetCell {
     case CellKind.Time:
       return { type: "time", value: clockText(value) };
     case CellKind.Error:
-      return { type: "error", value: sheet.strings[value] };
+      return { type: "error", value: sheet.strings.textOf(value) };
     case CellKind.Empty:
     case CellKind.Uncalculated:
       return { type: "empty", value: null };

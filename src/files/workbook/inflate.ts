@@ -1,6 +1,9 @@
 import { Damage } from "./unreadable.ts";
 import type { ZipEntry } from "./zip.ts";
 
+/** As `inflate`, save that a piece holds only until the next is asked for. */
+export type Inflate = (entry: ZipEntry) => AsyncIterable<Uint8Array>;
+
 const STORED = 0;
 const DEFLATED = 8;
 const GZIP_HEADER = [0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0xff];

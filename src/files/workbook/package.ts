@@ -1,5 +1,5 @@
 import { checkInflatedSize } from "../limits.ts";
-import { inflate } from "./inflate.ts";
+import { inflate as inflateHere, type Inflate } from "./inflate.ts";
 import { Damage, passwordProtected } from "./unreadable.ts";
 import { nameId, XmlScanner } from "./xml-scanner.ts";
 import { utf8Converter } from "./xml-text.ts";
@@ -40,8 +40,10 @@ export function checkEntries(entries: ZipEntry[], fileName: string): void {
 /** The XML parts in a workbook's zip, and the links between them. */
 export class Package {
   private readonly entries = new Map<string, ZipEntry>();
+  private readonly inflate: Inflate;
 
-  constructor(entries: ZipEntry[]) {
+  constructor(entries: ZipEntry[], inflate: Inflate = inflateHere) {
+    this.inflate = inflate;
     for (const entry of entries) {
       const twin = this.entries.get(entry.name);
       if (twin && twin.crc !== entry.crc) throw new Damage(`it has two different parts named ${entry.name}`);
@@ -65,7 +67,7 @@ export class Package {
     const xml = new XmlScanner();
     let toUtf8: ((chunk: Uint8Array) => Uint8Array) | undefined;
     let leftOver = 0;
-    for await (const chunk of inflate(entry)) {
+    for await (const chunk of this.inflate(entry)) {
       toUtf8 ??= utf8Converter(chunk);
       xml.push(toUtf8(chunk));
       onBytes?.(chunk.length);

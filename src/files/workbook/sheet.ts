@@ -1,3 +1,5 @@
+import type { StringPool } from "./string-pool.ts";
+
 export const CellKind = {
   Empty: 0,
   /** The value indexes `Sheet.strings`. */
@@ -44,7 +46,7 @@ export interface Sheet {
   columns: Uint16Array;
   kinds: Uint8Array;
   values: Float64Array;
-  strings: readonly string[];
+  strings: StringPool;
   /** The digits that a format such as `00000` pads a whole number to, for each cell; absent where no cell has one. */
   zeroPadding?: Uint8Array;
   /** Only the first cell of a merge is stored. */

@@ -1,16 +1,10 @@
 import { Refusal } from "../../model/refusal.ts";
+import { tooLarge } from "../limits.ts";
 
 /** A fault in a workbook's bytes, found by code that does not know the file's name. The message is a clause. */
 export class Damage extends Error {}
 
 export const CUT_SHORT = "it is cut short, as by a download that did not finish";
-
-function tooLarge(fileName: string, why: string): Refusal {
-  return new Refusal(
-    "file-too-large",
-    `${fileName} is too large to read: ${why}. Split it into smaller files, or save it as csv.`,
-  );
-}
 
 export function passwordProtected(fileName: string): Refusal {
   return new Refusal(

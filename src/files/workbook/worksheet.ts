@@ -2,6 +2,7 @@ import { CellType, CellValues, RawCell, type WorkbookContext } from "./cell-valu
 import { LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "./cells.ts";
 import { scanNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
+import { readPlainCells } from "./plain-cells.ts";
 import { RichText } from "./shared-strings.ts";
 import type { CellRange, Sheet } from "./sheet.ts";
 import { Damage } from "./unreadable.ts";
@@ -12,6 +13,7 @@ const [CELL, VALUE, FORMULA, INLINE_STRING] = ["c", "v", "f", "is"].map(nameId);
 const [REFERENCE, STYLE, TYPE, HIDDEN] = ["r", "s", "t", "hidden"].map(nameId);
 const [ZERO, NINE, CAPITAL_A, CAPITAL_Z] = Array.from("09AZ", (character) => character.charCodeAt(0));
 const [SHARED, BOOLEAN, ERROR, ISO_DATE, NUMBER] = ["s", "b", "e", "d", "n"].map(nameId);
+const SHORTEST_CELL = '<c r="A1"><v>1</v></c>'.length;
 
 function typeAt(xml: XmlScanner, index: number): CellType {
   const length = xml.valueEnds[index] - xml.valueStarts[index];
@@ -42,9 +44,10 @@ export class WorksheetReader {
   private inData = false;
   private hasTags = false;
 
-  constructor(name: string, workbook: WorkbookContext) {
+  /** `size` is that of the sheet's XML. */
+  constructor(name: string, workbook: WorkbookContext, size: number) {
     this.name = name;
-    this.values = new CellValues(workbook);
+    this.values = new CellValues(workbook, Math.ceil(size / SHORTEST_CELL));
   }
 
   readTags(xml: XmlScanner): void {
@@ -54,9 +57,13 @@ export class WorksheetReader {
       else if (tag === CELL) this.startCell(xml);
       else if (tag === VALUE) continue;
       else if (tag === -VALUE) this.readValue(xml);
-      else if (tag === -CELL) this.values.add(cell);
-      else if (tag === ROW) this.startRow(xml);
-      else if (tag === FORMULA) cell.hasFormula = true;
+      else if (tag === -CELL) {
+        this.values.add(cell);
+        this.readPlainCells(xml);
+      } else if (tag === ROW) {
+        this.startRow(xml);
+        if (!xml.isSelfClosed) this.readPlainCells(xml);
+      } else if (tag === FORMULA) cell.hasFormula = true;
       else if (tag === -INLINE_STRING) {
         cell.type = CellType.Text;
         cell.text = this.inlineText.take();
@@ -69,6 +76,10 @@ export class WorksheetReader {
     const { name, merges } = this;
     if (!this.hasTags) throw new Damage(`the part that holds sheet ${name} is blank`);
     return { name, merges, hiddenRows: [...this.hiddenRows].sort((a, b) => a - b), ...this.values.finish(merges) };
+  }
+
+  private readPlainCells(xml: XmlScanner): void {
+    xml.position = readPlainCells(xml.bytes, xml.view, xml.position, this.cell, this.values);
   }
 
   private readOutsideData(tag: number, xml: XmlScanner): void {

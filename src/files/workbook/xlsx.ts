@@ -1,9 +1,11 @@
 import { Refusal } from "../../model/refusal.ts";
 import { parseRange } from "./cells.ts";
+import type { Inflate } from "./inflate.ts";
 import type { NumberFormat } from "./number-formats.ts";
 import { checkEntries, isTrue, Package, type Relationship } from "./package.ts";
 import { readSharedStrings } from "./shared-strings.ts";
 import type { ExcelTable, Sheet, Workbook } from "./sheet.ts";
+import { StringPool } from "./string-pool.ts";
 import { readStyles } from "./styles.ts";
 import { Damage, notXlsx, passwordProtected, refusingDamage, unknownSheet } from "./unreadable.ts";
 import { WorksheetReader } from "./worksheet.ts";
@@ -39,13 +41,13 @@ export function isEncryptedWorkbook(bytes: Uint8Array): boolean {
   return false;
 }
 
-function openPackage(bytes: Uint8Array, fileName: string): Package {
+function openPackage(bytes: Uint8Array, fileName: string, inflate?: Inflate): Package {
   if (bytes.length === 0) throw new Refusal("empty-file", `${fileName} is empty. Save or download it again.`);
   if (isEncryptedWorkbook(bytes)) throw passwordProtected(fileName);
   if (!hasAt(bytes, 0, ZIP_SIGNATURE.slice(0, bytes.length))) throw notXlsx(fileName);
   const entries = listZip(bytes);
   checkEntries(entries, fileName);
-  return new Package(entries);
+  return new Package(entries, inflate);
 }
 
 async function readContents(parts: Package, fileName: string): Promise<Contents> {
@@ -110,11 +112,11 @@ function progressByBytes(total: number, onProgress?: (fraction: number) => void)
 }
 
 /** Opens an xlsx or xlsm file. Only the list of sheets is read until a sheet is asked for. */
-export function openXlsx(bytes: Uint8Array, fileName: string): Promise<Workbook> {
+export function openXlsx(bytes: Uint8Array, fileName: string, inflate?: Inflate): Promise<Workbook> {
   return refusingDamage(fileName, async () => {
-    const parts = openPackage(bytes, fileName);
+    const parts = openPackage(bytes, fileName, inflate);
     const { tabs, stringsPath, stylesPath, ...settings } = await readContents(parts, fileName);
-    let sharedStrings: string[] | undefined;
+    let sharedStrings: StringPool | undefined;
     let formats: NumberFormat[] | undefined;
 
     async function readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
@@ -123,8 +125,8 @@ export function openXlsx(bytes: Uint8Array, fileName: string): Promise<Workbook>
       const stringsSize = stringsPath && !sharedStrings ? parts.sizeOf(stringsPath) : 0;
       const onBytes = progressByBytes(stringsSize + parts.sizeOf(path), onProgress);
       formats ??= stylesPath ? await readStyles(parts, stylesPath) : [];
-      sharedStrings ??= stringsPath ? await readSharedStrings(parts, stringsPath, onBytes) : [];
-      const reader = new WorksheetReader(name, { ...settings, sharedStrings, formats });
+      sharedStrings ??= stringsPath ? await readSharedStrings(parts, stringsPath, onBytes) : new StringPool();
+      const reader = new WorksheetReader(name, { ...settings, sharedStrings, formats }, parts.sizeOf(path));
       await parts.scan(path, (xml) => reader.readTags(xml), onBytes);
       return { ...reader.finish(), tables: await readTables(parts, path) };
     }

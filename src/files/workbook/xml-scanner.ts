@@ -29,6 +29,9 @@ const XMLNS = nameId("xmlns");
 export class XmlScanner {
   /** What the offsets below point into. It changes with each `push`. */
   bytes = new Uint8Array(0);
+  view = new DataView(this.bytes.buffer);
+  /** Where the next tag is looked for. A caller may move it past whole elements that it has read itself. */
+  position = 0;
   /** The content between the previous tag and this one: at an end tag, the text of an element with no children. */
   textStart = 0;
   textEnd = 0;
@@ -39,11 +42,15 @@ export class XmlScanner {
   readonly valueStarts = new Int32Array(MOST_ATTRIBUTES);
   readonly valueEnds = new Int32Array(MOST_ATTRIBUTES);
   private store = new Uint8Array(0);
-  private position = 0;
   private selfClosed = 0;
 
   get unread(): number {
     return this.bytes.length - this.position;
+  }
+
+  /** Whether the tag that has just started is its own end. */
+  get isSelfClosed(): boolean {
+    return this.selfClosed !== 0;
   }
 
   push(chunk: Uint8Array): void {
@@ -55,6 +62,7 @@ export class XmlScanner {
       this.store.set(this.bytes.subarray(this.position));
     this.store.set(chunk, unread);
     this.bytes = this.store.subarray(0, length);
+    this.view = new DataView(this.store.buffer, 0, length);
     this.position = 0;
   }
 

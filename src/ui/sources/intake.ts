@@ -1,6 +1,7 @@
 import type { Session } from "../../actions/session.ts";
 import { addFile, type Imported } from "../../actions/sources/add.ts";
 import { appendFile } from "../../actions/sources/append.ts";
+import { holdingFile } from "../../actions/sources/held-file.ts";
 import { LooksFamiliar } from "../../actions/sources/likeness.ts";
 import type { DiskFile } from "../../actions/sources/links.ts";
 import { MissingColumns } from "../../actions/sources/readers-check.ts";
@@ -56,7 +57,11 @@ function report(source: Source, place: number, isAppended: boolean): void {
 }
 
 /** Gives a source its next file, and asks which columns replace those that cells miss. */
-export async function takeNext(session: Session, id: NodeId, incoming: Incoming, way: Way): Promise<void> {
+export function takeNext(session: Session, id: NodeId, incoming: Incoming, way: Way): Promise<void> {
+  return holdingFile(session, incoming.file, () => takeHeld(session, id, incoming, way));
+}
+
+async function takeHeld(session: Session, id: NodeId, incoming: Incoming, way: Way): Promise<void> {
   const { file } = incoming;
   const only = typeof way === "string" ? undefined : way.only;
   const replaced = sourceOf(session, id).files.findIndex(({ sha256 }) => sha256 === only);
@@ -105,9 +110,11 @@ export async function intake(
   session.assertWritable();
   if (target !== undefined && isWaiting(sourceOf(session, target)))
     return takeNext(session, target, incoming, "replace");
-  if (target !== undefined) return ask([target]);
-  await add(true).catch((error: unknown) => {
-    if (error instanceof LooksFamiliar) return ask(error.sources);
-    throw error;
+  await holdingFile(session, file, async () => {
+    if (target !== undefined) return ask([target]);
+    await add(true).catch((error: unknown) => {
+      if (error instanceof LooksFamiliar) return ask(error.sources);
+      throw error;
+    });
   });
 }

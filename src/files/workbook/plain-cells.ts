@@ -1,0 +1,87 @@
+import { CellType, type CellValues, type RawCell } from "./cell-values.ts";
+import { LAST_COLUMN, LAST_ROW } from "./cells.ts";
+import { scanNumber } from "./numbers.ts";
+
+/** Four characters as the number that their bytes make. */
+function word(text: string): number {
+  return new DataView(new TextEncoder().encode(text).buffer).getInt32(0, true);
+}
+
+const OPEN_CELL = word("<c r");
+const REFERENCE = word(' r="');
+const STYLE = word(' s="');
+const TYPE = word(' t="');
+const OPEN_VALUE = word("><v>");
+const CLOSE_VALUE = word("</v>");
+const CLOSE_CELL = word("</c>");
+const QUOTE = 34;
+const ZERO = 48;
+const ONE = 49;
+const NINE = 57;
+const LESS = 60;
+const CAPITAL_A = 65;
+const CAPITAL_Z = 90;
+const SHARED = 115;
+const NUMBER = 110;
+const BOOLEAN = 98;
+/** More than all that follows a plain cell's reference, or its style. */
+const MARGIN = 16;
+
+/**
+ * Takes the run of cells at `start` that are spelled just as Excel spells a value, `<c r="B7" s="1" t="s"><v>3</v></c>`,
+ * and returns where the run ends. It is several times quicker than going tag by tag, which reads any other cell.
+ */
+export function readPlainCells(
+  bytes: Uint8Array,
+  view: DataView,
+  start: number,
+  cell: RawCell,
+  values: CellValues,
+): number {
+  const limit = bytes.length - MARGIN;
+  for (let at = start; ; start = at) {
+    if (at >= limit || view.getInt32(at, true) !== OPEN_CELL || view.getInt32(at + 2, true) !== REFERENCE) return start;
+    let column = 0;
+    let row = 0;
+    for (at += 6; at < limit && bytes[at] >= CAPITAL_A && bytes[at] <= CAPITAL_Z; at++) {
+      column = column * 26 + bytes[at] - CAPITAL_A + 1;
+    }
+    for (; at < limit && bytes[at] >= ZERO && bytes[at] <= NINE; at++) row = row * 10 + bytes[at] - ZERO;
+    if (at >= limit || bytes[at++] !== QUOTE) return start;
+    if (row < 1 || row > LAST_ROW || column < 1 || column > LAST_COLUMN) return start;
+
+    let style = 0;
+    if (view.getInt32(at, true) === STYLE) {
+      for (at += 4; at < limit && bytes[at] >= ZERO && bytes[at] <= NINE; at++) style = style * 10 + bytes[at] - ZERO;
+      if (at >= limit || style > 0xffff || bytes[at++] !== QUOTE) return start;
+    }
+    let letter = NUMBER;
+    if (view.getInt32(at, true) === TYPE) {
+      letter = bytes[at + 4];
+      if (bytes[at + 5] !== QUOTE) return start;
+      at += 6;
+    }
+    if (view.getInt32(at, true) !== OPEN_VALUE) return start;
+
+    const first = (at += 4);
+    while (at < limit && bytes[at] !== LESS) at++;
+    if (at >= limit || view.getInt32(at, true) !== CLOSE_VALUE || view.getInt32(at + 4, true) !== CLOSE_CELL)
+      return start;
+    if (letter === NUMBER || letter === SHARED) {
+      cell.number = scanNumber(bytes, first, at);
+      if (Number.isNaN(cell.number)) return start;
+      cell.type = letter === SHARED ? CellType.Shared : CellType.Number;
+      cell.text = undefined;
+    } else if (letter === BOOLEAN && at === first + 1 && (bytes[first] === ZERO || bytes[first] === ONE)) {
+      cell.number = NaN;
+      cell.type = CellType.Boolean;
+      cell.text = bytes[first] === ONE ? "1" : "0";
+    } else return start;
+    cell.row = row;
+    cell.column = column;
+    cell.style = style;
+    cell.hasFormula = false;
+    values.add(cell);
+    at += 8;
+  }
+}
