@@ -16,7 +16,11 @@ export type { RunRequest };
 /** Source Run: runs what is stale or failed, in dependency order, and its checks. A cell that fails is listed in the summary. */
 export async function runStale(session: Session, request: RunRequest = {}): Promise<RunSummary> {
   session.assertWritable();
-  return session.work({ kind: "run", label: "Running" }, (control) => runCells(session, request, control));
+  return session.work({ kind: "run", label: "Running" }, async (control) => {
+    // The tables of deleted nodes would crowd out those of this run.
+    await session.dropUnusedTables();
+    return runCells(session, request, control);
+  });
 }
 
 /** A Source Run, inside a job that has its turn already. */

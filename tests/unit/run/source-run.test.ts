@@ -94,6 +94,23 @@ test("the same output stops a run early, also against a stored result", async ()
   expect(statesOf(session).total).toBe("fresh");
 });
 
+test("a run starts without the tables of deleted cells, and ends without those that it replaced", async () => {
+  const session = await openSession();
+  setCells(session, { gone: "SELECT 1 AS n", kept: "SELECT 1 AS n" });
+  await runStale(session);
+  const versions = Object.values(session.state.value.outcomes).map(({ result }) => result!.table.version);
+  const held = () => versions.map((version) => session.tables.find(version) !== undefined);
+  session.edit({ kind: "remove", node: idOf(session, "gone") });
+  setCells(session, { kept: "SELECT 2 AS n" });
+  let heldAtFirstCell: boolean[] | undefined;
+  session.state.subscribe(({ task }) => task?.running && (heldAtFirstCell ??= held()));
+  await runStale(session);
+  expect([heldAtFirstCell, held()]).toEqual([
+    [false, true],
+    [false, false],
+  ]);
+});
+
 test("columns keep their names, whatever they are called", async () => {
   const session = await openSession();
   setCells(session, { odd: `SELECT 7 AS rowid, 8 AS c0, 9 AS "C1", 10 AS "a""b"`, copy: "FROM odd" });
