@@ -40,7 +40,8 @@ export class Running {
 
   /** A connection that nothing has used. The next one is opened ahead, so that no call waits a round trip for its own. */
   connect(db: AsyncDuckDB): Promise<AsyncDuckDBConnection> {
-    const taken = this.#spare ?? db.connect();
+    // A spare that failed says nothing about this call.
+    const taken = this.#spare?.catch(() => db.connect()) ?? db.connect();
     this.#spare = db.connect();
     this.#spare.catch(() => undefined);
     return this.watch(taken);
