@@ -2,6 +2,7 @@ import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
 import { thirdPartyNotices } from "./src/app/notices/plugin.ts";
+import { preloadApp } from "./src/app/preload-plugin.ts";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -52,7 +53,7 @@ const notices = thirdPartyNotices();
 
 export default defineConfig({
   base: "./",
-  plugins: [svelte(), notices.collect(), notices.write(), offline],
+  plugins: [svelte(), preloadApp(), notices.collect(), notices.write(), offline],
   worker: { format: "es", plugins: () => [notices.collect()] },
   build: { target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
   test: {

@@ -23,6 +23,7 @@ async function load(): Promise<Whence> {
   if (!isSecureContext || location.protocol === "file:") {
     throw new Refusal("insecure", "Whence needs an https address, or one on localhost, to store and hash files.");
   }
+  wakeStorage().catch(() => undefined);
   const { start } = await import("./start.ts").catch((error: unknown) => {
     throw new Refusal(
       "not-loaded",
@@ -30,6 +31,11 @@ async function load(): Promise<Whence> {
     );
   });
   return start(target, updater, (trouble) => void showRecovery(target, updater, trouble));
+}
+
+/** A browser that has just started opens its storage on first use, which can go on while the app loads. */
+async function wakeStorage(): Promise<void> {
+  await indexedDB.databases();
 }
 
 /** Takes the calls that a script makes while the app loads, and passes them on in order. */

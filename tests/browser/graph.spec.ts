@@ -104,6 +104,7 @@ test("300 cells all fit, the keyboard brings a node into view, and an edit redra
   await node(page, "c298").press("Tab");
   await expect(node(page, "c299")).toBeInViewport({ ratio: 0.99 });
 
+  await expect(graphOf(page).locator(".card.far")).toHaveCount(0);
   await page.evaluate(() => void document.querySelector<HTMLElement>(":focus")?.blur());
   const touched = await graphOf(page).evaluateHandle((graph) => {
     const names = new Set<string>();

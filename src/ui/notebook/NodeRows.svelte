@@ -27,7 +27,11 @@
 
 {#if props.active}
   <!-- Binding `offsetHeight` would lay out the page at once. -->
-  <div bind:borderBoxSize={null, (sizes) => (measured = sizes?.[0].blockSize || measured)}>
+  <div
+    bind:borderBoxSize={
+      null, (sizes: ResizeObserverSize[] | null | undefined) => (measured = sizes?.[0].blockSize || measured)
+    }
+  >
     <DataGrid {viewable} staleReason={props.staleReason} maxRows={ROWS_SHOWN[kind]} />
   </div>
 {:else}

@@ -1,5 +1,5 @@
 import type { Attachment } from "svelte/attachments";
-import { holdFirstScreen } from "../shell/first-screen.ts";
+import { firstScreen, holdFirstScreen } from "../shell/first-screen.ts";
 
 /** How far beyond the screen a card already has its editor and its grid. */
 const MARGIN = "800px 0px";
@@ -46,7 +46,8 @@ export class Nearness {
   /** One card a frame, since a screenful of editors and grids at once would hold up the keyboard. */
   readonly #tellNearest = (): void => {
     const [nearest] = [...this.#arrivals].sort(([, a], [, b]) => a - b)[0] ?? [];
-    this.#timer = nearest && setTimeout(this.#tellNearest, FRAME_MS);
+    // The first rows do not wait behind the building of further cards.
+    this.#timer = nearest && setTimeout(() => void firstScreen.then(this.#tellNearest), FRAME_MS);
     if (!nearest) return;
     this.#arrivals.delete(nearest);
     this.#listeners.get(nearest)?.(true);
