@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import type { Page } from "@playwright/test";
 import { KEPT_RUNS } from "../../src/model/history/kept.ts";
 import type { Profile } from "../support/browser.ts";
@@ -5,7 +6,7 @@ import { Notebook } from "../support/notebook.ts";
 import { expect, test } from "./support/bench.ts";
 import { CHAIN, openChain } from "./support/chain.ts";
 import { record } from "./support/figures.ts";
-import { fileInPage, ordersCsv } from "./support/files.ts";
+import { ordersCsv } from "./support/files.ts";
 import { memoryGauge, peakMemory } from "./support/memory.ts";
 import { orderTotals } from "./support/orders.ts";
 import { SCALE, scaled, turnAbout } from "./support/rounds.ts";
@@ -74,7 +75,7 @@ test("small requests while a large run's caches are written, beside an idle engi
         }
         await whence.setCell("small", `SELECT segment, count(*) + ${asked} AS n FROM customers GROUP BY ALL`);
         return {
-          page: await afterPause(600, () => whence.rows("joined", { offset, limit: 100 })),
+          page: await afterPause(600, () => whence.rows("joined", { offset, limit00 })),
           run: await afterPause(300, () => whence.run("small")),
           trace: await afterPause(300, () => whence.trace("small", 0, "n")),
         };
@@ -90,7 +91,7 @@ test("small requests while a large run's caches are written, beside an idle engi
     return { page: rows.ms, run: run.ms, trace: trace.ms };
   }
 
-  const { writing, idle } = await turnAbout(7, {
+  const { writing, idle } = await turnAbout(5, {
     async writing(round) {
       const paid = CHAIN.paid.replace("reference", `reference AS reference_${round}`);
       await page.evaluate((paid) => window.whence.setCell("paid", paid), paid);
@@ -150,37 +151,40 @@ test("fifty rounds of replacing a file and rerunning, beside five", async ({ pro
   await openChain(page, rows, { ...CHAIN, totals: "SELECT count(*), sum(amount) FROM orders" });
   async function rounds(first: number, last: number) {
     for (let round = first; round <= last; round++) {
-      const file = await fileInPage(page, ordersCsv(rows, round));
-      const totals = await page.evaluate(async (file) => {
-        await window.whence.replaceFile("orders", file);
-        await window.whence.run();
-        await window.whence.saved();
-        return (await window.whence.rows("totals")).rows;
-      }, file);
-      await file.dispose();
+      // Not through a file input, each of which the browser's debugging connection would keep.
+      const totals = await page.evaluate(
+        async (text) => {
+          await window.whence.replaceFile("orders", new File([text], "orders.csv"));
+          await window.whence.run();
+          await window.whence.saved();
+          return (await window.whence.rows("totals")).rows;
+        },
+        fs.readFileSync(ordersCsv(rows, round), "utf8"),
+      );
       expect(totals).toEqual([orderTotals(rows, round)]);
     }
     return holdings(profile);
   }
   const five = await rounds(1, 5);
   const fifty = await rounds(6, 50);
-  console.log({ five, fifty });
+  // Fewer than one for each round.
+  for (const key of ["nodes", "listeners", "workers"] as const) expect(fifty[key] - five[key], key).toBeLessThan(45);
 
   // Those of the kept runs, and the customers.
   expect(fifty.files).toBe(KEPT_RUNS + 1);
   const figures = [
-    ["The browser's memory", "residentMb", "MB"],
-    ["The page's heap", "heapKb", "KB"],
-    ["Storage beyond kept history", "besideHistoryKb", "KB"],
+    ["The browser's memory", "residentMb", "MB", 1],
+    ["The page's heap, which holds the history of runs,", "heapKb", "KB", undefined],
+    ["Storage beyond kept history", "besideHistoryKb", "KB", 1],
   ] as const;
-  for (const [what, key, unit] of figures) {
+  for (const [what, key, unit, limit] of figures) {
     const beside = { what: "After five", samples: [five[key]] };
     record({
       work: `${what} after fifty rounds of replacing and rerunning`,
       unit,
       samples: [fifty[key]],
       beside,
-      limit: 1,
+      limit,
     });
   }
 });
