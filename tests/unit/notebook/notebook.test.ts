@@ -113,7 +113,7 @@ test("a scratch query keeps a cell's rules, leaves no trace, knows when it is st
   expect(scratchStaleness(session.analysis, result)).toBe("It reads the last result of total, which is stale.");
   const { data } = await result.viewable.open();
   await result.free();
-  await expect(session.host.engine.query(`FROM ${data}`)).rejects.toThrow(data);
+  await expect(session.host.engine.query(`FROM ${data}`)).rejects.toMatchObject({ code: "unknown-table" });
 
   for (let i = 0; i < 2 * HISTORY_LENGTH; i++) remember(session, `SELECT ${i >> 1}`);
   expect(new Set(session.workspace.scratch.history.map(({ sql }) => sql)).size).toBe(HISTORY_LENGTH);
