@@ -1,6 +1,6 @@
 import { isFilled, NO_CELL, type Grid } from "../grid.ts";
 import { allocateNew } from "../scratch.ts";
-import { readMoment, readTime, type DateOrder } from "../values/moment.ts";
+import { readMoment, readTime, type DateReading } from "../values/moment.ts";
 import {
   fitsBigint,
   readNumber,
@@ -12,7 +12,7 @@ import {
 } from "../values/number.ts";
 import { isGuarded, isMissingMark, readBoolean } from "../values/words.ts";
 import { decimalOf } from "./column-type.ts";
-import { addTo, newTally, type Tally, type Way } from "./profile.ts";
+import { addTo, newTally, type Tally, type AppliedWay } from "./profile.ts";
 
 /** A column in Arrow's memory layout. */
 export interface Converted {
@@ -90,7 +90,7 @@ function plainNumberRun(
   };
 }
 
-function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateOrder): Store {
+function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateReading): Store {
   const words = new Int32Array(buffer);
   return (cell, index) => {
     const moment = readMoment(grid, cell, order);
@@ -113,8 +113,8 @@ function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateO
   };
 }
 
-function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: Way): Store {
-  if (type === "DATE" || type === "TIMESTAMP") return momentStore(grid, data.buffer, type, way as DateOrder);
+function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: AppliedWay): Store {
+  if (type === "DATE" || type === "TIMESTAMP") return momentStore(grid, data.buffer, type, way as DateReading);
   if (type === "TIME") {
     const words = new Int32Array(data.buffer);
     return (cell, index) => {
@@ -134,7 +134,7 @@ export function convertColumn(
   grid: Grid,
   cells: Int32Array,
   type: string,
-  way: Way,
+  way: AppliedWay,
   allocate = allocateNew,
 ): Converted {
   const data = allocate(cells.length * (decimalOf(type) ? 16 : 8));

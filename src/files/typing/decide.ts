@@ -52,7 +52,7 @@ function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, ov
     return asText(column, parts, true, [{ code: "too-many-digits", message, column: name }]);
   }
 
-  const read = parts.map((part, index) => ({ ...part, way: surveys[index].way }));
+  const read = parts.map((part, index) => ({ ...part, way: surveys[index].reading }));
   const notices = read.flatMap((part, index) => [
     ...readingNotices(part, name, surveys[index], chosen ?? column.spelling[field]),
     ...(forced ? misfitNotices(part, name, type) : []),

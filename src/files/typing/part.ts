@@ -2,7 +2,7 @@ import type { Notice } from "../../model/recipe.ts";
 import { textOf } from "../grid.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
 import { quote } from "../wording.ts";
-import type { Profile, Way } from "./profile.ts";
+import type { Profile, AppliedWay } from "./profile.ts";
 
 /** What one file gives to one column of a source. */
 export interface Part {
@@ -14,7 +14,7 @@ export interface Part {
   profile: Profile | undefined;
   neighbours: (Profile | undefined)[];
   /** How its values are read, once the column has a type. */
-  way?: Way;
+  way?: AppliedWay;
 }
 
 /** A notice about a data row. `word` is given the cell as `"N/A" in row 7`. */

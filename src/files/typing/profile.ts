@@ -1,5 +1,5 @@
 import { isFilled, NO_CELL, type Grid } from "../grid.ts";
-import { DATE_ORDERS, readMoment, readTime, type DateOrder } from "../values/moment.ts";
+import { DATE_ORDERS, guessed, readMoment, readTime, type DateOrder, type DateReading } from "../values/moment.ts";
 import {
   DECIMAL_MARKS,
   fitsBigint,
@@ -14,6 +14,8 @@ import { isMissingMark, readBoolean } from "../values/words.ts";
 export type Family = "number" | "moment" | "time" | "boolean";
 /** A decimal mark for numbers, an order for dates. */
 export type Way = DecimalMark | DateOrder;
+/** A way as values are read by it, which is stricter where it is only a guess. */
+export type AppliedWay = DecimalMark | DateReading;
 
 /** How many cells, and the first of them as an index into the data rows. */
 export interface Tally {
@@ -24,8 +26,7 @@ export interface Tally {
 /** What reading every cell of a column in one way found. */
 export interface Survey {
   way: Way;
-  /** False where the person chose the way. */
-  isGuess: boolean;
+  reading: AppliedWay;
   values: number;
   missing: Tally;
   misfits: Tally;
@@ -92,7 +93,7 @@ function takePlainNumbers(grid: Grid, cells: Int32Array, index: number, survey: 
 }
 
 function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
-  const moment = readMoment(grid, cell, survey.way as DateOrder, survey.isGuess);
+  const moment = readMoment(grid, cell, survey.reading as DateReading);
   if (!moment) return false;
   survey.dependsOnSpelling ||= moment.dependsOnSpelling;
   survey.hasTime ||= moment.hasTime;
@@ -118,7 +119,7 @@ function surveyColumn(
 ): Survey {
   const survey: Survey = {
     way,
-    isGuess,
+    reading: isGuess ? guessed(way) : way,
     values: 0,
     missing: newTally(),
     misfits: newTally(),

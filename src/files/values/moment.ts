@@ -3,6 +3,14 @@ import { decode, type Grid } from "../grid.ts";
 export type DateOrder = "dmy" | "mdy" | "ymd";
 export const DATE_ORDERS: readonly DateOrder[] = ["dmy", "mdy", "ymd"];
 
+/** "y-m-d" takes a short year first only with dashes. */
+export type DateReading = DateOrder | "y-m-d";
+
+/** How to read by an order that nobody chose. With "ymd" itself, every 13/07/26 would raise a question. */
+export function guessed<Way extends string>(way: Way): Way | "y-m-d" {
+  return way === "ymd" ? "y-m-d" : way;
+}
+
 export interface Moment {
   /** Since 1970-01-01. */
   days: number;
@@ -133,11 +141,8 @@ function readIsoDay(bytes: Uint8Array, at: number): Moment | null {
   return year < 0 ? null : moment(year, false, digitsValue(bytes, at + 5, at + 7), day, undefined);
 }
 
-/**
- * A date, with or without a time. The result holds only until the next read.
- * Where `order` is only a guess, a short year comes first only with dashes, or every 13/07/26 would raise a question.
- */
-export function readMoment(grid: Grid, cell: number, order: DateOrder, isGuess = false): Moment | null {
+/** A date, with or without a time. The result holds only until the next read. */
+export function readMoment(grid: Grid, cell: number, order: DateReading): Moment | null {
   const { bytes } = grid;
   let start = grid.offsets[cell];
   let end = grid.offsets[cell + 1];
@@ -173,8 +178,8 @@ export function readMoment(grid: Grid, cell: number, order: DateOrder, isGuess =
   // 1.2.10 is a version and 4-7-12 a shelf, so with a short year only slashes may go without padding.
   const shortYear = thirdLength === 2 && (separator === SLASH || firstLength + secondLength === 4);
   if (firstLength > 2 || (thirdLength !== 4 && !shortYear)) return null;
-  if (order === "ymd") {
-    return shortYear && (separator === DASH || !isGuess) ? moment(first, true, second, third, time) : null;
+  if (order === "ymd" || order === "y-m-d") {
+    return shortYear && (separator === DASH || order === "ymd") ? moment(first, true, second, third, time) : null;
   }
   return order === "dmy"
     ? moment(third, shortYear, second, first, time)

@@ -1,6 +1,6 @@
 import { kindOf, textOf, type Grid } from "../grid.ts";
 import { CellKind } from "../workbook/sheet.ts";
-import { DATE_ORDERS, readMoment, readTime } from "./moment.ts";
+import { DATE_ORDERS, guessed, readMoment, readTime } from "./moment.ts";
 import { DECIMAL_MARKS, readNumber } from "./number.ts";
 
 const MISSING =
@@ -40,7 +40,7 @@ export function isFigure(grid: Grid, cell: number): boolean {
 }
 
 export function isDate(grid: Grid, cell: number): boolean {
-  return DATE_ORDERS.some((order) => readMoment(grid, cell, order, true));
+  return DATE_ORDERS.some((order) => readMoment(grid, cell, guessed(order)));
 }
 
 /** Digits that must stay text, such as 00123. */

@@ -82,6 +82,13 @@ test.each<[string, (recipe: Recipe) => void]>([
   });
 });
 
+test("a short year that is only guessed to come first does so only with dashes", async () => {
+  const text = "day\n98-07-31\n99-08-01\n03/04/26";
+  const { rows, codes } = await replaced(text, text, ({ columns }) => (columns[0].chosen = { type: "DATE" }));
+  expect(rows).toEqual([["1998-07-31"], ["1999-08-01"], [null]]);
+  expect(codes).toContain("type-misfit");
+});
+
 test("a forced type never rounds, and counts what does not fit", async () => {
   const text = "n\n1\n2.5\nsoon";
   const { rows, notices } = await replaced(text, text, ({ columns }) => (columns[0].chosen = { type: "BIGINT" }));
