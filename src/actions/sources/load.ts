@@ -20,13 +20,19 @@ export function importedOf({ id, name, table, notices }: Source): Imported {
   return { id, source: name, rowCount: table.rowCount, notices };
 }
 
+function askForBatch({ reading }: ReadingJob): Promise<Batch | null> {
+  const batch = reading.nextBatch();
+  // If the engine fails first, nothing awaits it.
+  batch.catch(() => undefined);
+  return batch;
+}
+
 /** Asks for each batch before handing on the one before, so that the reader and the engine work side by side. */
-async function* batchesAhead({ reading, signal, onProgress }: ReadingJob, rowCount: number): AsyncGenerator<Batch> {
+async function* batchesAhead(job: ReadingJob, first: Promise<Batch | null>, rowCount: number): AsyncGenerator<Batch> {
+  const { signal, onProgress } = job;
   let done = 0;
-  for (let batch = await reading.nextBatch(); batch && !signal.aborted;) {
-    const next = reading.nextBatch();
-    // If the engine fails first, nothing awaits it.
-    next.catch(() => undefined);
+  for (let batch = await first; batch && !signal.aborted;) {
+    const next = askForBatch(job);
     yield batch;
     done += batch.rowCount;
     onProgress(PLANNING_SHARE + ((1 - PLANNING_SHARE) * done) / rowCount);
@@ -42,10 +48,11 @@ export async function loadPlanned(
   tables = session.tables,
 ): Promise<void> {
   if (!tables.find(info.version)) {
+    const first = askForBatch(job);
     await makeRoom(session, job.signal);
     const table = tables.draft();
     try {
-      await loadTable(session.host.engine, table, info, batchesAhead(job, info.rowCount));
+      await loadTable(session.host.engine, table, info, batchesAhead(job, first, info.rowCount));
     } catch (error) {
       await tables.discard(table).catch(() => undefined);
       throw error;

@@ -66,7 +66,7 @@ function totalNotices(table: Table, nameOf: NameOf): Notice[] {
         ? `the total in row ${rows[0]}`
         : `${counted(rows.length, "total")}, in rows ${listSome(rows.map(String))}`;
     const agreeing = figuresOf(table, last, nameOf).filter(({ agrees }) => agrees);
-    const proof = listSome(agreeing.map(({ column, cell }) => `${column} adds up to ${cell}`));
+    const proof = listSome(agreeing.map(({ column, cell }) => `${column} adds up to the figure in ${cell}`));
     const message = `Left out ${what}${last.label && ` (${quote(last.label)})`}${proof && `: ${proof}`}.`;
     notices.push({ code: "total-left-out", message, row: rows[0] });
   }

@@ -41,6 +41,7 @@ export function checkEntries(entries: ZipEntry[], fileName: string): void {
 export class Package {
   private readonly entries = new Map<string, ZipEntry>();
   private readonly inflate: Inflate;
+  private readonly prepared = new Map<ZipEntry, AsyncIterable<Uint8Array>>();
 
   constructor(entries: ZipEntry[], inflate: Inflate = inflateHere) {
     this.inflate = inflate;
@@ -60,6 +61,12 @@ export class Package {
     return this.entries.get(entryKey(path))?.size ?? 0;
   }
 
+  /** Lets another worker start on a part that is about to be scanned. */
+  prepare(path: string): void {
+    const entry = this.entries.get(entryKey(path));
+    if (entry && !this.prepared.has(entry)) this.prepared.set(entry, this.inflate(entry));
+  }
+
   /** Streams a part. `readTags` takes tags until the scanner has no more, and is called again when it has. */
   async scan(path: string, readTags: (xml: XmlScanner) => void, onBytes?: (count: number) => void): Promise<void> {
     const entry = this.entries.get(entryKey(path));
@@ -67,7 +74,9 @@ export class Package {
     const xml = new XmlScanner();
     let toUtf8: ((chunk: Uint8Array) => Uint8Array) | undefined;
     let leftOver = 0;
-    for await (const chunk of this.inflate(entry)) {
+    const chunks = this.prepared.get(entry) ?? this.inflate(entry);
+    this.prepared.delete(entry);
+    for await (const chunk of chunks) {
       toUtf8 ??= utf8Converter(chunk);
       xml.push(toUtf8(chunk));
       onBytes?.(chunk.length);

@@ -124,6 +124,7 @@ export function openXlsx(bytes: Uint8Array, fileName: string, inflate?: Inflate)
       if (!path) throw unknownSheet(fileName, name, tabs);
       const stringsSize = stringsPath && !sharedStrings ? parts.sizeOf(stringsPath) : 0;
       const onBytes = progressByBytes(stringsSize + parts.sizeOf(path), onProgress);
+      parts.prepare(path);
       formats ??= stylesPath ? await readStyles(parts, stylesPath) : [];
       sharedStrings ??= stringsPath ? await readSharedStrings(parts, stringsPath, onBytes) : new StringPool();
       const reader = new WorksheetReader(name, { ...settings, sharedStrings, formats }, parts.sizeOf(path));
