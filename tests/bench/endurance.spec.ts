@@ -75,7 +75,7 @@ test("small requests while a large run's caches are written, beside an idle engi
         }
         await whence.setCell("small", `SELECT segment, count(*) + ${asked} AS n FROM customers GROUP BY ALL`);
         return {
-          page: await afterPause(600, () => whence.rows("joined", { offset, limit00 })),
+          page: await afterPause(600, () => whence.rows("joined", { offset, limit: 100 })),
           run: await afterPause(300, () => whence.run("small")),
           trace: await afterPause(300, () => whence.trace("small", 0, "n")),
         };
