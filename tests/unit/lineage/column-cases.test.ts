@@ -4,7 +4,7 @@ import { columnLineage } from "../../../src/actions/lineage/column-lineage.ts";
 import { columnImpact } from "../../../src/actions/lineage/impact.ts";
 import { runStale } from "../../../src/actions/run/source-run.ts";
 import type { Session } from "../../../src/actions/session.ts";
-import { Connection } from "../../../src/engine/connection.ts";
+import { Running } from "../../../src/engine/running.ts";
 import { receive } from "../../../src/model/reception.ts";
 import { getNode } from "../../../src/model/workspace.ts";
 import type { InputColumn } from "../../../src/sql/lineage/flow.ts";
@@ -165,9 +165,9 @@ test("lineage follows the present SQL, and asks the engine nothing twice", async
   setCells(session, { u: "SELECT 1 AS other" });
   expect(await summaryOf(session)).toBe("other: u.other");
   setCells(session, { unrelated: "SELECT 1" });
-  const query = vi.spyOn(Connection.prototype, "query");
+  const query = vi.spyOn(Running.prototype, "watch");
   await flowsOf(session);
-  expect(query.mock.calls.filter(([sql]) => sql.startsWith("DESCRIBE FROM"))).toEqual([]);
+  expect(query.mock.calls.filter(([, sql]) => sql?.startsWith("DESCRIBE FROM"))).toEqual([]);
   query.mockRestore();
   setCells(session, { q: "SELECT misspelt FROM u" });
   expect(await summaryOf(session)).toBe("k?; c?");
@@ -179,10 +179,10 @@ test("a sender's dynamic PIVOT is read from its recorded columns, and never run"
   await runStale(session);
   const caches = new Map(Object.values(session.state.value.outcomes).map(({ result }) => [result!.table.version, 0]));
   session.state.update(receive(session.state.value, caches).contents);
-  const query = vi.spyOn(Connection.prototype, "query");
+  const query = vi.spyOn(Running.prototype, "watch");
   expect(await summaryOf(session)).toBe("2_x: t.b | t.a; 2_y: t.k | t.a");
   expect(await flowsOf(session, "unclear")).toMatchObject([{ column: "x", kind: "unknown" }]);
-  expect(query.mock.calls.filter(([sql]) => sql.includes("ON a USING"))).toEqual([]);
+  expect(query.mock.calls.filter(([, sql]) => sql?.includes("ON a USING"))).toEqual([]);
   query.mockRestore();
 });
 
