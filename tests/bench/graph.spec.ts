@@ -75,8 +75,17 @@ for (const { shape, sqlOf, edited, firstRead } of GRAPHS) {
       await bare();
     }
     const times = await turnAbout(7, { edit, bare: () => bare(), untuned: () => bare({ "elk.algorithm": "layered" }) });
-    const figure = { work: `Graph of ${CELLS} nodes as ${shape}, from edit to drawn`, unit: "ms", samples: times.edit } as const;
-    record({ ...figure, beside: { what: "Bare ELK, given Whence's options", samples: times.bare }, limit: 1.3, aim: 1 });
+    const figure = {
+      work: `Graph of ${CELLS} nodes as ${shape}, from edit to drawn`,
+      unit: "ms",
+      samples: times.edit,
+    } as const;
+    record({
+      ...figure,
+      beside: { what: "Bare ELK, given Whence's options", samples: times.bare },
+      limit: 1.3,
+      aim: 1,
+    });
     record({ ...figure, beside: { what: "Bare ELK, with its default options", samples: times.untuned } });
   });
 }

@@ -3,6 +3,7 @@ import { expect, test } from "./support/bench.ts";
 import { measureImport, openIdle, timeDrop, totalsOf } from "./support/dropping.ts";
 import { record } from "./support/figures.ts";
 import { fileInPage, ordersCsv, ordersXlsx } from "./support/files.ts";
+import { untilIdle } from "./support/idle.ts";
 import { peakMemory } from "./support/memory.ts";
 import { orderTotals } from "./support/orders.ts";
 import { scaled, turnAbout } from "./support/rounds.ts";
@@ -11,6 +12,7 @@ import { scaled, turnAbout } from "./support/rounds.ts";
 async function measureStock(profile: Profile, path: string, rows: number) {
   const { page } = profile;
   await page.evaluate(() => window.stock.startEngine());
+  await untilIdle(page);
   const file = await fileInPage(page, path);
   const { value: ms, mb } = await peakMemory(profile, () =>
     file.evaluate(async (file) => {

@@ -3,6 +3,7 @@ import { expect, test } from "./support/bench.ts";
 import { openChain } from "./support/chain.ts";
 import { record } from "./support/figures.ts";
 import { customersCsv, fileInPage, ordersCsv } from "./support/files.ts";
+import { untilIdle } from "./support/idle.ts";
 import { roundsOr, scaled } from "./support/rounds.ts";
 
 type Cells = Record<string, string>;
@@ -100,11 +101,13 @@ class Pair {
   async run(label: string, cells: Cells, column: string) {
     const names = Object.keys(cells);
     await this.#execute(names.map((name) => `DROP TABLE IF EXISTS ${name};`).join(""));
+    await Promise.all([this.app, this.stock].map(untilIdle));
     const bare = await this.stock.evaluate(async (cells) => {
       const start = performance.now();
       for (const [name, sql] of Object.entries(cells)) await window.stock.execute(`CREATE TABLE ${name} AS ${sql}`);
       return performance.now() - start;
     }, cells);
+    await untilIdle(this.stock);
     const { ms, ran, page } = await this.app.evaluate(async (last) => {
       const start = performance.now();
       const { ran } = await window.whence.run();

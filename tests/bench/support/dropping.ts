@@ -3,6 +3,7 @@ import { untilReadyOffline, type Profile } from "../../support/browser.ts";
 import { Notebook } from "../../support/notebook.ts";
 import { expect } from "./bench.ts";
 import { fileInPage } from "./files.ts";
+import { untilIdle } from "./idle.ts";
 import { peakMemory } from "./memory.ts";
 import { orderTotals } from "./orders.ts";
 
@@ -11,6 +12,7 @@ export async function openIdle(page: Page) {
   await Notebook.open(page);
   await page.evaluate(() => window.whence.ready);
   await untilReadyOffline(page);
+  await untilIdle(page);
 }
 
 /** The milliseconds from a drop until a grid of `rows` rows shows values. A dialog gets its proposed answer at once. */
