@@ -1,19 +1,32 @@
-import { boundWorker } from "../actions/bound-worker.ts";
 import { cancellation } from "../engine/errors.ts";
 import type { Reading, SourceReader } from "../files/reading.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { InflateOrder, Method, Reply, Request } from "./file-reader-messages.ts";
 import workerUrl from "./file-reader-worker.ts?worker&url";
 import inflaterUrl from "./inflate-worker.ts?worker&url";
+import { SpareWorker } from "./spare-worker.ts";
+
+/** Long enough for the rows of the file just read to be drawn first. */
+const PAUSE_AFTER_READING_MS = 1000;
+
+const readers = new SpareWorker(workerUrl);
+const inflaters = new SpareWorker(inflaterUrl);
+
+/** Starts the next file's workers now, so that it does not wait for them. */
+export function prepareReading(): void {
+  readers.prepare();
+  inflaters.prepare();
+}
 
 function startReading(onProgress?: (fraction: number) => void): Reading {
-  const worker = boundWorker(workerUrl, "module");
+  const worker = readers.take(fail);
   const workers = [worker];
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let nextId = 0;
   let ended: Error | undefined;
 
   function end(cause: Error): void {
+    if (!ended) setTimeout(prepareReading, PAUSE_AFTER_READING_MS);
     ended ??= cause;
     for (const each of workers) each.terminate();
     for (const { reject } of waiting.values()) reject(ended);
@@ -28,9 +41,8 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
   // From here and not from the reader's worker, so that it ends with the reading and its failure is heard.
   function startInflating(order: InflateOrder): void {
     if (ended) return;
-    const inflater = boundWorker(inflaterUrl, "module");
+    const inflater = inflaters.take(fail);
     workers.push(inflater);
-    inflater.onerror = fail;
     inflater.postMessage(order, [order.port, order.entry.data.buffer]);
   }
 
@@ -53,7 +65,6 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
     if (reply.kind === "result") call?.resolve(reply.value);
     else call?.reject(reply.code ? new Refusal(reply.code, reply.message) : new Error(reply.message));
   };
-  worker.onerror = worker.onmessageerror = fail;
 
   return {
     snapshot: remote("snapshot"),

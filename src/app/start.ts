@@ -4,6 +4,7 @@ import { messageOf } from "../model/refusal.ts";
 import { firstScreen, holdFirstScreen } from "../ui/shell/first-screen.ts";
 import { attempt } from "../ui/shell/messages.svelte.ts";
 import { browserHost } from "./browser-host.ts";
+import { prepareReading } from "./file-reader.ts";
 import { followPageLife } from "./page-life.ts";
 import type { Trouble } from "./recovery/page.ts";
 import { reclaimMemory } from "./recovery/reclaim-memory.ts";
@@ -42,6 +43,6 @@ export async function start(
   release();
 
   const whence = createWhence(firstScreen.then(() => desk));
-  void attempt(() => whence.ready);
+  void attempt(() => whence.ready.then(prepareReading));
   return { ...whence, ready: Promise.race([crashed, whence.ready]) };
 }
