@@ -12,17 +12,18 @@ import { liveTables } from "./assets.ts";
 const CROWDED = 1 / 4;
 const ROOMY = 1 / 16;
 
-/** Asking about memory takes as long as a small cell, so it is left out after a build that is below both of these. */
-const LARGE_VALUES = 100_000;
-const SLOW_MS = 50;
+/** Asking about memory takes as long as a small cell, so it waits until the builds since have made or taken this much. */
+const MANY_VALUES = 100_000;
+const LONG_MS = 250;
 
-const mayHaveGrown = new WeakSet<Engine>();
+/** Memory is asked about when this reaches 1. */
+const growth = new WeakMap<Engine, number>();
 const clearings = new WeakMap<Engine, Queue>();
 
 /** Builds a cell's table with room for it. If it runs out of memory beside other tables, it is tried without them. */
 export async function withRoom(session: Session, signal: AbortSignal, build: () => Promise<Built>): Promise<Built> {
   const { engine } = session.host;
-  if (mayHaveGrown.delete(engine)) await clearIfCrowded(session, signal);
+  if ((growth.get(engine) ?? 0) >= 1) await clearIfCrowded(session, signal);
   const start = performance.now();
   const built = await build().catch(async (error: unknown) => {
     if (!(error instanceof QueryError && error.code === "out-of-memory")) throw error;
@@ -32,14 +33,15 @@ export async function withRoom(session: Session, signal: AbortSignal, build: () 
     if (before.tables - (await memoryUse(engine)).tables < ROOMY) throw error;
     return build();
   });
-  if (valuesIn(built) >= LARGE_VALUES || performance.now() - start >= SLOW_MS) mayHaveGrown.add(engine);
+  const grown = Math.max(valuesIn(built) / MANY_VALUES, (performance.now() - start) / LONG_MS);
+  growth.set(engine, (growth.get(engine) ?? 0) + grown);
   return built;
 }
 
 /** Makes room for a source's rows, which are about to be loaded. */
 export async function makeRoom(session: Session, signal: AbortSignal): Promise<void> {
   await clearIfCrowded(session, signal);
-  mayHaveGrown.add(session.host.engine);
+  growth.set(session.host.engine, 1);
 }
 
 function valuesIn({ rowCount, columns }: Pick<TableInfo, "rowCount" | "columns">): number {
@@ -47,7 +49,9 @@ function valuesIn({ rowCount, columns }: Pick<TableInfo, "rowCount" | "columns">
 }
 
 async function clearIfCrowded(session: Session, signal: AbortSignal): Promise<void> {
-  if ((await memoryUse(session.host.engine)).all > CROWDED) await clear(session, signal);
+  const { engine } = session.host;
+  growth.delete(engine);
+  if ((await memoryUse(engine)).all > CROWDED) await clear(session, signal);
 }
 
 /** Frees memory, the largest tables' first, until the engine is roomy. Every table stays readable under its name. */
