@@ -38,8 +38,8 @@ function alignOthers(sides: Sides, suspects: Record<Side, RowSet>, rowCounts: Re
   return sides.engine.withConnection(async (connection) => {
     const others: string[] = [];
     for (const side of SIDES) {
-      const { table, count } = suspects[side];
-      const isSuspect = count > 0 ? await among(connection, "rowid", table, rowCounts[side]) : "false";
+      const rows = suspects[side];
+      const isSuspect = rows.count > 0 ? await among(connection, "rowid", rows, rowCounts[side]) : "false";
       others.push(`(SELECT rowid AS rid, * FROM ${sides[side].table.data} WHERE NOT (${isSuspect}))`);
     }
     const same = `a.rid IS NOT NULL AND b.rid IS NOT NULL AND ${equalSql(sides.columns.shared, "a", "b")}`;

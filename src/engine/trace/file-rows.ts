@@ -12,7 +12,7 @@ export async function fileRowsOf(
   const [[size]] = await engine.query(`SELECT count(*) FROM ${origins}`);
   const found = await engine.withConnection(async (connection) =>
     connection.query(`SELECT file, string_agg(file_row::VARCHAR, ',') FROM ${origins}
-      WHERE ${await among(connection, "rowid", rows.table, Number(size))} GROUP BY file ORDER BY file`),
+      WHERE ${await among(connection, "rowid", rows, Number(size))} GROUP BY file ORDER BY file`),
   );
   const ascending = (numbers: string): number[] =>
     numbers

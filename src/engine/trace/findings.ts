@@ -2,12 +2,14 @@ import type { Column } from "../../model/table.ts";
 import type { Span } from "../../sql/tokens.ts";
 import type { StoredTable } from "../stored-table.ts";
 
-/** Some rows of a stored table. `table` lies in the engine, with one column, `rid`: their rowids, each once, in no order. */
+/** Some rows of a stored table. `table` suits a FROM clause, with one column, `rid`: their rowids, each once, in no order. */
 export interface RowSet {
   table: string;
   count: number;
   /** Columns whose values may be all that tells these rows from the others, as a group's keys do. */
   likelyKey?: readonly number[];
+  /** A table whose one row has the same set as `bits`, with a bit for each rowid up to `highest`. */
+  bits?: { table: string; highest: number };
 }
 
 /** What each row put into one aggregate. */

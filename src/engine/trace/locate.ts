@@ -65,7 +65,7 @@ export async function locate(lab: Lab, block: Block, probe: Probe, result: Relat
   const size = await lab.count(result.table);
   let from = probed;
   if (rows !== "all" && keepsOrder(block)) {
-    from = `(SELECT *, row_number() OVER () - 1 AS place FROM ${probed}) p WHERE ${await among(lab, "place", rows.table, size)}`;
+    from = `(SELECT *, row_number() OVER () - 1 AS place FROM ${probed}) p WHERE ${await among(lab, "place", rows, size)}`;
   } else if (rows !== "all") {
     from += ` SEMI JOIN ${(await shortKey(lab, result, rows, size)) ?? `${chosen} s ON ${all}`}`;
   }
@@ -80,7 +80,7 @@ async function shortKey(lab: Lab, { table }: Relation, rows: RowSet, size: numbe
   for (const key of [rows.likelyKey ?? [], [0]].filter(({ length }) => length > 0)) {
     const columns = [...new Set(key)].map(columnAt);
     const values = await lab.store(
-      `SELECT DISTINCT ${columns.join(", ")} FROM ${table} WHERE ${await among(lab, "rowid", rows.table, size)}`,
+      `SELECT DISTINCT ${columns.join(", ")} FROM ${table} WHERE ${await among(lab, "rowid", rows, size)}`,
     );
     const join = `${values.table} s ON ${sameIn(columns)}`;
     if ((await lab.count(`${table} p SEMI JOIN ${join}`)) === rows.count) return join;

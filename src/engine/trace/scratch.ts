@@ -22,6 +22,10 @@ export class Scratch {
     return name;
   }
 
+  has(name: string): boolean {
+    return this.#names.includes(name);
+  }
+
   async store(on: Connection | Engine, query: string, signal: AbortSignal): Promise<RowSet> {
     const table = this.name();
     const created = await on.query(`CREATE TABLE ${table} AS FROM (\n${query}\n)`, signal);
@@ -58,11 +62,15 @@ export function sameValuesSql(pairs: readonly (readonly [string, string])[]): st
 export async function among(
   on: Pick<Connection, "query">,
   place: string,
-  rows: string,
+  rows: Pick<RowSet, "table" | "bits">,
   highest: number,
 ): Promise<string> {
+  const query =
+    rows.bits?.highest === highest
+      ? `SELECT bits FROM ${rows.bits.table}`
+      : `SELECT bitstring_agg(rid, 0, ${highest}) FROM ${rows.table}`;
   // As a subquery, the bits would be copied along with the rows that pass.
   const bits = scratchName();
-  await on.query(`SET VARIABLE ${bits} = (SELECT bitstring_agg(rid, 0, ${highest}) FROM ${rows})`);
+  await on.query(`SET VARIABLE ${bits} = (${query})`);
   return `get_bit(getvariable('${bits}'), (${place})::INTEGER) = 1`;
 }

@@ -45,8 +45,20 @@ export async function demandRows(
   columns: readonly number[],
   likelyKey?: readonly number[],
 ): Promise<void> {
-  const size = await tracer.lab.count(relation.table);
-  const isListed = await among(tracer.lab, "range", `(SELECT ${rid} AS rid FROM ${table})`, size);
-  const rows = await tracer.lab.store(`SELECT range AS rid FROM range(${size}) WHERE ${isListed}`);
-  if (rows.count > 0) tracer.demand(relation, { ...rows, likelyKey }, columns);
+  const { lab } = tracer;
+  const size = await lab.count(relation.table);
+  const given = `(SELECT ${rid} AS rid FROM ${table})`;
+  const marked = await lab.store(`SELECT bitstring_agg(rid, 0, ${size}) AS bits, count(rid) AS given FROM ${given}`);
+  const [counts] = await lab.query(`SELECT coalesce(bit_count(bits), 0), given FROM ${marked.table}`);
+  const [count, timesGiven] = counts.map(Number);
+  if (count === 0) return;
+
+  const bits = { table: marked.table, highest: size };
+  // A stored table that repeats no rowid is the list already.
+  let listed = `(FROM ${given} WHERE rid IS NOT NULL)`;
+  if (timesGiven > count || !lab.scratch.has(table)) {
+    const isMarked = await among(lab, "range", { table: given, bits }, size);
+    listed = (await lab.store(`SELECT range AS rid FROM range(${size}) WHERE ${isMarked}`)).table;
+  }
+  tracer.demand(relation, { table: listed, count, bits, likelyKey }, columns);
 }
