@@ -132,11 +132,13 @@ class Pair {
 }
 
 const BARE = "Bare CREATE TABLE AS";
+/** These ratios lie close to their limits, and one round can take half as long again as the next. */
+const ROUNDS = 9;
 
 test("a Source Run of six large cells, beside the bare statements", async ({ page, newStock }) => {
   const pair = new Pair(page, (await newStock()).page, scaled(1_000_000));
   await pair.open();
-  for (let round = 0; round < roundsOr(3); round++) {
+  for (let round = 0; round < roundsOr(ROUNDS); round++) {
     await pair.write(SIX);
     await pair.run("first", SIX, "net");
     for (const factor of [2, 3, 4]) {
@@ -157,7 +159,7 @@ test("a Source Run of six large cells, beside the bare statements", async ({ pag
 test("a Source Run of 300 small cells, beside the bare statements", async ({ page, newStock }) => {
   const pair = new Pair(page, (await newStock()).page, 500);
   await pair.open();
-  for (let round = 0; round < roundsOr(3); round++) {
+  for (let round = 0; round < roundsOr(ROUNDS); round++) {
     await pair.write(MANY);
     await pair.run("first", MANY, "amount");
     await pair.correctLastOrder();
