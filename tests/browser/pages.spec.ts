@@ -156,7 +156,7 @@ test("the palette, the preview of a run and the shortcut to run work by keyboard
   await page.setViewportSize({ width: 1024, height: 768 });
   await page.keyboard.press("ControlOrMeta+Shift+Enter");
   const bar = page.getByRole("banner");
-  await expect(bar.getByRole("progressbar")).toContainText("Running");
+  await expect(bar.getByRole("progressbar")).toContainText("Running 01_step");
   expect((await bar.getByRole("progressbar").boundingBox())!.width).toBeGreaterThan(90);
   await expect(notebook.button("Theme")).toBeInViewport({ ratio: 1 });
   await ask("cancel", "Enter");

@@ -18,7 +18,8 @@ function watchRun() {
 }
 
 test("a run's start shows at once, and its latest progress after a pause", () => {
-  const { seen } = watchRun();
+  const { store, seen } = watchRun();
+  store.update({ save: { state: "saving" } });
   expect(seen).toEqual([undefined, "start"]);
   vi.runAllTimers();
   expect(seen).toEqual([undefined, "start", "two"]);
@@ -28,6 +29,8 @@ test.each<[string, Partial<SessionState>, string | undefined]>([
   ["its end", { task: null }, undefined],
   ["an edit", { workspace: analysisOf(cell("a", "SELECT 2")).workspace }, "two"],
   ["a lost result", { outcomes: { a: {} } }, "two"],
+  ["a finished save", { save: { state: "saved" } }, "two"],
+  ["a failed save", { save: { state: "failed", message: "Storage is full." } }, "two"],
   ["another tab taking over", { readOnly: true }, "two"],
 ])("during a run, %s shows at once", (_, change, label) => {
   const { store, seen } = watchRun();
