@@ -10,12 +10,12 @@
   import { listViewOf } from "./view.svelte.ts";
 
   const COLUMNS: { by: Sort["by"]; title: string; width?: string; isNumber?: boolean }[] = [
-    { by: "name", title: "Name", width: "21%" },
+    { by: "name", title: "Name", width: "20%" },
     { by: "state", title: "State", width: "150px" },
     { by: "rows", title: "Rows", width: "92px", isNumber: true },
     { by: "madeAt", title: "Last run", width: "142px" },
     { by: "duration", title: "Duration", width: "92px", isNumber: true },
-    { by: "inputs", title: "Inputs", width: "21%" },
+    { by: "inputs", title: "Inputs", width: "16%" },
     { by: "description", title: "Description" },
   ];
   const ROWS_A_FRAME = 12;
