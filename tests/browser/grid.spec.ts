@@ -79,6 +79,22 @@ test("among 5,000,000 rows, the scrollbar reaches every part and the wheel skips
   await expect(page.getByRole("alert")).toContainText("a copy holds 100,000 at most");
 });
 
+test("a scroll whose event comes late is not undone by the scrollbar's correction", async ({ page }) => {
+  const grid = await showResult(page, "SELECT range + 1 AS n FROM range(1000000)");
+  await expect(value(grid, "1")).toBeVisible();
+  await grid.evaluate(async (element) => {
+    element.scrollTo(0, element.scrollHeight);
+    await new Promise((resolve) => element.addEventListener("scroll", resolve, { once: true }));
+    const holdBack = (event: Event) => event.stopPropagation();
+    addEventListener("scroll", holdBack, true);
+    element.scrollTo(0, element.scrollHeight / 2);
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    removeEventListener("scroll", holdBack, true);
+    element.dispatchEvent(new Event("scroll"));
+  });
+  await expect.poll(() => firstRowNumber(grid)).toBeCloseTo(500_000, -3);
+});
+
 test("it crosses 1,000 columns, and keeps the row numbers in view", async ({ page }) => {
   const columns = Array.from({ length: 1000 }, (_, i) => `range * 1000 + ${i + 1} AS c${i + 1}`);
   const grid = await showResult(page, `SELECT ${columns.join(",")} FROM range(300)`);

@@ -34,7 +34,9 @@ export class Scroller {
   readonly attach = (element: HTMLElement): (() => void) => {
     this.#element = element;
     let resting: ReturnType<typeof setTimeout> | undefined;
-    const correct = (): void => {
+    const correct = (restedAt: number): void => {
+      // A scroll's event comes with the next frame, and correcting before it would undo that scroll.
+      if (element.scrollTop !== restedAt) return;
       element.scrollTop = barFor(this.top, this.#travel());
       this.#position = { rows: this.top, bar: element.scrollTop };
     };
@@ -43,7 +45,7 @@ export class Scroller {
       this.#position = follow(this.#position, element.scrollTop, travel);
       this.#left = element.scrollLeft;
       clearTimeout(resting);
-      if (travel.rows > travel.bar) resting = setTimeout(correct, REST_MS);
+      if (travel.rows > travel.bar) resting = setTimeout(correct, REST_MS, element.scrollTop);
     };
     // Moving an element in the page, as reordering cells does, resets its scrollbars with no event.
     const moves = new IntersectionObserver(onscroll);
