@@ -33,6 +33,8 @@ async function opened(bundle: File) {
 test.each([true, false])("a received history opens, fresh and marked (caches: %s)", async (caches) => {
   const { sender, july, august, drawn } = await twoMonths();
   const bundle = await exportBundle(sender, { caches });
+  // The sender shares the engine, and would write its caches in the meantime.
+  await sender.saver.saved();
   const connections = vi.spyOn(sender.host.engine, "withConnection");
   const session = await reopen(await opened(bundle));
   expect(connections).not.toHaveBeenCalled();
