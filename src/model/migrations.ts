@@ -4,5 +4,10 @@
  */
 export type Migration = (older: Record<string, unknown>) => Record<string, unknown>;
 
+const inTurn =
+  (...steps: Migration[]): Migration =>
+  (older) =>
+    steps.reduce((contents, step) => step(contents), older);
+
 /** The first turns format 1 into format 2, and so on. A module of its own, so that a test can put others in. */
-export const MIGRATIONS: readonly Migration[] = [];
+export const MIGRATIONS: readonly Migration[] = [inTurn()];
