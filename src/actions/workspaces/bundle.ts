@@ -111,11 +111,16 @@ async function cacheFile(
   return table && writeCacheFile(session.host.engine, table, info, signal);
 }
 
-/** Opens a bundle as a new workspace, which gets a number if its name is taken. None of its SQL runs. */
-export function openBundle(desk: Desk, file: File): Promise<void> {
+/**
+ * Opens a bundle as a new workspace, which gets a number if its name is taken. None of its SQL runs.
+ * Until it is being stored, `signal` cancels it, and nothing is left behind.
+ */
+export function openBundle(desk: Desk, file: File, signal?: AbortSignal): Promise<void> {
   return desk.changes.run(async () => {
     const { readBundle } = await import("../../exchange/bundle/read.ts");
-    const { files, ...sent } = await readBundle(file, file.name);
+    const { files, ...sent } = await readBundle(file, file.name, signal).catch((error: unknown) => {
+      throw signal?.aborted ? cancellation() : error;
+    });
     const { contents, caches } = receive(sent.contents, sent.caches);
     const wanted = wantedAssets(contents);
     const assets = [
@@ -123,8 +128,10 @@ export function openBundle(desk: Desk, file: File): Promise<void> {
       ...Array.from(caches, ([version, blob]): [AssetKey, Blob] => [`cache/${version}`, blob]),
     ].filter(([asset]) => wanted.has(asset));
 
+    if (signal?.aborted) throw cancellation();
     await desk.settle();
     const workspace = { ...contents.workspace, name: await freeWorkspaceName(desk, contents.workspace.name) };
+    if (signal?.aborted) throw cancellation();
     await desk.show(await storeNew(desk.host, { ...contents, workspace }, new Map(assets)));
   });
 }

@@ -49,7 +49,10 @@ export function createWhence(opening: Promise<Desk>): Whence {
       }),
     saved: () => change((session) => session.saver.saved()),
     exportBundle: (options) => change((session) => exportBundle(session, bundleOptions(options))),
-    openBundle: (bundle) => onDesk((desk) => openBundle(desk, file(bundle))),
+    openBundle(bundle) {
+      const { signal } = runs;
+      return onDesk((desk) => openBundle(desk, file(bundle), signal));
+    },
     importDbt: (files) =>
       onDesk(async (desk) => (await import("../../actions/bring-in/dbt.ts")).importDbt(desk, project(files))),
 

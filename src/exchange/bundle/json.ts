@@ -1,3 +1,4 @@
+import { Refusal } from "../../model/refusal.ts";
 import { damaged } from "./damage.ts";
 import { DEEPEST_NESTING } from "./limits.ts";
 
@@ -18,7 +19,10 @@ function nestsTooDeeply(bytes: Uint8Array): boolean {
 }
 
 export function parseJson(bytes: Uint8Array, path: string, label: string): unknown {
-  if (nestsTooDeeply(bytes)) throw damaged(label, `${path} is nested more than ${DEEPEST_NESTING} deep`);
+  if (nestsTooDeeply(bytes)) {
+    const cause = `${path} is nested more than ${DEEPEST_NESTING} deep, which is the limit for a bundle`;
+    throw new Refusal("too-large", `${label} cannot be opened: ${cause}. Ask for it as Whence exported it.`);
+  }
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch {

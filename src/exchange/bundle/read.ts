@@ -22,9 +22,9 @@ async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
   }
 }
 
-async function readManifest(file: Blob, entry: ListedEntry, label: string): Promise<unknown> {
+async function readManifest(file: Blob, entry: ListedEntry, label: string, signal?: AbortSignal): Promise<unknown> {
   checkLimit("json", entry.size, label);
-  const bytes = await bytesOf(await unpack(file, entry, label), label);
+  const bytes = await bytesOf(await unpack(file, entry, label, signal), label);
   if (crc32(bytes) !== entry.crc) throw damaged(label, `${MANIFEST_PATH} fails its checksum`);
   return parseJson(bytes, MANIFEST_PATH, label);
 }
@@ -33,8 +33,13 @@ function changed({ path }: Entry, label: string): Refusal {
   return damaged(label, `${shown(path)} has been changed`);
 }
 
-async function readEntry(file: Blob, [listed, zipped]: [Entry, ListedEntry], label: string): Promise<Blob> {
-  const blob = await unpack(file, zipped, label);
+async function readEntry(
+  file: Blob,
+  [listed, zipped]: [Entry, ListedEntry],
+  label: string,
+  signal?: AbortSignal,
+): Promise<Blob> {
+  const blob = await unpack(file, zipped, label, signal);
   if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed, label);
   return blob;
 }
@@ -53,12 +58,12 @@ async function checkReadables({ workspace }: Contents, entries: Entry[], label: 
 }
 
 /** Checks a bundle's shape, sizes and hashes, the cheapest first. `label` names it in a refusal. */
-export async function readBundle(file: Blob, label: string): Promise<Bundle> {
+export async function readBundle(file: Blob, label: string, signal?: AbortSignal): Promise<Bundle> {
   if (file.size === 0) throw new Refusal("empty-file", `${label} is empty.`);
   const zipped = await listEntries(file, label);
   checkPaths(zipped, label);
   const manifestEntry = findManifest(zipped);
-  const manifest = manifestEntry && (await readManifest(file, manifestEntry, label));
+  const manifest = manifestEntry && (await readManifest(file, manifestEntry, label, signal));
   if (!manifestEntry || !v.is(ManifestSchema, manifest)) {
     throw new Refusal("not-a-bundle", `${label} is not a Whence bundle: it has no ${MANIFEST_PATH} from Whence.`);
   }
@@ -73,7 +78,11 @@ export async function readBundle(file: Blob, label: string): Promise<Bundle> {
   const history = pairs.find(([{ role }]) => role === "runs");
   if (!history) throw damaged(label, "its run history is missing");
   checkLimit("json", history[0].size, label);
-  const runs = parseJson(await bytesOf(await readEntry(file, history, label), label), shown(history[0].path), label);
+  const runs = parseJson(
+    await bytesOf(await readEntry(file, history, label, signal), label),
+    shown(history[0].path),
+    label,
+  );
   const originals = new Map(entries.filter(({ role }) => role === "file").map(({ sha256, size }) => [sha256, size]));
   const contents = checkContents(readContents({ ...manifest, runs }, label), originals, label);
   // A migration may have rewritten the SQL.
@@ -83,7 +92,7 @@ export async function readBundle(file: Blob, label: string): Promise<Bundle> {
   const caches = new Map<string, Blob>();
   for (const pair of pairs.filter((each) => each !== history)) {
     const [{ role, version, sha256 }] = pair;
-    const blob = await readEntry(file, pair, label);
+    const blob = await readEntry(file, pair, label, signal);
     if (role === "file") files.set(sha256, blob);
     if (role === "cache" && version) caches.set(version, blob);
   }

@@ -24,7 +24,7 @@ function packedStream(packed: Blob, label: string): ReadableStream<Bytes> {
 }
 
 /** An entry's content. It stops at the first piece past the stated size, so a header that lies gains nothing. */
-export async function unpack(file: Blob, entry: ListedEntry, label: string): Promise<Blob> {
+export async function unpack(file: Blob, entry: ListedEntry, label: string, signal?: AbortSignal): Promise<Blob> {
   const fault = (cause: string): Refusal => damaged(label, `${shown(entry.path)} ${cause}`);
   if (entry.encrypted) throw fault("is locked with a password");
   if (entry.method !== STORED && entry.method !== DEFLATED) throw fault("is packed in a way that bundles do not use");
@@ -41,6 +41,7 @@ export async function unpack(file: Blob, entry: ListedEntry, label: string): Pro
   let size = 0;
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      signal?.throwIfAborted();
       size += next.value.length;
       if (size > entry.size) throw fault("inflates past its stated size");
       pieces.push(next.value);
@@ -51,6 +52,7 @@ export async function unpack(file: Blob, entry: ListedEntry, label: string): Pro
     }
   } catch (error) {
     reader.cancel().catch(() => undefined);
+    signal?.throwIfAborted();
     throw error instanceof Refusal ? error : fault("cannot be unpacked");
   }
   if (size < entry.size) throw fault("is cut short");

@@ -1,5 +1,6 @@
 import { Refusal } from "../../model/refusal.ts";
 import { isNumericType, type Column } from "../../model/table.ts";
+import { xmlText } from "../../zip/xlsx-package.ts";
 import { DAY_MICROS, microsOf } from "./moments.ts";
 
 const LONGEST_TEXT = 32_767;
@@ -19,15 +20,6 @@ export const FORMATS = [
 ];
 export const HEADER_STYLE = FORMATS.length;
 const [TEXT_STYLE, DATE_STYLE, TIMESTAMP_STYLE, TIME_STYLE] = [1, 2, 3, 4];
-
-/** What XML cannot hold is written _x0001_, and so text that looks like that is escaped too. */
-export function xmlText(text: string): string {
-  return text
-    .replace(/_(?=x[0-9a-f]{4}_)|[^\P{Cc}\t\n]|[\ufffe\uffff]/giu, (found) => {
-      return `_x${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
-    })
-    .replace(/[<>&"]/g, (found) => `&#${found.charCodeAt(0)};`);
-}
 
 /** A cell's XML from after its reference on. */
 export function textCell(text: string, column: string, style = TEXT_STYLE): string {

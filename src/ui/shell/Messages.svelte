@@ -50,6 +50,7 @@
       {:else}
         <LoaderCircle size={16} color="var(--running)" class="spin" />
         <p role="status">{message.text}</p>
+        {#if message.cancel}<Button onclick={message.cancel}>Cancel</Button>{/if}
       {/if}
     </div>
   {/each}

@@ -38,7 +38,7 @@ export async function takeFiles(
     await attempt(async () => (await loadBringIn()).takeSql(session, ofKind("sql"), onadded), "sql");
   }
   for (const file of ofKind("dbt")) await attempt(async () => (await loadBringIn()).takeProject(desk, file), "dbt");
-  for (const file of ofKind("bundle")) await takeBundle(desk, file);
+  for (const file of ofKind("bundle")) if ((await takeBundle(desk, file)) === "cancelled") return;
 }
 
 /** Each folder is a dbt project, unless the drop is itself the contents of one. */
@@ -71,8 +71,10 @@ export async function pickProject(desk: Desk): Promise<void> {
   }, "dbt");
 }
 
-async function takeBundle(desk: Desk, file: File): Promise<void> {
-  await attempt(() => messages.during(`Opening ${file.name}`, () => openBundle(desk, file)));
+function takeBundle(desk: Desk, file: File): ReturnType<typeof attempt> {
+  const opening = new AbortController();
+  const open = (): Promise<void> => openBundle(desk, file, opening.signal);
+  return attempt(() => messages.during(`Opening ${file.name}`, open, () => opening.abort()));
 }
 
 export async function pickFiles(desk: Desk, onadded: (id: NodeId) => void): Promise<void> {

@@ -8,6 +8,7 @@ export interface Message {
   /** An error that the recovery page has a way out of. */
   recoverable?: boolean;
   undo?(): void;
+  cancel?(): void;
   link?: { label: string; href: string };
 }
 
@@ -54,8 +55,8 @@ class Messages {
   }
 
   /** Shows `text` for as long as the job takes. */
-  async during(text: string, job: () => Promise<void>): Promise<void> {
-    const message: Message = { kind: "busy", text };
+  async during(text: string, job: () => Promise<void>, cancel?: () => void): Promise<void> {
+    const message: Message = { kind: "busy", text, cancel };
     this.shown = [...this.shown, message];
     await job().finally(() => this.dismiss(message));
   }

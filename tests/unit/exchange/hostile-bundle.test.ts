@@ -82,7 +82,10 @@ test("a bundle that states too much is refused, and one that states too little i
 test("a deeply nested manifest is refused, and brackets in text are not nesting", async () => {
   const entries = await entriesOf(bundle);
   const deep = strFromU8(entries["manifest.json"]).replace("{", `{"x":${"[".repeat(1e5)}${"]".repeat(1e5)},`);
-  await expect(opened(zipOf({ ...entries, "manifest.json": strToU8(deep) }))).rejects.toThrow("nested more than 64");
+  await expect(opened(zipOf({ ...entries, "manifest.json": strToU8(deep) }))).rejects.toMatchObject({
+    code: "too-large",
+    message: expect.stringContaining("nested more than 64 deep, which is the limit"),
+  });
   const text = `\\"${"[".repeat(99)}`;
   expect(await opened(await altered(bundle, (m) => (nodeIn(m, "total").description = text)))).toContain("[[[[");
 });

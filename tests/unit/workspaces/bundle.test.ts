@@ -1,5 +1,5 @@
 import { strFromU8, strToU8, zipSync } from "fflate";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { runStale } from "../../../src/actions/run/source-run.ts";
 import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
 import { summarise } from "../../../src/model/runs.ts";
@@ -92,4 +92,20 @@ test("a bundle that is cut short, changed, newer or none at all is refused, and 
     await expect(openBundle(desk, new File([bytes], "x.zip"))).rejects.toThrow(message);
   }
   expect(await desk.host.database.keys("")).toEqual(before);
+});
+
+test("opening a bundle stops when it is cancelled, and stores nothing", async () => {
+  const desk = await openDesk();
+  setCells(desk.session, { one: "SELECT 1" });
+  const bundle = await exportBundle(desk.session);
+  const opening = new AbortController();
+  let readsSince = 0;
+  vi.spyOn(bundle, "slice").mockImplementation((...range) => {
+    if (opening.signal.aborted) readsSince++;
+    if (range[0] === 0 && range[1] === 30) opening.abort();
+    return File.prototype.slice.apply(bundle, range);
+  });
+  await expect(openBundle(desk, bundle, opening.signal)).rejects.toMatchObject({ code: "cancelled" });
+  expect(readsSince).toBe(1);
+  expect(await desk.refresh()).toHaveLength(1);
 });
