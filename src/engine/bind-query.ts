@@ -1,6 +1,8 @@
 import type { Column } from "../model/table.ts";
+import { asWritten } from "../sql/decimals/exact-sql.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
+import { exactQuery } from "./exact.ts";
 import { withScope, type Scope } from "./scope.ts";
 import { describeColumns } from "./stored-table.ts";
 
@@ -11,9 +13,11 @@ const OPENING = "FROM (\n";
 /** A query's columns or its fault, with no row computed. `query` must have passed `checkSingleQuery`. */
 export function bindQuery(engine: Engine, query: string, scope: Scope): Promise<Binding> {
   return withScope(engine, scope, async (connection): Promise<Binding> => {
-    const subject = `${OPENING}${query}\n)`;
+    let exact = asWritten(query);
     let queryStart = 0;
     try {
+      exact = await exactQuery(connection, query, scope);
+      const subject = `${OPENING}${exact.sql}\n)`;
       const columns = await describeColumns((sql) => {
         queryStart = sql.indexOf(subject) + OPENING.length;
         return connection.query(sql);
@@ -25,7 +29,7 @@ export function bindQuery(engine: Engine, query: string, scope: Scope): Promise<
       };
     } catch (fault) {
       if (!(fault instanceof QueryError) || fault.code === "out-of-memory") throw fault;
-      if (fault.offset !== undefined) fault.offset = Math.max(0, fault.offset - queryStart);
+      if (fault.offset !== undefined) fault.offset = exact.written(Math.max(0, fault.offset - queryStart));
       return { ok: false, fault };
     }
   });

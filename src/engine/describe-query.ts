@@ -2,6 +2,7 @@ import type { Column } from "../model/table.ts";
 import { checkSingleQuery } from "../sql/single-query.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
+import { exactQuery } from "./exact.ts";
 import { withScope, type Scope } from "./scope.ts";
 import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
 
@@ -17,9 +18,10 @@ export async function describeQuery(engine: Engine, query: string, scope: Scope)
   const empty = scratchName();
   try {
     return await withScope(engine, scope, async (connection) => {
+      const { sql } = await exactQuery(connection, query, scope);
       // DESCRIBE on its own does not take a dynamic PIVOT.
-      await connection.query(`CREATE TEMP TABLE ${empty} AS FROM (\n${query}\n) LIMIT 0`);
-      return describeColumns((sql) => connection.query(sql), empty);
+      await connection.query(`CREATE TEMP TABLE ${empty} AS FROM (\n${sql}\n) LIMIT 0`);
+      return describeColumns((text) => connection.query(text), empty);
     });
   } catch (error) {
     if (error instanceof QueryError && error.code !== "out-of-memory") return undefined;

@@ -3,6 +3,7 @@ import { quoteName, quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
+import { exactQuery } from "./exact.ts";
 import { scopeSql, type Scope } from "./scope.ts";
 import { isShort } from "./short-table.ts";
 import { columnAt, createHomeSql, draftTable, dropTableSql, type StoredTable } from "./stored-table.ts";
@@ -21,7 +22,7 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
       // Both are sent at once. The table's home comes last, so that the query cannot run on a part of its scope.
       const [, rowCount] = await Promise.all([
         connection.execute(scopeSql(scope) + createHomeSql(table)),
-        create(connection, table.data, query, signal),
+        create(connection, table.data, query, scope, signal),
       ]);
       // DESCRIBE gives the same, and takes half as long again.
       const listed = await connection.query(`SELECT name, type FROM pragma_table_info(${quoteText(table.data)})`);
@@ -36,17 +37,24 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
 }
 
 /** Gives the number of rows. A fault's offset counts from the start of `query`. */
-async function create(connection: Connection, table: string, query: string, signal: AbortSignal): Promise<number> {
+async function create(
+  connection: Connection,
+  table: string,
+  query: string,
+  scope: Scope,
+  signal: AbortSignal,
+): Promise<number> {
   // This form takes SUMMARIZE and a dynamic PIVOT, which views and prepared statements do not.
   const opening = `CREATE TABLE ${table} AS FROM (\n`;
+  const exact = await exactQuery(connection, query, scope, signal);
   try {
-    return await connection.count(`${opening}${query}\n)`, signal);
+    return await connection.count(`${opening}${exact.sql}\n)`, signal);
   } catch (error) {
     if (error instanceof QueryError && error.offset !== undefined) {
       // The fault is at the closing bracket, which the person did not write.
-      const isPastEnd = error.offset > opening.length + query.length;
+      const isPastEnd = error.offset > opening.length + exact.sql.length;
       if (isPastEnd) error.message = "The query ends before it is complete.";
-      error.offset = Math.min(Math.max(0, error.offset - opening.length), query.length);
+      error.offset = Math.min(exact.written(Math.max(0, error.offset - opening.length)), query.length);
     }
     throw error;
   }

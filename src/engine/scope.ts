@@ -11,6 +11,8 @@ export interface Scope {
   tables: { name: string; table: StoredTable; columns: readonly Column[] }[];
   parameters: { name: string; value: ParameterValue }[];
   clock: string;
+  /** No cast is put in, so that a past run comes out as it did, with whatever it rounded. */
+  asWritten?: boolean;
 }
 
 /** The statements that give a fresh connection this scope. */

@@ -1,27 +1,10 @@
 import type { SharedColumn, Side } from "../../model/compare/columns.ts";
 import { isNumericType } from "../../model/table.ts";
+import { digitsOf } from "../../sql/decimals/types.ts";
 import { columnAt } from "../stored-table.ts";
-
-const WHOLE_DIGITS: Record<string, number> = {
-  TINYINT: 3,
-  UTINYINT: 3,
-  SMALLINT: 5,
-  USMALLINT: 5,
-  INTEGER: 10,
-  UINTEGER: 10,
-  BIGINT: 19,
-  UBIGINT: 20,
-  HUGEINT: 39,
-  UHUGEINT: 39,
-};
 
 const isFloating = (type: string): boolean => type === "DOUBLE" || type === "FLOAT";
 const isMoment = (type: string): boolean => /^(DATE|TIMESTAMP(_S|_MS|_NS)?)$/.test(type);
-
-function digitsOf(type: string): { whole: number; scale: number } {
-  const [, width, scale] = /^DECIMAL\((\d+),(\d+)\)$/.exec(type) ?? [type, WHOLE_DIGITS[type], 0];
-  return { whole: Number(width) - Number(scale), scale: Number(scale) };
-}
 
 /** Bytes, because a column can carry a collation that shows in neither its values nor its type. */
 const spelling = (value: string): string => `encode(${value}::VARCHAR)`;
@@ -38,7 +21,7 @@ function numberForms(value: string, type: string, other: string): string[] {
       : `(TRY_CAST(${double}::VARCHAR AS ${type}) IS DISTINCT FROM ${value})`;
     return [...floating(double), losesDigits];
   }
-  const [own, others] = [digitsOf(type), digitsOf(other)];
+  const [own, others] = [type, other].map((each) => digitsOf(each) ?? { whole: Infinity, scale: 0 });
   const scale = Math.max(own.scale, others.scale);
   const width = Math.max(own.whole, others.whole) + scale;
   if (width <= 38) return [`${value}::DECIMAL(${width},${scale})`];

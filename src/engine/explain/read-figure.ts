@@ -7,6 +7,7 @@ import { foldName, quoteName, quoteText } from "../../sql/names.ts";
 import type { ComparedTable } from "../compare/diff.ts";
 import type { Connection } from "../connection.ts";
 import type { Engine } from "../engine.ts";
+import { exactQuery } from "../exact.ts";
 import { withScope, type Scope } from "../scope.ts";
 import { columnAt, describeColumns, scratchName } from "../stored-table.ts";
 
@@ -74,7 +75,8 @@ export function computeFigure(engine: Engine, chain: Chain, figure: Sought, sign
   const views = [...chain.views, { name: result, query: chain.query }];
   return withScope(engine, chain.scope, async (connection) => {
     for (const { name, query } of views) {
-      await connection.query(`CREATE TEMP VIEW ${quoteName(name)} AS FROM (\n${query}\n)`, signal);
+      const { sql } = await exactQuery(connection, query, chain.scope, signal);
+      await connection.query(`CREATE TEMP VIEW ${quoteName(name)} AS FROM (\n${sql}\n)`, signal);
     }
     const columns = await describeColumns((sql) => connection.query(sql), result);
     const data = `${result} t(${columns.map((_, index) => columnAt(index)).join(", ")})`;
