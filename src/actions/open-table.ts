@@ -7,6 +7,7 @@ import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
 import { getNode, isWaiting, type Cell, type Node } from "../model/workspace.ts";
 import { executeCell } from "./run/execute.ts";
+import { openCached, openOnlyCopy } from "./saving/open-cache.ts";
 import { withRoom } from "./saving/room.ts";
 import type { Session } from "./session.ts";
 import { rebuildSource } from "./sources/rebuild.ts";
@@ -96,25 +97,12 @@ export async function buildCell(
   return withRoom(session, signal, () => executeCell(session.host, cell, scope, signal));
 }
 
-/** Whether the table is in the engine, or could be put there from its cache file. */
-export async function openCached(session: Session, info: TableInfo, hasOrigins: boolean): Promise<boolean> {
-  if (session.tables.find(info.version)) return true;
-  const file = await session.saver.read(`cache/${info.version}`).catch(() => undefined);
-  if (file === undefined) return false;
-  // An engine that cannot start says nothing about the file.
-  await session.host.engine.start();
-  try {
-    await session.tables.attach(info, file as Blob, hasOrigins);
-    return true;
-  } catch (error) {
-    if (error instanceof Refusal && error.code === "out-of-memory") throw error;
-    await session.saver.forget(`cache/${info.version}`);
-    return false;
-  }
-}
-
 async function restore(session: Session, analysis: Analysis, node: Node, signal: AbortSignal): Promise<void> {
-  if (await openCached(session, tableInfo(analysis, node), node.kind === "source")) return;
+  const info = tableInfo(analysis, node);
+  const isOnlyCopy = node.kind === "cell" && !canRebuild(analysis, node);
+  if (await (isOnlyCopy ? openOnlyCopy(session, info, node.name) : openCached(session, info, node.kind === "source"))) {
+    return;
+  }
   if (node.kind === "source") await rebuildSource(session, node, signal);
   if (node.kind === "cell") await rebuildCell(session, analysis, node, signal);
   session.saver.tablesChanged();

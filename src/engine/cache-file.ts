@@ -3,7 +3,7 @@ import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
-import { cancellation } from "./errors.ts";
+import { cancellation, QueryError } from "./errors.ts";
 import { checkRowsOnly } from "./rows-only.ts";
 import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
 
@@ -22,6 +22,8 @@ const ORIGIN_COLUMNS: Column[] = [
   { name: "file", type: "INTEGER" },
   { name: "file_row", type: "INTEGER" },
 ];
+
+const DAMAGE = /not a valid DuckDB database|Corrupt database file|Could not read enough bytes|Failed to deserialize/i;
 
 export interface AttachedFile {
   table: StoredTable;
@@ -131,6 +133,12 @@ export async function attachCacheFile(
     await detach();
     throw error;
   }
+}
+
+/** Whether a failure of `attachCacheFile` lies in what the file holds, and not in the state of the engine. */
+export function isDamage(error: unknown): boolean {
+  if (error instanceof QueryError) return error.missingTable !== undefined || DAMAGE.test(error.message);
+  return error instanceof Refusal && error.code === "damaged";
 }
 
 async function checkTable(engine: Engine, table: string, expected: Column[], info: TableInfo): Promise<void> {

@@ -12,7 +12,7 @@ import { getNode, type Cell, type Node, type NodeId } from "../../model/workspac
 import type { ColumnFlow } from "../../sql/lineage/flow.ts";
 import { hasDynamicPivot, readLineage, type QueryLineage } from "../../sql/lineage/columns/query-lineage.ts";
 import { unknownFlow } from "../../sql/lineage/columns/strand.ts";
-import { openCached } from "../open-table.ts";
+import { openCached } from "../saving/open-cache.ts";
 import type { Session } from "../session.ts";
 
 const remembered = new WeakMap<Session, Map<NodeId, { basis: string; lineage: Promise<QueryLineage> }>>();

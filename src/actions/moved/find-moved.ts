@@ -8,7 +8,8 @@ import { Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import { openPast, type Past } from "../history/past.ts";
-import { openCached, openTable, tableInfo } from "../open-table.ts";
+import { openTable, tableInfo } from "../open-table.ts";
+import { openCached } from "../saving/open-cache.ts";
 import type { Session } from "../session.ts";
 import type { Baseline } from "./baseline.ts";
 

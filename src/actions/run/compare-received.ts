@@ -2,7 +2,7 @@ import { QueryError } from "../../engine/errors.ts";
 import { firstUnequalRows, type Pair } from "../../engine/exact-rows.ts";
 import type { Built } from "../../engine/run-query.ts";
 import { sameColumns, type TableInfo } from "../../model/table.ts";
-import { openCached } from "../open-table.ts";
+import { openCached } from "../saving/open-cache.ts";
 import type { Session } from "../session.ts";
 
 /** "unknown" where the shapes agree and the received rows are not there to compare. */

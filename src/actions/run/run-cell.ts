@@ -1,4 +1,4 @@
-import { isCancellation, QueryError } from "../../engine/errors.ts";
+import { engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
 import type { Built } from "../../engine/run-query.ts";
 import { sameRows } from "../../engine/same-rows.ts";
 import { isShort } from "../../engine/short-table.ts";
@@ -13,7 +13,9 @@ import type { CellRun } from "../../model/runs.ts";
 import { sameColumns, type TableInfo } from "../../model/table.ts";
 import { findByName, getNode, type Cell } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
-import { buildCell, openCached, ResultGone } from "../open-table.ts";
+import { buildCell, ResultGone } from "../open-table.ts";
+import { packResult } from "../saving/irreplaceable.ts";
+import { openCached } from "../saving/open-cache.ts";
 import type { Session } from "../session.ts";
 import { compareWithReceived, type Comparison } from "./compare-received.ts";
 
@@ -54,6 +56,7 @@ export async function runCell(
 
   try {
     const built = await buildCell(session, analysis, cell, clock, signal);
+    const { generation } = session.host.engine;
     const previous = analysis.outcomes[cell.id]?.result;
     const collated =
       /\bcollate\b/i.test(cell.sql) ||
@@ -69,12 +72,16 @@ export async function runCell(
       unchanged && previous && previous.table.received === received
         ? previous.table
         : { version: newId(), columns: built.columns, rowCount: built.rowCount, ...(received && { received }) };
+    if (generation !== session.host.engine.generation) throw engineStopped("its worker ended");
     await session.tables.adopt(table.version, built.table);
+    const repeatable = !referencesOf(cell).isRandom;
+    const isSafe = repeatable || session.saver.has(`cache/${table.version}`);
+    const assets = isSafe ? undefined : await packResult(session, table, signal);
 
     const run = record({ kind: "succeeded", table, unchanged });
-    const repeatable = !referencesOf(cell).isRandom;
     const result = { table, evidence, clock, startedAt, durationMs: run.durationMs, repeatable, collated };
     session.recordOutcome(cell.id, { result, failure: undefined });
+    if (assets) session.saver.saveAtOnce(assets);
     if (previous && previous.table !== table) {
       const { version } = previous.table;
       if (unchanged) {

@@ -46,6 +46,14 @@ export function wantedAssets(contents: Contents, absent: readonly Node[] = []): 
   ]);
 }
 
+/** What a kept run cannot do without. */
+export function assetsOfRun(run: SourceRun): AssetKey[] {
+  return [
+    ...Array.from(keptFiles([run]).keys(), (sha256): AssetKey => `file/${sha256}`),
+    ...Array.from(irreplaceableTables([run]).keys(), (version): AssetKey => `cache/${version}`),
+  ];
+}
+
 /** The contents without what deleted nodes have left behind. */
 export function storable({ workspace, outcomes, runs }: Contents): Contents {
   return { workspace, outcomes: ownOutcomes(workspace, outcomes), runs };

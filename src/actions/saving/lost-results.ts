@@ -3,7 +3,7 @@ import { getNode } from "../../model/workspace.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import type { Session } from "../session.ts";
 
-/** A tab can close between recording a result and writing its table. What cannot be built again is then stale. */
+/** A result can be stored without its table. Where it cannot be built again either, the cell is stale. */
 export function forgetLostResults(session: Session, store: WorkspaceStore): void {
   for (const id of session.analysis.graph.order) {
     const { analysis } = session;

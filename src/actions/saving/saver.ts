@@ -1,6 +1,5 @@
 import type { Contents } from "../../model/format.ts";
 import { asRecordOnly } from "../../model/history/kept.ts";
-import { keptFiles } from "../../model/history/needs.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { nodesIn } from "../../model/undo.ts";
@@ -9,9 +8,10 @@ import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { Queue } from "../queue.ts";
 import type { Session } from "../session.ts";
 import type { SaveStatus } from "../state.ts";
-import { rebuildableVersions, storable, wantedAssets } from "./assets.ts";
+import { assetsOfRun, rebuildableVersions, storable, wantedAssets } from "./assets.ts";
 import { CacheWriter } from "./cache-writer.ts";
 import { evict, evictClosed } from "./eviction.ts";
+import { withEarlierResults } from "./irreplaceable.ts";
 
 /** Counted from the first unsaved change, so that steady typing cannot put a save off. */
 const DELAY_MS = 300;
@@ -29,6 +29,8 @@ export class Saver {
   readonly #writes = new Queue();
   /** Assets that exist only in memory so far. */
   readonly #held = new Map<AssetKey, unknown>();
+  /** How often in a row each cache file has failed to open. It stays until its table is there to be written over it. */
+  readonly #failedOpenings = new Map<AssetKey, number>();
   readonly #unsubscribe: () => void;
   #saved: Contents;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -40,12 +42,13 @@ export class Saver {
     this.#store = store;
     this.#saved = session.state.value;
     this.#caches = new CacheWriter(session, {
-      has: (asset) => store.has(asset),
+      has: (asset) => this.has(asset),
       put: async (assets, mayTakeRoom) => {
         // The document goes first, so that the room there is goes to what cannot be rebuilt.
         await this.saveDocument();
         const write = (): Promise<void> => store.changeAssets(assets, []);
         await this.#writes.run(() => this.#withRoom(write, mayTakeRoom));
+        for (const asset of assets.keys()) this.#failedOpenings.delete(asset);
       },
       onRoundEnd: () => this.#announce(),
     });
@@ -57,6 +60,26 @@ export class Saver {
     this.#held.set(asset, value);
   }
 
+  /** For a result that has just been recorded. It takes the earlier one's place in the document's own transaction. */
+  saveAtOnce(assets: ReadonlyMap<AssetKey, unknown>): void {
+    for (const [asset, value] of assets) this.hold(asset, value);
+    this.#saveIn(0);
+  }
+
+  /** Whether a copy that can be relied on exists outside the engine. */
+  has(asset: AssetKey): boolean {
+    return this.#held.has(asset) || (this.#store.has(asset) && !this.#failedOpenings.has(asset));
+  }
+
+  failuresToOpen(asset: AssetKey): number {
+    return this.#failedOpenings.get(asset) ?? 0;
+  }
+
+  noteOpening(asset: AssetKey, outcome: "opened" | "failed"): void {
+    if (outcome === "opened") this.#failedOpenings.delete(asset);
+    else this.#failedOpenings.set(asset, this.failuresToOpen(asset) + 1);
+  }
+
   async read(asset: AssetKey): Promise<unknown> {
     return this.#held.get(asset) ?? (this.#session.past?.live.saver ?? this.#store).read(asset);
   }
@@ -66,7 +89,7 @@ export class Saver {
     return this.#caches.awaited();
   }
 
-  /** Removes a cache that cannot be read, so that its rebuilt table is written in its place. */
+  /** Removes a cache that is proven to be damaged, so that its rebuilt table is written in its place. */
   async forget(asset: AssetKey): Promise<void> {
     if (this.#session.state.value.readOnly) return;
     await this.#writes.run(() => this.#store.changeAssets(new Map(), [asset])).catch(() => undefined);
@@ -129,6 +152,7 @@ export class Saver {
     } catch (error) {
       this.#failure = error;
       if (isFull(error) && this.#giveUpUnstoredHistory(added)) return this.#write();
+      if (isFull(error)) await this.#saveWithoutResults(state, added, wanted).catch(() => undefined);
       this.tablesChanged();
       throw error;
     }
@@ -140,16 +164,26 @@ export class Saver {
     this.#announce();
   }
 
-  /** A file that found no room and has been taken back must not block every save for the sake of a run that read it. */
+  /** A result that finds no room must not keep the rest of the work from storage, where the earlier result stays. */
+  async #saveWithoutResults(
+    state: Contents,
+    added: ReadonlyMap<AssetKey, unknown>,
+    wanted: ReadonlySet<AssetKey>,
+  ): Promise<void> {
+    const files = new Map([...added].filter(([asset]) => asset.startsWith("file/")));
+    if (files.size === added.size) return;
+    const contents = storable(withEarlierResults(state, this.#saved, new Set(added.keys())));
+    await this.#store.save(contents, files, new Set([...wanted, ...wantedAssets(contents)]), this.#session.host.now());
+  }
+
+  /** A file or result that found no room and has been taken back must not block every save for the sake of a past run. */
   #giveUpUnstoredHistory(unstored: ReadonlyMap<AssetKey, unknown>): boolean {
     const { state } = this.#session;
     const present = wantedAssets({ ...state.value, runs: [] });
     const isInTheWay = (asset: AssetKey): boolean =>
       unstored.has(asset) && !this.#store.has(asset) && !present.has(asset);
     const runs = state.value.runs.map((run) =>
-      run.pin === undefined && [...keptFiles([run]).keys()].some((sha256) => isInTheWay(`file/${sha256}`))
-        ? asRecordOnly(run)
-        : run,
+      run.pin === undefined && assetsOfRun(run).some(isInTheWay) ? asRecordOnly(run) : run,
     );
     if (runs.every((run, at) => run === state.value.runs[at])) return false;
     state.update({ runs });
@@ -177,12 +211,15 @@ export class Saver {
   /** Looks for what there is to write. Call it for a table that came with no change of state, as a rebuilt one does. */
   tablesChanged(): void {
     if (this.#stopped) return;
-    if (!this.documentIsSaved) {
-      // A failure shows in the status.
-      this.#timer ??= setTimeout(() => this.saveDocument().catch(() => undefined), this.#failure ? RETRY_MS : DELAY_MS);
-    }
+    if (!this.documentIsSaved && !this.#timer) this.#saveIn(this.#failure ? RETRY_MS : DELAY_MS);
     if (!this.#failure) this.#caches.schedule();
     this.#showStatus();
+  }
+
+  #saveIn(delayMs: number): void {
+    clearTimeout(this.#timer);
+    // A failure shows in the status.
+    this.#timer = setTimeout(() => this.saveDocument().catch(() => undefined), delayMs);
   }
 
   #evict(): Promise<number> {
