@@ -2,7 +2,7 @@ import type { AsyncDuckDB, AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import { messageOf } from "../model/refusal.ts";
 import type { Driver, Instance } from "./driver.ts";
 import { engineStopped, engineUnavailable, readQueryError } from "./errors.ts";
-import { clockMacrosSql, lockdownSql } from "./setup.ts";
+import { clockMacrosSql, lockdownSql, tableGuardSql } from "./setup.ts";
 
 /** The life of one worker. DuckDB-WASM never settles a call to a dead worker, so every call goes through `watch`. */
 export class Running {
@@ -33,7 +33,7 @@ export class Running {
     await instance.db.open({ useDirectIO: true, query: { queryPollingInterval: 25 } });
     const connection = await instance.db.connect();
     await connection.query(lockdownSql(instance.directory));
-    await connection.query(clockMacrosSql());
+    await connection.query(clockMacrosSql() + tableGuardSql());
     await connection.close();
     return instance;
   }

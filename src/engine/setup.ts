@@ -1,5 +1,6 @@
 import { newId } from "../model/ids.ts";
 import { quoteName, quoteText } from "../sql/names.ts";
+import { CATALOG_VIEW_PATTERN, catalogViewRefusal } from "../sql/off-limits.ts";
 
 // Unguessable, so that no parameter can take its place.
 const CLOCK_VARIABLE = `clock ${newId()}`;
@@ -29,6 +30,21 @@ export function clockMacrosSql(): string {
   const plain = Object.entries(CLOCK_MACROS).map(([name, body]) => `CREATE MACRO ${quoteName(name)}() AS ${body};`);
   return `${plain.join("")}
     CREATE MACRO age(a) AS system.main.age(${CLOCK}::DATE::TIMESTAMP, a), (a, b) AS system.main.age(a, b);`;
+}
+
+/**
+ * Only the engine can work out the name in `query_table('duckdb_' || 'tables')`, so this macro stands before that
+ * function, and before the macros that call it. The lambda evaluates the argument once: what is tested is what is read.
+ */
+export function tableGuardSql(): string {
+  const names = "list_append(try_cast(given AS VARCHAR[]), given::VARCHAR)";
+  const isView = `regexp_matches(lower(replace(name, '"', '')), ${quoteText(CATALOG_VIEW_PATTERN)})`;
+  const view = `list_filter(${names}, lambda name: ${isView})[1]`;
+  const refusal = `error(format(${quoteText(catalogViewRefusal(["{}"]))}, ${view}))`;
+  const checked = `list_transform([tables], lambda given: if(${view} IS NULL, given, ${refusal}))[1]`;
+  return `CREATE MACRO query_table
+    (tables) AS TABLE (FROM system.main.query_table(${checked})),
+    (tables, by_name) AS TABLE (FROM system.main.query_table(${checked}, by_name));`;
 }
 
 export function setClockSql(clock: string): string {

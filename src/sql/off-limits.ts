@@ -11,6 +11,7 @@ const CATALOG_VIEWS = wordSet(`
 const READS_FILES = "reads files. Drop the file on the page, and read it by the name of its source";
 const READS_CATALOG =
   "reads the engine's catalog or settings, which are no part of the workspace. Read a source or a cell instead";
+const READS_STATE = "tells of the engine's state, which is no part of the workspace. Remove it";
 const CHANGES_STATE = "changes the engine's state, and a cell may only read. Remove it";
 const HIDES_SQL = "hides its SQL in a string, where its inputs cannot be followed. Write the query out";
 
@@ -22,8 +23,17 @@ const TABLE_FUNCTIONS: [RegExp, string][] = [
 ];
 const SCALAR_FUNCTIONS: [RegExp, string][] = [
   [/^(setseed|nextval|write_log)$/, CHANGES_STATE],
-  [/^(pg_get_viewdef|pg_get_constraintdef|format_type|current_query)$/, READS_CATALOG],
+  [/^(pg_get_viewdef|pg_get_constraintdef|format_type|current_query|current_setting|get_block_size)$/, READS_CATALOG],
+  [/^(currval|stats|vector_type|txid_current|current_(query|transaction|connection)_id)$/, READS_STATE],
 ];
+
+/** Macros of these names stand before DuckDB's own functions, which the catalog `system` still holds. */
+const SHADOWED = wordSet(`
+  now today age current_date current_localtime current_localtimestamp get_current_time get_current_timestamp
+  transaction_timestamp query_table`);
+
+/** For the engine to test a name that only it can work out: in lower case, and without its double quotes. */
+export const CATALOG_VIEW_PATTERN = `(^|\\.)((${[...CATALOG_SCHEMAS].join("|")})\\.|(${[...CATALOG_VIEWS].join("|")})$)`;
 
 /** Whether a table of this name, with these names before it, is one of the engine's own views. */
 export function isCatalogView(name: string, qualifiers: readonly string[] = []): boolean {
@@ -39,4 +49,10 @@ export function functionRefusal(name: string, place: "table" | "scalar"): string
     pattern.test(foldName(name)),
   );
   return rule && `${name}() ${rule[1]}.`;
+}
+
+/** `qualifiers` are the names before the function's own, as in `system.main.now()`. */
+export function systemCallRefusal(name: string, qualifiers: readonly string[]): string | undefined {
+  if (foldName(qualifiers[0] ?? "") !== "system" || !SHADOWED.has(foldName(name))) return undefined;
+  return `${[...qualifiers, name].join(".")}() reaches past the cell's inputs and the run's clock. Write ${name}() alone.`;
 }

@@ -1,7 +1,7 @@
 import { wordSet } from "./keywords.ts";
 import { calledAt, cteTest, parameterAt } from "./mentions.ts";
 import { foldName } from "./names.ts";
-import { catalogViewRefusal, functionRefusal, isCatalogView } from "./off-limits.ts";
+import { catalogViewRefusal, functionRefusal, isCatalogView, systemCallRefusal } from "./off-limits.ts";
 import { parse } from "./parse.ts";
 import { scanTableArguments } from "./table-arguments.ts";
 import { scanTables } from "./table-scan.ts";
@@ -14,6 +14,7 @@ import {
   withoutClosingSemicolons,
 } from "./token-list.ts";
 import { tokenize, type Token } from "./tokens.ts";
+import { walk } from "./tree/walk.ts";
 
 /** In UTF-16 units. */
 export const MAX_SQL_LENGTH = 200_000;
@@ -43,7 +44,7 @@ export function checkSingleQuery(sql: string): SingleQuery {
     bracketProblem(tokens) ??
     statementProblem(tokens) ??
     tableProblem(sql, tokens) ??
-    callProblem(tokens);
+    callProblem(sql, tokens);
   return message ? { ok: false, message } : { ok: true, query: sql.slice(0, all[tokens.length]?.start) };
 }
 
@@ -120,14 +121,35 @@ function tableProblem(sql: string, tokens: Token[]): string | undefined {
   return view && catalogViewRefusal([...view.qualifiers, view.name]);
 }
 
-function callProblem(tokens: Token[]): string | undefined {
+function callProblem(sql: string, tokens: Token[]): string | undefined {
+  let calls: Set<number> | undefined;
   for (const index of tokens.keys()) {
     const called = calledAt(tokens, index);
     if (called === "getvariable" && !parameterAt(tokens, index)) {
       return "getvariable takes the name of a parameter as one plain string, as in getvariable('month').";
     }
-    const refusal = called && functionRefusal(called, "scalar");
-    if (refusal) return refusal;
+    if (!called) continue;
+    const refusal = functionRefusal(called, "scalar");
+    if (refusal && (calls ??= callStarts(sql)).has(tokens[index].start)) return refusal;
+    const bypass = systemCallRefusal(called, qualifiersAt(tokens, index));
+    if (bypass) return bypass;
   }
   return undefined;
+}
+
+/** In `WITH stats(n) AS …` a name only looks like a call. Where the parser gives up, any token may start one. */
+function callStarts(sql: string): Set<number> {
+  const parsed = parse(sql);
+  if (!parsed.ok) return new Set(parsed.tokens.map(({ start }) => start));
+  const starts = new Set<number>();
+  walk(parsed.query, (node) => {
+    if (node.kind === "call") starts.add(node.name.start);
+  });
+  return starts;
+}
+
+function qualifiersAt(tokens: Token[], index: number): string[] {
+  const names: string[] = [];
+  for (let at = index - 2; at >= 0 && keyAt(tokens, at + 1) === "."; at -= 2) names.unshift(tokens[at].value);
+  return names;
 }

@@ -90,7 +90,7 @@ function placeOfRefusal(parsed: Parsed, message: string): Span | undefined {
     tokens.find(({ key }) => key === ";") ??
     tokens.findLast((token, index) => (opensBracket(token) || closesBracket(token)) && !paired.has(index)) ??
     (parsed.ok ? undefined : tokens.find(({ start }) => start >= parsed.span.start)) ??
-    tokens.findLast(({ key }) => words.has(key) && /_|^(getvariable|show)$/.test(key)) ??
+    tokens.findLast(({ key }) => words.has(key) && /_|^(getvariable|show|system|stats|currval)$/.test(key)) ??
     tokens[0]
   );
 }
