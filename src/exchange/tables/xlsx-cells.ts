@@ -16,10 +16,12 @@ export const FORMATS = [
   "yyyy\\-mm\\-dd",
   "yyyy\\-mm\\-dd\\ hh:mm:ss",
   "hh:mm:ss",
+  "yyyy\\-mm\\-dd\\ hh:mm:ss.000",
+  "hh:mm:ss.000",
   ...Array.from({ length: 15 }, (_, i) => `#,##0.${"0".repeat(i + 1)}`),
 ];
 export const HEADER_STYLE = FORMATS.length;
-const [TEXT_STYLE, DATE_STYLE, TIMESTAMP_STYLE, TIME_STYLE] = [1, 2, 3, 4];
+const [TEXT_STYLE, DATE_STYLE, TIMESTAMP_STYLE, TIME_STYLE, FINE_TIMESTAMP_STYLE, FINE_TIME_STYLE] = [1, 2, 3, 4, 5, 6];
 
 /** A cell's XML from after its reference on. */
 export function textCell(text: string, column: string, style = TEXT_STYLE): string {
@@ -35,25 +37,32 @@ export function textCell(text: string, column: string, style = TEXT_STYLE): stri
 /** Undefined where Excel would change the value, as it does past 15 digits. */
 export type CellWriter = (text: string) => string | undefined;
 
-function momentWriter(style: number): CellWriter {
-  const origin = style === TIME_STYLE ? 0 : DAYS_BEFORE_1970;
+/**
+ * A spreadsheet rounds to the millisecond, and shows a time rounded to its format. Either can turn the last moment of a
+ * month into the first of the next, so a finer time is text, and one with milliseconds gets `fineStyle`, which shows them.
+ */
+function momentWriter(style: number, fineStyle = style): CellWriter {
+  const isTime = style === TIME_STYLE;
   return (text) => {
     const micros = microsOf(text);
-    const serial = micros === undefined ? NaN : origin + Number(micros) / Number(DAY_MICROS);
-    return serial >= (origin && FIRST_TRUE_DAY) ? ` s="${style}"><v>${serial}</v></c>` : undefined;
+    if (micros === undefined || micros % 1000n !== 0n) return undefined;
+    const serial = (isTime ? 0 : DAYS_BEFORE_1970) + Number(micros) / Number(DAY_MICROS);
+    // 24:00:00 would show as the start of the day.
+    if (isTime ? serial >= 1 : serial < FIRST_TRUE_DAY) return undefined;
+    return ` s="${micros % 1_000_000n === 0n ? style : fineStyle}"><v>${serial}</v></c>`;
   };
 }
 
 export function cellWriter({ name, type }: Column): CellWriter {
   if (type === "BOOLEAN") return (text) => ` t="b"><v>${text === "true" ? 1 : 0}</v></c>`;
   if (type === "DATE") return momentWriter(DATE_STYLE);
-  if (type === "TIME") return momentWriter(TIME_STYLE);
-  if (/^TIMESTAMP(_\w+)?$/.test(type)) return momentWriter(TIMESTAMP_STYLE);
+  if (type === "TIME") return momentWriter(TIME_STYLE, FINE_TIME_STYLE);
+  if (/^TIMESTAMP(_\w+)?$/.test(type)) return momentWriter(TIMESTAMP_STYLE, FINE_TIMESTAMP_STYLE);
   if (type === "DOUBLE" || type === "FLOAT")
     return (text) => (/inf|nan/.test(text) ? undefined : `><v>${text}</v></c>`);
   if (!isNumericType(type)) return (text) => textCell(text, name);
   const scale = Number(/,(\d+)\)$/.exec(type)?.[1] ?? 0);
-  const style = scale > 0 ? Math.min(TIME_STYLE + scale, FORMATS.length - 1) : 0;
+  const style = scale > 0 ? Math.min(FINE_TIME_STYLE + scale, FORMATS.length - 1) : 0;
   return (text) => {
     const fits = text.length <= EXCEL_DIGITS || text.replace(/\D/g, "").replace(/^0+|0+$/g, "").length <= EXCEL_DIGITS;
     return fits ? ` s="${style}"><v>${text}</v></c>` : undefined;

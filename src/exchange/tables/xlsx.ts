@@ -41,7 +41,10 @@ async function* sheetXml({ name, columns, batches }: Outgoing, remarks: Set<stri
   const writers = columns.map(cellWriter);
   // A column that is too narrow for its number shows ####.
   const widths = columns.map(({ name: heading, type }, i) => {
-    const width = Math.min(50, Math.max(heading.length + 3, /^(TIMESTAMP|VARCHAR)/.test(type) ? 21 : 16));
+    const width = Math.min(
+      50,
+      Math.max(heading.length + 3, type.startsWith("TIMESTAMP") ? 26 : type === "VARCHAR" ? 21 : 16),
+    );
     return `<col min="${i + 1}" max="${i + 1}" width="${width}" customWidth="1"/>`;
   });
   const header = columns.map((column, i) => `<c r="${letters[i]}1"${textCell(column.name, column.name, HEADER_STYLE)}`);

@@ -51,6 +51,29 @@ test("another reader finds real numbers and dates in an xlsx, and no formula", a
   expect(remarks).toHaveLength(3);
 });
 
+test.each([
+  ["TIMESTAMP", "2026-07-31 23:59:59.999999", "s"],
+  ["TIMESTAMP", "2026-07-31 23:59:59.9996", "s"],
+  ["TIMESTAMP", "2026-07-31 23:59:59.999", "n"],
+  ["TIMESTAMP", "9999-11-30 23:59:59.999", "n"],
+  ["TIMESTAMP", "1969-12-31 23:59:59.997", "n"],
+  ["TIMESTAMP_S", "2026-07-31 23:59:59", "n"],
+  ["TIMESTAMP_MS", "2026-07-31 23:59:59.501", "n"],
+  ["TIMESTAMP_NS", "2026-07-31 23:59:59.999999999", "s"],
+  ["TIME", "23:59:59.999999", "s"],
+  ["TIME", "23:59:59.999", "n"],
+  ["TIME", "24:00:00", "s"],
+])("the %s %s keeps its day and its digits in every format", async (type, text, cellType) => {
+  const sql = `SELECT ${type} '${text}' AS moment`;
+  const { file, remarks } = await saved(sql, "xlsx");
+  const cell = (await readBySheetJS(file)).Sheets.subject.A2;
+  expect([cell.t, cell.w, remarks.length]).toEqual([cellType, text, cellType === "s" ? 1 : 0]);
+  expect(await (await saved(sql, "csv")).file.text()).toBe(`moment\r\n${text}\r\n`);
+  const parquet = await saved(sql, "parquet");
+  await addFile(parquet.session, parquet.file, { name: "again" });
+  expect(await rowsOf(parquet.session, "again")).toEqual([[text]]);
+});
+
 test("any text survives an xlsx", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "binary", maxLength: 4 }),
