@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from "../model/refusal.ts";
+import { TOO_DEEP } from "../sql/depth.ts";
 
 /** The engine's refusal of a statement, in words for a person. */
 export class QueryError extends Refusal {
@@ -20,6 +21,17 @@ export function engineStopped(cause: string): Refusal {
   return new Refusal("engine-stopped", `The SQL engine stopped (${cause}) and has been restarted. Try again.`);
 }
 
+/** A statement with more FROM clauses than this can overflow the engine's own stack, which shows as any kind of trap. */
+const MANY_BLOCKS = 200;
+
+/** For the statement that stopped the engine, where its depth did: trying again would not help. */
+export function stackOverflow(cause: string, statement: string): Refusal | undefined {
+  const isOverflow =
+    /^(Maximum call stack|too much recursion)/.test(cause) ||
+    (statement.match(/\bfrom\b/gi)?.length ?? 0) > MANY_BLOCKS;
+  return isOverflow && statement !== "" ? new Refusal("engine-stopped", TOO_DEEP) : undefined;
+}
+
 export function engineUnavailable(cause: string): Refusal {
   return new Refusal(
     "engine-unavailable",
@@ -27,8 +39,16 @@ export function engineUnavailable(cause: string): Refusal {
   );
 }
 
+const COLLATION_ADVICE =
+  "Language collations need DuckDB's icu extension, which Whence does not have. Use COLLATE NOCASE or NOACCENT.";
+const NEEDS_ZONES =
+  /^(Unimplemented type for cast|No function matches).*WITH TIME ZONE|has a timestamp that is not UTC/;
+
 const EXTENSION_ADVICE: Record<string, string> = {
-  icu: "Time zones and language collations need DuckDB's icu extension, which Whence does not have. Use TIMESTAMP instead of TIMESTAMPTZ, and COLLATE NOCASE or NOACCENT.",
+  icu:
+    "Time zones need DuckDB's icu extension, which Whence does not have. For a time with an offset, such as +02:00, " +
+    "x::TIMESTAMPTZ::TIMESTAMP gives the time in UTC. For another zone, add its hours on that date: " +
+    "x::TIMESTAMPTZ::TIMESTAMP + INTERVAL 2 HOUR. Do not cast such text straight to TIMESTAMP or DATE, which drops the offset.",
   json: "JSON needs DuckDB's json extension, which Whence does not have. Use regexp_extract or a STRUCT, or import the JSON as a file.",
   excel:
     "This needs DuckDB's excel extension, which Whence does not have. Use format() or strftime(), and drop workbooks on the page.",
@@ -43,7 +63,7 @@ export function readQueryError(error: unknown, statement: string): QueryError | 
 
   const missing = /^Table with name (.*?) does not exist!|^Cannot access file "(.*)" - file system/s.exec(message);
   const missingTable = missing?.[1] ?? missing?.[2];
-  const failure = new QueryError(...explain(type, message, missingTable));
+  const failure = new QueryError(...explain(type, message, statement, missingTable));
   failure.missingTable = missingTable;
   if (place) {
     const [, label = "", line, excerpt = "", indent = ""] = place;
@@ -72,7 +92,12 @@ function locate(statement: string, line: number, excerpt: string, caret: number)
   return found < 0 ? undefined : found + caret - cut;
 }
 
-function explain(type: string | undefined, message: string, missingTable?: string): [code: string, message: string] {
+function explain(
+  type: string | undefined,
+  message: string,
+  statement: string,
+  missingTable?: string,
+): [code: string, message: string] {
   if (missingTable !== undefined) return ["unknown-table", `There is no source or cell called ${missingTable}.`];
   if (type === "Out of Memory" || /^(Allocation failure|std::bad_alloc)/.test(message)) {
     return [
@@ -86,9 +111,13 @@ function explain(type: string | undefined, message: string, missingTable?: strin
       "A column cannot hold (a, b) as one value. Remove the brackets, or name the fields: {a: 1, b: 2}.",
     ];
   }
-  const needsZones = /^Unimplemented type for cast.*WITH TIME ZONE/.test(message);
-  const extension = needsZones ? "icu" : /(?:required extension '|exists in the )(\w+)/.exec(message)?.[1];
+  if (message.startsWith("Max expression depth limit")) return ["query-failed", TOO_DEEP];
+  const extension = NEEDS_ZONES.test(message)
+    ? "icu"
+    : /(?:required extension '|exists in the )(\w+)/.exec(message)?.[1];
   if (extension === undefined) return ["query-failed", message];
-  const advice = EXTENSION_ADVICE[extension];
+  // DuckDB names the extension, and not what it is needed for.
+  const isCollation = extension === "icu" && /\bcollate\s+(?![\s"]*(nocase|noaccent|nfc)\b)/i.test(statement);
+  const advice = isCollation ? COLLATION_ADVICE : EXTENSION_ADVICE[extension];
   return ["needs-extension", advice ?? `This needs DuckDB's ${extension} extension, which Whence does not have.`];
 }

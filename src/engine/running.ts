@@ -1,7 +1,7 @@
 import type { AsyncDuckDB, AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import { messageOf } from "../model/refusal.ts";
 import type { Driver, Instance } from "./driver.ts";
-import { engineStopped, engineUnavailable, readQueryError } from "./errors.ts";
+import { engineStopped, engineUnavailable, readQueryError, stackOverflow } from "./errors.ts";
 import { clockMacrosSql, lockdownSql, tableGuardSql } from "./setup.ts";
 
 /** The life of one worker. DuckDB-WASM never settles a call to a dead worker, so every call goes through `watch`. */
@@ -55,8 +55,10 @@ export class Running {
         .then(resolve, (error: unknown) => {
           const failure = readQueryError(error, statement);
           if (failure?.code === "out-of-memory") this.ranOutOfMemory = true;
-          if (failure) reject(failure);
-          else this.stop(messageOf(error));
+          if (failure) return reject(failure);
+          const overflow = stackOverflow(messageOf(error), statement);
+          if (overflow) reject(overflow);
+          this.stop(messageOf(error));
         })
         .finally(() => this.#waiting.delete(reject));
     });

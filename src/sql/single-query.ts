@@ -1,3 +1,4 @@
+import { depthProblem, MAX_SQL_TERMS } from "./depth.ts";
 import { wordSet } from "./keywords.ts";
 import { calledAt, cteTest, parameterAt } from "./mentions.ts";
 import { foldName } from "./names.ts";
@@ -44,7 +45,9 @@ export function checkSingleQuery(sql: string): SingleQuery {
     bracketProblem(tokens) ??
     statementProblem(tokens) ??
     tableProblem(sql, tokens) ??
-    callProblem(sql, tokens);
+    callProblem(sql, tokens) ??
+    // Shorter SQL cannot pass either limit, and so need not be parsed.
+    (tokens.length > MAX_SQL_TERMS ? depthProblem(sql) : undefined);
   return message ? { ok: false, message } : { ok: true, query: sql.slice(0, all[tokens.length]?.start) };
 }
 

@@ -184,6 +184,7 @@ test.each<[string, string | Uint8Array, string, RegExp]>([
   ["a bad line", '{"a": 1}\n\n{"a": 2\n{"a": 3}', "damaged", /line 3 is not/],
   ["a repeated key", '[{"a": 1, "a": 2}]', "damaged", /"a" twice/],
   ["a wide JSON row", `[[${"1,".repeat(16_384)}1]]`, "file-too-large", /16,384/],
+  ["deep JSON", `${"[".repeat(201)}1${"]".repeat(201)}`, "file-too-large", /nested too deeply: line 1 .* limit of 200/],
   ["a wide HTML row", `<table><tr>${"<td colspan=1000>a".repeat(18)}</table>`, "file-too-large", /16,384/],
   ["a wide ods row", odsOf(odsTable(odsRow(odsOne(16_385)))), "file-too-large", /16,384/],
   ["an ods filled by repeats", odsOf(odsTable(odsRow(odsOne(16_384), 1_048_576))), "file-too-large", /repeats/],

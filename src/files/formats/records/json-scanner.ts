@@ -1,3 +1,4 @@
+import { Refusal } from "../../../model/refusal.ts";
 import { Damage } from "../../workbook/unreadable.ts";
 
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|NaN|-?Infinity/y;
@@ -7,12 +8,14 @@ const DEEPEST = 200;
 /** Reads JSON a value at a time. `JSON.parse` would round numbers, and does not tell on which line a value is. */
 export class JsonScanner {
   readonly source: string;
+  readonly #fileName: string;
   at = 0;
   line = 1;
   #depth = 0;
 
-  constructor(source: string) {
+  constructor(source: string, fileName: string) {
     this.source = source;
+    this.#fileName = fileName;
   }
 
   /** The next character that is not space, or "" at the end. */
@@ -78,7 +81,13 @@ export class JsonScanner {
   }
 
   #sequence(opening: string, closing: string, onItem: () => void): void {
-    if (++this.#depth > DEEPEST) throw new Damage(`line ${this.line} is nested more than ${DEEPEST} deep`);
+    if (++this.#depth > DEEPEST) {
+      const cause = `line ${this.line} passes the limit of ${DEEPEST} lists and objects inside one another`;
+      throw new Refusal(
+        "file-too-large",
+        `${this.#fileName} is nested too deeply: ${cause}. Export it with flatter records.`,
+      );
+    }
     this.#expect(opening);
     for (let isFirst = true; this.peek() !== closing; isFirst = false) {
       if (!isFirst) this.#expect(",");

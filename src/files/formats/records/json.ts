@@ -58,7 +58,7 @@ function readLines(json: JsonScanner, readRecord: () => void): void {
 /** JSON and JSON Lines. */
 export function readJson(bytes: Uint8Array, fileName: string, options: ReadOptions): FileGrid {
   const { content, encoding, notices } = decodeWhole(bytes, fileName, options.encoding);
-  const json = new JsonScanner(content);
+  const json = new JsonScanner(content, fileName);
   const rows = new JsonRows(json, fileName);
   let reportedAt = 0;
   const readRecord = (): void => {
@@ -66,7 +66,7 @@ export function readJson(bytes: Uint8Array, fileName: string, options: ReadOptio
     if (json.at - reportedAt > content.length / 100) options.onProgress((reportedAt = json.at) / content.length);
   };
 
-  const ahead = new JsonScanner(content);
+  const ahead = new JsonScanner(content, fileName);
   const members = ahead.peek() === "{" ? membersOf(ahead) : void ahead.raw();
   const isOneValue = ahead.peek() === "";
   const list = isOneValue && members ? wrappedList(members, fileName) : undefined;
