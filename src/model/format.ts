@@ -33,7 +33,7 @@ const RunsSchema = v.pipe(
   v.array(PackedRunSchema),
   v.rawTransform(({ dataset, addIssue, NEVER }) => {
     const runs = unpackRuns(dataset.value);
-    if (!runs) addIssue({ message: "a kept run refers to something that the one before it lacks" });
+    if (!runs) addIssue({ message: "a run refers to something that the one before it lacks" });
     return runs ?? NEVER;
   }),
   v.checkItems(

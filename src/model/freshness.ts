@@ -17,7 +17,14 @@ import {
 } from "./workspace.ts";
 
 export type Staleness =
-  "never-run" | "edited" | "input-changed" | "input-gone" | "date-changed" | "upstream-stale" | "check-pending";
+  | "never-run"
+  | "edited"
+  | "input-changed"
+  | "input-gone"
+  | "date-changed"
+  | "rounded"
+  | "upstream-stale"
+  | "check-pending";
 
 /** `reason` is a sentence for a person. */
 export type Status =
@@ -67,6 +74,7 @@ export function canRebuild(analysis: Analysis, cell: Cell): boolean {
   const result = analysis.outcomes[cell.id]?.result;
   return (
     result?.repeatable === true &&
+    result.rounding !== "suspected" &&
     result.table.received !== "sender" &&
     !analysis.graph.cycles.has(cell.id) &&
     sameEvidence(result.evidence, presentEvidence(analysis, cell))
@@ -144,6 +152,9 @@ function ownStatus(workspace: Workspace, cell: Cell, now: Evidence, last: Result
   }
   if (referencesOf(cell).readsClock && dayOf(last.clock) !== today) {
     return stale("date-changed", `It reads the clock, and last ran on ${dayOf(last.clock)}.`);
+  }
+  if (last.rounding === "suspected") {
+    return stale("rounded", "An earlier version of Whence computed it, and may have dropped decimals.");
   }
   return FRESH;
 }

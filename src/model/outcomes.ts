@@ -26,6 +26,8 @@ export const ResultSchema = v.object({
   repeatable: v.boolean(),
   /** A collation changes what the cells below compute, yet shows in neither the values nor the type. */
   collated: v.boolean(),
+  /** It ran without the casts that keep decimals, and may have lost some. In a past run it stays "as-recorded". */
+  rounding: v.optional(v.picklist(["suspected", "as-recorded"])),
 });
 export type Result = v.InferOutput<typeof ResultSchema>;
 

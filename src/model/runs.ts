@@ -62,6 +62,8 @@ export const SourceRunSchema = v.object({
   cancelled: v.boolean(),
   /** Since the run before. Absent where that is not known. */
   changes: v.optional(v.array(ChangeSchema)),
+  /** How many records between it and the one before have been let go. */
+  goneBefore: v.optional(CountSchema),
   /** The name that it is pinned under. */
   pin: v.optional(v.string()),
   /** Present for as long as the run is kept. */

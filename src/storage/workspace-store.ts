@@ -1,9 +1,8 @@
 import * as v from "valibot";
 import { FORMAT, readContents, type Contents } from "../model/format.ts";
-import { basesOf, packRun } from "../model/history/packing.ts";
-import type { SourceRun } from "../model/runs.ts";
 import { revisionOf, type Batch, type Database } from "./database.ts";
-import { headKey, recordKey, runRecord, type AssetKey } from "./keys.ts";
+import { headKey, recordKey, type AssetKey } from "./keys.ts";
+import { StoredRuns } from "./stored-runs.ts";
 
 const ASSET = /^(file|cache|page)\//;
 
@@ -12,7 +11,7 @@ export class WorkspaceStore {
   readonly id: string;
   readonly #database: Database;
   #revision = 0;
-  #runs: readonly SourceRun[] = [];
+  #runs = StoredRuns.NONE;
   #assets = new Set<AssetKey>();
 
   constructor(database: Database, id: string) {
@@ -27,15 +26,16 @@ export class WorkspaceStore {
   async load(label: string): Promise<Contents> {
     const found = await this.#database.entries(headKey(this.id), this.#key("document"), this.#key("run/"));
     const records = new Map(found);
-    const runs = found.filter(([key]) => key.startsWith(this.#key("run/"))).map(([, run]) => run);
+    const runRecords = found.filter(([key]) => key.startsWith(this.#key("run/")));
+    const runs = runRecords.map(([, run]) => run);
     const document = records.get(this.#key("document"));
     const contents = readContents({ ...(v.is(v.object({}), document) ? document : {}), runs }, label);
 
     const names = (await this.#database.keys(this.#key(""))).map((key) => key.slice(this.#key("").length));
     this.#assets = new Set(names.filter((name): name is AssetKey => ASSET.test(name)));
     this.#revision = revisionOf(records.get(headKey(this.id)));
-    // Runs of an older format are all written again, in the same transaction as the migrated document.
-    this.#runs = v.is(v.object({ format: v.literal(FORMAT) }), document) ? contents.runs : [];
+    const numbers = runRecords.map(([key]) => Number(key.slice(this.#key("run/").length)));
+    this.#runs = StoredRuns.loaded(contents.runs, numbers, v.is(v.object({ format: v.literal(FORMAT) }), document));
     return contents;
   }
 
@@ -55,29 +55,29 @@ export class WorkspaceStore {
     now: Date,
   ): Promise<void> {
     const head = { revision: this.#revision + 1, name: workspace.name, updatedAt: now.toISOString() };
-    const [bases, storedBases] = [basesOf(runs), basesOf(this.#runs)];
-    const changedRuns = runs.flatMap((run, i): Batch["puts"] =>
-      run === this.#runs[i] && bases[i] === storedBases[i] ? [] : [[this.#key(runRecord(i)), packRun(run, bases[i])]],
-    );
+    const { stored, puts, deletes } = this.#runs.changeTo(runs);
     const unwanted = [...this.#assets].filter((asset) => !wanted.has(asset));
-    await this.changeAssets(added, unwanted, [
-      [headKey(this.id), head],
-      [this.#key("document"), { format: FORMAT, workspace, outcomes }],
-      ...changedRuns,
-    ]);
+    await this.changeAssets(added, unwanted, {
+      puts: [
+        [headKey(this.id), head],
+        [this.#key("document"), { format: FORMAT, workspace, outcomes }],
+        ...puts.map(([record, run]): [string, unknown] => [this.#key(record), run]),
+      ],
+      deletes: deletes.map((record) => this.#key(record)),
+    });
     this.#revision = head.revision;
-    this.#runs = runs;
+    this.#runs = stored;
   }
 
   async changeAssets(
     added: ReadonlyMap<AssetKey, unknown>,
     removed: readonly AssetKey[],
-    records: Batch["puts"] = [],
+    records: Batch = { puts: [], deletes: [] },
   ): Promise<void> {
     await this.#database.commit({
       expect: { key: headKey(this.id), revision: this.#revision },
-      puts: [...records, ...Array.from(added, ([asset, value]): [string, unknown] => [this.#key(asset), value])],
-      deletes: removed.map((asset) => this.#key(asset)),
+      puts: [...records.puts, ...Array.from(added, ([asset, value]): [string, unknown] => [this.#key(asset), value])],
+      deletes: [...records.deletes, ...removed.map((asset) => this.#key(asset))],
     });
     for (const asset of removed) this.#assets.delete(asset);
     for (const asset of added.keys()) this.#assets.add(asset);

@@ -4,7 +4,7 @@ import { SourceLog } from "../../model/history/source-records.ts";
 import { newId } from "../../model/ids.ts";
 import type { CheckRun, SourceRun } from "../../model/runs.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import { recordRun } from "../history/record.ts";
+import { dropOldRecords, recordRun } from "../history/record.ts";
 import type { Session, TaskControl } from "../session.ts";
 import { CheckRound, type Choice } from "./rounds.ts";
 
@@ -48,5 +48,6 @@ export async function evaluateChosen(session: Session, choose: Choice, control: 
     if (!check) break;
     await round.evaluate(check, record);
   }
+  if (checks.length > 0) dropOldRecords(session);
   return checks;
 }

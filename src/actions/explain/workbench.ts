@@ -54,10 +54,10 @@ export class Workbench {
     return built;
   }
 
-  async scopeOf({ inputs, parameters, clock }: CellPlan): Promise<Scope> {
+  async scopeOf({ inputs, parameters, clock, asWritten }: CellPlan): Promise<Scope> {
     const tables: Scope["tables"] = [];
     for (const { name, plan } of inputs) tables.push({ name, ...(await this.table(plan)) });
-    return { tables, parameters, clock };
+    return { tables, parameters, clock, asWritten };
   }
 
   async #ready(plan: Plan): Promise<ComparedTable | undefined> {
@@ -100,10 +100,11 @@ export class Workbench {
     );
     const joinsIn = (plan: CellPlan): boolean =>
       this.#halfway.namesAgree(plan, last) &&
+      plan.asWritten === last.asWritten &&
       (plan.clock === last.clock || !referencesOf(plan.node).readsClock) &&
       mentions.filter((mentioned) => mentioned === plan).length === 1;
 
-    const scope: Scope = { tables: [], parameters: [], clock: last.clock };
+    const scope: Scope = { tables: [], parameters: [], clock: last.clock, asWritten: last.asWritten };
     const views: Chain["views"] = [];
     const taken = new Set<Plan>();
     const take = async (cell: CellPlan): Promise<string> => {

@@ -5,6 +5,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { isTableNode } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
 import { viewableNode } from "../viewable.ts";
+import { exactTexts } from "./exact-sql.ts";
 import type { Handover } from "./handover.ts";
 import { outgoing } from "./tables.ts";
 
@@ -15,7 +16,9 @@ export function exportDbt(session: Session): Promise<Handover> {
     if (!session.workspace.nodes.some(isTableNode)) {
       throw new Refusal("nothing-to-export", "There is no source or cell to put in a dbt project. Add one first.");
     }
-    const { name, texts, data, notCarried } = planProject(session.analysis);
+    const { analysis } = session;
+    const exact = await exactTexts(session, control.signal);
+    const { name, texts, data, notCarried } = planProject(analysis, exact);
     const tables = data.map(({ path, node }) => ({
       path,
       rows: outgoing(session, viewableNode(session, node), control),

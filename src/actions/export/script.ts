@@ -7,6 +7,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { isTableNode } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
 import { viewableNode } from "../viewable.ts";
+import { exactTexts } from "./exact-sql.ts";
 import type { Handover } from "./handover.ts";
 import { outgoing } from "./tables.ts";
 
@@ -18,11 +19,13 @@ export function exportScript(session: Session): Promise<Handover> {
     if (!analysis.workspace.nodes.some(isTableNode)) {
       throw new Refusal("nothing-to-export", "There is no source or cell to put in a script. Add one first.");
     }
-    const plan = planScript(analysis);
+    const exact = await exactTexts(session, control.signal);
+    const plan = planScript(analysis, exact);
     const now = localClock(session.host.now());
     const blob = await writeScript({
       analysis,
       plan,
+      exact,
       data: plan.sources.map(({ id }) => outgoing(session, viewableNode(session, id), control)),
       clockOf: (cell) =>
         borrowClockSql((plan.fresh.includes(cell) && analysis.outcomes[cell.id]?.result?.clock) || now),

@@ -15,7 +15,7 @@ export interface HistoryCost {
 
 export async function costOf(contents: Contents, read: (asset: AssetKey) => Promise<unknown>): Promise<HistoryCost> {
   const kept = contents.runs.filter(isKept);
-  const records = packRuns(kept).reduce((sum, { snapshot }) => sum + sizeOf(snapshot), 0);
+  const records = packRuns(contents.runs).reduce((sum, { snapshot }) => sum + (snapshot ? sizeOf(snapshot) : 0), 0);
   const bytes = { files: 0, caches: 0, records };
   const present = wantedAssets({ ...contents, runs: [] });
   const earlier = [...wantedAssets(contents)].filter((asset) => !present.has(asset));

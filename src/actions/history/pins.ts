@@ -1,5 +1,6 @@
 import { asRecordOnly, getKeptRun, getRun, isKept, isKeptOnlyByPin, pruned } from "../../model/history/kept.ts";
 import { keptFiles } from "../../model/history/needs.ts";
+import { checkRoomForPins } from "../../model/history/retention.ts";
 import { checkName } from "../../model/naming.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -18,7 +19,9 @@ export function pinRun(session: Session, runId: string, name: string): void {
   checkName(name);
   const holder = runs.find(({ id, pin }) => id !== runId && pin !== undefined && foldName(pin) === foldName(name));
   if (holder) throw new Refusal("name-taken", `Another run is pinned as ${holder.pin}. Choose another name.`);
-  session.state.update({ runs: runs.with(runs.indexOf(run), { ...run, pin: name }) });
+  const withPin = runs.with(runs.indexOf(run), { ...run, pin: name });
+  if (run.pin === undefined) checkRoomForPins(withPin);
+  session.state.update({ runs: withPin });
   followPin(session, run, name);
 }
 

@@ -1,5 +1,6 @@
 import { changesBetween } from "../../model/history/changes.ts";
 import { pruned } from "../../model/history/kept.ts";
+import { retained } from "../../model/history/retention.ts";
 import { takeSnapshot } from "../../model/history/snapshot.ts";
 import type { SourceRun } from "../../model/runs.ts";
 import type { Session } from "../session.ts";
@@ -15,7 +16,7 @@ export function recordRun(session: Session, run: SourceRun): void {
   session.state.update({ runs: [...runsBefore(session, run), run] });
 }
 
-/** Records a run that has ended, with the workspace as it now stands, and lets the oldest snapshot go. */
+/** Records a run that has ended, with the workspace as it now stands, and lets the oldest snapshot and records go. */
 export function recordEnd(session: Session, run: SourceRun): void {
   const { workspace, outcomes } = session.state.value;
   const earlier = runsBefore(session, run);
@@ -30,5 +31,10 @@ export function recordEnd(session: Session, run: SourceRun): void {
       ...(pins.length > 0 && { pins: Object.fromEntries(pins) }),
     },
   };
-  session.state.update({ runs: pruned([...earlier, ended]) });
+  session.state.update({ runs: retained(pruned([...earlier, ended]), workspace) });
+}
+
+export function dropOldRecords({ state }: Session): void {
+  const runs = retained(state.value.runs, state.value.workspace);
+  if (runs !== state.value.runs) state.update({ runs });
 }

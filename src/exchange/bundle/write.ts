@@ -35,7 +35,7 @@ function partsOf({ contents, files, caches }: Bundle): Part[] {
     parts.push({ path: `files/${sha256.slice(0, 16)}/${safeFileName(name)}`, role: "file", blob });
   }
   for (const [version, blob] of caches) parts.push({ path: `caches/${version}.duckdb`, role: "cache", version, blob });
-  parts.push({ path: "runs.json", role: "runs", blob: new Blob([JSON.stringify(packRuns(contents.runs), null, 2)]) });
+  parts.push({ path: "runs.json", role: "runs", blob: new Blob([JSON.stringify(packRuns(contents.runs))]) });
   return parts;
 }
 

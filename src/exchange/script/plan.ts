@@ -1,6 +1,7 @@
 import { allChecks } from "../../model/checks/list.ts";
 import { statusOf, type Analysis } from "../../model/freshness.ts";
 import { getNode, nodesOfKind, type Cell, type Node, type Source } from "../../model/workspace.ts";
+import type { ExactTexts } from "../exact-texts.ts";
 import { leftOut, leftOutSentences } from "../left-out.ts";
 import { otherResults } from "../other-results.ts";
 import { shellObstacle } from "./shell-text.ts";
@@ -14,7 +15,7 @@ export interface ScriptPlan {
   notCarried: string[];
 }
 
-export function planScript(analysis: Analysis): ScriptPlan {
+export function planScript(analysis: Analysis, exact: ExactTexts): ScriptPlan {
   const { workspace, graph } = analysis;
   const reasons = leftOut(analysis, (node) => obstacle(analysis, node));
   const kept = graph.order.filter((id) => !reasons.has(id)).map((id) => getNode(workspace, id));
@@ -24,6 +25,7 @@ export function planScript(analysis: Analysis): ScriptPlan {
   const notCarried = [
     ...leftOutSentences(workspace, reasons),
     ...stale.map(({ name }) => `${name} is stale, so the script may fail there, or give other rows than Whence shows.`),
+    ...exact.refused,
     ...cells.flatMap(otherResults),
     ...nodesOfKind(workspace, "report").map(({ name }) => `The report ${name} is not in the script.`),
   ];

@@ -5,6 +5,7 @@ import { getNode, isTableNode, nodesOfKind, type Cell, type Node, type Parameter
 import { quoteName } from "../../sql/names.ts";
 import { withoutClosingSemicolons } from "../../sql/token-list.ts";
 import { tokenize } from "../../sql/tokens.ts";
+import type { ExactTexts } from "../exact-texts.ts";
 import type { Outgoing } from "../tables/outgoing.ts";
 import type { ScriptPlan } from "./plan.ts";
 import { commentLines, queryForShell, textOnOneLine } from "./shell-text.ts";
@@ -15,6 +16,7 @@ const VALUES_PER_INSERT = 5000;
 export interface ScriptInputs {
   analysis: Analysis;
   plan: ScriptPlan;
+  exact: ExactTexts;
   /** One for each of the plan's sources. */
   data: Outgoing[];
   /** The statements around a cell that reads the clock. */
@@ -80,8 +82,9 @@ async function* inserts({ name, columns, batches }: Outgoing): AsyncGenerator<st
 
 function cellSql(inputs: ScriptInputs, cell: Cell): string {
   const { workspace, graph } = inputs.analysis;
-  const tokens = tokenize(cell.sql);
-  const query = queryForShell(cell.sql.slice(0, tokens[withoutClosingSemicolons(tokens).length]?.start));
+  const sql = inputs.exact.sqlOf(cell);
+  const tokens = tokenize(sql);
+  const query = queryForShell(sql.slice(0, tokens[withoutClosingSemicolons(tokens).length]?.start));
   const statements = [`CREATE OR REPLACE TABLE ${quoteName(cell.name)} AS FROM (\n${query}\n);`];
   const around = (before: string, after: string): void => {
     statements.unshift(before);

@@ -44,7 +44,7 @@ export type Change =
   /** `before` and `after` are the SQL. One is empty where the node was then, or is now, a source. */
   | (OfNode & { cause: "sql"; before: string; after: string })
   /** The cell ran again and gave other rows, with nothing else changed. */
-  | (OfNode & { cause: "rerun" });
+  | (OfNode & { cause: "rerun"; keepsDecimals?: true });
 
 export type Cause = Change["cause"];
 

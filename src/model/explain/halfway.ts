@@ -23,6 +23,8 @@ export interface SourcePlan extends Planned {
 export interface CellPlan extends Planned {
   node: Cell;
   clock: string;
+  /** As its run has it, without the casts that keep decimals. */
+  asWritten: boolean;
   inputs: { name: string; plan: Plan }[];
   parameters: { name: string; value: ParameterValue }[];
 }
@@ -100,7 +102,9 @@ export class Halfway {
     }
     if (node.kind !== "cell") throw new Error(`${node.name} has no table.`);
 
-    const plan: CellPlan = { id, key: 0, side, node, clock: this.#clock(twin, applied), inputs: [], parameters: [] };
+    const asWritten = resultOf(this.pairing, side, node)?.rounding === "as-recorded";
+    const clock = this.#clock(twin, applied);
+    const plan: CellPlan = { id, key: 0, side, node, clock, asWritten, inputs: [], parameters: [] };
     const facts: string[] = [];
     for (const { id: inputId, name } of this.pairing.inputsOf(side, node)) {
       const input = this.#choose(inputId, applied).node;

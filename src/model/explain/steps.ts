@@ -47,6 +47,10 @@ function cellChange(pairing: Pairing, { id, before, after }: Twin, parameters: S
   if (!before || !after || (before.kind !== "cell" && after.kind !== "cell")) return undefined;
   const about = { node: id, name: after.name };
   if (before.kind === "cell" && after.kind === "cell" && !isEdited(pairing, before, after, parameters)) {
+    const [was, is] = [resultOf(pairing, "before", before), resultOf(pairing, "after", after)];
+    if (was?.rounding && !is?.rounding && was.table.version !== is?.table.version) {
+      return { cause: "rerun", ...about, keepsDecimals: true };
+    }
     return gaveOtherRowsByChance(pairing, before, after) ? { cause: "rerun", ...about } : undefined;
   }
   const sqlOf = (node: Node): string => (node.kind === "cell" ? node.sql : "");

@@ -45,8 +45,13 @@ function versionsWithSameRows(
   version: string | undefined,
 ): Set<string | undefined> {
   const same = new Set([version]);
+  // The rows may have changed in a run whose record has gone.
+  const lastGap = Math.max(
+    0,
+    runs.findLastIndex(({ goneBefore }) => goneBefore),
+  );
   let isSameAsNext = false;
-  for (const { cells } of runs.toReversed()) {
+  for (const { cells } of runs.slice(lastGap).reverse()) {
     const outcome = cells.find(({ node }) => node === id)?.outcome;
     if (outcome?.kind !== "succeeded") continue;
     if (isSameAsNext) same.add(outcome.table.version);

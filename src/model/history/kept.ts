@@ -11,7 +11,6 @@ export function isKept(run: SourceRun): run is KeptRun {
   return run.snapshot !== undefined;
 }
 
-/** The name that the run is pinned under. */
 /** It found nothing changed, and gave no new rows. */
 function changedNothing({ changes, cells }: SourceRun): boolean {
   return changes?.length === 0 && cells.every(({ outcome }) => outcome.kind !== "succeeded" || outcome.unchanged);

@@ -1,88 +1,92 @@
 import * as v from "valibot";
-import { OutcomeSchema, type Outcome } from "../outcomes.ts";
-import { SourceRunSchema, type SourceRun } from "../runs.ts";
-import { IdSchema } from "../table.ts";
-import { findNode, NodeSchema, WorkspaceSchema, type Node } from "../workspace.ts";
-import { SnapshotSchema, type Snapshot } from "./snapshot.ts";
+import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "../runs.ts";
+import { Lacking } from "./packing/repeats.ts";
+import { PackedSnapshotSchema, packSnapshot, unpackSnapshot } from "./packing/snapshots.ts";
+import { PackedCellRunSchema, PackedCheckRunSchema } from "./packing/steps.ts";
+import { packCellRun, packCheckRun, unpackCellRun, unpackCheckRun } from "./packing/steps.ts";
+import type { Snapshot } from "./snapshot.ts";
 
-const SAME = "same";
-
-/**
- * A run as storage and bundles hold it. Where a node or an outcome is as in the snapshot before, its id or "same"
- * stands for it, so that 20 snapshots of a large workspace cost little more than one.
- */
+/** A run as storage and bundles hold it: without what it repeats of the runs before it. */
 export const PackedRunSchema = v.object({
   ...SourceRunSchema.entries,
-  snapshot: v.optional(
-    v.object({
-      ...SnapshotSchema.entries,
-      workspace: v.object({
-        ...WorkspaceSchema.entries,
-        nodes: v.array(v.lazy((node) => (typeof node === "string" ? IdSchema : NodeSchema))),
-      }),
-      outcomes: v.record(
-        IdSchema,
-        v.lazy((outcome) => (outcome === SAME ? v.literal(SAME) : OutcomeSchema)),
-      ),
-    }),
-  ),
+  cells: v.array(PackedCellRunSchema),
+  checks: v.optional(v.array(PackedCheckRunSchema)),
+  snapshot: v.optional(PackedSnapshotSchema),
 });
 export type PackedRun = v.InferOutput<typeof PackedRunSchema>;
 
-/** For each run that is kept, the snapshot that it is packed against. */
-export function basesOf(runs: readonly SourceRun[]): (Snapshot | undefined)[] {
-  let last: Snapshot | undefined;
-  return runs.map(({ snapshot }) => {
-    const base = snapshot && last;
-    last = snapshot ?? last;
-    return base;
+type CheckName = Pick<CheckRun, "node" | "check">;
+
+/** The last of each thing in the runs so far, which is what the next run is packed against. */
+class Bases {
+  snapshot: Snapshot | undefined;
+  readonly #cells = new Map<string, CellRun>();
+  readonly #checks = new Map<string, CheckRun>();
+
+  takeIn({ cells, checks = [], snapshot }: SourceRun): void {
+    for (const cell of cells) this.#cells.set(cell.node, cell);
+    for (const check of checks) this.#checks.set(`${check.node} ${check.check}`, check);
+    this.snapshot = snapshot ?? this.snapshot;
+  }
+
+  ofCell({ node }: Pick<CellRun, "node">): CellRun | undefined {
+    return this.#cells.get(node);
+  }
+
+  ofCheck({ node, check }: CheckName): CheckRun | undefined {
+    return this.#checks.get(`${node} ${check}`);
+  }
+
+  ofRun({ cells, checks = [], snapshot }: SourceRun): (object | undefined)[] {
+    const steps = [...cells.map((cell) => this.ofCell(cell)), ...checks.map((check) => this.ofCheck(check))];
+    return [...steps, snapshot && this.snapshot];
+  }
+}
+
+const lastPacked = new WeakMap<SourceRun, { against: (object | undefined)[]; packed: PackedRun }>();
+
+/** A run that is packed against the same things as last time gives the same object, so storage can skip it. */
+export function packRuns(runs: readonly SourceRun[]): PackedRun[] {
+  const bases = new Bases();
+  return runs.map((run) => {
+    const [against, last] = [bases.ofRun(run), lastPacked.get(run)];
+    const packed = last?.against.every((base, at) => base === against[at]) ? last.packed : packRun(run, bases);
+    lastPacked.set(run, { against, packed });
+    bases.takeIn(run);
+    return packed;
   });
 }
 
-export function packRuns(runs: readonly SourceRun[]): PackedRun[] {
-  return basesOf(runs).map((base, at) => packRun(runs[at], base));
-}
-
-export function packRun(run: SourceRun, base: Snapshot | undefined): PackedRun {
-  if (!run.snapshot || !base) return run;
-  const { workspace, outcomes } = run.snapshot;
-  const nodes = workspace.nodes.map((node) => (isSame(node, findNode(base.workspace, node.id)) ? node.id : node));
-  const packed = Object.entries(outcomes).map(
-    ([id, each]) => [id, isSame(each, base.outcomes[id]) ? SAME : each] as const,
-  );
+function packRun(run: SourceRun, bases: Bases): PackedRun {
+  const { cells, checks, snapshot } = run;
   return {
     ...run,
-    snapshot: { ...run.snapshot, workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(packed) },
+    cells: cells.map((cell) => packCellRun(cell, bases.ofCell(cell))),
+    ...(checks && { checks: checks.map((check) => packCheckRun(check, bases.ofCheck(check))) }),
+    ...(snapshot && { snapshot: packSnapshot(snapshot, bases.snapshot) }),
   };
 }
 
-function isSame(a: object, b: object | undefined): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
-}
-
-/** Undefined where a snapshot leans on something that the one before it lacks. */
+/** Undefined where a run leans on something that those before it lack. */
 export function unpackRuns(packed: readonly PackedRun[]): SourceRun[] | undefined {
-  const runs: SourceRun[] = [];
-  let base: Snapshot | undefined;
-  for (const { snapshot, ...run } of packed) {
-    if (snapshot) base = unpack(snapshot, base);
-    if (snapshot && !base) return undefined;
-    runs.push(snapshot ? { ...run, snapshot: base } : run);
+  const bases = new Bases();
+  try {
+    return packed.map((each) => {
+      const run = unpackRun(each, bases);
+      bases.takeIn(run);
+      return run;
+    });
+  } catch (error) {
+    if (error instanceof Lacking) return undefined;
+    throw error;
   }
-  return runs;
 }
 
-function unpack(packed: NonNullable<PackedRun["snapshot"]>, base: Snapshot | undefined): Snapshot | undefined {
-  const nodes: Node[] = [];
-  const outcomes: Record<string, Outcome> = {};
-  for (const each of packed.workspace.nodes) {
-    const node = typeof each === "string" ? base && findNode(base.workspace, each) : each;
-    if (!node) return undefined;
-    nodes.push(node);
-    const stated = packed.outcomes[node.id];
-    const outcome = stated === SAME ? base?.outcomes[node.id] : stated;
-    if (outcome) outcomes[node.id] = outcome;
-    else if (stated) return undefined;
-  }
-  return { ...packed, workspace: { ...packed.workspace, nodes }, outcomes };
+function unpackRun({ cells, checks, snapshot, ...run }: PackedRun, bases: Bases): SourceRun {
+  return {
+    ...run,
+    cells: cells.map((cell) => unpackCellRun(cell, bases.ofCell(cell))),
+    ...(checks && { checks: checks.map((check) => unpackCheckRun(check, bases.ofCheck(check))) }),
+    ...(snapshot && { snapshot: unpackSnapshot(snapshot, bases.snapshot) }),
+  };
 }

@@ -27,7 +27,7 @@ export function sameReading(a: SourceRecord, b: SourceRecord | undefined): boole
   return a.version === b?.version && names(a) === names(b);
 }
 
-/** What one run has to record about the sources. Records are kept for good, so it repeats nothing that they say. */
+/** What one run has to record about the sources. It repeats nothing that the records before it say. */
 export class SourceLog {
   news: { sources?: SourceRecord[] } = {};
   readonly #latest: Map<NodeId, SourceRecord>;

@@ -17,6 +17,7 @@
   const days = $derived(byDay(runs.slice(0, shown)));
   const pinned = $derived(runs.filter(({ pin }) => pin !== undefined));
   const count = $derived(runs.filter(({ checksOnly }) => !checksOnly).length);
+  const gone = $derived(runs.reduce((sum, { goneBefore = 0 }) => sum + goneBefore, 0));
 </script>
 
 <section class="sheet" aria-label="History">
@@ -26,6 +27,7 @@
       <p>
         {#if count > 0}{counted(count, "run")}.{/if}
         Pinned runs and the latest {KEPT_RUNS} can be opened as they were. Older ones keep their record.
+        {#if gone > 0}{counted(gone, "old record")} made way for newer ones.{/if}
       </p>
     </header>
     {#if pinned.length > 0}

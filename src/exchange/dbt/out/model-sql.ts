@@ -1,4 +1,3 @@
-import type { Analysis } from "../../../model/freshness.ts";
 import { discoveredTables } from "../../../model/graph.ts";
 import { fingerprintOf } from "../../../model/reading.ts";
 import { findByName, getNode, isTableNode, type Cell } from "../../../model/workspace.ts";
@@ -7,7 +6,7 @@ import { parse } from "../../../sql/parse.ts";
 import { spelledOutSpans } from "../../../sql/spelled-out.ts";
 import type { Splice } from "../../../sql/splice.ts";
 import { contains, tokenize } from "../../../sql/tokens.ts";
-import type { DbtNames } from "./names.ts";
+import type { Draft } from "./properties.ts";
 import { parameterSplices, tableSplices } from "./splices.ts";
 import { escapeJinja } from "./text.ts";
 
@@ -18,8 +17,9 @@ export interface ModelSql {
 }
 
 /** A cell's SQL as a dbt template. The cell must have no `queryObstacle`. */
-export function modelSql({ workspace, outcomes }: Analysis, cell: Cell, names: DbtNames): ModelSql {
-  const sql = tidied(cell.sql);
+export function modelSql({ analysis, names, exact }: Draft, cell: Cell): ModelSql {
+  const { workspace, outcomes } = analysis;
+  const sql = tidied(exact.sqlOf(cell));
   const parsed = parse(sql);
   const { edits, byName } = tableSplices(parsed, workspace, names);
   edits.push(...parameterSplices(parsed, workspace, names));

@@ -1,6 +1,7 @@
 import { statusOf, type Analysis } from "../../../model/freshness.ts";
 import { referencesOf } from "../../../model/reading.ts";
 import { isWaiting, nodesOfKind, type Cell, type NodeId } from "../../../model/workspace.ts";
+import type { ExactTexts } from "../../exact-texts.ts";
 import { leftOut, leftOutSentences } from "../../left-out.ts";
 import { otherResults } from "../../other-results.ts";
 import { modelSql } from "./model-sql.ts";
@@ -19,12 +20,13 @@ export interface ProjectPlan {
   notCarried: string[];
 }
 
-export function planProject(analysis: Analysis): ProjectPlan {
+export function planProject(analysis: Analysis, exact: ExactTexts): ProjectPlan {
   const { workspace } = analysis;
   const names = new DbtNames(workspace);
   const reasons = leftOut(analysis);
   const texts = new Map<string, string>();
-  const draft: Draft = { analysis, names, leftOut: reasons, texts, notCarried: leftOutSentences(workspace, reasons) };
+  const remarks = [...leftOutSentences(workspace, reasons), ...exact.refused];
+  const draft: Draft = { analysis, names, exact, leftOut: reasons, texts, notCarried: remarks };
 
   const cells = nodesOfKind(workspace, "cell");
   const models = cells.filter(({ id }) => !reasons.has(id));
@@ -63,8 +65,9 @@ export function planProject(analysis: Analysis): ProjectPlan {
   return { name: names.project, texts, data, notCarried };
 }
 
-function addModel({ analysis, names, texts, notCarried }: Draft, cell: Cell): void {
-  const { text, renamesColumns } = modelSql(analysis, cell, names);
+function addModel(draft: Draft, cell: Cell): void {
+  const { analysis, names, texts, notCarried } = draft;
+  const { text, renamesColumns } = modelSql(draft, cell);
   texts.set(`models/${names.of(cell.id)}.sql`, text);
   const status = statusOf(analysis, cell.id);
   if (status.state === "failed") {

@@ -17,6 +17,7 @@ import { queryObstacle } from "../../left-out.ts";
 import { genericTest } from "./generic-tests.ts";
 import { META_KEY, metaText, type TableMeta } from "./meta.ts";
 import { plainName, type DbtNames } from "./names.ts";
+import type { ExactTexts } from "../../exact-texts.ts";
 import { singularTest } from "./singular-tests.ts";
 import { escapeJinjaValue } from "./text.ts";
 
@@ -24,6 +25,7 @@ import { escapeJinjaValue } from "./text.ts";
 export interface Draft {
   analysis: Analysis;
   names: DbtNames;
+  exact: ExactTexts;
   leftOut: ReadonlyMap<NodeId, string>;
   /** By path. */
   texts: Map<string, string>;
@@ -87,7 +89,7 @@ export function tableEntry(draft: Draft, node: TableNode): object {
     }
     const name = claim(id === GRAIN ? GRAIN : rule.kind === "query" ? rule.title : rule.kind);
     (meta.tests ??= []).push(name);
-    const sql = singularTest(analysis, node.id, rule, names);
+    const sql = singularTest(draft, node.id, rule);
     draft.texts.set(`tests/${name}.sql`, `{{ config(severity='${config.severity}') }}\n\n${sql}`);
   }
 

@@ -1,13 +1,12 @@
 import type { Rule } from "../../../model/checks/check.ts";
 import { comparisonOf } from "../../../model/checks/detail.ts";
 import { findColumn, queryOf, type RuleOf } from "../../../model/checks/reads.ts";
-import type { Analysis } from "../../../model/freshness.ts";
 import { isFloatType, isNumericType } from "../../../model/table.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import { digitsSql } from "../../../sql/digits.ts";
 import { quoteName, quoteText } from "../../../sql/names.ts";
 import { modelSql } from "./model-sql.ts";
-import type { DbtNames } from "./names.ts";
+import type { Draft } from "./properties.ts";
 import { escapeJinja } from "./text.ts";
 
 type TestableRule = Exclude<Rule, RuleOf<"file-age">>;
@@ -15,7 +14,8 @@ type TestableRule = Exclude<Rule, RuleOf<"file-age">>;
 const nameSql = (name: string): string => escapeJinja(quoteName(name));
 
 /** A template for a query that returns rows exactly when the check fails in Whence. */
-export function singularTest(analysis: Analysis, node: NodeId, rule: TestableRule, names: DbtNames): string {
+export function singularTest(draft: Draft, node: NodeId, rule: TestableRule): string {
+  const { analysis, names } = draft;
   const own = `{{ ${names.relation(node)} }}`;
   const typeOf = (id: NodeId, column: string): string => findColumn(analysis, id, column)?.type ?? "VARCHAR";
   switch (rule.kind) {
@@ -49,7 +49,7 @@ export function singularTest(analysis: Analysis, node: NodeId, rule: TestableRul
     }
     case "query":
       // The query need not read the table that it guards.
-      return `-- depends_on: ${own}\n${modelSql(analysis, queryOf(rule), names).text}`;
+      return `-- depends_on: ${own}\n${modelSql(draft, queryOf(rule)).text}`;
   }
 }
 
