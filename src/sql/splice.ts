@@ -5,18 +5,33 @@ export interface Splice extends Span {
   text: string;
 }
 
+/** Two characters that can be of one name, number, string, operator or comment mark. */
+const JOINS_UP = /^([\w$"'\u0080-\uffff]{2}|[-~!@^&|`+*/%<>=]{2})$/;
+
 /** Applies edits whose offsets all refer to the original text. Insertions at one offset keep their order. */
 export function splice(sql: string, edits: readonly Splice[]): string {
-  let result = "";
+  return piecesOf(sql, edits).join("");
+}
+
+/** As `splice`, for edits of whole tokens: none joins up with a neighbour, as a name put after the `JOIN` of `JOIN(` would. */
+export function spliceTokens(sql: string, edits: readonly Splice[]): string {
+  return piecesOf(sql, edits)
+    .filter((piece) => piece !== "")
+    .map((piece, i, pieces) => (i > 0 && JOINS_UP.test(pieces[i - 1].slice(-1) + piece[0]) ? ` ${piece}` : piece))
+    .join("");
+}
+
+function piecesOf(sql: string, edits: readonly Splice[]): string[] {
+  const pieces: string[] = [];
   let at = 0;
   for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {
     if (edit.start < at || edit.end < edit.start || edit.end > sql.length) {
       throw new RangeError(`The edit at ${edit.start}–${edit.end} overlaps another or lies outside the text.`);
     }
-    result += sql.slice(at, edit.start) + edit.text;
+    pieces.push(sql.slice(at, edit.start), edit.text);
     at = edit.end;
   }
-  return result + sql.slice(at);
+  return [...pieces, sql.slice(at)];
 }
 
 export function insertAt(offset: number, text: string): Splice {

@@ -4,7 +4,7 @@ import { Untraceable } from "../../engine/trace/lab.ts";
 import { referencesOf } from "../../model/reading.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
-import { tableInfo } from "../open-table.ts";
+import { openTable, tableInfo } from "../open-table.ts";
 import type { Session } from "../session.ts";
 import { assertFresh } from "../trace/trace.ts";
 import type { Viewable } from "../viewable.ts";
@@ -31,7 +31,8 @@ export function accountForRows(session: Session, id: NodeId, until?: AbortSignal
     const refuse = (cause: string): Refusal =>
       new Refusal("not-countable", `${cell.name} uses ${cause}, so its steps cannot be counted as they were run.`);
     if (referencesOf(cell).isRandom) throw refuse("randomness");
-    const blocks = await takeApart(inquiry, cell, accountFor).catch((error: unknown) => {
+    const result = await openTable(session, analysis, cell, inquiry.signal);
+    const blocks = await takeApart(inquiry, cell, (subject) => accountFor(subject, result)).catch((error: unknown) => {
       throw error instanceof Untraceable ? refuse(error.message) : error;
     });
 

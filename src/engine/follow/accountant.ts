@@ -1,20 +1,25 @@
 import type { Span } from "../../sql/tokens.ts";
 import type { Query, QueryBody, Select, SetOperation } from "../../sql/tree/queries.ts";
 import { childrenOf, type SqlNode } from "../../sql/tree/walk.ts";
+import type { StoredTable } from "../stored-table.ts";
 import { Untraceable } from "../trace/lab.ts";
 import { warnOfDoubleCounting, type CountedJoin } from "./double-counting.ts";
 import type { BlockAccount, Stage } from "./findings.ts";
 import { joinStage, repeatsOf } from "./join-stage.ts";
 import { labelOf, planSelect, type Plan } from "./plan.ts";
 import { countCut, countOutput, stageOf, withDropped } from "./stages.ts";
-import { isBeyondUs, limitOf, type Subject } from "./subject.ts";
+import { ignoreIfBeyondUs, isBeyondUs, limitOf, type Subject } from "./subject.ts";
 import { Tuples } from "./tuples.ts";
 
+/** The steps that come after a block's own windows and aggregates. */
+const BY_TIES = ["Having", "Qualify", "Distinct", "Distinct on", "Limit"];
+
 /** The rows in and out at each step of a cell's query. Each block comes after those that it reads. */
-export async function accountFor(subject: Subject): Promise<BlockAccount[]> {
+export async function accountFor(subject: Subject, result: StoredTable): Promise<BlockAccount[]> {
   const accountant = new Accountant(subject);
-  await accountant.query(subject.root, "The main query");
+  await accountant.query(subject.root, "The main query", result.data);
   warnOfDoubleCounting(subject, accountant.plans, accountant.joins);
+  accountant.withdrawOtherTies();
   return accountant.blocks;
 }
 
@@ -23,25 +28,41 @@ class Accountant {
   readonly plans = new Map<Select, Plan>();
   readonly joins: CountedJoin[] = [];
   readonly #subject: Subject;
+  readonly #bodies = new Map<BlockAccount, QueryBody>();
+  #repeats = true;
 
   constructor(subject: Subject) {
     this.#subject = subject;
   }
 
-  async query(query: Query, title: string): Promise<void> {
+  async query(query: Query, title: string, result?: string): Promise<void> {
     for (const { name, body } of query.with?.ctes ?? []) {
       if (this.#subject.isRecursive(body.query)) {
         this.blocks.push({ title: name.value, stages: [], gap: "It reads itself, so its steps are not counted." });
       } else await this.query(body.query, name.value);
     }
     const block = await this.#body(query.body, title, query);
+    const stored = result ?? (this.#subject.mayTie(query) ? await this.#subject.tableOf(query) : undefined);
+    if (stored) this.#repeats &&= (await this.#subject.repeats(query, stored).catch(ignoreIfBeyondUs)) ?? true;
     const limit = limitOf(query);
     if (!limit || block.gap) return;
     await this.#fill(block, async () => {
-      const all = this.#subject.text({ start: query.body.start, end: (query.orderBy ?? query.body).end });
-      const kept = this.#subject.text({ start: query.body.start, end: query.end });
+      const all = this.#subject.uncut(query);
+      const kept = stored ? `FROM ${stored}` : this.#subject.text({ start: query.body.start, end: query.end });
       await countCut(this.#subject, block, { title: "Limit", span: limit, after: "fell outside the limit" }, all, kept);
     });
+  }
+
+  /** Where the steps as counted do not lead to the stored result, takes back each one that ties have a say in. */
+  withdrawOtherTies(): void {
+    if (this.#repeats) return;
+    for (const [block, body] of this.#bodies) {
+      if (!this.#subject.mayTie(body)) continue;
+      const first = this.#subject.readsTies(body) ? 0 : block.stages.findIndex(({ title }) => BY_TIES.includes(title));
+      if (first < 0) continue;
+      block.stages.length = first;
+      block.gap = `Ties fall otherwise when the cell is run again, so its ${first > 0 ? "other " : ""}steps are not counted.`;
+    }
   }
 
   async #body(body: QueryBody, title: string, owner?: Query): Promise<BlockAccount> {
@@ -60,6 +81,7 @@ class Accountant {
 
     const block: BlockAccount = { title, stages: [] };
     this.blocks.push(block);
+    this.#bodies.set(block, body);
     await this.#fill(block, async () => {
       if (body.kind === "select") return this.#select(block, body, owner);
       if (body.kind === "set-operation") return this.#setOperation(block, body);

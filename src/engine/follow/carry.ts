@@ -5,6 +5,7 @@ import { walk } from "../../sql/tree/walk.ts";
 import { columnAt, scratchName } from "../stored-table.ts";
 import type { RowSet } from "../trace/findings.ts";
 import { Untraceable } from "../trace/lab.ts";
+import { OTHER_TIES } from "../trace/ties.ts";
 import type { Drop } from "./findings.ts";
 import { conjunctsOf, labelOf, onlyDecides, planSelect, sideSql, variantSql } from "./plan.ts";
 import type { JoinStep, Plan, Side, Variant } from "./plan.ts";
@@ -43,6 +44,7 @@ export class Carrier {
 
   async #match(query: Query, { table, columns }: Stored): Promise<RowSet | undefined> {
     const sql = await this.#body(query.body, query);
+    if (!(await this.#subject.repeats(query, table.data))) throw new Untraceable(OTHER_TIES);
     if (!sql) return undefined;
     const names = columns.map((_, i) => columnAt(i));
     const values = await this.#subject.store(`FROM (${sql}) carried(${names.join(", ")})`);
@@ -152,7 +154,14 @@ export class Carrier {
     const subject = this.#subject;
     const flag = scratchName();
     const variant: Variant = { extra: `${isGrouped ? `bool_or(${mark})` : `(${mark})`} AS ${flag}` };
-    const sql = (): string => `SELECT * EXCLUDE (${flag}) FROM (${variantSql(subject, select, variant)}) WHERE ${flag}`;
+    const flagged = (rows: string): string => `SELECT * EXCLUDE (${flag}) FROM ${rows} WHERE ${flag}`;
+    const isTied = subject.mayTie(select);
+    if (isTied) {
+      const kept = flagged(await this.#runOnce(select, variant, flag, owner));
+      if (await subject.hasRows(kept)) return kept;
+    }
+
+    const sql = (): string => flagged(`(${variantSql(subject, select, variant)})`);
     for (const name of ["having", "qualify"] as const) {
       for (const condition of conjunctsOf(select[name]?.expression)) {
         variant[name] = [...(variant[name] ?? []), subject.text(condition)];
@@ -163,11 +172,27 @@ export class Carrier {
     }
     if (!(await subject.hasRows(sql()))) throw new Untraceable("an UNNEST that gives no row");
     const keys = select.list?.distinctOn ?? [];
-    if (!select.list || keys.length === 0) return sql();
-    Object.assign(variant, { isDistinct: true, orderBy: owner?.orderBy });
-    if (await subject.hasRows(sql())) return sql();
+    if (!select.list || keys.length === 0) {
+      if (isTied) throw new Untraceable(OTHER_TIES);
+      return sql();
+    }
     const span = subject.trimmed({ start: select.list.start, end: select.list.items[0].start });
     return this.#drop(span, `DISTINCT ON keeps another row with the same ${keys.map(subject.quote).join(", ")}.`);
+  }
+
+  /** Stores the whole SELECT with its flag, since the flag alone can make ties fall otherwise than they do without it. */
+  async #runOnce(select: Select, { extra }: Variant, flag: string, owner?: Query): Promise<string> {
+    const subject = this.#subject;
+    const isOn = Boolean(select.list?.distinctOn.length);
+    const [having, qualify] = [select.having, select.qualify].map(
+      (clause) => clause && [subject.text(clause.expression)],
+    );
+    const variant = { extra, having, qualify, isDistinct: isOn, orderBy: isOn ? owner?.orderBy : undefined };
+    const { table } = await subject.store(variantSql(subject, select, variant));
+    const values = `SELECT ${select.list?.isDistinct && !isOn ? "DISTINCT" : ""} * EXCLUDE (${flag}) FROM ${table}`;
+    const plain = await subject.store(owner ? subject.uncut(owner) : subject.text(select));
+    if (!(await subject.gives(values, plain.table))) throw new Untraceable(OTHER_TIES);
+    return table;
   }
 }
 

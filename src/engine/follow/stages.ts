@@ -25,20 +25,26 @@ export async function countOutput(
   else if (!select.from) block.stages.push(stageOf("Select", undefined, undefined, count));
   else if (unnests) block.stages.push(stageOf("Unnest", undefined, rowsIn, count));
 
+  const whole = owner ? subject.uncut(owner) : subject.text(select);
+  /** Each list comes from a run of its own, in which ties may have let a row of the result drop out. */
+  const isApart = async (dropped: Listing): Promise<boolean> =>
+    !subject.mayTie(select) ||
+    subject.gives(variantSql(subject, select, {}), `((${dropped.sql}) UNION ALL (${whole}))`, true);
+
   for (const name of ["having", "qualify"] as const) {
     for (const condition of conjunctsOf(select[name]?.expression)) {
       const [earlier, text] = [variant[name] ?? [], subject.text(condition)];
       const dropped = await subject.list(sql({ [name]: [...earlier, `(${text}) IS NOT TRUE`] }));
       const stage = stageOf(name === "having" ? "Having" : "Qualify", condition, count, (count -= dropped.count));
-      block.stages.push(withDropped(stage, dropped, "did not meet the condition", isGrouped ? "group" : "row"));
+      const listed = (await isApart(dropped)) ? dropped : undefined;
+      block.stages.push(withDropped(stage, listed, "did not meet the condition", isGrouped ? "group" : "row"));
       variant[name] = [...earlier, text];
     }
   }
   if (!select.list?.isDistinct) return;
   const isOn = select.list.distinctOn.length > 0;
   const after = isOn ? "gave way to another with the same key" : "merged with an equal row";
-  const kept = sql({ isDistinct: true, orderBy: isOn ? owner?.orderBy : undefined });
-  await countCut(subject, block, { title: isOn ? "Distinct on" : "Distinct", after }, sql(), kept);
+  await countCut(subject, block, { title: isOn ? "Distinct on" : "Distinct", after }, sql(), whole);
 }
 
 /** A step that keeps some of the rows of `all` as they are. */

@@ -1,9 +1,9 @@
 import type { Column, Value } from "../../model/table.ts";
 import { Unbindable } from "../../sql/lineage/frame.ts";
 import { parse } from "../../sql/parse.ts";
-import { splice, type Splice } from "../../sql/splice.ts";
+import { spliceTokens, type Splice } from "../../sql/splice.ts";
 import { contains, type Span } from "../../sql/tokens.ts";
-import type { Query, Select } from "../../sql/tree/queries.ts";
+import type { Query, Select, Subquery } from "../../sql/tree/queries.ts";
 import type { NamedTable, Table } from "../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../sql/tree/walk.ts";
 import type { Engine } from "../engine.ts";
@@ -15,6 +15,7 @@ import type { RowSet } from "../trace/findings.ts";
 import { isGrouped } from "../trace/flow.ts";
 import { Lab, Untraceable } from "../trace/lab.ts";
 import type { Scratch } from "../trace/scratch.ts";
+import { mayTie, readsTies } from "../trace/ties.ts";
 import type { Listing } from "./findings.ts";
 
 export interface Stored {
@@ -42,6 +43,10 @@ const LONGEST_QUOTE = 80;
 export function isBeyondUs(error: unknown): boolean {
   if (error instanceof QueryError) return error.code !== "out-of-memory";
   return error instanceof Untraceable || error instanceof Unbindable;
+}
+
+export function ignoreIfBeyondUs(error: unknown): undefined {
+  if (!isBeyondUs(error)) throw error;
 }
 
 export function limitOf({ limit, offset }: Query): Span | undefined {
@@ -86,6 +91,41 @@ export class Subject {
         this.#unstored.push(table);
       }
     }
+    const subqueries: Subquery[] = [];
+    walk(this.root, (node, ancestors) => {
+      if (node.kind === "subquery" && ancestors.at(-1)?.kind !== "cte") subqueries.push(node);
+    });
+    for (const subquery of subqueries) {
+      const pinned = await this.#lab.pin(subquery).catch(ignoreIfBeyondUs);
+      if (pinned) this.#edit(pinned);
+    }
+  }
+
+  mayTie(part: SqlNode): boolean {
+    return mayTie(this.#lab, part);
+  }
+
+  readsTies(block: SqlNode): boolean {
+    return readsTies(this.#lab, block);
+  }
+
+  /** The table that the rest of the inquiry reads in a CTE's or subquery's place. Undefined where it cannot stand alone. */
+  async tableOf(query: Query): Promise<string | undefined> {
+    return (await this.#lab.materialise(query).catch(ignoreIfBeyondUs))?.table;
+  }
+
+  /** A query's rows before its LIMIT. */
+  uncut({ body, orderBy }: Query): string {
+    return this.text({ start: body.start, end: (orderBy ?? body).end });
+  }
+
+  /** Whether the query's ties fall as they did in `table`, its stored result, when it is run here. */
+  async repeats(query: Query, table: string): Promise<boolean> {
+    return !this.mayTie(query.body) || this.gives(this.uncut(query), table, limitOf(query) !== undefined);
+  }
+
+  gives(sql: string, table: string, isCut = false): Promise<boolean> {
+    return this.#lab.gives(sql, table, isCut);
   }
 
   #edit(edit: Splice): void {
@@ -141,7 +181,7 @@ export class Subject {
     const moved = inside
       .filter((edit) => !inside.some((other) => other !== edit && contains(other, edit)))
       .map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text }));
-    return splice(this.#lab.raw(span), moved);
+    return spliceTokens(this.#lab.raw(span), moved);
   }
 
   /** The SQL as written, short enough for a sentence. */

@@ -19,7 +19,8 @@ import { Untraceable, type Lab } from "./lab.ts";
 import { asProbed, Probe } from "./probe.ts";
 import { planRows, planSubqueries } from "./rows.ts";
 import { sameValuesSql } from "./scratch.ts";
-import type { Delivery, Tracer } from "./tracer.ts";
+import { readsTies } from "./ties.ts";
+import { together, type Delivery, type Tracer } from "./tracer.ts";
 
 /** A GROUP BY key. `output` is the SELECT's own column that holds it, if one does. */
 export type Key = { output: number; expression?: Expression } | { output?: undefined; expression: Expression };
@@ -84,17 +85,27 @@ export async function planGroups(tracer: Tracer, block: Block, own: Flow, probe:
       key.output === undefined ? flowOf(block, [key.expression]) : flowOfOutput(block, block.outputs[key.output]),
     ),
   ]);
-  return async (groups) => {
-    await subqueries.deliver(groups);
-    for (const [filter, flows] of needs) {
-      const members = new Probe();
-      const deliver = await planRows(tracer, block, mergeFlows(flows), members, choosing);
-      await deliver((await lab.store(await membersSql(lab, block, members, { groups, keys, filter }))).table);
-    }
-    for (const use of own.aggregates)
-      await noteContribution(tracer, block, use, { groups, keys, filter: await filterOf(lab, use) });
+  // Where ties decide what is grouped, the members are listed in the very run that is checked against the result.
+  const isTied = readsTies(lab, block.select);
+  const planMembers: PlanMembers = (members, filter) => {
+    if (!isTied) return (groups) => membersSql(lab, block, members, { groups, keys, filter });
+    const list = probe.add(`list(${members.struct}) FILTER (WHERE ${filter})`);
+    return async (groups) => `SELECT member.* FROM (SELECT unnest(${list}) AS member FROM ${groups})`;
   };
+
+  const deliveries = [subqueries.deliver];
+  for (const [filter, flows] of needs) {
+    const members = new Probe(isTied ? probe.edits : []);
+    const deliver = await planRows(tracer, block, mergeFlows(flows), members, choosing);
+    const sqlFor = planMembers(members, filter);
+    deliveries.push(async (groups) => deliver((await lab.store(await sqlFor(groups))).table));
+  }
+  for (const use of own.aggregates) deliveries.push(...(await planContribution(tracer, block, use, planMembers)));
+  return together(deliveries);
 }
+
+/** Gives a way to write the query for the probe's columns of the chosen groups' rows that pass `filter`. */
+type PlanMembers = (members: Probe, filter: string) => (groups: string) => Promise<string>;
 
 async function filterOf(lab: Lab, { call: { filter } }: Use): Promise<string> {
   if (filter) refuseColumnsIn(filter);
@@ -143,20 +154,20 @@ async function membersSql(lab: Lab, block: Block, probe: Probe, { groups, keys, 
   return selects.join("\nUNION ALL\n");
 }
 
-async function noteContribution(tracer: Tracer, block: Block, use: Use, members: Members): Promise<void> {
+async function planContribution(tracer: Tracer, block: Block, use: Use, planMembers: PlanMembers): Promise<Delivery[]> {
   const { lab } = tracer;
   const { call, starred } = use;
   const { columns } = flowInto(block, use);
   const parts = block.parts.filter(({ stored, decides }) => stored && !decides);
   const { stored } = parts.find(({ leaf }) => leaf === columns[0]?.leaf) ?? parts[0] ?? {};
   const name = foldName(call.name.value);
-  if (!stored || starred.length > 0 || name.startsWith("grouping")) return;
+  if (!stored || starred.length > 0 || name.startsWith("grouping")) return [];
 
   const [first] = argumentsOf(call);
   const probe = new Probe();
   probe.add(stored.rid);
   probe.add(first && first.kind !== "star" ? `(${await lab.text(first)})` : "1");
-  const sql = `FROM (${await membersSql(lab, block, probe, members)}) c(rid, value) ORDER BY rid`;
+  const sqlFor = planMembers(probe, await filterOf(lab, use));
   const { relation } = stored;
   const of = {
     name: relation.name,
@@ -164,8 +175,10 @@ async function noteContribution(tracer: Tracer, block: Block, use: Use, members:
     table: { data: relation.table },
     columns: relation.columns,
   };
-  tracer.contribute(
-    { name, call: spanOf(call), isDistinct: call.isDistinct, groups: await lab.count(members.groups), of },
-    sql,
-  );
+  const deliver: Delivery = async (groups) =>
+    tracer.contribute(
+      { name, call: spanOf(call), isDistinct: call.isDistinct, groups: await lab.count(groups), of },
+      `FROM (${await sqlFor(groups)}) c(rid, value) ORDER BY rid`,
+    );
+  return [deliver];
 }

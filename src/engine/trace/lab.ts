@@ -1,18 +1,20 @@
 import type { Column } from "../../model/table.ts";
-import { sameName, type Leaf } from "../../sql/lineage/frame.ts";
+import { nameOf, sameName, type Leaf } from "../../sql/lineage/frame.ts";
 import { quoteName } from "../../sql/names.ts";
 import { cteFinder, type CteFinder } from "../../sql/scopes.ts";
-import { splice, type Splice } from "../../sql/splice.ts";
+import { spliceTokens, type Splice } from "../../sql/splice.ts";
 import { contains, type Span } from "../../sql/tokens.ts";
-import type { Cte, Query, QueryBody } from "../../sql/tree/queries.ts";
+import type { Cte, Query, QueryBody, Subquery } from "../../sql/tree/queries.ts";
 import type { NamedTable, PivotedTable } from "../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../sql/tree/walk.ts";
 import type { Connection } from "../connection.ts";
+import { QueryError } from "../errors.ts";
 import { makePositionalSql } from "../run-query.ts";
 import type { Scope } from "../scope.ts";
-import { describeColumns } from "../stored-table.ts";
+import { describeColumns, namedRowsSql } from "../stored-table.ts";
 import type { RowSet } from "./findings.ts";
 import type { Scratch } from "./scratch.ts";
+import { mayTie, partsReadBy } from "./ties.ts";
 
 /** A step cannot be traced exactly. The message completes "It uses…". */
 export class Untraceable extends Error {}
@@ -59,6 +61,13 @@ export class Lab {
     return Number((await this.query(`SELECT count(*) FROM ${rows}`))[0][0]);
   }
 
+  /** Whether `query` gives each row of `table` as often as the table has it, and no others unless the table `isCut`. */
+  async gives(query: string, table: string, isCut = false): Promise<boolean> {
+    const again = await this.store(query);
+    if (!isCut && again.count !== (await this.count(table))) return false;
+    return (await this.count(`(FROM ${table} EXCEPT ALL FROM ${again.table})`)) === 0;
+  }
+
   store(query: string): Promise<RowSet> {
     return this.scratch.store(this.#connection, query, this.signal);
   }
@@ -99,14 +108,40 @@ export class Lab {
     return made;
   }
 
-  /** A node's text with `edits` applied, and each table from outside it replaced by the stored one. */
+  /**
+   * An edit that makes a part read its stored rows where it may break ties, so that they fall once for the whole inquiry.
+   * Undefined for a part that has none, or cannot stand alone.
+   */
+  async pin(part: QueryBody, name?: string): Promise<Splice | undefined> {
+    if (!mayTie(this, part)) return undefined;
+    const recurs = [...partsReadBy(this, part)].some((read) => read !== part && contains(read, part));
+    if (recurs) return undefined;
+    try {
+      const { table, columns } = await this.materialise(part.kind === "subquery" ? part.query : part, name);
+      return { start: part.start, end: part.end, text: `(${namedRowsSql({ data: table }, columns)})` };
+    } catch (error) {
+      if (error instanceof QueryError && error.code === "query-failed") return undefined;
+      throw error;
+    }
+  }
+
+  /** A node's text with `edits` applied. Each table from outside it, and each subquery with ties, is the stored one. */
   async text(node: SqlNode, edits: readonly Splice[] = []): Promise<string> {
     const all = edits.filter((edit) => contains(node, edit));
     const tables: [NamedTable, SqlNode | undefined][] = [];
-    walk(node, (each, ancestors) => each.kind === "named-table" && tables.push([each, ancestors.at(-1)]));
+    const subqueries: [Subquery, SqlNode | undefined][] = [];
+    walk(node, (each, ancestors) => {
+      if (each.kind === "named-table") tables.push([each, ancestors.at(-1)]);
+      if (each.kind === "subquery" && ancestors.at(-1)?.kind !== "cte") subqueries.push([each, ancestors.at(-1)]);
+    });
+    for (const [subquery, parent] of subqueries) {
+      if (all.some((edit) => edit.start < subquery.end && subquery.start < edit.end)) continue;
+      const pinned = await this.pin(subquery, parent?.kind === "derived-table" ? nameOf(parent) : undefined);
+      if (pinned) all.push(pinned);
+    }
     for (const [table, parent] of tables) {
       const cte = this.cteOf(table);
-      if ((cte && contains(node, cte)) || edits.some((edit) => contains(edit, table))) continue;
+      if ((cte && contains(node, cte)) || all.some((edit) => contains(edit, table))) continue;
       const reference = this.reference(table, await this.relationOf(table), (table.alias?.name ?? table.name).value);
       if (parent?.kind === "table-query") all.push({ start: parent.start, end: parent.end, text: `FROM ${reference}` });
       else
@@ -117,7 +152,7 @@ export class Lab {
         });
     }
     const moved = all.map(({ start, end, text }) => ({ start: start - node.start, end: end - node.start, text }));
-    return splice(this.raw(node), moved);
+    return spliceTokens(this.raw(node), moved);
   }
 
   /** ORDER BY, LIMIT and OFFSET. */

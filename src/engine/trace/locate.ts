@@ -5,8 +5,11 @@ import type { Block } from "./block.ts";
 import type { RowSet } from "./findings.ts";
 import { isGrouped } from "./flow.ts";
 import { Untraceable, type Lab, type Relation } from "./lab.ts";
-import { picksRows, probedSql, type Probe } from "./probe.ts";
-import { among, chosenSql, sameValuesSql, type Rows } from "./scratch.ts";
+import { collapses, picksRows, probedSql, sameIn, type Probe } from "./probe.ts";
+import { locateAmongTies, type Located, type Sought } from "./rerun.ts";
+import { among, chosenSql } from "./scratch.ts";
+import { mayTie, readsTies } from "./ties.ts";
+import type { Tracer } from "./tracer.ts";
 
 /** Below this, matching on all columns costs too little to look for a quicker way. */
 const MANY_ROWS = 5000;
@@ -30,24 +33,34 @@ function isSteady(block: Block): boolean {
   );
 }
 
+function runsAsJoin(node: SqlNode): boolean {
+  return node.kind === "subquery" || (node.kind === "operation" && ["any", "all", "some"].includes(node.operator));
+}
+
 /** Whether a steady block only filters and projects one table, and so gives its rows in that table's order. */
 function keepsOrder({ parts, query, select: { list, where } }: Block): boolean {
   const unnests = holds(list, (node) => node.kind === "call" && /^un(nest|list)$/.test(foldName(node.name.value)));
   // A subquery that is run alone can come out in another order than it did inside the cell.
   const readsOneInput = parts.length === 1 && parts[0].stored && !parts[0].stored.relation.maker;
-  const joins = !readsOneInput || holds(where, ({ kind }) => kind === "subquery");
+  const joins = !readsOneInput || holds(where, runsAsJoin);
   return !joins && !unnests && !list?.isDistinct && !query?.orderBy;
-}
-
-function sameIn(columns: readonly string[]): string {
-  return sameValuesSql(columns.map((name) => [`p.${name}`, `s.${name}`]));
 }
 
 /**
  * Runs the block again with the probe's columns, and gives a table of those for the chosen result rows.
  * Where rows have to be matched by value, those that are equal in every column are found together.
  */
-export async function locate(lab: Lab, block: Block, probe: Probe, result: Relation, rows: Rows): Promise<string> {
+export async function locate(tracer: Tracer, block: Block, probe: Probe, sought: Sought): Promise<Located> {
+  const { lab } = tracer;
+  const { select } = block;
+  // With nothing to probe, the stored rows say all that is needed, such as their groups' keys.
+  const isTied =
+    probe.items.length === 0 ? readsTies(lab, select) : mayTie(lab, select) || (picksRows(block) && !collapses(block));
+  if (isTied) return locateAmongTies(tracer, block, probe, sought);
+  return { chosen: await locateWithoutTies(lab, block, probe, sought) };
+}
+
+async function locateWithoutTies(lab: Lab, block: Block, probe: Probe, { result, rows }: Sought): Promise<string> {
   const chosen = chosenSql(result.table, rows);
   const wanted = probe.columns.map((name) => `p.${name}`).join(", ") || "1";
   if (probe.items.length === 0) return (await lab.store(`SELECT ${wanted} FROM ${chosen} p`)).table;
@@ -56,7 +69,7 @@ export async function locate(lab: Lab, block: Block, probe: Probe, result: Relat
   const all = sameIn(result.columns.map((_, i) => columnAt(i)));
   const differs = new Untraceable("something that gives other rows when it is run again");
   if (result.isForeign || !isSteady(block)) {
-    // Ties and floating-point sums can fall otherwise a second time, so each chosen row has to turn up.
+    // A floating-point sum can come out otherwise a second time, so each chosen row has to turn up.
     const { table } = await lab.store(`SELECT p.* FROM ${probed} SEMI JOIN ${chosen} s ON ${all}`);
     if ((await lab.count(`${chosen} s ANTI JOIN ${table} p ON ${all}`)) > 0) throw differs;
     return table;

@@ -3,13 +3,19 @@ import type { Select } from "../../sql/tree/queries.ts";
 import { columnAt } from "../stored-table.ts";
 import { LEAK, type Block } from "./block.ts";
 import type { Lab } from "./lab.ts";
+import { sameValuesSql } from "./scratch.ts";
 
 /** The columns to add to a SELECT, so that each of its rows tells where it came from. */
 export class Probe {
   /** Changes inside its lateral subqueries. */
-  readonly edits: Splice[] = [];
+  readonly edits: Splice[];
   readonly #added = new Map<string, string>();
   readonly #outputs = new Set<number>();
+
+  /** Probes that go into one run share their `edits`. */
+  constructor(edits: Splice[] = []) {
+    this.edits = edits;
+  }
 
   /** Gives the new column's name. */
   add(expression: string): string {
@@ -26,6 +32,11 @@ export class Probe {
 
   get items(): string[] {
     return Array.from(this.#added, ([expression, name]) => `${expression} AS ${name}`);
+  }
+
+  /** The added columns as one struct. */
+  get struct(): string {
+    return `{${Array.from(this.#added, ([expression, name]) => `${name}: ${expression}`).join(", ") || "none: 1"}}`;
   }
 
   get columns(): string[] {
@@ -50,18 +61,26 @@ export function picksRows({ select, query }: Block): boolean {
   return Boolean(query?.limit ?? query?.offset ?? select.list?.distinctOn.length);
 }
 
+/** Whether equal rows collapse into one. All of them are then behind it, whichever a LIMIT keeps. */
+export function collapses({ select: { list } }: Block): boolean {
+  return list?.isDistinct === true && list.distinctOn.length === 0;
+}
+
+/** A join condition between the probed rows `p` and the sought ones `s`. */
+export function sameIn(columns: readonly string[]): string {
+  return sameValuesSql(columns.map((name) => [`p.${name}`, `s.${name}`]));
+}
+
 /** The block with the probe's columns. With `everyRow` it has the rows that its windows see, before any is picked. */
 export async function probedSql(lab: Lab, block: Block, probe: Probe, everyRow = false): Promise<string> {
   const { select, query, outputs } = block;
   const { list, qualify } = select;
   const edits = [...block.edits, ...probe.edits];
-  // Equal rows collapse into one, so all of them are behind it, whichever a LIMIT then keeps.
-  const collapses = list?.isDistinct === true && list.distinctOn.length === 0;
+  const isUnpicked = everyRow || collapses(block);
   const changes = [appendItems(select, probe.items)];
-  if (list?.isDistinct && (collapses || everyRow))
-    changes.push({ start: list.start, end: list.items[0].start, text: "SELECT " });
+  if (list?.isDistinct && isUnpicked) changes.push({ start: list.start, end: list.items[0].start, text: "SELECT " });
   if (qualify && everyRow) changes.push({ start: qualify.start, end: qualify.end, text: "" });
-  const modifiers = query && picksRows(block) && !collapses && !everyRow ? await lab.modifiers(query, edits) : "";
+  const modifiers = query && picksRows(block) && !isUnpicked ? await lab.modifiers(query, edits) : "";
   const text = await lab.text(select, [...changes, ...edits]);
   return asProbed(
     text + modifiers,

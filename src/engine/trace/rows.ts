@@ -5,6 +5,7 @@ import { inlineSelect, LEAK, openBlock, type Block, type Part } from "./block.ts
 import { flowInto, flowOf, flowOfOutput, isGrouped, mergeFlows, emptyFlow, type Flow } from "./flow.ts";
 import { Untraceable, type Relation } from "./lab.ts";
 import { appendItems, type Probe } from "./probe.ts";
+import { mayTie, OTHER_TIES } from "./ties.ts";
 import { demandRows, together, WHOLE_ROW, type Delivery, type Tracer } from "./tracer.ts";
 
 function columnsOf({ leaf }: Part, { columns, whole }: Flow): number[] {
@@ -113,13 +114,22 @@ export async function planSubqueries(
   return { deliver: together(deliveries), outer: flowOf(block, [], [], mergeFlows(outers).columns) };
 }
 
+/** The copy of a subquery that gives its rowids has to give its value too. */
+function checkCopy({ lab }: Tracer, copied: string, original: string): Delivery {
+  return async (table) => {
+    if ((await lab.count(`${table} WHERE ${copied} IS DISTINCT FROM ${original}`)) > 0)
+      throw new Untraceable(OTHER_TIES);
+  };
+}
+
 async function planCorrelated(
   tracer: Tracer,
   block: Block,
-  { query }: Subquery,
+  subquery: Subquery,
   probe: Probe,
   deliveries: Delivery[],
 ): Promise<Flow> {
+  const { query } = subquery;
   const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, names: ["value"] }, { block });
   const { carriers, outer } = await carriersOf(tracer, inner, [0]);
   for (const carrier of carriers) {
@@ -127,7 +137,11 @@ async function planCorrelated(
       appendItems(inner.select, [`${carrier.list} AS __whence_list`]),
       ...inner.edits,
     ]);
-    deliveries.push(deliverList(tracer, carrier, probe.add(`(SELECT flatten(list(__whence_list)) FROM (${text}\n))`)));
+    const isTied = mayTie(tracer.lab, subquery);
+    const both = `{rids: flatten(list(__whence_list)), value: ${isTied ? "first(__whence_value)" : "0"}}`;
+    const copy = probe.add(`(SELECT ${both} FROM (${text}\n) __whence_copy(__whence_value))`);
+    if (isTied) deliveries.push(checkCopy(tracer, `${copy}.value`, probe.add(await tracer.lab.text(subquery))));
+    deliveries.push(deliverList(tracer, carrier, `${copy}.rids`));
   }
   return outer;
 }

@@ -35,7 +35,7 @@ export async function traceSelect(
   }
   const deliver = await plan(mergeFlows(flows));
 
-  const chosen = await locate(tracer.lab, block, probe, result, rows);
-  await deliver(chosen);
-  for (const window of windows) await window.deliver(await window.find(chosen));
+  const located = await locate(tracer, block, probe, { result, rows, readsWindows: windows.length > 0 });
+  await deliver(located.chosen);
+  for (const window of windows) await window.deliver(await window.find(located));
 }

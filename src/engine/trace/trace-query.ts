@@ -3,7 +3,9 @@ import { Unbindable } from "../../sql/lineage/frame.ts";
 import { foldName } from "../../sql/names.ts";
 import { parse } from "../../sql/parse.ts";
 import { readReferences } from "../../sql/references.ts";
+import type { Splice } from "../../sql/splice.ts";
 import { spanOf, type Span } from "../../sql/tokens.ts";
+import type { Query } from "../../sql/tree/queries.ts";
 import { walk, type SqlNode } from "../../sql/tree/walk.ts";
 import type { Engine } from "../engine.ts";
 import { QueryError } from "../errors.ts";
@@ -17,6 +19,7 @@ import { tracePivot, traceUnpivot } from "./reshaping.ts";
 import type { Scratch } from "./scratch.ts";
 import { traceSelect } from "./select.ts";
 import { traceEqualRows, traceSetOperation } from "./sets.ts";
+import { OTHER_TIES, partsReadBy, readsTies } from "./ties.ts";
 import type { Demand, Tracer } from "./tracer.ts";
 
 /** What one cell passes on to its inputs, by their names in the scope. */
@@ -102,6 +105,21 @@ async function traceOrWiden(tracer: Tracer, relation: Relation, demand: Demand):
   }
 }
 
+/** These find their rows by value in stored tables, so those tables have to be the ones that gave the result. */
+const MATCHED_BY_VALUE = ["set-operation", "subquery", "table-query", "pivot", "unpivot"];
+
+async function checkTies(lab: Lab, body: SqlNode, result: Relation, query?: Query): Promise<void> {
+  // A pivoted table has just been made from them.
+  if (!query || !readsTies(lab, body)) return;
+  const pins: Splice[] = [];
+  for (const side of body.kind === "set-operation" ? [body.left, body.right] : []) {
+    const pinned = await lab.pin(side);
+    if (pinned) pins.push(pinned);
+  }
+  const isCut = Boolean(query.limit ?? query.offset);
+  if (!(await lab.gives(await lab.text(body, pins), result.table, isCut))) throw new Untraceable(OTHER_TIES);
+}
+
 async function traceMaker(
   tracer: Tracer,
   result: Relation,
@@ -111,6 +129,7 @@ async function traceMaker(
   const { lab } = tracer;
   const query = maker.kind === "query" ? maker : undefined;
   const body = maker.kind === "query" || maker.kind === "pivoted-table" ? maker.body : maker;
+  if (MATCHED_BY_VALUE.includes(body.kind)) await checkTies(lab, body, result, query);
   switch (body.kind) {
     case "select": {
       const block = await openBlock(lab, { select: body, query, names: result.columns.map(({ name }) => name) });
@@ -136,16 +155,12 @@ async function traceMaker(
 }
 
 function inputsReadBy(lab: Lab, part: SqlNode): string[] {
-  const parts = new Set([part]);
   const names = new Set<string>();
   let readsAny = false;
-  for (const each of parts) {
+  for (const each of partsReadBy(lab, part)) {
     walk(each, (node) => {
       readsAny ||= node.kind === "function-table" && !ROWLESS_FUNCTIONS.includes(foldName(node.call.name.value));
-      if (node.kind !== "named-table") return;
-      const cte = lab.cteOf(node);
-      if (cte) parts.add(cte);
-      else names.add(foldName(node.name.value));
+      if (node.kind === "named-table" && !lab.cteOf(node)) names.add(foldName(node.name.value));
     });
   }
   return lab.inputs.map(({ name }) => name).filter((name) => readsAny || names.has(foldName(name)));

@@ -1,9 +1,12 @@
 import { sameName } from "../../sql/lineage/frame.ts";
 import { foldName } from "../../sql/names.ts";
 import type { WindowSpec } from "../../sql/tree/expressions.ts";
+import { walk } from "../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
 import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type Flow, type Use } from "./flow.ts";
+import { Untraceable } from "./lab.ts";
 import { probedSql, type Probe } from "./probe.ts";
+import type { Located } from "./rerun.ts";
 import type { Tracer } from "./tracer.ts";
 
 const RANKING = ["row_number", "rank", "dense_rank", "rank_dense", "percent_rank", "cume_dist", "ntile"];
@@ -13,8 +16,8 @@ export interface WindowPlan {
   /** What flows from the row itself, and from the rows that the window reads. */
   own: Flow;
   read: Flow;
-  /** From a table of the chosen rows, makes one of the rows that the window read for them. */
-  find(chosen: string): Promise<string>;
+  /** Makes a table of the rows that the window read for the chosen ones. */
+  find(located: Located): Promise<string>;
 }
 
 function resolved({ select }: Block, window: WindowSpec): WindowSpec {
@@ -27,6 +30,15 @@ function resolved({ select }: Block, window: WindowSpec): WindowSpec {
     orderBy: window.orderBy ?? base.orderBy,
     frame: window.frame ?? base.frame,
   };
+}
+
+function hasSortedWindow({ select }: Block): boolean {
+  let found = false;
+  walk(select, (node, ancestors) => {
+    const sorts = node.kind === "window" && (node.partitionBy.length > 0 || node.orderBy !== undefined);
+    found ||= sorts && !ancestors.some(({ kind }) => kind === "subquery");
+  });
+  return found;
 }
 
 /**
@@ -67,6 +79,9 @@ export async function planWindow(
     last_value: [`greatest(${first}, ${last})`, last],
     nth_value: [`${first} + ${steps} - 1`, `least(${first} + ${steps} - 1, ${last})`],
   };
+  // Such a window takes the rows as they come, which is before or after another window has sorted them.
+  if (keys.length === 0 && !orderBy && (readsOne || frame?.unit === "rows") && hasSortedWindow(block))
+    throw new Untraceable("a window with no order beside one that has");
   let stretch = stretches[name] ?? [first, last];
   const skipsRows =
     readsOne &&
@@ -81,11 +96,12 @@ export async function planWindow(
   const partition = [...new Set(keys.map((key) => probe.add(key)))];
   const read = readsOne ? flowOf(block, [value], starred) : flowInto(block, use);
 
-  async function find(chosen: string): Promise<string> {
+  async function find({ chosen, everyRow }: Located): Promise<string> {
+    const seen = everyRow ?? (await probedSql(lab, block, probe, true));
     const within = partition.length > 0 ? `PARTITION BY ${partition.join(", ")}` : "";
     // A row is read where a stretch that starts at or before it reaches it. An ASOF join would lose the NULL partition.
     const found = await lab.store(`FROM (
-        SELECT ${probe.columns.join(", ")}, ${at} AS place FROM ${await probedSql(lab, block, probe, true)}
+        SELECT ${probe.columns.join(", ")}, ${at} AS place FROM ${seen}
         UNION ALL BY NAME SELECT ${[...partition, `${low} AS place`, `${high} AS reach`].join(", ")} FROM ${chosen})
       QUALIFY max(reach) OVER (${within} ORDER BY place) >= ${at} AND ${passes}`);
     return found.table;

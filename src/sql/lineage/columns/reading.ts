@@ -1,6 +1,6 @@
 import { parse } from "../../parse.ts";
 import type { CteFinder } from "../../scopes.ts";
-import { splice, type Splice } from "../../splice.ts";
+import { spliceTokens, type Splice } from "../../splice.ts";
 import { contains, tokenize, type Span } from "../../tokens.ts";
 import type { Cte, Query } from "../../tree/queries.ts";
 import type { Pivot, PivotKey } from "../../tree/tables.ts";
@@ -70,7 +70,7 @@ export function dynamicPivotCount(sql: string): number {
 export function quoteWithStandIns({ sql, standIns }: Reading, span: Span): string {
   const inside = [...standIns.values()].filter((edit) => contains(span, edit));
   const outermost = inside.filter((edit) => !inside.some((other) => other !== edit && contains(other, edit)));
-  return splice(
+  return spliceTokens(
     sql.slice(span.start, span.end),
     outermost.map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text })),
   );
