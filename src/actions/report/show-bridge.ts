@@ -5,6 +5,7 @@ import { isKept, notKept } from "../../model/history/kept.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { bindColumn, bindTableNode, bindTests, bindValues } from "../../model/report/binding.ts";
 import type { BridgeEmbed } from "../../model/report/embed.ts";
+import { assertFinite } from "../../model/report/not-finite.ts";
 import type { ShownBridge } from "../../model/report/resolved.ts";
 import { bindRun, runsAsPinnedIn } from "../../model/report/since.ts";
 import { tableInfo } from "../open-table.ts";
@@ -55,6 +56,8 @@ export async function showBridge(
     if (!(error instanceof Refusal) || error.code !== "cancelled") throw error;
     throw new Refusal("cancelled", "Working out this bridge was cancelled. Reload the page to try again.");
   });
+  assertFinite(bridge.after, column, `in ${node.name}`);
+  assertFinite(bridge.before, column, `in ${node.name} in the earlier run`);
   const time = run.clock.slice(0, 16);
   return {
     kind: "bridge",

@@ -2,6 +2,7 @@ import { statusOf, type Analysis } from "../../model/freshness.ts";
 import { tableOf } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
 import {
+  bindChartColumns,
   bindColumns,
   bindParameter,
   bindTableNode,
@@ -15,6 +16,7 @@ import type { ChartSpec } from "../../model/report/chart.ts";
 import type { BridgeEmbed, Condition, Embed } from "../../model/report/embed.ts";
 import { defaultFormat, formatCount, formatParameter, formatValue } from "../../model/report/format-number.ts";
 import type { Matches } from "../../model/report/matching.ts";
+import { assertFinite } from "../../model/report/not-finite.ts";
 import { MAX_TABLE_ROWS, type Shown, type ShownNode } from "../../model/report/resolved.ts";
 import { spellConditions } from "../../model/report/spell.ts";
 import { isNumericType, type Column } from "../../model/table.ts";
@@ -72,6 +74,7 @@ async function showRows(session: Session, analysis: Analysis, embed: Exclude<Row
 function showFigure(node: ShownNode, column: BoundColumn, where: Condition[], { count, rows }: Matches): Shown {
   if (count !== 1) throw new Refusal(count === 0 ? "no-row" : "several-rows", notOneRow(node.name, where, count));
   const [{ rowid, values }] = rows;
+  assertFinite(values[0], column, `in ${node.name}`);
   const { index, name, type, format = defaultFormat(column, values) } = column;
   const figure = { value: values[0], text: formatValue(values[0], type, format) };
   return { kind: "value", node, rowid, column: { index, name, isNumeric: isNumericType(type) }, ...figure };
@@ -85,7 +88,15 @@ export function notOneRow(name: string, where: Condition[], count: number): stri
   return `${has} where ${spellConditions(where)}. ${wayOut}`;
 }
 
+function placeOf(node: ShownNode, rowid: number): string {
+  return `in row ${formatCount(rowid + 1)} of ${node.name}`;
+}
+
 function showTable(node: ShownNode, columns: BoundColumn[], asked: number, { count, rows }: Matches): Shown {
+  for (const { rowid, values } of rows) {
+    const place = placeOf(node, rowid);
+    columns.forEach((column, i) => assertFinite(values[i], column, place));
+  }
   const formats = columns.map((column, i) => {
     const values = rows.map((row) => row.values[i]);
     return column.format ?? defaultFormat(column, values);
@@ -107,6 +118,11 @@ async function showChart(node: ShownNode, chart: ChartSpec, columns: Column[], m
   const { count, rows } = matches;
   const data = { node: node.id, columns, rows: rows.map((row) => row.values), rowids: rows.map((row) => row.rowid) };
   // Some faults show only in the rows, and an export must know of those too.
+  const drawn = bindChartColumns(node, columns, chart);
+  for (const { rowid, values } of rows) {
+    const place = placeOf(node, rowid);
+    for (const column of drawn) assertFinite(values[column.index], column, place);
+  }
   const { figureFromRows } = await import("../../report/chart/from-rows.ts");
   const figure = chartProblem(chart, columns, count) ?? figureFromRows(chart, data);
   if (typeof figure === "string")

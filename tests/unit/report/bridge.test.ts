@@ -49,6 +49,19 @@ test("a bridge is spelled as it is read", () => {
   expect(parseReport("{{ bridge.b }}")[0].embed?.kind).toBe("value");
 });
 
+test.each([
+  ["100.75", "total is infinity in total in the earlier run"],
+  ["95.10", "total is infinity in total,"],
+])("a bridge with infinity at one end is an error, and stops the export: %s", async (pole, message) => {
+  const session = await openSession();
+  await buildChain(session);
+  setCells(session, { total: `SELECT 1 / (sum(amount) - ${pole}) AS total FROM northern` });
+  pinRun(session, (await runStale(session)).id, "July close");
+  await restate(session, RESTATED);
+  expect(await said(session, BRIDGE)).toContain(message);
+  await expect(exportReport(session, addReport(session, { text: BRIDGE }))).rejects.toThrow(message);
+});
+
 test("a bridge is worked out once while prose is typed, and again for new rows", async () => {
   const { session, july } = await restated();
   pinRun(session, july, "July close");

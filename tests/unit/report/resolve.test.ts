@@ -44,6 +44,25 @@ describe("values", () => {
     expect(inputs(id)).toEqual([idOf(session, "monthly"), idOf(session, "month")]);
   });
 
+  test("infinity and NaN are errors wherever they would show, and only there", async () => {
+    const session = await sessionWith({
+      odd: `FROM (VALUES ('a', 1.5::DOUBLE, 1::FLOAT, DATE '2026-07-31', [1::DOUBLE], 'nan'),
+        ('b', -1 / 0, 'nan', 'infinity', [1, 1 / 0], 'inf')) t(k, rate, share, due, rates, word)`,
+    });
+    const faults = {
+      "odd.rate where k = 'b' | percent": "rate is -infinity in odd",
+      "odd.share where k = 'b'": "share is not a number (NaN) in odd",
+      "odd.due where k = 'b'": "due is infinity in odd",
+      "table odd | k, rates": "rates is infinity in row 2 of odd",
+      "chart bar odd | x k, y share": "share is not a number (NaN) in row 2 of odd",
+      "chart line odd where k = 'b' | x due, y share": "due is infinity in row 2 of odd",
+    };
+    for (const [embed, message] of Object.entries(faults))
+      expect((await resolveReport(session, `{{ ${embed} }}`)).errors[0]?.message, embed).toContain(message);
+    const sound = "{{ table odd first 1 }} {{ table odd | k, word }} {{ chart bar odd where k = 'a' | x k, y rate }}";
+    expect((await resolveReport(session, sound)).errors).toEqual([]);
+  });
+
   test("each fault is an error with its cause, and those that need no rows are the report's problem", async () => {
     const session = await sessionWith({ monthly: MONTHLY });
     setCell(session, "later", "SELECT 1 AS n");
