@@ -1,6 +1,6 @@
 import type { Bar } from "../model/explain/waterfall.ts";
 import type { ShownBridge } from "../model/report/resolved.ts";
-import { blockHtml, type AnchorOf } from "./embed-html.ts";
+import { blockHtml, sentenceText, type AnchorOf } from "./embed-html.ts";
 import { escapeHtml } from "./escape.ts";
 import { ARROWS, trackSvg } from "./waterfall-track.ts";
 
@@ -46,10 +46,10 @@ export function bridgeHtml(bridge: ShownBridge, anchorOf?: AnchorOf): string {
   const table = `<table><thead><tr>${head}</tr></thead><tbody>${rows.join("")}</tbody></table>`;
   const content = [
     `<p>${sentenceHtml(sentence)}</p>`,
-    ...doubts.map((doubt) => `<p class="report-warning" data-state="stale">${escapeHtml(doubt)}</p>`),
+    ...doubts.map((doubt) => `<p class="report-warning" data-state="stale">${sentenceText(doubt)}</p>`),
     rows.length > 0 ? `<div class="report-scroll" tabindex="0">${table}</div>` : "",
     waterfall && rows.length > 0
-      ? `<p class="report-notes">${escapeHtml([waterfall.scaleNote, ...waterfall.notes].join(" "))}</p>`
+      ? `<p class="report-notes">${sentenceText([waterfall.scaleNote, ...waterfall.notes].join(" "))}</p>`
       : "",
   ];
   return blockHtml("report-bridge", node, content.join(""), anchorOf, `Since ${since}.`);

@@ -1,3 +1,4 @@
+import { isolateRuns, withoutBidiControls } from "../model/bidi.ts";
 import type { ShownFigure, ShownNode, ShownParameter, ShownTable, ShownValue } from "../model/report/resolved.ts";
 import type { NodeId } from "../model/workspace.ts";
 import { rowsNote, statusNote } from "./notes.ts";
@@ -7,12 +8,19 @@ import { LONGEST_UNBROKEN, paperFor, splitHtml } from "./paper.ts";
 /** The id, without `#`, of the place in the same page that explains a node. */
 export type AnchorOf = (node: NodeId) => string;
 
+/** One of Whence's own sentences, for HTML. */
+export function sentenceText(sentence: string): string {
+  return escapeHtml(isolateRuns(sentence));
+}
+
 function stateAttribute({ status }: ShownNode): string {
   return status.state === "fresh" ? "" : ` data-state="${status.state}"`;
 }
 
 function valueHtml({ value, text }: ShownValue): string {
-  return value?.trim() ? escapeHtml(text) : `<span class="report-nothing">${escapeHtml(text)}</span>`;
+  return value?.trim()
+    ? escapeHtml(withoutBidiControls(text))
+    : `<span class="report-nothing">${escapeHtml(text)}</span>`;
 }
 
 function traceAttributes(node: ShownNode, rowid: number, column: number): string {
@@ -29,7 +37,8 @@ export function figureHtml(shown: ShownFigure | ShownParameter, isInLink: boolea
   const origin = isValue ? `${shown.column.name} in ${node.name}` : `The parameter ${node.name}`;
   const title = [`${origin}.`, shown.value === null && "It has no value.", statusNote(node)].filter(Boolean).join(" ");
   const classes = `report-figure${isValue && shown.column.isNumeric ? " report-number" : ""}`;
-  const common = `class="${classes}" title="${escapeHtml(title)}"${stateAttribute(node)}`;
+  // With a direction of its own, a figure neither takes one from the words around it nor gives them its own.
+  const common = `class="${classes}" dir="auto" title="${sentenceText(title)}"${stateAttribute(node)}`;
   const mark =
     node.status.state === "fresh" ? "" : `<span class="report-mark"${stateAttribute(node)}>${node.status.state}</span>`;
 
@@ -72,18 +81,18 @@ export function blockHtml(kind: string, node: ShownNode, content: string, anchor
   const name = anchorOf ? `<a ${link(anchorOf(node.id))}>${escapeHtml(node.name)}</a>` : escapeHtml(node.name);
   return [
     `<figure class="report-block ${kind}"${stateAttribute(node)}>`,
-    warning && `<p class="report-warning">${escapeHtml(warning)}</p>`,
+    warning && `<p class="report-warning">${sentenceText(warning)}</p>`,
     content,
-    `<figcaption>${note ? `<strong>${escapeHtml(note)}</strong> ` : ""}From ${name}</figcaption></figure>`,
+    `<figcaption>${note ? `<strong>${sentenceText(note)}</strong> ` : ""}From ${name}</figcaption></figure>`,
   ].join("");
 }
 
 export function errorHtml(source: string, message: string): string {
-  return `<span class="report-error" role="note"><code>${escapeHtml(source)}</code> ${escapeHtml(message)}</span>`;
+  return `<span class="report-error" dir="ltr" role="note"><code>${sentenceText(source)}</code> ${sentenceText(message)}</span>`;
 }
 
 export function waitingHtml(message: string): string {
-  return `<span class="report-pending" role="note">${escapeHtml(message)}</span>`;
+  return `<span class="report-pending" role="note">${sentenceText(message)}</span>`;
 }
 
 export const PENDING_HTML = '<span class="report-pending" aria-busy="true">reading…</span>';

@@ -1,3 +1,4 @@
+import { hasRightToLeft, isolate, isolateRuns } from "../model/bidi.ts";
 import { bindChartColumns } from "../model/report/binding.ts";
 import { defaultFormat, formatValue } from "../model/report/format-number.ts";
 import type {
@@ -20,11 +21,17 @@ type Block = ShownTable | ShownChart | ShownBridge;
 export function renderMarkdown(text: string, resolved: ResolvedReport): string {
   let written = "";
   let at = 0;
-  for (const { span, source } of parseReport(text)) {
+  const parts = parseReport(text);
+  const prose = parts.reduceRight(
+    (rest, { span }) => rest.slice(0, span.start) + "x".repeat(span.end - span.start) + rest.slice(span.end),
+    text,
+  );
+  for (const { span, source } of parts) {
     written += text.slice(at, span.start);
     at = span.end;
     const shown = resolved.shown.get(source) ?? { kind: "error", message: `${source} has not been read.` };
-    if (shown.kind !== "table" && shown.kind !== "chart" && shown.kind !== "bridge") written += inlineMarkdown(shown);
+    if (shown.kind !== "table" && shown.kind !== "chart" && shown.kind !== "bridge")
+      written += inlineMarkdown(shown, hasRightToLeft(paragraphAt(prose, span.start)));
     else {
       const block = blockMarkdown(shown);
       const rest = text.slice(at);
@@ -35,6 +42,11 @@ export function renderMarkdown(text: string, resolved: ResolvedReport): string {
   return inert(written + text.slice(at));
 }
 
+function paragraphAt(text: string, offset: number): string {
+  const blankLine = /\n[ \t\r]*\n/;
+  return `${text.slice(0, offset).split(blankLine).at(-1)}${text.slice(offset).split(blankLine, 1)[0]}`;
+}
+
 /** A character that is escaped already, then the starts of a tag, an image, and a link that is no web page or e-mail. */
 const LIVE_MARKUP = /\\.|<(?=[a-z/!?])(?!https?:\/\/|mailto:)|(?<=!)\[|(?<=\])[(:](?!\s*<?(?:https?:\/\/|mailto:))/gi;
 
@@ -43,10 +55,14 @@ function inert(markdown: string): string {
   return markdown.replace(LIVE_MARKUP, (found) => (found.length === 1 ? `\\${found}` : found));
 }
 
-function inlineMarkdown(shown: Exclude<Shown, Block>): string {
-  if (shown.kind === "error") return `**Error: ${escapeMarkdown(shown.message)}**`;
+function inlineMarkdown(shown: Exclude<Shown, Block>, isAmongRightToLeft: boolean): string {
+  if (shown.kind === "error") return `**Error: ${sentenceMarkdown(shown.message)}**`;
   const { state } = shown.node.status;
-  return escapeMarkdown(shown.text) + (state === "fresh" ? "" : ` (${state})`);
+  return isolate(escapeMarkdown(shown.text), isAmongRightToLeft) + (state === "fresh" ? "" : ` (${state})`);
+}
+
+function sentenceMarkdown(sentence: string): string {
+  return escapeMarkdown(isolateRuns(sentence));
 }
 
 function blockMarkdown(shown: Block): string {
@@ -61,7 +77,7 @@ function bridgeMarkdown(bridge: ShownBridge): string {
   const notes = rows.length > 0 ? (waterfall?.notes ?? []) : [];
   return [
     escapeMarkdown(sentence),
-    ...doubts.map((doubt) => `**${escapeMarkdown(doubt)}**`),
+    ...doubts.map((doubt) => `**${sentenceMarkdown(doubt)}**`),
     ...(rows.length > 0 ? [grid(columns, rows)] : []),
     caption(node, [...notes, `Since ${since}.`].join(" ")),
   ].join("\n\n");
@@ -85,11 +101,13 @@ function chartMarkdown({ node, chart, data }: ShownChart): string {
 }
 
 function grid(columns: { label: string; isNumeric: boolean }[], rows: string[][]): string {
-  const head = columns.map(({ label }) => escapeMarkdown(label));
+  // Read as plain text, a row is one line.
+  const cell = (text: string): string => isolate(escapeMarkdown(text));
+  const head = columns.map(({ label }) => cell(label));
   const rule = columns.map(({ isNumeric }) => (isNumeric ? "---:" : "---"));
-  return [head, rule, ...rows.map((row) => row.map(escapeMarkdown))].map((row) => `| ${row.join(" | ")} |`).join("\n");
+  return [head, rule, ...rows.map((row) => row.map(cell))].map((row) => `| ${row.join(" | ")} |`).join("\n");
 }
 
 function caption(node: ShownNode, note: string | undefined): string {
-  return `*${escapeMarkdown([statusNote(node), note, `From ${node.name}`].filter(Boolean).join(" "))}*`;
+  return `*${sentenceMarkdown([statusNote(node), note, `From ${node.name}`].filter(Boolean).join(" "))}*`;
 }

@@ -1,3 +1,4 @@
+import { isolate, isolateRuns } from "../bidi.ts";
 import { listed } from "../listed.ts";
 import { formatCount } from "../report/format-number.ts";
 import { isRowsChange, type Change, type Part, type RowsChange } from "./bridge.ts";
@@ -6,7 +7,7 @@ const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added"
 /** A source called "orders" lends its name to its rows, and one called "status" or "sales_2026" does not. */
 const PLURAL = /^[a-z]{2,}[^\Wsuia_\d]s$/;
 
-const shownText = (text: string): string => (text.trim() === "" ? "empty" : text);
+const shownText = (text: string): string => (text.trim() === "" ? "empty" : isolate(text));
 
 function rowsOf({ rowCount, name }: RowsChange): string {
   if (rowCount === 1) return `1 row of ${name}`;
@@ -73,5 +74,5 @@ export function labelOf(change: Change): string {
 }
 
 export function labelOfPart({ changes }: Part): string {
-  return changes.map(labelOf).join(" + ");
+  return isolateRuns(changes.map(labelOf).join(" + "));
 }

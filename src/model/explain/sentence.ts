@@ -1,3 +1,4 @@
+import { isolate, isolateRuns } from "../bidi.ts";
 import { listed } from "../listed.ts";
 import { readDigits } from "../report/digits.ts";
 import { formatValue } from "../report/format-number.ts";
@@ -19,17 +20,17 @@ export function subjectOf({ column, where }: Figure): string {
   const spaced = (name: string): string => name.replace(/(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}])/gu, " ");
   const labels = Object.entries(where).map(([name, value]) => {
     if (!value?.trim()) return `no ${spaced(name)}`;
-    return readDigits(value) || /^(true|false)$/.test(value) ? `${spaced(name)} ${value}` : value;
+    return readDigits(value) || /^(true|false)$/.test(value) ? `${spaced(name)} ${value}` : isolate(value);
   });
   const what = spaced(column).replace(/^\p{Ll}/u, (first) => first.toUpperCase());
-  return labels.length > 0 ? `${what} for ${labels.join(", ")}` : what;
+  return isolateRuns(labels.length > 0 ? `${what} for ${labels.join(", ")}` : what);
 }
 
 /** What happened to a figure and why, to be pasted into an e-mail. */
 export function sentenceOf(bridge: Bridge, { label, format }: Wording = {}): string {
-  const subject = label?.trim() || subjectOf(bridge.question);
+  const subject = isolate(label?.trim() ?? "") || subjectOf(bridge.question);
   if (!bridge.isNumber) {
-    const [before, after] = [sideText(bridge, "before"), sideText(bridge, "after")];
+    const [before, after] = [isolate(sideText(bridge, "before")), isolate(sideText(bridge, "after"))];
     const isSame = bridge.before === bridge.after && bridge.absent === null;
     return isSame
       ? `${subject} did not change: it is still ${after}.`
@@ -50,7 +51,7 @@ export function sentenceOf(bridge: Bridge, { label, format }: Wording = {}): str
     Object.keys(bridge.question.where).length > 0 &&
     moves.some(({ part }) => part.changes.some((change) => isRowsChange(change) && change.rowCount > 1));
   return [
-    `${head}${clauses.length > 0 ? `: ${listed(clauses)}` : ""}.`,
+    `${head}${clauses.length > 0 ? `: ${isolateRuns(listed(clauses))}` : ""}.`,
     ...absences(bridge),
     ...(countsMore ? ["The counts are for the whole source."] : []),
     ...(amounts.addUp ? [] : [ROUNDED]),

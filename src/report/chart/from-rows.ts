@@ -1,3 +1,4 @@
+import { isolate, isolateRuns } from "../../model/bidi.ts";
 import { counted } from "../../model/counted.ts";
 import { chartColumnIndex, isTimeType, MAX_CHART_SERIES, type ChartData } from "../../model/report/chart-data.ts";
 import type { ChartSpec } from "../../model/report/chart.ts";
@@ -29,7 +30,9 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | strin
   const shape = SHAPES[spec.type];
   const scale = shape === "bars" || shape === "stack" ? "places" : scaleOf(x.type);
   const series = split
-    ? split.distinct.flatMap((value) => ys.map((y) => split.nameOf(value) + (ys.length > 1 ? `, ${y.name}` : "")))
+    ? split.distinct.flatMap((value) =>
+        ys.map((y) => (ys.length > 1 ? joined([split.nameOf(value), y.name]) : split.nameOf(value))),
+      )
     : ys.map((y) => y.name);
   if (series.length > MAX_CHART_SERIES) {
     const way = split ? `Group “${split.name}” into fewer values, or split by another column` : "Choose fewer values";
@@ -52,8 +55,8 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | strin
       unplaced += 1;
       continue;
     }
-    const where = [isNumericType(x.type) ? `${x.name} ${x.nameOf(across)}` : x.nameOf(across)];
-    if (split) where.push(split.nameOf(part));
+    const where = [isNumericType(x.type) ? `${isolate(x.name)} ${x.nameOf(across)}` : isolate(x.nameOf(across))];
+    if (split) where.push(isolate(split.nameOf(part)));
     for (const [nth, y] of ys.entries()) {
       const value = y.values[i] ?? null;
       const spot = { at, series: (split?.distinct.indexOf(part) ?? 0) * ys.length + nth };
@@ -66,7 +69,7 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | strin
         return `“${Math.abs(at) >= LARGEST ? x.name : y.name}” has numbers too large for an axis. Divide them in a cell.`;
       }
       const text = formatValue(value, y.type, formats[nth]);
-      const label = `${[...where, y.name].join(", ")}: ${text}`;
+      const label = `${[...where, isolate(y.name)].join(", ")}: ${text}`;
       marks.push({ ...spot, origin: { row, column: y.index }, from: 0, to, text, label });
     }
   }
@@ -80,7 +83,7 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | strin
   marks.sort((a, b) => a.at - b.at || a.series - b.series);
 
   const named = `${ys.map((y) => y.name).join(", ")} by ${x.name}${split ? ` and ${split.name}` : ""}`;
-  const subject = named.replaceAll("_", " ").replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+  const subject = isolateRuns(named.replaceAll("_", " ").replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()));
   const title = spec.title?.trim() || subject;
   const places = [...positions].map(([value, at]) => ({ at, name: x.nameOf(value) }));
   return {
@@ -97,6 +100,10 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | strin
     format: spec.format,
     notes,
   };
+}
+
+function joined(names: string[]): string {
+  return names.map((name) => isolate(name)).join(", ");
 }
 
 function fieldOf({ columns, rows }: ChartData, wanted: string): Field {

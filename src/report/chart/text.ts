@@ -1,10 +1,12 @@
+import { withoutBidiControls } from "../../model/bidi.ts";
+
 export const FONT_SIZE = 12;
 export const LINE_HEIGHT = 15;
 
 /** A generous guess, since the file may be read in any font and there is no screen to measure on. */
 export function textWidth(text: string, size = FONT_SIZE): number {
   let ems = 0;
-  for (const letter of text) {
+  for (const letter of withoutBidiControls(text)) {
     if (/[ .,:;'|!()ijlft]/.test(letter)) ems += 0.36;
     else if (letter >= "\u2e80" || /[MWmw%@]/.test(letter)) ems += 1;
     else ems += /\p{Lu}/u.test(letter) ? 0.74 : 0.63;

@@ -1,3 +1,4 @@
+import { isolate } from "../../model/bidi.ts";
 import { counted } from "../../model/counted.ts";
 import { limitationsOf } from "../../model/limitations.ts";
 import { writtenPart } from "../../model/plan.ts";
@@ -15,8 +16,8 @@ const INTRODUCTION =
 
 function limitationLines({ analysis, report, steps }: Basis): { stated: Line[]; notices: Line[] } {
   const stated = [
-    ...writtenPart(analysis.workspace.plan).limitations.map((text) => [text]),
-    ...limitationsOf(analysis, report.id).map(({ text, origin }) => [linkTo(origin), `: ${text}`]),
+    ...writtenPart(analysis.workspace.plan).limitations.map((text) => [isolate(text)]),
+    ...limitationsOf(analysis, report.id).map(({ text, origin }) => [linkTo(origin), `: ${isolate(text)}`]),
   ];
   const notices = steps.flatMap(({ node }) =>
     (node.kind === "source" ? node.notices : []).map((notice) => {
@@ -30,7 +31,7 @@ function limitationLines({ analysis, report, steps }: Basis): { stated: Line[]; 
 function planBlocks(basis: Basis): Block[] {
   const { question, scope, definitions, assumptions } = writtenPart(basis.analysis.workspace.plan);
   const meanings = definitions.map(({ metric, meaning }): Line =>
-    metric.trim() === "" ? [meaning] : [{ kind: "strong", text: metric }, `: ${meaning}`],
+    metric.trim() === "" ? [isolate(meaning)] : [{ kind: "strong", text: metric }, `: ${isolate(meaning)}`],
   );
   const rows = basis.steps.map(({ number, node, checks }): Line[] => [
     [String(number)],

@@ -1,9 +1,9 @@
 import { escapeHtml } from "../escape.ts";
-import type { Block, Line, Span } from "./blocks.ts";
+import { textOf, type Block, type Line, type Span } from "./blocks.ts";
 
 function spanHtml(span: Span): string {
-  if (typeof span === "string") return escapeHtml(span);
-  const text = escapeHtml(span.text);
+  const text = escapeHtml(textOf(span));
+  if (typeof span === "string") return text;
   // A name in a narrow column then breaks between its words.
   if (span.kind === "link") return `<a href="#${escapeHtml(span.anchor)}">${text.replaceAll("_", "_<wbr>")}</a>`;
   if (span.kind === "code" || span.kind === "strong") return `<${span.kind}>${text}</${span.kind}>`;

@@ -1,9 +1,9 @@
 import { escapeMarkdown } from "../escape.ts";
-import type { Block, Line, Span } from "./blocks.ts";
+import { textOf, type Block, type Line, type Span } from "./blocks.ts";
 
 function spanText(span: Span): string {
-  if (typeof span === "string") return escapeMarkdown(span);
-  const text = escapeMarkdown(span.text);
+  const text = escapeMarkdown(textOf(span));
+  if (typeof span === "string") return text;
   if (span.kind === "code" && /^\w+$/.test(span.text)) return `\`${span.text}\``;
   return span.kind === "strong" || span.kind === "bad" ? `**${text.trim()}**` : text;
 }

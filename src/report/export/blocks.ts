@@ -1,3 +1,5 @@
+import { isolate, isolateRuns } from "../../model/bidi.ts";
+
 /** Plain text, or text with one role. Nothing here is markup: each format escapes it in its own way. */
 export type Span =
   | string
@@ -19,6 +21,12 @@ export type Block =
 
 /** A label, and the lines that stand beside it. */
 export type Fact = [label: string, ...lines: Line[]];
+
+/** The span's words, such that they leave the order of those after them alone. A link or a strong span is one name. */
+export function textOf(span: Span): string {
+  if (typeof span === "string") return isolateRuns(span);
+  return span.kind === "link" || span.kind === "strong" ? isolate(span.text) : isolateRuns(span.text);
+}
 
 export function paragraph(...line: Line): Block {
   return { kind: "paragraph", line };
@@ -45,5 +53,5 @@ export function joined(spans: Span[], separator = ", "): Line {
 
 /** One line, or none for a text that was left blank. */
 export function ifWritten(text: string): Line[] {
-  return text.trim() === "" ? [] : [[text.trim()]];
+  return text.trim() === "" ? [] : [[isolate(text.trim())]];
 }

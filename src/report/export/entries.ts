@@ -1,3 +1,4 @@
+import { isolate } from "../../model/bidi.ts";
 import { counted } from "../../model/counted.ts";
 import { tableOf } from "../../model/outcomes.ts";
 import { describeGrain } from "../../model/plan-steps.ts";
@@ -14,7 +15,7 @@ const ORIGINS: Record<Mark, string> = {
 };
 
 export function inputsOf({ analysis: { workspace, graph } }: Basis, node: Source | Cell): Line {
-  if (node.kind === "source") return [node.files.map(({ name }) => name).join(", ")];
+  if (node.kind === "source") return [node.files.map(({ name }) => isolate(name)).join(", ")];
   const links = (graph.inputs.get(node.id) ?? []).map((id) => linkTo(getNode(workspace, id)));
   return links.length > 0 ? joined(links) : [{ kind: "muted", text: "None" }];
 }
@@ -44,10 +45,10 @@ function runFacts(basis: Basis, cell: Cell): Fact[] {
 function shownFrom({ resolved }: Basis, { id }: Source | Cell): Line[] {
   const shown = [...resolved.shown.values()].flatMap((item) => {
     if (item.kind === "error" || item.node.id !== id) return [];
-    if (item.kind === "value") return `${item.text} (${item.column.name})`;
-    return item.kind === "chart" && item.chart.title ? `the chart “${item.chart.title}”` : `a ${item.kind}`;
+    if (item.kind === "value") return `${isolate(item.text)} (${isolate(item.column.name)})`;
+    return item.kind === "chart" && item.chart.title ? `the chart “${isolate(item.chart.title)}”` : `a ${item.kind}`;
   });
-  return ifWritten([...new Set(shown)].join("; "));
+  return shown.length > 0 ? [[[...new Set(shown)].join("; ")]] : [];
 }
 
 /** All about one source or cell. The report's figures link here. */
@@ -57,7 +58,7 @@ export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Bl
   const rows = counted(tableOf(node, outcomes)?.rowCount ?? 0, "row");
   const queries = checks.flatMap(({ check: { rule } }): Block[] => {
     if (rule.kind !== "query") return [];
-    const title = rule.title.trim() === "" ? "A check" : `The check “${rule.title.trim()}”`;
+    const title = rule.title.trim() === "" ? "A check" : `The check “${isolate(rule.title.trim())}”`;
     return [
       paragraph({ kind: "muted", text: `${title} passes when this gives no rows:` }),
       { kind: "sql", sql: rule.sql.trim() },
@@ -75,7 +76,7 @@ export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Bl
         ...(node.kind === "source" ? fileFacts(node) : runFacts(basis, node)),
         ["Result", [rows]],
         ["Shown", ...shownFrom(basis, node)],
-        ["Grain", ...ifWritten(node.grain ? describeGrain(node.grain) : "")],
+        ["Grain", ...(node.grain ? [[describeGrain(node.grain)]] : [])],
         ["Origin", ...ifWritten(mark ? ORIGINS[mark] : "")],
         ["Checks", ...checks.map((judged) => checkLine(workspace, judged))],
       ),
@@ -85,7 +86,7 @@ export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Bl
 }
 
 export function parameterEntry({ id, name, description, value }: Parameter): Block {
-  const shown: Line = [value.text === "" ? { kind: "muted", text: "Empty" } : value.text];
+  const shown: Line = [value.text === "" ? { kind: "muted", text: "Empty" } : isolate(value.text)];
   const blocks = [...ifWritten(description).map((line) => paragraph(...line)), ...facts(["Value", shown])];
   return { kind: "section", role: "entry", title: name, anchor: anchorOf(id), blocks };
 }
