@@ -73,7 +73,8 @@ export async function openScope(
   clock: string,
   signal?: AbortSignal,
 ): Promise<Scope> {
-  const scope: Scope = { tables: [], parameters: [], clock };
+  const asWritten = session.past && analysis.outcomes[cell.id]?.result?.rounding === "as-recorded";
+  const scope: Scope = { tables: [], parameters: [], clock, asWritten };
   for (const id of analysis.graph.inputs.get(cell.id) ?? []) {
     const input = getNode(analysis.workspace, id);
     if (input.kind === "parameter") scope.parameters.push(input);

@@ -1,3 +1,5 @@
+import { markRoundedResults } from "./format-2/rounded-results.ts";
+
 /**
  * Takes `{ workspace, outcomes, runs }` of one format to the next. It must not change what it is given.
  * The runs come packed. Storage holds each under its place, so their number and order must stay.
@@ -10,4 +12,4 @@ const inTurn =
     steps.reduce((contents, step) => step(contents), older);
 
 /** The first turns format 1 into format 2, and so on. A module of its own, so that a test can put others in. */
-export const MIGRATIONS: readonly Migration[] = [inTurn()];
+export const MIGRATIONS: readonly Migration[] = [inTurn(markRoundedResults)];

@@ -43,7 +43,7 @@ export type Change =
   | { cause: "clock"; node: null; name: null; before: string; after: string }
   /** `before` and `after` are the SQL. One is empty where the node was then, or is now, a source. */
   | (OfNode & { cause: "sql"; before: string; after: string })
-  /** The cell ran again and gave other rows, with nothing else changed. */
+  /** The cell ran again and gave other rows, with nothing else changed. `keepsDecimals`: it had run without casts. */
   | (OfNode & { cause: "rerun"; keepsDecimals?: true });
 
 export type Cause = Change["cause"];

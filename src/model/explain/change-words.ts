@@ -38,6 +38,7 @@ function clauseOf(change: Change, previous?: Change): string {
     case "sql":
       return `the query of ${change.name} was edited`;
     case "rerun":
+      if (change.keepsDecimals) return `${change.name} now keeps decimals that were rounded away`;
       return `${change.name} gave other rows when it ran again`;
   }
 }
@@ -69,7 +70,7 @@ export function labelOf(change: Change): string {
     case "sql":
       return `SQL of ${change.name} edited`;
     case "rerun":
-      return `${change.name} ran again`;
+      return change.keepsDecimals ? `Decimals of ${change.name} kept` : `${change.name} ran again`;
   }
 }
 

@@ -29,11 +29,16 @@ export async function walkBetween(walk: Walk): Promise<Part[]> {
     const reached = isLast ? value : withoutNoise(value, ends.type, [ends.after, running]);
     const amount = minus(reached, running);
     running = reached;
-    if (amount.units === 0n && changes.every(({ cause }) => cause === "clock" || cause === "row-order")) continue;
+    if (amount.units === 0n && changes.every(isIncidental)) continue;
     const merged = failure && `These changes are taken together, because with only the first, ${failure.message}.`;
     parts.push({ changes, ...(merged && { merged }), amount: digitsText(amount), running: digitsText(running) });
   }
   return parts;
+}
+
+/** Nobody made it, so it is listed only where it moves the figure. */
+function isIncidental(change: Change): boolean {
+  return change.cause === "rerun" ? change.keepsDecimals === true : ["clock", "row-order"].includes(change.cause);
 }
 
 interface State {
