@@ -8,7 +8,7 @@ import type { Analysis } from "../model/freshness.ts";
 import { notKept, runLabel, type KeptRun } from "../model/history/kept.ts";
 import type { Outcome } from "../model/outcomes.ts";
 import { Refusal } from "../model/refusal.ts";
-import { keptSteps, stepBack } from "../model/undo.ts";
+import { droppedSteps, keptSteps, stepBack } from "../model/undo.ts";
 import type { NodeId, Workspace } from "../model/workspace.ts";
 import type { WorkspaceStore } from "../storage/workspace-store.ts";
 import type { Host } from "./host.ts";
@@ -106,9 +106,9 @@ export class Session {
     const workspace = applyEdit(this.workspace, edit);
     for (const [sha256, blob] of files) this.saver.hold(`file/${sha256}`, blob);
     if (workspace === this.workspace) return;
-    const step = stepBack(this.workspace, edit);
-    const undo = step && { undo: keptSteps([...this.state.value.undo, step]), redo: [] };
-    this.state.update({ workspace, ...undo });
+    const step = stepBack(this.workspace, edit, workspace);
+    const { undo, redo } = this.state.value;
+    this.state.update({ workspace, ...(step && { undo: keptSteps([...undo, step]), redo: droppedSteps(redo) }) });
   }
 
   recordOutcome(id: NodeId, changes: Outcome): void {

@@ -1,23 +1,17 @@
-import { renameObstacle, renameReferences } from "../sql/rename.ts";
 import { annotated, annotationsOf, type Annotations } from "./annotations.ts";
 import { cardsOf, getCard, getNote, withCards, type Card } from "./cards.ts";
-import { queryOf } from "./checks/reads.ts";
 import { checkName, checkNodeName } from "./naming.ts";
 import type { Plan } from "./plan.ts";
-import { mentions } from "./reading.ts";
-import { Refusal } from "./refusal.ts";
-import { renameInReport } from "./report/syntax.ts";
+import { rename, type Rewrites } from "./rename.ts";
 import {
   asKind,
   asTableNode,
   getNode,
   isTableNode,
-  type Cell,
   type Node,
   type NodeId,
   type Note,
   type Scratch,
-  type TableNode,
   type Workspace,
 } from "./workspace.ts";
 
@@ -29,7 +23,7 @@ export type Edit =
   /** These two also take a note's id. */
   | { kind: "remove"; node: NodeId }
   | { kind: "move"; node: NodeId; to: number }
-  | { kind: "rename"; node: NodeId; name: string }
+  | { kind: "rename"; node: NodeId; name: string; undoing?: Rewrites }
   | { kind: "describe"; node: NodeId; description: string }
   | { kind: "set-sql"; node: NodeId; sql: string }
   /** New contents for the node with this id. Its name, description and annotations stay, since they may have changed meanwhile. */
@@ -62,7 +56,7 @@ export function applyEdit(workspace: Workspace, edit: Edit): Workspace {
       return add(without(workspace, card), [card], edit.to);
     }
     case "rename":
-      return rename(workspace, getNode(workspace, edit.node), edit.name);
+      return rename(workspace, getNode(workspace, edit.node), edit.name, edit.undoing);
     case "describe":
       return withNode(workspace, { ...getNode(workspace, edit.node), description: edit.description });
     case "set-sql": {
@@ -113,36 +107,4 @@ function without(workspace: Workspace, gone: Card): Workspace {
 
 function withNode(workspace: Workspace, changed: Node): Workspace {
   return { ...workspace, nodes: workspace.nodes.map((node) => (node.id === changed.id ? changed : node)) };
-}
-
-function rename(workspace: Workspace, renamed: Node, name: string): Workspace {
-  if (name === renamed.name) return workspace;
-  checkNodeName(workspace, name, renamed.id);
-  const kind = renamed.kind === "parameter" ? "parameter" : "table";
-  const followed = (query: Cell, label: string): string => {
-    if (!mentions(query, renamed.name)) return query.sql;
-    const obstacle = renameObstacle(query.sql, renamed.name, name, kind);
-    if (obstacle) throw new Refusal("rename-blocked", `${label} cannot follow this rename. ${obstacle}`);
-    return renameReferences(query.sql, renamed.name, name, kind);
-  };
-  const followInChecks = (node: TableNode): TableNode => {
-    const checks = node.checks?.map((check) => {
-      const { rule } = check;
-      if (rule.kind !== "query") return check;
-      const sql = followed(queryOf(rule), `The check “${rule.title}” on ${node.name}`);
-      return sql === rule.sql ? check : { ...check, rule: { ...rule, sql } };
-    });
-    return checks?.some((check, i) => check !== node.checks?.[i]) ? { ...node, checks } : node;
-  };
-  const follow = (node: Node): Node => {
-    if (node.kind === "source") return followInChecks(node);
-    if (node.kind === "parameter") return node;
-    if (node.kind === "report") {
-      const text = renameInReport(node.text, renamed.name, name);
-      return text === node.text ? node : { ...node, text };
-    }
-    const sql = followed(node, node.name);
-    return followInChecks(sql === node.sql ? node : { ...node, sql });
-  };
-  return { ...workspace, nodes: workspace.nodes.map((node) => follow(node === renamed ? { ...node, name } : node)) };
 }

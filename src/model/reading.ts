@@ -1,7 +1,6 @@
 import { fingerprint } from "../sql/fingerprint.ts";
 import { hasJinja } from "../sql/jinja.ts";
 import { readReferences, type References } from "../sql/references.ts";
-import { foldName } from "../sql/names.ts";
 import { MAX_SQL_LENGTH } from "../sql/single-query.ts";
 import { parameterLiteral } from "./parameter.ts";
 import { parseReport, type Part } from "./report/syntax.ts";
@@ -36,11 +35,6 @@ export function partsOf(report: Report): Part[] {
   let found = parts.get(report);
   if (!found) parts.set(report, (found = parseReport(report.text)));
   return found;
-}
-
-export function mentions(cell: Cell, name: string): boolean {
-  const { tables, parameters } = referencesOf(cell);
-  return [...tables, ...parameters].some((reference) => foldName(reference.name) === foldName(name));
 }
 
 export function fingerprintOf(workspace: Workspace, cell: Cell): string {

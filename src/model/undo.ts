@@ -2,6 +2,8 @@ import { ANNOTATIONS, annotationsOf } from "./annotations.ts";
 import { getCard, nameOf, placeOf } from "./cards.ts";
 import type { Edit } from "./edit.ts";
 import { KEPT_RUNS } from "./history/kept.ts";
+import type { Removal } from "./removal.ts";
+import { rewritesOf } from "./rename.ts";
 import { asTableNode, getNode, type Node, type NodeId, type Workspace } from "./workspace.ts";
 
 const MOST_STEPS = 30;
@@ -10,13 +12,33 @@ const MOST_STEPS = 30;
 export interface Step {
   label: string;
   edits: Edit[];
+  /** On a step to redo: what undoing it removed, for as long as that is offered back. */
+  offer?: Removal;
+  /** A later change has dropped it from Redo. It stays for its offer, whose files and results must stay too. */
+  dropped?: boolean;
+}
+
+export function nextStep(steps: readonly Step[]): Step | undefined {
+  const step = steps.at(-1);
+  return step?.dropped ? undefined : step;
+}
+
+/** What a new change leaves of the steps to redo. */
+export function droppedSteps(redo: readonly Step[]): Step[] {
+  return redo.flatMap((step) => (step.offer ? { ...step, dropped: true } : [])).slice(-MOST_STEPS);
+}
+
+export function withoutOffers(redo: readonly Step[], ended: readonly Removal[]): Step[] {
+  return redo
+    .map((step) => (step.offer && ended.includes(step.offer) ? { ...step, offer: undefined } : step))
+    .filter(({ dropped, offer }) => offer ?? !dropped);
 }
 
 /**
  * The edits that take `edit` back, to be applied in order. They are edits and not a copy of the workspace, so that
  * undoing one loses nothing that was typed since.
  */
-export function inverseOf(before: Workspace, edit: Edit): Edit[] {
+export function inverseOf(before: Workspace, edit: Edit, after: Workspace): Edit[] {
   switch (edit.kind) {
     case "add":
       return [...(edit.note ? [edit.note] : []), ...edit.nodes].map(({ id }) => ({ kind: "remove", node: id }));
@@ -29,8 +51,10 @@ export function inverseOf(before: Workspace, edit: Edit): Edit[] {
     }
     case "move":
       return [{ ...edit, to: placeOf(before, edit.node) }];
-    case "rename":
-      return [{ ...edit, name: getNode(before, edit.node).name }];
+    case "rename": {
+      const { name } = getNode(before, edit.node);
+      return [{ ...edit, name, undoing: rewritesOf(before, after, name, edit.name) }];
+    }
     case "replace":
       return [{ ...edit, node: getNode(before, edit.node.id) }];
     case "annotate": {
@@ -43,9 +67,9 @@ export function inverseOf(before: Workspace, edit: Edit): Edit[] {
 }
 
 /** Undefined for typing, which its own editor takes back. */
-export function stepBack(before: Workspace, edit: Edit): Step | undefined {
+export function stepBack(before: Workspace, edit: Edit, after: Workspace): Step | undefined {
   const label = labelOf(before, edit);
-  return label === undefined ? undefined : { label, edits: inverseOf(before, edit) };
+  return label === undefined ? undefined : { label, edits: inverseOf(before, edit, after) };
 }
 
 function labelOf(before: Workspace, edit: Edit): string | undefined {

@@ -6,6 +6,7 @@
   import ImportHost from "./import/ImportHost.svelte";
   import Banners from "./shell/Banners.svelte";
   import { LiveDesk, setLiveDesk } from "./shell/live.svelte.ts";
+  import { tendMessages } from "./shell/message-life.ts";
   import Messages from "./shell/Messages.svelte";
   import { route } from "./shell/route.svelte.ts";
   import Workbench from "./shell/Workbench.svelte";
@@ -16,6 +17,7 @@
   const live = setLiveDesk(new LiveDesk(untrack(() => desk)));
   route.follow(live);
   onDestroy(() => live.stop());
+  onDestroy(tendMessages(live.desk));
 </script>
 
 <svelte:head><title>{live.open.workspace.name} · Whence</title></svelte:head>

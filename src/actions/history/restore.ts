@@ -1,8 +1,7 @@
 import { placeOf } from "../../model/cards.ts";
-import { queryOf } from "../../model/checks/reads.ts";
 import { sameFiles, sameRecipe } from "../../model/history/changes.ts";
 import { getKeptRun } from "../../model/history/kept.ts";
-import { inPresentNames } from "../../model/history/renames.ts";
+import { inPresentNames, nodeInPresentNames } from "../../model/history/renames.ts";
 import { freeNodeName } from "../../model/naming.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, findNode, type Node, type NodeId, type TableNode, type Workspace } from "../../model/workspace.ts";
@@ -53,14 +52,7 @@ function bringBack(session: Session, then: Workspace, old: TableNode): Restored 
   const { workspace } = session;
   const name = freeNodeName(workspace, old.name);
   const now = { ...workspace, nodes: [...workspace.nodes, { ...old, name }] };
-  const node = { ...old, name };
-  if (node.kind === "cell") node.sql = inPresentNames({ ...node }, then, now, old.name);
-  node.checks &&= node.checks.map((check) => {
-    const { rule } = check;
-    if (rule.kind !== "query") return check;
-    const sql = inPresentNames(queryOf(rule), then, now, `The check “${rule.title}” on ${old.name}`);
-    return { ...check, rule: { ...rule, sql } };
-  });
+  const node = nodeInPresentNames({ ...old, name }, then, now);
   const neighbour = then.nodes.slice(0, then.nodes.indexOf(old)).findLast(({ id }) => findNode(workspace, id));
   session.edit({ kind: "add", nodes: [node], at: neighbour ? placeOf(workspace, neighbour.id) + 1 : 0 });
   return { name, effect: "brought-back" };

@@ -1,14 +1,22 @@
 import { foldName } from "../../sql/names.ts";
-import { renameObstacle, renameReferences } from "../../sql/rename.ts";
 import { freeName } from "../naming.ts";
-import { mentions, referencesOf } from "../reading.ts";
 import { Refusal } from "../refusal.ts";
+import { mapTexts, renameIn, textOfQuery, type ReaderText } from "../texts.ts";
 import { findByName, findNode, type Cell, type Node, type Workspace } from "../workspace.ts";
 
 /** A query of the workspace `then`, in the names that the same nodes have `now`. `label` names it in a refusal. */
 export function inPresentNames(query: Cell, then: Workspace, now: Workspace, label: string): string {
-  const { tables, parameters } = referencesOf(query);
-  const read = new Set([...tables, ...parameters].flatMap(({ name }) => findByName(then, name) ?? []));
+  return textInPresentNames(textOfQuery(query, label), then, now);
+}
+
+/** The same for each text of a node. */
+export function nodeInPresentNames(node: Node, then: Workspace, now: Workspace): Node {
+  return mapTexts(node, (reader) => textInPresentNames(reader, then, now));
+}
+
+function textInPresentNames(reader: ReaderText, then: Workspace, now: Workspace): string {
+  const { label, language } = reader;
+  const read = new Set(reader.names.flatMap((name) => findByName(then, name) ?? []));
   const waiting: { node: Node; from: string; to: string }[] = [];
   for (const node of read) {
     const present = findNode(now, node.id);
@@ -16,18 +24,16 @@ export function inPresentNames(query: Cell, then: Workspace, now: Workspace, lab
     else if (present.name !== node.name) waiting.push({ node, from: node.name, to: present.name });
   }
 
-  let { sql } = query;
-  const rename = ({ kind }: Node, from: string, to: string): void => {
-    const referenceKind = kind === "parameter" ? "parameter" : "table";
-    const obstacle = renameObstacle(sql, from, to, referenceKind);
-    if (obstacle) {
-      const message = `${label} cannot follow a rename since that run. Rename ${to} back, or copy the SQL from the run.`;
-      throw new Refusal("rename-blocked", message);
+  let { text } = reader;
+  const rename = (node: Node, from: string, to: string): void => {
+    const renamed = renameIn({ language, text }, node, from, to);
+    if (typeof renamed !== "string") {
+      throw new Refusal("rename-blocked", `${label} cannot follow a rename since then. Rename ${to} back first.`);
     }
-    sql = renameReferences(sql, from, to, referenceKind);
+    text = renamed;
   };
   // Two nodes may have swapped names, so one whose name another has taken steps aside first.
-  const names = [...then.nodes, ...now.nodes, ...tables, ...parameters].map(({ name }) => name);
+  const names = [...then.nodes, ...now.nodes].map(({ name }) => name).concat(reader.names);
   for (const step of waiting) {
     if (!waiting.some((other) => other !== step && foldName(other.to) === foldName(step.from))) continue;
     const aside = freeName(names, "renamed");
@@ -35,8 +41,8 @@ export function inPresentNames(query: Cell, then: Workspace, now: Workspace, lab
     rename(step.node, step.from, aside);
     step.from = aside;
   }
-  for (const { node, from, to } of waiting) if (mentions({ ...query, sql }, from)) rename(node, from, to);
-  return sql;
+  for (const { node, from, to } of waiting) rename(node, from, to);
+  return text;
 }
 
 /** A new node under a deleted one's name is its successor. One that stood beside it then is something else. */

@@ -2,7 +2,7 @@
   import { tick } from "svelte";
   import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { attempt, messages } from "../shell/messages.svelte.ts";
 
   let { node, renaming = $bindable() }: { node: Node; renaming: boolean } = $props();
   const live = getLiveSession();
@@ -17,6 +17,7 @@
     if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
     event.preventDefault();
     if (event.key === "Enter" && (await rename(event.currentTarget)) !== "done") return;
+    messages.withdraw("rename");
     renaming = false;
     await tick();
     button?.focus();

@@ -3,6 +3,7 @@
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import Info from "@lucide/svelte/icons/info";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
+  import Undo from "@lucide/svelte/icons/undo-2";
   import X from "@lucide/svelte/icons/x";
   import Button from "../parts/Button.svelte";
   import RecoveryLink from "../storage/RecoveryLink.svelte";
@@ -38,6 +39,11 @@
         <p role="status">{message.text}</p>
         <Button onclick={() => takeBack(message)}>Undo</Button>
         <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
+      {:else if message.kind === "removed"}
+        <Undo size={16} color="var(--text-muted)" />
+        <p role="status">{message.text}</p>
+        <Button onclick={() => message.undo?.()}>Bring back</Button>
+        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => message.ondismiss?.()} />
       {:else if message.link}
         <Check size={16} color="var(--fresh)" />
         <p role="status">

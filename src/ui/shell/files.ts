@@ -16,12 +16,16 @@ const loadBringIn = (): Promise<typeof import("../bring-in/intake.ts")> => impor
  * Takes in spreadsheets, then SQL, then opens projects and bundles. A bad file does not stop the others, but Cancel does.
  * `target` is the source on whose card they were dropped.
  */
-export async function takeFiles(
+export function takeFiles(
   desk: Desk,
   files: Incoming[],
   onadded: (id: NodeId) => void,
   target?: NodeId,
 ): Promise<void> {
+  return messages.batch(() => takeEach(desk, files, onadded, target));
+}
+
+async function takeEach(desk: Desk, files: Incoming[], onadded: (id: NodeId) => void, target?: NodeId): Promise<void> {
   const { session } = desk;
   const kinds = new Map<File, Arrival>();
   await attempt(async () => {
@@ -58,8 +62,10 @@ export async function takeDrop(
   if (files.some(({ file }) => file.name === "dbt_project.yml")) {
     return void (await attempt(() => takeTogether("The project", folders, files), "dbt"));
   }
-  await takeFiles(desk, files, onadded, target);
-  for (const folder of folders) await attempt(() => takeTogether(folder.name, [folder], []), `file/${folder.name}`);
+  await messages.batch(async () => {
+    await takeEach(desk, files, onadded, target);
+    for (const folder of folders) await attempt(() => takeTogether(folder.name, [folder], []), `file/${folder.name}`);
+  });
 }
 
 export async function pickProject(desk: Desk): Promise<void> {

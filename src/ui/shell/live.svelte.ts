@@ -5,6 +5,7 @@ import type { SaveStatus, Task } from "../../actions/state.ts";
 import type { Desk, WorkspaceEntry } from "../../actions/workspaces/desk.ts";
 import type { Analysis } from "../../model/freshness.ts";
 import type { SourceRun } from "../../model/runs.ts";
+import { nextStep } from "../../model/undo.ts";
 import type { Workspace } from "../../model/workspace.ts";
 
 /** A reactive face on a session. Each part is its own signal, so a change of `task` leaves readers of `analysis` alone. */
@@ -32,7 +33,7 @@ export class LiveSession {
       this.#save = save;
       this.#readOnly = readOnly;
       this.#nextUndo = undo.at(-1)?.label;
-      this.#nextRedo = redo.at(-1)?.label;
+      this.#nextRedo = nextStep(redo)?.label;
     });
   }
 

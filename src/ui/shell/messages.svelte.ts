@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from "../../model/refusal.ts";
 
 export interface Message {
-  kind: "error" | "busy" | "report" | "undoable" | "linked";
+  kind: "error" | "busy" | "report" | "undoable" | "linked" | "removed";
   text: string;
   details?: string[];
   topic?: string;
@@ -9,20 +9,32 @@ export interface Message {
   recoverable?: boolean;
   undo?(): void;
   cancel?(): void;
+  /** Told when the person closes it. */
+  ondismiss?(): void;
   link?: { label: string; href: string };
 }
 
 const OFFER_MS = 20_000;
 
-/** What the page tells a person outside any one card. An error stays until it is dismissed. */
+/** What the page tells a person outside any one card. `tendMessages` takes away those whose cause has gone. */
 class Messages {
   shown = $state.raw<readonly Message[]>([]);
   /** Read out by screen readers, and not shown. */
   spoken = $state("");
+  #batches = 0;
+
+  show(message: Message): void {
+    this.shown = [...this.shown, message];
+  }
 
   fail(text: string, topic?: string, recoverable = false): void {
     const others = this.shown.filter((message) => message.text !== text);
     this.shown = [...others, { kind: "error", text, topic, recoverable }];
+  }
+
+  failWith(error: unknown, topic?: string): void {
+    if (!(error instanceof Refusal)) console.error(error);
+    this.fail(messageOf(error), topic);
   }
 
   /** Says for a while what was done, with a button that takes it back, in place of the last such offer. */
@@ -54,10 +66,22 @@ class Messages {
     this.shown = this.shown.filter((message) => message.topic !== topic);
   }
 
+  withdrawKinds(...kinds: Message["kind"][]): void {
+    const isGone = ({ kind }: Message): boolean => kinds.includes(kind) && (kind !== "error" || this.#batches === 0);
+    if (this.shown.some(isGone)) this.shown = this.shown.filter((message) => !isGone(message));
+  }
+
+  /** For several actions in one go, where the success of one must not withdraw the error of another. */
+  async batch(job: () => Promise<void>): Promise<void> {
+    this.withdrawKinds("error");
+    this.#batches++;
+    await job().finally(() => this.#batches--);
+  }
+
   /** Shows `text` for as long as the job takes. */
   async during(text: string, job: () => Promise<void>, cancel?: () => void): Promise<void> {
     const message: Message = { kind: "busy", text, cancel };
-    this.shown = [...this.shown, message];
+    this.show(message);
     await job().finally(() => this.dismiss(message));
   }
 }
@@ -74,9 +98,8 @@ export async function attempt(action: () => unknown, topic?: string): Promise<"d
     await action();
     return "done";
   } catch (error) {
-    if (!(error instanceof Refusal)) console.error(error);
-    else if (error.code === "cancelled") return "cancelled";
-    messages.fail(messageOf(error), topic);
+    if (error instanceof Refusal && error.code === "cancelled") return "cancelled";
+    messages.failWith(error, topic);
     return "failed";
   }
 }

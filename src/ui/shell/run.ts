@@ -26,7 +26,7 @@ export async function run(session: Session, request?: RunRequest): Promise<void>
     const passed = checks.filter(({ outcome }) => outcome === "passed").length;
     const checked = checks.length > 0 ? ` ${passed} of ${counted(checks.length, "check")} passed.` : "";
     messages.spoken = `${cancelled ? "Cancelled. " : ""}Ran ${counted(ran.length, "cell")}.${failures}${checked}`;
-  });
+  }, "run");
 }
 
 /** Shows what would run, in what order and why, with a button that runs it. */

@@ -1,10 +1,14 @@
 import type { Session } from "../../actions/session.ts";
-import { redo, undo } from "../../actions/undo.ts";
+import { bringBack, endOffers, redo, undo } from "../../actions/undo.ts";
+import { listSome } from "../../model/listed.ts";
+import type { Removal } from "../../model/removal.ts";
+import { nextStep } from "../../model/undo.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 
 export type Direction = "undo" | "redo";
 
-export const UNDO_TOPIC = "undo";
+const UNDO_TOPIC = "undo";
+const REMOVED_TOPIC = "removed";
 
 const STEPS = { undo: { act: undo, done: "Undid" }, redo: { act: redo, done: "Redid" } };
 
@@ -12,12 +16,14 @@ let stopWatching: (() => void) | undefined;
 
 /** Undoes or redoes the next step, if there is one, and tells a screen reader which. */
 export function step(session: Session, direction: Direction): void {
-  const next = session.state.value[direction].at(-1);
+  const next = nextStep(session.state.value[direction]);
   if (!next || session.state.value.readOnly) return;
   const { act, done } = STEPS[direction];
   void attempt(() => {
-    act(session);
+    const removal = act(session);
     messages.spoken = `${done} ${next.label}.`;
+    if (direction === "undo") messages.withdrawKinds("report", "linked");
+    else if (removal) offerUndo(session, `Redo removed ${removal.what}.`);
   }, UNDO_TOPIC);
 }
 
@@ -31,4 +37,40 @@ export function offerUndo(session: Session, text: string): void {
     stopWatching?.();
     messages.withdraw(UNDO_TOPIC);
   });
+}
+
+/** Keeps one message up about all that undoing has removed, until that is back or the message is dismissed. */
+export function watchRemovals(session: Session): () => void {
+  let shown: Removal[] = [];
+  return session.state.subscribe((state) => {
+    // The latest removal comes back first, since an earlier one may be a part of it.
+    const removals = state.redo.flatMap(({ offer }) => offer ?? []).reverse();
+    if (removals.length === shown.length && removals.every((removal, i) => removal === shown[i])) return;
+    shown = removals;
+    messages.withdraw(REMOVED_TOPIC);
+    if (removals.length === 0) return;
+    messages.show({
+      kind: "removed",
+      text: `Undo removed ${listSome(removals.map(({ what }) => what))}.`,
+      topic: REMOVED_TOPIC,
+      undo: () => bringAllBack(session, removals),
+      ondismiss: () => endOffers(session, removals),
+    });
+  });
+}
+
+/** One that is refused stays on offer, and does not hold up the others. */
+function bringAllBack(session: Session, removals: readonly Removal[]): void {
+  const remarks: string[] = [];
+  const refusals: unknown[] = [];
+  for (const removal of removals) {
+    try {
+      remarks.push(...bringBack(session, removal).map(({ from, to }) => `${from} is back as ${to}.`));
+      messages.spoken = `Brought back ${removal.what}.`;
+    } catch (error) {
+      refusals.push(error);
+    }
+  }
+  if (remarks.length > 0) offerUndo(session, `${remarks.join(" ")} The name had been taken.`);
+  for (const refusal of refusals) messages.failWith(refusal);
 }

@@ -1,12 +1,10 @@
 <script lang="ts">
   import Redo from "@lucide/svelte/icons/redo-2";
   import Undo from "@lucide/svelte/icons/undo-2";
-  import { untrack } from "svelte";
   import IconButton from "../parts/IconButton.svelte";
   import { isDialogOpen, KEYS } from "../shell/keys.ts";
   import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
-  import { step, UNDO_TOPIC, type Direction } from "../shell/undo.ts";
+  import { step, type Direction } from "../shell/undo.ts";
 
   const BUTTONS = [
     { direction: "undo", verb: "Undo", icon: Undo, keys: KEYS.undo },
@@ -16,11 +14,6 @@
 
   const live = getLiveDesk();
   const next = $derived(live.open.readOnly ? {} : { undo: live.open.nextUndo, redo: live.open.nextRedo });
-
-  // A step belongs to the workspace in which it was taken.
-  $effect(() => {
-    if (live.open) untrack(() => messages.withdraw(UNDO_TOPIC));
-  });
 
   function directionOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): Direction | undefined {
     if (!(ctrlKey || metaKey) || altKey) return undefined;
