@@ -100,5 +100,11 @@ const focusableList = EditorView.updateListener.of(({ view }) => {
   if (id) document.getElementById(id)?.setAttribute("tabindex", "0");
 });
 
-/** Popups hang from the page, since a card clips what overflows it. */
-export const popups: Extension = [theme, dismissal, focusableList, tooltips({ parent: document.body })];
+/**
+ * Popups hang from the page, since a card clips what overflows it. Each editor adds an element here that takes on its
+ * theme, height included, so the layer is out of the page's flow and has no height.
+ */
+const layer = document.body.appendChild(document.createElement("div"));
+layer.style.cssText = "position: fixed; inset: 0 0 auto; height: 0; z-index: var(--layer-popup)";
+
+export const popups: Extension = [theme, dismissal, focusableList, tooltips({ parent: layer })];
