@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { quoteText } from "../sql/names.ts";
+import { plainNumber } from "./plain-number.ts";
 import { Refusal } from "./refusal.ts";
 
 function isCalendarDate(text: string): boolean {
@@ -31,7 +32,8 @@ const WANTED: Record<ParameterValue["type"], string> = {
 
 /** `choices` count only for the type "choice". */
 export function parameterValue(type: ParameterValue["type"], text: string, choices: string[] = []): ParameterValue {
-  const checked = v.safeParse(ParameterValueSchema, { type, text, choices: [...new Set(choices)] });
+  const plain = type === "number" ? plainNumber(text) : text;
+  const checked = v.safeParse(ParameterValueSchema, { type, text: plain, choices: [...new Set(choices)] });
   if (checked.success) return checked.output;
   const listed = type === "choice" ? `: ${choices.join(", ")}` : "";
   throw new Refusal("bad-parameter", `"${text}" is not ${WANTED[type]}${listed}.`);

@@ -1,13 +1,15 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { presentValues } from "../../actions/checks/present-values.ts";
+  import { counted } from "../../model/counted.ts";
+  import { listSome } from "../../model/listed.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { isNumericType } from "../../model/table.ts";
   import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { linesOf, type Draft } from "./draft.ts";
+  import { linesOf, valuesOf, type Draft } from "./draft.ts";
 
   let { node, draft = $bindable() }: { node: TableNode; draft: Draft } = $props();
   const live = getLiveSession();
@@ -77,14 +79,21 @@
     What must be true <input autocomplete="off" placeholder="No amount is negative" bind:value={draft.title} />
   </label>
   <label>
-    Query for the rows that break it <textarea rows="6" spellcheck="false" bind:value={draft.sql}></textarea>
+    Query for the rows that break it <textarea rows="6" bind:value={draft.sql}></textarea>
   </label>
 {:else}
   <label>Column <select bind:value={draft.column}>{@render options(node.id, draft.column)}</select></label>
 {/if}
 
 {#if draft.kind === "accepted-values"}
-  <label>Values, one a line <textarea rows="6" spellcheck="false" bind:value={draft.values}></textarea></label>
+  <label>Values, one a line or with commas between <textarea rows="6" bind:value={draft.values}></textarea></label>
+  {#if draft.values.includes(",")}
+    {@const values = valuesOf(draft.values)}
+    <p>
+      {counted(values.length, "value")}: {listSome(values.map((value) => `“${value}”`))}. Put a value that holds a comma
+      in double quotes.
+    </p>
+  {/if}
   <div><Button onclick={fill}>Use the values that it has now</Button></div>
   {#if problem}<p role="status">{problem}</p>{/if}
 {:else if draft.kind === "relationship" || draft.kind === "totals-agree"}

@@ -1,5 +1,6 @@
 import type { Rule } from "../../model/checks/check.ts";
 import { columnsOf } from "../../model/checks/reads.ts";
+import { plainNumber } from "../../model/plain-number.ts";
 
 export const KINDS: Record<Rule["kind"], string> = {
   "not-null": "Not null",
@@ -17,7 +18,7 @@ export interface Draft {
   kind: Rule["kind"];
   column: string;
   columns: string[];
-  /** One a line. */
+  /** As `valuesOf` reads them. */
   values: string;
   node: string;
   otherColumn: string;
@@ -29,21 +30,32 @@ export interface Draft {
   sql: string;
 }
 
-/** A value that a plain line would hide or lose is written in quotes, as JSON. */
+/** A value that a plain line would hide, lose or split is written in quotes, as JSON. */
 export function linesOf(values: readonly string[]): string {
-  return values.map((value) => (/^$|^[\s"]|\s$|[\r\n]/.test(value) ? JSON.stringify(value) : value)).join("\n");
+  return values.map((value) => (/^$|^[\s"']|\s$|[\r\n,]/.test(value) ? JSON.stringify(value) : value)).join("\n");
 }
 
-function valuesOf(lines: string): string[] {
-  const unquoted = (line: string): string => {
-    try {
-      return line.startsWith('"') ? (JSON.parse(line) as string) : line;
-    } catch {
-      return line;
-    }
-  };
-  const filled = lines.split("\n").flatMap((line) => line.trim() || []);
-  return [...new Set(filled.map(unquoted))];
+/** In double quotes, in single quotes as SQL has them, or else up to the next comma. */
+const VALUE = /\s*(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)')\s*(?=,|$)|[^,]+/gs;
+
+/** Line breaks and commas part the values. */
+export function valuesOf(lines: string): string[] {
+  const matches = lines.split("\n").flatMap((line) => [...line.matchAll(VALUE)]);
+  const values = matches.flatMap((match) => {
+    const [json, sql] = [match.at(1), match.at(2)];
+    if (json !== undefined) return unquoted(json);
+    return sql?.replaceAll("''", "'") ?? (match[0].trim() || []);
+  });
+  return [...new Set(values)];
+}
+
+function unquoted(json: string): string {
+  try {
+    return JSON.parse(json) as string;
+  } catch {
+    // As in "C:\data", where the backslash starts no escape.
+    return json.slice(1, -1);
+  }
 }
 
 export function blankDraft(kind: Rule["kind"], column: string, sql: string): Draft {
@@ -91,7 +103,7 @@ export function ruleOf(draft: Draft): Rule {
     case "row-count":
       return { kind, min: countOf(draft.min), max: countOf(draft.max) };
     case "totals-agree":
-      return { kind, column, node, otherColumn, tolerance: draft.tolerance.trim() || undefined };
+      return { kind, column, node, otherColumn, tolerance: plainNumber(draft.tolerance) || undefined };
     case "file-age":
       return { kind, days: countOf(draft.days) ?? NaN };
     case "query":

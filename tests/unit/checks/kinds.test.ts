@@ -111,11 +111,11 @@ test("a rule that says nothing, or is more than a query, is refused", async () =
 
 test("the form keeps values that a plain line would lose", async () => {
   const session = await openSession();
-  setCells(session, { a: column(`['', ' a', 'b' || chr(10), '"c"', 'd', NULL]`) });
+  setCells(session, { a: column(`['', ' a', 'b' || chr(10), '"c"', 'd', 'e, f', '''g''', NULL]`) });
   await runStale(session);
   const rule = oneOf(...(await presentValues(session, idOf(session, "a"), "x"))) as Rule;
   await addCheck(session, idOf(session, "a"), ruleOf(draftOf(rule, blankDraft("query", "", ""))), "warn");
-  expect(verdictsOf(session, "a")[0].detail).toMatch(/^True of 5 rows/);
+  expect(verdictsOf(session, "a")[0].detail).toMatch(/^True of 7 rows/);
 });
 
 test("offending rows carry their file rows, and lead to a trace", async () => {
