@@ -83,3 +83,48 @@ test("deleting, renaming, reordering and replacing a file are undone and redone"
     await expect(notebook.errors).toHaveCount(0);
   });
 });
+
+test("an undo says what it removed, and messages go with their cause and their workspace", async ({ page }) => {
+  const notebook = await Notebook.withSales(page);
+  const messages = page.getByRole("complementary", { name: "Messages" });
+
+  await test.step("a new cell comes back after its name was taken", async () => {
+    await notebook.button("Add cell").click();
+    await expect(notebook.editor("01_step")).toBeFocused();
+    await page.keyboard.insertText("SELECT count(*) FROM sales");
+    await notebook.runStale();
+    await page.keyboard.press("ControlOrMeta+z");
+    await expect(messages).toContainText("Undo removed 01_step.");
+    await notebook.button("Add cell").click();
+    await expect(notebook.button("Nothing to redo")).toBeVisible();
+    await notebook.button("Bring back", messages).click();
+    await expect(messages).toContainText("01_step is back as 01_step_2.");
+    await expect(notebook.editor("01_step_2")).toHaveText("SELECT count(*) FROM sales");
+    await notebook.expectState("01_step_2", "Fresh");
+  });
+
+  await test.step("a refused name is forgotten with its field", async () => {
+    await notebook.rename("total", "sales");
+    await expect(notebook.errors).toContainText("There is already a source called sales");
+    await page.keyboard.press("Escape");
+    await expect(notebook.errors).toHaveCount(0);
+  });
+
+  await test.step("a bad file's error outlasts the good file beside it, but not the next change", async () => {
+    await notebook.drop({ name: "bad.csv", content: "" }, { name: "good.csv", content: "n\n1\n" });
+    await notebook.card("good").waitFor();
+    await expect(notebook.errors).toContainText("bad.csv");
+    await notebook.button("Add cell").click();
+    await expect(notebook.errors).toHaveCount(0);
+  });
+
+  await test.step("another workspace starts with none", async () => {
+    await page.getByRole("button", { name: /^Undo adding/ }).click();
+    await notebook.drop({ name: "bad.csv", content: "" });
+    await expect(messages.getByRole("button", { name: "Dismiss" })).toHaveCount(2);
+    await notebook.chooseForWorkspace("New workspace");
+    await notebook.giveName("Other");
+    await expect(notebook.workspaceButton).toHaveText("Other");
+    await expect(messages.getByRole("button")).toHaveCount(0);
+  });
+});
