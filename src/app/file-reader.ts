@@ -71,6 +71,8 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
     plan: remote("plan"),
     nextBatch: remote("nextBatch"),
     readCells: remote("readCells"),
+    survey: remote("survey"),
+    trim: remote("trim"),
     preview: remote("preview"),
     previewWindow: remote("previewWindow"),
     previewRows: remote("previewRows"),

@@ -57,7 +57,7 @@ function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean): Ma
 }
 
 function describeFile(parsed: ParsedFile, table: Table, index: number, matches: Match[]): [SourceFile, Notice[]] {
-  const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange } = parsed.file;
+  const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange, trimmedFrom } = parsed.file;
   const columns = matches.map(({ inFiles }) => inFiles[index]?.position ?? null);
   const names = new Map(columns.map((position, at) => [position, matches[at].column.name]));
   const nameOf = (position: number): string => names.get(position) ?? "";
@@ -67,6 +67,7 @@ function describeFile(parsed: ParsedFile, table: Table, index: number, matches: 
     columns,
     account: accountOf(table, nameOf),
     ...(modifiedAt && { modifiedAt }),
+    ...(trimmedFrom && { trimmedFrom }),
     ...(drift && { drift }),
     ...(inheritedRange && { inheritedRange }),
   };

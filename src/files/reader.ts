@@ -8,7 +8,8 @@ import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./open-
 import { planSource, type ParsedFile } from "./plan.ts";
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
-import type { Batch, FileToRead, Reading, SheetCell, Snapshot, SourcePlan, SourceReader } from "./reading.ts";
+import type { Batch, FileToRead, Reading, SheetCell, Snapshot, SourcePlan, SourceReader, Survey } from "./reading.ts";
+import { surveyWorkbook, trimWorkbook } from "./trim/trim.ts";
 import { readCell } from "./workbook/cells.ts";
 import type { Inflate } from "./workbook/inflate.ts";
 import type { CellRange } from "./workbook/sheet.ts";
@@ -79,6 +80,14 @@ class LocalReading implements Reading {
     if (!workbook) throw new Refusal("unknown-sheet", `${name} is a text file, and has no sheet named ${sheetName}.`);
     const sheet = await workbook.readSheet(sheetName);
     return references.map((reference) => readCell(sheet, reference));
+  }
+
+  survey(file: Blob, name: string, read: string[]): Promise<Survey> {
+    return withinMemory(name, () => surveyWorkbook(file, name, read));
+  }
+
+  trim(file: Blob, name: string, kept: string[]): Promise<Omit<Snapshot, "sheets">> {
+    return withinMemory(name, () => trimWorkbook(file, name, kept));
   }
 
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview> {

@@ -33,6 +33,15 @@ export interface Batch {
   rowCount: number;
 }
 
+/** What a workbook holds that a person may not know of, given the sheets that are read. */
+export interface Survey {
+  unread: { name: string; hidden: boolean }[];
+  /** In words: "pivot caches". */
+  extras: string[];
+  /** Of the sheets that are read, and only those that hold something. */
+  hiddenColumns: { sheet: string; column: number }[];
+}
+
 /** One job of reading, whose calls must not overlap. It holds the parsed files in memory until it is closed. */
 export interface Reading {
   snapshot(file: Blob, name: string): Promise<Snapshot>;
@@ -41,6 +50,9 @@ export interface Reading {
   /** The next rows of the last plan, or null after the last. */
   nextBatch(): Promise<Batch | null>;
   readCells(file: Blob, name: string, sheet: string, references: string[]): Promise<SheetCell[]>;
+  survey(file: Blob, name: string, read: string[]): Promise<Survey>;
+  /** An xlsx file with the values of just these sheets, which reads as they do. */
+  trim(file: Blob, name: string, kept: string[]): Promise<Omit<Snapshot, "sheets">>;
   /** Plans for the screen, and keeps the files parsed for the next try. Of earlier previews, only `shown` stays readable. */
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview>;
   previewWindow(preview: number, file: number, block: CellRange): Promise<SheetWindow>;

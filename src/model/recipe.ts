@@ -108,6 +108,8 @@ export const SourceFileSchema = v.object({
   name: v.string(),
   sha256: Sha256Schema,
   size: CountSchema,
+  /** Present where the file is a handover's xlsx copy of some sheets: the SHA-256 of the workbook that they came from. */
+  trimmedFrom: v.optional(Sha256Schema),
   importedAt: v.string(),
   /** When the file was last saved, as the computer that it came from had it. */
   modifiedAt: v.optional(v.string()),
@@ -123,6 +125,11 @@ export const SourceFileSchema = v.object({
   inheritedRange: v.optional(RangeSchema),
 });
 export type SourceFile = v.InferOutput<typeof SourceFileSchema>;
+
+/** The name to save the file's bytes under. A trimmed copy is an xlsx file, whatever its workbook was. */
+export function savedName({ name, trimmedFrom }: SourceFile): string {
+  return trimmedFrom === undefined || /\.xlsx$/i.test(name) ? name : `${name}.xlsx`;
+}
 
 export function newRecipe(sheet: string | null, overrides: Overrides = {}): Recipe {
   return { sheet, overrides, columns: [] };

@@ -69,7 +69,10 @@ async function* worksheetXml({ content, tables = [] }: SheetToPack): AsyncGenera
   yield "</worksheet>";
 }
 
-/** Zips sheets into a workbook. A cell's style is a place in `formats`, and the place after them is the second in bold. */
+/**
+ * Zips sheets into a workbook. A cell's style is a place in `formats`, which may grow while the sheets are written.
+ * The style after the last is the second, in bold.
+ */
 export async function packXlsx(sheets: readonly SheetToPack[], formats: readonly string[]): Promise<Blob> {
   const zip = new BlobZip();
   async function add(path: string, chunks: AsyncIterable<string> | string[]): Promise<void> {
@@ -82,7 +85,6 @@ export async function packXlsx(sheets: readonly SheetToPack[], formats: readonly
   const tables = sheets.flatMap((sheet) => sheet.tables ?? []);
   const tableParts = tables.map((_, i) => ["table", `tables/table${i + 1}.xml`]);
   for (const [path, xml] of Object.entries(packageParts(sheets, tableParts))) await add(path, [xml]);
-  await add("xl/styles.xml", [stylesXml(formats)]);
   for (const [i, sheet] of sheets.entries()) {
     await add(`xl/worksheets/sheet${i + 1}.xml`, worksheetXml(sheet));
     const targets = sheet.tables?.map((table) => ["table", `../${tableParts[tables.indexOf(table)][1]}`]);
@@ -91,5 +93,6 @@ export async function packXlsx(sheets: readonly SheetToPack[], formats: readonly
   for (const [i, { attributes, content }] of tables.entries()) {
     await add(`xl/${tableParts[i][1]}`, [`<table ${MAIN} id="${i + 1}" ${attributes}>${content}</table>`]);
   }
+  await add("xl/styles.xml", [stylesXml(formats)]);
   return zip.end(`${MEDIA}.sheet`);
 }

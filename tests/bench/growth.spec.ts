@@ -67,7 +67,10 @@ async function measureAll(profile: Profile, rows: number) {
 
   const bundle = await download(
     "Exporting a bundle",
-    () => notebook.button("Export bundle", profile.page).click(),
+    async () => {
+      await notebook.button("Export bundle", profile.page).click();
+      await profile.page.getByRole("radio", { name: "Backup" }).check();
+    },
     () => notebook.button("Export", profile.page).click(),
   );
   const entries = Object.entries(unzipSync(bundle));

@@ -116,7 +116,7 @@ test("a pinned run opens as it was, answers from its own rows, and gives its SQL
   await expect(page.getByRole("region", { name: "Comparison of revenue" })).toContainText(/6\.75.*13\.25/s);
 });
 
-test("an earlier file leaves in a bundle only with history, and is erased only after a question", async ({ page }) => {
+test("an earlier file leaves only in a backup, and is erased only after a question", async ({ page }) => {
   test.slow();
   const notebook = await withTwoMonths(page);
   const sendsJuly = async (withHistory: boolean) => {
@@ -124,7 +124,7 @@ test("an earlier file leaves in a bundle only with history, and is erased only a
     await expect(notebook.dialog).toContainText(
       "1 earlier file that you have replaced or removed (31 bytes): sales.csv.",
     );
-    await notebook.dialog.getByRole("checkbox", { name: "With history" }).setChecked(withHistory);
+    await notebook.dialog.getByRole("radio", { name: withHistory ? "Backup" : "Handover" }).check();
     const { content } = await downloaded(notebook.button("Export"));
     return Object.values(unzipSync(content)).some((bytes) => strFromU8(bytes) === JULY);
   };

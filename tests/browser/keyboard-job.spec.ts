@@ -47,6 +47,8 @@ test("the whole job by keyboard, from a file to a saved table and a bundle", asy
   expect([csv.name, csv.bytes.toString()]).toEqual(["01_step.csv", "\ufeffitem,owed\r\n'=tea,-1.50\r\nrye,-2.25\r\n"]);
 
   await command(page, "Export bundle");
+  await expect(notebook.dialog.getByRole("radio", { name: "Backup" })).toBeFocused();
+  await page.keyboard.press("Space");
   await tabTo(page, notebook.button("Export"));
   expect((await downloaded(page, () => page.keyboard.press("Enter"))).name).toBe("My workspace.whence.zip");
 

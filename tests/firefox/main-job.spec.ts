@@ -80,6 +80,7 @@ test("the main job, an offline reload and a bundle in Firefox", async ({ host },
     await expectTotal("1,125.00");
 
     await press("Export bundle");
+    await page.locator("[role=dialog] input[value=backup]").click();
     await page.locator("[role=dialog] button::-p-text(Export)").click();
     await expect.poll(() => fs.readdirSync(downloads).join()).toMatch(/^[^,]*\.zip$/);
     const [bundle] = fs.readdirSync(downloads);

@@ -5,6 +5,15 @@ export async function entriesOf(bundle: Blob): Promise<Unzipped> {
   return unzipSync(new Uint8Array(await bundle.arrayBuffer()));
 }
 
+/** All the names and text in a zip, and in the zips inside it. Zeros are dropped, so that UTF-16 reads as ASCII. */
+export async function textIn(zip: Blob): Promise<string> {
+  const texts = Object.entries(await entriesOf(zip)).map(async ([path, bytes]) => {
+    const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b;
+    return `${path}\n${isZip ? await textIn(new Blob([bytes.slice()])) : strFromU8(bytes, true).replaceAll("\0", "")}`;
+  });
+  return (await Promise.all(texts)).join("\n");
+}
+
 export function zipOf(entries: Unzipped): File {
   return new File([zipSync(entries, { level: 1 })], "sent.whence.zip");
 }

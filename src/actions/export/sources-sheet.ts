@@ -26,8 +26,9 @@ export function sourcesSheet({ workspace, graph }: Analysis, ids: readonly NodeI
     const usedBy = users.map(({ name }) => name).join(", ");
     if (users.length === 0 || node.kind === "cell" || node.kind === "report") return [];
     if (node.kind === "parameter") return [[node.name, node.value.text, null, null, null, null, usedBy, null]];
-    return node.files.map(({ name, sheet, rowCount, importedAt, sha256 }) => {
+    return node.files.map(({ name, sheet, rowCount, importedAt, sha256, trimmedFrom }) => {
       const notices = node.notices.filter(({ file }) => (file ?? name) === name).map(({ message }) => message);
+      if (trimmedFrom) notices.unshift(`It is a copy of values from the workbook with the SHA-256 ${trimmedFrom}.`);
       const remarks = [...(node.table.received ? [UNCHECKED] : []), ...notices.slice(0, 50)].join("\n");
       const imported = Number.isNaN(Date.parse(importedAt)) ? null : localClock(new Date(importedAt)).slice(0, 19);
       return [node.name, name, sheet, String(rowCount), imported, sha256, usedBy, remarks || null];

@@ -84,7 +84,7 @@ export function takeNextFile(
     const source = present();
     const { before, after } = placement(source.files);
     const kept = [...before, ...after];
-    const twin = source.files.find(({ sha256 }) => sha256 === snapshot.sha256);
+    const twin = source.files.find(({ sha256, trimmedFrom }) => [sha256, trimmedFrom].includes(snapshot.sha256));
     if (twin && kept.includes(twin)) {
       const alias = twin.name === file.name ? "" : `, as ${twin.name}`;
       const cause = `${file.name} is already in ${source.name}${alias}, and its rows would count twice`;
@@ -95,13 +95,14 @@ export function takeNextFile(
     const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
     const arrival: FileToRead = { ...fileToRead(session, file, snapshot, sheet), inheritedRange };
     const files = [...(await storedFiles(session, before)), arrival, ...(await storedFiles(session, after))];
-    const isFirst = isWaiting(source);
+    // A source whose files were lost still has its recipe.
+    const isFirst = isWaiting(source) && source.recipe.columns.length === 0;
     const recipe = isFirst ? newRecipe(sheet) : { ...withMappings(source.recipe, mappings), sheet };
     const plan = await job.reading.plan(files, recipe);
     if (!isFirst) await checkColumns(session, source, plan, before.length);
     if (kept.length > 0) checkEarlierFiles(source, plan, file.name);
     await loadPlanned(session, job, plan.table);
-    if (!isFirst && before.length === source.files.length)
+    if (!isWaiting(source) && before.length === source.files.length)
       await checkEarlierValues(session, source, plan, file.name, job.signal);
 
     const arrived = plan.files[before.length];

@@ -1,124 +1,114 @@
-import { writeCacheFile } from "../../engine/cache-file.ts";
-import { cancellation, isCancellation } from "../../engine/errors.ts";
-import { BUNDLE_SUFFIX } from "../../exchange/bundle/manifest.ts";
+import { cancellation } from "../../engine/errors.ts";
+import { BUNDLE_SUFFIX, type Bundle } from "../../exchange/bundle/manifest.ts";
+import { withFilesAtHand } from "../../exchange/bundle/missing.ts";
+import { withoutHistory } from "../../exchange/bundle/present.ts";
+import type { OpenOptions } from "../../exchange/bundle/read.ts";
 import { safeFileName } from "../../exchange/file-names.ts";
+import { counted } from "../../model/counted.ts";
+import type { Contents } from "../../model/format.ts";
 import { canRebuild, type Analysis } from "../../model/freshness.ts";
-import { asRecordOnly } from "../../model/history/kept.ts";
-import { irreplaceableTables, keptFiles } from "../../model/history/needs.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { isKept } from "../../model/history/kept.ts";
+import { keptFiles } from "../../model/history/needs.ts";
+import { listSome } from "../../model/listed.ts";
 import { receive } from "../../model/reception.ts";
-import type { SourceRun } from "../../model/runs.ts";
-import { nodesOfKind, type Node } from "../../model/workspace.ts";
+import type { SourceFile } from "../../model/recipe.ts";
+import { findNode, isWaiting, nodesOfKind } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { openTable, tableInfo } from "../open-table.ts";
-import { storable, wantedAssets } from "../saving/assets.ts";
+import { rebuildableVersions, storable, wantedAssets } from "../saving/assets.ts";
 import type { Session } from "../session.ts";
+import { cachesAtHand, filesAtHand } from "./bundle-assets.ts";
 import { storeNew, type Desk } from "./desk.ts";
+import { withWorkbooksTrimmed } from "./handover.ts";
 import { freeWorkspaceName } from "./manage.ts";
 import { noteExported } from "./usage.ts";
+
+export { VeryLarge } from "../../exchange/bundle/limits.ts";
 
 export function isBundleName(fileName: string): boolean {
   // A browser numbers a second download as "July.whence (1).zip".
   return /\.whence( ?\(\d+\))?\.zip$/i.test(fileName);
 }
 
-/** Both are on unless turned off. */
+/** With none of these, the bundle is a whole backup. */
 export interface BundleOptions {
+  /** Off, only the tables that cannot be rebuilt go along. */
   caches?: boolean;
-  /** The kept runs' files and snapshots. The records of all runs go either way. */
+  /** Off, there are no runs, and nothing that was deleted or replaced. */
   history?: boolean;
+  /** No history, and of each workbook only the sheets that are read. */
+  handover?: boolean;
 }
 
-/** It works from memory, so also after a failed save. Results that cannot be rebuilt always go along. */
-export function exportBundle(session: Session, options: BundleOptions = {}): Promise<File> {
-  const { caches: withCaches = true, history: withHistory = true } = options;
+function filesOf({ workspace, runs }: Contents): SourceFile[] {
+  return [...nodesOfKind(workspace, "source").flatMap(({ files }) => files), ...keptFiles(runs).values()];
+}
+
+/** What was wanted and is no longer stored, as sentences. */
+function losses(analysis: Analysis, wanted: Contents, { contents, files, caches }: Bundle): string[] {
+  const waiting = nodesOfKind(wanted.workspace, "source").filter(
+    (source) => !isWaiting(source) && isWaiting(findNode(contents.workspace, source.id)),
+  );
+  const gone = waiting.flatMap((source) => source.files).filter(({ sha256 }) => !files.has(sha256));
+  const results = nodesOfKind(wanted.workspace, "cell").filter((cell) => {
+    const version = wanted.outcomes[cell.id]?.result?.table.version;
+    return version !== undefined && !caches.has(version) && !canRebuild(analysis, cell);
+  });
+  const runs = wanted.runs.filter(isKept).length - contents.runs.filter(isKept).length;
+  const names = (all: { name: string }[]): string => listSome([...new Set(all.map(({ name }) => name))]);
+  return [
+    gone.length > 0 &&
+      `This browser's storage no longer has ${names(gone)}, so in the bundle ${names(waiting)} will wait for a file.`,
+    results.length > 0 && `The stored rows of ${names(results)} are gone, and cannot be made again as they were.`,
+    runs > 0 && `Only the record is left of ${counted(runs, "past run")}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/**
+ * It works from memory, so also after a failed save, and takes all that is left where storage has lost something.
+ * `onLeftOut` hears, in sentences, what was asked for and is not in the bundle.
+ */
+export function exportBundle(
+  session: Session,
+  { caches: withCaches = true, history = true, handover = false }: BundleOptions = {},
+  onLeftOut?: (sentences: string[]) => void,
+): Promise<File> {
   return session.work({ kind: "export", label: "Packing the bundle" }, async ({ signal, report }) => {
     const { analysis } = session;
-    const { workspace, outcomes, runs: allRuns } = storable(session.state.value);
+    const wanted = history && !handover ? storable(session.state.value) : withoutHistory(analysis);
+    const files = await filesAtHand(session, filesOf(wanted));
+    const contents = withFilesAtHand(wanted, files);
+    const caches = await cachesAtHand(session, analysis, contents, { withCaches, signal });
+    const atHand = { contents, files, caches };
+    const whole = handover ? await withWorkbooksTrimmed(session, atHand, signal) : atHand;
 
-    const files = new Map<string, Blob>();
-    for (const file of nodesOfKind(workspace, "source").flatMap((source) => source.files)) {
-      files.set(file.sha256, await session.file(file));
-    }
-    const caches = new Map<string, Blob>();
-    for (const node of workspace.nodes) {
-      const info = tableOf(node, outcomes);
-      const isWanted = withCaches || (node.kind === "cell" && !canRebuild(analysis, node));
-      const blob = info && isWanted ? await cacheFile(session, analysis, node, signal) : undefined;
-      if (info && blob) caches.set(info.version, blob);
-    }
-    const runs = withHistory
-      ? await addHistory(session, allRuns, { files, caches }, { withCaches, signal })
-      : allRuns.map(asRecordOnly);
-
-    const { writeBundle } = await import("../../exchange/bundle/write.ts");
-    const zip = await writeBundle(
-      { contents: { workspace, outcomes, runs }, files, caches },
-      session.host.now(),
-      (fraction) => {
-        if (signal.aborted) throw cancellation();
-        report({ fraction });
-      },
-    );
-    await noteExported(session);
-    return new File([zip], `${safeFileName(workspace.name)}${BUNDLE_SUFFIX}`, { type: zip.type });
-  });
-}
-
-/** Adds what the kept runs need. One whose file storage has lost cannot be opened here either, and goes as a record. */
-async function addHistory(
-  session: Session,
-  runs: readonly SourceRun[],
-  { files, caches }: { files: Map<string, Blob>; caches: Map<string, Blob> },
-  { withCaches, signal }: { withCaches: boolean; signal: AbortSignal },
-): Promise<SourceRun[]> {
-  for (const sha256 of keptFiles(runs).keys()) {
-    const blob = files.get(sha256) ?? (await session.saver.read(`file/${sha256}`));
-    if (blob instanceof Blob) files.set(sha256, blob);
-  }
-  const whole = runs.map((run) =>
-    [...keptFiles([run]).keys()].every((each) => files.has(each)) ? run : asRecordOnly(run),
-  );
-  const sources = whole.flatMap(({ snapshot }) => (snapshot ? nodesOfKind(snapshot.workspace, "source") : []));
-  const inFiles = new Set(sources.map(({ table }) => table.version));
-  for (const [version, info] of irreplaceableTables(whole)) {
-    if (!withCaches && inFiles.has(version)) continue;
-    const stored = caches.get(version) ?? (await session.saver.read(`cache/${version}`).catch(() => undefined));
-    const table = session.tables.find(version);
-    const blob =
-      stored instanceof Blob ? stored : table && (await writeCacheFile(session.host.engine, table, info, signal));
-    if (blob) caches.set(version, blob);
-  }
-  return whole;
-}
-
-async function cacheFile(
-  session: Session,
-  analysis: Analysis,
-  node: Node,
-  signal: AbortSignal,
-): Promise<Blob | undefined> {
-  const info = tableInfo(analysis, node);
-  const stored = await session.saver.read(`cache/${info.version}`).catch(() => undefined);
-  if (stored instanceof Blob) return stored;
-  // Whoever opens the bundle will not rebuild a result that was cleared here, so it is rebuilt now if it can be.
-  if (node.kind === "cell" && canRebuild(analysis, node)) {
-    await openTable(session, analysis, node, signal).catch((error: unknown) => {
-      if (isCancellation(error)) throw error;
+    const [{ fitToLimits }, { writeBundle }] = await Promise.all([
+      import("../../exchange/bundle/fit.ts"),
+      import("../../exchange/bundle/write.ts"),
+    ]);
+    const { bundle, remarks } = fitToLimits(whole, rebuildableVersions(analysis, contents.runs));
+    const originals = [...filesOf(whole.contents), ...filesOf(wanted)];
+    const zip = await writeBundle(bundle, originals, session.host.now(), (fraction) => {
+      if (signal.aborted) throw cancellation();
+      report({ fraction });
     });
-  }
-  const table = session.tables.find(info.version);
-  return table && writeCacheFile(session.host.engine, table, info, signal);
+    const leftOut = [...losses(analysis, wanted, atHand), ...remarks];
+    if (leftOut.length > 0) onLeftOut?.(leftOut);
+    // The storage page shows this date as that of the last backup.
+    if (!handover) await noteExported(session);
+    const name = safeFileName(wanted.workspace.name) + (handover ? " (handover)" : "");
+    return new File([zip], name + BUNDLE_SUFFIX, { type: zip.type });
+  });
 }
 
 /**
  * Opens a bundle as a new workspace, which gets a number if its name is taken. None of its SQL runs.
  * Until it is being stored, `signal` cancels it, and nothing is left behind.
  */
-export function openBundle(desk: Desk, file: File, signal?: AbortSignal): Promise<void> {
+export function openBundle(desk: Desk, file: File, options: OpenOptions = {}): Promise<void> {
+  const { signal } = options;
   return desk.changes.run(async () => {
     const { readBundle } = await import("../../exchange/bundle/read.ts");
-    const { files, ...sent } = await readBundle(file, file.name, signal).catch((error: unknown) => {
+    const { files, ...sent } = await readBundle(file, file.name, options).catch((error: unknown) => {
       throw signal?.aborted ? cancellation() : error;
     });
     const { contents, caches } = receive(sent.contents, sent.caches);

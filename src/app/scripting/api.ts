@@ -19,7 +19,7 @@ export interface Whence {
   openWorkspace(name: string): Promise<void>;
   /** Resolves once all work so far, cache tables included, is committed to IndexedDB. */
   saved(): Promise<void>;
-  exportBundle(options?: { caches?: boolean; history?: boolean }): Promise<Blob>;
+  exportBundle(options?: { caches?: boolean; history?: boolean; handover?: boolean }): Promise<Blob>;
   /** Opens a bundle as a new workspace. It never overwrites one, and runs none of its SQL. */
   openBundle(file: File): Promise<void>;
   /** Brings in a dbt project: a zip, a manifest, or its files by path. It opens a new workspace unless the open one is blank, and runs nothing. */

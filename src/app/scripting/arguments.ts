@@ -68,7 +68,10 @@ const DEFAULT_LIMIT = 1000;
 const someText = v.optional(v.string());
 const flag = v.optional(v.boolean());
 
-export const bundleOptions = fields({ caches: flag, history: flag }, "{ caches: false, history: false }");
+export const bundleOptions = fields(
+  { caches: flag, history: flag, handover: flag },
+  "{ caches: false, handover: true }",
+);
 
 export const importOptions = fields(
   { sheet: someText, name: someText, allText: flag },

@@ -51,7 +51,7 @@ export function createWhence(opening: Promise<Desk>): Whence {
     exportBundle: (options) => change((session) => exportBundle(session, bundleOptions(options))),
     openBundle(bundle) {
       const { signal } = runs;
-      return onDesk((desk) => openBundle(desk, file(bundle), signal));
+      return onDesk((desk) => openBundle(desk, file(bundle), { signal }));
     },
     importDbt: (files) =>
       onDesk(async (desk) => (await import("../../actions/bring-in/dbt.ts")).importDbt(desk, project(files))),

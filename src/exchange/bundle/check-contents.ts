@@ -107,16 +107,13 @@ function versionsFault(contents: Contents): string | undefined {
 
 /** Holds a sender's contents to the rules that the screens keep for one's own. */
 export function checkContents(contents: Contents, originals: Originals, label: string): Contents {
-  checkLimit("nodes", cardsOf(contents.workspace).length, label);
   // The name of a copy can be longer than one that is typed, which is no reason to refuse a backup.
   const { name } = contents.workspace;
   const fitted = name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME).replace(/[\s\p{Cs}]+$/u, "") : name;
   // A sender's SQL runs only when a person asks.
   const workspace = { ...contents.workspace, name: fitted, autoRun: false, scratch: EMPTY_SCRATCH };
   const checked = { ...contents, workspace };
-  const kept = contents.runs.filter(isKept);
-  checkLimit("keptRuns", kept.length, label);
-  for (const { snapshot } of kept) checkLimit("nodes", cardsOf(snapshot.workspace).length, label);
+  checkLimit("keptRuns", contents.runs.filter(isKept).length, label);
   const fault =
     firstFault(checked, originals) ??
     nameFault(fitted, () => checkName(fitted)) ??

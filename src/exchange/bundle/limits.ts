@@ -1,6 +1,6 @@
 import { Refusal } from "../../model/refusal.ts";
 
-/** Export keeps to these too, so that it never writes a bundle that cannot be opened. */
+/** What opening takes. Export leaves out what it must to keep to them. */
 export const LIMITS = {
   /** A browser cannot read much more than this into one buffer. */
   bytes: { most: 2_000_000_000, words: "2 GB once unpacked" },
@@ -11,16 +11,20 @@ export const LIMITS = {
   keptRuns: { most: 500, words: "500 kept runs" },
 };
 
-const WAYS_OUT: Partial<Record<keyof typeof LIMITS, string>> = {
-  bytes: "Export it without cache tables or history, or split the workspace",
-  keptRuns: "Export it without history, or unpin some runs",
-};
-
 export const DEEPEST_NESTING = 64;
 
 export function checkLimit(limit: keyof typeof LIMITS, amount: number, label: string): void {
   const { most, words } = LIMITS[limit];
   if (amount <= most) return;
-  const wayOut = WAYS_OUT[limit] ?? "Split the workspace";
-  throw new Refusal("too-large", `${label} is too large: a bundle may hold ${words} at most. ${wayOut}.`);
+  throw new Refusal(
+    "too-large",
+    `${label} is too large: a bundle may hold ${words} at most. Ask for it to be exported again, or in parts.`,
+  );
+}
+
+/** The browser can open it, but a stranger's bundle of this size could hold up the tab, so the person decides. */
+export class VeryLarge extends Refusal {
+  constructor(limit: "nodes" | "json", label: string) {
+    super("too-large", `${label} is very large: it holds more than ${LIMITS[limit].words}.`);
+  }
 }

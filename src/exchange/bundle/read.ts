@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { cardsOf } from "../../model/cards.ts";
 import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../model/format.ts";
 import { sha256Of } from "../../model/hash.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -6,7 +7,7 @@ import type { ListedEntry } from "../../zip/directory.ts";
 import { checkContents } from "./check-contents.ts";
 import { damaged, shown } from "./damage.ts";
 import { parseJson } from "./json.ts";
-import { checkLimit } from "./limits.ts";
+import { checkLimit, LIMITS, VeryLarge } from "./limits.ts";
 import { EntriesSchema, MANIFEST_PATH, ManifestSchema, type Bundle, type Entry } from "./manifest.ts";
 import { checkPaths, findManifest, pairEntries } from "./paths.ts";
 import { READABLE, readablesOf } from "./readable.ts";
@@ -23,7 +24,6 @@ async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
 }
 
 async function readManifest(file: Blob, entry: ListedEntry, label: string, signal?: AbortSignal): Promise<unknown> {
-  checkLimit("json", entry.size, label);
   const bytes = await bytesOf(await unpack(file, entry, label, signal), label);
   if (crc32(bytes) !== entry.crc) throw damaged(label, `${MANIFEST_PATH} fails its checksum`);
   return parseJson(bytes, MANIFEST_PATH, label);
@@ -57,12 +57,26 @@ async function checkReadables({ workspace }: Contents, entries: Entry[], label: 
   }
 }
 
+export interface OpenOptions {
+  signal?: AbortSignal;
+  /** The person has agreed to open one that is refused as `VeryLarge`. */
+  evenIfVeryLarge?: boolean;
+}
+
 /** Checks a bundle's shape, sizes and hashes, the cheapest first. `label` names it in a refusal. */
-export async function readBundle(file: Blob, label: string, signal?: AbortSignal): Promise<Bundle> {
+export async function readBundle(
+  file: Blob,
+  label: string,
+  { signal, evenIfVeryLarge }: OpenOptions = {},
+): Promise<Bundle> {
+  function checkSize(limit: "nodes" | "json", amount: number): void {
+    if (!evenIfVeryLarge && amount > LIMITS[limit].most) throw new VeryLarge(limit, label);
+  }
   if (file.size === 0) throw new Refusal("empty-file", `${label} is empty.`);
   const zipped = await listEntries(file, label);
   checkPaths(zipped, label);
   const manifestEntry = findManifest(zipped);
+  checkSize("json", manifestEntry?.size ?? 0);
   const manifest = manifestEntry && (await readManifest(file, manifestEntry, label, signal));
   if (!manifestEntry || !v.is(ManifestSchema, manifest)) {
     throw new Refusal("not-a-bundle", `${label} is not a Whence bundle: it has no ${MANIFEST_PATH} from Whence.`);
@@ -77,14 +91,18 @@ export async function readBundle(file: Blob, label: string, signal?: AbortSignal
 
   const history = pairs.find(([{ role }]) => role === "runs");
   if (!history) throw damaged(label, "its run history is missing");
-  checkLimit("json", history[0].size, label);
+  checkSize("json", history[0].size);
   const runs = parseJson(
     await bytesOf(await readEntry(file, history, label, signal), label),
     shown(history[0].path),
     label,
   );
   const originals = new Map(entries.filter(({ role }) => role === "file").map(({ sha256, size }) => [sha256, size]));
-  const contents = checkContents(readContents({ ...manifest, runs }, label), originals, label);
+  const sent = readContents({ ...manifest, runs }, label);
+  for (const { workspace } of [sent, ...sent.runs.flatMap(({ snapshot }) => snapshot ?? [])]) {
+    checkSize("nodes", cardsOf(workspace).length);
+  }
+  const contents = checkContents(sent, originals, label);
   // A migration may have rewritten the SQL.
   if (manifest.format === FORMAT) await checkReadables(contents, entries, label);
 

@@ -1,25 +1,39 @@
 import { strToU8, ZipDeflate, ZipPassThrough } from "fflate";
-import { cardsOf } from "../../model/cards.ts";
-import { FORMAT } from "../../model/format.ts";
+import { FORMAT, type Stand } from "../../model/format.ts";
 import { sha256Of } from "../../model/hash.ts";
-import { isKept } from "../../model/history/kept.ts";
-import { keptFiles } from "../../model/history/needs.ts";
 import { packRuns } from "../../model/history/packing.ts";
 import { freeName } from "../../model/naming.ts";
-import { EMPTY_SCRATCH, nodesOfKind } from "../../model/workspace.ts";
+import { savedName, type SourceFile } from "../../model/recipe.ts";
+import type { SourceRun } from "../../model/runs.ts";
+import { EMPTY_SCRATCH } from "../../model/workspace.ts";
 import { BlobZip } from "../../zip/blob-zip.ts";
 import { safeFileName } from "../file-names.ts";
-import { checkLimit } from "./limits.ts";
 import { MANIFEST_PATH, type Bundle, type Entry } from "./manifest.ts";
 import { READABLE, readablesOf } from "./readable.ts";
 
 /** Small enough that compressing one never holds up the page. */
 const CHUNK = 512 * 1024;
-const LABEL = "This workspace";
 
 type Part = Pick<Entry, "path" | "role" | "version"> & { blob: Blob };
 
-function partsOf({ contents, files, caches }: Bundle): Part[] {
+export function runsText(runs: readonly SourceRun[]): string {
+  return JSON.stringify(packRuns(runs));
+}
+
+export function manifestText({ workspace, outcomes }: Stand, entries: Entry[], now: Date): string {
+  const manifest = {
+    application: "whence",
+    format: FORMAT,
+    exportedAt: now.toISOString(),
+    // Scratch queries are private jottings, which nobody expects to hand on.
+    workspace: { ...workspace, scratch: EMPTY_SCRATCH },
+    outcomes,
+    entries,
+  };
+  return JSON.stringify(manifest, null, 2);
+}
+
+function partsOf({ contents, files, caches }: Bundle, originals: readonly SourceFile[]): Part[] {
   const parts: Part[] = [];
   for (const { role, folder, extension } of READABLE) {
     const names: string[] = [];
@@ -28,26 +42,25 @@ function partsOf({ contents, files, caches }: Bundle): Part[] {
       parts.push({ path: `${folder}/${names.at(-1)}.${extension}`, role, blob: new Blob([text]) });
     }
   }
-  const originals = nodesOfKind(contents.workspace, "source").flatMap((source) => source.files);
-  originals.push(...keptFiles(contents.runs).values());
   for (const [sha256, blob] of files) {
-    const name = originals.find((file) => file.sha256 === sha256)?.name ?? "file";
+    const file = originals.find((each) => each.sha256 === sha256);
+    const name = file ? savedName(file) : "file";
     parts.push({ path: `files/${sha256.slice(0, 16)}/${safeFileName(name)}`, role: "file", blob });
   }
   for (const [version, blob] of caches) parts.push({ path: `caches/${version}.duckdb`, role: "cache", version, blob });
-  parts.push({ path: "runs.json", role: "runs", blob: new Blob([JSON.stringify(packRuns(contents.runs))]) });
+  parts.push({ path: "runs.json", role: "runs", blob: new Blob([runsText(contents.runs)]) });
   return parts;
 }
 
-/** `onProgress` may throw, to stop the work. */
-export async function writeBundle(bundle: Bundle, now: Date, onProgress: (fraction: number) => void): Promise<Blob> {
-  const parts = partsOf(bundle);
+/** `originals` give the files their names. `onProgress` may throw, to stop the work. */
+export async function writeBundle(
+  bundle: Bundle,
+  originals: readonly SourceFile[],
+  now: Date,
+  onProgress: (fraction: number) => void,
+): Promise<Blob> {
+  const parts = partsOf(bundle, originals);
   const total = parts.reduce((sum, { blob }) => sum + blob.size, 0);
-  checkLimit("bytes", total, LABEL);
-  checkLimit("entries", parts.length + 1, LABEL);
-  checkLimit("nodes", cardsOf(bundle.contents.workspace).length, LABEL);
-  checkLimit("keptRuns", bundle.contents.runs.filter(isKept).length, LABEL);
-  for (const { role, blob } of parts) if (role === "runs") checkLimit("json", blob.size, LABEL);
 
   const zip = new BlobZip();
   let done = 0;
@@ -69,19 +82,6 @@ export async function writeBundle(bundle: Bundle, now: Date, onProgress: (fracti
     entries.push({ ...part, size: bytes.length, sha256: await sha256Of(bytes) });
     await add(part.path, bytes);
   }
-  const { workspace, outcomes } = bundle.contents;
-  const manifest = {
-    application: "whence",
-    format: FORMAT,
-    exportedAt: now.toISOString(),
-    // Scratch queries are private jottings, which nobody expects to hand on.
-    workspace: { ...workspace, scratch: EMPTY_SCRATCH },
-    outcomes,
-    entries,
-  };
-  const manifestBytes = strToU8(JSON.stringify(manifest, null, 2));
-  checkLimit("json", manifestBytes.length, LABEL);
-  checkLimit("bytes", total + manifestBytes.length, LABEL);
-  await add(MANIFEST_PATH, manifestBytes);
+  await add(MANIFEST_PATH, strToU8(manifestText(bundle.contents, entries, now)));
   return zip.end();
 }

@@ -7,6 +7,7 @@ import type { Workbook } from "../workbook/sheet.ts";
 import { passwordProtected } from "../workbook/unreadable.ts";
 import { isEncryptedWorkbook, openXlsx } from "../workbook/xlsx.ts";
 import { listZip } from "../workbook/zip.ts";
+import { withExtras } from "./extras.ts";
 import { CompoundFile } from "./legacy/compound-file.ts";
 
 /** Other programs' files, by the name of a part of their zip or compound file. */
@@ -33,14 +34,16 @@ export async function openZip(bytes: Uint8Array, fileName: string, inflate?: Inf
   }
   if (names.includes("xl/workbook.bin")) {
     checkEntries(entries, fileName);
-    return (await import("./legacy/xlsb.ts")).openXlsb(entries, fileName);
+    return withExtras(await (await import("./legacy/xlsb.ts")).openXlsb(entries, fileName), names);
   }
   if (names.includes("encrypted-package")) throw passwordProtected(fileName);
   if (names.includes("content.xml")) {
     checkEntries(entries, fileName);
-    return (await import("./markup/ods.ts")).openOds(entries, fileName);
+    return withExtras(await (await import("./markup/ods.ts")).openOds(entries, fileName), names);
   }
-  if (names.includes("_rels/.rels") || names.includes("xl/workbook.xml")) return openXlsx(bytes, fileName, inflate);
+  if (names.includes("_rels/.rels") || names.includes("xl/workbook.xml")) {
+    return withExtras(await openXlsx(bytes, fileName, inflate), names);
+  }
   throw unsupported(fileName, "a zip archive of other files", UNPACK);
 }
 
@@ -48,11 +51,11 @@ export async function openBiff(stream: Uint8Array, fileName: string): Promise<Wo
   return (await import("./legacy/xls.ts")).openXls(stream, fileName);
 }
 
-export function openCompound(bytes: Uint8Array, fileName: string): Promise<Workbook> {
+export async function openCompound(bytes: Uint8Array, fileName: string): Promise<Workbook> {
   if (isEncryptedWorkbook(bytes)) throw passwordProtected(fileName);
   const file = new CompoundFile(bytes);
   const stream = file.read("workbook") ?? file.read("book");
-  if (stream) return openBiff(stream, fileName);
+  if (stream) return withExtras(await openBiff(stream, fileName), file.names);
   checkKind(file.names, fileName);
   throw unsupported(fileName, "an Office file with no workbook in it", FIND_THE_DATA);
 }

@@ -1,6 +1,6 @@
 import { checkColumnCount, tooLarge } from "../limits.ts";
 import { CellType, CellValues, RawCell } from "../workbook/cell-values.ts";
-import { LAST_ROW } from "../workbook/cells.ts";
+import { columnsBetween, LAST_ROW } from "../workbook/cells.ts";
 import { GENERAL, parseFormat, type NumberFormat } from "../workbook/number-formats.ts";
 import type { CellRange, Sheet, Workbook } from "../workbook/sheet.ts";
 import { StringPool } from "../workbook/string-pool.ts";
@@ -19,11 +19,13 @@ export interface Tab {
   name: string;
   hidden: boolean;
   read(): Sheet;
+  hiddenColumns(): number[] | Promise<number[]>;
 }
 
 /** Builds a `Sheet` for the other workbook formats, whose cells then mean what they would in xlsx. */
 export class SheetBuilder {
   readonly hiddenRows: number[] = [];
+  readonly #hiddenColumns = new Set<number>();
   readonly #merges: CellRange[] = [];
   readonly #formats: NumberFormat[] = [GENERAL];
   readonly #styles = new Map<string | undefined, number>([[undefined, 0]]);
@@ -63,6 +65,16 @@ export class SheetBuilder {
     this.#merges.push({ firstRow, firstColumn, lastRow: firstRow + rows - 1, lastColumn: firstColumn + columns - 1 });
   }
 
+  hideColumns(first: number, count: number): void {
+    for (const column of columnsBetween(first, first + count - 1)) this.#hiddenColumns.add(column);
+  }
+
+  /** For a format whose sheets are all read at once. */
+  finishTab(name: string, hidden: boolean): Tab {
+    const [sheet, columns] = [this.finish(name), [...this.#hiddenColumns]];
+    return { name, hidden, read: () => sheet, hiddenColumns: () => columns };
+  }
+
   finish(name: string): Sheet {
     const { hiddenRows } = this;
     return { name, merges: this.#merges, tables: [], hiddenRows, ...this.#values.finish(this.#merges) };
@@ -70,13 +82,14 @@ export class SheetBuilder {
 }
 
 export function workbookOf(tabs: Tab[], fileName: string): Workbook {
+  function tabNamed(name: string): Tab {
+    const tab = tabs.find((each) => each.name === name);
+    if (!tab) throw unknownSheet(fileName, name, tabs);
+    return tab;
+  }
   return {
     sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
-    readSheet: (name) =>
-      refusingDamage(fileName, async () => {
-        const tab = tabs.find((each) => each.name === name);
-        if (!tab) throw unknownSheet(fileName, name, tabs);
-        return tab.read();
-      }),
+    readSheet: (name) => refusingDamage(fileName, async () => tabNamed(name).read()),
+    hiddenColumns: (name) => refusingDamage(fileName, async () => tabNamed(name).hiddenColumns()),
   };
 }

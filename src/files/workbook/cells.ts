@@ -22,6 +22,11 @@ export function columnLetters(column: number): string {
   return columnLetters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26));
 }
 
+/** The columns from `first` to `last` that a sheet can have. */
+export function columnsBetween(first: number, last: number): number[] {
+  return Array.from({ length: Math.min(last, LAST_COLUMN) - Math.max(first, 1) + 1 }, (_, i) => Math.max(first, 1) + i);
+}
+
 /** "B3" or "$B$3" as numbers from 1, or undefined where the text names no cell of a sheet. */
 export function parseReference(reference: string): { row: number; column: number } | undefined {
   const match = /^\$?([A-Z]{1,3})\$?(\d+)$/.exec(reference.trim().toUpperCase());

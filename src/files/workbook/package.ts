@@ -68,7 +68,12 @@ export class Package {
   }
 
   /** Streams a part. `readTags` takes tags until the scanner has no more, and is called again when it has. */
-  async scan(path: string, readTags: (xml: XmlScanner) => void, onBytes?: (count: number) => void): Promise<void> {
+  async scan(
+    path: string,
+    readTags: (xml: XmlScanner) => void,
+    onBytes?: (count: number) => void,
+    isDone?: () => boolean,
+  ): Promise<void> {
     const entry = this.entries.get(entryKey(path));
     if (!entry) throw new Damage(`its part ${path} is missing`);
     const xml = new XmlScanner();
@@ -83,6 +88,7 @@ export class Package {
       // An unfinished token is scanned again from its start, so waiting for twice the bytes keeps the work linear.
       if (xml.unread < 2 * leftOver) continue;
       readTags(xml);
+      if (isDone?.()) return;
       leftOver = xml.unread;
     }
     readTags(xml);

@@ -60,4 +60,8 @@ export interface Workbook {
   /** Worksheets in tab order, without chart sheets. */
   sheets: { name: string; hidden: boolean }[];
   readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet>;
+  /** The numbers of a sheet's hidden columns, empty ones too. */
+  hiddenColumns(name: string): Promise<number[]>;
+  /** What else the file holds that may carry data, in words: "pivot caches". */
+  extras?: string[];
 }

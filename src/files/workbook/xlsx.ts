@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/refusal.ts";
-import { parseRange } from "./cells.ts";
+import { columnsBetween, parseRange } from "./cells.ts";
 import type { Inflate } from "./inflate.ts";
 import type { NumberFormat } from "./number-formats.ts";
 import { checkEntries, isTrue, Package, type Relationship } from "./package.ts";
@@ -9,7 +9,7 @@ import { StringPool } from "./string-pool.ts";
 import { readStyles } from "./styles.ts";
 import { Damage, notXlsx, passwordProtected, refusingDamage, unknownSheet } from "./unreadable.ts";
 import { WorksheetReader } from "./worksheet.ts";
-import { nameId } from "./xml-scanner.ts";
+import { nameId, type XmlScanner } from "./xml-scanner.ts";
 import { listZip } from "./zip.ts";
 
 interface Contents {
@@ -28,6 +28,7 @@ const PROGRESS_STEPS = 100;
 const [WORKBOOK, SETTINGS, CALCULATION, SHEET, TABLE] = ["workbook", "workbookPr", "calcPr", "sheet", "table"].map(
   nameId,
 );
+const [COLUMN, SHEET_DATA] = ["col", "sheetData"].map(nameId);
 
 function hasAt(bytes: Uint8Array, start: number, wanted: number[]): boolean {
   return wanted.every((byte, i) => bytes[start + i] === byte);
@@ -100,6 +101,22 @@ async function readTables(parts: Package, sheetPath: string): Promise<ExcelTable
   return tables;
 }
 
+/** The columns' settings come before the cells, so only the start of the part is read. */
+async function readHiddenColumns(parts: Package, sheetPath: string): Promise<number[]> {
+  const hidden = new Set<number>();
+  let isAtCells = false;
+  function readTags(xml: XmlScanner): void {
+    for (let tag = xml.next(); tag !== 0; tag = xml.next()) {
+      isAtCells ||= tag === SHEET_DATA;
+      if (tag !== COLUMN || !(isTrue(xml.attribute("hidden")) || Number(xml.attribute("width")) === 0)) continue;
+      for (const column of columnsBetween(Number(xml.attribute("min")), Number(xml.attribute("max"))))
+        hidden.add(column);
+    }
+  }
+  await parts.scan(sheetPath, readTags, undefined, () => isAtCells);
+  return [...hidden];
+}
+
 function progressByBytes(total: number, onProgress?: (fraction: number) => void): (count: number) => void {
   let done = 0;
   let reportedStep = 0;
@@ -119,9 +136,14 @@ export function openXlsx(bytes: Uint8Array, fileName: string, inflate?: Inflate)
     let sharedStrings: StringPool | undefined;
     let formats: NumberFormat[] | undefined;
 
-    async function readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
+    function pathOf(name: string): string {
       const path = tabs.find((tab) => tab.name === name)?.path;
       if (!path) throw unknownSheet(fileName, name, tabs);
+      return path;
+    }
+
+    async function readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
+      const path = pathOf(name);
       const stringsSize = stringsPath && !sharedStrings ? parts.sizeOf(stringsPath) : 0;
       const onBytes = progressByBytes(stringsSize + parts.sizeOf(path), onProgress);
       parts.prepare(path);
@@ -135,6 +157,7 @@ export function openXlsx(bytes: Uint8Array, fileName: string, inflate?: Inflate)
     return {
       sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
       readSheet: (name, onProgress) => refusingDamage(fileName, () => readSheet(name, onProgress)),
+      hiddenColumns: (name) => refusingDamage(fileName, () => readHiddenColumns(parts, pathOf(name))),
     };
   });
 }

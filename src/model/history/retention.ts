@@ -35,7 +35,7 @@ export function checkRoomForPins(runs: readonly SourceRun[], most = RETENTION): 
 export function retained(runs: readonly SourceRun[], workspace: Workspace, most = RETENTION): readonly SourceRun[] {
   const surplus = surplusOf(runs, workspace, most);
   // What a run shared with one that went now counts as its own.
-  return surplus.size === 0 ? runs : retained(without(runs, surplus), workspace, most);
+  return surplus.size === 0 ? runs : retained(withoutRuns(runs, surplus), workspace, most);
 }
 
 function surplusOf(runs: readonly SourceRun[], workspace: Workspace, most: Retention): Set<SourceRun> {
@@ -68,7 +68,7 @@ function makersOfResults(runs: readonly SourceRun[], workspace: Workspace): Set<
 }
 
 /** The run after a gap counts the runs in it, and takes over what they alone said of the sources that are still read. */
-function without(runs: readonly SourceRun[], surplus: ReadonlySet<SourceRun>): SourceRun[] {
+export function withoutRuns(runs: readonly SourceRun[], surplus: ReadonlySet<SourceRun>): SourceRun[] {
   const read = new Set<string>();
   for (const { cells, checks = [] } of runs.filter((run) => !surplus.has(run))) {
     for (const { version } of [...cells.flatMap(({ inputs }) => inputs), ...checks]) read.add(version);

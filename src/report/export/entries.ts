@@ -21,12 +21,13 @@ export function inputsOf({ analysis: { workspace, graph } }: Basis, node: Source
 }
 
 function fileFacts({ files }: Source): Fact[] {
-  return files.flatMap(({ name, sheet, sha256, importedAt, rowCount, account }): Fact[] => {
+  return files.flatMap(({ name, sheet, sha256, trimmedFrom, importedAt, rowCount, account }): Fact[] => {
     const leftOut = account?.leftOutCount ? `, ${account.leftOutCount.toLocaleString("en-US")} left out` : "";
     return [
       ["File", [{ kind: "strong", text: name }, sheet === null ? "" : `, sheet ${sheet}`]],
       ["Imported", [`${instant(importedAt)}: ${counted(rowCount, "row")} loaded${leftOut}`]],
       ["SHA-256", [{ kind: "code", text: sha256 }]],
+      ...(trimmedFrom ? [["Values copied from", [{ kind: "code", text: trimmedFrom }]] satisfies Fact] : []),
     ];
   });
 }

@@ -5,6 +5,7 @@
   import type { SourceFile } from "../../model/recipe.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
+  import { takeBundle } from "../shell/files.ts";
   import { getLiveDesk } from "../shell/live.svelte.ts";
   import { messages } from "../shell/messages.svelte.ts";
   import { offerUndo } from "../shell/undo.ts";
@@ -44,6 +45,14 @@
   />
 {:else if request?.kind === "export"}
   <ExportDialog session={live.session} />
+{:else if request?.kind === "large-bundle"}
+  <Dialog
+    title="Open a very large bundle?"
+    description="{request.cause} That can hold up this tab for minutes. Go on only if you know where it came from."
+    action="Open"
+    onsubmit={() => void takeBundle(desk, request.file, true)}
+    onclose={dialog.close}
+  />
 {:else if request?.kind === "delete-node"}
   <DeleteNodeDialog {live} id={request.node} />
 {:else if request?.kind === "remove-file"}

@@ -1,57 +1,103 @@
 <script lang="ts">
+  import { onDestroy, untrack } from "svelte";
   import type { Session } from "../../actions/session.ts";
-  import { counted } from "../../model/counted.ts";
-  import { keptFiles } from "../../model/history/needs.ts";
-  import { nodesOfKind } from "../../model/workspace.ts";
-  import { inWords } from "../history/wording.ts";
+  import { differencesOf, holdsUnread, type Differences } from "../../actions/workspaces/handover.ts";
+  import { messageOf, Refusal } from "../../model/refusal.ts";
   import Dialog from "../parts/Dialog.svelte";
-  import { fileSize } from "../parts/wording.ts";
   import { saveBundle } from "../shell/files.ts";
+  import { hiddenColumnLines, onlyInBackup } from "./bundle-wording.ts";
   import { dialog } from "./request.svelte.ts";
 
   const { session }: { session: Session } = $props();
   let caches = $state(true);
-  let history = $state(true);
+  let purpose = $state<"backup" | "handover">();
+  let differences = $state.raw<Differences>();
+  let fault = $state("");
 
-  /** Named, since a file may have been replaced because it should go no further. */
-  const earlierFiles = $derived.by(() => {
-    const { runs, workspace } = session.state.value;
-    const earlier = keptFiles(runs);
-    for (const { sha256 } of nodesOfKind(workspace, "source").flatMap(({ files }) => files)) earlier.delete(sha256);
-    if (earlier.size === 0) return "";
-    const files = [...earlier.values()];
-    const size = fileSize(files.reduce((sum, file) => sum + file.size, 0));
-    const names = inWords([...new Set(files.map(({ name }) => name))], 5);
-    return `This sends ${counted(files.length, "earlier file")} that you have replaced or removed (${size}): ${names}.`;
-  });
+  const closing = new AbortController();
+  onDestroy(() => closing.abort());
+  const looked = untrack(() => differencesOf(session, closing.signal)).then(
+    (found) => {
+      differences = found;
+      if (onlyInBackup(found).length + hiddenColumnLines(found).length === 0) purpose ??= "backup";
+    },
+    (error: unknown) => (fault = `What the two differ in is not known. ${messageOf(error)}`),
+  );
+
+  async function submit(): Promise<void> {
+    if (!purpose) await looked;
+    if (closing.signal.aborted) return;
+    if (!purpose) throw new Refusal("no-choice", "Choose Backup or Handover.");
+    void saveBundle(session, { caches, handover: purpose === "handover" });
+  }
 </script>
+
+{#snippet list(heading: string, lines: string[])}
+  {#if lines.length > 0}
+    <section aria-label={heading}>
+      <strong>{heading}</strong>
+      <ul>
+        {#each lines as line, index (index)}<li>{line}</li>{/each}
+      </ul>
+    </section>
+  {/if}
+{/snippet}
 
 <!-- It closes at once, which leaves the export's progress and Cancel within reach. -->
 <Dialog
   title="Export bundle"
-  description="One zip that holds this whole workspace: the original files, each cell's SQL and the record of every run. Drop it on Whence in another browser to carry on there."
+  description="One zip with the files, the SQL and the reports. Drop it on Whence in any browser to carry on there."
   action="Export"
-  onsubmit={() => void saveBundle(session, { caches, history })}
+  onsubmit={submit}
   onclose={dialog.close}
 >
+  <div role="radiogroup" aria-label="What the bundle is for">
+    <label>
+      <input type="radio" name="purpose" value="backup" bind:group={purpose} />
+      <span>Backup <small>For you. Every file whole, and the history of runs.</small></span>
+    </label>
+    <label>
+      <input type="radio" name="purpose" value="handover" bind:group={purpose} />
+      <span>
+        Handover
+        <small>
+          For someone else. No history, and only the sheets that sources read, each of them whole.
+          {#if differences?.workbooks.some(holdsUnread)}
+            A workbook that holds more goes as a copy of their values, without formulas or formatting.
+          {/if}
+        </small>
+      </span>
+    </label>
+  </div>
+  <div class="facts" role="status">
+    {#if differences}
+      {@render list("Only in a backup", onlyInBackup(differences))}
+      {@render list("Hidden columns, in both", hiddenColumnLines(differences))}
+    {:else}
+      <small>{fault || "Looking through the files…"}</small>
+    {/if}
+  </div>
   <label>
     <input type="checkbox" bind:checked={caches} />
     <span>With cache tables <small>Results show at once, with no rerun. The file is larger.</small></span>
   </label>
-  <label>
-    <input type="checkbox" bind:checked={history} />
-    <span>
-      With history
-      <small>
-        {history
-          ? `Pinned and recent runs go along as they were, to open and compare. ${earlierFiles}`
-          : "Past runs go only as records, with the SQL that ran and how checks came out. No earlier file or pin is sent."}
-      </small>
-    </span>
-  </label>
 </Dialog>
 
 <style>
+  div {
+    display: grid;
+    gap: var(--space-2);
+  }
+
+  .facts {
+    font-size: var(--text-sm);
+  }
+
+  ul {
+    margin: 0;
+    padding-left: var(--space-4);
+  }
+
   label {
     display: flex;
     align-items: start;

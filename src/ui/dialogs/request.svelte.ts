@@ -4,6 +4,7 @@ import type { NodeId } from "../../model/workspace.ts";
 export type DialogRequest =
   | { kind: "new-workspace" | "rename-workspace" | "delete-workspace" | "export" | "storage" | "save-workbook" }
   | { kind: "handover" }
+  | { kind: "large-bundle"; file: File; cause: string }
   | { kind: "delete-node"; node: NodeId }
   | { kind: "remove-file"; source: NodeId; file: SourceFile };
 

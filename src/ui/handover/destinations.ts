@@ -13,13 +13,13 @@ export const DESTINATIONS: readonly Destination[] = [
   {
     name: "dbt project",
     what: "A model for each cell and a test for each check, set up for dbt-duckdb.",
-    holds: "Holds all of your sources’ data.",
+    holds: "Holds all of your sources’ data, hidden rows and columns too.",
     write: async (session) => (await import("../../actions/export/dbt.ts")).exportDbt(session),
   },
   {
     name: "SQL script",
     what: "One script that rebuilds every table in DuckDB’s command line.",
-    holds: "Holds all of your sources’ data.",
+    holds: "Holds all of your sources’ data, hidden rows and columns too.",
     write: async (session) => (await import("../../actions/export/script.ts")).exportScript(session),
   },
   {

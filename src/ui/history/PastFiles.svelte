@@ -1,6 +1,6 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
-  import type { SourceFile } from "../../model/recipe.ts";
+  import { savedName, type SourceFile } from "../../model/recipe.ts";
   import type { Source } from "../../model/workspace.ts";
   import { download } from "../export/download.ts";
   import Panel from "../pages/details/Panel.svelte";
@@ -13,7 +13,7 @@
   const { session } = getLiveSession();
 
   function save(file: SourceFile): void {
-    void attempt(async () => download(new File([await session.file(file)], file.name)), "save");
+    void attempt(async () => download(new File([await session.file(file)], savedName(file))), "save");
   }
 </script>
 

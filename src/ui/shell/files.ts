@@ -1,8 +1,9 @@
 import type { Arrival } from "../../actions/bring-in/recognise.ts";
 import type { Session } from "../../actions/session.ts";
-import { exportBundle, openBundle, type BundleOptions } from "../../actions/workspaces/bundle.ts";
+import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../actions/workspaces/bundle.ts";
 import type { Desk } from "../../actions/workspaces/desk.ts";
 import type { NodeId } from "../../model/workspace.ts";
+import { dialog } from "../dialogs/request.svelte.ts";
 import { download } from "../export/download.ts";
 import { intake, takeNext, type Incoming } from "../sources/intake.ts";
 import { attempt, messages } from "./messages.svelte.ts";
@@ -77,9 +78,13 @@ export async function pickProject(desk: Desk): Promise<void> {
   }, "dbt");
 }
 
-function takeBundle(desk: Desk, file: File): ReturnType<typeof attempt> {
+export function takeBundle(desk: Desk, file: File, evenIfVeryLarge = false): ReturnType<typeof attempt> {
   const opening = new AbortController();
-  const open = (): Promise<void> => openBundle(desk, file, opening.signal);
+  const open = (): Promise<void> =>
+    openBundle(desk, file, { signal: opening.signal, evenIfVeryLarge }).catch((error: unknown) => {
+      if (!(error instanceof VeryLarge)) throw error;
+      dialog.open({ kind: "large-bundle", file, cause: error.message });
+    });
   return attempt(() => messages.during(`Opening ${file.name}`, open, () => opening.abort()));
 }
 
@@ -103,7 +108,9 @@ export async function pickNewFile(session: Session, source: NodeId, way: "replac
 }
 
 export async function saveBundle(session: Session, options: BundleOptions): Promise<void> {
-  await attempt(async () => download(await exportBundle(session, options)));
+  const topic = "bundle";
+  const tell = (leftOut: string[]): void => messages.fail(`The bundle is exported. ${leftOut.join(" ")}`, topic);
+  await attempt(async () => download(await exportBundle(session, options, tell)), topic);
 }
 
 function pick(accept: string, multiple: boolean, webkitdirectory = false): Promise<File[]> {

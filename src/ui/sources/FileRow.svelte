@@ -39,6 +39,10 @@
       <dt>SHA-256</dt>
       <dd class="hash truncate" title={file.sha256}>{file.sha256}</dd>
     </div>
+    {#if file.trimmedFrom}<div>
+        <dt>Values copied from</dt>
+        <dd class="hash truncate" title="The workbook with the SHA-256 {file.trimmedFrom}">{file.trimmedFrom}</dd>
+      </div>{/if}
     <div>
       <dt>Imported</dt>
       <dd><time datetime={file.importedAt}>{dateAndTime(file.importedAt)}</time></dd>

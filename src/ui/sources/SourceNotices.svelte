@@ -3,7 +3,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { counted } from "../../model/counted.ts";
   import type { Notice } from "../../model/recipe.ts";
-  import type { Source } from "../../model/workspace.ts";
+  import { isWaiting, type Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
   import { placeOf } from "./notice-place.ts";
@@ -26,9 +26,11 @@
 {#snippet line(notice: Notice)}
   <p>
     {wording(notice)}
-    <button type="button" onclick={() => importScreen.open(placeOf(source, notice))}>
-      {notice.question ? "Choose…" : "Show"}
-    </button>
+    {#if !isWaiting(source)}
+      <button type="button" onclick={() => importScreen.open(placeOf(source, notice))}>
+        {notice.question ? "Choose…" : "Show"}
+      </button>
+    {/if}
   </p>
 {/snippet}
 

@@ -12,7 +12,12 @@ import { asZip64 } from "../../support/zip64.ts";
 let bundle: Blob;
 beforeAll(async () => {
   const whole = await readBundle(bundleFixture(1), "fixture");
-  bundle = await writeBundle({ ...whole, caches: new Map([...whole.caches].slice(0, 1)) }, new Date(0), () => {});
+  bundle = await writeBundle(
+    { ...whole, caches: new Map([...whole.caches].slice(0, 1)) },
+    whole.contents.workspace.nodes.flatMap((node) => (node.kind === "source" ? node.files : [])),
+    new Date(0),
+    () => {},
+  );
 });
 
 async function opened(file: Blob) {

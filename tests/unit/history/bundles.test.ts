@@ -60,18 +60,17 @@ test.each([true, false])("a received history opens, fresh and marked (caches: %s
   expect(await rowsOf(await pastOf(passedOn, july), "draw")).toEqual(drawn);
 });
 
-test("a bundle without history holds the records, and no earlier file, table or snapshot", async () => {
+test("a bundle without history holds no run, and no earlier file or table", async () => {
   const { sender, july } = await twoMonths();
   const bundle = await exportBundle(sender, { history: false });
   const entries = await entriesOf(bundle);
   const under = (folder: string) => Object.keys(entries).filter((path) => path.startsWith(folder));
   expect(under("files/").map((path) => strFromU8(entries[path]))).toEqual(["id,amount\n1,20\n2,5\n"]);
   expect(under("caches/")).toHaveLength(3);
-  expect(strFromU8(entries["runs.json"])).not.toContain("snapshot");
 
   const session = await opened(bundle);
-  expect(session.state.value.runs).toHaveLength(3);
-  await expect(openPast(session, july)).rejects.toMatchObject({ code: "run-not-kept" });
+  expect(session.state.value.runs).toEqual([]);
+  await expect(openPast(session, july)).rejects.toMatchObject({ code: "unknown-run" });
 });
 
 test("a history that is damaged is refused with the cause", async () => {

@@ -100,7 +100,7 @@ test("records alone lead from each result to its files, also after a bundle", as
   expect(await eventsOf(session)).toEqual(before);
 
   const elsewhere = await openDesk();
-  await openBundle(elsewhere, new File([await exportBundle(session, { caches: false, history: false })], "a.zip"));
+  await openBundle(elsewhere, new File([await exportBundle(session, { caches: false })], "a.zip"));
   for (const events of [before, await eventsOf(elsewhere.session)]) {
     expect(ends(events, "northern").map((event) => filesBehind(events, event))).toEqual([
       [["invoices.csv", sha256(INVOICES)]],

@@ -2,6 +2,7 @@ import { strFromU8, strToU8, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
 import { runStale } from "../../../src/actions/run/source-run.ts";
 import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
+import { FORMAT } from "../../../src/model/format.ts";
 import { summarise } from "../../../src/model/runs.ts";
 import { newReport } from "../../../src/model/workspace.ts";
 import { altered, entriesOf, nodeIn } from "../../support/bundle.ts";
@@ -16,7 +17,7 @@ test("a bundle holds a readable manifest, the SQL, the files, the runs and the c
   const entries = await entriesOf(bundle);
   const paths = Object.keys(entries);
   expect(bundle.name).toBe("My workspace.whence.zip");
-  expect(JSON.parse(strFromU8(entries["manifest.json"]))).toMatchObject({ application: "whence", format: 1 });
+  expect(JSON.parse(strFromU8(entries["manifest.json"]))).toMatchObject({ application: "whence", format: FORMAT });
   expect([entries["cells/a_b.sql"], entries["cells/a_b_2.sql"]].map((sql) => strFromU8(sql))).toEqual([
     "SELECT 1",
     "SELECT 2",
@@ -81,7 +82,7 @@ test("a bundle that is cut short, changed, newer or none at all is refused, and 
   const bundle = await exportBundle(desk.session);
   const entries = await entriesOf(bundle);
   const original = Object.keys(entries).find((path) => path.endsWith(".csv"))!;
-  const newer = strFromU8(entries["manifest.json"]).replace('"format": 1', '"format": 99');
+  const newer = strFromU8(entries["manifest.json"]).replace(`"format": ${FORMAT}`, '"format": 99');
   const before = await desk.host.database.keys("");
   for (const [bytes, message] of [
     [bundle.slice(0, bundle.size >> 1), /x.zip is damaged.*cut short/],
@@ -105,7 +106,7 @@ test("opening a bundle stops when it is cancelled, and stores nothing", async ()
     if (range[0] === 0 && range[1] === 30) opening.abort();
     return File.prototype.slice.apply(bundle, range);
   });
-  await expect(openBundle(desk, bundle, opening.signal)).rejects.toMatchObject({ code: "cancelled" });
+  await expect(openBundle(desk, bundle, { signal: opening.signal })).rejects.toMatchObject({ code: "cancelled" });
   expect(readsSince).toBe(1);
   expect(await desk.refresh()).toHaveLength(1);
 });

@@ -1,6 +1,7 @@
 import { read, set_cptable, utils, type CellObject, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { CellType } from "../../workbook/cell-values.ts";
+import { OTHER_SHEETS } from "../extras.ts";
 import { builtInFormat } from "../../workbook/number-formats.ts";
 import type { Sheet, Workbook } from "../../workbook/sheet.ts";
 import { Damage, throughLibrary } from "../../workbook/unreadable.ts";
@@ -51,6 +52,12 @@ function toSheet(name: string, source: WorkSheet, builder: SheetBuilder): Sheet 
   return builder.finish(name);
 }
 
+/** SheetJS gives the columns' settings only with every cell's style, which an import should not pay for. */
+async function hiddenColumnsOf(bytes: Uint8Array, name: string): Promise<number[]> {
+  const book = await throughLibrary(() => read(bytes, { type: "buffer", cellStyles: true, sheetRows: 1 }));
+  return (book.Sheets[name]["!cols"] ?? []).flatMap((settings, at) => (settings?.hidden ? at + 1 : []));
+}
+
 /** Dates stay serial numbers, since SheetJS would pass them through the local time zone. */
 export async function readWithSheetJs(
   bytes: Uint8Array,
@@ -68,7 +75,12 @@ export async function readWithSheetJs(
     if (source["!type"] && source["!type"] !== "sheet") return [];
     const listed = book.Workbook?.Sheets ?? [];
     const hidden = Boolean((listed.find((sheet) => sheet.name === name) ?? listed[index])?.Hidden);
-    return [{ name, hidden, read: (): Sheet => toSheet(name, source, new SheetBuilder(fileName, settings)) }];
+    return {
+      name,
+      hidden,
+      read: (): Sheet => toSheet(name, source, new SheetBuilder(fileName, settings)),
+      hiddenColumns: (): Promise<number[]> => hiddenColumnsOf(bytes, name),
+    };
   });
-  return workbookOf(tabs, fileName);
+  return { ...workbookOf(tabs, fileName), extras: tabs.length < book.SheetNames.length ? [OTHER_SHEETS] : [] };
 }

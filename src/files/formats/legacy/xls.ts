@@ -17,8 +17,8 @@ const Record = {
 };
 const BEGINS = new Set([0x009, 0x209, 0x409, Record.Begin]);
 const CELLS = [0x02, 0x03, 0x04, 0x05, 0x07, 0xbd, 0xd6, 0xfd, 0x203, 0x204, 0x205, 0x206, 0x207, 0x27e, 0x406];
-/** The calendar, a continuation, the code page, merges, shared strings, and a row's settings. */
-const CONTEXT = [0x22, 0x3c, 0x42, 0xe5, 0xfc, 0x208];
+/** The calendar, a continuation, the code page, a column's settings, merges, shared strings, and a row's. */
+const CONTEXT = [0x22, 0x3c, 0x42, 0x7d, 0xe5, 0xfc, 0x208];
 const NEEDED = new Set([...Object.values(Record), ...BEGINS, ...CELLS, ...CONTEXT]);
 const FORMULAS = [Record.Formula, 0x206, 0x406];
 /** SheetJS loops for ever where a record ends before the length of its text or formula. */

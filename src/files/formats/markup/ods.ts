@@ -11,6 +11,7 @@ import { countAt, visitDocument } from "./whole-xml.ts";
 
 const [SPREADSHEET, STYLE, TABLE_PROPERTIES] = ["spreadsheet", "style", "table-properties"].map(nameId);
 const [TABLE, ROW, CELL, COVERED] = ["table", "table-row", "table-cell", "covered-table-cell"].map(nameId);
+const COLUMN = nameId("table-column");
 const ENCRYPTION = nameId("encryption-data");
 const MANIFEST = "META-INF/manifest.xml";
 /** A few bytes can ask for a filled cell to be repeated billions of times. */
@@ -44,15 +45,19 @@ class OdsReader {
       this.#cell = undefined;
     } else if (!this.#sheet) this.#readOutsideSheet(tag, xml);
     else if (tag === CELL || tag === COVERED) this.#cell = new OdsCell(xml);
-    else if (tag === ROW) {
+    else if (tag === COLUMN) {
+      const repeats = countAt(xml, "number-columns-repeated", 1);
+      if ((xml.attribute("visibility") ?? "visible") !== "visible")
+        this.#sheet.builder.hideColumns(this.#column, repeats);
+      this.#column += repeats;
+    } else if (tag === ROW) {
       this.#row.repeats = countAt(xml, "number-rows-repeated", 1);
       this.#row.hidden = (xml.attribute("visibility") ?? "visible") !== "visible";
       this.#column = 1;
     } else if (tag === -ROW) this.#endRow(this.#sheet.builder);
     else if (tag === -TABLE && xml.depth === this.#bodyDepth) {
       const { name, hidden, builder } = this.#sheet;
-      const sheet = builder.finish(name);
-      this.#tabs.push({ name, hidden, read: () => sheet });
+      this.#tabs.push(builder.finishTab(name, hidden));
       this.#sheet = undefined;
     }
   }
@@ -70,7 +75,7 @@ class OdsReader {
       const name = xml.attribute("name") ?? `Sheet${this.#tabs.length + 1}`;
       const hidden = this.#hiddenStyles.has(xml.attribute("style-name"));
       this.#sheet = { name, hidden, builder: new SheetBuilder(this.#fileName) };
-      this.#row.number = 1;
+      this.#row.number = this.#column = 1;
     }
   }
 

@@ -6,7 +6,7 @@ import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../sheet-b
 import { countAt, visitDocument } from "./whole-xml.ts";
 
 const [STYLE, NUMBER_FORMAT, WORKSHEET, VISIBLE] = ["Style", "NumberFormat", "Worksheet", "Visible"].map(nameId);
-const [ROW, CELL, DATA, COMMENT] = ["Row", "Cell", "Data", "Comment"].map(nameId);
+const [ROW, COLUMN, CELL, DATA, COMMENT] = ["Row", "Column", "Cell", "Data", "Comment"].map(nameId);
 const TYPES = new Map<string | undefined, CellType>([
   ["Number", CellType.Number],
   ["DateTime", CellType.IsoDate],
@@ -54,7 +54,11 @@ export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workboo
       if (cell.type === CellType.IsoDate) cell.format = "hh:mm:ss";
     } else if (tag === CELL) startCell(xml);
     else if (tag === -CELL && (cell.text || cell.hasFormula)) builder.add(row, column, cell);
-    else if (tag === ROW) {
+    else if (tag === COLUMN) {
+      const [first, count] = [countAt(xml, "Index", nextColumn), countAt(xml, "Span", 0) + 1];
+      nextColumn = first + count;
+      if (isTrue(xml.attribute("Hidden"))) builder.hideColumns(first, count);
+    } else if (tag === ROW) {
       row = countAt(xml, "Index", nextRow);
       [nextRow, nextColumn] = [row + countAt(xml, "Span", 0) + 1, 1];
       if (isTrue(xml.attribute("Hidden"))) builder.hiddenRows.push(row);
@@ -65,11 +69,8 @@ export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workboo
     } else if (tag === -VISIBLE) tab.hidden = xml.plainText().includes("Hidden");
     else if (tag === WORKSHEET) {
       tab = { name: xml.attribute("Name") ?? `Sheet${tabs.length + 1}`, hidden: false };
-      [builder, nextRow] = [new SheetBuilder(fileName), 1];
-    } else if (tag === -WORKSHEET) {
-      const sheet = builder.finish(tab.name);
-      tabs.push({ ...tab, read: () => sheet });
-    }
+      [builder, nextRow, nextColumn] = [new SheetBuilder(fileName), 1, 1];
+    } else if (tag === -WORKSHEET) tabs.push(builder.finishTab(tab.name, tab.hidden));
   });
   return workbookOf(tabs, fileName);
 }

@@ -1,0 +1,82 @@
+import { sha256Of } from "../../model/hash.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { packXlsx } from "../../zip/xlsx-package.ts";
+import type { Grid } from "../grid.ts";
+import { bytesOf, openFile } from "../open-file.ts";
+import type { Snapshot, Survey } from "../reading.ts";
+import { sheetGrid } from "../sheet-grid.ts";
+import type { Sheet, Workbook } from "../workbook/sheet.ts";
+import { notXlsx } from "../workbook/unreadable.ts";
+import { openXlsx } from "../workbook/xlsx.ts";
+import { sheetToPack, type Styler } from "./sheet-xml.ts";
+
+async function workbookIn(file: Blob, name: string): Promise<Workbook> {
+  const { workbook } = await openFile(await bytesOf(file, name), name);
+  if (!workbook) throw notXlsx(name);
+  return workbook;
+}
+
+function filledAmong(sheet: Sheet, columns: readonly number[]): number[] {
+  const filled = new Set(sheet.columns);
+  return columns.filter((column) => filled.has(column)).sort((a, b) => a - b);
+}
+
+export async function surveyWorkbook(file: Blob, name: string, read: readonly string[]): Promise<Survey> {
+  const workbook = await workbookIn(file, name);
+  const hiddenColumns: Survey["hiddenColumns"] = [];
+  for (const sheet of read) {
+    const hidden = await workbook.hiddenColumns(sheet);
+    if (hidden.length === 0) continue;
+    for (const column of filledAmong(await workbook.readSheet(sheet), hidden)) hiddenColumns.push({ sheet, column });
+  }
+  const unread = workbook.sheets.filter((sheet) => !read.includes(sheet.name));
+  return { unread, extras: workbook.extras ?? [], hiddenColumns };
+}
+
+function sameNumbers(a: ArrayLike<number> | null, b: ArrayLike<number> | null): boolean {
+  if (!a || a.length !== b?.length) return a === b;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
+
+function sameGrid(a: Grid, b: Grid): boolean {
+  const text = ({ bytes, offsets }: Grid): Uint8Array => bytes.subarray(0, offsets.at(-1));
+  const arrays = ["rowNumbers", "rowStarts", "offsets", "columns", "kinds"] as const;
+  return arrays.every((key) => sameNumbers(a[key], b[key])) && sameNumbers(text(a), text(b));
+}
+
+/**
+ * A new xlsx file with the values of just these sheets. Nothing is copied from the file, whatever its format, so
+ * nothing can come along unseen: other sheets live on in strings, formulas, names, charts, caches and thumbnails.
+ */
+export async function trimWorkbook(
+  file: Blob,
+  name: string,
+  kept: readonly string[],
+): Promise<Omit<Snapshot, "sheets">> {
+  const workbook = await workbookIn(file, name);
+  const formats = ["General", "@"];
+  const styled: Styler = (format) => {
+    if (!formats.includes(format)) formats.push(format);
+    return ` s="${formats.indexOf(format)}"`;
+  };
+  const sheets: Sheet[] = [];
+  const toPack = [];
+  for (const each of kept) {
+    const sheet = await workbook.readSheet(each);
+    sheets.push(sheet);
+    toPack.push(sheetToPack(sheet, filledAmong(sheet, await workbook.hiddenColumns(each)), styled));
+  }
+  const blob = await packXlsx(toPack, formats);
+
+  const bytes = await bytesOf(blob, name);
+  const copy = await openXlsx(bytes, name);
+  for (const sheet of sheets) {
+    if (sameGrid(sheetGrid(sheet, name), sheetGrid(await copy.readSheet(sheet.name), name))) continue;
+    throw new Refusal(
+      "cannot-export",
+      `${name} cannot be handed over without its other sheets: sheet ${sheet.name} would not read the same from a copy. Save that sheet as a file of its own, and replace the file.`,
+    );
+  }
+  return { blob, sha256: await sha256Of(bytes) };
+}
