@@ -2,6 +2,7 @@
   import { Dialog } from "bits-ui";
   import { untrack } from "svelte";
   import type { DbtImport } from "../../actions/bring-in/dbt.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
   import Button from "../parts/Button.svelte";
@@ -32,7 +33,7 @@
           {#if cannotRun.length > 0}
             <h3>Cannot run</h3>
             <ul>
-              {#each cannotRun as { name, reason } (name)}<li><strong>{name}</strong>: {reason}</li>{/each}
+              {#each cannotRun as { name, reason } (name)}<li><strong>{name}</strong>: {isolateRuns(reason)}</li>{/each}
             </ul>
           {/if}
           {#if notCarried.length > 0}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { ComponentProps } from "svelte";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { ChartData } from "../../model/report/chart-data.ts";
   import type { ChartSpec } from "../../model/report/chart.ts";
   import { drawChart } from "../../report/chart/draw.ts";
@@ -55,7 +56,7 @@
   {@attach pickMarks}
 >
   {#if drawing?.problem}
-    <Callout tone="stale" icon={TriangleAlert} role="status">{drawing.problem}</Callout>
+    <Callout tone="stale" icon={TriangleAlert} role="status">{isolateRuns(drawing.problem)}</Callout>
   {:else if svg}
     <!-- eslint-disable-next-line svelte/no-at-html-tags -- Serialised from elements that hold all data as text. -->
     {@html svg}

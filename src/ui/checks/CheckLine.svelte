@@ -2,6 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Snippet } from "svelte";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { Check } from "../../model/checks/check.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
   import { verdictOf } from "../../model/checks/verdict.ts";
@@ -27,8 +28,8 @@
       <Icon size={14} />{word}
     </span>
     <div class="words">
-      <p><strong>{description}</strong> <span class="severity">{blocks ? "Blocks" : "Warns"}</span></p>
-      <p class="detail">{verdict.detail}</p>
+      <p><strong>{isolateRuns(description)}</strong> <span class="severity">{blocks ? "Blocks" : "Warns"}</span></p>
+      <p class="detail">{isolateRuns(verdict.detail)}</p>
     </div>
     <div class="tools">
       {#if hasRows}

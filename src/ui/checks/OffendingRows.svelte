@@ -1,6 +1,7 @@
 <script lang="ts">
   import { offendingRows } from "../../actions/checks/offending-rows.ts";
   import { addCell } from "../../actions/nodes.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { Check } from "../../model/checks/check.ts";
   import { checkEvidence } from "../../model/checks/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
@@ -32,7 +33,7 @@
 {#if answer.state === "working"}
   <p role="status">Finding the rows…</p>
 {:else if answer.state === "failed"}
-  <p role="alert">{answer.message} <Button onclick={asked.again}>Try again</Button></p>
+  <p role="alert">{isolateRuns(answer.message)} <Button onclick={asked.again}>Try again</Button></p>
 {:else}
   {#each answer.value.tables as viewable (viewable)}
     {#if answer.value.tables.length > 1}<p>The rows of {viewable.name}</p>{/if}

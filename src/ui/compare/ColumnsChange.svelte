@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { ColumnChanges } from "../../model/compare/columns.ts";
   import { counted } from "../../model/counted.ts";
   import Panel from "../pages/details/Panel.svelte";
@@ -29,7 +30,10 @@
   {:else}
     <ul class="compare-list">
       {#each lines as { tone, tag, name, detail }, i (i)}
-        <li><span class={["compare-tag", tone]}>{tag}</span> {name} <small>{detail}</small></li>
+        <li>
+          <span class={["compare-tag", tone]}>{tag}</span>
+          {isolateRuns(name)} <small>{isolateRuns(detail)}</small>
+        </li>
       {/each}
     </ul>
   {/if}

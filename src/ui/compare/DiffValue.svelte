@@ -6,9 +6,9 @@
 </script>
 
 <!-- Quotes show the spaces at either end, which may be all that was edited. -->
-{#if value === null}<i>NULL</i>{:else if /^$|^\s|\s$/.test(value)}“{value}”{:else}{isGrouped
-    ? groupDigits(value)
-    : value}{/if}
+{#if value === null}<i>NULL</i>{:else if /^$|^\s|\s$/.test(value)}“<bdi>{value}</bdi>”{:else}<bdi>
+    {isGrouped ? groupDigits(value) : value}
+  </bdi>{/if}
 
 <style>
   i {

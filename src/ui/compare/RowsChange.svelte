@@ -4,6 +4,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { onMount } from "svelte";
   import { compareRows, type CompareRequest, type RowComparison } from "../../actions/compare/compare-node.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { ColumnChanges } from "../../model/compare/columns.ts";
   import { describeKey, keyCaution } from "../../model/compare/key-words.ts";
   import { counted } from "../../model/counted.ts";
@@ -76,7 +77,7 @@
     </div>
     {#if caution}
       <Callout tone="stale" icon={TriangleAlert}>
-        {caution}
+        {isolateRuns(caution)}
         {#if instead}<Button onclick={() => start([instead])}>Match by {instead}</Button>{/if}
       </Callout>
     {/if}

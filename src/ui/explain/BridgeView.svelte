@@ -4,6 +4,7 @@
   import FileInput from "@lucide/svelte/icons/file-input";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { embedOfBridge } from "../../actions/report/bridge-embed.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { Bridge } from "../../model/explain/bridge.ts";
   import { sentenceOf, sideText } from "../../model/explain/sentence.ts";
   import { waterfallOf } from "../../model/explain/waterfall.ts";
@@ -56,7 +57,7 @@
 {#if bridge.doubts.length > 0}
   <div class="remark">
     <Callout tone="stale" icon={TriangleAlert}>
-      {#each bridge.doubts as doubt, i (i)}<p>{doubt}</p>{/each}
+      {#each bridge.doubts as doubt, i (i)}<p>{isolateRuns(doubt)}</p>{/each}
     </Callout>
   </div>
 {/if}

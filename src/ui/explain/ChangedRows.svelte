@@ -1,5 +1,6 @@
 <script lang="ts">
   import { rowsOfPart, type PartRows } from "../../actions/explain/part-rows.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import type { Bridge, RowsChange } from "../../model/explain/bridge.ts";
   import { listed } from "../../model/listed.ts";
@@ -48,7 +49,7 @@
   {#if failure !== undefined}
     <p class="trace-line" role="alert">These rows could not be shown. {failure}</p>
   {:else}
-    <p class="trace-line" role="status">{rows ? summary(rows) : "Finding the rows…"}</p>
+    <p class="trace-line" role="status">{isolateRuns(rows ? summary(rows) : "Finding the rows…")}</p>
   {/if}
   {#if leavesSomeOut}
     <Button variant="quiet" onclick={() => (all = !all)}>{all ? "Show those that reach it" : "Show all"}</Button>

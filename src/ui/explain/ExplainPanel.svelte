@@ -5,6 +5,7 @@
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
   import { questionAbout } from "../../actions/explain/question.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
@@ -40,7 +41,7 @@
     <Notice icon={RefreshCw} title="This table has been deleted">There is nothing left to explain.</Notice>
   {:else if status.state !== "fresh"}
     <Notice icon={Clock} title="{node.name} is {status.state}. Run it first.">
-      {status.reason} An explanation leads from an earlier run to a fresh result.
+      {isolateRuns(status.reason)} An explanation leads from an earlier run to a fresh result.
       {#snippet action()}
         <Button variant="primary" icon={Play} disabled={live.readOnly || live.task?.kind === "run"} onclick={runFirst}>
           Run {node.name}
@@ -52,7 +53,7 @@
       <SinceRun {figure} name={node.name} />
     {:catch error}
       <Notice icon={CircleX} title="This value cannot be explained">
-        {messageOf(error)}
+        {isolateRuns(messageOf(error))}
         {#snippet action()}<CompareLink name={node.name} />{/snippet}
       </Notice>
     {/await}

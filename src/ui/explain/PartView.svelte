@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../model/bidi.ts";
   import { isRowsChange, type Bridge, type Part } from "../../model/explain/bridge.ts";
   import { labelOf } from "../../model/explain/change-words.ts";
   import { formatValue } from "../../model/report/format-number.ts";
@@ -11,10 +12,10 @@
   const asText = (text: string): string => formatValue(text, "VARCHAR");
 </script>
 
-{#if part.merged}<p class="trace-line">{part.merged}</p>{/if}
+{#if part.merged}<p class="trace-line">{isolateRuns(part.merged)}</p>{/if}
 {#each part.changes as change (change)}
   <div class="trace-heading">
-    <h3>{labelOf(change)}</h3>
+    <h3>{isolateRuns(labelOf(change))}</h3>
     {#if change.name !== null && change.cause !== "parameter"}
       <CompareLink name={change.name} before={bridge.since.id} />
     {/if}
@@ -29,7 +30,7 @@
     <BeforeAndNow before={change.before.slice(0, 19)} now={change.after.slice(0, 19)} />
   {:else if change.cause === "columns" || change.cause === "recipe"}
     <ul>
-      {#each change.details as detail, i (i)}<li>{detail}</li>{/each}
+      {#each change.details as detail, i (i)}<li>{isolateRuns(detail)}</li>{/each}
     </ul>
   {:else if change.cause === "row-order"}
     <p class="trace-line">A query depends on the order of these rows. Give it an ORDER BY that leaves no ties.</p>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import { accountForRows } from "../../actions/follow/account.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import Callout from "../parts/Callout.svelte";
@@ -24,17 +25,17 @@
 <InquiryFrame title="Account for the rows of {findNode(live.workspace, node)?.name ?? 'a deleted cell'}">
   {#if answer.state === "done"}
     <p class="follow-summary" role="status">The result has {counted(answer.value.rowCount, "row")}.</p>
-    {#if answer.value.doubt}<Callout tone="stale" icon={Info}>{answer.value.doubt}</Callout>{/if}
+    {#if answer.value.doubt}<Callout tone="stale" icon={Info}>{isolateRuns(answer.value.doubt)}</Callout>{/if}
     {#each answer.value.blocks as { title, stages, gap }, i (i)}
       <section class="follow-card">
         <div class="follow-head">
-          <h3>{title}</h3>
+          <h3>{isolateRuns(title)}</h3>
           <span class="follow-aside" aria-hidden="true">Rows in → out</span>
         </div>
         <ol>
           {#each stages as stage, at (at)}<StageLine {stage} account={answer.value} />{/each}
         </ol>
-        {#if gap}<Callout tone="stale" icon={Info}>{gap}</Callout>{/if}
+        {#if gap}<Callout tone="stale" icon={Info}>{isolateRuns(gap)}</Callout>{/if}
       </section>
     {/each}
   {:else}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { followRow, type Journey } from "../../actions/follow/follow.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { downstream } from "../../model/graph.ts";
   import { versionOf } from "../../model/outcomes.ts";
@@ -45,11 +46,11 @@
     <section class="follow-card" aria-label="The row">
       <div class="follow-head">
         <h3>{answer.value.source.name}</h3>
-        <span class="follow-aside">{answer.value.place}</span>
+        <span class="follow-aside">{isolateRuns(answer.value.place)}</span>
       </div>
       <DataGrid viewable={answer.value.row} />
     </section>
-    <p class="follow-summary" role="status">{summary(answer.value)}</p>
+    <p class="follow-summary" role="status">{isolateRuns(summary(answer.value))}</p>
     {#each answer.value.stops as stop (stop.cell.id)}<StopCard {stop} />{/each}
   {:else}
     <Pending {asked} doing="Following the row…" />

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
+  import { isolateRuns } from "../../model/bidi.ts";
   import Button from "../parts/Button.svelte";
   import Callout from "../parts/Callout.svelte";
   import type { Asked } from "./answer.svelte.ts";
@@ -14,7 +15,9 @@
     <Button onclick={answer.cancel}>Cancel</Button>
   </div>
 {:else if answer.state === "failed"}
-  <Callout tone="stale" icon={Info} role={answer.wasCancelled ? "status" : "alert"}>{answer.message}</Callout>
+  <Callout tone="stale" icon={Info} role={answer.wasCancelled ? "status" : "alert"}>
+    {isolateRuns(answer.message)}
+  </Callout>
   <div><Button onclick={asked.again}>Try again</Button></div>
 {/if}
 

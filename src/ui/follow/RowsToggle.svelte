@@ -2,6 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Viewable } from "../../actions/viewable.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import DataGrid from "../grid/DataGrid.svelte";
 
@@ -21,7 +22,7 @@
 <div>
   <button type="button" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
     <Chevron size={14} />
-    <span>{before} <strong>{counted(rows.info.rowCount, noun)}</strong> {after}</span>
+    <span>{isolateRuns(before ?? "")} <strong>{counted(rows.info.rowCount, noun)}</strong> {isolateRuns(after)}</span>
   </button>
   {#if isOpen}<div class="rows"><DataGrid viewable={rows} maxRows={8} /></div>{/if}
 </div>

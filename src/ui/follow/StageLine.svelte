@@ -1,6 +1,7 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Account, Stage } from "../../actions/follow/account.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import Callout from "../parts/Callout.svelte";
   import RowsToggle from "./RowsToggle.svelte";
 
@@ -10,7 +11,7 @@
 
 <li class="follow-body">
   <div class="line">
-    <h4>{title}</h4>
+    <h4>{isolateRuns(title)}</h4>
     <code>{span && account.cell.sql.slice(span.start, span.end)}</code>
     <span class="counts">
       {#if rowsIn !== undefined}<span class="in">{rowsIn.toLocaleString("en-US")} →</span>{/if}
@@ -21,7 +22,7 @@
     <RowsToggle rows={account.view(rows)} {before} {noun} {after} />
   {/each}
   {#each warnings as warning, i (i)}
-    <Callout tone="stale" icon={TriangleAlert}><strong>Check this figure.</strong> {warning}</Callout>
+    <Callout tone="stale" icon={TriangleAlert}><strong>Check this figure.</strong> {isolateRuns(warning)}</Callout>
   {/each}
 </li>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Stop } from "../../actions/follow/follow.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import MarkedSql from "../trace/MarkedSql.svelte";
   import RowsToggle from "./RowsToggle.svelte";
 
@@ -38,7 +39,7 @@
         <p>This result is not fresh. Run it first.</p>
       {:else}
         {#each drops as { reason }, i (i)}
-          <p>{reason}</p>
+          <p>{isolateRuns(reason)}</p>
         {:else}
           <p>The row adds nothing to this result. Which part of the SQL leaves it out could not be pinned down.</p>
         {/each}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../model/bidi.ts";
   import { hashOf } from "../shell/address.ts";
   import { movedWords, sinceWords } from "./moved-words.ts";
   import type { Tracked } from "./moves.svelte.ts";
@@ -39,8 +40,8 @@
 
 <div class={["moved-line", { marking: moves.marks?.size }]} role="group" aria-label="Changes in {name}">
   <p title={key?.length ? `Rows are matched by ${key.join(", ")}.` : undefined}>
-    {#if isNamed}<strong>{name}:</strong>{/if}
-    {words}
+    {#if isNamed}<strong>{isolateRuns(name)}:</strong>{/if}
+    {isolateRuns(words)}
   </p>
   {#if action}<button type="button" onclick={action[1]}>{action[0]}</button>{/if}
   <a href={hashOf({ page: "compare", name })}>Compare</a>

@@ -1,4 +1,5 @@
 import type { Filter } from "../../actions/view/settings.ts";
+import { isolate } from "../../model/bidi.ts";
 import type { Value } from "../../model/table.ts";
 import { shownText } from "./columns.ts";
 
@@ -9,7 +10,8 @@ export function valueWords(value: Value): string {
 }
 
 /** "amount ≥ 100" */
-export function filterWords({ column, condition }: Filter): string {
+export function filterWords({ column: name, condition }: Filter): string {
+  const column = isolate(name);
   switch (condition.kind) {
     case "empty":
       return `${column} is empty`;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../model/bidi.ts";
   import { checksOf } from "../../model/checks/list.ts";
   import { statusOf } from "../../model/freshness.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
@@ -41,7 +42,7 @@
   <Callout tone={status.state} icon={STATES[status.state].icon}>
     When this run ended, {node.name}
     {status.state === "failed" ? "had" : "was"}
-    {status.state}{node.kind === "cell" ? ", so the run has no result for it" : ""}. {status.reason}
+    {status.state}{node.kind === "cell" ? ", so the run has no result for it" : ""}. {isolateRuns(status.reason)}
   </Callout>
 {/if}
 {#if node.kind === "cell"}

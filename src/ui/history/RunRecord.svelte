@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../model/bidi.ts";
   import { whatChanged } from "../../model/history/changes.ts";
   import type { CellRun, SourceRun } from "../../model/runs.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
@@ -26,7 +27,9 @@
     <thead><tr><th scope="col">Changed</th><th scope="col">How</th></tr></thead>
     <tbody>
       {#each changes as change (change)}
-        <tr><th scope="row">{@render named(change.node, change.name)}</th><td>{changeWords(change)}</td></tr>
+        <tr>
+          <th scope="row">{@render named(change.node, change.name)}</th><td>{isolateRuns(changeWords(change))}</td>
+        </tr>
       {/each}
     </tbody>
   </table>
@@ -75,7 +78,7 @@
         <tr>
           <th scope="row">{@render named(check.node, check.name)}</th>
           <td>
-            {check.description}{#if check.outcome !== "passed"}<p>{check.detail}</p>{/if}
+            {isolateRuns(check.description)}{#if check.outcome !== "passed"}<p>{isolateRuns(check.detail)}</p>{/if}
           </td>
           <td class="number" style:color="var(--{checkTone(check)})">{lookOf(check.outcome, false).word}</td>
         </tr>

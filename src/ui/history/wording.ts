@@ -1,3 +1,4 @@
+import { isolateRuns } from "../../model/bidi.ts";
 import { dayOf } from "../../model/clock.ts";
 import { counted } from "../../model/counted.ts";
 import type { Change } from "../../model/history/changes.ts";
@@ -125,7 +126,7 @@ export function changesInBrief({ changes }: SourceRun): string {
   const added = changes.filter(({ kind }) => kind === "added").map(({ name }) => name);
   const others = changes.filter(({ kind }) => kind !== "added");
   const shown = others.length > 3 ? others.slice(0, 2) : others;
-  const clauses = shown.map((change) => `${change.name} ${changeWords(change)}`);
+  const clauses = shown.map((change) => isolateRuns(`${change.name} ${changeWords(change)}`));
   if (shown !== others) clauses.push(counted(others.length - shown.length, "more change"));
   if (added.length > 0) clauses.push(`${inWords(added, 4)} ${added.length === 1 ? "was" : "were"} added`);
   return `${clauses.join("; ")}.`;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { Notice } from "../../model/recipe.ts";
   import type { Place } from "./place.ts";
 
@@ -6,7 +7,7 @@
 </script>
 
 <p class={{ misfit: notice.code === "type-misfit" }}>
-  {notice.message}
+  {isolateRuns(notice.message)}
   {#if notice.row}<button class="import-link" onclick={() => onshow(notice)}>Show row {notice.row}</button>{/if}
 </p>
 

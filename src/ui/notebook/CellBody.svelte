@@ -1,5 +1,6 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness.ts";
   import type { Cell } from "../../model/workspace.ts";
   import SqlEditor from "../editor/SqlEditor.svelte";
@@ -40,10 +41,10 @@
 </div>
 
 {#if status.state === "stale" && status.why === "never-run"}
-  <p class="note">{status.reason} Press <kbd>{RUN_KEYS}</kbd> to run it.</p>
+  <p class="note">{isolateRuns(status.reason)} Press <kbd>{RUN_KEYS}</kbd> to run it.</p>
 {:else if status.state !== "fresh"}
   <Callout tone={status.state} icon={STATES[status.state].icon}>
-    {#if status.state === "failed"}<pre>{status.reason}</pre>{:else}{status.reason}{/if}
+    {#if status.state === "failed"}<pre>{isolateRuns(status.reason)}</pre>{:else}{isolateRuns(status.reason)}{/if}
     {#if result}<span>The rows below are out of date, from {dateAndTime(result.startedAt)}.</span>{/if}
   </Callout>
 {:else if result?.repeatable === false}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
   import { checksOf } from "../../model/checks/list.ts";
   import { verdictOf } from "../../model/checks/verdict.ts";
@@ -31,8 +32,8 @@
     <Icon size={13} />
     <span>
       <strong>{word}</strong>
-      {rule}
-      {#if remark}<small>{remark}</small>{/if}
+      {isolateRuns(rule)}
+      {#if remark}<small>{isolateRuns(remark)}</small>{/if}
     </span>
   </button>
 {:else}

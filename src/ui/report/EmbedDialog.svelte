@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack, type Snippet } from "svelte";
   import { viewableNode } from "../../actions/viewable.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import type { Embed } from "../../model/report/embed.ts";
   import type { ResolvedReport } from "../../model/report/resolved.ts";
@@ -114,7 +115,7 @@
       {#if embed}
         <ReportPreview text={spell(embed)} isSample onresolved={(resolved) => (sample = resolved)} />
       {:else if draft.problem}
-        <p class="problem" role="status">{draft.problem}</p>
+        <p class="problem" role="status">{isolateRuns(draft.problem)}</p>
       {:else if kind === "value"}
         <p class="caption">Choose a value in the table above.</p>
       {/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { assertNoObstacles, obstaclesTo } from "../../actions/report/export/obstacles.ts";
   import { runStale } from "../../actions/run/source-run.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { Report } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
   import StateBadge from "../parts/StateBadge.svelte";
@@ -38,7 +39,7 @@
     {#each obstacles as { node, status } (node.id)}
       <li>
         <StateBadge state={status.state} />
-        <p><strong>{node.name}</strong> {status.reason}</p>
+        <p><strong>{isolateRuns(node.name)}</strong> {isolateRuns(status.reason)}</p>
       </li>
     {/each}
   </ul>

@@ -2,6 +2,7 @@
   import Play from "@lucide/svelte/icons/play";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import Workflow from "@lucide/svelte/icons/workflow";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { cellsToRun, statusOf } from "../../model/freshness.ts";
   import type { Report } from "../../model/workspace.ts";
@@ -64,7 +65,7 @@
   </div>
   <!-- One line, so that a reason that comes and goes while typing does not move the editor. -->
   <p class="truncate" title={status.state === "fresh" ? undefined : status.reason}>
-    {#if status.state !== "fresh"}<span style:color="var(--{status.state})">{status.reason}</span>{/if}
+    {#if status.state !== "fresh"}<span style:color="var(--{status.state})">{isolateRuns(status.reason)}</span>{/if}
     <ReportInputs id={report.id} />
   </p>
 </header>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileText from "@lucide/svelte/icons/file-text";
   import Plus from "@lucide/svelte/icons/plus";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness.ts";
   import { nodesOfKind } from "../../model/workspace.ts";
   import { arrive } from "../pages/arrival.ts";
@@ -32,7 +33,7 @@
             <div>
               <a class="name" href={hashOf({ page: "node", name: report.name })}>{report.name}</a>
               {#if report.description}<p>{report.description}</p>{/if}
-              <p><ReportInputs id={report.id} /> {status.state === "fresh" ? "" : status.reason}</p>
+              <p><ReportInputs id={report.id} /> {isolateRuns(status.state === "fresh" ? "" : status.reason)}</p>
             </div>
             <ReportBadge {report} state={status.state} />
           </li>

@@ -2,6 +2,7 @@
   import CircleX from "@lucide/svelte/icons/circle-x";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { onMount, type Snippet } from "svelte";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import Button from "../parts/Button.svelte";
   import Notice from "./Notice.svelte";
@@ -42,7 +43,7 @@
 {:else if failure?.error instanceof Refusal && failure.error.code === "cancelled"}
   <Notice icon={CircleX} title={titles.cancelled} action={again} />
 {:else if failure}
-  <Notice icon={CircleX} title={titles.failed} action={again}>{messageOf(failure.error)}</Notice>
+  <Notice icon={CircleX} title={titles.failed} action={again}>{isolateRuns(messageOf(failure.error))}</Notice>
 {:else}
   <Notice icon={LoaderCircle} title={titles.waiting} spins>
     {#snippet action()}

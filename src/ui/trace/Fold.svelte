@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import { untrack, type Snippet } from "svelte";
+  import { isolateRuns } from "../../model/bidi.ts";
 
   /** The children exist only while it is open, so that closed rows are never read. */
   const { label, startsOpen = false, children }: { label: string; startsOpen?: boolean; children: Snippet } = $props();
@@ -8,7 +9,7 @@
 </script>
 
 <button type="button" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
-  <ChevronRight size={14} /><span class="truncate">{label}</span>
+  <ChevronRight size={14} /><span class="truncate">{isolateRuns(label)}</span>
 </button>
 {#if isOpen}<div>{@render children()}</div>{/if}
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import { isolateRuns } from "../../model/bidi.ts";
   import type { Icon } from "../parts/icon.ts";
 
   interface Props {
@@ -16,7 +17,7 @@
 <div class="notice">
   <Leading size={22} class={spins ? "spin" : ""} />
   <div role="status">
-    <h3>{title}</h3>
+    <h3>{isolateRuns(title)}</h3>
     {#if children}<p>{@render children()}</p>{/if}
   </div>
   {@render action?.()}

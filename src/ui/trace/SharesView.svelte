@@ -4,6 +4,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Shares } from "../../actions/trace/show-shares.ts";
   import type { Contribution } from "../../actions/trace/value-trace.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import { groupDigits } from "../grid/numbers.ts";
@@ -38,7 +39,7 @@
 {#if total}
   {const { tone, icon, words } = $derived(VERDICTS[total.verdict])}
   <Callout {tone} {icon}>
-    {adding} <strong>{total.value === null ? "NULL" : groupDigits(total.value)}</strong>. {words}
+    {isolateRuns(adding)} <strong>{total.value === null ? "NULL" : groupDigits(total.value)}</strong>. {words}
     {#if total.verdict === "different" && !isExact}The rows are a wider set.{/if}
   </Callout>
 {:else if contribution.groups > 1}

@@ -4,6 +4,7 @@
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
   import { viewableNode } from "../../actions/viewable.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness.ts";
   import { upstream } from "../../model/graph.ts";
   import { versionOf } from "../../model/outcomes.ts";
@@ -49,7 +50,7 @@
     </Notice>
   {:else if status.state !== "fresh"}
     <Notice icon={Clock} title="{node.name} is {status.state}. Run it first.">
-      {status.reason} Only a fresh result can be traced, since the rows behind an older one may have changed.
+      {isolateRuns(status.reason)} Only a fresh result can be traced, since the rows behind an older one may have changed.
       {#snippet action()}
         <Button variant="primary" icon={Play} disabled={live.readOnly || live.task?.kind === "run"} onclick={runFirst}>
           Run {node.name}

@@ -4,6 +4,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { saveTracedRows } from "../../actions/trace/show-trace.ts";
   import type { ShownTrace } from "../../actions/trace/show.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { deliver } from "../export/download.ts";
   import { QUESTIONS } from "../grid/questions.ts";
   import Button from "../parts/Button.svelte";
@@ -36,9 +37,9 @@
 
 <div class="lead">
   <div class="words">
-    <p class="place">{place}</p>
+    <p class="place">{isolateRuns(place)}</p>
     <p class="figure">{figureWords(trace.value, figure.column)}</p>
-    <p class="sentence" role="status">{sentenceOf(shown)}</p>
+    <p class="sentence" role="status">{isolateRuns(sentenceOf(shown))}</p>
   </div>
   <div class="actions">
     {#if onexplain}<Button icon={QUESTIONS.explain.icon} onclick={onexplain}>{QUESTIONS.explain.label}</Button>{/if}
@@ -50,7 +51,7 @@
   <div class="remark">
     <Callout tone="stale" icon={TriangleAlert}>
       <strong>{WIDER}</strong>
-      {#each doubtsOf(shown) as doubt (doubt)}<p>{doubt}</p>{/each}
+      {#each doubtsOf(shown) as doubt (doubt)}<p>{isolateRuns(doubt)}</p>{/each}
     </Callout>
   </div>
 {/if}

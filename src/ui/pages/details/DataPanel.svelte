@@ -1,5 +1,6 @@
 <script lang="ts">
   import { viewableNode } from "../../../actions/viewable.ts";
+  import { isolateRuns } from "../../../model/bidi.ts";
   import { statusOf } from "../../../model/freshness.ts";
   import { tableOf } from "../../../model/outcomes.ts";
   import { findNode, isTableNode, type NodeId } from "../../../model/workspace.ts";
@@ -26,7 +27,7 @@
     <DataGrid {viewable} {staleReason} maxRows={15} />
     {#if isTableNode(node)}<NodeChart {node} active />{/if}
   {:else if status.state === "blocked"}
-    <p class="nothing">No rows yet. {status.reason}</p>
+    <p class="nothing">No rows yet. {isolateRuns(status.reason)}</p>
   {:else if status.state === "failed" && status.why === "template"}
     <p class="nothing">No rows yet, since it cannot run.</p>
   {:else}

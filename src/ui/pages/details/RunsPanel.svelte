@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isolateRuns } from "../../../model/bidi.ts";
   import { counted } from "../../../model/counted.ts";
   import type { CellRun } from "../../../model/runs.ts";
   import type { NodeId } from "../../../model/workspace.ts";
@@ -37,7 +38,7 @@
           {#if run.inputs.length > 0}Read {run.inputs.map(({ name }) => name).join(", ")}.{/if}
           <a href={hashOf({ page: "history", run: run.partOf, name: run.name })}>Open this run</a>
         </p>
-        {#if run.outcome.kind === "failed"}<p class="failed">{run.outcome.message}</p>{/if}
+        {#if run.outcome.kind === "failed"}<p class="failed">{isolateRuns(run.outcome.message)}</p>{/if}
         <pre>{run.sql}</pre>
       </details>
     {/snippet}

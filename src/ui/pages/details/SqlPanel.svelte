@@ -1,5 +1,6 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
+  import { isolateRuns } from "../../../model/bidi.ts";
   import { statusOf } from "../../../model/freshness.ts";
   import type { Cell } from "../../../model/workspace.ts";
   import SqlEditor from "../../editor/SqlEditor.svelte";
@@ -34,7 +35,7 @@
   />
   {#if status.state !== "fresh"}
     <Callout tone={status.state} icon={STATES[status.state].icon}>
-      {#if status.state === "failed"}<pre>{status.reason}</pre>{:else}{status.reason}{/if}
+      {#if status.state === "failed"}<pre>{isolateRuns(status.reason)}</pre>{:else}{isolateRuns(status.reason)}{/if}
     </Callout>
   {/if}
 </Panel>
