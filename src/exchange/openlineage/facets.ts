@@ -1,14 +1,17 @@
+import { columnsOf } from "../../model/checks/reads.ts";
 import type { CheckRun } from "../../model/runs.ts";
-import type { Column } from "../../model/table.ts";
 import type { ColumnFlow, InputColumn, Role } from "../../sql/lineage/flow.ts";
+import { foldName } from "../../sql/names.ts";
 import { facet, type Facets } from "./spec.ts";
+import { columnsToTell, type Shape } from "./withheld.ts";
 
 export function versionFacet(datasetVersion: string): Facets {
   return facet("version", { datasetVersion });
 }
 
-export function schemaFacet(columns: readonly Column[]): Facets {
-  return facet("schema", { fields: columns.map(({ name, type }, at) => ({ name, type, ordinal_position: at + 1 })) });
+export function schemaFacet(shape: Shape): Facets {
+  const fields = columnsToTell(shape)?.map(({ name, type }, at) => ({ name, type, ordinal_position: at + 1 }));
+  return fields ? facet("schema", { fields }) : {};
 }
 
 const DIRECT: Partial<Record<ColumnFlow["kind"], string>> = {
@@ -46,16 +49,24 @@ export function columnLineageFacet(namespace: string, flows: readonly ColumnFlow
   return fields.length > 0 ? facet("columnLineage", { fields: Object.fromEntries(fields) }) : {};
 }
 
-export function assertionsFacet(checks: readonly CheckRun[]): Facets {
-  const assertions = checks.map(({ rule, description, outcome, severity, count, detail }) => {
-    const columns = "columns" in rule ? rule.columns : "column" in rule ? [rule.column] : [];
+/** What a check asks, without a value that it accepts or a name among `withheld`. */
+export function checkName({ rule, description }: CheckRun, withheld: ReadonlySet<string>): string {
+  const named = [...columnsOf(rule), ...("otherColumn" in rule ? [rule.otherColumn] : [])];
+  if (named.some((name) => withheld.has(foldName(name)))) return `a check of a pivoted column (${rule.kind})`;
+  return rule.kind === "accepted-values" ? `${rule.column} is one of the accepted values` : description;
+}
+
+/** A check's `detail` stays out, since it can hold totals and the engine's messages. */
+export function assertionsFacet(checks: readonly CheckRun[], withheld: ReadonlySet<string>): Facets {
+  const assertions = checks.map((check) => {
+    const { rule, outcome, severity, count } = check;
+    const columns = columnsOf(rule);
     return {
       assertion: rule.kind === "query" ? "custom_sql" : rule.kind.replaceAll("-", "_"),
-      name: description,
+      name: checkName(check, withheld),
       success: outcome === "passed",
       severity: severity === "block" ? "error" : "warn",
-      ...(columns.length === 1 && { column: columns[0] }),
-      ...(detail && { actual: detail }),
+      ...(columns.length === 1 && !withheld.has(foldName(columns[0])) && { column: columns[0] }),
       ...(rule.kind === "query" && { content: rule.sql, contentType: "sql" }),
       params: { outcome, offendingRows: count },
     };

@@ -4,6 +4,7 @@ import type { CellRun, CheckRun, SourceRun } from "../../model/runs.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { ColumnFlow } from "../../sql/lineage/flow.ts";
+import { foldName } from "../../sql/names.ts";
 import { eventPair, type Identity } from "./events.ts";
 import { KnownTables, type Reads, type TableRead } from "./inputs.ts";
 import { cellJob, checksJob, readingJob, renameJob, sourceRunJob, type JobRun } from "./jobs.ts";
@@ -22,6 +23,8 @@ export class EventHistory {
   readonly #findFlows: FindFlows;
   readonly #known = new KnownTables();
   readonly #nodeNames = new Set<string>();
+  /** The column names that have been left out so far, folded. */
+  readonly #withheld = new Set<string>();
   /** How the events so far have last written each node's table. */
   readonly #written = new Map<NodeId, { name: string; source?: SourceRecord }>();
   #parent: Identity | undefined;
@@ -38,6 +41,7 @@ export class EventHistory {
 
   async add(run: SourceRun): Promise<void> {
     this.#known.takeIn(run);
+    if (run.goneBefore) this.notCarried.add("Old runs whose records have gone are in no event.");
     const named = [...run.cells, ...run.cells.flatMap(({ inputs }) => inputs), ...(run.checks ?? [])];
     for (const { name } of named) this.#nodeNames.add(name);
     const times = timeline(run);
@@ -57,20 +61,23 @@ export class EventHistory {
     const { id, node, name, sql, outcome } = cell;
     const reads = this.#known.readsOf(cell);
     for (const table of reads.tables) await this.#introduce(table, id, period.start);
-    let flows: ColumnFlow[] = [];
-    if (outcome.kind === "succeeded") {
-      flows = await this.#findFlows(sql, reads, outcome.table, clock);
-      this.#written.set(node, { name });
-      this.#noteUnknown(name, flows);
-    }
-    await this.#emit(cellJob(this.#namespace, cell, reads, flows), id, name, period);
+    if (outcome.kind !== "succeeded") return this.#emit(cellJob(this.#namespace, cell, reads), id, name, period);
+    const { version, rowCount } = outcome.table;
+    const table = this.#known.table({ node, name, version });
+    const flows = await this.#findFlows(sql, reads, outcome.table, clock);
+    this.#written.set(node, { name });
+    this.#noteUnknown(name, flows);
+    for (const column of table.withheld?.keys() ?? []) this.#withheld.add(foldName(column));
+    if (table.withheld?.size)
+      this.notCarried.add(`${name}: columns whose names may be values of the data go by their number.`);
+    await this.#emit(cellJob(this.#namespace, cell, reads, { table, flows, rowCount }), id, name, period);
   }
 
   async #addChecks(id: string, checks: CheckRun[], period: Period): Promise<void> {
     const table = this.#known.table(checks[0]);
     // Marquez tells jobs apart by their parent too, so a source's job appears only under a Source Run.
     if (this.#parent) await this.#introduce(table, id, period.start);
-    const job = checksJob(this.#namespace, table, checks, !this.#parent);
+    const job = checksJob(this.#namespace, table, checks, { withFiles: !this.#parent, withheld: this.#withheld });
     await this.#emit(job, id, this.#ownName(`${table.name}.checks`), period);
   }
 

@@ -2,14 +2,13 @@ import * as v from "valibot";
 import { sourceRecord, type SourceRecord } from "../../model/history/source-records.ts";
 import { ParameterValueSchema, type ParameterValue } from "../../model/parameter.ts";
 import type { CellRun, SourceRun } from "../../model/runs.ts";
-import type { Column } from "../../model/table.ts";
 import { nodesOfKind, type NodeId } from "../../model/workspace.ts";
+import { shapeOfResult, type Shape } from "./withheld.ts";
 
 type Input = CellRun["inputs"][number];
 
-/** A table as a run read it. `columns` is absent where no record says how it was made. */
-export interface TableRead extends Input {
-  columns?: Column[];
+/** A table as a run read it. */
+export interface TableRead extends Input, Shape {
   source?: SourceRecord;
 }
 
@@ -20,7 +19,7 @@ export interface Reads {
 
 /** What the records say of each version of each table, up to the run that was last taken in. */
 export class KnownTables {
-  readonly #tables = new Map<string, Pick<TableRead, "columns" | "source">>();
+  readonly #tables = new Map<string, Omit<TableRead, keyof Input>>();
 
   takeIn({ snapshot, sources = [], cells }: SourceRun): void {
     const kept = snapshot ? nodesOfKind(snapshot.workspace, "source").map(sourceRecord) : [];
@@ -28,9 +27,11 @@ export class KnownTables {
     for (const source of [...unrecorded, ...sources]) {
       this.#tables.set(keyOf(source.node, source.version), { columns: source.columns, source });
     }
-    for (const { node, outcome } of cells) {
+    for (const cell of cells) {
+      const { node, sql, outcome } = cell;
       if (outcome.kind !== "succeeded") continue;
-      this.#tables.set(keyOf(node, outcome.table.version), { columns: outcome.table.columns });
+      const { version, columns } = outcome.table;
+      this.#tables.set(keyOf(node, version), shapeOfResult(sql, columns, this.readsOf(cell).tables));
     }
   }
 

@@ -1,9 +1,13 @@
 import type { SourceRecord } from "../../model/history/source-records.ts";
 import type { CellRun, CheckRun, SourceRun } from "../../model/runs.ts";
 import type { ColumnFlow } from "../../sql/lineage/flow.ts";
-import { assertionsFacet, columnLineageFacet, schemaFacet, versionFacet } from "./facets.ts";
+import { assertionsFacet, checkName, columnLineageFacet, schemaFacet, versionFacet } from "./facets.ts";
 import type { Reads, TableRead } from "./inputs.ts";
 import { facet, type Dataset, type Ending, type Facets } from "./spec.ts";
+import { flowsToTell } from "./withheld.ts";
+
+/** The engine's messages quote values in more ways than can be listed, so none of their text goes out. */
+const CELL_FAILED = "The query failed. Its message can quote data, and is in the workspace's history.";
 
 /** One run of one job, before it has a name, an id and times. */
 export interface JobRun {
@@ -17,8 +21,9 @@ export interface JobRun {
   outputs: Dataset[];
 }
 
-function tableDataset(namespace: string, { name, version, columns }: Omit<TableRead, "node">): Dataset {
-  return { namespace, name, facets: { ...(version && versionFacet(version)), ...(columns && schemaFacet(columns)) } };
+function tableDataset(namespace: string, table: TableRead): Dataset {
+  const { name, version } = table;
+  return { namespace, name, facets: { ...(version && versionFacet(version)), ...schemaFacet(table) } };
 }
 
 function fileDatasets(namespace: string, { files }: SourceRecord): Dataset[] {
@@ -47,9 +52,14 @@ export function sourceRunJob({ cells, blocked, cancelled, endedAt, clock, target
   return { type: "SOURCE_RUN", ending, error, own, inputs: [], outputs: [] };
 }
 
-export function cellJob(namespace: string, cell: CellRun, reads: Reads, flows: readonly ColumnFlow[]): JobRun {
-  const { name, sql, outcome } = cell;
-  const parameters = Object.fromEntries(reads.parameters.map(({ name, value }) => [name, value.text]));
+/** `made` is there if the cell succeeded. */
+export function cellJob(
+  namespace: string,
+  { sql, outcome }: CellRun,
+  reads: Reads,
+  made?: { table: TableRead; flows: readonly ColumnFlow[]; rowCount: number },
+): JobRun {
+  const parameters = reads.parameters.map(({ name }) => name);
   const job = {
     type: "CELL" as const,
     jobFacets: facet("sql", { query: sql, dialect: "duckdb" }),
@@ -57,8 +67,9 @@ export function cellJob(namespace: string, cell: CellRun, reads: Reads, flows: r
     inputs: reads.tables.map((table) => tableDataset(namespace, table)),
   };
   if (outcome.kind === "cancelled") return { ...job, ending: "ABORT", outputs: [] };
-  if (outcome.kind === "failed") return { ...job, ending: "FAIL", error: outcome.message, outputs: [] };
-  const output = written(tableDataset(namespace, { name, ...outcome.table }), flows, outcome.table.rowCount);
+  if (!made) return { ...job, ending: "FAIL", error: CELL_FAILED, outputs: [] };
+  const flows = flowsToTell(made.flows, made.table, reads.tables);
+  const output = written(tableDataset(namespace, made.table), flows, made.rowCount);
   return { ...job, ending: "COMPLETE", outputs: [output] };
 }
 
@@ -82,17 +93,24 @@ export function renameJob(namespace: string, table: TableRead, oldName: string):
     indirect: [],
     expressions: [],
   }));
-  const inputs = [tableDataset(namespace, { ...table, name: oldName })];
-  return { type: "RENAME", ending: "COMPLETE", inputs, outputs: [written(tableDataset(namespace, table), flows)] };
+  const before = { ...table, name: oldName };
+  const inputs = [tableDataset(namespace, before)];
+  const output = written(tableDataset(namespace, table), flowsToTell(flows, table, [before]));
+  return { type: "RENAME", ending: "COMPLETE", inputs, outputs: [output] };
 }
 
 /** `withFiles`: no job has read the source's files yet, so this one names them. */
-export function checksJob(namespace: string, table: TableRead, checks: CheckRun[], withFiles: boolean): JobRun {
+export function checksJob(
+  namespace: string,
+  table: TableRead,
+  checks: CheckRun[],
+  { withFiles, withheld }: { withFiles: boolean; withheld: ReadonlySet<string> },
+): JobRun {
   const error = checks
     .filter(({ outcome, severity }) => outcome === "error" || (outcome === "failed" && severity === "block"))
-    .map(({ description, detail }) => `${description}: ${detail}`)
+    .map((check) => `${check.outcome === "error" ? "Could not be evaluated" : "Failed"}: ${checkName(check, withheld)}`)
     .join("\n");
-  const checked = { ...tableDataset(namespace, table), inputFacets: assertionsFacet(checks) };
+  const checked = { ...tableDataset(namespace, table), inputFacets: assertionsFacet(checks, withheld) };
   const files = withFiles && table.source ? fileDatasets(namespace, table.source) : [];
   return { type: "CHECKS", ending: error ? "FAIL" : "COMPLETE", error, inputs: [checked, ...files], outputs: [] };
 }

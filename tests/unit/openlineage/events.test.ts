@@ -9,6 +9,7 @@ import { appendFile } from "../../../src/actions/sources/append.ts";
 import { replaceFile } from "../../../src/actions/sources/replace.ts";
 import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
 import { namespaceOf } from "../../../src/exchange/openlineage/names.ts";
+import type { Rule } from "../../../src/model/checks/check.ts";
 import { asRecordOnly } from "../../../src/model/history/kept.ts";
 import { buildChain, INVOICES, setCells } from "../../support/cells.ts";
 import { idOf, openDesk, openSession, reopen, textFile } from "../../support/session.ts";
@@ -65,7 +66,7 @@ test("each run starts and ends once, inside its Source Run, oldest first", async
     }
   }
 
-  expect(ends(events, "broken")[0].run.facets.errorMessage.message).toContain('"nothing"');
+  expect(ends(events, "broken")[0].run.facets.errorMessage.message).toContain("The query failed");
   expect(ends(events, "source_run").map(({ run }) => run.facets.errorMessage?.message)).toEqual([
     undefined,
     undefined,
@@ -74,7 +75,7 @@ test("each run starts and ends once, inside its Source Run, oldest first", async
     "The tab closed before the run ended.",
   ]);
   const [noted] = ends(events, "noted");
-  expect(noted.run.facets.whence_run.parameters).toEqual({ note: "it's" });
+  expect(noted.run.facets.whence_run.parameters).toEqual(["note"]);
   expect(lineageOf(noted)).toEqual({ amount: ["north.amount DIRECT/IDENTITY"], note: [] });
   expect(filesBehind(events, noted)).toEqual([["august.csv", sha256(AUGUST)]]);
 
@@ -178,6 +179,47 @@ test("checks are assertions on the version that they read, and a blocking failur
   expect(events[0].inputs[1].facets.version.datasetVersion).toBe(sha256(AUGUST));
 });
 
+test("no event quotes a value: not from an error, a check, a parameter or a pivot", async () => {
+  const session = await openSession();
+  await addFile(session, textFile("staff.csv", "name,iban,pay\nAnn,XX00SECRET1,7654.25\nBo,XX00SECRET2,100\n"));
+  setParameter(session, "account", { type: "text", text: "XX00SECRET1" });
+  setCells(session, {
+    miscast: "SELECT iban::INTEGER FROM staff",
+    raised: "SELECT error(iban) FROM staff",
+    picked: "FROM staff WHERE iban = getvariable('account')",
+    wide: "PIVOT staff ON iban USING sum(pay)",
+    summed: "SELECT sum(COLUMNS(* EXCLUDE name) + 1), count(*) AS people FROM wide",
+    folded: "SELECT wide AS whole FROM wide",
+    long: "UNPIVOT wide ON COLUMNS(* EXCLUDE name) INTO NAME account VALUE pay",
+  });
+  await runStale(session);
+  const [staff, wide] = [idOf(session, "staff"), idOf(session, "wide")];
+  const rules: Rule[] = [
+    { kind: "accepted-values", column: "iban", values: ["XX00SECRET1"] },
+    { kind: "totals-agree", column: "pay", node: idOf(session, "picked"), otherColumn: "pay" },
+    { kind: "totals-agree", column: "pay", node: wide, otherColumn: "XX00SECRET1" },
+    { kind: "query", title: "Casts", sql: "SELECT iban::INTEGER FROM staff" },
+  ];
+  for (const rule of rules) await addCheck(session, staff, rule, "warn");
+  await addCheck(session, wide, { kind: "not-null", column: "XX00SECRET1" }, "warn");
+  session.edit({ kind: "rename", node: wide, name: "broad" });
+  setCells(session, { copy: "FROM broad" });
+  await runStale(session);
+
+  const events = await eventsOf(session);
+  const secret = /SECRET|7,?[67]54\.25/i;
+  expect(JSON.stringify(session.state.value.runs)).toMatch(secret);
+  expect(JSON.stringify(events)).not.toMatch(secret);
+  const columnsOf = (job: string) => ends(events, job)[0].outputs[0].facets.schema.fields.map(({ name }) => name);
+  expect(["wide", "summed", "long", "copy"].map(columnsOf)).toEqual([
+    ["name", "(column 2)", "(column 3)"],
+    ["(column 1)", "(column 2)", "people"],
+    ["name", "account", "pay"],
+    ["name", "(column 2)", "(column 3)"],
+  ]);
+  expect(ends(events, "staff.checks").at(3).run.facets.errorMessage.message).toBe("Could not be evaluated: Casts");
+});
+
 test("odd records give valid events, or are said to be left out", async () => {
   const session = await openSession();
   await expect(exportOpenLineage(session)).rejects.toMatchObject({ code: "no-runs" });
@@ -225,5 +267,5 @@ test("a dynamic PIVOT, and columns that a parameter chose, have lineage without 
     { amount: ["invoices.amount DIRECT/IDENTITY"] },
     { region: ["invoices.region DIRECT/IDENTITY"] },
   ]);
-  expect(lineageOf(ends(events, "wide")[0]).north).toContain("invoices.amount DIRECT/AGGREGATION");
+  expect(lineageOf(ends(events, "wide")[0])["(column 2)"]).toContain("invoices.amount DIRECT/AGGREGATION");
 });
