@@ -20,7 +20,8 @@ export async function accountFor(subject: Subject, result: StoredTable): Promise
   await accountant.query(subject.root, "The main query", result.data);
   warnOfDoubleCounting(subject, accountant.plans, accountant.joins);
   accountant.withdrawOtherTies();
-  return accountant.blocks;
+  const placed = (stage: Stage): Stage => ({ ...stage, span: stage.span && subject.written.placeOf(stage.span) });
+  return accountant.blocks.map((block) => ({ ...block, stages: block.stages.map(placed) }));
 }
 
 class Accountant {

@@ -64,7 +64,7 @@ export class Carrier {
   }
 
   #drop(span: Span, reason: string): undefined {
-    this.drops.push({ span: { start: span.start, end: span.end }, reason });
+    this.drops.push({ span: this.#subject.written.placeOf(span), reason });
     return undefined;
   }
 

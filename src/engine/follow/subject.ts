@@ -1,5 +1,6 @@
 import type { Column, Value } from "../../model/table.ts";
 import { Unbindable } from "../../sql/lineage/frame.ts";
+import { writtenSpan } from "../../sql/decimals/exact-sql.ts";
 import { parse } from "../../sql/parse.ts";
 import { spliceTokens, type Splice } from "../../sql/splice.ts";
 import { contains, type Span } from "../../sql/tokens.ts";
@@ -8,6 +9,7 @@ import type { NamedTable, Table } from "../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../sql/tree/walk.ts";
 import type { Engine } from "../engine.ts";
 import { QueryError } from "../errors.ts";
+import { exactQuery } from "../exact.ts";
 import { withScope, type Scope } from "../scope.ts";
 import { describeColumns, type StoredTable } from "../stored-table.ts";
 import { LEAK, openFrom, type Part } from "../trace/block.ts";
@@ -37,6 +39,12 @@ export interface Piece {
   readsTables: boolean;
 }
 
+/** The SQL on the card, which lacks the casts that it runs with. */
+interface Written {
+  sql: string;
+  placeOf(span: Span): Span;
+}
+
 const LONGEST_QUOTE = 80;
 
 /** Whether the fault only means that a part of the query cannot be run by itself. */
@@ -60,10 +68,12 @@ export async function withSubject<T>(
   { sql, scope, scratch, signal }: { sql: string; scope: Scope; scratch: Scratch; signal: AbortSignal },
   work: (subject: Subject) => Promise<T>,
 ): Promise<T> {
-  const parsed = parse(sql);
-  if (!parsed.ok) throw new Untraceable("syntax that Whence cannot take apart");
   return withScope(engine, scope, async (connection) => {
-    const subject = new Subject(new Lab(connection, scope, scratch, sql, parsed.query, signal), parsed.query);
+    const exact = await exactQuery(connection, sql, scope, signal);
+    const parsed = parse(exact.sql);
+    if (!parsed.ok) throw new Untraceable("syntax that Whence cannot take apart");
+    const lab = new Lab(connection, scope, scratch, exact.sql, parsed.query, signal);
+    const subject = new Subject(lab, parsed.query, { sql, placeOf: (span) => writtenSpan(exact, span) });
     await subject.storeTables();
     return work(subject);
   });
@@ -72,11 +82,13 @@ export async function withSubject<T>(
 /** A lab in which every CTE is stored beforehand, so that any stretch of the SQL can be run. */
 export class Subject {
   readonly root: Query;
+  readonly written: Written;
   readonly #lab: Lab;
   readonly #edits = new Map<string, Splice>();
   readonly #unstored: NamedTable[] = [];
 
-  constructor(lab: Lab, root: Query) {
+  constructor(lab: Lab, root: Query, written: Written) {
+    this.written = written;
     this.#lab = lab;
     this.root = root;
   }
@@ -186,7 +198,8 @@ export class Subject {
 
   /** The SQL as written, short enough for a sentence. */
   readonly quote = (span: Span): string => {
-    const text = this.#lab.raw(span).replace(/\s+/g, " ");
+    const { start, end } = this.written.placeOf(span);
+    const text = this.written.sql.slice(start, end).replace(/\s+/g, " ");
     return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
   };
 

@@ -1,14 +1,16 @@
 import type { Column } from "../../model/table.ts";
+import { writtenSpan } from "../../sql/decimals/exact-sql.ts";
 import { Unbindable } from "../../sql/lineage/frame.ts";
 import { foldName } from "../../sql/names.ts";
 import { parse } from "../../sql/parse.ts";
 import { readReferences } from "../../sql/references.ts";
 import type { Splice } from "../../sql/splice.ts";
-import { spanOf, type Span } from "../../sql/tokens.ts";
+import type { Span } from "../../sql/tokens.ts";
 import type { Query } from "../../sql/tree/queries.ts";
 import { walk, type SqlNode } from "../../sql/tree/walk.ts";
 import type { Engine } from "../engine.ts";
 import { QueryError } from "../errors.ts";
+import { exactQuery } from "../exact.ts";
 import { withScope, type Scope } from "../scope.ts";
 import type { StoredTable } from "../stored-table.ts";
 import { openBlock, ROWLESS_FUNCTIONS } from "./block.ts";
@@ -47,7 +49,8 @@ export async function traceQuery(
   signal: AbortSignal,
 ): Promise<QueryTrace> {
   const found: QueryTrace = { demands: new Map(), widened: new Set(), doubts: new Set(), marks: [], contributions: [] };
-  const parsed = parse(sql);
+  const exact = await withScope(engine, scope, (connection) => exactQuery(connection, sql, scope, signal));
+  const parsed = parse(exact.sql);
   if (!parsed.ok || readReferences(sql).isRandom) {
     for (const { name } of scope.tables) found.widened.add(name);
     if (scope.tables.length > 0) found.doubts.add(parsed.ok ? "randomness" : "syntax that Whence cannot take apart");
@@ -55,7 +58,7 @@ export async function traceQuery(
   }
 
   return withScope(engine, scope, async (connection) => {
-    const lab = new Lab(connection, scope, scratch, sql, parsed.query, signal);
+    const lab = new Lab(connection, scope, scratch, exact.sql, parsed.query, signal);
     const waiting = new Map<Relation, Demand[]>();
     const tracer: Tracer = {
       lab,
@@ -70,14 +73,17 @@ export async function traceQuery(
         if (names.length > 0) found.doubts.add(cause);
       },
       doubt: (cause) => found.doubts.add(cause),
-      mark: (span) =>
-        found.marks.some(({ start, end }) => start === span.start && end === span.end) ||
-        found.marks.push(spanOf(span)),
+      mark(part) {
+        const span = writtenSpan(exact, part);
+        const isKnown = found.marks.some(({ start, end }) => start === span.start && end === span.end);
+        if (!isKnown && span.end > span.start) found.marks.push(span);
+      },
       contribute(contribution, rows) {
+        const call = writtenSpan(exact, contribution.call);
         const load: Contribution["load"] = (until) =>
           withScope(engine, scope, (later) => scratch.store(later, rows, until));
-        if (!found.contributions.some(({ call }) => call.start === contribution.call.start))
-          found.contributions.push({ ...contribution, load });
+        if (!found.contributions.some((each) => each.call.start === call.start))
+          found.contributions.push({ ...contribution, call, load });
       },
     };
 

@@ -16,6 +16,10 @@ export interface ExactSql {
   written(offset: number): number;
 }
 
+export function writtenSpan({ written }: ExactSql, { start, end }: Span): Span {
+  return { start: written(start), end: written(end) };
+}
+
 export function asWritten(sql: string): ExactSql {
   return { sql, written: (offset) => offset };
 }
@@ -39,9 +43,11 @@ async function typesIn(probe: string, bind: Bind): Promise<SqlType[] | "unused" 
 export async function exactSql(sql: string, bind: Bind): Promise<ExactSql> {
   const parsed = parse(sql);
   const sites = parsed.ok ? sitesIn(parsed.query) : [];
-  const { casts, unknown } = await settle(sql, sites, bind);
+  // A closing semicolon cannot stand inside a probe.
+  const whole = { start: 0, end: parsed.tokens.at(-1)?.end ?? 0 };
+  const { casts, unknown } = await settle(sql.slice(0, whole.end), sites, bind);
   const unchecked = parsed.ok ? unknown[0]?.nodes[0] : parsed.span;
-  if (unchecked && (await bind(withCasts(sql, { start: 0, end: sql.length }, casts))) === undefined) {
+  if (unchecked && (await bind(withCasts(sql, whole, casts))) === undefined) {
     throw new Inexact(
       "Whence cannot check that this part of the query keeps all its decimals. Write it another way, or in a cell of its own.",
       unchecked.start,

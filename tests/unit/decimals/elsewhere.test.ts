@@ -3,13 +3,19 @@ import { expect, test } from "vitest";
 import { putCheck } from "../../../src/actions/checks/edit-checks.ts";
 import { exportDbt } from "../../../src/actions/export/dbt.ts";
 import { exportScript } from "../../../src/actions/export/script.ts";
+import { accountForRows } from "../../../src/actions/follow/account.ts";
+import { traceValue } from "../../../src/actions/trace/trace.ts";
 import { openPast } from "../../../src/actions/history/past.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
+import { analyse } from "../../../src/model/analyse.ts";
+import { getByName } from "../../../src/model/workspace.ts";
+import { listWorkspaces } from "../../../src/storage/catalogue.ts";
+import { WorkspaceStore } from "../../../src/storage/workspace-store.ts";
 import { parse } from "../../../src/sql/parse.ts";
 import { sitesIn } from "../../../src/sql/decimals/sites.ts";
 import { mayRound } from "../../../src/sql/decimals/may-round.ts";
 import { storageIn } from "../../fixtures/read.ts";
-import { statesOf, statusByName } from "../../support/cells.ts";
+import { statesOf } from "../../support/cells.ts";
 import { expectSameTable, nativeRows, openNative } from "../../support/native-duckdb.ts";
 import { idOf, openDesk, rowsOf, testHost, textFile } from "../../support/session.ts";
 
@@ -57,13 +63,25 @@ test("so do a dbt project's models and tests", async () => {
 });
 
 test("a trace, a follow and a bridge are exact through the casts", async () => {
-  const { whence } = await sums();
+  const { whence, session } = await sums();
   const trace = await whence.trace("both_sums", 1, "v");
   expect(trace).toMatchObject({ exact: true, files: [{ source: "sales" }] });
-  await whence.setCell("odd", `FROM (${BOTH}) WHERE v = 300.44`);
+  await whence.setCell("odd", `FROM (${BOTH}) WHERE v = 300.44;`);
   const [{ id: since }] = await whence.runs();
   await whence.run();
   expect(await whence.trace("odd", 0, "v")).toMatchObject({ exact: true, files: [{ source: "sales" }] });
+  const { cells, release } = await traceValue(session, { node: idOf(session, "odd"), row: 0, column: 1 });
+  const { marks, node, contributions } = cells[0];
+  expect(marks.map(({ start, end }) => node.sql.slice(start, end))).toContain("sum(amount)");
+  expect(contributions.map(({ call }) => call.start)).toEqual([node.sql.lastIndexOf("sum(amount)")]);
+  await release();
+  const account = await accountForRows(session, node.id);
+  const steps = account.blocks.flatMap(({ stages }) => stages);
+  expect(steps.flatMap(({ span }) => (span ? node.sql.slice(span.start, span.end) : []))).toEqual([
+    "UNION ALL",
+    "v = 300.44",
+  ]);
+  await account.release();
   expect(await whence.follow({ source: "sales", rowIndex: 0 }, "odd")).toMatchObject({ reaches: true });
 
   await whence.replaceFile("sales", textFile("sales.csv", "id,amount\n1,100.27\n2,200.18\n3,0.02\n"));
@@ -75,12 +93,16 @@ test("a trace, a follow and a bridge are exact through the casts", async () => {
 test("of format 1's results, those that may have lost decimals are stale, and its past stays as it was", async () => {
   // Format 1 wrote this, with 330.9 for the total. It has no cache file but the random cell's.
   const database = await storageIn(new URL("../../fixtures/format-1.rounded.json.gz", import.meta.url));
+  const [{ id }] = await listWorkspaces(database);
+  const { workspace, outcomes } = await new WorkspaceStore(database, id).load("It");
+  const { statuses } = analyse(workspace, outcomes, "2026-07-31");
+  expect(statuses.get(getByName(workspace, "both_sums").id)).toMatchObject({ state: "stale", why: "rounded" });
+
   const desk = await openDesk(testHost({ database }));
   const { session } = desk;
   const whence = createWhence(Promise.resolve(desk));
   const stale = Object.entries(statesOf(session)).flatMap(([name, state]) => (state === "fresh" ? [] : name));
   expect(stale).toEqual(["both_sums", "total"]);
-  expect(statusByName(session, "both_sums")).toMatchObject({ why: "rounded" });
   expect(session.analysis.outcomes[idOf(session, "fees")].checks?.map(({ check }) => check)).toEqual(["plain"]);
 
   const june = session.state.value.runs.find(({ pin }) => pin === "June")!.id;
