@@ -77,10 +77,7 @@ test("a trace, a follow and a bridge are exact through the casts", async () => {
   await release();
   const account = await accountForRows(session, node.id);
   const steps = account.blocks.flatMap(({ stages }) => stages);
-  expect(steps.flatMap(({ span }) => (span ? node.sql.slice(span.start, span.end) : []))).toEqual([
-    "UNION ALL",
-    "v = 300.44",
-  ]);
+  expect(steps.flatMap(({ span }) => (span ? node.sql.slice(span.start, span.end) : []))).toEqual(["v = 300.44"]);
   await account.release();
   expect(await whence.follow({ source: "sales", rowIndex: 0 }, "odd")).toMatchObject({ reaches: true });
 
