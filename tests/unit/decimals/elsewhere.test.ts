@@ -79,7 +79,7 @@ test("a trace, a follow and a bridge are exact through the casts", async () => {
   const steps = account.blocks.flatMap(({ stages }) => stages);
   expect(steps.flatMap(({ span }) => (span ? node.sql.slice(span.start, span.end) : []))).toEqual(["v = 300.44"]);
   await account.release();
-  expect(await whence.follow({ source: "sales", rowIndex: 0 }, "odd")).toMatchObject({ reaches: true });
+  expect(await whence.follow({ source: "sales", fileRow: 2 }, "odd")).toMatchObject({ reaches: true });
 
   await whence.replaceFile("sales", textFile("sales.csv", "id,amount\n1,100.27\n2,200.18\n3,0.02\n"));
   await whence.run();
