@@ -68,7 +68,7 @@
     position: fixed;
     right: 0;
     /* Clear of the graph's zoom buttons. */
-    bottom: 48px;
+    bottom: 80px;
     z-index: var(--layer-overlay);
     display: grid;
     gap: var(--space-2);

@@ -1,6 +1,6 @@
 import { Refusal } from "../../model/refusal.ts";
 import type { Incoming } from "../sources/intake.ts";
-import { attempt } from "./messages.svelte.ts";
+import { attempt, messages } from "./messages.svelte.ts";
 
 // Only Chromium has this, so TypeScript's DOM library leaves it out.
 type LaunchedWindow = Window & {
@@ -20,7 +20,7 @@ export function followLaunches(take: Taker): void {
   // Chromium can queue the last launch again for a reloaded page, and hands the queue over during `setConsumer`.
   let isRepeat = wasReloaded();
   (window as LaunchedWindow).launchQueue?.setConsumer(({ files }) => {
-    if (!isRepeat) turn = turn.then(() => attempt(() => open(files)));
+    if (!isRepeat) turn = turn.then(() => attempt(() => messages.batch(() => open(files))));
   });
   isRepeat = false;
 }

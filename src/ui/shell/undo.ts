@@ -1,6 +1,6 @@
 import type { Session } from "../../actions/session.ts";
 import { bringBack, endOffers, redo, undo } from "../../actions/undo.ts";
-import { listSome } from "../../model/listed.ts";
+import { counted } from "../../model/counted.ts";
 import type { Removal } from "../../model/removal.ts";
 import { nextStep } from "../../model/undo.ts";
 import { attempt, messages } from "./messages.svelte.ts";
@@ -51,12 +51,19 @@ export function watchRemovals(session: Session): () => void {
     if (removals.length === 0) return;
     messages.show({
       kind: "removed",
-      text: `Undo removed ${listSome(removals.map(({ what }) => what))}.`,
+      text: removedSentence(removals),
       topic: REMOVED_TOPIC,
       undo: () => bringAllBack(session, removals),
       ondismiss: () => endOffers(session, removals),
     });
   });
+}
+
+/** In the order of their going. */
+function removedSentence(latestFirst: readonly Removal[]): string {
+  const parts = latestFirst.slice(0, 3).map(({ what }) => what);
+  if (latestFirst.length > parts.length) parts.push(counted(latestFirst.length - parts.length, "thing"));
+  return `Undo removed ${parts.reverse().join(", then ")}.`;
 }
 
 /** One that is refused stays on offer, and does not hold up the others. */
