@@ -31,7 +31,7 @@ export async function evaluateCheck(
   const start = performance.now();
   let finding: Finding;
   try {
-    finding = await find({ session, analysis, clock, signal }, placed);
+    finding = await findVerdict({ session, analysis, clock, signal }, placed);
   } catch (error) {
     if (isCancellation(error) || error instanceof ResultGone) return undefined;
     finding = { state: "error", count: 0, message: messageOf(error) };
@@ -60,7 +60,7 @@ export async function evaluateCheck(
   };
 }
 
-async function find(subject: Subject, placed: PlacedCheck): Promise<Finding> {
+export async function findVerdict(subject: Subject, placed: PlacedCheck): Promise<Finding> {
   const { session, analysis, signal } = subject;
   const { engine } = session.host;
   const { node, check } = placed;

@@ -7,6 +7,8 @@ import {
 } from "../../engine/checks/offenders.ts";
 import { QueryError } from "../../engine/errors.ts";
 import type { Built } from "../../engine/run-query.ts";
+import type { Scope } from "../../engine/scope.ts";
+import type { StoredTable } from "../../engine/stored-table.ts";
 import { findColumn, queryInputs, queryOf, type RuleOf } from "../../model/checks/reads.ts";
 import type { Analysis } from "../../model/freshness.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -21,6 +23,8 @@ export interface Subject {
   analysis: Analysis;
   clock: string;
   signal: AbortSignal;
+  /** Tables to look at in place of the stored ones. */
+  tables?: { table(id: NodeId): StoredTable; scope(inputs: readonly NodeId[], clock: string): Scope };
 }
 
 export type RowRule = RuleOf<"not-null" | "unique" | "accepted-values" | "relationship">;
@@ -30,7 +34,7 @@ export async function openColumn(subject: Subject, id: NodeId, name: string): Pr
   const node = getNode(analysis.workspace, id);
   const column = findColumn(analysis, id, name);
   if (!column) throw new Refusal("unknown-column", `${node.name} has no column ${name}.`);
-  return { ...column, table: await openTable(session, analysis, node, signal) };
+  return { ...column, table: subject.tables?.table(id) ?? (await openTable(session, analysis, node, signal)) };
 }
 
 /** A query for the rowids of the node's offending rows. `toShow` puts rows that repeat one another side by side. */
@@ -46,10 +50,12 @@ export async function offendersSql(subject: Subject, id: NodeId, rule: RowRule, 
 }
 
 /** Runs a query check as a cell is run. The caller discards the table. */
-export async function runQuery({ session, analysis, clock, signal }: Subject, rule: RuleOf<"query">): Promise<Built> {
+export async function runQuery(subject: Subject, rule: RuleOf<"query">): Promise<Built> {
+  const { session, analysis, clock, signal, tables } = subject;
   const cell = queryOf(rule);
-  const inputs = new Map(analysis.graph.inputs).set(cell.id, queryInputs(analysis.workspace, rule));
-  const scope = await openScope(session, { ...analysis, graph: { ...analysis.graph, inputs } }, cell, clock, signal);
+  const reads = queryInputs(analysis.workspace, rule);
+  const graph = { ...analysis.graph, inputs: new Map(analysis.graph.inputs).set(cell.id, reads) };
+  const scope = tables?.scope(reads, clock) ?? (await openScope(session, { ...analysis, graph }, cell, clock, signal));
   try {
     return await executeCell(session.host, cell, scope, signal);
   } catch (error) {

@@ -10,24 +10,31 @@ export const STATE_WORDS: Record<Verified["state"], string> = {
   unknown: "Cannot be said",
 };
 
-/** "Of 5 results, 3 are the same, 1 is different and 1 cannot be said." */
+/** "Of 5 results, 3 are the same, 1 is different and 1 cannot be said.", and likewise of the checks. */
 export function headline({ results, cancelled }: Verification): string {
   if (results.length === 0) return "There is no source or cell to verify.";
+  const checks = results.flatMap((result) => result.checks);
+  const ofChecks = checks.length > 0 ? ` ${tally(checks, "check verdict")}` : "";
+  const isCut = cancelled && [...results, ...checks].some(({ state }) => state !== "same");
+  return `${isCut ? "Cancelled. " : ""}${tally(results, "result")}${ofChecks}`;
+}
+
+function tally(answers: readonly Pick<Verified, "state">[], noun: string): string {
   const part = (state: Verified["state"], one: string, many: string): string[] => {
-    const { length } = results.filter((result) => result.state === state);
+    const { length } = answers.filter((answer) => answer.state === state);
     return length > 0 ? [`${length} ${length === 1 ? one : many}`] : [];
   };
-  if (results.every(({ state }) => state === "same")) {
-    return results.length === 1
-      ? "The one result is the same as stored."
-      : `All ${results.length} results are the same as stored.`;
+  if (answers.every(({ state }) => state === "same")) {
+    return answers.length === 1
+      ? `The one ${noun} is the same as stored.`
+      : `All ${answers.length} ${noun}s are the same as stored.`;
   }
   const parts = [
     ...part("same", "is the same", "are the same"),
     ...part("different", "is different", "are different"),
     ...part("unknown", "cannot be said", "cannot be said"),
   ];
-  return `${cancelled ? "Cancelled. " : ""}Of ${counted(results.length, "result")}, ${listed(parts)}.`;
+  return `Of ${counted(answers.length, noun)}, ${listed(parts)}.`;
 }
 
 /** In quotes, so that spaces show and a line break in a value cannot pass for a line of the outcome. */
@@ -42,11 +49,14 @@ function oneLine(text: string): string {
 /** For an email or a file note: what was found, and from which files and parameters. */
 export function verificationText(verification: Verification): string {
   const { workspace, startedAt, results } = verification;
-  const findings = results.flatMap(({ name, state, reason, values }) => [
+  const findings = results.flatMap(({ name, state, reason, values, checks }) => [
     oneLine(`${STATE_WORDS[state]}: ${name}. ${reason}`),
     ...values.map(
       ({ row, column, stored, rebuilt }) =>
         `  Row ${row}, ${oneLine(column)}: stored ${quoted(stored)}, rebuilt ${quoted(rebuilt)}`,
+    ),
+    ...checks.map(
+      (check) => `  ${oneLine(`${STATE_WORDS[check.state]}: check that ${check.description}. ${check.reason}`)}`,
     ),
   ]);
   const files = nodesOfKind(workspace, "source").flatMap((source) =>

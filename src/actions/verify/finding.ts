@@ -1,3 +1,4 @@
+import type { Finding as CheckFinding } from "../../model/checks/check.ts";
 import type { Value } from "../../model/table.ts";
 import type { NodeId, Workspace } from "../../model/workspace.ts";
 
@@ -9,7 +10,8 @@ export interface DifferingValue {
   rebuilt: Value;
 }
 
-type Difference = "columns" | "row-count" | "values" | "order" | "first-page" | "file-rows" | "file-altered" | "fails";
+type Difference =
+  "columns" | "row-count" | "values" | "order" | "first-page" | "file-rows" | "file-altered" | "fails" | "checks";
 type Obstacle =
   | "never-run"
   | "stale"
@@ -17,6 +19,7 @@ type Obstacle =
   | "result-gone"
   | "file-gone"
   | "input-not-rebuilt"
+  | "checks-unverified"
   | "interrupted"
   | "cancelled";
 
@@ -25,7 +28,16 @@ export type Finding = { reason: string; values: DifferingValue[] } & (
   { state: "same"; why: "same" } | { state: "different"; why: Difference } | { state: "unknown"; why: Obstacle }
 );
 
-export type Verified = Finding & { id: NodeId; name: string; kind: "source" | "cell" };
+/** Whether a check finds on the rebuilt tables what is recorded. A verdict is null where there is none. */
+export type VerifiedCheck = {
+  id: string;
+  description: string;
+  stored: CheckFinding["state"] | null;
+  rebuilt: CheckFinding["state"] | null;
+  reason: string;
+} & ({ state: "same"; why: "same" } | { state: "different"; why: "verdict" } | { state: "unknown"; why: Obstacle });
+
+export type Verified = Finding & { id: NodeId; name: string; kind: "source" | "cell"; checks: VerifiedCheck[] };
 
 export interface Verification {
   /** As it was when it was verified. */

@@ -2,8 +2,18 @@ import { presentEvidence, statusOf, type Analysis } from "../../model/freshness.
 import { upstream } from "../../model/graph.ts";
 import { sameEvidence } from "../../model/outcomes.ts";
 import { referencesOf } from "../../model/reading.ts";
-import { getNode, isTableNode, type Cell, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { getNode, isTableNode, type Cell, type Node, type NodeId, type TableNode } from "../../model/workspace.ts";
 import { unknown, type Finding } from "./finding.ts";
+
+const MISHAPS = [
+  "out-of-memory",
+  "engine-stopped",
+  "engine-unavailable",
+  "file-too-large",
+  "unreadable-file",
+  "reader-stopped",
+];
 
 /** Why running the cell on rebuilt inputs would say nothing about its stored result. */
 export function obstacleOf(analysis: Analysis, cell: Cell, isRebuilt: (id: NodeId) => boolean): Finding | undefined {
@@ -22,14 +32,23 @@ export function obstacleOf(analysis: Analysis, cell: Cell, isRebuilt: (id: NodeI
   return missing && unknown("input-not-rebuilt", `It reads ${missing.name}, which could not be rebuilt.`);
 }
 
+/** Whether a failure says something about this browser, and nothing about the result. */
+export function isMishap(error: unknown): boolean {
+  return !(error instanceof Refusal) || MISHAPS.includes(error.code) || error.code.startsWith("storage-");
+}
+
+export function randomAtOrAbove({ workspace, graph }: Analysis, id: NodeId): Node | undefined {
+  return [...upstream(graph, id)]
+    .map((each) => getNode(workspace, each))
+    .find((above) => above.kind === "cell" && referencesOf(above).isRandom);
+}
+
 /**
  * Randomness explains any difference, in its own cell and below. A cell below that comes out the same is confirmed all
  * the same. The SQL decides and not the record, which a sender could have changed.
  */
-export function allowingForChance({ workspace, graph }: Analysis, node: TableNode, finding: Finding): Finding {
-  const random = [...upstream(graph, node.id)]
-    .map((id) => getNode(workspace, id))
-    .find((above) => above.kind === "cell" && referencesOf(above).isRandom);
+export function allowingForChance(analysis: Analysis, node: TableNode, finding: Finding): Finding {
+  const random = randomAtOrAbove(analysis, node.id);
   if (random === node) return unknown("not-repeatable", "It uses randomness, so no two runs need agree.");
   if (!random || finding.state !== "different") return finding;
   return unknown("not-repeatable", `It came out differently, but it rests on ${random.name}, which uses randomness.`);

@@ -18,7 +18,7 @@ export class Rebuilding {
   readonly #session: Session;
   readonly #analysis: Analysis;
   readonly #tables: Tables;
-  readonly #columns = new Map<NodeId, Column[]>();
+  readonly #shapes = new Map<NodeId, { columns: Column[]; rowCount: number }>();
 
   constructor(session: Session, analysis: Analysis) {
     this.#session = session;
@@ -28,7 +28,7 @@ export class Rebuilding {
 
   /** Whether the node was rebuilt, even if its table has been freed since. */
   has(id: NodeId): boolean {
-    return this.#columns.has(id);
+    return this.#shapes.has(id);
   }
 
   source(source: Source, control: TaskControl): Promise<Built> {
@@ -41,32 +41,50 @@ export class Rebuilding {
       }
       const { table: info } = await job.reading.plan(files, source.recipe);
       await loadPlanned(session, job, { ...info, version: source.id }, this.#tables);
-      const table = this.#table(source.id);
-      this.#columns.set(source.id, info.columns);
+      const table = this.table(source.id);
+      this.#shapes.set(source.id, { columns: info.columns, rowCount: info.rowCount });
       return { table, columns: info.columns, rowCount: info.rowCount };
     });
   }
 
-  async cell(cell: Cell, clock: string, signal: AbortSignal): Promise<Built> {
+  scope(inputs: readonly NodeId[], clock: string): Scope {
     const scope: Scope = { tables: [], parameters: [], clock };
-    for (const id of this.#analysis.graph.inputs.get(cell.id) ?? []) {
+    for (const id of inputs) {
       const input = getNode(this.#analysis.workspace, id);
       if (input.kind === "parameter") scope.parameters.push(input);
-      else scope.tables.push({ name: input.name, table: this.#table(id), columns: this.#columns.get(id) ?? [] });
+      else scope.tables.push({ name: input.name, table: this.table(id), columns: this.#shapes.get(id)?.columns ?? [] });
     }
+    return scope;
+  }
+
+  async cell(cell: Cell, clock: string, signal: AbortSignal): Promise<Built> {
+    const scope = this.scope(this.#analysis.graph.inputs.get(cell.id) ?? [], clock);
     const built = await withRoom(this.#session, signal, () => executeCell(this.#session.host, cell, scope, signal));
     await this.#tables.adopt(cell.id, built.table);
-    this.#columns.set(cell.id, built.columns);
+    this.#shapes.set(cell.id, { columns: built.columns, rowCount: built.rowCount });
     return built;
   }
 
-  /** Frees every table that none of these nodes reads. */
-  async keepFor(readers: readonly { id: NodeId }[]): Promise<void> {
-    const wanted = readers.flatMap(({ id }) => this.#analysis.graph.inputs.get(id) ?? []);
+  /** The analysis with the rebuilt tables' columns and row counts in place of the recorded ones. */
+  analysis(): Analysis {
+    const { workspace } = this.#analysis;
+    const nodes = workspace.nodes.map((node) =>
+      node.kind === "source" ? { ...node, table: { ...node.table, ...this.#shapes.get(node.id) } } : node,
+    );
+    const outcomes = { ...this.#analysis.outcomes };
+    for (const [id, shape] of this.#shapes) {
+      const result = outcomes[id]?.result;
+      if (result) outcomes[id] = { ...outcomes[id], result: { ...result, table: { ...result.table, ...shape } } };
+    }
+    return { ...this.#analysis, workspace: { ...workspace, nodes }, outcomes };
+  }
+
+  /** Frees the tables of all other nodes. */
+  async keepOnly(wanted: readonly NodeId[]): Promise<void> {
     await this.#tables.keepOnly(new Set(wanted)).catch(() => undefined);
   }
 
-  #table(id: NodeId): StoredTable {
+  table(id: NodeId): StoredTable {
     const table = this.#tables.find(id);
     if (!table) throw engineStopped("while it held the rebuilt inputs");
     return table;

@@ -1,39 +1,42 @@
 import { isCancellation } from "../../engine/errors.ts";
+import { allChecks, checksOf, type PlacedCheck } from "../../model/checks/list.ts";
 import type { Analysis } from "../../model/freshness.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import { getNode, isTableNode, isWaiting, nodesOfKind, type NodeId, type TableNode } from "../../model/workspace.ts";
 import { tableInfo } from "../open-table.ts";
 import type { Session, TaskControl } from "../session.ts";
+import { tablesReadBy, unverified, verifyCheck, withChecks } from "./checks.ts";
 import { compareWithStored } from "./compare-stored.ts";
-import { different, unknown, type Finding, type Verification, type Verified } from "./finding.ts";
-import { allowingForChance, obstacleOf } from "./obstacles.ts";
+import { different, unknown, type Finding, type Verification, type Verified, type VerifiedCheck } from "./finding.ts";
+import { allowingForChance, isMishap, obstacleOf } from "./obstacles.ts";
 import { Rebuilding } from "./rebuilding.ts";
 
-/** Failures that say something about this browser, and nothing about the result. */
-const MISHAPS = [
-  "out-of-memory",
-  "engine-stopped",
-  "engine-unavailable",
-  "file-too-large",
-  "unreadable-file",
-  "reader-stopped",
-];
+const UNREACHED = "Verifying was cancelled before it got here.";
 
 export interface VerifyOptions {
   signal?: AbortSignal;
-  /** Told of each source and cell as soon as it is settled. */
+  /** Told of each source and cell as soon as it and its checks are settled. */
   onresult?(result: Verified): void;
 }
 
-/** Rebuilds the workspace from its original files, in scratch tables, and compares each result with the stored one. */
+/** Rebuilds the workspace from its original files, in scratch tables, and compares each result and verdict with the stored one. */
 export async function verify(
   session: Session,
   { signal: cancel, onresult }: VerifyOptions = {},
 ): Promise<Verification> {
   const startedAt = session.host.now().toISOString();
-  const settled = new Map<NodeId, Verified>();
+  const tables = new Map<NodeId, Finding>();
+  const verdicts = new Map<string, VerifiedCheck>();
   let { analysis } = session;
   let cancelled = false;
+
+  function verified(node: TableNode): Verified {
+    const { id, name, kind } = node;
+    const checks = checksOf(node).map(
+      (check) => verdicts.get(keyOf({ node, check })) ?? unverified(analysis, { node, check }, "cancelled", UNREACHED),
+    );
+    return { id, name, kind, checks, ...withChecks(tables.get(id) ?? unknown("cancelled", UNREACHED), checks) };
+  }
 
   const job = async ({ signal: own, report }: TaskControl): Promise<void> => {
     const signal = cancel ? AbortSignal.any([own, cancel]) : own;
@@ -41,19 +44,29 @@ export async function verify(
     analysis = session.analysis;
     const order = orderOf(analysis);
     const rebuilding = new Rebuilding(session, analysis);
+    let waiting = allChecks(analysis.workspace);
     try {
       for (const [done, node] of order.entries()) {
         if (signal.aborted) return void (cancelled = true);
         const advance: TaskControl["report"] = ({ fraction }) =>
           report({ label: `Verifying ${node.name}`, fraction: (done + (fraction ?? 0)) / order.length });
         advance({});
-        const result = verified(node, await examine(session, analysis, rebuilding, node, { signal, report: advance }));
-        settled.set(node.id, result);
-        onresult?.(result);
-        await rebuilding.keepFor(order.slice(done + 1));
+        tables.set(node.id, await examine(session, analysis, rebuilding, node, { signal, report: advance }));
+
+        const later = order.slice(done + 1);
+        const due = waiting.filter((placed) => !tablesReadBy(analysis, placed).some((read) => later.includes(read)));
+        for (const placed of due)
+          verdicts.set(keyOf(placed), await verifyCheck(session, analysis, rebuilding, placed, signal));
+        waiting = waiting.filter((placed) => !due.includes(placed));
+        for (const each of new Set([node, ...due.map((placed) => placed.node)]))
+          if (tables.has(each.id) && !waiting.some((placed) => placed.node === each)) onresult?.(verified(each));
+        await rebuilding.keepOnly([
+          ...later.flatMap(({ id }) => analysis.graph.inputs.get(id) ?? []),
+          ...waiting.flatMap((placed) => tablesReadBy(analysis, placed).map(({ id }) => id)),
+        ]);
       }
     } finally {
-      await rebuilding.keepFor([]);
+      await rebuilding.keepOnly([]);
     }
   };
   await session.work({ kind: "verify", label: "Verifying" }, job).catch((error: unknown) => {
@@ -62,13 +75,11 @@ export async function verify(
   });
 
   const { workspace } = analysis;
-  const unreached = unknown("cancelled", "Verifying was cancelled before it got here.");
-  const results = workspace.nodes.filter(isTableNode).map((node) => settled.get(node.id) ?? verified(node, unreached));
-  return { workspace, startedAt, results, cancelled };
+  return { workspace, startedAt, results: workspace.nodes.filter(isTableNode).map(verified), cancelled };
 }
 
-function verified({ id, name, kind }: TableNode, finding: Finding): Verified {
-  return { id, name, kind, ...finding };
+function keyOf({ node, check }: PlacedCheck): string {
+  return JSON.stringify([node.id, check.id]);
 }
 
 /** Each source comes just before its first reader, so that few tables are held at once. */
@@ -107,7 +118,7 @@ async function examine(
     const [code, message] = [error instanceof Refusal ? error.code : undefined, messageOf(error)];
     if (code === "file-gone") return unknown(code, message);
     if (code === "file-altered") return different(code, message);
-    if (code === undefined || MISHAPS.includes(code) || code.startsWith("storage-") || rebuilding.has(node.id)) {
+    if (isMishap(error) || rebuilding.has(node.id)) {
       return unknown("interrupted", `It could not be verified. ${message}`);
     }
     return allowingForChance(

@@ -1,16 +1,9 @@
 <script lang="ts">
-  import CircleCheck from "@lucide/svelte/icons/circle-check";
-  import CircleDashed from "@lucide/svelte/icons/circle-dashed";
-  import CircleX from "@lucide/svelte/icons/circle-x";
   import { STATE_WORDS } from "../../actions/verify/as-text.ts";
   import type { Verified } from "../../actions/verify/finding.ts";
   import { spokenValue } from "../grid/columns.ts";
-
-  const LOOKS = {
-    same: { icon: CircleCheck, tone: "fresh" },
-    different: { icon: CircleX, tone: "failed" },
-    unknown: { icon: CircleDashed, tone: "stale" },
-  };
+  import { LOOKS } from "./looks.ts";
+  import VerifiedChecks from "./VerifiedChecks.svelte";
 
   const { result }: { result: Verified } = $props();
   const look = $derived(LOOKS[result.state]);
@@ -35,6 +28,7 @@
         </tbody>
       </table>
     {/if}
+    {#if result.checks.length > 0}<VerifiedChecks {result} />{/if}
   </div>
 </li>
 

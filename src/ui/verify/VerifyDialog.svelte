@@ -51,8 +51,8 @@
     <Dialog.Content class="dialog verify-dialog" preventScroll={false} interactOutsideBehavior="ignore">
       <Dialog.Title class="dialog-title">Verify</Dialog.Title>
       <Dialog.Description class="dialog-description">
-        Rebuilds every source and cell from the original files, and compares it with the stored result. Nothing in the
-        workspace changes.
+        Rebuilds every source and cell from the original files, evaluates their checks, and compares with what is
+        stored. Nothing in the workspace changes.
       </Dialog.Description>
       <p class={["outcome", verification && results[0]?.state]} role="status">
         {#if verification}{headline(verification)}
