@@ -11,9 +11,9 @@ import type { Connection } from "../connection.ts";
 import { QueryError } from "../errors.ts";
 import { makePositionalSql } from "../run-query.ts";
 import type { Scope } from "../scope.ts";
-import { describeColumns, namedRowsSql } from "../stored-table.ts";
+import { columnAt, describeColumns, namedRowsSql } from "../stored-table.ts";
 import type { RowSet } from "./findings.ts";
-import type { Scratch } from "./scratch.ts";
+import { roundedSql, type Scratch } from "./scratch.ts";
 import { mayTie, partsReadBy } from "./ties.ts";
 
 /** A step cannot be traced exactly. The message completes "It uses…". */
@@ -65,7 +65,11 @@ export class Lab {
   async gives(query: string, table: string, isCut = false): Promise<boolean> {
     const again = await this.store(query);
     if (!isCut && again.count !== (await this.count(table))) return false;
-    return (await this.count(`(FROM ${table} EXCEPT ALL FROM ${again.table})`)) === 0;
+    const columns = await describeColumns((sql) => this.query(sql), `FROM ${table}`);
+    const names = columns.map((_, i) => columnAt(i));
+    const values = columns.map(({ type }, i) => roundedSql(names[i], type));
+    const rowsOf = (rows: string): string => `SELECT ${values.join(", ")} FROM ${rows} t(${names.join(", ")})`;
+    return (await this.count(`(${rowsOf(table)} EXCEPT ALL ${rowsOf(again.table)})`)) === 0;
   }
 
   store(query: string): Promise<RowSet> {

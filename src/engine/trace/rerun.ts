@@ -4,7 +4,7 @@ import type { RowSet } from "./findings.ts";
 import { flowOf, flowOfOutput, type Flow } from "./flow.ts";
 import { Untraceable, type Lab, type Relation } from "./lab.ts";
 import { collapses, picksRows, probedSql, sameIn, type Probe } from "./probe.ts";
-import { chosenSql, type Rows } from "./scratch.ts";
+import { chosenSql, roundedSql, sameValuesSql, type Rows } from "./scratch.ts";
 import { mayTie, OTHER_TIES, readsTies } from "./ties.ts";
 import type { Tracer } from "./tracer.ts";
 
@@ -75,6 +75,9 @@ async function runWhole(lab: Lab, block: Block, probe: Probe, sought: Sought): P
     if (!(await lab.gives(`FROM ${everyRow}`, run.table, true))) return undefined;
   }
   if (rows === "all" && !collapses(block)) return { chosen: run.table, everyRow };
-  const chosen = `SELECT p.* FROM ${run.table} p SEMI JOIN ${chosenSql(result.table, rows)} s ON ${sameIn(columns)}`;
+  const same = sameValuesSql(
+    result.columns.map(({ type }, i) => [roundedSql(`p.${columns[i]}`, type), roundedSql(`s.${columns[i]}`, type)]),
+  );
+  const chosen = `SELECT p.* FROM ${run.table} p SEMI JOIN ${chosenSql(result.table, rows)} s ON ${same}`;
   return { chosen: (await lab.store(chosen)).table, everyRow };
 }

@@ -50,6 +50,11 @@ export function chosenSql(table: string, rows: Rows): string {
   return rows === "all" ? table : `(FROM ${table} WHERE rowid IN (SELECT rid FROM ${rows.table}))`;
 }
 
+/** A value as it is compared with that of another run. The order of adding moves a floating-point sum's last digits. */
+export function roundedSql(value: string, type: string): string {
+  return type === "DOUBLE" ? `printf('%.11e', ${value})` : value;
+}
+
 /** A join condition under which NULL equals NULL. */
 export function sameValuesSql(pairs: readonly (readonly [string, string])[]): string {
   return pairs.map(([a, b]) => `${a} IS NOT DISTINCT FROM ${b}`).join(" AND ") || "true";

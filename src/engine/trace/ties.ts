@@ -33,6 +33,10 @@ function breaksTies(node: SqlNode): boolean {
       return node.distinctOn.length > 0;
     case "join":
       return node.isAsof || node.type === "positional";
+    case "cte":
+      return node.key.length > 0;
+    case "operation":
+      return node.operator === "array";
     case "frame":
       return node.unit === "rows";
     case "call": {

@@ -151,6 +151,14 @@ test("each kind of step traces to exactly its rows", async () => {
   }
 });
 
+test("groups and subqueries stay exact above a CTE that might break ties", async () => {
+  const session = await withFiles();
+  for (const [sql, where, rows] of EXACT.filter(([sql]) => /GROUP BY|\(SELECT/.test(sql))) {
+    const subject = `WITH fees AS (FROM fees ORDER BY id LIMIT 99) FROM (${sql})`;
+    expect.soft(await traced(session, { subject }, "v", where), sql).toEqual({ exact: true, rows });
+  }
+});
+
 test("what cannot be traced exactly gives a wider set, and says why", async () => {
   const session = await withFiles();
   for (const [sql, cause] of [
