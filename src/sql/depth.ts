@@ -1,9 +1,9 @@
 import { parse } from "./parse.ts";
 import { walk, type SqlNode } from "./tree/walk.ts";
 
-// In Chromium, DuckDB overflows its stack from about 700 terms, or 450 CTEs that read one another. The second overwrites
+// In Chromium, DuckDB overflows its stack from 600 to 750 terms, or 450 CTEs that read one another. The second overwrites
 // the engine's other memory before it shows, so such SQL is refused and not tried.
-export const MAX_SQL_TERMS = 600;
+export const MAX_SQL_TERMS = 500;
 export const MAX_SQL_CTES = 400;
 
 /** For SQL within the limits that is too deep all the same, as where each CTE holds subqueries. */
