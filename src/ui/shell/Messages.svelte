@@ -5,6 +5,7 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import Undo from "@lucide/svelte/icons/undo-2";
   import X from "@lucide/svelte/icons/x";
+  import { isolateRuns } from "../../model/bidi.ts";
   import Button from "../parts/Button.svelte";
   import RecoveryLink from "../storage/RecoveryLink.svelte";
   import { messages, type Message } from "./messages.svelte.ts";
@@ -21,33 +22,33 @@
       {#if message.kind === "error"}
         <CircleAlert size={16} color="var(--failed)" />
         <p role="alert">
-          {message.text}
+          {isolateRuns(message.text)}
           {#if message.recoverable}<RecoveryLink>Open the recovery page</RecoveryLink>{/if}
         </p>
         <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else if message.kind === "report"}
         <Info size={16} color="var(--accent)" />
         <div class="report" role="status" aria-label="Import report">
-          <strong>{message.text}</strong>
+          <strong>{isolateRuns(message.text)}</strong>
           <ul>
-            {#each message.details ?? [] as detail, index (index)}<li>{detail}</li>{/each}
+            {#each message.details ?? [] as detail, index (index)}<li>{isolateRuns(detail)}</li>{/each}
           </ul>
         </div>
         <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else if message.kind === "undoable"}
         <Check size={16} color="var(--text-muted)" />
-        <p role="status">{message.text}</p>
+        <p role="status">{isolateRuns(message.text)}</p>
         <Button onclick={() => takeBack(message)}>Undo</Button>
         <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else if message.kind === "removed"}
         <Undo size={16} color="var(--text-muted)" />
-        <p role="status">{message.text}</p>
+        <p role="status">{isolateRuns(message.text)}</p>
         <Button onclick={() => message.undo?.()}>Bring back</Button>
         <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => message.ondismiss?.()} />
       {:else if message.link}
         <Check size={16} color="var(--fresh)" />
         <p role="status">
-          {message.text}
+          {isolateRuns(message.text)}
           <a href={message.link.href} onclick={() => setTimeout(() => messages.dismiss(message))}>
             {message.link.label}
           </a>
@@ -55,7 +56,7 @@
         <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else}
         <LoaderCircle size={16} color="var(--running)" class="spin" />
-        <p role="status">{message.text}</p>
+        <p role="status">{isolateRuns(message.text)}</p>
         {#if message.cancel}<Button onclick={message.cancel}>Cancel</Button>{/if}
       {/if}
     </div>

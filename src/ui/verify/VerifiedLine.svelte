@@ -1,6 +1,7 @@
 <script lang="ts">
   import { STATE_WORDS } from "../../actions/verify/as-text.ts";
   import type { Verified } from "../../actions/verify/finding.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { spokenValue } from "../grid/columns.ts";
   import { LOOKS } from "./looks.ts";
   import VerifiedChecks from "./VerifiedChecks.svelte";
@@ -12,7 +13,7 @@
 <li>
   <span class="state" style:color="var(--{look.tone})"><look.icon size={14} />{STATE_WORDS[result.state]}</span>
   <div>
-    <p><strong>{result.name}</strong> {result.reason}</p>
+    <p><strong>{isolateRuns(result.name)}</strong> {isolateRuns(result.reason)}</p>
     {#if result.values.length > 0}
       <table aria-label="First differing values of {result.name}">
         <thead><tr><th>Row</th><th>Column</th><th>Stored</th><th>Rebuilt</th></tr></thead>
