@@ -14,6 +14,7 @@
   let { node, draft = $bindable() }: { node: TableNode; draft: Draft } = $props();
   const live = getLiveSession();
   const tables = $derived(live.workspace.nodes.filter(isTableNode));
+  const values = $derived(valuesOf(draft.values));
   let problem = $state("");
 
   function namesIn(id: NodeId): string[] {
@@ -88,7 +89,6 @@
 {#if draft.kind === "accepted-values"}
   <label>Values, one a line or with commas between <textarea rows="6" bind:value={draft.values}></textarea></label>
   {#if draft.values.includes(",")}
-    {@const values = valuesOf(draft.values)}
     <p>
       {counted(values.length, "value")}: {listSome(values.map((value) => `“${value}”`))}. Put a value that holds a comma
       in double quotes.
