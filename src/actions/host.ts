@@ -7,6 +7,7 @@ import type { SourceReader } from "./sources/reader.ts";
 export interface Locks {
   /** Gives the function that releases the lock, or undefined if another tab holds it, or still does at `until`. */
   tryAcquire(name: string, until?: AbortSignal): Promise<(() => void) | undefined>;
+  isHeld(name: string): Promise<boolean>;
 }
 
 export type TabMessage =

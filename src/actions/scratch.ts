@@ -11,10 +11,13 @@ import { findByName, findNode, getNode, isTableNode, newCell, type Node, type No
 import { addCell } from "./nodes.ts";
 import { openScope } from "./open-table.ts";
 import { executeCell } from "./run/execute.ts";
+import { setDraft } from "./saving/drafts.ts";
 import type { Session } from "./session.ts";
+import type { SessionState } from "./state.ts";
 import type { Viewable } from "./viewable.ts";
 
 export const HISTORY_LENGTH = 50;
+const DRAFT = "scratch";
 
 export interface ScratchResult {
   sql: string;
@@ -113,6 +116,31 @@ export function scratchStaleness(analysis: Analysis, { inputs }: ScratchResult):
       return `It reads the last result of ${node.name}, which ${state === "failed" ? "has" : "is"} ${state}.`;
   }
   return undefined;
+}
+
+/** The text in the pane: a read-only tab's own, else the workspace's. */
+export function scratchSql({ workspace, drafts }: Pick<SessionState, "workspace" | "drafts">): string {
+  return drafts.get(DRAFT)?.text ?? workspace.scratch.sql;
+}
+
+/** A read-only tab cannot store what is typed, and keeps it as a draft. */
+export function writeScratch(session: Session, sql: string): void {
+  const isDraft = session.state.value.readOnly && sql !== session.workspace.scratch.sql;
+  if (!session.state.value.readOnly) session.edit({ kind: "set-scratch", scratch: { sql } });
+  setDraft(session, DRAFT, isDraft ? { label: "the scratch query", text: sql } : undefined);
+}
+
+/** Puts other text in the pane. Text that has never run joins the history, so that it is not lost. */
+export function replaceScratch(session: Session, sql: string): void {
+  const { history, sql: replaced } = session.workspace.scratch;
+  if (replaced !== sql && !history.some((entry) => entry.sql === replaced)) remember(session, replaced);
+  writeScratch(session, sql);
+}
+
+/** Stores what was typed while the tab was read-only, here or in the session that this one takes the place of. */
+export function saveScratchDraft(session: Session, typedIn = session): void {
+  const text = typedIn.state.value.drafts.get(DRAFT)?.text;
+  if (text !== undefined) replaceScratch(session, text);
 }
 
 /** Puts the query at the top of the history, once. */

@@ -18,6 +18,7 @@ import { Saver } from "./saving/saver.ts";
 import type { SessionState, Task } from "./state.ts";
 import { Store } from "./store.ts";
 import { Access } from "./tabs/access.ts";
+import { whyReadOnly } from "./tabs/elsewhere.ts";
 
 export interface TaskControl {
   signal: AbortSignal;
@@ -65,6 +66,8 @@ export class Session {
       task: null,
       save: { state: "saved" },
       readOnly: !releaseLock,
+      elsewhere: "open",
+      drafts: new Map(),
       undo: [],
       redo: [],
     });
@@ -97,7 +100,7 @@ export class Session {
     this.assertOpen();
     if (this.past) throw new Refusal("read-only", `${runLabel(this.past.run)} is history, and cannot be changed.`);
     if (!this.state.value.readOnly) return;
-    throw new Refusal("read-only", `${this.workspace.name} is open in another tab, so this tab cannot change it.`);
+    throw new Refusal("read-only", whyReadOnly(this.workspace.name, this.state.value.elsewhere));
   }
 
   /** Takes effect at once, even during a run. `files` are the originals that the edit brings in, by SHA-256. */

@@ -15,7 +15,8 @@ async function storage(): Promise<Pick<Host, "database" | "durable" | "locks">> 
     return { database, durable: true, locks: webLocks };
   } catch {
     // No other tab can see this one's memory, and such a browser refuses locks too.
-    return { database: memoryDatabase(), durable: false, locks: { tryAcquire: async () => () => undefined } };
+    const locks: Host["locks"] = { tryAcquire: async () => () => undefined, isHeld: async () => false };
+    return { database: memoryDatabase(), durable: false, locks };
   }
 }
 

@@ -18,6 +18,10 @@ export const webLocks: Locks = {
     // Asked without a deadline first, which a busy page could miss although the lock is free.
     return (await request(name, { ifAvailable: true })) ?? request(name, { signal: AbortSignal.timeout(LOCK_WAIT_MS) });
   },
+  async isHeld(name) {
+    const { held = [] } = await navigator.locks.query();
+    return held.some((lock) => lock.name === name);
+  },
 };
 
 export function broadcastChannel(): Channel {

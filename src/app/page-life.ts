@@ -1,11 +1,13 @@
+import { unsavedDraft } from "../actions/saving/drafts.ts";
 import type { Session } from "../actions/session.ts";
 import type { Desk } from "../actions/workspaces/desk.ts";
 import { askToPersist } from "../actions/workspaces/usage.ts";
 import { isBlank } from "../model/blank.ts";
 
 const DATE_CHECK_MS = 60_000;
+const STORAGE_CHECK_MS = 1000;
 
-/** Saves when the page hides, asks before unsaved work is left, and notices a change of date. */
+/** Saves when the page hides, asks before unsaved work is left, and notices a change of date or of storage. */
 export function followPageLife(desk: Desk): void {
   const save = (): void => void desk.session.saver.saveDocument().catch(() => undefined);
   addEventListener("pagehide", save);
@@ -16,13 +18,15 @@ export function followPageLife(desk: Desk): void {
     event.preventDefault();
   });
   setInterval(() => desk.session.tick(), DATE_CHECK_MS);
+  setInterval(() => desk.session.access.look().catch(() => undefined), STORAGE_CHECK_MS);
   if (desk.host.durable) askOnceThereIsWork(desk);
 }
 
 function hasWorkToLose({ state, saver }: Session): boolean {
-  const { save, workspace, readOnly } = state.value;
+  const { save, workspace, readOnly, elsewhere } = state.value;
+  if (unsavedDraft(state.value)) return true;
   if (save.state === "memory") return !isBlank(workspace);
-  return !readOnly && (save.state === "failed" || !saver.documentIsSaved);
+  return readOnly ? elsewhere === "gone" : save.state === "failed" || !saver.documentIsSaved;
 }
 
 /** Some browsers put the question to the person, to whom it means nothing on an empty page. */

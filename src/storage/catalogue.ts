@@ -28,6 +28,12 @@ export async function listWorkspaces(database: Database): Promise<WorkspaceEntry
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
 }
 
+export async function standingOf(database: Database, id: string): Promise<"present" | "deleted" | "gone"> {
+  const head = await database.get(headKey(id));
+  if (head === undefined) return "gone";
+  return v.parse(HeadSchema, head).deletedAt === undefined ? "present" : "deleted";
+}
+
 /** With no date, restores it. The caller holds the workspace's lock. */
 export async function markDeleted(database: Database, id: string, now: Date | undefined): Promise<void> {
   const head = await database.get(headKey(id));

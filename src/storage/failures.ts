@@ -1,10 +1,12 @@
 import { messageOf, Refusal } from "../model/refusal.ts";
 
-export function conflict(): Refusal {
-  return new Refusal(
-    "conflict",
-    "Another tab has changed this workspace, or its storage has been cleared. Export a bundle to keep the work done here.",
-  );
+/** `head` is the record that was found in place of the expected one. */
+export function conflict(head: unknown): Refusal {
+  const cause =
+    head === undefined
+      ? "The browser's storage has been cleared, so all that is left of this workspace is in this tab"
+      : "Another tab has changed this workspace, so the work done here is only in this tab";
+  return new Refusal("conflict", `${cause}. Save it as a new workspace, or export a bundle.`);
 }
 
 /** A full disk can arrive as a bare abort, with no error to name it. */

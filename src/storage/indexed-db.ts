@@ -46,7 +46,7 @@ function write(store: IDBObjectStore, { expect, puts, deletes }: Batch): Promise
 
     function apply(found?: unknown): void {
       try {
-        if (expect && revisionOf(found) !== expect.revision) throw conflict();
+        if (expect && revisionOf(found) !== expect.revision) throw conflict(found);
         for (const key of deletes) store.delete(key);
         for (const [key, value] of puts) store.put(value, key);
         transaction.commit();

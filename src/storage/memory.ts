@@ -10,7 +10,7 @@ export function memoryDatabase(): Database {
     keys: async (prefix) => keys(prefix),
     entries: async (...prefixes) => prefixes.flatMap(keys).map((key) => [key, records.get(key)]),
     async commit({ expect, puts, deletes }): Promise<void> {
-      if (expect && revisionOf(records.get(expect.key)) !== expect.revision) throw conflict();
+      if (expect && revisionOf(records.get(expect.key)) !== expect.revision) throw conflict(records.get(expect.key));
       for (const key of deletes) records.delete(key);
       for (const [key, value] of puts) records.set(key, value);
     },

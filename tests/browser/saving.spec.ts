@@ -189,3 +189,60 @@ test("without IndexedDB the app says so at once, and works in memory", async ({ 
   await notebook.expectRows("total", [["6.75"]]);
   await expect(notebook.saveStatus).toHaveText("Not saved: in memory only");
 });
+
+test("text that a field has not handed over yet counts as unsaved work", async ({ page }) => {
+  const notebook = await Notebook.withSales(page);
+  await page.evaluate("whence.setParameter('rate', 2)");
+  const value = page.getByLabel("Value of rate");
+  const bar = page.getByRole("status", { name: "Saving", includeHidden: true });
+  async function expectDraftUntil(end: () => Promise<unknown>) {
+    await expect(bar).toHaveText("Unsaved edit");
+    await expectLeavingToAsk(page);
+    await end();
+    await notebook.untilSaved();
+  }
+  const press = (key: string) => () => page.keyboard.press(key);
+
+  await value.fill("3");
+  await expectDraftUntil(press("Enter"));
+  await value.fill("three");
+  await value.press("Tab");
+  await expectDraftUntil(() => value.press("Escape"));
+  await expect(value).toHaveValue("3");
+
+  await page.getByLabel("Type of rate").selectOption("Choice");
+  await page.getByLabel("Choices of rate").fill("3\n4");
+  await expectDraftUntil(() => value.focus());
+
+  await notebook.card("total").getByRole("heading").getByRole("button").click();
+  await page.keyboard.type("sum");
+  await expectDraftUntil(press("Escape"));
+
+  await notebook.button("Import settings of sales").click();
+  await page.getByLabel("Name of item").fill("article");
+  await expectDraftUntil(async () => (await page.keyboard.press("Tab"), notebook.button("Discard").click()));
+
+  await notebook.chooseForWorkspace("New workspace…");
+  await notebook.dialog.getByRole("textbox").fill("August");
+  await expectDraftUntil(() => notebook.giveName("August"));
+  await expect(notebook.workspaceButton).toHaveText("August");
+});
+
+test("storage that is cleared under the tab is noticed, and the rest can be saved", async ({ page, context, host }) => {
+  const notebook = await Notebook.withSales(page);
+  await notebook.addCell("drawn", "SELECT random() < 2 FROM range(1)");
+  await notebook.runStale();
+  await notebook.untilSaved();
+  const devtools = await context.newCDPSession(page);
+  await devtools.send("Storage.clearDataForOrigin", { origin: new URL(host.url).origin, storageTypes: "indexeddb" });
+  await expect(notebook.saveStatus).toHaveText("Not saved");
+  await expect(notebook.errors).toContainText("storage has been cleared");
+  await expectLeavingToAsk(page);
+
+  await notebook.button("Save as a new workspace").click();
+  await notebook.untilSaved();
+  await page.reload();
+  await notebook.expectRows("drawn", [["true"]]);
+  await expect(notebook.editor("total")).toHaveText("SELECT sum(amount) FROM sales");
+  await notebook.expectState("total", "Blocked");
+});

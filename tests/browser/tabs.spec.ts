@@ -1,4 +1,4 @@
-import { fillDisk } from "../support/browser-storage.ts";
+import { expectLeavingToAsk, fillDisk } from "../support/browser-storage.ts";
 import { expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 
@@ -84,4 +84,27 @@ test("two workspaces in two tabs each survive a reload in their own tab", async 
   await first.setSql("total", "SELECT max(amount) FROM sales");
   await first.runStale();
   await first.expectRows("total", [["4.25"]]);
+});
+
+test("a read-only tab keeps its scratch query, and says what became of the other tab", async ({ page, context }) => {
+  const first = await Notebook.withSales(await context.newPage());
+  const second = await Notebook.open(page);
+  await second.button("Scratch query").click();
+  await second.editor("the scratch query").fill("SELECT 'typed first'");
+  await expectLeavingToAsk(page);
+
+  await first.chooseForWorkspace("Delete…");
+  await first.button("Delete workspace").click();
+  await expect(page.getByText("has been deleted in another tab")).toBeVisible();
+  await expect(second.button("Take over")).toBeHidden();
+  await first.button("Undo").click();
+  await expectReadOnly(second);
+  await first.page.close();
+  await expect(page.getByText("is no longer open in the other tab")).toBeVisible();
+
+  await second.button("Take over").click();
+  await second.untilSaved();
+  await page.reload();
+  await second.button("Scratch query").click();
+  await expect(second.editor("the scratch query")).toHaveText("SELECT 'typed first'");
 });

@@ -6,6 +6,7 @@ const browsers = new WeakMap<Channel, Listeners>();
 function memoryLocks(): Locks {
   const held = new Set<string>();
   return {
+    isHeld: async (name) => held.has(name),
     async tryAcquire(name, until) {
       while (held.has(name) && until && !until.aborted) await new Promise((resolve) => setTimeout(resolve, 5));
       if (held.has(name)) return undefined;

@@ -61,7 +61,7 @@ function frozenHost(host: Host, clock: string): Host {
       entries: (...prefixes) => database.entries(...prefixes),
       commit: () => Promise.reject(new Refusal("read-only", "A past run cannot be changed.")),
     },
-    locks: { tryAcquire: () => Promise.resolve(undefined) },
+    locks: { tryAcquire: () => Promise.resolve(undefined), isHeld: () => Promise.resolve(true) },
     channel: { post: () => undefined, listen: () => () => undefined },
     // With no zone in it, the text is read as local time, which is how it was written.
     now: () => new Date(clock.replace(" ", "T")),

@@ -30,7 +30,7 @@ export function subscribePaced(store: Store<SessionState>, listener: (state: Ses
 
 function isProgress(told: SessionState, now: SessionState): boolean {
   if (told.task?.kind !== "run" || now.task?.kind !== "run") return false;
-  if (told.workspace !== now.workspace || told.readOnly !== now.readOnly) return false;
+  if (told.workspace !== now.workspace || told.readOnly !== now.readOnly || told.drafts !== now.drafts) return false;
   // Each result starts a save, but how one ended is news.
   if (told.save !== now.save && now.save.state !== "saving") return false;
   // A grid must not stay to ask for the rows of a result that is lost.

@@ -46,6 +46,20 @@ export function wantedAssets(contents: Contents, absent: readonly Node[] = []): 
   ]);
 }
 
+/** Those of the original files, by SHA-256, and of the cache files, by version, that the contents want. */
+export function assetsFor(
+  contents: Contents,
+  files: ReadonlyMap<string, Blob>,
+  caches: ReadonlyMap<string, Blob>,
+): Map<AssetKey, Blob> {
+  const wanted = wantedAssets(contents);
+  const assets = [
+    ...Array.from(files, ([sha256, blob]): [AssetKey, Blob] => [`file/${sha256}`, blob]),
+    ...Array.from(caches, ([version, blob]): [AssetKey, Blob] => [`cache/${version}`, blob]),
+  ];
+  return new Map(assets.filter(([asset]) => wanted.has(asset)));
+}
+
 /** What a kept run cannot do without. */
 export function assetsOfRun(run: SourceRun): AssetKey[] {
   return [

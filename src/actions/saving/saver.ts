@@ -3,6 +3,8 @@ import { asRecordOnly } from "../../model/history/kept.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { nodesIn } from "../../model/undo.ts";
+import { standingOf } from "../../storage/catalogue.ts";
+import { conflict } from "../../storage/failures.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { Queue } from "../queue.ts";
@@ -35,6 +37,7 @@ export class Saver {
   #saved: Contents;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #failure: unknown;
+  #isCleared = false;
   #stopped = false;
 
   constructor(session: Session, store: WorkspaceStore) {
@@ -107,15 +110,24 @@ export class Saver {
     this.#showStatus();
   }
 
+  /** Notices that storage has been cleared, which no write would show until the next change. */
+  async checkStorage(): Promise<void> {
+    const { host, id, state } = this.#session;
+    if (state.value.readOnly || (await standingOf(host.database, id).catch(() => undefined)) !== "gone") return;
+    this.#isCleared = true;
+    this.showFailure(conflict(undefined));
+  }
+
   get documentIsSaved(): boolean {
     const [now, saved] = [this.#session.state.value, this.#saved];
-    return (
-      now.readOnly || (now.workspace === saved.workspace && now.outcomes === saved.outcomes && now.runs === saved.runs)
-    );
+    if (now.readOnly) return true;
+    if (this.#isCleared) return false;
+    return now.workspace === saved.workspace && now.outcomes === saved.outcomes && now.runs === saved.runs;
   }
 
   /** Resolves once all work so far is committed, cache tables included. */
   async saved(): Promise<void> {
+    await this.checkStorage();
     await this.saveDocument();
     await this.#caches.flush();
   }
@@ -254,7 +266,8 @@ export class Saver {
 
   #status(): SaveStatus {
     const failure = this.#failure ?? this.#caches.failure;
-    if (failure) return { state: "failed", message: messageOf(failure) };
+    const isFinal = failure instanceof Refusal && failure.code === "conflict";
+    if (failure) return { state: "failed", message: messageOf(failure), isFinal };
     if (!this.#session.host.durable) return { state: "memory" };
     return { state: this.documentIsSaved && this.#caches.isDone ? "saved" : "saving" };
   }

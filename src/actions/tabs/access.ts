@@ -1,9 +1,12 @@
-import { messageOf } from "../../model/refusal.ts";
+import { messageOf, Refusal } from "../../model/refusal.ts";
+import { standingOf } from "../../storage/catalogue.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
-import type { TabMessage } from "../host.ts";
+import { lockName, type TabMessage } from "../host.ts";
 import { Queue } from "../queue.ts";
+import { assertNoDraft } from "../saving/drafts.ts";
 import { forgetLostResults } from "../saving/lost-results.ts";
 import type { Session } from "../session.ts";
+import { whyReadOnly } from "./elsewhere.ts";
 
 /** One tab writes a workspace, under its lock. The others follow what it saves, and can ask it to hand over. */
 export class Access {
@@ -26,6 +29,7 @@ export class Access {
   write(release: () => void): Promise<void> {
     return this.#turns.run(async () => {
       try {
+        await this.assertStored();
         await this.#load();
       } catch (error) {
         release();
@@ -36,6 +40,23 @@ export class Access {
       this.#session.state.update({ readOnly: false });
       forgetLostResults(this.#session, this.#store);
     });
+  }
+
+  /** Finds out what has happened behind this tab's back. No event tells of a tab that crashed, or of cleared storage. */
+  async look(): Promise<void> {
+    const { host, id, state, saver } = this.#session;
+    if (!state.value.readOnly) return saver.checkStorage();
+    const [standing, isHeld] = await Promise.all([standingOf(host.database, id), host.locks.isHeld(lockName(id))]);
+    const elsewhere = standing !== "present" ? standing : isHeld ? "open" : "closed";
+    if (elsewhere !== state.value.elsewhere) state.update({ elsewhere });
+  }
+
+  /** For a read-only tab, whose first save would otherwise bring a deleted workspace back. */
+  async assertStored(): Promise<void> {
+    await this.look();
+    const { workspace, elsewhere } = this.#session.state.value;
+    if (elsewhere !== "deleted" && elsewhere !== "gone") return;
+    throw new Refusal("unknown-workspace", whyReadOnly(workspace.name, elsewhere));
   }
 
   async close(): Promise<void> {
@@ -75,10 +96,11 @@ export class Access {
         await this.#session.cancel();
         await saver.secured();
       } while (!saver.documentIsSaved || state.value.task);
+      assertNoDraft(this.#session);
     } catch (error) {
       return host.channel.post({ kind: "cannot-hand-over", workspace: id, cause: messageOf(error) });
     }
-    state.update({ readOnly: true, undo: [], redo: [] });
+    state.update({ readOnly: true, elsewhere: "open", undo: [], redo: [] });
     await saver.idle();
     this.#release();
     this.#release = undefined;

@@ -1,5 +1,6 @@
 import { Refusal } from "../../model/refusal.ts";
 import { lockName } from "../host.ts";
+import { saveScratchDraft } from "../scratch.ts";
 import type { Session } from "../session.ts";
 
 /** Long enough for the other tab to write a large table. */
@@ -8,6 +9,7 @@ const PATIENCE_MS = 30_000;
 /** Makes this tab the one that writes, once the other has saved. The lock is never taken by force, as that could lose work. */
 export async function takeOver(session: Session): Promise<void> {
   if (!session.state.value.readOnly) return;
+  await session.access.assertStored();
   const { host, id } = session;
   const givenUp = new AbortController();
   const timer = setTimeout(() => givenUp.abort("The other tab does not answer. Close it, and try again."), PATIENCE_MS);
@@ -21,6 +23,7 @@ export async function takeOver(session: Session): Promise<void> {
     const release = await lock;
     if (release) await session.access.write(release);
     else if (session.state.value.readOnly) throw new Refusal("in-use", String(givenUp.signal.reason));
+    saveScratchDraft(session);
   } finally {
     clearTimeout(timer);
     stopListening();

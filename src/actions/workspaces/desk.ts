@@ -7,6 +7,7 @@ import { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { lockName, type Host } from "../host.ts";
 import { Queue } from "../queue.ts";
 import { storable, wantedAssets } from "../saving/assets.ts";
+import { assertNoDraft } from "../saving/drafts.ts";
 import { forgetLostResults } from "../saving/lost-results.ts";
 import { Session } from "../session.ts";
 import { Store } from "../store.ts";
@@ -61,6 +62,7 @@ export class Desk {
 
   /** Ends the open workspace's jobs and saves it. Refuses where leaving it would lose work. */
   async settle(): Promise<void> {
+    assertNoDraft(this.session);
     await this.session.cancel();
     await this.session.saver.secured();
   }

@@ -4,6 +4,7 @@ import { foldName } from "../../sql/names.ts";
 import { eraseRecords, markDeleted } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { wantedAssets } from "../saving/assets.ts";
+import { takeOver } from "../tabs/take-over.ts";
 import { withClosed } from "./deleted.ts";
 import { blank, FIRST_WORKSPACE, storeNew, type Desk, type WorkspaceEntry } from "./desk.ts";
 
@@ -92,13 +93,16 @@ export function deleteWorkspace(desk: Desk, id: string): Promise<void> {
 /** Opens a deleted workspace again. It gets a number if its name has been taken meanwhile. */
 export function restoreWorkspace(desk: Desk, id: string): Promise<void> {
   return desk.changes.run(async () => {
-    await desk.settle();
+    // A read-only tab can still be showing it.
+    const isShown = id === desk.session.id;
+    if (!isShown) await desk.settle();
     let name = "";
     await withClosed(desk.host, id, async (entry) => {
       name = entry.deletedAt ? await freeWorkspaceName(desk, entry.name) : entry.name;
       await markDeleted(desk.host.database, id, undefined);
     });
-    await desk.show(await getWorkspace(desk, id));
+    if (isShown) await takeOver(desk.session);
+    else await desk.show(await getWorkspace(desk, id));
     if (name !== desk.session.workspace.name) desk.session.edit({ kind: "rename-workspace", name });
     await desk.refresh();
   });

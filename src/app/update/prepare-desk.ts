@@ -1,3 +1,4 @@
+import { unsavedDraft } from "../../actions/saving/drafts.ts";
 import type { Desk } from "../../actions/workspaces/desk.ts";
 import { isBlank } from "../../model/blank.ts";
 
@@ -13,6 +14,8 @@ export async function prepareDesk(desk: Desk): Promise<string | undefined> {
   const { task } = state.value;
   const tab = `The tab with ${workspace.name}`;
   if (task) return `${tab} is busy: ${task.label}.`;
+  const draft = unsavedDraft(state.value);
+  if (draft) return `${tab} has an unsaved edit of ${draft.label}.`;
   if (desk.changes.busy) return `${tab} is opening a workspace.`;
   if (!desk.host.durable && !isBlank(workspace)) return `${tab} works in memory. Export it, and close the tab.`;
   return isSecured && saver.documentIsSaved ? undefined : `${tab} has changes that are not saved.`;

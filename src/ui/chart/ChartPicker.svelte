@@ -7,6 +7,8 @@
   import { chartColumnIndex } from "../../model/report/chart-data.ts";
   import type { ChartSpec } from "../../model/report/chart.ts";
   import { isNumericType, type Column } from "../../model/table.ts";
+  import { draftField } from "../shell/drafts.ts";
+  import { getLiveSession } from "../shell/live.svelte.ts";
   import "./choices.css";
   import FormatPicker from "./FormatPicker.svelte";
 
@@ -17,6 +19,7 @@
   }
 
   const { columns, spec, onchange }: Props = $props();
+  const live = getLiveSession();
   const id = $props.id();
   const TYPES = [
     { type: "bar", words: "Bar", Icon: ChartColumnBig },
@@ -98,6 +101,7 @@
         value={spec.title ?? ""}
         placeholder="Named after the columns"
         onchange={({ currentTarget }) => change({ title: currentTarget.value.trim() })}
+        {@attach draftField(live.session, "a chart's title", spec.title ?? "")}
       />
     </label>
     <FormatPicker format={spec.format} onchange={(format) => change({ format })} />

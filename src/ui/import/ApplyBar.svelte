@@ -69,7 +69,7 @@
   {#if isApplying && live.task}
     <TaskProgress task={live.task} oncancel={() => live.session.cancel()} />
   {:else}
-    {#if live.readOnly}<span class="note">Open in another tab, so nothing can be applied here.</span>{/if}
+    {#if live.readOnly}<span class="note">This tab is read-only, so nothing can be applied here.</span>{/if}
     {#if draft.isTouched}<Button variant="quiet" onclick={() => draft.revert()}>Undo changes</Button>{/if}
     <Button onclick={onclose}>{draft.isTouched ? "Discard" : "Close"}</Button>
     <Button

@@ -3,6 +3,7 @@
   import { Dialog } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
   import type { Source } from "../../model/workspace.ts";
+  import { heldDraft } from "../shell/drafts.ts";
   import type { LiveSession } from "../shell/live.svelte.ts";
   import ApplyBar from "./ApplyBar.svelte";
   import Choose from "./Choose.svelte";
@@ -34,6 +35,8 @@
   let file = $state(untrack(() => (request.file && files[request.file] ? request.file : 0)));
   let place: Place = $state.raw(untrack(() => ({ row: request.row, column: request.column })));
   let isApplying = $state(false);
+  /** A field hands its text to the draft only when it is left. */
+  let isTyped = $state(false);
   let content: HTMLElement | null = $state.raw(null);
 
   const notices = $derived(
@@ -89,7 +92,13 @@
           </span>
         {/if}
       </header>
-      <div class="work" inert={isApplying}>
+      <div
+        class="work"
+        inert={isApplying}
+        oninput={(event) => (isTyped = event instanceof InputEvent)}
+        onfocusout={() => (isTyped = false)}
+        {@attach (isTyped || draft.isTouched) && heldDraft(live.session, `the import settings of ${name}`)}
+      >
         <Questions {draft} onshow={show} />
         <div class="panes">
           <div class="grids">

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { tick } from "svelte";
   import type { Node } from "../../model/workspace.ts";
+  import { draftField } from "../shell/drafts.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt, messages } from "../shell/messages.svelte.ts";
 
@@ -39,7 +40,15 @@
 
 <h3>
   {#if renaming}
-    <input aria-label="New name" value={node.name} spellcheck="false" {onkeydown} {onblur} {@attach takeFocus} />
+    <input
+      aria-label="New name"
+      value={node.name}
+      spellcheck="false"
+      {onkeydown}
+      {onblur}
+      {@attach takeFocus}
+      {@attach draftField(live.session, `the name of ${node.name}`, node.name)}
+    />
   {:else}
     <button
       bind:this={button}

@@ -6,6 +6,7 @@
   import type { Parameter } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
   import Callout from "../parts/Callout.svelte";
+  import { draftField, heldDraft } from "../shell/drafts.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt, messages } from "../shell/messages.svelte.ts";
 
@@ -106,6 +107,7 @@
           onpointerdown={() => (typing = false)}
           onchange={({ currentTarget }) => (typing && draft.type === "date") || commit(currentTarget)}
           onblur={({ currentTarget }) => typing && commit(currentTarget)}
+          {@attach draftField(live.session, `the value of ${name}`, draft.text)}
         />
       {/key}
     {/if}
@@ -129,11 +131,14 @@
         spellcheck="false"
         disabled={live.readOnly}
         value={options.join("\n")}
-        onchange={(event) => setChoices(event.currentTarget.value)}></textarea>
+        onchange={(event) => setChoices(event.currentTarget.value)}
+        {@attach draftField(live.session, `the choices of ${name}`, options.join("\n"))}></textarea>
     </details>
   {/if}
 </div>
-{#if draft.fault}<div id={faultId}><Callout tone="failed" icon={CircleX} role="alert">{draft.fault}</Callout></div>{/if}
+{#if draft.fault}<div id={faultId} {@attach heldDraft(live.session, `the value of ${name}`)}>
+    <Callout tone="failed" icon={CircleX} role="alert">{draft.fault}</Callout>
+  </div>{/if}
 
 <style>
   .fields {

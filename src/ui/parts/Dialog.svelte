@@ -2,6 +2,8 @@
   import { Dialog } from "bits-ui";
   import type { Snippet } from "svelte";
   import { messageOf } from "../../model/refusal.ts";
+  import { heldDraft } from "../shell/drafts.ts";
+  import { getLiveDesk } from "../shell/live.svelte.ts";
   import Button from "./Button.svelte";
   import "./dialog.css";
 
@@ -18,8 +20,16 @@
   }
 
   const { title, description, action, danger = false, onsubmit, onclose, children }: Props = $props();
+  const { session } = getLiveDesk().open;
+  let isTyped = $state(false);
   let busy = $state(false);
   let problem = $state("");
+
+  function oninput(event: Event): void {
+    problem = "";
+    // Ticks and choices give plain events.
+    isTyped ||= event instanceof InputEvent;
+  }
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -40,7 +50,7 @@
   <Dialog.Portal>
     <Dialog.Overlay class="dialog-scrim" />
     <Dialog.Content class="dialog" preventScroll={false}>
-      <form onsubmit={submit} oninput={() => (problem = "")}>
+      <form onsubmit={submit} {oninput} {@attach isTyped && !busy && heldDraft(session, `the form “${title}”`)}>
         <Dialog.Title class="dialog-title">{title}</Dialog.Title>
         {#if description}<Dialog.Description class="dialog-description">{description}</Dialog.Description>{/if}
         {@render children?.()}

@@ -1,4 +1,4 @@
-import { remember, runScratch, type ScratchResult } from "../../actions/scratch.ts";
+import { replaceScratch, runScratch, scratchSql, writeScratch, type ScratchResult } from "../../actions/scratch.ts";
 import type { Session } from "../../actions/session.ts";
 import { counted } from "../../model/counted.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
@@ -12,8 +12,6 @@ export class ScratchPad {
   readonly #live: LiveSession;
   readonly #session: Session;
   #underWay = $state.raw<AbortController>();
-  /** What a read-only tab has typed, which it cannot store. */
-  #unstored = $state<string>();
 
   constructor(live: LiveSession) {
     this.#live = live;
@@ -21,7 +19,7 @@ export class ScratchPad {
   }
 
   get sql(): string {
-    return this.#unstored ?? this.#live.workspace.scratch.sql;
+    return scratchSql(this.#live);
   }
 
   get running(): boolean {
@@ -29,15 +27,11 @@ export class ScratchPad {
   }
 
   readonly write = (sql: string): void => {
-    this.#unstored = this.#live.readOnly ? sql : undefined;
-    if (!this.#live.readOnly) void attempt(() => this.#session.edit({ kind: "set-scratch", scratch: { sql } }));
+    void attempt(() => writeScratch(this.#session, sql));
   };
 
-  /** Brings back an earlier query. Text that has never run joins the history, so that it is not lost. */
   recall(sql: string): void {
-    const { history } = this.#session.workspace.scratch;
-    if (!history.some((entry) => entry.sql === this.sql)) remember(this.#session, this.sql);
-    this.write(sql);
+    void attempt(() => replaceScratch(this.#session, sql));
   }
 
   readonly run = async (): Promise<void> => {

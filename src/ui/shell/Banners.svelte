@@ -1,15 +1,24 @@
 <script lang="ts">
   import Lock from "@lucide/svelte/icons/lock";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { whyReadOnly } from "../../actions/tabs/elsewhere.ts";
   import { takeOver } from "../../actions/tabs/take-over.ts";
+  import { saveAsNewWorkspace } from "../../actions/workspaces/rescue.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
   import Button from "../parts/Button.svelte";
   import Banner from "./Banner.svelte";
   import { getLiveDesk } from "./live.svelte.ts";
   import { attempt, messages } from "./messages.svelte.ts";
+  import { bringBackWorkspace } from "./workspaces.ts";
 
   const live = getLiveDesk();
-  const { save, readOnly, workspace, session } = $derived(live.open);
+  const { save, readOnly, elsewhere, workspace, session } = $derived(live.open);
+  const why = $derived(whyReadOnly(workspace.name, elsewhere));
+  /** Why only a new workspace can take the work, where that is so. */
+  const deadEnd = $derived.by(() => {
+    if (save.state === "failed" && save.isFinal) return save.message;
+    return readOnly && elsewhere === "gone" ? why : undefined;
+  });
   let isTakingOver = $state(false);
   let isRetrying = $state(false);
 
@@ -18,6 +27,13 @@
     isTakingOver = true;
     await attempt(() => takeOver(session), "take-over");
     isTakingOver = false;
+  }
+
+  async function saveAsNew(): Promise<void> {
+    if (isRetrying) return;
+    isRetrying = true;
+    await attempt(() => saveAsNewWorkspace(live.desk));
+    isRetrying = false;
   }
 
   async function tryAgain(): Promise<void> {
@@ -37,17 +53,21 @@
   <Button onclick={() => dialog.open({ kind: "export" })}>Export a copy</Button>
 {/snippet}
 
-{#if readOnly}
-  <Banner
-    tone="stale"
-    icon={Lock}
-    title="Read-only."
-    text="{workspace.name} is open in another tab, and this tab follows its changes."
-  >
-    <Button aria-disabled={isTakingOver} onclick={workHere}>{isTakingOver ? "Taking over…" : "Take over"}</Button>
+{#if readOnly && !deadEnd}
+  <Banner tone="stale" icon={Lock} title="Read-only." text={why}>
+    {#if elsewhere === "deleted"}
+      <Button onclick={() => bringBackWorkspace(live.desk, session.id)}>Restore</Button>
+    {:else}
+      <Button aria-disabled={isTakingOver} onclick={workHere}>{isTakingOver ? "Taking over…" : "Take over"}</Button>
+    {/if}
   </Banner>
 {/if}
-{#if save.state === "failed"}
+{#if deadEnd}
+  <Banner tone="failed" icon={TriangleAlert} title="Not saved." text={deadEnd}>
+    <Button aria-disabled={isRetrying} onclick={saveAsNew}>Save as a new workspace</Button>
+    {@render exportButton()}
+  </Banner>
+{:else if save.state === "failed"}
   <Banner tone="failed" icon={TriangleAlert} title="Not saved." text={save.message}>
     <Button aria-disabled={isRetrying} onclick={tryAgain}>Try again</Button>
     {@render exportButton()}

@@ -1,7 +1,7 @@
 import { createContext } from "svelte";
 import { subscribePaced } from "../../actions/run/paced.ts";
 import type { Session } from "../../actions/session.ts";
-import type { SaveStatus, Task } from "../../actions/state.ts";
+import type { Draft, Elsewhere, SaveStatus, Task } from "../../actions/state.ts";
 import type { Desk, WorkspaceEntry } from "../../actions/workspaces/desk.ts";
 import type { Analysis } from "../../model/freshness.ts";
 import type { SourceRun } from "../../model/runs.ts";
@@ -18,6 +18,8 @@ export class LiveSession {
   #task = $state.raw<Task | null>(null);
   #save = $state.raw<SaveStatus>({ state: "saved" });
   #readOnly = $state.raw(false);
+  #elsewhere = $state.raw<Elsewhere>("open");
+  #drafts: ReadonlyMap<string, Draft>;
   #nextUndo = $state.raw<string>();
   #nextRedo = $state.raw<string>();
 
@@ -25,13 +27,17 @@ export class LiveSession {
     this.session = session;
     this.#analysis = $state.raw(session.analysis);
     this.#workspace = $state.raw(session.workspace);
-    this.stop = subscribePaced(session.state, ({ workspace, runs, task, save, readOnly, undo, redo }) => {
+    this.#drafts = $state.raw(session.state.value.drafts);
+    this.stop = subscribePaced(session.state, (state) => {
+      const { workspace, runs, task, save, readOnly, elsewhere, drafts, undo, redo } = state;
       this.#analysis = session.analysis;
       this.#workspace = workspace;
       this.#runs = runs;
       this.#task = task;
       this.#save = save;
       this.#readOnly = readOnly;
+      this.#elsewhere = elsewhere;
+      this.#drafts = drafts;
       this.#nextUndo = undo.at(-1)?.label;
       this.#nextRedo = nextStep(redo)?.label;
     });
@@ -59,6 +65,14 @@ export class LiveSession {
 
   get readOnly(): boolean {
     return this.#readOnly;
+  }
+
+  get elsewhere(): Elsewhere {
+    return this.#elsewhere;
+  }
+
+  get drafts(): ReadonlyMap<string, Draft> {
+    return this.#drafts;
   }
 
   /** "deleting orders" */

@@ -2,7 +2,9 @@
   import Check from "@lucide/svelte/icons/check";
   import CircleDashed from "@lucide/svelte/icons/circle-dashed";
   import Lock from "@lucide/svelte/icons/lock";
+  import Pencil from "@lucide/svelte/icons/pencil";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { unsavedDraft } from "../../actions/saving/drafts.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
   import Button from "../parts/Button.svelte";
   import { getLiveDesk } from "../shell/live.svelte.ts";
@@ -10,14 +12,19 @@
   const LOOKS = {
     saved: { words: "Saved", icon: Check },
     saving: { words: "Saving…", icon: CircleDashed },
+    draft: { words: "Unsaved edit", icon: Pencil },
     failed: { words: "Not saved", icon: TriangleAlert },
     memory: { words: "Not saved: in memory only", icon: TriangleAlert },
     locked: { words: "Read-only", icon: Lock },
   };
 
   const live = getLiveDesk();
-  const { readOnly, save } = $derived(live.open);
-  const shown = $derived(readOnly && save.state !== "failed" ? "locked" : save.state);
+  const { readOnly, elsewhere, save } = $derived(live.open);
+  const shown = $derived.by(() => {
+    if (save.state === "failed" || (readOnly && elsewhere === "gone")) return "failed";
+    if (readOnly) return "locked";
+    return save.state !== "memory" && unsavedDraft(live.open) ? "draft" : save.state;
+  });
   const { words, icon: Icon } = $derived(LOOKS[shown]);
 </script>
 
@@ -25,7 +32,9 @@
 <div role="status" aria-live="off" aria-label="Saving">
   <Button variant="quiet" title="Show storage" aria-haspopup="dialog" onclick={() => dialog.open({ kind: "storage" })}>
     <span class={["state", { warning: shown === "failed" || shown === "memory" }]}>
-      <Icon size={13} /><span class={{ routine: shown === "saved" || shown === "saving" }}>{words}</span>
+      <Icon size={13} /><span class={{ routine: shown === "saved" || shown === "saving" || shown === "draft" }}>
+        {words}
+      </span>
     </span>
   </Button>
 </div>

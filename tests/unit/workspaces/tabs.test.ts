@@ -1,9 +1,19 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/actions/run/source-run.ts";
+import { setDraft, unsavedDraft } from "../../../src/actions/saving/drafts.ts";
+import { writeScratch } from "../../../src/actions/scratch.ts";
 import { takeOver } from "../../../src/actions/tabs/take-over.ts";
+import {
+  createWorkspace,
+  deleteWorkspace,
+  renameWorkspace,
+  restoreWorkspace,
+} from "../../../src/actions/workspaces/manage.ts";
+import { prepareDesk } from "../../../src/app/update/prepare-desk.ts";
+import { standingOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
-import { openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
+import { openDesk, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
 
 const namesIn = (session) => session.workspace.nodes.map(({ name }) => name);
 
@@ -42,11 +52,64 @@ test("a tab that cannot save does not hand over", async () => {
 });
 
 test("even without the lock's help, a tab never writes over another's work", async () => {
-  const host = testHost({ locks: { tryAcquire: async () => () => {} } });
+  const host = testHost({ locks: { tryAcquire: async () => () => {}, isHeld: async () => false } });
   const [first, second] = [await openSession(host), await openSession(host)];
   setCells(first, { one: "SELECT 1" });
   await first.saver.saved();
   setCells(second, { two: "SELECT 2" });
   await expect(second.saver.saved()).rejects.toMatchObject({ code: "conflict" });
   expect([namesIn(second), namesIn(await reopen(first))]).toEqual([["two"], ["one"]]);
+});
+
+test("a scratch query typed before taking over is saved, and the other tab's stays in the history", async () => {
+  const first = await openSession();
+  const second = await openSession(first.host);
+  writeScratch(second, "SELECT 'mine'");
+  writeScratch(first, "SELECT 'theirs'");
+  expect(unsavedDraft(second.state.value)?.label).toBe("the scratch query");
+  await takeOver(second);
+  expect(unsavedDraft(second.state.value)).toBeUndefined();
+  const { scratch } = (await reopen(second)).workspace;
+  expect(scratch).toMatchObject({ sql: "SELECT 'mine'", history: [{ sql: "SELECT 'theirs'" }] });
+});
+
+test("a draft holds up a take-over, an update and a change of workspace, until it ends", async () => {
+  const desk = await openDesk();
+  const second = await openSession(desk.host);
+  setDraft(desk.session, "field", { label: "the value of rate" });
+  await expect(takeOver(second)).rejects.toThrow(/the value of rate is not saved/);
+  await expect(createWorkspace(desk, "August")).rejects.toThrow(/the value of rate is not saved/);
+  expect(await prepareDesk(desk)).toMatch(/the value of rate/);
+  setDraft(desk.session, "field", undefined);
+  expect(await prepareDesk(desk)).toBeUndefined();
+  await takeOver(second);
+  expect(second.state.value.readOnly).toBe(false);
+});
+
+test("a read-only tab tells whether the other tab still has the workspace", async () => {
+  const first = await openSession();
+  const second = await openSession(first.host);
+  await second.access.look();
+  expect(() => second.assertWritable()).toThrow(/is open in another tab/);
+  await first.close();
+  await second.access.look();
+  expect(() => second.assertWritable()).toThrow(/no longer open in the other tab/);
+});
+
+test("a workspace that another tab has deleted comes back only by being restored", async () => {
+  const first = await openDesk();
+  await renameWorkspace(first, "July");
+  await first.session.saver.saved();
+  const second = await openDesk(first.host);
+  const { id } = first.session;
+  writeScratch(second.session, "SELECT 1");
+  await deleteWorkspace(first, id);
+  await expect(takeOver(second.session)).rejects.toThrow(/July has been deleted/);
+  expect(await standingOf(first.host.database, id)).toBe("deleted");
+
+  await createWorkspace(first, "July");
+  await restoreWorkspace(second, id);
+  await second.session.saver.saved();
+  expect(second.session.workspace).toMatchObject({ name: "July 2", scratch: { sql: "SELECT 1" } });
+  expect(await standingOf(first.host.database, id)).toBe("present");
 });
