@@ -13,8 +13,7 @@ import { listSome } from "../../model/listed.ts";
 import { receive } from "../../model/reception.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { findNode, isWaiting, nodesOfKind } from "../../model/workspace.ts";
-import type { AssetKey } from "../../storage/keys.ts";
-import { rebuildableVersions, storable, wantedAssets } from "../saving/assets.ts";
+import { assetsFor, rebuildableVersions, storable } from "../saving/assets.ts";
 import type { Session } from "../session.ts";
 import { cachesAtHand, filesAtHand } from "./bundle-assets.ts";
 import { storeNew, type Desk } from "./desk.ts";
@@ -112,16 +111,11 @@ export function openBundle(desk: Desk, file: File, options: OpenOptions = {}): P
       throw signal?.aborted ? cancellation() : error;
     });
     const { contents, caches } = receive(sent.contents, sent.caches);
-    const wanted = wantedAssets(contents);
-    const assets = [
-      ...Array.from(files, ([sha256, blob]): [AssetKey, Blob] => [`file/${sha256}`, blob]),
-      ...Array.from(caches, ([version, blob]): [AssetKey, Blob] => [`cache/${version}`, blob]),
-    ].filter(([asset]) => wanted.has(asset));
 
     if (signal?.aborted) throw cancellation();
     await desk.settle();
     const workspace = { ...contents.workspace, name: await freeWorkspaceName(desk, contents.workspace.name) };
     if (signal?.aborted) throw cancellation();
-    await desk.show(await storeNew(desk.host, { ...contents, workspace }, new Map(assets)));
+    await desk.show(await storeNew(desk.host, { ...contents, workspace }, assetsFor(contents, files, caches)));
   });
 }
