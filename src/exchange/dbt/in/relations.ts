@@ -2,7 +2,7 @@ import { cteTest } from "../../../sql/mentions.ts";
 import { foldName, quoteIfNeeded } from "../../../sql/names.ts";
 import { parse } from "../../../sql/parse.ts";
 import { materializedCtes } from "../../../sql/scopes.ts";
-import { splice, type Splice } from "../../../sql/splice.ts";
+import { insertAt, splice, type Splice } from "../../../sql/splice.ts";
 import { isWordOrQuoted, keyAt } from "../../../sql/token-list.ts";
 import { contains, type Span } from "../../../sql/tokens.ts";
 import type { NamedTable } from "../../../sql/tree/tables.ts";
@@ -23,7 +23,13 @@ export function placeNames(sql: string, places: readonly Placed[], others: reado
     const text = quoteIfNeeded(/^\s*\./.test(sql.slice(place.end, place.end + 20)) ? place.identifier : place.name);
     return { ...place, text };
   });
-  const text = splice(sql, [...named, ...others]);
+  // dbt's names are in quotes, so `from"db"."orders"where` needs no spaces, as a bare name does.
+  const spaces = places.flatMap(({ start, end }) => [
+    ...(/\b(from|join)$/i.test(sql.slice(Math.max(0, start - 5), start)) ? [insertAt(start, " ")] : []),
+    ...(/^["`]\w/.test(sql.slice(end - 1, end + 1)) ? [insertAt(end, " ")] : []),
+  ]);
+  const all = [...spaces, ...named, ...others];
+  const text = splice(sql, all);
   const parsed = parse(text);
   const isCte = cteTest(parsed);
   const tables = new Map<number, NamedTable>();
@@ -32,7 +38,7 @@ export function placeNames(sql: string, places: readonly Placed[], others: reado
 
   const spans = new Map<Splice, Span>();
   let shift = 0;
-  for (const edit of [...named, ...others].sort((a, b) => a.start - b.start)) {
+  for (const edit of all.toSorted((a, b) => a.start - b.start)) {
     spans.set(edit, { start: edit.start + shift, end: edit.start + shift + edit.text.length });
     shift += edit.text.length - (edit.end - edit.start);
   }

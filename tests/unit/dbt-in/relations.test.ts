@@ -1,0 +1,8 @@
+import { expect, test } from "vitest";
+import { placeNames } from "../../../src/exchange/dbt/in/relations.ts";
+
+test("a name does not join up with the words that dbt's quoted one touched", () => {
+  const sql = 'select raw.id from"db"."main"."raw"where true';
+  const place = { start: sql.indexOf('"db"'), end: sql.indexOf("where"), name: "orders", identifier: "raw" };
+  expect(placeNames(sql, [place])).toBe("select raw.id from orders AS raw where true");
+});
