@@ -31,7 +31,13 @@ export const SourceSchema = v.object({
 export type Source = v.InferOutput<typeof SourceSchema>;
 
 /** What is known of a text that came in and could not be made into SQL. `templateOf` says whether it still holds. */
-export const TemplateSchema = v.object({ text: v.string(), inputs: v.array(IdSchema), reason: v.string() });
+export const TemplateSchema = v.object({
+  text: v.string(),
+  inputs: v.array(IdSchema),
+  reason: v.string(),
+  /** What dbt made of the text, for a person to accept, and the names that the nodes have in it. */
+  compiled: v.optional(v.object({ sql: v.string(), tables: v.array(v.object({ node: IdSchema, name: v.string() })) })),
+});
 export type Template = v.InferOutput<typeof TemplateSchema>;
 
 export const CellSchema = v.object({

@@ -3,6 +3,7 @@ import path from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { expectAccessible } from "../support/accessibility.ts";
 import { expect, test } from "../support/browser.ts";
+import { compiledProject } from "../support/dbt-shop.ts";
 import { Notebook } from "../support/notebook.ts";
 import { SHOP } from "../unit/bring-in/shop.ts";
 
@@ -51,6 +52,22 @@ test("a dropped dbt folder shows its lineage, and runs once it has its data", as
   await notebook.setSql("keyed", "SELECT id AS k FROM big_orders");
   await notebook.runStale();
   await notebook.expectRows("named", [["Ada"]]);
+});
+
+test("a model whose compiled SQL is in doubt says why, and runs after one click", async ({ page }) => {
+  const notebook = await Notebook.open(page);
+  const project = compiledProject("from {{ ref('t') }} {{ in_dev() }}", "from T where a > 2", {
+    in_dev: "{% if target.name == 'dev' %} where a > 2 {% endif %}",
+  });
+  await page.evaluate((files) => window.whence.importDbt(files), project);
+  await expect(page.getByText("it depends on the target").first()).toBeVisible();
+  await page.getByText("Show dbt's SQL").click();
+  await expect(page.getByText("from t where a > 2")).toBeVisible();
+  await expectAccessible(page);
+  await page.screenshot({ path: "/tmp/wt-e-scratch/offer.png" });
+  await notebook.button("Accept dbt's SQL").click();
+  await notebook.runStale();
+  await notebook.expectRows("m", [["3"]]);
 });
 
 test("a project comes in as a zip or through the menu, and SQL files become cells", async ({ page }, testInfo) => {

@@ -24,6 +24,26 @@ test("dbt renders the templates as the unit tests expect", () => {
   expect(compiled).toEqual(TEMPLATES.map(([, text]) => text));
 });
 
+test("dbt's own macros raise no doubt, but --empty and a macro that asks for the target do", async () => {
+  const texts = {
+    "dbt_project.yml": "name: p\nprofile: tea_shop",
+    "seeds/t.csv": "a\n1\n",
+    "macros/in_dev.sql": "{% macro in_dev() %}{% if target.name == 'dev' %} limit 1 {% endif %}{% endmacro %}",
+    "models/plain.sql": `select {{ dbt.hash(dbt.concat(['a', 'a'])) }}, a::{{ dbt.type_string() }},
+      {{ dbt.date_trunc('day', 'a') }}, {{ dbt.safe_cast('a', 'int') }} from {{ ref('t') }}`,
+    "models/limited.sql": "from {{ ref('t') }} {{ in_dev() }}",
+  };
+  const heldAfter = async (...flags: string[]) => {
+    const folder = written(texts);
+    runDbt(folder, "compile", ...flags);
+    const manifest = readFileSync(join(folder, "target/manifest.json"), "utf8");
+    const { models } = await readDbtProject(filesOf({ ...texts, "target/manifest.json": manifest }));
+    return Object.fromEntries(models.map(({ name, cannotRun }) => [name, cannotRun]));
+  };
+  expect(await heldAfter()).toEqual({ plain: undefined, limited: expect.stringContaining("the target") });
+  expect((await heldAfter("--empty")).plain).toContain("only a part of its tables");
+});
+
 test("dbt's own manifest agrees with what is read from the files", async () => {
   const folder = written(SHOP);
   runDbt(folder, "compile");

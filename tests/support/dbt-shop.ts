@@ -146,3 +146,31 @@ export const TEMPLATES: [template: string, text: string][] = [
   ["{% set t %} a$& {% endset %}{{ t | trim | replace('a', '$&') }}{{ 'abc'[1:] }}{{ [1, 2][-1] }}", "$&$&bc2"],
   ["{% if 'a' in ['b'] %}1{% elif none is none and 2 >= 2 %}2{% else %}3{% endif %}", "2"],
 ];
+
+/** A seed `t` of three rows, and a model `m` with its manifest. In `compiled`, T stands for the seed's table. */
+export function compiledProject(code: string, compiled: string, macros: Texts = {}): Texts {
+  const relation = '"db"."main"."t"';
+  const defined = Object.entries(macros).map(([name, body]) => [name, `{% macro ${name}() %}${body}{% endmacro %}`]);
+  const model = {
+    ...{ resource_type: "model", name: "m", package_name: "p", raw_code: code },
+    compiled_code: compiled.replaceAll("T", relation),
+    depends_on: { nodes: ["seed.p.t"], macros: defined.slice(0, 1).map(([name]) => `macro.p.${name}`) },
+  };
+  const manifest = {
+    metadata: { project_name: "p" },
+    nodes: {
+      "seed.p.t": { resource_type: "seed", name: "t", package_name: "p", relation_name: relation },
+      "model.p.m": model,
+    },
+    macros: Object.fromEntries(
+      defined.map(([name, text]) => [`macro.p.${name}`, { package_name: "p", macro_sql: text }]),
+    ),
+  };
+  return {
+    "dbt_project.yml": "name: p\nvars: {least: 0}",
+    "seeds/t.csv": "a\n1\n2\n3\n",
+    "models/m.sql": code,
+    "macros/all.sql": defined.map(([, text]) => text).join("\n"),
+    "target/manifest.json": JSON.stringify(manifest),
+  };
+}

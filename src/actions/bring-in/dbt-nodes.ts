@@ -42,8 +42,10 @@ export function nodesOfProject(project: DbtProject, plans: ReadonlyMap<string, S
     return withAnnotations(source, table);
   };
   const cellOf = (model: DbtModel): TableNode => {
-    const { sql, cannotRun: reason } = model;
-    const template = reason === undefined ? undefined : { text: sql, inputs: model.inputs.map(idOf), reason };
+    const { sql, cannotRun: reason, compiledSql } = model;
+    const tables = model.inputs.map((name) => ({ node: idOf(name), name }));
+    const offer = compiledSql === undefined ? {} : { compiled: { sql: compiledSql, tables } };
+    const template = reason === undefined ? undefined : { text: sql, inputs: model.inputs.map(idOf), reason, ...offer };
     return withAnnotations({ kind: "cell", ...common(model), sql, ...(template && { template }) }, model);
   };
   return [

@@ -22,7 +22,7 @@ export interface DbtImport {
   counts: Record<Node["kind"] | "check", number>;
   /** The sources that wait for a file. */
   waiting: string[];
-  cannotRun: { name: string; reason: string }[];
+  cannotRun: { name: string; reason: string; compiledSql?: string }[];
   notCarried: string[];
 }
 
@@ -95,7 +95,9 @@ export async function importDbt(desk: Desk, input: DbtInput): Promise<DbtImport>
       report: reports.length,
     },
     waiting: nodes.filter(isWaiting).map(({ name }) => name),
-    cannotRun: models.flatMap(({ name, cannotRun: reason }) => (reason === undefined ? [] : [{ name, reason }])),
+    cannotRun: models.flatMap(({ name, cannotRun: reason, compiledSql }) =>
+      reason === undefined ? [] : [{ name, reason, ...(compiledSql !== undefined && { compiledSql }) }],
+    ),
     notCarried,
   };
 }

@@ -28,7 +28,8 @@ export interface Whence {
     workspace: string;
     counts: Record<"source" | "cell" | "check" | "parameter" | "report", number>;
     waiting: string[];
-    cannotRun: { name: string; reason: string }[];
+    /** With `compiledSql`, the model waits for someone to accept that SQL, as `setCell(name, compiledSql)` does. */
+    cannotRun: { name: string; reason: string; compiledSql?: string }[];
     notCarried: string[];
   }>;
 

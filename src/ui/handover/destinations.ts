@@ -25,7 +25,7 @@ export const DESTINATIONS: readonly Destination[] = [
   {
     name: "OpenLineage events",
     what: "The run history, with its files, columns and checks, for a data catalogue.",
-    holds: "Holds no rows. SQL, parameters, errors and check results can quote values.",
+    holds: "Holds names, row counts and your SQL as written, and no value from the data.",
     write: async (session) => (await import("../../actions/export/openlineage.ts")).exportOpenLineage(session),
   },
 ];

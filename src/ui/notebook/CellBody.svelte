@@ -3,6 +3,7 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness.ts";
   import type { Cell } from "../../model/workspace.ts";
+  import CompiledOffer from "../bring-in/CompiledOffer.svelte";
   import SqlEditor from "../editor/SqlEditor.svelte";
   import Callout from "../parts/Callout.svelte";
   import { STATES } from "../parts/states.ts";
@@ -47,6 +48,7 @@
     {#if status.state === "failed"}<pre>{isolateRuns(status.reason)}</pre>{:else}{isolateRuns(status.reason)}{/if}
     {#if result}<span>The rows below are out of date, from {dateAndTime(result.startedAt)}.</span>{/if}
   </Callout>
+  <CompiledOffer {cell} />
 {:else if result?.repeatable === false}
   <Callout tone="running" icon={Info}>It uses randomness, so another run may give other rows.</Callout>
 {/if}

@@ -108,7 +108,9 @@ test("a manifest alone gives the same graph and checks, and its seeds wait", asy
   const sorted = ({ checks }: DbtProject) => checks.map((check) => JSON.stringify(check)).sort();
   expect(graphOf(project)).toEqual({ ...GRAPH, recent: ["orders"] });
   expect(sorted(project)).toEqual(sorted(await readDbtProject(filesOf(SHOP))));
-  expect(project.models.filter(({ sql, cannotRun }) => cannotRun ?? /__dbt__|"main"/.test(sql))).toEqual([]);
+  expect(project.models.filter(({ sql, compiledSql = sql }) => /__dbt__|"main"|\{/.test(compiledSql))).toEqual([]);
+  // It does not say which values their vars had.
+  expect(project.models.flatMap(({ name, cannotRun }) => (cannotRun ? name : []))).toEqual(["orders", "recent"]);
   expect(project.tables.map(({ file }) => file)).toEqual([undefined, undefined, undefined, undefined]);
 });
 

@@ -50,6 +50,7 @@ export function genericChecks(context: Context, reads: VarRead[]): DbtCheck[] {
 export function singularCheck(test: Resource, draft: Draft, sql: string, { notes }: Context): DbtCheck[] {
   return checkOrNote(labelOf(test), notes, () => {
     if (draft.cannotRun) throw new Refusal("bad-check", draft.cannotRun);
+    if (draft.doubt) throw new Unsupported(draft.doubt);
     const node = draft.places.at(0)?.name ?? draft.inputs.at(0);
     if (node === undefined) throw new Unsupported("it reads no model, seed or source");
     return [node, { kind: "query", title: test.name, sql }, severityOf(test.config, labelOf(test), notes)];

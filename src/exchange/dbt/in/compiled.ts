@@ -3,7 +3,6 @@ import { isWordOrQuoted, keyAt, matchBrackets } from "../../../sql/token-list.ts
 import { tokenize } from "../../../sql/tokens.ts";
 import { groupedBy, type Resource } from "./contents.ts";
 import type { Context } from "./context.ts";
-import { piecesOf } from "./jinja/syntax.ts";
 import { Unsupported } from "./jinja/values.ts";
 import type { Placed } from "./relations.ts";
 
@@ -26,17 +25,6 @@ function withoutInjectedCtes(sql: string): string {
     next = close + 2;
   }
   return splice(sql, [{ start: tokens[first].start, end: tokens[next - 1].end, text: "" }]);
-}
-
-/** Whether the SQL that only a later run gets is plainly absent, so that this was compiled as a full build. */
-function isFullBuild(code: string, compiled: string): boolean {
-  const pieces = piecesOf(code);
-  const squeezed = (text: string): string => text.replace(/\s+/g, "");
-  return pieces.every(({ kind, text }, index) => {
-    if (kind !== "tag" || !/\bis_incremental\b/.test(text)) return true;
-    const isPlain = /^\{%-?\s*if\s+is_incremental\(\s*\)\s*-?%\}$/.test(text);
-    return isPlain && !squeezed(compiled).includes(squeezed(pieces[index + 1].text));
-  });
 }
 
 /** Finds the nodes in a manifest's compiled SQL. */
@@ -81,7 +69,7 @@ export function readCompiled(
       break;
     }
   }
-  if (readsItself || (resource.config.materialized === "incremental" && !isFullBuild(resource.code, compiled))) {
+  if (readsItself) {
     throw new Unsupported("its compiled SQL may select only the rows that are new since dbt last ran");
   }
   return { text, places };

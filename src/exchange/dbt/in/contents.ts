@@ -49,6 +49,13 @@ export interface Exposure {
   dependsOn: (string | Call)[];
 }
 
+export interface Macro {
+  name: string;
+  text: string;
+  /** The manifest and the project's files disagree about it. */
+  isChanged?: boolean;
+}
+
 /** A project in dbt's terms. */
 export interface Contents {
   name: string;
@@ -59,6 +66,8 @@ export interface Contents {
   vars?: ReadonlyMap<string, unknown>;
   /** The text of the project's own macros. */
   macros: string;
+  /** Those behind a manifest's compiled SQL, dbt's own and the packages' too. */
+  compiledMacros?: Macro[];
   notes: string[];
 }
 
@@ -90,6 +99,11 @@ export function layered(...layers: Settings[]): Settings {
     Object.fromEntries(layers.flatMap((layer) => Object.entries(mappingOf(layer[key]))));
   const all: Settings = Object.fromEntries(layers.flatMap((layer) => Object.entries(layer)));
   return { ...all, meta: merged("meta"), column_types: merged("column_types") };
+}
+
+/** `cents`, of macro.shop.cents. */
+export function nameInId(id: string): string {
+  return id.slice(id.lastIndexOf(".") + 1);
 }
 
 export function labelOf({ kind, source, name, version }: Resource): string {

@@ -1,4 +1,5 @@
 import type { Contents, Resolver, Resource } from "./contents.ts";
+import type { MacroIndex } from "./doubts.ts";
 import type { Exported } from "./exported.ts";
 import type { Budget } from "./jinja/render.ts";
 
@@ -12,6 +13,7 @@ export interface Context {
   byRelation: ReadonlyMap<string, readonly Resource[]>;
   /** The macros that the project defines, which may stand in for dbt's own. */
   ownMacros: ReadonlySet<string>;
+  compiledMacros: MacroIndex;
   nameOf: (resource: Resource) => string;
   notes: string[];
 }

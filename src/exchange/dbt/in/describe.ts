@@ -4,6 +4,7 @@ import { genericChecks, recordedChecks, singularCheck } from "./all-checks.ts";
 import { relationsOf } from "./compiled.ts";
 import { labelOf, namesInShort, mappingOf, resolverOf, type Contents, type Resource } from "./contents.ts";
 import type { Context } from "./context.ts";
+import { indexMacros } from "./doubts.ts";
 import { draftOf, type Draft } from "./draft.ts";
 import { readExported, tableMeta } from "./exported.ts";
 import type { Budget } from "./jinja/render.ts";
@@ -35,6 +36,7 @@ export async function describeProject(contents: Contents, budget: Budget): Promi
     byId: new Map(resources.map((resource) => [resource.id, resource])),
     byRelation: relationsOf(resources),
     ownMacros: new Set(macros.map(([, kind, name]) => (kind === "test" ? `test_${name}` : name))),
+    compiledMacros: indexMacros(contents.compiledMacros ?? []),
     nameOf: ({ id, name }) => nodeNames.get(seeded.get(id)?.id ?? id) ?? name,
   };
 
@@ -91,7 +93,9 @@ function modelOf(
   const unread = draft.inputs.filter((input) => !read.has(input));
   if (unread.length > 0)
     context.notes.push(`In dbt, ${model.name} also comes after ${namesInShort(unread)}, which its SQL does not read.`);
-  return { ...model, inputs: [...read] };
+  if (!draft.doubt) return { ...model, inputs: [...read] };
+  const cannotRun = `It does not run yet, because ${draft.doubt}. Accept dbt's SQL, or edit it into plain SQL.`;
+  return { ...model, sql: resource.code, inputs: [...read], cannotRun, compiledSql: sql };
 }
 
 function settingsLeftOut(nodes: readonly Resource[]): string[] {

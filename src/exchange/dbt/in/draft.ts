@@ -3,6 +3,7 @@ import { tokenize } from "../../../sql/tokens.ts";
 import { readCompiled } from "./compiled.ts";
 import { labelOf, type Resource } from "./contents.ts";
 import type { Context } from "./context.ts";
+import { doubtAbout } from "./doubts.ts";
 import { parameterMacros } from "./exported.ts";
 import { literalCalls, tagsOf, type Call } from "./jinja/calls.ts";
 import { evaluateArguments } from "./jinja/expressions.ts";
@@ -22,6 +23,8 @@ export interface Draft {
   inputs: string[];
   /** Whether the text is dbt's own, with the vars written in. */
   isCompiled?: boolean;
+  /** Why that text must not run unasked, as a clause. */
+  doubt?: string;
   cannotRun?: string;
 }
 
@@ -101,18 +104,18 @@ export function draftOf(resource: Resource, context: Context): Draft {
 
   const own = attempt(() => rendered(resource, context, inputs));
   const fromDbt = compiled === undefined ? undefined : attempt(() => readCompiled(resource, compiled, context));
-  if (fromDbt && !(fromDbt instanceof Unsupported)) {
-    // Where both agree, the rendered text is the one that knows its vars.
-    if (!(own instanceof Unsupported) && (context.exported || sameTokens(own, fromDbt)))
-      return { ...own, inputs: [...inputs] };
-    if (!(own instanceof Unsupported)) {
-      notes.push(
-        `The ${labelOf(resource)} has the manifest's SQL, which differs from what its file gives now. Run dbt compile again if a var has changed.`,
-      );
+  const isRead = fromDbt && !(fromDbt instanceof Unsupported);
+  if (!(own instanceof Unsupported)) {
+    if (isRead && !context.exported && !sameTokens(own, fromDbt)) {
+      notes.push(`The ${labelOf(resource)} has the SQL that its text gives now, which differs from the manifest's.`);
     }
-    return { ...fromDbt, slots: [], reads: [], inputs: [...inputs], isCompiled: true };
+    return { ...own, inputs: [...inputs] };
   }
-  if (!(own instanceof Unsupported)) return { ...own, inputs: [...inputs] };
+  if (isRead) {
+    const why = doubtAbout(resource, fromDbt, context.compiledMacros);
+    const doubt = why && `the SQL that dbt compiled may differ from a full, current build: ${why}`;
+    return { ...fromDbt, slots: [], reads: [], inputs: [...inputs], isCompiled: true, doubt };
+  }
   if (fromDbt)
     return refused(
       `${own.message}, and ${fromDbt.message}`,

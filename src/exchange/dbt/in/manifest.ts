@@ -1,7 +1,16 @@
 import * as v from "valibot";
 import { messageOf } from "../../../model/refusal.ts";
-import { layered, namesInShort, listOf, resolverOf, ScalarSchema, SettingsSchema, TextSchema } from "./contents.ts";
-import type { Contents, GenericTest, Resource } from "./contents.ts";
+import {
+  layered,
+  nameInId,
+  namesInShort,
+  listOf,
+  resolverOf,
+  ScalarSchema,
+  SettingsSchema,
+  TextSchema,
+} from "./contents.ts";
+import type { Contents, GenericTest, Macro, Resource } from "./contents.ts";
 import { literalCalls } from "./jinja/calls.ts";
 import { checked, malformed, textOf } from "./malformed.ts";
 
@@ -53,8 +62,7 @@ const ManifestSchema = v.object({
 
 export interface Manifest extends Contents {
   adapter?: string;
-  /** The text of each of the project's own macros. */
-  macroTexts: string[];
+  compiledMacros: (Macro & { isOwn: boolean })[];
 }
 
 function parseJson(path: string, text: string): unknown {
@@ -104,11 +112,12 @@ export async function readManifest(path: string, blob: Blob): Promise<Manifest> 
     ...(Object.keys(disabled).length > 0 ? [`Disabled, and so left out: ${namesInShort(Object.keys(disabled))}.`] : []),
     ...(others.length > 0 ? [`Whence has no place for these: ${namesInShort(others)}.`] : []),
   ];
-  const macroTexts = Object.values(manifest.macros).flatMap((macro) =>
-    macro.package_name === name ? macro.macro_sql : [],
-  );
+  const compiledMacros = Object.entries(manifest.macros).map(([id, macro]) => {
+    return { name: nameInId(id), text: macro.macro_sql, isOwn: macro.package_name === name };
+  });
+  const macros = compiledMacros.flatMap(({ text, isOwn }) => (isOwn ? text : [])).join("\n");
   const adapter = manifest.metadata.adapter_type ?? undefined;
-  return { name, resources, tests, exposures, notes, adapter, macroTexts, macros: macroTexts.join("\n") };
+  return { name, resources, tests, exposures, notes, adapter, compiledMacros, macros };
 }
 
 function resourceOf(id: string, node: ManifestNode): Resource | undefined {

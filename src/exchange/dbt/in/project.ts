@@ -46,6 +46,8 @@ export interface DbtModel extends Annotated {
   inputs: string[];
   /** Why it cannot run, as a sentence with the way out. */
   cannotRun?: string;
+  /** What dbt compiled, over plain node names, where it cannot run only because that is in doubt. */
+  compiledSql?: string;
 }
 
 export interface DbtCheck {

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { acceptCompiled } from "../../actions/bring-in/accept-compiled.ts";
+  import { templateOf } from "../../model/reading.ts";
+  import type { Cell } from "../../model/workspace.ts";
+  import Button from "../parts/Button.svelte";
+  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { attempt } from "../shell/messages.svelte.ts";
+
+  const { cell }: { cell: Cell } = $props();
+  const live = getLiveSession();
+  const compiled = $derived(templateOf(cell)?.compiled);
+</script>
+
+{#if compiled}
+  <div>
+    <details>
+      <summary>Show dbt's SQL</summary>
+      <pre>{compiled.sql}</pre>
+    </details>
+    <Button disabled={live.readOnly} onclick={() => attempt(() => acceptCompiled(live.session, cell.id))}>
+      Accept dbt's SQL
+    </Button>
+  </div>
+{/if}
+
+<style>
+  div {
+    display: flex;
+    align-items: start;
+    gap: var(--space-3);
+    padding: 6px var(--space-3);
+    font-size: var(--text-sm);
+  }
+
+  details {
+    flex: 1;
+    min-width: 0;
+  }
+
+  summary {
+    color: var(--text-muted);
+    line-height: var(--control-height);
+    cursor: pointer;
+  }
+
+  pre {
+    margin: 0;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+</style>
