@@ -7,7 +7,16 @@ import { buildGraph } from "../model/graph.ts";
 import { newId } from "../model/ids.ts";
 import { tableOf, versionOf } from "../model/outcomes.ts";
 import { Refusal } from "../model/refusal.ts";
-import { findByName, findNode, getNode, isTableNode, newCell, type Node, type NodeId } from "../model/workspace.ts";
+import {
+  findByName,
+  findNode,
+  getNode,
+  isInDoubt,
+  isTableNode,
+  newCell,
+  type Node,
+  type NodeId,
+} from "../model/workspace.ts";
 import { addCell } from "./nodes.ts";
 import { openScope } from "./open-table.ts";
 import { executeCell } from "./run/execute.ts";
@@ -66,6 +75,8 @@ async function build(
   const graph = { ...analysis.graph, inputs: new Map(analysis.graph.inputs).set(cell.id, ids) };
   const clock = localClock(session.host.now());
   for (;;) {
+    const doubted = ids.map((id) => getNode(workspace, id)).find(isInDoubt);
+    if (doubted) throw new Refusal("in-doubt", `${doubted.name} has a question about its file. Answer it first.`);
     const scope = await openScope(session, { ...analysis, graph }, cell, clock, signal);
     try {
       const built = await executeCell(session.host, cell, scope, signal);

@@ -1,10 +1,13 @@
 import { counted } from "../model/counted.ts";
 import { sha256Of } from "../model/hash.ts";
+import { openQuestions, withAnswer } from "../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import { foldName } from "../sql/names.ts";
+import { Asking, type Ask } from "./asking.ts";
 import { columnNotices, spellingNotices } from "./differences.ts";
 import { driftNotices } from "./drift.ts";
+import { effectsOf, summarise } from "./effects.ts";
 import { overridesFor, rangeNotices } from "./inherited-range.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
 import { headersOf, matchColumns, type Match } from "./match-columns.ts";
@@ -19,6 +22,10 @@ import { decideColumn, type Decision } from "./typing/decide.ts";
 import type { Part } from "./typing/part.ts";
 import { profileColumn } from "./typing/profile.ts";
 
+/** Trying a choice plans the whole source again. The other questions get their effects as their turn comes. */
+const MOST_TRIED = 5;
+const MOST_CELLS_TRIED = 200_000;
+
 export interface ParsedFile extends FileGrid {
   file: FileToRead;
 }
@@ -30,9 +37,10 @@ export interface Planned {
   decisions: Decision[];
 }
 
-function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe): Table {
+function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ask: Ask): Table {
   const headers = new Set(recipe.columns.flatMap(headersOf));
   const table = findTable(grid, overridesFor(file, grid, recipe.overrides, headers), {
+    ask,
     headers,
     headerRows:
       recipe.overrides.headerRows === undefined && !recipe.overrides.range ? file.account?.headerRows : undefined,
@@ -42,7 +50,7 @@ function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe): Table {
   return table;
 }
 
-function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean): Map<number, Part> {
+function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean, ask: Ask): Map<number, Part> {
   const scratch = new Scratch();
   const neighbours = table.columns.map((column) => {
     scratch.reset();
@@ -50,14 +58,15 @@ function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean): Ma
       ? undefined
       : profileColumn(table.grid, cellsOf(table, column, 0, table.rows.length, scratch.allocate));
   });
-  const shared = { file: file.name, table, delimiter: text?.delimiter, neighbours };
+  const shared = { file: file.name, table, delimiter: text?.delimiter, neighbours, ask };
   return new Map(
     table.columns.map((column, index) => [column.position, { ...shared, column, profile: neighbours[index] }]),
   );
 }
 
 function describeFile(parsed: ParsedFile, table: Table, index: number, matches: Match[]): [SourceFile, Notice[]] {
-  const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange, trimmedFrom } = parsed.file;
+  const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange, answers, trimmedFrom } =
+    parsed.file;
   const columns = matches.map(({ inFiles }) => inFiles[index]?.position ?? null);
   const names = new Map(columns.map((position, at) => [position, matches[at].column.name]));
   const nameOf = (position: number): string => names.get(position) ?? "";
@@ -70,14 +79,25 @@ function describeFile(parsed: ParsedFile, table: Table, index: number, matches: 
     ...(trimmedFrom && { trimmedFrom }),
     ...(drift && { drift }),
     ...(inheritedRange && { inheritedRange }),
+    ...(answers && { answers }),
+    ...(parsed.file.recorded && { recorded: true as const }),
   };
   const notices = [...parsed.notices, ...tableNotices(table, nameOf)].map((notice) => ({ ...notice, file: name }));
   return [{ name, sha256, size, importedAt, sheet, ...found }, notices];
 }
 
+/** Raise it when the same files and recipe come to give other rows, or a stored table would pass for a new reading. */
+const RULES = 2;
+
 /** Of just what determines the rows: not of when a file came, nor of its name unless that is a column. */
-function versionOf(files: SourceFile[], decisions: Decision[], { overrides, fileNameColumn }: Recipe): Promise<string> {
+function versionOf(
+  files: SourceFile[],
+  decisions: Decision[],
+  { overrides, fileNameColumn, answers }: Recipe,
+): Promise<string> {
   const determinants = [
+    RULES,
+    [answers, files.map((file) => file.answers)],
     files.map(({ sha256, sheet, text, columns, rowCount, account }) => [
       sha256,
       sheet,
@@ -103,9 +123,11 @@ function fileNameColumns({ columns, fileNameColumn }: Recipe): string[] {
 }
 
 /** Finds each file's table, lines their columns up with the recipe's, and types each column over all the files. */
-export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+  const asking = new Asking(recipe);
+  const asks = parsed.map(({ file }) => asking.about(file));
   const fileNames = parsed.map(({ file }) => file.name);
-  const tables = parsed.map((each) => tableOf(each, recipe));
+  const tables = parsed.map((each, index) => tableOf(each, recipe, asks[index]));
   const extraNames = fileNameColumns(recipe);
   const matches = matchColumns(recipe.columns, tables, extraNames);
   const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
@@ -115,7 +137,9 @@ export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<
     throw tooLarge(fileNames.join(" with "), `it makes ${size}, and the limit is ${counted(MAX_TABLE_CELLS, "cell")}`);
   }
 
-  const parts = parsed.map((each, index) => partsOf(each, tables[index], recipe.overrides.allText === true));
+  const parts = parsed.map((each, index) =>
+    partsOf(each, tables[index], recipe.overrides.allText === true, asks[index]),
+  );
   const decisions = present.map(({ column, inFiles }) =>
     decideColumn(
       column,
@@ -139,5 +163,28 @@ export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<
   const version = await versionOf(files, decisions, recipe);
   const typed = [...columns, ...extraNames.map((name) => ({ name, type: TEXT }))];
   const table = { version, columns: typed.map(({ name, type }) => ({ name, type })), rowCount };
-  return { plan: { files, recipe: { ...recipe, columns }, notices, table }, tables, decisions };
+  return {
+    plan: { files, recipe: { ...recipe, columns }, notices, questions: asking.questions, table },
+    tables,
+    decisions,
+  };
+}
+
+/** Each choice is tried, so that its effect is what a click on it will really do. */
+export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+  const planned = await planByAnswers(parsed, recipe);
+  const { rowCount, columns } = planned.plan.table;
+  const open = openQuestions(planned.plan).slice(0, rowCount * columns.length > MOST_CELLS_TRIED ? 1 : MOST_TRIED);
+  const present = open.length > 0 ? summarise(planned) : new Map();
+  for (const question of open) {
+    const summaries = [present];
+    for (const { value } of question.choices.slice(1)) {
+      const tried = withAnswer({ files: parsed.map(({ file }) => file), recipe }, question, value);
+      const files = parsed.map((each, index) => ({ ...each, file: tried.files[index] }));
+      summaries.push(summarise(await planByAnswers(files, tried.recipe)));
+    }
+    const effects = effectsOf(summaries, question.column);
+    question.choices = question.choices.map((choice, index) => ({ ...choice, effect: effects[index] }));
+  }
+  return planned;
 }

@@ -1,3 +1,4 @@
+import type { Question } from "../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
 import type { TableInfo, Value } from "../model/table.ts";
 import type { Preview } from "./preview/previews.ts";
@@ -23,6 +24,7 @@ export interface SourcePlan {
   files: SourceFile[];
   recipe: Recipe;
   notices: Notice[];
+  questions: Question[];
   table: TableInfo;
 }
 

@@ -8,6 +8,7 @@ import { reportProblem } from "./report/problems.ts";
 import {
   findNode,
   getNode,
+  isInDoubt,
   isWaiting,
   type Cell,
   type Node,
@@ -31,7 +32,7 @@ export type Status =
   | { state: "fresh" }
   | { state: "stale"; why: Staleness; reason: string }
   | { state: "failed"; why: "cycle" | "template" | "error"; reason: string }
-  /** `check` is the id of the check on `origin`, where it is that and not the node that failed. A source that waits for a file is its own origin. */
+  /** `check` is the id of the check on `origin`, where it is that and not the node that failed. A source that waits for a file or an answer is its own origin. */
   | { state: "blocked"; origin: NodeId; check?: string; reason: string };
 
 /** All that is derived from a workspace and what its cells last gave. */
@@ -51,6 +52,13 @@ const FRESH: Status = { state: "fresh" };
 export function judgeNode(analysis: Analysis, node: Node): Status {
   if (node.kind === "report") return judgeReport(analysis, node);
   if (isWaiting(node)) return { state: "blocked", origin: node.id, reason: `${node.name} is waiting for a file.` };
+  if (isInDoubt(node)) {
+    return {
+      state: "blocked",
+      origin: node.id,
+      reason: `${node.name} has a question about its file. Answer it on its card.`,
+    };
+  }
   return node.kind === "cell" ? judgeCell(analysis, node) : FRESH;
 }
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { AnswersSchema } from "./question.ts";
 import { CountSchema, Sha256Schema } from "./table.ts";
 
 /** Rows and columns count from 1, as in a spreadsheet. A text file's row is the line on which its record starts. */
@@ -62,6 +63,8 @@ export const RecipeSchema = v.object({
   columns: v.array(RecipeColumnSchema),
   /** The name of a last column, after `columns`, that holds the name of each row's file. */
   fileNameColumn: v.optional(v.string()),
+  /** The answers that are rules for every file. */
+  answers: v.optional(AnswersSchema),
 });
 export type Recipe = v.InferOutput<typeof RecipeSchema>;
 
@@ -123,6 +126,10 @@ export const SourceFileSchema = v.object({
   drift: v.optional(v.array(DriftSchema)),
   /** A range that was chosen for an earlier file. While it is the recipe's, it is fitted to this file's header. */
   inheritedRange: v.optional(RangeSchema),
+  /** It was stored in format 1, whose rules may have found other rows in it. `account` says which. */
+  recorded: v.optional(v.literal(true)),
+  /** The answers that hold for this file alone. */
+  answers: v.optional(AnswersSchema),
 });
 export type SourceFile = v.InferOutput<typeof SourceFileSchema>;
 

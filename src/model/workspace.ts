@@ -4,6 +4,7 @@ import { AnnotationsSchema } from "./annotations.ts";
 import { newId } from "./ids.ts";
 import { ParameterValueSchema } from "./parameter.ts";
 import { EMPTY_PLAN, PlanSchema } from "./plan.ts";
+import { openQuestions, QuestionSchema } from "./question.ts";
 import { newRecipe, NoticeSchema, RecipeSchema, SourceFileSchema } from "./recipe.ts";
 import { Refusal } from "./refusal.ts";
 import { IdSchema, TableInfoSchema, type Column } from "./table.ts";
@@ -25,6 +26,8 @@ export const SourceSchema = v.object({
   files: v.array(SourceFileSchema),
   recipe: RecipeSchema,
   notices: v.array(NoticeSchema),
+  /** All that its files raise, answered or not. */
+  questions: v.optional(v.array(QuestionSchema), []),
   table: TableInfoSchema,
   ...AnnotationsSchema.entries,
 });
@@ -109,12 +112,27 @@ export function newCell(name: string, sql: string): Cell {
 
 export function newWaitingSource(name: string, columns: Column[] = []): Source {
   const table = { version: newId(), columns, rowCount: 0 };
-  return { kind: "source", id: newId(), name, description: "", files: [], recipe: newRecipe(null), notices: [], table };
+  return {
+    kind: "source",
+    id: newId(),
+    name,
+    description: "",
+    files: [],
+    recipe: newRecipe(null),
+    notices: [],
+    questions: [],
+    table,
+  };
 }
 
 /** A source that has no file yet. It has no table either, not even an empty one. */
 export function isWaiting(node: Node | undefined): boolean {
   return node?.kind === "source" && node.files.length === 0;
+}
+
+/** A source with a question that has no answer yet. Its table is only one way of reading its files. */
+export function isInDoubt(node: Node | undefined): boolean {
+  return node?.kind === "source" && openQuestions(node).length > 0;
 }
 
 export function newReport(name: string, text: string): Report {

@@ -58,7 +58,7 @@ function freshNode(session: Session, id: NodeId): Viewable {
   if (status.state === "fresh") return viewableNode(session, id);
   throw new Refusal(
     "not-fresh",
-    `${getNode(session.workspace, id).name} is ${status.state}. Run it before you save it.`,
+    `${getNode(session.workspace, id).name} is ${status.state}. ${status.state === "blocked" ? status.reason : "Run it before you save it."}`,
   );
 }
 

@@ -8,7 +8,7 @@ import { storedFiles, withReading } from "./reader.ts";
 import { checkReaders } from "./readers-check.ts";
 
 /** Builds the source again from stored files, as `change` lists them. */
-async function reread(session: Session, id: NodeId, change: (source: Source) => Source): Promise<void> {
+export async function reread(session: Session, id: NodeId, change: (source: Source) => Source): Promise<void> {
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
   session.assertWritable();
   await session.work({ kind: "import", label: `Reading ${present().name}` }, (control) =>

@@ -40,6 +40,10 @@ export interface Whence {
   replaceFile(source: string, file: File): Promise<Imported>;
   /** Reads the file by the source's saved recipe, after its present files. */
   appendFile(source: string, file: File): Promise<Imported>;
+  /** What must be settled before the source's rows can be relied on. Until then it is "blocked". */
+  questions(source: string): Promise<{ id: string; message: string; choices: string[] }[]>;
+  /** `choice` is one of the question's `choices`. The recipe keeps it for later files. */
+  answer(source: string, id: string, choice: string): Promise<void>;
   /** Cells as the workbook stores them ("B3"), which is what the sheet viewer shows. */
   readCells(file: File, sheet: string, refs: string[]): Promise<SheetCell[]>;
 

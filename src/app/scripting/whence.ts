@@ -4,14 +4,16 @@ import { rerunHere } from "../../actions/run/rerun-here.ts";
 import { runStale } from "../../actions/run/source-run.ts";
 import type { Session } from "../../actions/session.ts";
 import { addFile } from "../../actions/sources/add.ts";
+import { answerQuestion } from "../../actions/sources/answer.ts";
 import { appendFile } from "../../actions/sources/append.ts";
 import { readCells } from "../../actions/sources/read-cells.ts";
 import { replaceFile } from "../../actions/sources/replace.ts";
 import { exportBundle, openBundle } from "../../actions/workspaces/bundle.ts";
 import type { Desk } from "../../actions/workspaces/desk.ts";
 import { createWorkspace, findWorkspace, openWorkspace } from "../../actions/workspaces/manage.ts";
+import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { findByName, getByName, newReport, type NodeId } from "../../model/workspace.ts";
+import { asKind, findByName, getByName, newReport, type NodeId } from "../../model/workspace.ts";
 import { describeNodes, exported, imported, pastRuns } from "./answers.ts";
 import type { Whence } from "./api.ts";
 import {
@@ -62,6 +64,16 @@ export function createWhence(opening: Promise<Desk>): Whence {
       change((session) => replaceFile(session, idOf(session, source), file(next))).then(imported),
     appendFile: (source, next) =>
       change((session) => appendFile(session, idOf(session, source), file(next))).then(imported),
+    questions: (source) =>
+      read((session) =>
+        openQuestions(asKind(getByName(session.workspace, text(source, "source")), "source")).map((question) => ({
+          id: questionKey(question),
+          message: question.message,
+          choices: question.choices.map(choiceText),
+        })),
+      ),
+    answer: (source, id, choice) =>
+      change((session) => answerQuestion(session, idOf(session, source), text(id, "id"), text(choice, "choice"))),
     readCells: (workbook, sheet, refs) =>
       read((session) => readCells(session, file(workbook), text(sheet, "sheet"), references(refs))),
 

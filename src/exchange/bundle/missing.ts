@@ -10,7 +10,7 @@ function waiting(source: Source): Source {
   const [what, steps] = source.files.length > 1 ? ["them", "the first, and append the others"] : ["it", "that file"];
   const message = `It read ${names}, and the bundle could not hold ${what}. Give it ${steps}. Its import settings are kept.`;
   const table = { version: newId(), columns: source.table.columns, rowCount: 0 };
-  return { ...source, files: [], notices: [{ code: "files-lost", message }], table };
+  return { ...source, files: [], notices: [{ code: "files-lost", message }], questions: [], table };
 }
 
 /** A source that lacks any of its files waits for them, since a part would pass for the whole. Such a run is a record. */

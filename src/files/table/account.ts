@@ -84,10 +84,6 @@ function totalNotices(table: Table, nameOf: NameOf): Notice[] {
     const message = `Kept ${counted(rows.length, "row")} called "Total" or the like as data, since the other rows do not add up to it: row ${listSome(rows.map(String))}. If it is a total, filter it out.`;
     notices.push({ code: "total-kept", message, row: rows[0] });
   }
-  for (const row of table.lookalikeTotals.map((stored) => grid.rowNumbers[stored])) {
-    const message = `Row ${row} equals the sum of the rows above it, and is kept as data. If it is a total, end the range above it.`;
-    notices.push({ code: "total-kept", message, row });
-  }
   return notices;
 }
 

@@ -1,9 +1,11 @@
 import type { LeftOutReason } from "../../model/recipe.ts";
+import type { Ask } from "../asking.ts";
 import { NO_CELL, type Grid } from "../grid.ts";
 import type { DecimalMark } from "../values/number.ts";
+import { quote } from "../wording.ts";
 import { firstNoteRow, thinLastLines } from "./footer.ts";
 import { Ledger } from "./ledger.ts";
-import { lineAt, linesFrom, nextFilled, type Line, type Region } from "./region.ts";
+import { headerKey, lineAt, linesFrom, nextFilled, type Line, type Region } from "./region.ts";
 import { TotalJudge, totalLabel, type TotalRow } from "./totals.ts";
 import { statesUnits } from "./units.ts";
 
@@ -26,7 +28,6 @@ export interface Body {
   ledger: Ledger;
   totals: TotalRow[];
   doubtfulTotals: number[];
-  lookalikeTotals: number[];
 }
 
 function sameBytes({ bytes, offsets }: Grid, one: number, other: number): boolean {
@@ -46,7 +47,7 @@ function repeatsAny(region: Region, row: number, first: number, lines: Line[]): 
 }
 
 /** Sorts every row of the grid into header, data, or left out with a reason. */
-export function readBody(layout: Layout, likelyMark: DecimalMark): Body {
+export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Body {
   const { region, header, bodyStart } = layout;
   const { grid } = region;
   const rows = new Uint32Array(Math.max(0, region.end - bodyStart));
@@ -85,8 +86,26 @@ export function readBody(layout: Layout, likelyMark: DecimalMark): Body {
       belowLastTotal = place === "last" && !layout.bounded;
       return "total";
     }
+    if (judge.lookalikes.includes(row) && isSaidToBeTotal(row)) return "total";
     if (row >= notesFrom || (belowLastTotal && !lineAt(region, row).entries[0].isValue)) return "note";
     return undefined;
+  }
+
+  function isSaidToBeTotal(row: number): boolean {
+    const [{ text }] = lineAt(region, row).entries;
+    const number = grid.rowNumbers[row];
+    const answer = ask({
+      id: `total:${headerKey(text)}`,
+      holds: "recipe",
+      formerly: "data",
+      row: number,
+      message: `Is row ${number} (${quote(text)}) a total? It equals the sum of the rows above it.`,
+      choices: [
+        { value: "total", label: "Leave it out" },
+        { value: "data", label: "Keep it" },
+      ],
+    });
+    return answer === "total";
   }
 
   const wholeWidth = { ...region, firstColumn: 1, lastColumn: Infinity };
@@ -99,6 +118,5 @@ export function readBody(layout: Layout, likelyMark: DecimalMark): Body {
     ledger,
     totals: judge.totals,
     doubtfulTotals: judge.doubtful,
-    lookalikeTotals: judge.lookalikes,
   };
 }

@@ -18,7 +18,6 @@ export function recordTable(grid: Grid, fields: Field[]): Table | null {
     declaredTotalsFrom: Infinity,
     totals: [],
     doubtfulTotals: [],
-    lookalikeTotals: [],
     columnsBeside: [],
   };
 }

@@ -1,4 +1,5 @@
 import type { Overrides } from "../../model/recipe.ts";
+import type { Ask } from "../asking.ts";
 import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Grid } from "../grid.ts";
 import { lowerBound } from "../workbook/cells.ts";
 import { MAX_COLUMNS } from "../limits.ts";
@@ -87,12 +88,12 @@ function isAmount(grid: Grid, cell: number): boolean {
 export function findTable(
   grid: Grid,
   overrides: Overrides,
-  hints: { headers: ReadonlySet<string>; headerRows?: readonly number[]; decimalMark: DecimalMark },
+  hints: { headers: ReadonlySet<string>; headerRows?: readonly number[]; decimalMark: DecimalMark; ask: Ask },
 ): Table | null {
   if (grid.fields) return recordTable(grid, grid.fields);
   const layout = findLayout(grid, overrides, hints.headers, hints.headerRows);
   if (!layout) return null;
-  const body = readBody(layout, hints.decimalMark);
+  const body = readBody(layout, hints.decimalMark, hints.ask);
   const headings = headingsOf(grid, layout.header);
   const { firstColumn, lastColumn } = layout.region;
   const isInside = (column: number): boolean => column >= firstColumn && column <= lastColumn;

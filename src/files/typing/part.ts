@@ -1,4 +1,5 @@
 import type { Notice } from "../../model/recipe.ts";
+import type { Ask } from "../asking.ts";
 import { textOf } from "../grid.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
 import { quote } from "../wording.ts";
@@ -13,6 +14,7 @@ export interface Part {
   /** Undefined for text. */
   profile: Profile | undefined;
   neighbours: (Profile | undefined)[];
+  ask: Ask;
   /** How its values are read, once the column has a type. */
   way?: AppliedWay;
 }

@@ -24,7 +24,7 @@ function columnLine({ name, header, position, type, spelling, chosen, aliases = 
 }
 
 /** A recipe with one setting to a line, so that two can be compared as text. */
-export function recipeText({ sheet, overrides, columns, fileNameColumn }: Recipe): string {
+export function recipeText({ sheet, overrides, columns, fileNameColumn, answers = {} }: Recipe): string {
   const { range, headerRows, encoding, delimiter, allText, keepAllRows } = overrides;
   return [
     sheet !== null && `Sheet: ${sheet}`,
@@ -38,6 +38,7 @@ export function recipeText({ sheet, overrides, columns, fileNameColumn }: Recipe
     ...spellingWords(overrides).map((words) => `Read with: ${words}`),
     ...columns.map(columnLine),
     fileNameColumn !== undefined && `Column ${fileNameColumn}: the file's name`,
+    ...Object.entries(answers).map(([id, value]) => `Answer on ${id.replace(":", " “")}”: ${value}`),
   ]
     .filter(Boolean)
     .join("\n");

@@ -67,7 +67,8 @@ export function sameFiles(a: Source, b: Source): boolean {
 }
 
 export function sameRecipe(a: Source, b: Source): boolean {
-  return canonical(a.recipe) === canonical(b.recipe);
+  const settings = ({ recipe, files }: Source): string => canonical([recipe, files.map(({ answers }) => answers)]);
+  return settings(a) === settings(b);
 }
 
 /** What a person chose. The rest of a recipe follows the files, as when a column turns up or needs more digits. */

@@ -9,7 +9,7 @@ import { KIND_WORDS } from "../parts/kinds.ts";
 import { shownState, showsState, STATES, type ShownState } from "../parts/states.ts";
 import { fileSize } from "../parts/wording.ts";
 import { MARKS } from "../received/marks.ts";
-import { isRoutine } from "../sources/routine.ts";
+import { isRoutine } from "../../model/notices.ts";
 import type { CardKind } from "./box.ts";
 import { checksLine, type ChecksLine } from "./checks-line.ts";
 import type { Light } from "./lighting.ts";

@@ -8,7 +8,7 @@
   import { counted } from "../../model/counted.ts";
   import { statusOf } from "../../model/freshness.ts";
   import { tableOf } from "../../model/outcomes.ts";
-  import { isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
+  import { isTableNode, isInDoubt, isWaiting, type Node } from "../../model/workspace.ts";
   import CheckBadge from "../checks/CheckBadge.svelte";
   import { importScreen } from "../import/request.svelte.ts";
   import Button from "../parts/Button.svelte";
@@ -64,7 +64,7 @@
   {#if node.kind !== "cell"}<span class="kind">{KIND_WORDS[node.kind]}</span>{/if}
   {#if node.kind === "report"}
     <ReportBadge report={node} state={shownState(node.id, statusOf(live.analysis, node.id), live.task)} />
-  {:else if canBeStale(node.kind) || isWaiting(node)}<StateBadge
+  {:else if canBeStale(node.kind) || isWaiting(node) || isInDoubt(node)}<StateBadge
       state={shownState(node.id, statusOf(live.analysis, node.id), live.task)}
     />{/if}
   {#if collapsed && isTableNode(node)}<CheckBadge {node} />{/if}

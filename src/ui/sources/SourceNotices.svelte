@@ -7,7 +7,8 @@
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
   import { placeOf } from "./notice-place.ts";
-  import { isRoutine } from "./routine.ts";
+  import { isRoutine } from "../../model/notices.ts";
+  import SourceQuestions from "./SourceQuestions.svelte";
 
   const { source }: { source: Source } = $props();
 
@@ -34,6 +35,7 @@
   </p>
 {/snippet}
 
+<SourceQuestions {source} />
 {#if notices.length > 0}
   <Callout tone={warns ? "stale" : "accent"} icon={warns ? TriangleAlert : Info}>
     {#each notices.slice(0, NOTICES_IN_VIEW) as notice (notice)}{@render line(notice)}{/each}

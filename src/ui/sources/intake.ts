@@ -13,7 +13,7 @@ import { attempt, messages } from "../shell/messages.svelte.ts";
 import { changeLink } from "./link-changes.svelte.ts";
 import { placeOf } from "./notice-place.ts";
 import { questions, type Destination } from "./questions.svelte.ts";
-import { isRoutine } from "./routine.ts";
+import { isRoutine } from "../../model/notices.ts";
 
 /** A file that a person handed over, with the way back to it on disk where the browser gives one. */
 export interface Incoming {

@@ -23,7 +23,6 @@ test.each([
 });
 
 test.each([
-  ["total-kept", "region,amount\nNorth,10\nSouth,20\nAll regions,30\n", /Row 4 equals the sum/],
   ["wide-rows", "item,amount\nAnvil,7.00\nTongs,1,250.00\n", /first row 3/],
   ["mixed-values", "item,day\nAnvil,13/02/2026\nTongs,02/13/2026\n", /day is text/],
   ["time-zones", "item,at\nAnvil,2026-07-01T23:30:00+02:00\n", /offset/],

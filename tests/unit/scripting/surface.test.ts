@@ -35,6 +35,9 @@ async function useEverything(whence: Whence) {
   await whence.openWorkspace("July");
   const orders = (rows: string) => textFile("orders.csv", `Orders\n\nid,amount\n${rows}`);
   await whence.addFile(orders("1,10\n2,20\n"));
+  await whence.addFile(textFile("costs.csv", "item,amount\nRent,10.5\nWages,20\nPower,3\nCarried over,33.5\n"));
+  const [{ id: asked, choices }] = await whence.questions("costs");
+  await whence.answer("costs", asked, choices[0]);
   await whence.readCells(new File([makeXlsx([{ name: "S", rows: [[1]] }])], "s.xlsx"), "S", ["A1"]);
   await whence.setParameter("rate", 2);
   await whence.setCell("kept", "SELECT id, amount FROM orders WHERE id > 1");

@@ -5,7 +5,7 @@
   import { counted } from "../../../model/counted.ts";
   import { statusOf } from "../../../model/freshness.ts";
   import { tableOf } from "../../../model/outcomes.ts";
-  import { isTableNode, isWaiting, type Node } from "../../../model/workspace.ts";
+  import { isTableNode, isInDoubt, isWaiting, type Node } from "../../../model/workspace.ts";
   import ChecksPanel from "../../checks/ChecksPanel.svelte";
   import Button from "../../parts/Button.svelte";
   import StateBadge from "../../parts/StateBadge.svelte";
@@ -51,7 +51,7 @@
       <BackLink href={hashOf({ page: "transformations" })}>All transformations</BackLink>
       <div class="title">
         <h2 tabindex="-1" {@attach arrive}>{node.name}</h2>
-        {#if node.kind === "cell" || isWaiting(node)}<StateBadge
+        {#if node.kind === "cell" || isWaiting(node) || isInDoubt(node)}<StateBadge
             state={shownState(id, statusOf(live.analysis, id), live.task)}
           />{/if}
         {#if table?.received}<ReceivedBadge mark={table.received} />{/if}

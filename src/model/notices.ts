@@ -1,0 +1,15 @@
+import type { Notice } from "./recipe.ts";
+
+/** What Whence is sure of, and most exports have month after month. */
+const ROUTINE = new Set([
+  "title-left-out",
+  "total-left-out",
+  "note-left-out",
+  "repeated-header-left-out",
+  "outside-range-left-out",
+]);
+
+/** A routine notice is part of the account of a file. It puts no mark on its source, and no count on a report. */
+export function isRoutine({ code }: Notice): boolean {
+  return ROUTINE.has(code);
+}

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import { answerQuestion } from "../../actions/sources/answer.ts";
+  import { counted } from "../../model/counted.ts";
+  import { openQuestions, questionKey } from "../../model/question.ts";
+  import type { Source } from "../../model/workspace.ts";
+  import { importScreen } from "../import/request.svelte.ts";
+  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { attempt } from "../shell/messages.svelte.ts";
+  import { placeOf } from "./notice-place.ts";
+  import QuestionBox from "./QuestionBox.svelte";
+
+  const { source }: { source: Source } = $props();
+  const live = getLiveSession();
+  // One at a time, since an answer changes the sums that the next shows, and may settle it too.
+  const [question, ...later] = $derived(openQuestions(source));
+</script>
+
+{#if question}
+  <QuestionBox
+    {question}
+    namesFile={source.files.length > 1}
+    disabled={live.readOnly || live.task?.kind === "import"}
+    onshow={() => importScreen.open(placeOf(source, question))}
+    onchoose={({ value }) => attempt(() => answerQuestion(live.session, source.id, questionKey(question), value))}
+  />
+  {#if later.length > 0}<p>{counted(later.length, "more question")} to come</p>{/if}
+{/if}
+
+<style>
+  p {
+    padding: 0 var(--space-3) 6px 34px;
+    background: var(--stale-soft);
+    color: var(--stale);
+    font-size: var(--text-sm);
+  }
+</style>

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { runScratch } from "../../../src/actions/scratch.ts";
+import { createWhence } from "../../../src/app/scripting/whence.ts";
+import { statesOf } from "../../support/cells.ts";
+import { openDesk, rowsOf, textFile } from "../../support/session.ts";
+
+const costs = (rent: number) =>
+  textFile("costs.csv", `item,amount\nRent,${rent}.50\nWages,2000\nPower,3\nCarried over,${rent + 2003}.50\n`);
+
+async function asked() {
+  const desk = await openDesk();
+  const whence = createWhence(Promise.resolve(desk));
+  await whence.addFile(costs(10));
+  await whence.setCell("total", "SELECT sum(amount) FROM costs");
+  await whence.run();
+  return { whence, session: desk.session, question: (await whence.questions("costs"))[0] };
+}
+
+test("a question blocks its source and all below, and each choice shows its sum", async () => {
+  const { whence, session, question } = await asked();
+  expect(statesOf(session)).toEqual({ costs: "blocked", total: "blocked" });
+  expect(question.choices).toEqual([
+    "Leave it out (amount adds up to 2,013.50; 3 rows)",
+    "Keep it (amount adds up to 4,027.00; 4 rows)",
+  ]);
+  await expect(runScratch(session, "FROM costs")).rejects.toMatchObject({ code: "in-doubt" });
+  await expect(whence.exportDbt()).rejects.toMatchObject({ code: "in-doubt" });
+  await expect(whence.answer("costs", question.id, "Maybe")).rejects.toMatchObject({ code: "unknown-choice" });
+  await expect(whence.answer("costs", "other:", "Keep it")).rejects.toMatchObject({ code: "unknown-question" });
+});
+
+test.each([
+  [0, "2013.50", "2023.50"],
+  [1, "4027.00", "4047.00"],
+])("choice %i gives the sum that it showed, and holds for next month's file", async (choice, july, august) => {
+  const { whence, session, question } = await asked();
+  await whence.answer("costs", question.id, question.choices[choice]);
+  await whence.run();
+  expect(await rowsOf(session, "total")).toEqual([[july]]);
+  await whence.replaceFile("costs", costs(20));
+  await whence.run();
+  expect(await whence.questions("costs")).toEqual([]);
+  expect(await rowsOf(session, "total")).toEqual([[august]]);
+  expect((await whence.verify()).results.map(({ state }) => state)).toEqual(["same", "same"]);
+});
