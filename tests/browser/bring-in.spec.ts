@@ -64,7 +64,6 @@ test("a model whose compiled SQL is in doubt says why, and runs after one click"
   await page.getByText("Show dbt's SQL").click();
   await expect(page.getByText("from t where a > 2")).toBeVisible();
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/wt-e-scratch/offer.png" });
   await notebook.button("Accept dbt's SQL").click();
   await notebook.runStale();
   await notebook.expectRows("m", [["3"]]);

@@ -47,6 +47,7 @@ test.each([
     compiledProject(`${WITH_MACRO} ${code}`, compiled, { outer_one: "" }),
     compiledProject(WITH_MACRO, compiled, calling(code)),
     compiledProject(WITH_MACRO, compiled, dispatched),
+    compiledProject(WITH_MACRO, compiled, { outer_one: "{% set f = p.other %}{{ f() }}", other: code }),
   ]) {
     for (const texts of [project, { "manifest.json": project["target/manifest.json"] }]) {
       expect(await modelOf(texts)).toMatchObject({

@@ -38,10 +38,15 @@ function logicOf(template: string): string {
     .join("\n");
 }
 
+/** The names that are called, dispatched to, or put aside with `set` to be called later. */
+function calledIn(logic: string): string[] {
+  return logic.match(/\b\w+(?=\s*\(|['"])|(?<=\bset\s+\w+\s*=\s*(\w+\.)?)\w+(?=\s*-?%\})/g) ?? [];
+}
+
 /** Every macro that it may call, at any depth. A manifest's own list lacks those that are chosen while it runs. */
 function reachOf({ code, macros: recorded = [] }: Resource, index: MacroIndex): { macros: Macro[]; logic: string } {
   const logic = [logicOf(code)];
-  const names = new Set([...recorded.map(nameInId), ...(logic[0].match(/\w+/g) ?? [])]);
+  const names = new Set([...recorded.map(nameInId), ...calledIn(logic[0])]);
   const macros = new Set<Macro>();
   for (const name of names) {
     for (const macro of index.get(name) ?? []) {
@@ -49,7 +54,7 @@ function reachOf({ code, macros: recorded = [] }: Resource, index: MacroIndex): 
       macros.add(macro);
       const own = logicOf(macro.text);
       logic.push(own);
-      for (const word of own.match(/\w+/g) ?? []) names.add(word);
+      for (const word of calledIn(own)) names.add(word);
     }
   }
   return { macros: [...macros], logic: logic.join("\n") };
