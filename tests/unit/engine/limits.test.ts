@@ -23,13 +23,14 @@ function ctes(count: number, body = (table: string) => `SELECT x + 1 AS x FROM $
 test("SQL runs up to its limits, and past them the message names the limit", async () => {
   expect(await outcomeOf(terms(MAX_SQL_TERMS))).toEqual(["500"]);
   expect(await outcomeOf(terms(MAX_SQL_TERMS + 1))).toMatch(/501 terms in one expression, and the limit is 500/);
-  expect(await outcomeOf(terms(2000, " OR "))).toEqual(["true"]);
+  expect(await outcomeOf(terms(1000, " OR "))).toEqual(["true"]);
   expect(await outcomeOf(ctes(MAX_SQL_CTES))).toEqual(["400"]);
   expect(await outcomeOf(ctes(MAX_SQL_CTES + 1))).toMatch(/401 CTEs, and the limit is 400/);
 });
 
 test("SQL that is too deep within those limits is told so, and the engine goes on", async () => {
   expect(await outcomeOf(Array(1100).fill("SELECT 1").join(" UNION ALL "))).toBe(TOO_DEEP);
+  expect(await outcomeOf(terms(2000))).toBe(TOO_DEEP);
   expect(await outcomeOf(ctes(390, (table) => `FROM (FROM (FROM ${table}))`))).toBe(TOO_DEEP);
   expect(await outcomeOf("SELECT 1")).toEqual(["1"]);
 });
