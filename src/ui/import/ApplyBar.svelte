@@ -3,6 +3,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Settings } from "../../actions/sources/preview-settings.ts";
   import { setRecipe } from "../../actions/sources/set-recipe.ts";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import Button from "../parts/Button.svelte";
   import Callout from "../parts/Callout.svelte";
@@ -50,7 +51,7 @@
 {#if problem}
   <Callout tone="failed" icon={CircleAlert} role="alert">{problem}</Callout>
 {:else if refusal}
-  <Callout tone="stale" icon={TriangleAlert} role="alert">{refusal.message}</Callout>
+  <Callout tone="stale" icon={TriangleAlert} role="alert">{isolateRuns(refusal.message)}</Callout>
 {/if}
 <footer>
   <p role="status" aria-label="Account of the rows" inert={isApplying}>
@@ -61,8 +62,8 @@
             class={["import-link", { warning: clause.isWarning }]}
             onclick={() => onshow(clause)}
           >
-            {clause.text}
-          </button>{:else}<span class={{ lead: index === 0 }}>{clause.text}</span>{/if}
+            {isolateRuns(clause.text)}
+          </button>{:else}<span class={{ lead: index === 0 }}>{isolateRuns(clause.text)}</span>{/if}
       {/each}
     {/if}
   </p>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { isWaiting, type Source } from "../../model/workspace.ts";
@@ -26,7 +27,7 @@
 
 {#snippet line(notice: Notice)}
   <p>
-    {wording(notice)}
+    {isolateRuns(wording(notice))}
     {#if !isWaiting(source)}
       <button type="button" onclick={() => importScreen.open(placeOf(source, notice))}>
         {notice.question ? "Choose…" : "Show"}
