@@ -1,5 +1,5 @@
 import { lowerBound } from "./workbook/cells.ts";
-import { CellKind, type CellRange, type ExcelTable } from "./workbook/sheet.ts";
+import { CellKind, type CellRange, type ExcelTable, type SumFormula } from "./workbook/sheet.ts";
 
 /**
  * A sheet or a text file as rows of UTF-8 cells, so that finding and typing a table exist once. A "row" is an index
@@ -20,6 +20,7 @@ export interface Grid {
   merges: CellRange[];
   tables: ExcelTable[];
   hiddenRows: number[];
+  sums?: SumFormula[];
   /** Present where the format names its columns (Parquet, JSON): every stored row is then data, and none a header. */
   fields?: Field[];
 }

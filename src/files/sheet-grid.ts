@@ -82,6 +82,6 @@ export function sheetGrid(sheet: Sheet, fileName: string): Grid {
   const offsets = new Uint32Array(sheet.kinds.length + 1);
   const dates = new Map<number, string>();
   for (let cell = 0; cell < sheet.kinds.length; cell++) offsets[cell + 1] = appendCell(text, sheet, cell, dates);
-  const { rowNumbers, rowStarts, columns, kinds, merges, tables, hiddenRows } = sheet;
-  return { rowNumbers, rowStarts, offsets, bytes: text.bytes, columns, kinds, merges, tables, hiddenRows };
+  const { rowNumbers, rowStarts, columns, kinds, merges, tables, hiddenRows, sums } = sheet;
+  return { rowNumbers, rowStarts, offsets, bytes: text.bytes, columns, kinds, merges, tables, hiddenRows, sums };
 }

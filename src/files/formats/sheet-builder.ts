@@ -13,6 +13,8 @@ export interface WrittenCell {
   /** A number format's code, such as `yyyy-mm-dd`. */
   format?: string;
   hasFormula?: boolean;
+  /** As xlsx spells it, where the format lets it be read. */
+  formula?: string;
 }
 
 export interface Tab {
@@ -43,7 +45,7 @@ export class SheetBuilder {
     });
   }
 
-  add(row: number, column: number, { type, text, format, hasFormula = false }: WrittenCell): void {
+  add(row: number, column: number, { type, text, format, hasFormula = false, formula }: WrittenCell): void {
     if (!(row >= 1 && column >= 1)) throw new Damage("it has a cell outside its sheet");
     checkColumnCount(this.#fileName, column);
     if (row > LAST_ROW) throw tooLarge(this.#fileName, "a sheet has more rows than the limit of 1,048,576");
@@ -58,6 +60,7 @@ export class SheetBuilder {
     cell.number = isZero ? 0 : NaN;
     cell.text = isZero ? undefined : text;
     this.#values.add(cell);
+    if (formula) this.#values.noteFormula(cell, formula);
   }
 
   merge(firstRow: number, firstColumn: number, rows: number, columns: number): void {

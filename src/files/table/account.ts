@@ -1,91 +1,9 @@
 import { counted } from "../../model/counted.ts";
 import { listSome } from "../../model/listed.ts";
-import type { LeftOutReason, Notice, RowAccount } from "../../model/recipe.ts";
+import type { Notice } from "../../model/recipe.ts";
 import { columnLetters, lowerBound } from "../workbook/cells.ts";
-import { quote } from "../wording.ts";
-import { lineAt } from "./region.ts";
+import { leftOutNotices, totalNotices, type NameOf } from "./left-out.ts";
 import type { Table } from "./table.ts";
-import type { TotalRow } from "./totals.ts";
-
-/** The source's name for a column of the grid. */
-type NameOf = (position: number) => string;
-
-const MOST_TOTALS = 100;
-const LEFT_OUT: Partial<Record<LeftOutReason, string>> = {
-  title: "above the header",
-  note: "of notes",
-  "repeated-header": "repeating the header",
-  "outside-range": "outside the table's range",
-};
-
-function figuresOf(table: Table, total: TotalRow, nameOf: NameOf): RowAccount["totals"] {
-  const row = table.grid.rowNumbers[total.row];
-  return total.figures.map(({ column, ...figure }) => ({
-    column: nameOf(column),
-    cell: columnLetters(column) + row,
-    ...figure,
-  }));
-}
-
-export function accountOf(table: Table, nameOf: NameOf): RowAccount {
-  return {
-    headerRows: table.header.map(({ row }) => table.grid.rowNumbers[row]),
-    leftOutCount: [...table.ledger.counts.values()].reduce((sum, amount) => sum + amount, 0),
-    leftOut: table.ledger.runs,
-    totals: table.totals
-      .slice(-MOST_TOTALS)
-      .flatMap((total) => figuresOf(table, total, nameOf))
-      .slice(-MOST_TOTALS),
-  };
-}
-
-function leftOutNotices(table: Table): Notice[] {
-  const { grid, ledger } = table;
-  return [...ledger.counts].flatMap(([reason, amount]) => {
-    const runs = ledger.runs.filter((run) => run.reason === reason);
-    if (!LEFT_OUT[reason]) return [];
-    const row = runs[0].firstRow;
-    const rows = runs.map(({ firstRow, lastRow }) => (firstRow === lastRow ? `${firstRow}` : `${firstRow}–${lastRow}`));
-    const [{ text }] = lineAt(
-      { ...table.region, firstColumn: 1, lastColumn: Infinity },
-      lowerBound(grid.rowNumbers, row),
-    ).entries;
-    const message = `Left out ${counted(amount, "row")} ${LEFT_OUT[reason]}: ${amount === 1 ? "row" : "rows"} ${listSome(rows)} (${quote(text)}).`;
-    return [{ code: `${reason}-left-out`, message, row }];
-  });
-}
-
-function totalNotices(table: Table, nameOf: NameOf): Notice[] {
-  const { totals, doubtfulTotals, grid } = table;
-  const notices: Notice[] = [];
-  const last = totals.at(-1);
-  if (last) {
-    const rows = totals.map(({ row }) => grid.rowNumbers[row]);
-    const what =
-      totals.length === 1
-        ? `the total in row ${rows[0]}`
-        : `${counted(rows.length, "total")}, in rows ${listSome(rows.map(String))}`;
-    const agreeing = figuresOf(table, last, nameOf).filter(({ agrees }) => agrees);
-    const proof = listSome(agreeing.map(({ column, cell }) => `${column} adds up to the figure in ${cell}`));
-    const message = `Left out ${what}${last.label && ` (${quote(last.label)})`}${proof && `: ${proof}`}.`;
-    notices.push({ code: "total-left-out", message, row: rows[0] });
-  }
-  const differing = totals.flatMap((total) =>
-    figuresOf(table, total, nameOf)
-      .filter(({ agrees }) => !agrees)
-      .map((figure) => ({ ...figure, row: grid.rowNumbers[total.row] })),
-  );
-  for (const { column, cell, stated, sum, row } of differing.slice(-5)) {
-    const message = `The total in ${cell} is ${stated}, but the rows of ${column} add up to ${sum}. Check that no row is missing.`;
-    notices.push({ code: "total-differs", message, column, row });
-  }
-  if (doubtfulTotals.length > 0) {
-    const rows = doubtfulTotals.map((row) => grid.rowNumbers[row]);
-    const message = `Kept ${counted(rows.length, "row")} called "Total" or the like as data, since the other rows do not add up to it: row ${listSome(rows.map(String))}. If it is a total, filter it out.`;
-    notices.push({ code: "total-kept", message, row: rows[0] });
-  }
-  return notices;
-}
 
 /** In a text file, a row that is wider than its header has often been split inside a value such as 1,250.00. */
 function wideRowNotices({ grid, header, rows, columns, region }: Table): Notice[] {

@@ -20,6 +20,8 @@ export interface Layout {
   /** The sheet's number for the first of an Excel table's own total rows. */
   declaredTotalsFrom: number;
   keepAllRows?: boolean;
+  /** What a person has said of a stored row. It wins over every guess and question. */
+  decided?(row: number): LeftOutReason | "data" | undefined;
 }
 
 export interface Body {
@@ -69,7 +71,8 @@ export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Bod
     const first = row >= region.start && row < region.end ? nextFilled(region, row) : NO_CELL;
     if (first === NO_CELL) return nextFilled(wholeWidth, row) === NO_CELL ? "blank" : "outside-range";
     if (row < bodyStart) return header.some((line) => line.row === row) ? undefined : "title";
-    const reason = layout.keepAllRows ? undefined : guessedReason(row, first);
+    const decided = layout.decided?.(row) ?? (layout.keepAllRows ? "data" : undefined);
+    const reason = decided === "data" ? undefined : (decided ?? guessedReason(row, first));
     if (!reason) rows[count++] = row;
     return reason;
   }

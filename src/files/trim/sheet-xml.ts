@@ -24,13 +24,14 @@ function dateCell(moment: number, styled: Styler): string {
 }
 
 /** From after the cell's reference to before its end tag. */
-function cellXml({ kinds, values, strings, zeroPadding }: Sheet, cell: number, styled: Styler): string {
+function cellXml({ kinds, values, strings, zeroPadding }: Sheet, cell: number, styled: Styler, sum?: string): string {
+  const formula = sum ? `<f>${sum}</f>` : "";
   const value = values[cell];
   switch (kinds[cell] as CellKind) {
     case CellKind.Text:
       return ` t="inlineStr"><is><t xml:space="preserve">${xmlText(strings.textOf(value))}</t></is>`;
     case CellKind.Number:
-      return `${zeroPadding?.[cell] ? styled("0".repeat(zeroPadding[cell])) : ""}><v>${value}</v>`;
+      return `${zeroPadding?.[cell] ? styled("0".repeat(zeroPadding[cell])) : ""}>${formula}<v>${value}</v>`;
     case CellKind.Boolean:
       return ` t="b"><v>${value}</v>`;
     case CellKind.Date:
@@ -40,7 +41,7 @@ function cellXml({ kinds, values, strings, zeroPadding }: Sheet, cell: number, s
     case CellKind.Error:
       return ` t="e"><v>${xmlText(strings.textOf(value))}</v>`;
     case CellKind.Uncalculated:
-      return "><f>NA()</f>";
+      return `>${formula || "<f>NA()</f>"}`;
     case CellKind.Empty:
       return ">";
   }
@@ -49,6 +50,8 @@ function cellXml({ kinds, values, strings, zeroPadding }: Sheet, cell: number, s
 function* contentXml(sheet: Sheet, hiddenColumns: readonly number[], styled: Styler): Generator<string> {
   const { rowNumbers, rowStarts, columns, merges } = sheet;
   const hiddenRows = new Set(sheet.hiddenRows);
+  // These formulas tell which rows are totals, and hold nothing but references to their own column.
+  const sums = new Map(sheet.sums?.map(({ row, column, formula }) => [columnLetters(column) + row, formula]));
   const settings = hiddenColumns.map((column) => `<col min="${column}" max="${column}" width="16" hidden="1"/>`);
   // A date in a column of the usual width shows as ####.
   let xml = '<sheetFormatPr defaultColWidth="18" defaultRowHeight="15"/>';
@@ -56,7 +59,8 @@ function* contentXml(sheet: Sheet, hiddenColumns: readonly number[], styled: Sty
   for (const [row, number] of rowNumbers.entries()) {
     xml += `<row r="${number}"${hiddenRows.has(number) ? ' hidden="1"' : ""}>`;
     for (let cell = rowStarts[row]; cell < rowStarts[row + 1]; cell++) {
-      xml += `<c r="${columnLetters(columns[cell])}${number}"${cellXml(sheet, cell, styled)}</c>`;
+      const reference = columnLetters(columns[cell]) + number;
+      xml += `<c r="${reference}"${cellXml(sheet, cell, styled, sums.get(reference))}</c>`;
     }
     xml += "</row>";
     if (xml.length < PIECE) continue;

@@ -4,8 +4,9 @@ import { fromIso, fromSerial } from "./dates.ts";
 import { GENERAL, type NumberFormat } from "./number-formats.ts";
 import { parseNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
-import { CellKind, type CellRange } from "./sheet.ts";
+import { CellKind, type CellRange, type SumFormula } from "./sheet.ts";
 import { StringPool } from "./string-pool.ts";
+import { sumFormulaOf } from "./sum-formulas.ts";
 import { Damage } from "./unreadable.ts";
 
 /** What a workbook's sheets have in common. */
@@ -42,6 +43,7 @@ export class CellValues {
   private readonly store: CellStore;
   private readonly strings: StringPool;
   private readonly stringIndexes = new Map<string, number>();
+  private readonly sums: SumFormula[] = [];
   /** Libraries that cannot calculate store 0 for every formula. One real result shows that the zeros are real too. */
   private placeholders: number[] | undefined;
 
@@ -65,9 +67,15 @@ export class CellValues {
     else if (!Number.isNaN(cell.number)) this.addNumber(cell, cell.number);
   }
 
-  finish(merges: CellRange[]): SheetCells & { strings: StringPool } {
+  /** `formula` is spelled as in xlsx. */
+  noteFormula({ row, column }: RawCell, formula: string): void {
+    const sum = sumFormulaOf(formula, row, column);
+    if (sum) this.sums.push(sum);
+  }
+
+  finish(merges: CellRange[]): SheetCells & { strings: StringPool; sums: SumFormula[] } {
     this.placeholders?.forEach((cell) => this.store.markUncalculated(cell));
-    return { ...this.store.finish(merges), strings: this.strings };
+    return { ...this.store.finish(merges), strings: this.strings, sums: this.sums };
   }
 
   private addNumber(cell: RawCell, number: number): void {

@@ -33,6 +33,16 @@ export interface ExcelTable {
   totalRows: number;
 }
 
+/** A formula that only adds up other rows of its own column, which lie from `firstRow` to `lastRow`. */
+export interface SumFormula {
+  row: number;
+  column: number;
+  firstRow: number;
+  lastRow: number;
+  /** As xlsx spells it: "SUBTOTAL(9,C4:C7)". */
+  formula: string;
+}
+
 /**
  * The cells of a sheet that hold something, row after row and left to right, so that a far cell costs no more than a
  * near one. The cells of stored row `i` are those from `rowStarts[i]` up to `rowStarts[i + 1]`.
@@ -54,6 +64,7 @@ export interface Sheet {
   tables: ExcelTable[];
   /** The numbers of rows that are hidden or filtered away. Their cells are stored like any other. */
   hiddenRows: number[];
+  sums?: SumFormula[];
 }
 
 export interface Workbook {

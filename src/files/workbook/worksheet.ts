@@ -5,6 +5,7 @@ import { isTrue } from "./package.ts";
 import { readPlainCells } from "./plain-cells.ts";
 import { RichText } from "./shared-strings.ts";
 import type { CellRange, Sheet } from "./sheet.ts";
+import { mayAddUp } from "./sum-formulas.ts";
 import { Damage } from "./unreadable.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 
@@ -64,7 +65,9 @@ export class WorksheetReader {
         this.startRow(xml);
         if (!xml.isSelfClosed) this.readPlainCells(xml);
       } else if (tag === FORMULA) cell.hasFormula = true;
-      else if (tag === -INLINE_STRING) {
+      else if (tag === -FORMULA) {
+        if (mayAddUp(xml.bytes, xml.textStart, xml.textEnd)) this.values.noteFormula(cell, xml.text());
+      } else if (tag === -INLINE_STRING) {
         cell.type = CellType.Text;
         cell.text = this.inlineText.take();
       } else if (tag === -SHEET_DATA) this.inData = false;

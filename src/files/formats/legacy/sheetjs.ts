@@ -33,7 +33,7 @@ function writtenCell({ t, v, z, f }: CellObject, blanksAreResults: boolean): Wri
     return { type: CellType.Text, text: undefined, hasFormula };
   if (t === "e") return { type: CellType.Error, text: ERRORS[Number(v)] ?? "#ERROR!", hasFormula };
   const type = t === "n" ? CellType.Number : t === "b" ? CellType.Boolean : CellType.Text;
-  return { type, text: String(v), format: typeof z === "string" ? z : undefined, hasFormula };
+  return { type, text: String(v), format: typeof z === "string" ? z : undefined, hasFormula, formula: f };
 }
 
 function toSheet(name: string, source: WorkSheet, builder: SheetBuilder): Sheet {

@@ -33,6 +33,12 @@ const CALCULATE_ON_LOAD = 2;
 const NO_TOKENS = 0xffff;
 const MACRO_MODULE = 6;
 
+/** The tokens of SUM or SUBTOTAL(n) over one area, after their length. They tell a total row, and SheetJS knows them. */
+function isPlainSum(tokens: Uint8Array): boolean {
+  const hex = Array.from(tokens.subarray(0, 20), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return /^(0d00[24]5.{16}(1910....|[24]2010400)|10001e....[24]5.{16}[24]2025801)$/.test(hex);
+}
+
 /**
  * Checks that the records are whole, and blanks out all that bears on no value (names, drawings, formulas' tokens):
  * SheetJS gives up on a workbook at any of these that it does not know. Says whether formulas await calculation.
@@ -65,7 +71,7 @@ function prepare(stream: Uint8Array, fileName: string): boolean {
         view.setUint16(body + 2, westernFormatId(word(body + 2)), true);
       } else if (FORMULAS.includes(type)) {
         awaitsCalculation ||= (word(body + 14) & CALCULATE_ON_LOAD) !== 0;
-        view.setUint16(body + 20, NO_TOKENS, true);
+        if (!isPlainSum(stream.subarray(body + 20, body + length))) view.setUint16(body + 20, NO_TOKENS, true);
       }
     }
     at = body + length;

@@ -1,4 +1,5 @@
 import { CellType } from "../../workbook/cell-values.ts";
+import { fromOpenFormula } from "../../workbook/sum-formulas.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import { Damage } from "../../workbook/unreadable.ts";
 import type { WrittenCell } from "../sheet-builder.ts";
@@ -26,7 +27,7 @@ export class OdsCell {
   readonly depth: number;
   readonly #type: CellType;
   readonly #stored: string | undefined;
-  readonly #hasFormula: boolean;
+  readonly #formula: string | undefined;
   #shown: string | undefined;
   #inParagraph = false;
 
@@ -35,7 +36,7 @@ export class OdsCell {
     this.repeats = countAt(xml, "number-columns-repeated", 1);
     this.rowSpan = countAt(xml, "number-rows-spanned", 1);
     this.columnSpan = countAt(xml, "number-columns-spanned", 1);
-    this.#hasFormula = xml.attribute("formula") !== undefined;
+    this.#formula = xml.attribute("formula");
     // LibreOffice marks an error in a second attribute of the same name, under its own prefix.
     const isError = xml.attributeNames
       .subarray(0, xml.attributeCount)
@@ -60,12 +61,13 @@ export class OdsCell {
 
   /** Undefined for an empty cell. */
   written(): WrittenCell | undefined {
-    const [shown, hasFormula] = [this.#shown, this.#hasFormula];
+    const [shown, hasFormula] = [this.#shown, this.#formula !== undefined];
     if (hasFormula && /^(#[A-Z/0]+[!?]|#N\/A|Err:\d+)$/.test(shown ?? "")) return { type: CellType.Error, text: shown };
     const text = this.#stored ?? shown;
     if (!text && !hasFormula) return undefined;
     const isPadded = this.#type === CellType.Number && /^0\d+$/.test(shown ?? "");
     const type = this.#stored === undefined && this.#type !== CellType.Error ? CellType.Text : this.#type;
-    return { type, text, hasFormula, format: isPadded ? shown?.replace(/\d/g, "0") : undefined };
+    const formula = this.#formula && fromOpenFormula(this.#formula);
+    return { type, text, hasFormula, formula, format: isPadded ? shown?.replace(/\d/g, "0") : undefined };
   }
 }

@@ -1,6 +1,7 @@
 import { CellType } from "../../workbook/cell-values.ts";
 import { isTrue } from "../../workbook/package.ts";
 import type { Workbook } from "../../workbook/sheet.ts";
+import { fromR1C1 } from "../../workbook/sum-formulas.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../sheet-builder.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";
@@ -36,8 +37,15 @@ export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workboo
     column = countAt(xml, "Index", nextColumn);
     nextColumn = column + across + 1;
     builder.merge(row, column, countAt(xml, "MergeDown", 0) + 1, across + 1);
-    const hasFormula = xml.attribute("Formula") !== undefined;
-    cell = { type: CellType.Text, text: undefined, hasFormula, format: formats.get(xml.attribute("StyleID") ?? "") };
+    const written = xml.attribute("Formula");
+    const [hasFormula, formula] = [written !== undefined, written && fromR1C1(written, row, column)];
+    cell = {
+      type: CellType.Text,
+      text: undefined,
+      hasFormula,
+      formula,
+      format: formats.get(xml.attribute("StyleID") ?? ""),
+    };
   }
 
   visitDocument(bytes, (tag, xml) => {
