@@ -52,5 +52,5 @@ test("the dialog names what is hidden and makes a person choose, and a backup su
   await page.reload();
   await notebook.button("Open a bundle").waitFor();
   await notebook.drop(rescued);
-  await expect(notebook.card("prices")).toContainText("It read prices.xlsx, and the bundle could not hold it.");
+  await expect(notebook.card("prices")).toContainText("It read prices.xlsx, which could not be kept.");
 });

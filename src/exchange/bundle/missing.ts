@@ -7,8 +7,8 @@ import type { Node, Source } from "../../model/workspace.ts";
 
 function waiting(source: Source): Source {
   const names = listed(source.files.map(({ name }) => name));
-  const [what, steps] = source.files.length > 1 ? ["them", "the first, and append the others"] : ["it", "that file"];
-  const message = `It read ${names}, and the bundle could not hold ${what}. Give it ${steps}. Its import settings are kept.`;
+  const steps = source.files.length > 1 ? "the first, and append the others" : "that file";
+  const message = `It read ${names}, which could not be kept. Give it ${steps}. Its import settings are kept.`;
   const table = { version: newId(), columns: source.table.columns, rowCount: 0 };
   return { ...source, files: [], notices: [{ code: "files-lost", message }], questions: [], table };
 }
