@@ -65,8 +65,8 @@ export interface Whence {
    * `differed` names the sources and cells that gave other rows than the sender's.
    */
   rerunHere(): Promise<RunSummary & { differed: string[] }>;
-  /** Rebuilds every source and cell from the original files, apart from the caches, and compares. Changes nothing. */
-  verify(): Promise<{ results: Verified[]; cancelled: boolean }>;
+  /** Rebuilds every source and cell from the original files, evaluates their checks, and compares. Changes nothing. */
+  verify(): Promise<{ results: Verified[]; checks: VerifiedCheck[]; cancelled: boolean }>;
   /** Stops the run in progress. Its `run` call resolves with what had finished. */
   cancel(): Promise<void>;
   /** Past Source Runs, oldest first. */
@@ -173,6 +173,15 @@ export interface Verified {
   reason: string;
   /** The first values that differ. `row` counts from 1. */
   values: { row: number; column: string; stored: Value; rebuilt: Value }[];
+}
+
+export interface VerifiedCheck extends Omit<Verified, "name" | "values"> {
+  /** The name of the source or cell that it is on. */
+  node: string;
+  description: string;
+  /** The recorded verdict, and the one on the rebuilt tables. Null where there is none. */
+  stored: "passed" | "failed" | "error" | null;
+  rebuilt: "passed" | "failed" | "error" | null;
 }
 
 export interface Page {

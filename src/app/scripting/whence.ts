@@ -101,6 +101,11 @@ export function createWhence(opening: Promise<Desk>): Whence {
         const { results, cancelled } = await verify((await opening).session, { signal });
         return {
           results: results.map(({ name, state, why, reason, values }) => ({ name, state, why, reason, values })),
+          checks: results.flatMap(({ name: node, checks }) =>
+            checks.map(({ description, state, why, reason, stored, rebuilt }) => {
+              return { node, description, state, why, reason, stored, rebuilt };
+            }),
+          ),
           cancelled,
         };
       });

@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { putCheck } from "../../../src/actions/checks/edit-checks.ts";
+import type { Desk } from "../../../src/actions/workspaces/desk.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { withCachesOf } from "../../support/bundle.ts";
-import { openDesk, textFile } from "../../support/session.ts";
+import { idOf, openDesk, textFile } from "../../support/session.ts";
 import { makeXlsx } from "../../support/xlsx.ts";
 
 const MANUAL = fs.readFileSync("docs/scripting.md", "utf8");
@@ -29,7 +31,7 @@ function fieldsOf(value: unknown): string[] {
 }
 
 /** Makes every call, in such a way that each list has an item and each field that may be absent is there once. */
-async function useEverything(whence: Whence) {
+async function useEverything(whence: Whence, desk: Desk) {
   await whence.importDbt({ "dbt_project.yml": "name: shop", "models/odd.sql": "select {{ cents() }}" });
   await whence.newWorkspace("July");
   await whence.openWorkspace("July");
@@ -68,6 +70,11 @@ async function useEverything(whence: Whence) {
   await whence.setCell("broken", "SELECT nothing");
   await whence.openBundle(await withCachesOf(await whence.exportBundle(), earlier, ["total"]));
   await whence.nodes();
+  putCheck(desk.session, idOf(desk.session, "total"), {
+    id: "one",
+    rule: { kind: "row-count", max: 1 },
+    severity: "warn",
+  });
   await whence.verify();
   await whence.rerunHere();
   await whence.cancel();
@@ -75,7 +82,8 @@ async function useEverything(whence: Whence) {
 }
 
 test("the manual has every call, and each gives just the fields that it says", async () => {
-  const whence = createWhence(openDesk());
+  const opening = openDesk();
+  const whence = createWhence(opening);
   const documented = documentedFields();
   expect([...documented.keys()].sort()).toEqual(Object.keys(whence).sort());
 
@@ -88,7 +96,7 @@ test("the manual has every call, and each gives just the fields that it says", a
       return answer;
     },
   ]);
-  await useEverything(Object.fromEntries(recording));
+  await useEverything(Object.fromEntries(recording), await opening);
   // Its fields are OpenLineage's.
   documented.delete("exportOpenLineage");
   expect(new Map([...answers].map(([call, given]) => [call, fieldsOf(given)]))).toEqual(documented);

@@ -6,6 +6,7 @@ import { addFile } from "../../../src/actions/sources/add.ts";
 import { headline, verificationText } from "../../../src/actions/verify/as-text.ts";
 import { verify } from "../../../src/actions/verify/verify.ts";
 import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
+import { createWhence } from "../../../src/app/scripting/whence.ts";
 import type { Rule } from "../../../src/model/checks/check.ts";
 import { altered, nodeIn, withCachesOf } from "../../support/bundle.ts";
 import { setCells } from "../../support/cells.ts";
@@ -82,6 +83,21 @@ test("a sender's passed verdict on a check that fails is different, whatever its
   expect(verificationText(verification)).toContain(
     "  Different: check that team is not null. The record says that it passes, but it fails. 1 row has no team.",
   );
+});
+
+test("a program gets one result for each table, and the checks beside them", async () => {
+  const sent = await forged(await checked((paid) => [failing(paid)[0]]), (finding) => (finding.state = "passed"));
+  const desk = await openDesk();
+  await openBundle(desk, await exportBundle(sent));
+  expect(await createWhence(Promise.resolve(desk)).verify()).toMatchObject({
+    results: [
+      { name: "fees", state: "different" },
+      { name: "paid", state: "same" },
+    ],
+    checks: [
+      { node: "fees", description: "team is not null", state: "different", stored: "passed", rebuilt: "failed" },
+    ],
+  });
 });
 
 test("a verdict with other figures is different", async () => {
