@@ -98,6 +98,11 @@ function readRest(cursor: Cursor, left: Expression, operator: string, level: num
   if (isBetween) cursor.acceptOne("symmetric", "asymmetric");
   const isIn = operator === "in" || operator === "not in";
   const operands = [left, isIn ? readOperand(cursor) : readAbove(cursor, isBetween ? Level.not : level)];
+  // A chain of AND or OR is one node, as in DuckDB, which so takes thousands of them.
+  if ((operator === "and" || operator === "or") && left.kind === "operation" && left.operator === operator) {
+    left.operands.push(operands[1]);
+    return { ...left, ...cursor.since(left.start) };
+  }
   if (isBetween) cursor.expect("and");
   if (isBetween || (level === Level.match && cursor.accept("escape"))) operands.push(readAbove(cursor, level));
   return operation(cursor, left.start, operator, ...operands);

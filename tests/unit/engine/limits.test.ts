@@ -23,7 +23,7 @@ function ctes(count: number, body = (table: string) => `SELECT x + 1 AS x FROM $
 test("SQL runs up to its limits, and past them the message names the limit", async () => {
   expect(await outcomeOf(terms(MAX_SQL_TERMS))).toEqual(["500"]);
   expect(await outcomeOf(terms(MAX_SQL_TERMS + 1))).toMatch(/501 terms in one expression, and the limit is 500/);
-  expect(await outcomeOf(terms(1000, " OR "))).toEqual(["true"]);
+  expect(await outcomeOf(terms(2000, " OR "))).toEqual(["true"]);
   expect(await outcomeOf(ctes(MAX_SQL_CTES))).toEqual(["400"]);
   expect(await outcomeOf(ctes(MAX_SQL_CTES + 1))).toMatch(/401 CTEs, and the limit is 400/);
 });
