@@ -32,7 +32,7 @@ function fieldsOf(value: unknown): string[] {
 
 /** Makes every call, in such a way that each list has an item and each field that may be absent is there once. */
 async function useEverything(whence: Whence, desk: Desk) {
-  await whence.importDbt({ "dbt_project.yml": "name: shop", "models/odd.sql": "select {{ cents() }}" });
+  await whence.importDbt(compiledProject("select {{ cents() }}", "select 1", { cents: "{{ var('least') }}" }));
   await whence.newWorkspace("July");
   await whence.openWorkspace("July");
   const orders = (rows: string) => textFile("orders.csv", `Orders\n\nid,amount\n${rows}`);
