@@ -46,7 +46,7 @@ const RangeSchema = v.object({
 export const OverridesSchema = v.object({
   /** The header and the data. An absent end is the sheet's own, so that a longer file still fits. */
   range: v.optional(RangeSchema),
-  headerRows: v.optional(v.picklist([0, 1, 2])),
+  headerRows: v.optional(v.picklist([0, 1, 2, 3, 4])),
   encoding: v.optional(v.string()),
   delimiter: v.optional(v.string()),
   allText: v.optional(v.boolean()),

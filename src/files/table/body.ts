@@ -7,7 +7,7 @@ import { firstNoteRow, thinLastLines } from "./footer.ts";
 import { Ledger } from "./ledger.ts";
 import { headerKey, lineAt, linesFrom, nextFilled, type Line, type Region } from "./region.ts";
 import { TotalJudge, totalLabel, type TotalRow } from "./totals.ts";
-import { statesUnits } from "./units.ts";
+import { lastCaptionRow } from "./units.ts";
 
 export interface Layout {
   region: Region;
@@ -63,7 +63,7 @@ export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Bod
   // In a narrow table, a row that equals a heading may well be data.
   const repeatedHeader = headerWidth > 1 ? header : [];
   const repeatedTitles = headerWidth > 2 ? layout.titles.slice(0, 5) : [];
-  const unitsRow = header.length > 0 && statesUnits(grid, sample) ? sample[0].row : undefined;
+  const lastCaption = header.length > 0 ? lastCaptionRow(grid, sample) : -1;
   let count = 0;
   let belowLastTotal = false;
 
@@ -78,7 +78,7 @@ export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Bod
   }
 
   function guessedReason(row: number, first: number): LeftOutReason | undefined {
-    if (row === unitsRow) return "note";
+    if (row <= lastCaption) return "note";
     if (repeatsAny(region, row, first, repeatedHeader)) return "repeated-header";
     if (repeatsAny(region, row, first, repeatedTitles)) return "title";
 

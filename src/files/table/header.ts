@@ -1,7 +1,7 @@
 import type { Grid } from "../grid.ts";
-import { isDate, isMissingMark } from "../values/words.ts";
-import { formOneHeader, headingsOf } from "./headings.ts";
-import { headerKey, typicalWidth, valueColumns, type Entry, type Line } from "./region.ts";
+import { isDate } from "../values/words.ts";
+import { formOneHeader, headingsOf, keysOf, MOST_HEADER_ROWS } from "./headings.ts";
+import { isMark, typicalWidth, valueColumns, type Entry, type Line } from "./region.ts";
 
 /** Of the first lines of a region: `count` of them from `index` on are the header, and those before are titles. */
 export interface HeaderPlace {
@@ -12,14 +12,18 @@ export interface HeaderPlace {
 const ROWS_BELOW = 12;
 const MOST_PREAMBLE_ROWS = 30;
 const isYear = ({ text }: Entry): boolean => /^(19|20)\d\d$/.test(text);
-const isAllWords = (line: Line): boolean => line.entries.every(({ isValue }) => !isValue);
+
+/** A label with a mark in place of each figure is a row of data. */
+export function isAllWords(grid: Grid, { entries }: Line): boolean {
+  const marks = entries.filter((entry) => isMark(grid, entry)).length;
+  return entries.every(({ isValue }) => !isValue) && (marks < 2 || marks * 2 <= entries.length);
+}
 
 /** How many of a line's words stand over columns of values. */
 function contrast(grid: Grid, lines: Line[], index: number, end = index + 1 + ROWS_BELOW): number {
   const columns = valueColumns(lines.slice(index + 1, end));
-  return lines[index].entries.filter(
-    ({ cell, column, isValue }) => !isValue && columns.has(column) && !isMissingMark(grid, cell),
-  ).length;
+  return lines[index].entries.filter((entry) => !entry.isValue && columns.has(entry.column) && !isMark(grid, entry))
+    .length;
 }
 
 /** Region, 2025, 2026: years or dates that stand over values of another kind. */
@@ -58,7 +62,7 @@ function pastPreamble(grid: Grid, lines: Line[], start: number): number {
   let widest = lines[start].entries.length;
   for (let index = start + 1; index < Math.min(lines.length, start + MOST_PREAMBLE_ROWS); index++) {
     const { entries, afterBlank } = lines[index];
-    if (entries.length >= widest && isAllWords(lines[index])) {
+    if (entries.length >= widest && isAllWords(grid, lines[index])) {
       const wider = entries.length > widest;
       const overValues = contrast(grid, lines, index) > 0;
       const tableAbove = looksLikeHeader(grid, lines, best) && contrast(grid, lines, best, index) > 0;
@@ -71,15 +75,36 @@ function pastPreamble(grid: Grid, lines: Line[], start: number): number {
   return best;
 }
 
+function isOneHeader(grid: Grid, lines: Line[], { index, count }: HeaderPlace): boolean {
+  const end = index + count;
+  return end <= lines.length && formOneHeader(grid, lines.slice(index, end), lines.slice(end, end + ROWS_BELOW));
+}
+
+/** The deepest header that takes in the line at `index`. */
+export function headerAround(grid: Grid, lines: Line[], index: number): HeaderPlace {
+  const isUpper = ({ entries }: Line): boolean =>
+    entries.every((entry) => !entry.isValue || isYear(entry) || isDate(grid, entry.cell));
+  const isLowest = (at: number): boolean =>
+    at === index || (isAllWords(grid, lines[at]) ? contrast(grid, lines, at) > 0 : namesPeriods(grid, lines, at));
+  for (let count = MOST_HEADER_ROWS; count > 1; count--) {
+    for (let top = Math.max(0, index - count + 1); top <= index && top + count <= lines.length; top++) {
+      const place = { index: top, count };
+      const uppers = lines.slice(top, top + count - 1);
+      if ((count === 2 || uppers.every(isUpper)) && isLowest(top + count - 1) && isOneHeader(grid, lines, place))
+        return place;
+    }
+  }
+  return { index, count: 1 };
+}
+
 /** Where most of a recipe's headers stand, if they do anywhere. */
 function knownHeader(grid: Grid, lines: Line[], known: ReadonlySet<string>): HeaderPlace | undefined {
   let best: HeaderPlace | undefined;
   let most = known.size / 2;
   for (let index = 0; index < lines.length && most < known.size; index++) {
-    for (const count of [1, 2]) {
-      const header = lines.slice(index, index + count);
-      if (count === 2 && !(header.length === 2 && formOneHeader(grid, header[0], header[1]))) continue;
-      const keys = new Set([...headingsOf(grid, header).values()].map(headerKey));
+    for (let count = 1; count <= MOST_HEADER_ROWS; count++) {
+      if (count > 1 && !isOneHeader(grid, lines, { index, count })) continue;
+      const keys = keysOf(headingsOf(grid, lines.slice(index, index + count)));
       const matches = [...keys].filter((key) => known.has(key)).length;
       if (matches > most) [best, most] = [{ index, count }, matches];
     }
@@ -92,20 +117,14 @@ export function findHeader(grid: Grid, lines: Line[], known: ReadonlySet<string>
   if (remembered) return remembered;
 
   const index = pastPreamble(grid, lines, firstWideLine(lines));
-  const [above, line, below] = [lines[index - 1], lines[index], lines[index + 1]] as (Line | undefined)[];
-  if (looksLikeHeader(grid, lines, index)) {
-    if (above && line && formOneHeader(grid, above, line)) return { index: index - 1, count: 2 };
-    const belowIsHeader =
-      below && (isAllWords(below) ? contrast(grid, lines, index + 1) > 0 : namesPeriods(grid, lines, index + 1));
-    return { index, count: line && belowIsHeader && formOneHeader(grid, line, below) ? 2 : 1 };
-  }
+  if (looksLikeHeader(grid, lines, index)) return headerAround(grid, lines, index);
 
   // The wide line is data, and so may narrower ones above it be. Only lone words at the top are titles.
   const isTitle = (each: Line): boolean =>
-    each.entries.length === 1 && isAllWords(each) && each.entries[0].column <= lines[index].entries[0].column;
+    each.entries.length === 1 && isAllWords(grid, each) && each.entries[0].column <= lines[index].entries[0].column;
   const first = Math.max(
     0,
     lines.findIndex((each, at) => at === index || !isTitle(each)),
   );
-  return { index: first, count: first < index && isAllWords(lines[first]) ? 1 : 0 };
+  return { index: first, count: first < index && isAllWords(grid, lines[first]) ? 1 : 0 };
 }

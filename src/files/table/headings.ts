@@ -5,43 +5,65 @@ import { headerKey, type Line } from "./region.ts";
 /** The header's text for each column that has any. */
 export type Headings = Map<number, string>;
 
-function mergesAcross(grid: Grid, line: Line): CellRange[] {
+export const MOST_HEADER_ROWS = 4;
+
+function mergesFrom(grid: Grid, line: Line): CellRange[] {
   const number = grid.rowNumbers[line.row];
-  return grid.merges.filter((merge) => merge.firstRow === number && merge.lastColumn > merge.firstColumn);
+  return grid.merges.filter((merge) => merge.firstRow === number);
+}
+
+function mergesAcross(grid: Grid, line: Line): CellRange[] {
+  return mergesFrom(grid, line).filter((merge) => merge.lastColumn > merge.firstColumn);
 }
 
 function textsOf(line: Line): Headings {
   return new Map(line.entries.map(({ column, text }) => [column, text]));
 }
 
-/** An upper heading covers its merge or, in a row without merges, the gap to its right. */
+/** An upper heading covers its merge or, in a row without merges, the gap up to the next heading in or above its row. */
 export function headingsOf(grid: Grid, header: readonly Line[]): Headings {
-  if (header.length < 2) return header.length === 0 ? new Map() : textsOf(header[0]);
-  const [upper, lower] = header;
-  const merges = mergesAcross(grid, upper);
-  const below = textsOf(lower);
-  const headings = new Map(below);
-  upper.entries.forEach(({ column, text }, index) => {
-    const gapEnd = (upper.entries[index + 1]?.column ?? Infinity) - 1;
-    const mergeEnd = merges.find((merge) => merge.firstColumn === column)?.lastColumn ?? column;
-    const last = merges.length === 0 && below.has(column) ? gapEnd : mergeEnd;
-    headings.set(column, text);
-    for (let covered = column; covered <= last && below.has(covered); covered++) {
-      headings.set(covered, `${text} ${below.get(covered)}`);
+  if (header.length === 0) return new Map();
+  let below = textsOf(header[header.length - 1]);
+  for (let level = header.length - 2; level >= 0; level--) {
+    const merges = mergesAcross(grid, header[level]);
+    const starts = new Set(header.slice(0, level + 1).flatMap(({ entries }) => entries.map(({ column }) => column)));
+    const headings = new Map(below);
+    for (const { column, text } of header[level].entries) {
+      let last = merges.find((merge) => merge.firstColumn === column)?.lastColumn ?? column;
+      while (merges.length === 0 && below.has(last) && below.has(last + 1) && !starts.has(last + 1)) last++;
+      headings.set(column, text);
+      for (let covered = column; covered <= last; covered++) {
+        if (below.has(covered)) headings.set(covered, `${text} ${below.get(covered)}`);
+      }
     }
-  });
-  return headings;
+    below = headings;
+  }
+  return below;
 }
 
-function hasRepeats(headings: Headings): boolean {
-  return new Set([...headings.values()].map(headerKey)).size < headings.size;
+export function keysOf(headings: Headings): Set<string> {
+  return new Set([...headings.values()].map(headerKey));
 }
 
-/** Only where the upper row has merges or gaps, and supplies what the lower lacks to name every column apart. */
-export function formOneHeader(grid: Grid, upper: Line, lower: Line): boolean {
-  if (lower.afterBlank) return false;
-  const [above, below, both] = [textsOf(upper), textsOf(lower), headingsOf(grid, [upper, lower])];
-  const isTitle = above.size === 1 && upper.entries[0].column <= lower.entries[0].column;
-  const spans = mergesAcross(grid, upper).length > 0 || above.size < both.size;
-  return !isTitle && spans && (hasRepeats(below) || below.size < both.size) && !hasRepeats(both);
+function repeatsIn(headings: Headings): number {
+  return headings.size - keysOf(headings).size;
+}
+
+/**
+ * Only where the top row has merges, gaps or repeats, and supplies what the others lack to name every column apart.
+ * A label over no column of the `body`, such as a date in the corner, supplies nothing.
+ */
+export function formOneHeader(grid: Grid, header: readonly Line[], body: readonly Line[]): boolean {
+  const [top, ...rest] = header;
+  if (rest.length === 0 || rest.some(({ afterBlank }) => afterBlank)) return false;
+  const [above, below, all] = [textsOf(top), headingsOf(grid, rest), headingsOf(grid, header)];
+  const isTitle = above.size === 1 && top.entries[0].column <= Math.min(...below.keys());
+  const spans = mergesAcross(grid, top).length > 0 || above.size < all.size || repeatsIn(above) > 0;
+  if (isTitle || !spans) return false;
+
+  const used = new Set(body.flatMap(({ entries }) => entries.map(({ column }) => column)));
+  for (const { firstColumn, firstRow, lastRow } of mergesFrom(grid, top)) if (lastRow > firstRow) used.add(firstColumn);
+  const namesMore = [...above.keys()].some((column) => !below.has(column) && (body.length === 0 || used.has(column)));
+  const joined = new Map([...all].filter(([column]) => below.has(column)));
+  return (namesMore || repeatsIn(below) > 0) && repeatsIn(joined) === 0;
 }

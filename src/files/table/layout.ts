@@ -4,8 +4,7 @@ import { lowerBound } from "../workbook/cells.ts";
 import { MAX_COLUMNS } from "../limits.ts";
 import type { ExcelTable } from "../workbook/sheet.ts";
 import type { Layout } from "./body.ts";
-import { findHeader, type HeaderPlace } from "./header.ts";
-import { formOneHeader } from "./headings.ts";
+import { findHeader, headerAround, type HeaderPlace } from "./header.ts";
 import { headerKey, linesFrom, type Line, type Region } from "./region.ts";
 
 const LINES_SEARCHED = 200;
@@ -39,17 +38,14 @@ function chooseExcelTable(grid: Grid, known: ReadonlySet<string>): ExcelTable | 
 function placeHeader(grid: Grid, lines: Line[], overrides: Overrides, known: ReadonlySet<string>): HeaderPlace {
   const found = findHeader(grid, lines, known);
   if (overrides.range) {
-    const count = found.index === 0 ? found.count : lines.length > 1 && formOneHeader(grid, lines[0], lines[1]) ? 2 : 1;
+    const count = found.index === 0 ? found.count : headerAround(grid, lines, 0).count;
     return { index: 0, count: overrides.headerRows ?? count };
   }
   const count = overrides.headerRows ?? found.count;
-  // A second header row that was not found is the one above, if the row below is plainly data.
-  const upwards =
-    count > found.count &&
-    count === 2 &&
-    found.index > 0 &&
-    lines[found.index + 1]?.entries.some(({ isValue }) => isValue);
-  return { index: upwards ? found.index - 1 : found.index, count };
+  // Header rows that were not found are those above, once the row below is plainly data.
+  const below = lines.slice(found.index + Math.max(1, found.count), found.index + count);
+  const firstData = below.findIndex(({ entries }) => entries.some(({ isValue }) => isValue));
+  return { index: Math.max(0, found.index - (firstData < 0 ? 0 : below.length - firstData)), count };
 }
 
 /**

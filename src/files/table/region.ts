@@ -1,5 +1,5 @@
 import { columnOf, isFilled, lastRowNumberOf, NO_CELL, textOf, type Grid } from "../grid.ts";
-import { isValue } from "../values/words.ts";
+import { isMissingMark, isValue } from "../values/words.ts";
 
 /** The part of a grid in which a table is looked for: stored rows from `start` up to `end`. */
 export interface Region {
@@ -61,6 +61,11 @@ export function linesFrom(region: Region, start: number, limit: number): Line[] 
     cells += line.entries.length;
   }
   return lines;
+}
+
+/** "n/a", "*", "..": neither a value nor a name. */
+export function isMark(grid: Grid, { cell, text }: Entry): boolean {
+  return !/[\p{L}\p{N}\p{Sc}%#]/u.test(text) || isMissingMark(grid, cell);
 }
 
 export function typicalWidth(lines: readonly Line[]): number {

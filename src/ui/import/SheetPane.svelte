@@ -36,7 +36,7 @@
     return [{ firstRow: row, lastRow: row, firstColumn: column, lastColumn: column, tone: "found", label: "" }];
   });
 
-  function startAt(firstRow: number, rows: 0 | 1 | 2): void {
+  function startAt(firstRow: number, rows: typeof headerRows): void {
     draft.override({ headerRows: rows });
     const lastRow = range?.lastRow && range.lastRow > firstRow ? range.lastRow : undefined;
     draft.setRange({ firstColumn: 1, ...range, firstRow, lastRow });

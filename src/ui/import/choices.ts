@@ -5,6 +5,8 @@ export const HEADER_ROWS = [
   [0, "None"],
   [1, "1 row"],
   [2, "2 rows"],
+  [3, "3 rows"],
+  [4, "4 rows"],
 ] as const;
 
 export const DECIMAL_MARKS = [
