@@ -18,5 +18,5 @@ export function columnValues(
   const cells = part ? cellsOf(table, part.column, start, end, allocate) : new Int32Array(end - start).fill(NO_CELL);
   return column.type === TEXT
     ? convertText(table.grid, cells, verbatim, allocate)
-    : convertColumn(table.grid, cells, column.type, part?.way ?? ".", allocate);
+    : convertColumn(table.grid, cells, column.type, part?.way ?? ".", allocate, part?.rounds);
 }

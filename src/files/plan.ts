@@ -8,12 +8,14 @@ import { Asking, type Ask } from "./asking.ts";
 import { columnNotices, spellingNotices } from "./differences.ts";
 import { driftNotices } from "./drift.ts";
 import { effectsOf, summarise } from "./effects.ts";
-import { overridesFor, rangeNotices } from "./inherited-range.ts";
+import { rangeNotices, Ranges } from "./inherited-range.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
-import { headersOf, matchColumns, type Match } from "./match-columns.ts";
+import { matchColumns, type Match } from "./match-columns.ts";
 import type { FileGrid } from "./open-file.ts";
 import { overlapNotices } from "./overlap.ts";
 import type { FileToRead, SourcePlan } from "./reading.ts";
+import { decidingBy } from "./reshape/chosen-rows.ts";
+import { knownHeaders, reshape, reshapingOf } from "./reshape/reshape.ts";
 import { Scratch } from "./scratch.ts";
 import { tableNotices } from "./table/account.ts";
 import { accountOf } from "./table/left-out.ts";
@@ -38,17 +40,18 @@ export interface Planned {
   decisions: Decision[];
 }
 
-function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ask: Ask): Table {
-  const headers = new Set(recipe.columns.flatMap(headersOf));
-  const table = findTable(grid, overridesFor(file, grid, recipe.overrides, headers), {
+function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Ranges, ask: Ask): Table {
+  const headers = knownHeaders(recipe);
+  const overrides = ranges.overridesFor({ file, grid });
+  const table = findTable(grid, overrides, {
     ask,
+    deciding: decidingBy(file, recipe),
     headers,
-    headerRows:
-      recipe.overrides.headerRows === undefined && !recipe.overrides.range ? file.account?.headerRows : undefined,
+    headerRows: overrides.headerRows === undefined && !overrides.range ? file.account?.headerRows : undefined,
     decimalMark: recipe.overrides.decimalMark ?? (text?.delimiter === ";" ? "," : "."),
   });
   if (!table) throw emptyFile(file.sheet === null ? file.name : `Sheet ${file.sheet} of ${file.name}`);
-  return table;
+  return reshape(ranges.narrow(table, file), recipe, ask);
 }
 
 function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean, ask: Ask): Map<number, Part> {
@@ -59,7 +62,7 @@ function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean, ask
       ? undefined
       : profileColumn(table.grid, cellsOf(table, column, 0, table.rows.length, scratch.allocate));
   });
-  const shared = { file: file.name, table, delimiter: text?.delimiter, neighbours, ask };
+  const shared = { file: file.name, table, delimiter: text?.delimiter, neighbours, ask, recorded: file.recorded };
   return new Map(
     table.columns.map((column, index) => [column.position, { ...shared, column, profile: neighbours[index] }]),
   );
@@ -70,12 +73,15 @@ function describeFile(parsed: ParsedFile, table: Table, index: number, matches: 
     parsed.file;
   const columns = matches.map(({ inFiles }) => inFiles[index]?.position ?? null);
   const names = new Map(columns.map((position, at) => [position, matches[at].column.name]));
-  const nameOf = (position: number): string => names.get(position) ?? "";
+  const asFound = table.asFound ?? table;
+  const nameOf = (position: number): string =>
+    names.get(position) ?? asFound.columns.find((column) => column.position === position)?.header ?? "";
   const found = {
     rowCount: table.rows.length,
     ...(parsed.text && { text: parsed.text }),
     columns,
-    account: accountOf(table, nameOf),
+    account: accountOf(asFound, nameOf),
+    ...reshapingOf(parsed.file, table),
     ...(modifiedAt && { modifiedAt }),
     ...(trimmedFrom && { trimmedFrom }),
     ...(drift && { drift }),
@@ -83,7 +89,7 @@ function describeFile(parsed: ParsedFile, table: Table, index: number, matches: 
     ...(answers && { answers }),
     ...(parsed.file.recorded && { recorded: true as const }),
   };
-  const notices = [...parsed.notices, ...tableNotices(table, nameOf)].map((notice) => ({ ...notice, file: name }));
+  const notices = [...parsed.notices, ...tableNotices(asFound, nameOf)].map((notice) => ({ ...notice, file: name }));
   return [{ name, sha256, size, importedAt, sheet, ...found }, notices];
 }
 
@@ -99,6 +105,8 @@ function versionOf(
   const determinants = [
     RULES,
     [answers, files.map((file) => file.answers)],
+    [overrides.rowRules, overrides.merges, overrides.fillDown, overrides.unpivot],
+    [files.map(({ range, chosenRows }) => [range, chosenRows]), decisions.map(({ column }) => column.chosen?.round)],
     files.map(({ sha256, sheet, text, columns, rowCount, account }) => [
       sha256,
       sheet,
@@ -128,7 +136,8 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   const asking = new Asking(recipe);
   const asks = parsed.map(({ file }) => asking.about(file));
   const fileNames = parsed.map(({ file }) => file.name);
-  const tables = parsed.map((each, index) => tableOf(each, recipe, asks[index]));
+  const ranges = new Ranges(parsed, recipe, knownHeaders(recipe));
+  const tables = parsed.map((each, index) => tableOf(each, recipe, ranges, asks[index]));
   const extraNames = fileNameColumns(recipe);
   const matches = matchColumns(recipe.columns, tables, extraNames);
   const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
@@ -165,7 +174,13 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   const typed = [...columns, ...extraNames.map((name) => ({ name, type: TEXT }))];
   const table = { version, columns: typed.map(({ name, type }) => ({ name, type })), rowCount };
   return {
-    plan: { files, recipe: { ...recipe, columns }, notices, questions: asking.questions, table },
+    plan: {
+      files,
+      recipe: { ...recipe, columns, ...(ranges.beside && { besideRange: ranges.beside }) },
+      notices,
+      questions: asking.questions,
+      table,
+    },
     tables,
     decisions,
   };

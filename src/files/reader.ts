@@ -8,6 +8,7 @@ import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./open-
 import { planSource, type ParsedFile } from "./plan.ts";
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
+import type { Traced } from "./preview/traced-cells.ts";
 import type { Batch, FileToRead, Reading, SheetCell, Snapshot, SourcePlan, SourceReader, Survey } from "./reading.ts";
 import { surveyWorkbook, trimWorkbook } from "./trim/trim.ts";
 import { readCell } from "./workbook/cells.ts";
@@ -106,8 +107,8 @@ class LocalReading implements Reading {
     });
   }
 
-  async previewWindow(preview: number, file: number, block: CellRange): Promise<SheetWindow> {
-    return this.#previews.window(preview, file, block);
+  async previewWindow(preview: number, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow> {
+    return this.#previews.window(preview, file, block, traced);
   }
 
   async previewRows(preview: number, offset: number, limit: number): Promise<Value[][]> {

@@ -3,6 +3,7 @@ import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
 import type { TableInfo, Value } from "../model/table.ts";
 import type { Preview } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
+import type { Traced } from "./preview/traced-cells.ts";
 import type { SheetCell } from "./workbook/cells.ts";
 import type { CellRange } from "./workbook/sheet.ts";
 
@@ -57,7 +58,7 @@ export interface Reading {
   trim(file: Blob, name: string, kept: string[]): Promise<Omit<Snapshot, "sheets">>;
   /** Plans for the screen, and keeps the files parsed for the next try. Of earlier previews, only `shown` stays readable. */
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview>;
-  previewWindow(preview: number, file: number, block: CellRange): Promise<SheetWindow>;
+  previewWindow(preview: number, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow>;
   previewRows(preview: number, offset: number, limit: number): Promise<Value[][]>;
   close(): void;
 }

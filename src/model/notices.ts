@@ -7,6 +7,8 @@ const ROUTINE = new Set([
   "note-left-out",
   "repeated-header-left-out",
   "outside-range-left-out",
+  "chosen-left-out",
+  "range-extended",
 ]);
 
 /** A routine notice is part of the account of a file. It puts no mark on its source, and no count on a report. */

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { AnswersSchema } from "./question.ts";
+import { ReshapingSchema } from "./reshaping.ts";
 import { CountSchema, Sha256Schema } from "./table.ts";
 
 /** Rows and columns count from 1, as in a spreadsheet. A text file's row is the line on which its record starts. */
@@ -29,7 +30,9 @@ export const RecipeColumnSchema = v.object({
   /** What the files so far have shown. It decides only where a later file could be read both ways. */
   spelling: SpellingSchema,
   /** The person's own choices. A spelling alone answers a question; with a type, every value is held to both. */
-  chosen: v.optional(v.object({ type: v.optional(ColumnTypeSchema), ...SpellingSchema.entries })),
+  chosen: v.optional(
+    v.object({ type: v.optional(ColumnTypeSchema), round: v.optional(v.literal(true)), ...SpellingSchema.entries }),
+  ),
   /** Other headers that the person has mapped to this column. */
   aliases: v.optional(v.array(v.string())),
 });
@@ -44,7 +47,7 @@ const RangeSchema = v.object({
 
 /** The person's choices for a whole source. What is absent is found from each file. */
 export const OverridesSchema = v.object({
-  /** The header and the data. An absent end is the sheet's own, so that a longer file still fits. */
+  /** The header and the data, as last chosen. It is fitted to each file that has inherited it. */
   range: v.optional(RangeSchema),
   headerRows: v.optional(v.picklist([0, 1, 2, 3, 4])),
   encoding: v.optional(v.string()),
@@ -52,6 +55,7 @@ export const OverridesSchema = v.object({
   allText: v.optional(v.boolean()),
   /** Below the header, only blank rows are left out. */
   keepAllRows: v.optional(v.boolean()),
+  ...ReshapingSchema.entries,
   ...SpellingSchema.entries,
 });
 export type Overrides = v.InferOutput<typeof OverridesSchema>;
@@ -61,6 +65,8 @@ export const RecipeSchema = v.object({
   sheet: v.nullable(v.string()),
   overrides: OverridesSchema,
   columns: v.array(RecipeColumnSchema),
+  /** The headers that the range leaves out, in lower case. */
+  besideRange: v.optional(v.array(v.string())),
   /** The name of a last column, after `columns`, that holds the name of each row's file. */
   fileNameColumn: v.optional(v.string()),
   /** The answers that are rules for every file. */
@@ -80,7 +86,15 @@ export const NoticeSchema = v.object({
 });
 export type Notice = v.InferOutput<typeof NoticeSchema>;
 
-export const LeftOutReasonSchema = v.picklist(["title", "blank", "total", "note", "repeated-header", "outside-range"]);
+export const LeftOutReasonSchema = v.picklist([
+  "title",
+  "blank",
+  "total",
+  "note",
+  "repeated-header",
+  "outside-range",
+  "chosen",
+]);
 export type LeftOutReason = v.InferOutput<typeof LeftOutReasonSchema>;
 
 export const LeftOutRunSchema = v.object({ firstRow: Position, lastRow: Position, reason: LeftOutReasonSchema });
@@ -122,9 +136,15 @@ export const SourceFileSchema = v.object({
   text: v.optional(v.object({ encoding: v.string(), delimiter: v.string() })),
   /** For each column of the recipe, its column in this file, or null where the file lacks it. */
   columns: v.optional(v.array(v.nullable(Position))),
+  /** For a `position` of `columns` that is merged or unpivoted, the file's columns that it is made from. */
+  gathered: v.optional(v.array(v.object({ position: Position, from: v.array(Position) }))),
   account: v.optional(RowAccountSchema),
+  /** Chosen for this file alone. It wins over the recipe's. */
+  range: v.optional(RangeSchema),
+  /** Rows that the person has kept or left out in this file alone. */
+  chosenRows: v.optional(v.array(v.object({ row: Position, keep: v.boolean() }))),
   drift: v.optional(v.array(DriftSchema)),
-  /** A range that was chosen for an earlier file. While it is the recipe's, it is fitted to this file's header. */
+  /** A range that was chosen for another file. While it is the recipe's, it is fitted to this file's header. */
   inheritedRange: v.optional(RangeSchema),
   /** It was stored in format 1, whose rules may have found other rows in it. `account` says which. */
   recorded: v.optional(v.literal(true)),
@@ -136,6 +156,12 @@ export type SourceFile = v.InferOutput<typeof SourceFileSchema>;
 /** The name to save the file's bytes under. A trimmed copy is an xlsx file, whatever its workbook was. */
 export function savedName({ name, trimmedFrom }: SourceFile): string {
   return trimmedFrom === undefined || /\.xlsx$/i.test(name) ? name : `${name}.xlsx`;
+}
+
+/** The file's own columns that hold the values of the recipe's column at `index`. */
+export function positionsIn({ columns, gathered }: SourceFile, index: number): number[] {
+  const position = columns?.[index];
+  return position ? (gathered?.find((each) => each.position === position)?.from ?? [position]) : [];
 }
 
 export function newRecipe(sheet: string | null, overrides: Overrides = {}): Recipe {

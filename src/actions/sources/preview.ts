@@ -17,7 +17,7 @@ import {
   type Settings,
 } from "./preview-settings.ts";
 
-export type { Question } from "../../files/preview/questions.ts";
+export type { SpellingQuestion } from "../../files/preview/spelling-questions.ts";
 export type { FilePreview } from "../../files/preview/previews.ts";
 export type { SheetMark, SheetShape, SheetWindow, WindowCell } from "../../files/preview/sheet-window.ts";
 export type { CellRange };

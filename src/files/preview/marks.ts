@@ -2,13 +2,14 @@ import type { LeftOutReason } from "../../model/recipe.ts";
 import { lastRowNumberOf, NO_CELL } from "../grid.ts";
 import { MAX_COLUMNS } from "../limits.ts";
 import { nextFilled } from "../table/region.ts";
-import { cellsOf, fileRowOf, type Table } from "../table/table.ts";
+import { cellsOf, type Table } from "../table/table.ts";
 import { TEXT } from "../typing/column-type.ts";
 import { convertColumn } from "../typing/convert.ts";
 import type { Decision } from "../typing/decide.ts";
 import { lowerBound } from "../workbook/cells.ts";
 import type { CellRange } from "../workbook/sheet.ts";
 import type { SheetMark } from "./sheet-window.ts";
+import { rangeOfCell } from "./traced-cells.ts";
 
 type RowMark = Pick<SheetMark, "tone" | "label" | "reason">;
 
@@ -19,6 +20,7 @@ const REASON_WORDS: Record<LeftOutReason, string> = {
   note: "Note",
   "repeated-header": "Header again",
   "outside-range": "Out of range",
+  chosen: "Left out",
 };
 
 /** The ledger lists only the first runs of each reason. Past those, the row itself tells. */
@@ -29,6 +31,7 @@ function reasonOf(table: Table, number: number, row: number): LeftOutReason | un
   if (grid.rowNumbers[row] !== number) return "blank";
   if (nextFilled({ ...region, firstColumn: 1, lastColumn: Infinity }, row) === NO_CELL) return "blank";
   if (row < region.start || row >= region.end || nextFilled(region, row) === NO_CELL) return "outside-range";
+  if (table.decided?.(row) === "chosen") return "chosen";
   return totals.some((total) => total.row === row) ? "total" : undefined;
 }
 
@@ -58,16 +61,20 @@ function besideMarks({ grid, region }: Table, block: CellRange): SheetMark[] {
 
 function misfitMarks(table: Table, { column, parts }: Decision, block: CellRange): SheetMark[] {
   const part = parts.find((each) => each.table === table);
-  const position = part?.column.position ?? 0;
-  if (!part || column.type === TEXT || position < block.firstColumn || position > block.lastColumn) return [];
+  const positions = part?.column.gathers ?? [part?.column.position ?? 0];
+  const isInView = positions.some((position) => position >= block.firstColumn && position <= block.lastColumn);
+  if (!part || column.type === TEXT || !isInView) return [];
   const [start, end] = [block.firstRow, block.lastRow + 1].map((number) =>
     lowerBound(table.rows, lowerBound(table.grid.rowNumbers, number)),
   );
   const label = `${column.type} cannot hold this, so it is read as NULL`;
-  return [...cellsOf(table, part.column, start, end)].flatMap((cell, index) => {
-    if (convertColumn(table.grid, Int32Array.of(cell), column.type, part.way ?? ".").misfits.count === 0) return [];
-    const row = fileRowOf(table, start + index);
-    return [{ firstRow: row, lastRow: row, firstColumn: position, lastColumn: position, tone: "misfit", label }];
+  return [...cellsOf(table, part.column, start, end)].flatMap((cell): SheetMark[] => {
+    if (
+      convertColumn(table.grid, Int32Array.of(cell), column.type, part.way ?? ".", undefined, part.rounds).misfits
+        .count === 0
+    )
+      return [];
+    return rangeOfCell(table.grid, cell).map((range) => ({ ...range, tone: "misfit", label }));
   });
 }
 
@@ -75,7 +82,7 @@ function misfitMarks(table: Table, { column, parts }: Decision, block: CellRange
 export function importMarks(table: Table, decisions: Decision[], block: CellRange): SheetMark[] {
   const marks: SheetMark[] = [];
   for (let row = block.firstRow; row <= block.lastRow; row++) {
-    const mark = rowMark(table, row);
+    const mark = rowMark(table.asFound ?? table, row);
     if (mark) marks.push({ firstRow: row, lastRow: row, firstColumn: 1, lastColumn: MAX_COLUMNS, ...mark });
   }
   return [...marks, ...besideMarks(table, block), ...decisions.flatMap((each) => misfitMarks(table, each, block))];

@@ -4,25 +4,39 @@ import type { Value } from "../../model/table.ts";
 import { MAX_COLUMNS } from "../limits.ts";
 import { planSource, type ParsedFile, type Planned } from "../plan.ts";
 import type { Snapshot, SourcePlan } from "../reading.ts";
+import { labelOf } from "../reshape/labels.ts";
+import { periodPattern } from "../reshape/periods.ts";
 import type { Table } from "../table/table.ts";
 import type { CellRange } from "../workbook/sheet.ts";
 import { importMarks } from "./marks.ts";
-import { questionsOf, type Question } from "./questions.ts";
 import { cellsIn, shapeOf, type SheetShape, type SheetWindow } from "./sheet-window.ts";
+import { spellingQuestionsOf, type SpellingQuestion } from "./spelling-questions.ts";
+import { tracedMarks, type Traced } from "./traced-cells.ts";
 import { typedRows } from "./typed-rows.ts";
+
+export interface FoundColumn {
+  position: number;
+  label: string;
+  /** Equal for the headers of one run of periods. */
+  pattern?: string;
+}
 
 export interface FilePreview extends SheetShape {
   sheets: Snapshot["sheets"];
   text: SourceFile["text"];
   /** From the header to the last row of data. */
   found?: CellRange;
+  /** The columns in which the table was looked for. */
+  searched?: Pick<CellRange, "firstColumn" | "lastColumn">;
+  /** The columns that the file has, before any is merged or unpivoted. */
+  columns: FoundColumn[];
 }
 
 /** What a recipe would make of some files. Where it makes no table, the sheets can still be shown. */
 export interface Preview {
   id: number;
   files: FilePreview[];
-  questions: Question[];
+  spellings: SpellingQuestion[];
   plan?: SourcePlan;
   problem?: string;
 }
@@ -39,6 +53,16 @@ function rangeOf({ grid, header, rows, columns }: Table): CellRange {
   };
 }
 
+function describe(reshaped: Table | undefined): Pick<FilePreview, "found" | "searched" | "columns"> {
+  const table = reshaped?.asFound ?? reshaped;
+  if (!table) return { columns: [] };
+  const { firstColumn, lastColumn } = table.region;
+  const columns = table.columns.map((column) => {
+    return { position: column.position, label: labelOf(column), pattern: periodPattern(column.header) };
+  });
+  return { found: rangeOf(table), searched: { firstColumn, lastColumn }, columns };
+}
+
 /** Holds the newest preview, and the one that is still on screen. */
 export class Previews {
   readonly #held = new Map<number, { parsed: ParsedFile[]; planned?: Planned }>();
@@ -49,7 +73,8 @@ export class Previews {
     let problem: string | undefined;
     const planned = await planSource(parsed, recipe).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      const isRangeEmpty = error.code === "empty-file" && recipe.overrides.range;
+      const isRangeEmpty =
+        error.code === "empty-file" && (recipe.overrides.range ?? parsed.some(({ file }) => file.range));
       problem = isRangeEmpty ? "There is no table in this range. Change the range, or clear it." : error.message;
       return undefined;
     });
@@ -59,14 +84,15 @@ export class Previews {
       ...shapeOf(grid),
       sheets,
       text,
-      found: planned && rangeOf(planned.tables[index]),
+      ...describe(planned?.tables[index]),
     }));
-    return { id, files, questions: planned ? questionsOf(planned) : [], plan: planned?.plan, problem };
+    return { id, files, spellings: planned ? spellingQuestionsOf(planned) : [], plan: planned?.plan, problem };
   }
 
-  window(id: number, file: number, block: CellRange): SheetWindow {
+  window(id: number, file: number, block: CellRange, traced?: Traced): SheetWindow {
     const { parsed, planned } = this.#get(id);
     const marks = planned ? importMarks(planned.tables[file], planned.decisions, block) : [];
+    if (planned && traced) marks.push(...tracedMarks(planned, file, traced));
     return { cells: cellsIn(parsed[file].grid, block), marks };
   }
 

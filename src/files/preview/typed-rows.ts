@@ -26,7 +26,8 @@ function slice(planned: Planned, offset: number, limit: number): Planned {
         start: fill.start - starts[file],
         end: fill.end - starts[file],
       }));
-      return { ...part, table: tables[file], column: { ...part.column, fills } };
+      const cells = part.column.cells?.subarray(starts[file]);
+      return { ...part, table: tables[file], column: { ...part.column, fills, cells } };
     }),
   }));
   return { ...planned, tables, decisions };

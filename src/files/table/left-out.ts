@@ -16,6 +16,7 @@ const LEFT_OUT: Partial<Record<LeftOutReason, string>> = {
   note: "of notes",
   "repeated-header": "repeating the header",
   "outside-range": "outside the table's range",
+  chosen: "as the import settings say",
 };
 
 function figuresOf(table: Table, total: TotalRow, nameOf: NameOf): RowAccount["totals"] {

@@ -3,6 +3,7 @@ import type { Ask } from "../asking.ts";
 import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Grid } from "../grid.ts";
 import { lowerBound } from "../workbook/cells.ts";
 import { MAX_COLUMNS } from "../limits.ts";
+import { withChosenRecords, type Deciding } from "../reshape/chosen-rows.ts";
 import { allocateNew } from "../scratch.ts";
 import type { DecimalMark } from "../values/number.ts";
 import { isFigure } from "../values/words.ts";
@@ -26,6 +27,10 @@ export interface TableColumn {
   fills: Fill[];
   /** The first rows of merged numbers, which count once. */
   mergedAmounts: number[];
+  /** Where it is reshaped, its cell for each data row. */
+  cells?: Int32Array;
+  /** Where it is made from several of the grid's columns, those. */
+  gathers?: number[];
 }
 
 export interface Table extends Body, Layout {
@@ -36,6 +41,8 @@ export interface Table extends Body, Layout {
   columnsBeside: number[];
   /** Present where the data rows follow one another, and each stores just the columns from 1 to this. */
   evenWidth?: number;
+  /** Where it is reshaped, the table as the file has it. */
+  asFound?: Table;
 }
 
 function usedColumns(grid: Grid, rows: Uint32Array): number[] {
@@ -88,11 +95,18 @@ function isAmount(grid: Grid, cell: number): boolean {
 export function findTable(
   grid: Grid,
   overrides: Overrides,
-  hints: { headers: ReadonlySet<string>; headerRows?: readonly number[]; decimalMark: DecimalMark; ask: Ask },
+  hints: {
+    headers: ReadonlySet<string>;
+    headerRows?: readonly number[];
+    decimalMark: DecimalMark;
+    ask: Ask;
+    deciding?: Deciding;
+  },
 ): Table | null {
-  if (grid.fields) return recordTable(grid, grid.fields);
+  if (grid.fields) return withChosenRecords(recordTable(grid, grid.fields), hints.deciding);
   const layout = findLayout(grid, overrides, hints.headers, hints.headerRows);
   if (!layout) return null;
+  layout.decided = hints.deciding?.(layout);
   const body = readBody(layout, hints.decimalMark, hints.ask);
   const headings = headingsOf(grid, layout.header);
   const { firstColumn, lastColumn } = layout.region;
@@ -129,6 +143,7 @@ export function cellsOf(
   end = table.rows.length,
   allocate = allocateNew,
 ): Int32Array {
+  if (column.cells) return column.cells.slice(start, end);
   const cells = new Int32Array(allocate(4 * (end - start)).buffer, 0, end - start);
   const { grid, rows, evenWidth = 0 } = table;
   if (column.position > evenWidth) findCells(grid, rows.subarray(start, end), column.position, cells);

@@ -11,6 +11,7 @@ import {
   type DecimalMark,
 } from "../values/number.ts";
 import { isGuarded, isMissingMark, readBoolean } from "../values/words.ts";
+import { roundedTo } from "../values/rounding.ts";
 import { decimalOf } from "./column-type.ts";
 import { addTo, newTally, type Tally, type AppliedWay } from "./profile.ts";
 
@@ -45,13 +46,14 @@ function putInteger(words: Int32Array, index: number, size: number, value: numbe
   return true;
 }
 
-function numberStore(grid: Grid, buffer: ArrayBuffer, type: string, mark: DecimalMark): Store {
+function numberStore(grid: Grid, buffer: ArrayBuffer, type: string, mark: DecimalMark, rounds: boolean): Store {
   const words = new Int32Array(buffer);
   const doubles = new Float64Array(buffer);
   const decimal = decimalOf(type);
   return (cell, index) => {
-    const number = readNumber(grid, cell, mark);
-    if (!number) return false;
+    const read = readNumber(grid, cell, mark);
+    if (!read) return false;
+    const number = rounds && type !== "DOUBLE" ? roundedTo(read, decimal?.scale ?? 0) : read;
     if (type === "DOUBLE") {
       doubles[index] = toDouble(number);
       return survivesAsDouble(number);
@@ -113,7 +115,7 @@ function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateR
   };
 }
 
-function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: AppliedWay): Store {
+function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: AppliedWay, rounds: boolean): Store {
   if (type === "DATE" || type === "TIMESTAMP") return momentStore(grid, data.buffer, type, way as DateReading);
   if (type === "TIME") {
     const words = new Int32Array(data.buffer);
@@ -122,7 +124,7 @@ function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: 
       return time !== null && putInteger(words, index, 2, time);
     };
   }
-  if (type !== "BOOLEAN") return numberStore(grid, data.buffer, type, way as DecimalMark);
+  if (type !== "BOOLEAN") return numberStore(grid, data.buffer, type, way as DecimalMark, rounds);
   return (cell, index) => {
     const value = readBoolean(grid, cell);
     if (value) data[index >> 3] |= 1 << (index & 7);
@@ -136,10 +138,11 @@ export function convertColumn(
   type: string,
   way: AppliedWay,
   allocate = allocateNew,
+  rounds = false,
 ): Converted {
   const data = allocate(cells.length * (decimalOf(type) ? 16 : 8));
   const validity = allocate((cells.length + 7) >> 3);
-  const store = storeFor(grid, data, type, way);
+  const store = storeFor(grid, data, type, way, rounds);
   const misfits = newTally();
   let nullCount = cells.length;
   const storeRun = plainNumberRun(grid, cells, data, type, way as DecimalMark);

@@ -4,6 +4,7 @@ import { cellsOf } from "../table/table.ts";
 import { familyOf, TEXT, typeFor } from "./column-type.ts";
 import { declaredType } from "./declared.ts";
 import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
+import { settleMisfits } from "./misfits.ts";
 import type { Part } from "./part.ts";
 import { profileAs, type Family, type Profile } from "./profile.ts";
 import { settleSpelling, spellingField } from "./spelling.ts";
@@ -52,7 +53,7 @@ function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, ov
     return asText(column, parts, true, [{ code: "too-many-digits", message, column: name }]);
   }
 
-  const read = parts.map((part, index) => ({ ...part, way: surveys[index].reading }));
+  const read = parts.map((part, index) => settleMisfits({ ...part, way: surveys[index].reading }, column));
   const notices = read.flatMap((part, index) => [
     ...readingNotices(part, name, surveys[index], chosen ?? column.spelling[field]),
     ...(forced ? misfitNotices(part, name, type) : []),

@@ -125,7 +125,14 @@ export function readingNotices(part: Part, name: string, survey: Survey, expecte
 }
 
 export function misfitNotices(part: Part, name: string, type: string): Notice[] {
-  const { misfits } = convertColumn(part.table.grid, cellsOf(part.table, part.column), type, part.way ?? ".");
+  const { misfits } = convertColumn(
+    part.table.grid,
+    cellsOf(part.table, part.column),
+    type,
+    part.way ?? ".",
+    undefined,
+    part.rounds,
+  );
   return tallyNotices(part, name, misfits, "type-misfit", "value", `that ${type} cannot hold, read as NULL`);
 }
 

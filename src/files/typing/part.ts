@@ -15,8 +15,12 @@ export interface Part {
   profile: Profile | undefined;
   neighbours: (Profile | undefined)[];
   ask: Ask;
+  /** The file was stored in format 1. */
+  recorded?: true;
   /** How its values are read, once the column has a type. */
   way?: AppliedWay;
+  /** Whether decimals that its chosen type lacks are rounded away. */
+  rounds?: boolean;
 }
 
 /** A notice about a data row. `word` is given the cell as `"N/A" in row 7`. */

@@ -1,4 +1,5 @@
 import type { Recipe, RecipeColumn, Spelling } from "../recipe.ts";
+import { reshapingLines } from "../reshaping.ts";
 
 const DATE_ORDERS = { dmy: "day first", mdy: "month first", ymd: "year first" };
 
@@ -11,7 +12,11 @@ function spellingWords({ decimalMark, dateOrder }: Spelling): string[] {
 
 function columnLine({ name, header, position, type, spelling, chosen, aliases = [] }: RecipeColumn): string {
   const from = header === "" ? [`column ${position}`] : [`“${header}”`];
-  const choices = [...(chosen?.type ? [chosen.type] : []), ...spellingWords(chosen ?? {})];
+  const choices = [
+    ...(chosen?.type ? [chosen.type] : []),
+    ...(chosen?.round ? ["rounded"] : []),
+    ...spellingWords(chosen ?? {}),
+  ];
   const facts = [
     type,
     ...(header === name && aliases.length === 0
@@ -36,6 +41,7 @@ export function recipeText({ sheet, overrides, columns, fileNameColumn, answers 
     allText && "Every column is read as text",
     keepAllRows && "Totals and notes are kept as rows",
     ...spellingWords(overrides).map((words) => `Read with: ${words}`),
+    ...reshapingLines(overrides),
     ...columns.map(columnLine),
     fileNameColumn !== undefined && `Column ${fileNameColumn}: the file's name`,
     ...Object.entries(answers).map(([id, value]) => `Answer on ${id.replace(":", " “")}”: ${value}`),

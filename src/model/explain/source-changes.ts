@@ -28,6 +28,10 @@ const SETTINGS: Record<keyof Overrides, string> = {
   delimiter: "the delimiter",
   allText: "reading everything as text",
   keepAllRows: "keeping all rows",
+  rowRules: "the rows to leave out or keep",
+  merges: "the merging of columns",
+  fillDown: "the filling down of labels",
+  unpivot: "the unpivoting of periods",
   decimalMark: "the decimal mark",
   dateOrder: "the order of dates",
 };

@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
-  import type { Question } from "../../actions/sources/preview.ts";
+  import type { SpellingQuestion } from "../../actions/sources/preview.ts";
   import type { Spelling } from "../../model/recipe.ts";
   import Button from "../parts/Button.svelte";
   import type { Draft } from "./draft.svelte.ts";
@@ -9,9 +9,9 @@
   const { draft, onshow }: { draft: Draft; onshow(place: Place): void } = $props();
 
   const WORDS = { ".": "decimal point", ",": "decimal comma", dmy: "day first", mdy: "month first", ymd: "year first" };
-  const questions = $derived(draft.preview?.questions ?? []);
+  const questions = $derived(draft.preview?.spellings ?? []);
 
-  function answer({ column }: Question, spelling: Spelling): void {
+  function answer({ column }: SpellingQuestion, spelling: Spelling): void {
     const { plan, originals = [] } = draft.preview ?? {};
     const original = originals.find((_, index) => plan?.recipe.columns[index].name === column);
     if (original) draft.choose(original, spelling);

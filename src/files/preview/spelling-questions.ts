@@ -7,7 +7,7 @@ import { readMoment } from "../values/moment.ts";
 import { readNumber, toDouble } from "../values/number.ts";
 
 /** A value that can be read in several ways, and what each way makes of it. */
-export interface Question {
+export interface SpellingQuestion {
   notice: Notice;
   column: string;
   example: string;
@@ -16,7 +16,7 @@ export interface Question {
 
 const inWords = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-function answerOf(grid: Grid, cell: number, way: Way): Question["answers"] {
+function answerOf(grid: Grid, cell: number, way: Way): SpellingQuestion["answers"] {
   if (way === "." || way === ",") {
     const number = readNumber(grid, cell, way);
     if (!number) return [];
@@ -28,7 +28,7 @@ function answerOf(grid: Grid, cell: number, way: Way): Question["answers"] {
   return moment ? [{ spelling: { dateOrder: way }, reading: inWords.format(moment.days * 86_400_000) }] : [];
 }
 
-export function questionsOf({ decisions }: Planned): Question[] {
+export function spellingQuestionsOf({ decisions }: Planned): SpellingQuestion[] {
   return decisions.flatMap(({ column, parts, notices }) => {
     const notice = notices.find(({ question }) => question);
     const part = parts.find(({ file, profile }) => file === notice?.file && (profile?.surveys.length ?? 0) > 1);

@@ -1,0 +1,89 @@
+import type { Ask } from "../asking.ts";
+import { isFilled, type Grid } from "../grid.ts";
+import { headerKey } from "../table/region.ts";
+import { cellsOf, type Table, type TableColumn } from "../table/table.ts";
+import { isFigure } from "../values/words.ts";
+import { CellKind } from "../workbook/sheet.ts";
+import { labelOf } from "./labels.ts";
+import { periodPattern } from "./periods.ts";
+
+/** The headers of the two columns that take the periods' place. */
+export const UNPIVOTED = ["period", "value"];
+const SAMPLE_ROWS = 200;
+
+/** Adds cells that belong to no row. A heading may be made of several cells, so its own will not do. */
+function withTexts(grid: Grid, texts: string[]): [Grid, firstCell: number] {
+  const first = grid.rowStarts[grid.rowNumbers.length];
+  const encoded = texts.map((text) => new TextEncoder().encode(text));
+  const bytes = new Uint8Array(encoded.reduce((size, { length }) => size + length, grid.offsets[first]));
+  const offsets = new Uint32Array(first + texts.length + 1);
+  bytes.set(grid.bytes.subarray(0, grid.offsets[first]));
+  offsets.set(grid.offsets.subarray(0, first + 1));
+  encoded.forEach((text, at) => {
+    bytes.set(text, offsets[first + at]);
+    offsets[first + at + 1] = offsets[first + at] + text.length;
+  });
+  const kinds = grid.kinds && new Uint8Array(first + texts.length).fill(CellKind.Text);
+  if (grid.kinds) kinds?.set(grid.kinds.subarray(0, first));
+  const fields = grid.fields && [...grid.fields, ...UNPIVOTED.map((name) => ({ name }))];
+  return [{ ...grid, bytes, offsets, kinds, ...(fields && { fields }) }, first];
+}
+
+function holdsFigures(table: Table, column: TableColumn): boolean {
+  const cells = cellsOf(table, column, 0, Math.min(SAMPLE_ROWS, table.rows.length));
+  const filled = cells.filter((cell) => isFilled(table.grid, cell));
+  return filled.filter((cell) => isFigure(table.grid, cell)).length * 2 > filled.length;
+}
+
+/** Figures beside the periods, such as a year's total, would count once for each period. The first column is a key. */
+function roleOf(table: Table, column: TableColumn, ask: Ask): "kept" | "left-out" | "period" {
+  if (column === table.columns[0] || !holdsFigures(table, column)) return "kept";
+  const label = labelOf(column);
+  return ask({
+    id: `beside-periods:${periodPattern(label) ?? headerKey(label)}`,
+    holds: "recipe",
+    formerly: "kept",
+    message: `What is ${label}? It holds figures, but its header is not written like the periods that are unpivoted.`,
+    choices: [
+      { value: "left-out", label: "A total: leave it out" },
+      { value: "kept", label: "Repeat it for each period" },
+      { value: "period", label: "One more period" },
+    ],
+  });
+}
+
+/** Makes a row of each filled cell under a period. The two new columns stand after the file's last. */
+export function unpivot(table: Table, headers: readonly string[], ask: Ask): Table {
+  const patterns = new Set(headers.flatMap((header) => periodPattern(header) ?? []));
+  const isPeriod = ({ header }: TableColumn): boolean => patterns.has(periodPattern(header) ?? "");
+  const roles = table.columns.map((column) => (isPeriod(column) ? "period" : roleOf(table, column, ask)));
+  const periods = table.columns.filter((_, at) => roles[at] === "period");
+  if (periods.length === 0) return table;
+
+  const [grid, firstHeading] = withTexts(table.grid, periods.map(labelOf));
+  const wide = periods.map((column) => cellsOf(table, column));
+  const [origins, headings, values]: number[][] = [[], [], []];
+  for (let index = 0; index < table.rows.length; index++) {
+    wide.forEach((cells, at) => {
+      if (!isFilled(grid, cells[index])) return;
+      origins.push(index);
+      headings.push(firstHeading + at);
+      values.push(cells[index]);
+    });
+  }
+  const repeated = table.columns
+    .filter((_, at) => roles[at] === "kept")
+    .map((column) => {
+      const cells = cellsOf(table, column);
+      return { ...column, fills: [], cells: Int32Array.from(origins, (index) => cells[index]) };
+    });
+  const last =
+    table.grid.fields?.length ?? Math.max(...table.columns.map((each) => each.gathers?.at(-1) ?? each.position));
+  const gathers = periods.flatMap((column) => column.gathers ?? column.position);
+  const made = [headings, values].map((cells, at) => {
+    const place = { position: last + 1 + at, header: UNPIVOTED[at], gathers };
+    return { ...place, fills: [], mergedAmounts: [], cells: Int32Array.from(cells) };
+  });
+  const rows = Uint32Array.from(origins, (index) => table.rows[index]);
+  return { ...table, grid, rows, columns: [...repeated, ...made], evenWidth: undefined };
+}

@@ -1,0 +1,42 @@
+import * as v from "valibot";
+
+/** A column's header in the file or, where it has none, `column_` and its letters. */
+const Label = v.string();
+
+/** Leaves out, or keeps, every row that has this text in this column. Empty text stands for an empty cell. */
+export const RowRuleSchema = v.object({
+  keep: v.boolean(),
+  column: Label,
+  text: v.string(),
+  /** Any number may stand where the text has one: "Page 2 of 9". */
+  anyNumber: v.optional(v.literal(true)),
+});
+export type RowRule = v.InferOutput<typeof RowRuleSchema>;
+
+/** How the rows and columns that are found in each file become the table's. They apply in this order. */
+export const ReshapingSchema = v.object({
+  /** Of several that fit a row, the last holds. */
+  rowRules: v.optional(v.array(RowRuleSchema)),
+  merges: v.optional(v.array(v.object({ from: Label, into: Label }))),
+  fillDown: v.optional(v.array(Label)),
+  /** The headers of the periods that become rows. Any header that is written like one of them joins them. */
+  unpivot: v.optional(v.array(Label)),
+});
+export type Reshaping = v.InferOutput<typeof ReshapingSchema>;
+
+export function likenessText({ column, text, anyNumber }: Omit<RowRule, "keep">): string {
+  return text === "" ? `with no ${column}` : `with “${anyNumber ? text.replace(/\d+/g, "#") : text}” in ${column}`;
+}
+
+export function rowRuleText(rule: RowRule): string {
+  return `${rule.keep ? "Keep" : "Leave out"} rows ${likenessText(rule)}`;
+}
+
+export function reshapingLines({ rowRules = [], merges = [], fillDown = [], unpivot }: Reshaping): string[] {
+  return [
+    ...rowRules.map(rowRuleText),
+    ...merges.map(({ from, into }) => `Merge ${from} into ${into}`),
+    ...fillDown.map((label) => `Fill ${label} down`),
+    ...(unpivot ? [`Unpivot the columns like ${unpivot[0]}`] : []),
+  ];
+}
