@@ -7,7 +7,7 @@ import type { Decision } from "./typing/decide.ts";
 
 /** A column's values in one file's data rows from `start` up to `end`: all NULL where the file lacks the column. */
 export function columnValues(
-  { column, parts }: Decision,
+  { column, parts, trims }: Decision,
   table: Table,
   start: number,
   end: number,
@@ -17,6 +17,6 @@ export function columnValues(
   const part = parts.find((each) => each.table === table);
   const cells = part ? cellsOf(table, part.column, start, end, allocate) : new Int32Array(end - start).fill(NO_CELL);
   return column.type === TEXT
-    ? convertText(table.grid, cells, verbatim, allocate)
-    : convertColumn(table.grid, cells, column.type, part?.way ?? ".", allocate, part?.rounds);
+    ? convertText(table.grid, cells, { verbatim, trims }, allocate)
+    : convertColumn(table.grid, cells, column.type, part?.way ?? ".", allocate, part?.conventions);
 }

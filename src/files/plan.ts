@@ -118,6 +118,7 @@ function versionOf(
     ]),
     decisions.map(({ column, parts }) => [column.name, column.type, parts.map(({ way }) => way)]),
     [overrides.range?.firstRow, overrides.range?.lastRow, overrides.allText === true],
+    decisions.map(({ trims, parts }) => [trims, parts.map(({ conventions }) => conventions)]),
     fileNameColumn === undefined ? null : [fileNameColumn, files.map(({ name }) => name)],
   ];
   return sha256Of(new TextEncoder().encode(JSON.stringify(determinants)));

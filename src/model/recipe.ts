@@ -55,6 +55,8 @@ export const OverridesSchema = v.object({
   allText: v.optional(v.boolean()),
   /** Below the header, only blank rows are left out. */
   keepAllRows: v.optional(v.boolean()),
+  /** Text keeps the spaces around it. */
+  keepSpaces: v.optional(v.boolean()),
   ...ReshapingSchema.entries,
   ...SpellingSchema.entries,
 });

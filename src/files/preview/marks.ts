@@ -70,7 +70,7 @@ function misfitMarks(table: Table, { column, parts }: Decision, block: CellRange
   const label = `${column.type} cannot hold this, so it is read as NULL`;
   return [...cellsOf(table, part.column, start, end)].flatMap((cell): SheetMark[] => {
     if (
-      convertColumn(table.grid, Int32Array.of(cell), column.type, part.way ?? ".", undefined, part.rounds).misfits
+      convertColumn(table.grid, Int32Array.of(cell), column.type, part.way ?? ".", undefined, part.conventions).misfits
         .count === 0
     )
       return [];

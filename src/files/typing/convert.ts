@@ -1,6 +1,6 @@
 import { isFilled, NO_CELL, type Grid } from "../grid.ts";
 import { allocateNew } from "../scratch.ts";
-import { readMoment, readTime, type DateReading } from "../values/moment.ts";
+import { inUtc, readMoment, readSerial, readTime, type DateReading } from "../values/moment.ts";
 import {
   fitsBigint,
   readNumber,
@@ -10,6 +10,7 @@ import {
   unitsAt,
   type DecimalMark,
 } from "../values/number.ts";
+import { afterSpaces, beforeSpaces } from "../values/spaces.ts";
 import { isGuarded, isMissingMark, readBoolean } from "../values/words.ts";
 import { roundedTo } from "../values/rounding.ts";
 import { decimalOf } from "./column-type.ts";
@@ -24,6 +25,20 @@ export interface Converted {
   nullCount: number;
   /** Values that the type cannot hold exactly, each now NULL. */
   misfits: Tally;
+}
+
+/** How values are taken where their spelling does not tell. Each is a person's choice. */
+export interface Conventions {
+  /** Decimals that a chosen type lacks are rounded away. */
+  rounds?: boolean;
+  /** Debits are negative, as on a bank statement. Otherwise credits are, as in a ledger. */
+  negativeDebits?: boolean;
+  /** The first of the hundred years that two digits stand for. */
+  firstYear?: number;
+  /** A time's offset is dropped. Otherwise the time is brought into UTC. */
+  dropsOffset?: boolean;
+  /** Numbers count days, as in a spreadsheet, and are written with this mark. */
+  serialMark?: DecimalMark;
 }
 
 /** Stores one cell's value, and says whether it could. */
@@ -46,13 +61,21 @@ function putInteger(words: Int32Array, index: number, size: number, value: numbe
   return true;
 }
 
-function numberStore(grid: Grid, buffer: ArrayBuffer, type: string, mark: DecimalMark, rounds: boolean): Store {
+function numberStore(
+  grid: Grid,
+  buffer: ArrayBuffer,
+  type: string,
+  mark: DecimalMark,
+  conventions: Conventions,
+): Store {
+  const { rounds, negativeDebits } = conventions;
   const words = new Int32Array(buffer);
   const doubles = new Float64Array(buffer);
   const decimal = decimalOf(type);
   return (cell, index) => {
     const read = readNumber(grid, cell, mark);
     if (!read) return false;
+    if (negativeDebits && read.side && read.units) read.units = -read.units;
     const number = rounds && type !== "DOUBLE" ? roundedTo(read, decimal?.scale ?? 0) : read;
     if (type === "DOUBLE") {
       doubles[index] = toDouble(number);
@@ -92,12 +115,19 @@ function plainNumberRun(
   };
 }
 
-function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateReading): Store {
+function momentStore(
+  grid: Grid,
+  buffer: ArrayBuffer,
+  type: string,
+  order: DateReading,
+  conventions: Conventions,
+): Store {
+  const { firstYear, dropsOffset, serialMark } = conventions;
   const words = new Int32Array(buffer);
   return (cell, index) => {
-    const moment = readMoment(grid, cell, order);
+    const moment = serialMark ? readSerial(grid, cell, serialMark) : readMoment(grid, cell, order, firstYear);
     if (!moment) return false;
-    const { days, microseconds } = moment;
+    const { days, microseconds } = moment.offset && !dropsOffset ? inUtc(moment) : moment;
     if (type === "DATE") {
       words[index] = days;
       return microseconds === 0;
@@ -115,8 +145,15 @@ function momentStore(grid: Grid, buffer: ArrayBuffer, type: string, order: DateR
   };
 }
 
-function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: AppliedWay, rounds: boolean): Store {
-  if (type === "DATE" || type === "TIMESTAMP") return momentStore(grid, data.buffer, type, way as DateReading);
+function storeFor(
+  grid: Grid,
+  data: Uint8Array<ArrayBuffer>,
+  type: string,
+  way: AppliedWay,
+  conventions: Conventions,
+): Store {
+  if (type === "DATE" || type === "TIMESTAMP")
+    return momentStore(grid, data.buffer, type, way as DateReading, conventions);
   if (type === "TIME") {
     const words = new Int32Array(data.buffer);
     return (cell, index) => {
@@ -124,7 +161,7 @@ function storeFor(grid: Grid, data: Uint8Array<ArrayBuffer>, type: string, way: 
       return time !== null && putInteger(words, index, 2, time);
     };
   }
-  if (type !== "BOOLEAN") return numberStore(grid, data.buffer, type, way as DecimalMark, rounds);
+  if (type !== "BOOLEAN") return numberStore(grid, data.buffer, type, way as DecimalMark, conventions);
   return (cell, index) => {
     const value = readBoolean(grid, cell);
     if (value) data[index >> 3] |= 1 << (index & 7);
@@ -138,11 +175,11 @@ export function convertColumn(
   type: string,
   way: AppliedWay,
   allocate = allocateNew,
-  rounds = false,
+  conventions: Conventions = {},
 ): Converted {
   const data = allocate(cells.length * (decimalOf(type) ? 16 : 8));
   const validity = allocate((cells.length + 7) >> 3);
-  const store = storeFor(grid, data, type, way, rounds);
+  const store = storeFor(grid, data, type, way, conventions);
   const misfits = newTally();
   let nullCount = cells.length;
   const storeRun = plainNumberRun(grid, cells, data, type, way as DecimalMark);
@@ -162,7 +199,12 @@ export function convertColumn(
 }
 
 /** `verbatim` keeps the guard around ="007". */
-export function convertText(grid: Grid, cells: Int32Array, verbatim: boolean, allocate = allocateNew): Converted {
+export function convertText(
+  grid: Grid,
+  cells: Int32Array,
+  { verbatim, trims }: { verbatim: boolean; trims?: boolean },
+  allocate = allocateNew,
+): Converted {
   const { bytes, offsets: source } = grid;
   const isDeclared = grid.fields?.[0]?.type !== undefined;
   let size = 0;
@@ -178,8 +220,12 @@ export function convertText(grid: Grid, cells: Int32Array, verbatim: boolean, al
     const cell = cells[index];
     if (cell !== NO_CELL) {
       const guarded = !verbatim && !isDeclared && isGuarded(grid, cell);
-      const end = source[cell + 1] - (guarded ? 1 : 0);
-      for (let at = source[cell] + (guarded ? 2 : 0); at < end; at++) data[written++] = bytes[at];
+      let start = source[cell] + (guarded ? 2 : 0);
+      let end = source[cell + 1] - (guarded ? 1 : 0);
+      // As a signed byte, all that is not visible ASCII is at most a space.
+      if (trims && (bytes[start] << 24) >> 24 <= 32) start = afterSpaces(bytes, start, end);
+      if (trims && (bytes[end - 1] << 24) >> 24 <= 32) end = beforeSpaces(bytes, start, end);
+      for (let at = start; at < end; at++) data[written++] = bytes[at];
     }
     offsets[index + 1] = written;
     if (isDeclared ? cell === NO_CELL : written === offsets[index]) continue;

@@ -14,6 +14,8 @@ export interface Decision {
   /** The files that hold values for it, each with its way of reading them. */
   parts: Part[];
   notices: Notice[];
+  /** Whether the spaces around its text are taken off. */
+  trims?: boolean;
 }
 
 type Profiled = Part & { profile: Profile };
@@ -105,5 +107,5 @@ export function decideColumn(saved: RecipeColumn, parts: Part[], overrides: Over
   const decision = decide(saved, parts, overrides);
   const { name, type } = decision.column;
   const notices = [...decision.notices, ...parts.flatMap((part) => formulaNotices(part, name, type === TEXT))];
-  return { ...decision, notices };
+  return { ...decision, notices, trims: type === TEXT && !overrides.keepSpaces && !overrides.allText };
 }

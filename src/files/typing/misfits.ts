@@ -6,7 +6,7 @@ import { headerKey } from "../table/region.ts";
 import { cellsOf } from "../table/table.ts";
 import { familyOf } from "./column-type.ts";
 import { convertColumn } from "./convert.ts";
-import { noticeAt, type Part } from "./part.ts";
+import { noticeAt, withConventions, type Part } from "./part.ts";
 
 /** The answer that a person gives by choosing a type with the file's misfits in view. */
 export const AS_NULL = "null";
@@ -22,14 +22,14 @@ export function settleMisfits(part: Part, column: RecipeColumn): Part {
   const { grid } = part.table;
   const lostAmounts = (rounds: boolean): number[] => {
     const cells = cellsOf(part.table, part.column);
-    const { validity, misfits } = convertColumn(grid, cells, type, part.way ?? ".", undefined, rounds);
+    const { validity, misfits } = convertColumn(grid, cells, type, part.way ?? ".", undefined, { rounds });
     if (misfits.count === 0) return [];
     const isLost = (index: number): boolean =>
       !((validity[index >> 3] >> (index & 7)) & 1) && /^(?!#).*\d/.test(textOf(grid, cells[index]));
     return [...cells.keys()].filter(isLost);
   };
   const lost = part.recorded ? [] : lostAmounts(round);
-  if (lost.length === 0) return { ...part, rounds: round };
+  if (lost.length === 0) return withConventions(part, { rounds: round });
 
   const word = (place: string): string =>
     `${column.name} has ${counted(lost.length, "amount")} that ${type} cannot hold, first ${place}. What should become of ${lost.length === 1 ? "it" : "them"}?`;
@@ -45,5 +45,5 @@ export function settleMisfits(part: Part, column: RecipeColumn): Part {
     message,
     choices: [...(unrounded.length < lost.length ? [rounding] : []), { value: AS_NULL, label: "Read as NULL" }],
   });
-  return { ...part, rounds: round || answer === "round" };
+  return withConventions(part, { rounds: round || answer === "round" });
 }

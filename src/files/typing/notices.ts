@@ -131,7 +131,7 @@ export function misfitNotices(part: Part, name: string, type: string): Notice[] 
     type,
     part.way ?? ".",
     undefined,
-    part.rounds,
+    part.conventions,
   );
   return tallyNotices(part, name, misfits, "type-misfit", "value", `that ${type} cannot hold, read as NULL`);
 }

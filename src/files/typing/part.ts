@@ -3,6 +3,7 @@ import type { Ask } from "../asking.ts";
 import { textOf } from "../grid.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
 import { quote } from "../wording.ts";
+import type { Conventions } from "./convert.ts";
 import type { Profile, AppliedWay } from "./profile.ts";
 
 /** What one file gives to one column of a source. */
@@ -19,8 +20,11 @@ export interface Part {
   recorded?: true;
   /** How its values are read, once the column has a type. */
   way?: AppliedWay;
-  /** Whether decimals that its chosen type lacks are rounded away. */
-  rounds?: boolean;
+  conventions?: Conventions;
+}
+
+export function withConventions(part: Part, conventions: Conventions): Part {
+  return { ...part, conventions: { ...part.conventions, ...conventions } };
 }
 
 /** A notice about a data row. `word` is given the cell as `"N/A" in row 7`. */

@@ -97,7 +97,7 @@ function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
   if (!moment) return false;
   survey.dependsOnSpelling ||= moment.dependsOnSpelling;
   survey.hasTime ||= moment.hasTime;
-  survey.shortYear ||= moment.shortYear;
+  survey.shortYear ||= moment.shortYear !== undefined;
   return true;
 }
 

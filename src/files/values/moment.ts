@@ -1,4 +1,6 @@
 import { decode, type Grid } from "../grid.ts";
+import { monthNamed } from "./months.ts";
+import { readNumber, toDouble, type DecimalMark } from "./number.ts";
 
 export type DateOrder = "dmy" | "mdy" | "ymd";
 export const DATE_ORDERS: readonly DateOrder[] = ["dmy", "mdy", "ymd"];
@@ -17,38 +19,38 @@ export interface Moment {
   /** Since midnight. */
   microseconds: number;
   hasTime: boolean;
-  shortYear: boolean;
+  /** The year, where it is written with two digits. */
+  shortYear: number | undefined;
+  /** The minutes by which the time is ahead of UTC, where it says so. The day and time are still as written. */
+  offset: number | undefined;
   dependsOnSpelling: boolean;
 }
 
 // Each read overwrites this one record: millions of cells pass through here.
-const result: Moment = { days: 0, microseconds: 0, hasTime: false, shortYear: false, dependsOnSpelling: false };
+const result: Moment = {
+  days: 0,
+  microseconds: 0,
+  hasTime: false,
+  shortYear: undefined,
+  offset: undefined,
+  dependsOnSpelling: false,
+};
 
-const MONTH_NAMES = [
-  "january jan januar janvier janv enero ene januari",
-  "february feb februar février févr febrero februari",
-  "march mar märz mär mrz mars marzo maart mrt",
-  "april apr avril avr abril abr",
-  "may mai mayo mei",
-  "june jun juni juin junio",
-  "july jul juli juillet juil julio",
-  "august aug août agosto ago augustus",
-  "september sep sept septembre septiembre",
-  "october oct oktober okt octobre octubre",
-  "november nov novembre noviembre",
-  "december dec dezember dez décembre déc diciembre dic",
-];
-const MONTHS = new Map(MONTH_NAMES.flatMap((names, index) => names.split(" ").map((name) => [name, index + 1])));
+/** Excel's own rule: two digits stand for the years 1930 to 2029. */
+export const FIRST_SHORT_YEAR = 1930;
+const MICROSECONDS_A_DAY = 86_400_000_000;
+/** The day serial of 1970-01-01. */
+const EPOCH_SERIAL = 25_569;
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
 const NAMED_MONTH = [
-  /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?<month>\p{L}{3,10})\.?,?[-/ ]?(?<year>\d{4}|\d\d)(?:,? (?<time>.+))?$/u,
-  /^(?<month>\p{L}{3,10})\.?[- ](?<day>\d\d?)(?:st|nd|rd|th)?,?[- ](?<year>\d{4})(?:,? (?<time>.+))?$/u,
-  /^(?<year>\d{4})[-年](?<month>\p{L}{3}|\d\d?(?=月))[-月](?<day>\d\d?)日?(?: (?<time>.+))?$/u,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?[-/ ]?(?:de )?(?<month>[\p{L}\p{M}]{3,14})\.?,?[-/ ]?(?:de )?(?<year>\d{4}|\d\d)(?:\.| [гр]\.)?(?:,? (?<time>.+))?$/u,
+  /^(?<month>[\p{L}\p{M}]{3,14})\.?[- ](?<day>\d\d?)(?:st|nd|rd|th)?,?[- ](?<year>\d{4})(?:,? (?<time>.+))?$/u,
+  /^(?<year>\d{4})(?:[-年]|\. )(?<month>[\p{L}\p{M}]{3,14}|\d\d?(?=月))(?:[-月]|\.? )(?<day>\d\d?)[日.]?(?: (?<time>.+))?$/u,
 ];
-/** Digits past a microsecond must be zeros, and the only zone is UTC: anything else would change the value. */
+/** Digits past a microsecond must be zeros: anything else would change the value. */
 const CLOCK =
-  /^(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,6})0*)?)? ?(?:([ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT|\+00(?::?00)?))?$/i;
+  /^(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,6})0*)?)? ?(?:([ap])\.? ?m\.?)? ?(Z|UTC|GMT)?(?:([-+])(0\d|1[0-4])(?::?([0-5]\d))?)?$/i;
 const SPACE = 32;
 const COMMA = 44;
 const DASH = 45;
@@ -58,13 +60,17 @@ const COLON = 58;
 const LETTER_T = 84;
 const LONGEST_MOMENT = 60;
 
+/** Leaves the time's offset in `result`. */
 function readClockText(text: string): number | null {
-  const match = CLOCK.exec(text.trim());
+  const match = CLOCK.exec(text.trim().replace(/\s/g, " "));
   if (!match) return null;
-  const [, hourText, minutes, seconds = "0", fraction = "", half] = match;
+  const [, hourText, minutes, seconds, fraction = "", half, zone, sign, zoneHours = "0", zoneMinutes = "0"] = match;
   if (Number(hourText) > (half ? 12 : 23)) return null;
+  // 09:00-12:00 is a morning.
+  if (sign === "-" && !seconds && !zone) return null;
+  if (zone ?? sign) result.offset = (sign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
   const hours = half ? (Number(hourText) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hourText);
-  return (hours * 3600 + Number(minutes) * 60 + Number(seconds)) * 1e6 + Number(fraction.padEnd(6, "0"));
+  return (hours * 3600 + Number(minutes) * 60 + Number(seconds ?? 0)) * 1e6 + Number(fraction.padEnd(6, "0"));
 }
 
 function endOfDigits(bytes: Uint8Array, at: number, end: number): number {
@@ -94,20 +100,22 @@ function readClock(bytes: Uint8Array, start: number, end: number): number | null
   return end - start > LONGEST_MOMENT ? null : readClockText(decode(bytes, start, end));
 }
 
-/** A time of day, in microseconds since midnight. */
+/** A time of day, in microseconds since midnight. With no day, one that has an offset cannot be brought into UTC. */
 export function readTime(grid: Grid, cell: number): number | null {
-  return readClock(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1]);
+  result.offset = undefined;
+  const time = readClock(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1]);
+  return result.offset ? null : time;
 }
 
+/** `firstYear` is given where the year is written with two digits. */
 function moment(
   written: number,
-  shortYear: boolean,
+  firstYear: number | undefined,
   month: number,
   day: number,
   time: number | null | undefined,
 ): Moment | null {
-  // Excel's own rule for a year of two digits.
-  const year = shortYear ? written + (written < 30 ? 2000 : 1900) : written;
+  const year = firstYear ? firstYear + ((written + 100 - (firstYear % 100)) % 100) : written;
   if (time === null || year < 1 || !(month >= 1 && month <= 12) || day < 1 || day > DAYS_IN_MONTH[month - 1])
     return null;
   if (month === 2 && day === 29 && (year % 4 !== 0 || (year % 100 === 0 && year % 400 !== 0))) return null;
@@ -117,19 +125,20 @@ function moment(
   result.days = years * 365 + leapDays + (((153 * ((month + 9) % 12) + 2) / 5) | 0) + day - 719_469;
   result.microseconds = time ?? 0;
   result.hasTime = time !== undefined;
-  result.shortYear = shortYear;
+  result.shortYear = firstYear ? written : undefined;
   return result;
 }
 
-function readNamedMonth(text: string): Moment | null {
-  const bare = text.trim().replace(WEEKDAY, "");
+function readNamedMonth(text: string, firstYear: number): Moment | null {
+  const bare = text.trim().replace(/\s/g, " ").replace(WEEKDAY, "");
   for (const pattern of NAMED_MONTH) {
     const parts = pattern.exec(bare)?.groups;
     if (!parts) continue;
-    const month = MONTHS.get(parts.month.toLowerCase()) ?? Number(parts.month);
     const time = parts.time ? readClockText(parts.time) : undefined;
+    if (time === null) return null;
+    const month = Number(parts.month) || (monthNamed(parts.month) ?? 0);
     result.dependsOnSpelling = false;
-    return moment(Number(parts.year), parts.year.length === 2, month, Number(parts.day), time);
+    return moment(Number(parts.year), parts.year.length === 2 ? firstYear : undefined, month, Number(parts.day), time);
   }
   return null;
 }
@@ -138,12 +147,13 @@ function readIsoDay(bytes: Uint8Array, at: number): Moment | null {
   const year = digitsValue(bytes, at, at + 4);
   const day = digitsValue(bytes, at + 8, at + 10);
   result.dependsOnSpelling = false;
-  return year < 0 ? null : moment(year, false, digitsValue(bytes, at + 5, at + 7), day, undefined);
+  return year < 0 ? null : moment(year, undefined, digitsValue(bytes, at + 5, at + 7), day, undefined);
 }
 
 /** A date, with or without a time. The result holds only until the next read. */
-export function readMoment(grid: Grid, cell: number, order: DateReading): Moment | null {
+export function readMoment(grid: Grid, cell: number, order: DateReading, firstYear = FIRST_SHORT_YEAR): Moment | null {
   const { bytes } = grid;
+  result.offset = undefined;
   let start = grid.offsets[cell];
   let end = grid.offsets[cell + 1];
   while (start < end && bytes[start] <= SPACE) start++;
@@ -154,34 +164,61 @@ export function readMoment(grid: Grid, cell: number, order: DateReading): Moment
 
   const firstEnd = endOfDigits(bytes, start, end);
   const separator = bytes[firstEnd];
-  const secondEnd = endOfDigits(bytes, firstEnd + 1, end);
-  const thirdEnd = endOfDigits(bytes, secondEnd + 1, end);
+  // Czech and Hungarian put a space after each dot.
+  const gap = separator === DOT && bytes[firstEnd + 1] === SPACE ? 2 : 1;
+  const secondEnd = endOfDigits(bytes, firstEnd + gap, end);
+  const thirdEnd = endOfDigits(bytes, secondEnd + gap, end);
   const firstLength = firstEnd - start;
-  const secondLength = secondEnd - firstEnd - 1;
-  const thirdLength = thirdEnd - secondEnd - 1;
+  const secondLength = secondEnd - firstEnd - gap;
+  const thirdLength = thirdEnd - secondEnd - gap;
   const separated = (separator === DASH || separator === SLASH || separator === DOT) && bytes[secondEnd] === separator;
   if (!separated || firstLength < 1 || secondLength < 1 || thirdLength < 1)
-    return readNamedMonth(decode(bytes, start, end));
-  if (secondLength > 2) return null;
+    return readNamedMonth(decode(bytes, start, end), firstYear);
+  if (secondLength > 2 || (gap === 2 && bytes[secondEnd + 1] !== SPACE)) return null;
 
   let time: number | null | undefined;
-  if (thirdEnd < end) {
-    const joint = bytes[thirdEnd];
-    time = joint === SPACE || joint === LETTER_T || joint === COMMA ? readClock(bytes, thirdEnd + 1, end) : null;
+  const isClosed = separator === DOT && bytes[thirdEnd] === DOT && (firstLength === 4 || thirdLength === 4);
+  const dayEnd = isClosed ? thirdEnd + 1 : thirdEnd;
+  if (dayEnd < end) {
+    const joint = bytes[dayEnd];
+    time = joint === SPACE || joint === LETTER_T || joint === COMMA ? readClock(bytes, dayEnd + 1, end) : null;
   }
   const first = digitsValue(bytes, start, firstEnd);
-  const second = digitsValue(bytes, firstEnd + 1, secondEnd);
-  const third = digitsValue(bytes, secondEnd + 1, thirdEnd);
+  const second = digitsValue(bytes, firstEnd + gap, secondEnd);
+  const third = digitsValue(bytes, secondEnd + gap, thirdEnd);
   result.dependsOnSpelling = firstLength !== 4;
-  if (firstLength === 4) return thirdLength <= 2 ? moment(first, false, second, third, time) : null;
+  if (firstLength === 4) return thirdLength <= 2 ? moment(first, undefined, second, third, time) : null;
 
   // 1.2.10 is a version and 4-7-12 a shelf, so with a short year only slashes may go without padding.
   const shortYear = thirdLength === 2 && (separator === SLASH || firstLength + secondLength === 4);
   if (firstLength > 2 || (thirdLength !== 4 && !shortYear)) return null;
   if (order === "ymd" || order === "y-m-d") {
-    return shortYear && (separator === DASH || order === "ymd") ? moment(first, true, second, third, time) : null;
+    return shortYear && (separator === DASH || order === "ymd") ? moment(first, firstYear, second, third, time) : null;
   }
-  return order === "dmy"
-    ? moment(third, shortYear, second, first, time)
-    : moment(third, shortYear, first, second, time);
+  const from = shortYear ? firstYear : undefined;
+  return order === "dmy" ? moment(third, from, second, first, time) : moment(third, from, first, second, time);
+}
+
+function afterDay(day: number, microseconds: number): Pick<Moment, "days" | "microseconds"> {
+  const carried = Math.floor(microseconds / MICROSECONDS_A_DAY);
+  return { days: day + carried, microseconds: microseconds - carried * MICROSECONDS_A_DAY };
+}
+
+export function inUtc({ days, microseconds, offset = 0 }: Moment): Pick<Moment, "days" | "microseconds"> {
+  return afterDay(days, microseconds - offset * 60e6);
+}
+
+/** A spreadsheet's count of days, to the second. Only five digits are taken for one: the years 1927 to 2173. */
+export function readSerial(grid: Grid, cell: number, mark: DecimalMark): Moment | null {
+  const number = readNumber(grid, cell, mark);
+  if (number?.wholeDigits !== 5 || number.units < 0 || number.currency) return null;
+  const { days, microseconds } = afterDay(-EPOCH_SERIAL, Math.round(toDouble(number) * 86_400) * 1e6);
+  return {
+    days,
+    microseconds,
+    hasTime: microseconds > 0,
+    shortYear: undefined,
+    offset: undefined,
+    dependsOnSpelling: false,
+  };
 }

@@ -1,5 +1,6 @@
 import { decode, kindOf, type Grid } from "../grid.ts";
 import { CellKind } from "../workbook/sheet.ts";
+import { isCurrencyWord } from "./currencies.ts";
 
 export type DecimalMark = "." | ",";
 export const DECIMAL_MARKS: readonly DecimalMark[] = [".", ","];
@@ -11,6 +12,8 @@ export interface ExactNumber {
   scale: number;
   wholeDigits: number;
   currency: string;
+  /** Where it is marked Dr or Cr. A credit is negative here, as in a ledger. */
+  side: "" | "Dr" | "Cr";
   scientific: boolean;
   /** Whether the other decimal mark would read it differently, or not at all. */
   dependsOnSpelling: boolean;
@@ -22,17 +25,19 @@ const result: ExactNumber = {
   scale: 0,
   wholeDigits: 0,
   currency: "",
+  side: "",
   scientific: false,
   dependsOnSpelling: false,
 };
 
-const CODES =
-  "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|kr\\.?|Fr\\.|Rs\\.?|zł|Kč|Ft";
-const SIGN = "(?:US|CA|AU|NZ|HK|[ACRS])\\$|\\p{Sc}";
+const SIGN = "[A-Z]{0,2}\\$|\\p{Sc}";
+const WORD = "\\p{L}{1,4}\\.?";
+const SIDE = "[DdCc][Rr]\\.?";
 const SPELLED = new RegExp(
-  `^(?<open>\\(\\s*)?(?<sign>[-+−–])?(?:(?<before>${SIGN}|(?:${CODES})(?=\\s))\\s*)?(?<innerOpen>\\(\\s*)?(?<innerSign>[-+−–])?` +
-    `(?<body>[.,]?\\d(?:[\\d.,'’ \\u00a0\\u202f\\u2009]*\\d)?)(?:[eE](?<exponent>[-+]?\\d{1,3}))?(?<minus>-)?` +
-    `\\s?(?:(?<percent>%)|(?<after>${SIGN}|${CODES}|円|元))?\\s*(?<close>\\))?$`,
+  `^(?:(?<sideBefore>${SIDE})\\s+)?(?<open>\\(\\s*)?(?:(?<sign>[-+−–])\\s*)?(?:(?:(?<signBefore>${SIGN})|(?<wordBefore>${WORD})(?=\\s))\\s*)?` +
+    `(?<innerOpen>\\(\\s*)?(?<innerSign>[-+−–])?` +
+    `(?<body>[.,]?\\d(?:[\\d.,'’ \\u00a0\\u202f\\u2009]*\\d)?)(?:[eE](?<exponent>[-+]?\\d{1,3}))?(?:\\s?(?<lastSign>[-+−]))?` +
+    `\\s?(?:(?<percent>%)|(?<signAfter>${SIGN})|(?!${SIDE}$)(?<wordAfter>${WORD}))?\\s*(?<close>\\))?(?<sideAfter>${SIDE})?$`,
   "u",
 );
 /** Groups of three, or the Indian two and three, with one separator throughout. */
@@ -49,8 +54,10 @@ function narrowed(text: string): string {
 export function readNumberText(text: string, mark: DecimalMark): ExactNumber | null {
   const parts = text.length > LONGEST_NUMBER ? undefined : SPELLED.exec(narrowed(text).trim())?.groups;
   if (!parts) return null;
-  const { open, innerOpen, close, sign, innerSign, minus, before, after, body, exponent, percent } = parts;
-  const signs = [open, innerOpen, sign, innerSign, minus].filter(Boolean);
+  const { open, innerOpen, close, sign, innerSign, lastSign, sideBefore, sideAfter, body, exponent, percent } = parts;
+  const [before, after] = [parts.signBefore ?? parts.wordBefore, parts.signAfter ?? parts.wordAfter];
+  const word = parts.wordBefore ?? parts.wordAfter;
+  const signs = [open, innerOpen, sign, innerSign, lastSign, sideBefore, sideAfter].filter(Boolean);
   if (signs.length > 1 || Boolean(open ?? innerOpen) !== Boolean(close) || (before && (after ?? percent))) return null;
 
   const [grouped, fraction = "", ...excess] = body.split(mark);
@@ -59,11 +66,16 @@ export function readNumberText(text: string, mark: DecimalMark): ExactNumber | n
   if ((whole !== grouped && !GROUPED.test(grouped)) || /^0\d/.test(whole)) return null;
   if (signs[0] === "+" && !fraction && whole.length >= 8) return null;
   if (exponent && !fraction && /^\d/.test(exponent)) return null;
+  // 65+ is an age, and CR 1042 a reference.
+  if (!fraction && (lastSign === "+" || sideBefore)) return null;
+  if (word && !isCurrencyWord(word)) return null;
 
   const shift = fraction.length - Number(exponent ?? 0) + (percent ? 2 : 0);
   const digits = (whole + fraction + "0".repeat(Math.max(0, -shift))).replace(/^0+(?=\d)/, "");
   const size = digits.length <= 15 ? Number(digits) : BigInt(digits);
-  result.units = signs.length > 0 && signs[0] !== "+" && size ? -size : size;
+  const side = sideBefore ?? sideAfter;
+  result.side = side ? (/^d/i.test(side) ? "Dr" : "Cr") : "";
+  result.units = signs.length > 0 && signs[0] !== "+" && result.side !== "Dr" && size ? -size : size;
   result.scale = Math.max(0, shift);
   result.wholeDigits = Math.max(0, digits.length - result.scale);
   result.currency = before ?? after ?? "";
@@ -89,6 +101,7 @@ function readPlain(bytes: Uint8Array, start: number, end: number, mark: number):
   result.scale = point === end ? 0 : end - point - 1;
   result.wholeDigits = bytes[first] === 48 ? 0 : point - first;
   result.currency = "";
+  result.side = "";
   result.scientific = false;
   result.dependsOnSpelling = point !== end;
   return result;

@@ -40,6 +40,7 @@ export function recipeText({ sheet, overrides, columns, fileNameColumn, answers 
     delimiter !== undefined && `Delimiter: ${delimiter === "\t" ? "tab" : `“${delimiter}”`}`,
     allText && "Every column is read as text",
     keepAllRows && "Totals and notes are kept as rows",
+    overrides.keepSpaces && "Spaces around text are kept",
     ...spellingWords(overrides).map((words) => `Read with: ${words}`),
     ...reshapingLines(overrides),
     ...columns.map(columnLine),

@@ -32,6 +32,7 @@ const SETTINGS: Record<keyof Overrides, string> = {
   merges: "the merging of columns",
   fillDown: "the filling down of labels",
   unpivot: "the unpivoting of periods",
+  keepSpaces: "keeping spaces around text",
   decimalMark: "the decimal mark",
   dateOrder: "the order of dates",
 };

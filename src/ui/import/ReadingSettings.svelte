@@ -127,6 +127,18 @@
     />
   </label>
   <p>For values that can be read two ways.</p>
+  {#if !overrides.allText}
+    <label>
+      Spaces around text
+      <Choose
+        label="Spaces around text"
+        choices={[["keep", "Keep"]]}
+        value={overrides.keepSpaces ? "keep" : undefined}
+        automatic="Trim"
+        onchoose={(spaces) => draft.override({ keepSpaces: spaces ? true : undefined })}
+      />
+    </label>
+  {/if}
 </section>
 
 <style>

@@ -50,7 +50,6 @@ test.each<[string, string[], string, (string | null)[]?, string[]?]>([
     "TIMESTAMP",
     ["2026-07-01 09:30:00.25", "2026-07-31 00:05:00", "9999-12-31 23:59:59.999999"],
   ],
-  ["another time zone", ["2026-07-01T00:30:00+02:00"], "VARCHAR", undefined, ["time-zones"]],
   ["times", ["9:05", "11:30:15 pm"], "TIME", ["09:05:00", "23:30:15"]],
 ])("%s", async (_, values, type, expected = values, codes = []) => {
   const source = await imported(column(values));

@@ -1,0 +1,31 @@
+import type { Migration } from "../migrations.ts";
+import type { Node, NodeId, Source } from "../workspace.ts";
+
+/** In a snapshot, a node's id stands for the node as the snapshot before has it. */
+interface HasNodes {
+  nodes: (Node | NodeId)[];
+}
+
+/** A step that changes every stored source: the workspace's own, and those in its snapshots. */
+export function changingSources(change: (source: Source) => Source): Migration {
+  const changed = (workspace: HasNodes): HasNodes => ({
+    ...workspace,
+    nodes: workspace.nodes.map((node) => (typeof node !== "string" && node.kind === "source" ? change(node) : node)),
+  });
+  return (older) => {
+    const { workspace, runs } = older as { workspace: HasNodes; runs: { snapshot?: { workspace: HasNodes } }[] };
+    return {
+      ...older,
+      workspace: changed(workspace),
+      runs: runs.map((run) =>
+        run.snapshot ? { ...run, snapshot: { ...run.snapshot, workspace: changed(run.snapshot.workspace) } } : run,
+      ),
+    };
+  };
+}
+
+/** Format 1 did not trim text. */
+export const keepSpaces = changingSources((source) => ({
+  ...source,
+  recipe: { ...source.recipe, overrides: { ...source.recipe.overrides, keepSpaces: true } },
+}));
