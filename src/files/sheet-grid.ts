@@ -1,6 +1,7 @@
 import type { Grid } from "./grid.ts";
 import { MAX_TEXT_BYTES, tooLarge } from "./limits.ts";
 import { TextBuffer } from "./formats/text-buffer.ts";
+import { meaningAt, mentions } from "./workbook/meaning.ts";
 import { CellKind, type Sheet } from "./workbook/sheet.ts";
 
 const MOST_QUICK_DECIMALS = 4;
@@ -9,7 +10,7 @@ const MOST_REMEMBERED_DATES = 8192;
 const pad = (value: number, digits = 2): string => String(value).padStart(digits, "0");
 
 /** At 15 significant digits, as Excel shows it: it stores 0.55 as 0.55000000000000004. */
-function spellNumber(value: number): string {
+export function spellNumber(value: number): string {
   const shortest = String(value);
   return shortest.length <= 15 ? shortest : String(Number(value.toPrecision(15)));
 }
@@ -23,14 +24,14 @@ function appendNumber(text: TextBuffer, value: number): number {
   return text.append(spellNumber(value));
 }
 
-function spellTime(milliseconds: number): string {
+export function spellTime(milliseconds: number): string {
   if (milliseconds < 0) return `-${spellTime(-milliseconds)}`;
   const seconds = Math.floor(milliseconds / 1000);
   const fraction = milliseconds % 1000 ? `.${pad(milliseconds % 1000, 3)}` : "";
   return `${pad(Math.floor(seconds / 3600))}:${pad(Math.floor(seconds / 60) % 60)}:${pad(seconds % 60)}${fraction}`;
 }
 
-function spellDate(milliseconds: number): string {
+export function spellDate(milliseconds: number): string {
   const date = new Date(milliseconds);
   const day = `${pad(date.getUTCFullYear(), 4)}-${pad(date.getUTCMonth() + 1)}-${pad(date.getUTCDate())}`;
   const time = milliseconds - Math.floor(milliseconds / 86_400_000) * 86_400_000;
@@ -45,11 +46,11 @@ function appendCell(text: TextBuffer, sheet: Sheet, cell: number, dates: Map<num
     case CellKind.Error:
       return sheet.strings.copyTo(text, value);
     case CellKind.Number: {
-      const digits = sheet.zeroPadding?.[cell];
-      return digits && Number.isInteger(value) && value >= 0
-        ? text.append(pad(value, digits))
-        : appendNumber(text, value);
+      const digits = sheet.meanings && meaningAt(sheet, cell)?.zeroPadding;
+      return digits ? text.append(pad(value, digits)) : appendNumber(text, value);
     }
+    case CellKind.LongNumber:
+      return text.append(sheet.strings.textOf(value).padStart(meaningAt(sheet, cell)?.zeroPadding ?? 0, "0"));
     case CellKind.Boolean:
       return text.append(value ? "TRUE" : "FALSE");
     case CellKind.Date: {
@@ -82,6 +83,9 @@ export function sheetGrid(sheet: Sheet, fileName: string): Grid {
   const offsets = new Uint32Array(sheet.kinds.length + 1);
   const dates = new Map<number, string>();
   for (let cell = 0; cell < sheet.kinds.length; cell++) offsets[cell + 1] = appendCell(text, sheet, cell, dates);
-  const { rowNumbers, rowStarts, columns, kinds, merges, tables, hiddenRows, sums } = sheet;
-  return { rowNumbers, rowStarts, offsets, bytes: text.bytes, columns, kinds, merges, tables, hiddenRows, sums };
+  const kinds = mentions(sheet, "precise")
+    ? sheet.kinds.map((kind) => (kind === CellKind.LongNumber ? CellKind.Number : kind))
+    : sheet.kinds;
+  const { name, values, strings, ...shared } = sheet;
+  return { ...shared, offsets, bytes: text.bytes, kinds };
 }

@@ -34,8 +34,10 @@ export class SheetBuilder {
   readonly #cell = new RawCell();
   readonly #values: CellValues;
   readonly #fileName: string;
+  readonly #isStale: boolean;
 
-  constructor(fileName: string, { date1904 = false, awaitsCalculation = false } = {}) {
+  constructor(fileName: string, { date1904 = false, awaitsCalculation = false, isStale = false } = {}) {
+    this.#isStale = isStale;
     this.#fileName = fileName;
     this.#values = new CellValues({
       sharedStrings: new StringPool(),
@@ -80,7 +82,7 @@ export class SheetBuilder {
 
   finish(name: string): Sheet {
     const { hiddenRows } = this;
-    return { name, merges: this.#merges, tables: [], hiddenRows, ...this.#values.finish(this.#merges) };
+    return { name, merges: this.#merges, tables: [], hiddenRows, ...this.#values.finish(this.#merges, this.#isStale) };
   }
 }
 

@@ -1,9 +1,11 @@
 import { xmlText, type SheetToPack } from "../../zip/xlsx-package.ts";
+import { amountFormat } from "../workbook/amount-formats.ts";
 import { columnLetters, readCell } from "../workbook/cells.ts";
-import { fromSerial } from "../workbook/dates.ts";
+import { DAY, fromSerial } from "../workbook/dates.ts";
+import { meaningAt, type Meaning } from "../workbook/meaning.ts";
 import { CellKind, type CellRange, type ExcelTable, type Sheet } from "../workbook/sheet.ts";
 
-const DAY = 86_400_000;
+const SMALLEST_LONG_NUMBER = 1e15;
 const DAYS_BEFORE_1970 = 25_569;
 const PIECE = 1 << 18;
 
@@ -14,37 +16,67 @@ function rangeText({ firstRow, firstColumn, lastRow, lastColumn }: CellRange): s
   return `${columnLetters(firstColumn)}${firstRow}:${columnLetters(lastColumn)}${lastRow}`;
 }
 
-function dateCell(moment: number, styled: Styler): string {
-  const style = styled(moment % DAY === 0 ? "yyyy\\-mm\\-dd" : "yyyy\\-mm\\-dd\\ hh:mm:ss");
+/** A cell's number format, its type where that is not a number, and what it stores. */
+interface Stored {
+  format?: string;
+  type?: string;
+  value: string | number;
+}
+
+function storedMoment(moment: number, isTime: boolean, { elapsed, precise }: Meaning): Stored {
+  const ofDate = moment % DAY === 0 ? "yyyy\\-mm\\-dd" : "yyyy\\-mm\\-dd\\ hh:mm:ss";
+  const format = elapsed ? "[h]:mm:ss" : isTime ? "hh:mm:ss" : ofDate;
+  if (isTime && !precise) return { format, value: moment / DAY };
   const serial = moment / DAY + DAYS_BEFORE_1970;
   const read = fromSerial(serial, "date", false);
-  if (read.kind === CellKind.Date && read.value === moment) return `${style}><v>${serial}</v>`;
+  if (!elapsed && !precise && read.kind === CellKind.Date && read.value === moment) return { format, value: serial };
   // Around the start of Excel's calendar, a serial means another day.
-  return `${style} t="d"><v>${new Date(moment).toISOString().slice(0, -1)}</v>`;
+  const written = new Date(moment).toISOString().slice(isTime ? "1970-01-01T".length : 0, -1);
+  return { format, type: "d", value: precise ? `${written}999` : written };
+}
+
+function storedOf(sheet: Sheet, cell: number): Stored | undefined {
+  const [kind, value, meaning] = [sheet.kinds[cell] as CellKind, sheet.values[cell], meaningAt(sheet, cell) ?? {}];
+  switch (kind) {
+    case CellKind.Text:
+    case CellKind.Error:
+      return { type: kind === CellKind.Text ? "str" : "e", value: sheet.strings.textOf(value) };
+    case CellKind.Number:
+    case CellKind.LongNumber: {
+      const format = meaning.zeroPadding ? "0".repeat(meaning.zeroPadding) : amountFormat(meaning);
+      // Written out, a large number that is rounded would pass for an exact one.
+      const rounded = Math.abs(value) < SMALLEST_LONG_NUMBER ? value : value.toExponential();
+      return { format, value: kind === CellKind.Number ? rounded : sheet.strings.textOf(value) };
+    }
+    case CellKind.Boolean:
+      return { type: "b", value };
+    case CellKind.Date:
+    case CellKind.Time:
+      return storedMoment(value, kind === CellKind.Time, meaning);
+    case CellKind.Uncalculated:
+    case CellKind.Empty:
+      return undefined;
+  }
+}
+
+/** A formula that gives a value and tells nothing else. A string in a formula has at most 255 characters. */
+function constantFormula({ type, value }: Stored): string {
+  if (type === "b") return value ? "TRUE" : "FALSE";
+  if (type !== "str" && type !== "d") return String(value);
+  const pieces = String(value).match(/.{1,120}/gsu) ?? [];
+  return pieces.map((piece) => `"${piece.replaceAll('"', '""')}"`).join("&");
 }
 
 /** From after the cell's reference to before its end tag. */
-function cellXml({ kinds, values, strings, zeroPadding }: Sheet, cell: number, styled: Styler, sum?: string): string {
-  const formula = sum ? `<f>${sum}</f>` : "";
-  const value = values[cell];
-  switch (kinds[cell] as CellKind) {
-    case CellKind.Text:
-      return ` t="inlineStr"><is><t xml:space="preserve">${xmlText(strings.textOf(value))}</t></is>`;
-    case CellKind.Number:
-      return `${zeroPadding?.[cell] ? styled("0".repeat(zeroPadding[cell])) : ""}>${formula}<v>${value}</v>`;
-    case CellKind.Boolean:
-      return ` t="b"><v>${value}</v>`;
-    case CellKind.Date:
-      return dateCell(value, styled);
-    case CellKind.Time:
-      return `${styled("[h]:mm:ss")}><v>${value / DAY}</v>`;
-    case CellKind.Error:
-      return ` t="e"><v>${xmlText(strings.textOf(value))}</v>`;
-    case CellKind.Uncalculated:
-      return `>${formula || "<f>NA()</f>"}`;
-    case CellKind.Empty:
-      return ">";
-  }
+function cellXml(sheet: Sheet, cell: number, styled: Styler, sum?: string): string {
+  const stored = storedOf(sheet, cell);
+  if (!stored) return `><f>${sum ?? "NA()"}</f>`;
+  const { format, type, value } = stored;
+  const formula = sum ?? (sheet.staleResults?.[cell] ? xmlText(constantFormula(stored)) : "");
+  const text = typeof value === "string" ? xmlText(value) : value;
+  if (type === "str" && !formula) return ` t="inlineStr"><is><t xml:space="preserve">${text}</t></is>`;
+  const attributes = (format ? styled(format) : "") + (type ? ` t="${type}"` : "");
+  return `${attributes}>${formula && `<f>${formula}</f>`}<v>${text}</v>`;
 }
 
 function* contentXml(sheet: Sheet, hiddenColumns: readonly number[], styled: Styler): Generator<string> {
@@ -68,6 +100,7 @@ function* contentXml(sheet: Sheet, hiddenColumns: readonly number[], styled: Sty
     xml = "";
   }
   yield `${xml}</sheetData>`;
+  if (sheet.staleResults) yield '<sheetCalcPr fullCalcOnLoad="1"/>';
   const merged = merges.map((range) => `<mergeCell ref="${rangeText(range)}"/>`);
   if (merged.length > 0) yield `<mergeCells>${merged.join("")}</mergeCells>`;
 }

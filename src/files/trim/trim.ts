@@ -1,10 +1,11 @@
 import { sha256Of } from "../../model/hash.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { packXlsx } from "../../zip/xlsx-package.ts";
+import { packXlsx, xmlText } from "../../zip/xlsx-package.ts";
 import type { Grid } from "../grid.ts";
 import { bytesOf, openFile } from "../open-file.ts";
 import type { Snapshot, Survey } from "../reading.ts";
 import { sheetGrid } from "../sheet-grid.ts";
+import { meaningAt } from "../workbook/meaning.ts";
 import type { Sheet, Workbook } from "../workbook/sheet.ts";
 import { notXlsx } from "../workbook/unreadable.ts";
 import { openXlsx } from "../workbook/xlsx.ts";
@@ -39,10 +40,19 @@ function sameNumbers(a: ArrayLike<number> | null, b: ArrayLike<number> | null): 
   return true;
 }
 
+function sameMeanings(a: Grid, b: Grid): boolean {
+  if (!a.meanings && !b.meanings) return true;
+  const said = (grid: Grid, cell: number): string => {
+    const { currency, side, elapsed } = meaningAt(grid, cell) ?? {};
+    return `${currency} ${side} ${elapsed}`;
+  };
+  return a.kinds?.every((_, cell) => said(a, cell) === said(b, cell)) ?? true;
+}
+
 function sameGrid(a: Grid, b: Grid): boolean {
   const text = ({ bytes, offsets }: Grid): Uint8Array => bytes.subarray(0, offsets.at(-1));
   const arrays = ["rowNumbers", "rowStarts", "offsets", "columns", "kinds"] as const;
-  return arrays.every((key) => sameNumbers(a[key], b[key])) && sameNumbers(text(a), text(b));
+  return arrays.every((key) => sameNumbers(a[key], b[key])) && sameNumbers(text(a), text(b)) && sameMeanings(a, b);
 }
 
 /**
@@ -57,8 +67,10 @@ export async function trimWorkbook(
   const workbook = await workbookIn(file, name);
   const formats = ["General", "@"];
   const styled: Styler = (format) => {
-    if (!formats.includes(format)) formats.push(format);
-    return ` s="${formats.indexOf(format)}"`;
+    if (format === formats[0]) return "";
+    const code = xmlText(format);
+    if (!formats.includes(code)) formats.push(code);
+    return ` s="${formats.indexOf(code)}"`;
   };
   const sheets: Sheet[] = [];
   const toPack = [];

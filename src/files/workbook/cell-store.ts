@@ -6,7 +6,13 @@ import { Damage } from "./unreadable.ts";
 const MOST_MERGED_ROWS = 50_000_000;
 const MOST_EXPECTED_CELLS = 2 ** 24;
 
-export type SheetCells = Pick<Sheet, "rowNumbers" | "rowStarts" | "columns" | "kinds" | "values" | "zeroPadding">;
+export type SheetCells = Pick<Sheet, "rowNumbers" | "rowStarts" | "columns" | "kinds" | "values">;
+
+/** For each cell, where any cell has one. */
+interface CellMarks {
+  meanings: Uint16Array | undefined;
+  results: Uint8Array | undefined;
+}
 
 export function doubled<T extends Uint8Array | Uint16Array | Uint32Array | Float64Array>(array: T): T {
   const larger = new (array.constructor as new (length: number) => T)(2 * array.length);
@@ -22,7 +28,8 @@ export class CellStore {
   private columns: Uint16Array;
   private kinds: Uint8Array;
   private values: Float64Array;
-  private zeroPadding: Uint8Array | undefined = undefined;
+  private meanings: Uint16Array | undefined = undefined;
+  private results: Uint8Array | undefined = undefined;
   private lastRow = 0;
   private lastColumn = 0;
   private needsRebuild = false;
@@ -35,7 +42,7 @@ export class CellStore {
     this.values = new Float64Array(room);
   }
 
-  add(row: number, column: number, kind: CellKind, value: number, zeroPadding = 0): void {
+  add(row: number, column: number, kind: CellKind, value: number, meaning = 0): void {
     const cell = this.count++;
     if (cell === this.kinds.length) this.grow();
     if (row !== this.lastRow) {
@@ -48,17 +55,23 @@ export class CellStore {
     this.columns[cell] = column;
     this.kinds[cell] = kind;
     this.values[cell] = value;
-    if (zeroPadding > 0) (this.zeroPadding ??= new Uint8Array(this.kinds.length))[cell] = zeroPadding;
+    if (meaning > 0) (this.meanings ??= new Uint16Array(this.kinds.length))[cell] = meaning;
+  }
+
+  /** Says that the cell last added is a formula's result. */
+  markResult(): void {
+    (this.results ??= new Uint8Array(this.kinds.length))[this.count - 1] = 1;
   }
 
   /** `cell` is what `count` was when the cell was added. */
   markUncalculated(cell: number): void {
     this.kinds[cell] = CellKind.Uncalculated;
     this.values[cell] = 0;
+    if (this.meanings) this.meanings[cell] = 0;
   }
 
   /** Of two cells in one place the later stands, and a cell that a merge hides is left out. */
-  finish(merges: CellRange[]): SheetCells {
+  finish(merges: CellRange[]): SheetCells & CellMarks {
     const sorted = this.needsRebuild ? this.rebuilt() : this;
     let mergedRows = 0;
     for (const merge of merges) {
@@ -75,7 +88,8 @@ export class CellStore {
       columns: store.columns.subarray(0, store.count),
       kinds: store.kinds.subarray(0, store.count),
       values: store.values.subarray(0, store.count),
-      ...(store.zeroPadding && { zeroPadding: store.zeroPadding.subarray(0, store.count) }),
+      meanings: store.meanings?.subarray(0, store.count),
+      results: store.results?.subarray(0, store.count),
     };
   }
 
@@ -83,7 +97,8 @@ export class CellStore {
     this.columns = doubled(this.columns);
     this.kinds = doubled(this.kinds);
     this.values = doubled(this.values);
-    this.zeroPadding &&= doubled(this.zeroPadding);
+    this.meanings &&= doubled(this.meanings);
+    this.results &&= doubled(this.results);
   }
 
   private rowEnd(stored: number): number {
@@ -112,7 +127,8 @@ export class CellStore {
     order.forEach((cell, i) => {
       const kind = this.kinds[cell] as CellKind;
       if (kind === CellKind.Empty || (i + 1 < order.length && place(order[i + 1]) === place(cell))) return;
-      store.add(rows[cell], this.columns[cell], kind, this.values[cell], this.zeroPadding?.[cell]);
+      store.add(rows[cell], this.columns[cell], kind, this.values[cell], this.meanings?.[cell]);
+      if (this.results?.[cell]) store.markResult();
     });
     return store;
   }

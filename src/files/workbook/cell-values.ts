@@ -1,10 +1,11 @@
 import { CellStore, type SheetCells } from "./cell-store.ts";
-import { columnLetters } from "./cells.ts";
-import { fromIso, fromSerial } from "./dates.ts";
-import { GENERAL, type NumberFormat } from "./number-formats.ts";
-import { parseNumber } from "./numbers.ts";
+import { columnLetters, type StoredCell } from "./cells.ts";
+import { DAY, fromIso, fromSerial } from "./dates.ts";
+import { MeaningList, type Meaning } from "./meaning.ts";
+import { ELAPSED_TIME, GENERAL, type NumberFormat } from "./number-formats.ts";
+import { longDigits, parseNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
-import { CellKind, type CellRange, type SumFormula } from "./sheet.ts";
+import { CellKind, type CellRange, type SheetRemarks, type SumFormula } from "./sheet.ts";
 import { StringPool } from "./string-pool.ts";
 import { sumFormulaOf } from "./sum-formulas.ts";
 import { Damage } from "./unreadable.ts";
@@ -44,6 +45,7 @@ export class CellValues {
   private readonly strings: StringPool;
   private readonly stringIndexes = new Map<string, number>();
   private readonly sums: SumFormula[] = [];
+  private readonly meanings = new MeaningList();
   /** Libraries that cannot calculate store 0 for every formula. One real result shows that the zeros are real too. */
   private placeholders: number[] | undefined;
 
@@ -63,8 +65,10 @@ export class CellValues {
       if (type === CellType.Number && cell.number === 0) this.placeholders?.push(this.store.count);
       else this.placeholders = undefined;
     }
+    const before = this.store.count;
     if (text !== undefined) this.addWritten(cell, text);
     else if (!Number.isNaN(cell.number)) this.addNumber(cell, cell.number);
+    if (cell.hasFormula && this.store.count > before) this.store.markResult();
   }
 
   /** `formula` is spelled as in xlsx. */
@@ -73,9 +77,17 @@ export class CellValues {
     if (sum) this.sums.push(sum);
   }
 
-  finish(merges: CellRange[]): SheetCells & { strings: StringPool; sums: SumFormula[] } {
+  /** `isStale` where the file marks the sheet's formulas for recalculation. */
+  finish(merges: CellRange[], isStale: boolean): SheetCells & SheetRemarks & { strings: StringPool; sums: SumFormula[] } {
     this.placeholders?.forEach((cell) => this.store.markUncalculated(cell));
-    return { ...this.store.finish(merges), strings: this.strings, sums: this.sums };
+    const { meanings, results, ...cells } = this.store.finish(merges);
+    return {
+      ...cells,
+      strings: this.strings,
+      sums: this.sums,
+      meanings: meanings && { list: this.meanings.list, ofCells: meanings },
+      staleResults: isStale ? results : undefined,
+    };
   }
 
   private addNumber(cell: RawCell, number: number): void {
@@ -86,13 +98,26 @@ export class CellValues {
       if (sharedStrings.sizeOf(number) > 0) this.put(cell, CellKind.Text, number);
       return;
     }
-    const { shows, zeroPadding } = this.formatOf(cell);
-    if (shows === "number") {
-      const padding = zeroPadding > 0 && Number.isInteger(number) && number >= 0 ? zeroPadding : 0;
-      return this.store.add(cell.row, cell.column, CellKind.Number, number, padding);
-    }
-    const { kind, value } = fromSerial(number, shows, this.workbook.date1904);
-    this.put(cell, kind, value);
+    const { shows, zeroPadding, positive, negative } = this.formatOf(cell);
+    if (shows !== "number") return this.addMoment(cell, fromSerial(number, shows, this.workbook.date1904));
+    const meaning = number < 0 ? negative : zeroPadding === 0 || Number.isInteger(number) ? positive : undefined;
+    this.store.add(cell.row, cell.column, CellKind.Number, number, meaning ? this.meanings.indexOf(meaning) : 0);
+  }
+
+  private addLongNumber(cell: RawCell, digits: string): void {
+    const { shows, positive, negative } = this.formatOf(cell);
+    const meaning = shows === "number" ? (digits.startsWith("-") ? negative : positive) : undefined;
+    this.put(cell, CellKind.LongNumber, this.strings.add(digits), { ...meaning, precise: true });
+  }
+
+  private addMoment(cell: RawCell, { kind, value, precise }: StoredCell & { precise?: true }): void {
+    const { shows, positive } = this.formatOf(cell);
+    const isElapsed =
+      kind === CellKind.Time
+        ? positive === ELAPSED_TIME || value < 0 || value >= DAY
+        : kind === CellKind.Date && shows === "duration";
+    const meaning = isElapsed ? ELAPSED_TIME : undefined;
+    this.put(cell, kind, value, precise ? { ...meaning, precise } : meaning);
   }
 
   private addWritten(cell: RawCell, text: string): void {
@@ -104,7 +129,9 @@ export class CellValues {
       return this.put(cell, CellKind.Boolean, Number(isTrue(trimmed)));
     }
     const moment = cell.type === CellType.IsoDate && fromIso(trimmed, this.formatOf(cell).shows);
-    if (moment) return this.put(cell, moment.kind, moment.value);
+    if (moment) return this.addMoment(cell, moment);
+    const digits = cell.type === CellType.Shared ? undefined : longDigits(trimmed);
+    if (digits) return this.addLongNumber(cell, digits);
     const number = parseNumber(trimmed);
     // What is not of its declared type, "NaN" say, stays as it is written.
     if (Number.isNaN(number)) this.addString(cell, CellKind.Text, text);
@@ -125,7 +152,7 @@ export class CellValues {
     return this.workbook.formats[cell.style] ?? GENERAL;
   }
 
-  private put(cell: RawCell, kind: CellKind, value: number): void {
-    this.store.add(cell.row, cell.column, kind, value);
+  private put(cell: RawCell, kind: CellKind, value: number, meaning?: Meaning): void {
+    this.store.add(cell.row, cell.column, kind, value, meaning ? this.meanings.indexOf(meaning) : 0);
   }
 }

@@ -90,6 +90,8 @@ export function cellAt(sheet: Sheet, row: number, column: number): SheetCell {
       return { type: "text", value: sheet.strings.textOf(value) };
     case CellKind.Number:
       return { type: "number", value: String(value) };
+    case CellKind.LongNumber:
+      return { type: "number", value: sheet.strings.textOf(value) };
     case CellKind.Boolean:
       return { type: "boolean", value: String(value === 1) };
     case CellKind.Date:

@@ -2,7 +2,7 @@ import type { StoredCell } from "./cells.ts";
 import type { NumberFormat } from "./number-formats.ts";
 import { CellKind } from "./sheet.ts";
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 
 const EPOCH_1900 = Date.UTC(1899, 11, 30);
 const EPOCH_1904 = Date.UTC(1904, 0, 1);
@@ -37,7 +37,7 @@ function milliseconds(hours = "0", minutes = "0", seconds = "0"): number {
 }
 
 /** An ISO 8601 date, time or duration. Its clock is kept as written, since a sheet has no time zones. */
-export function fromIso(text: string, shows: NumberFormat["shows"]): StoredCell | undefined {
+export function fromIso(text: string, shows: NumberFormat["shows"]): (StoredCell & { precise?: true }) | undefined {
   const duration = ISO_DURATION.exec(text);
   if (duration) {
     const [, minus, days = "0", ...clock] = duration;
@@ -46,11 +46,14 @@ export function fromIso(text: string, shows: NumberFormat["shows"]): StoredCell 
   }
   const [, date, ...clock] = ISO_MOMENT.exec(text) ?? [];
   if (!date && !clock[0]) return undefined;
-  const time = milliseconds(...clock);
+  const nearest = milliseconds(...clock);
+  // 23:59:59.999999 is how databases write the end of a day, and it must stay in that day.
+  const precise = (nearest === DAY && clock[0] === "23") || undefined;
+  const time = precise ? DAY - 1 : nearest;
   const isDayZero = (shows === "time" || shows === "duration") && (date === "1899-12-30" || date === "1899-12-31");
-  if (!date || isDayZero) return { kind: CellKind.Time, value: time };
+  if (!date || isDayZero) return { kind: CellKind.Time, value: time, precise };
   const midnight = Date.parse(`${date}T00:00:00Z`);
   // Date.parse takes 30 February for a day in March.
   const exists = midnight >= FIRST_MOMENT && new Date(midnight).toISOString().startsWith(date);
-  return exists && time <= DAY ? { kind: CellKind.Date, value: midnight + time } : undefined;
+  return exists && time <= DAY ? { kind: CellKind.Date, value: midnight + time, precise } : undefined;
 }

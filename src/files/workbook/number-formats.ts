@@ -1,9 +1,17 @@
+import { amountMeanings } from "./amount-formats.ts";
+import type { Meaning } from "./meaning.ts";
+
 /** What a number format says about the meaning of a number. */
 export interface NumberFormat {
   shows: "number" | "date" | "time" | "duration";
   /** The digits that a format such as `00000` pads to, else 0. */
   zeroPadding: number;
+  /** What it adds to a value from zero up, and to one below. */
+  positive?: Meaning;
+  negative?: Meaning;
 }
+
+export const ELAPSED_TIME: Meaning = { elapsed: true };
 
 export const GENERAL: NumberFormat = { shows: "number", zeroPadding: 0 };
 
@@ -14,10 +22,13 @@ const BUILT_IN: Record<string, number[]> = {
   time: [18, 19, 20, 21, 32, 33, 34, 35, 45, 47, 55, 56, 75, 76, 78, 80],
   duration: [46, 79],
 };
+const MINUTES_AND_SECONDS = [45, 47, 78, 80];
 
 export function builtInFormat(id: number): NumberFormat {
   const shows = (["date", "time", "duration"] as const).find((kind) => BUILT_IN[kind].includes(id));
-  return shows ? { shows, zeroPadding: 0 } : GENERAL;
+  if (!shows) return GENERAL;
+  const isElapsed = shows === "duration" || MINUTES_AND_SECONDS.includes(id);
+  return { shows, zeroPadding: 0, positive: isElapsed ? ELAPSED_TIME : undefined };
 }
 
 const LITERALS = /"[^"]*"|[\\_*]./g;
@@ -46,5 +57,10 @@ function zeroPaddingOf(code: string): number {
 
 export function parseFormat(code: string): NumberFormat {
   const lowerCase = code.toLowerCase();
-  return { shows: meaningOf(lowerCase), zeroPadding: zeroPaddingOf(lowerCase) };
+  const [shows, zeroPadding] = [meaningOf(lowerCase), zeroPaddingOf(lowerCase)];
+  if (zeroPadding > 0) return { shows, zeroPadding, positive: { zeroPadding } };
+  if (shows === "number") return { shows, zeroPadding, ...amountMeanings(code) };
+  // Minutes and seconds without an hour are no time of day.
+  const isElapsed = shows === "duration" || (shows === "time" && !lowerCase.replace(LITERALS, "").includes("h"));
+  return { shows, zeroPadding, positive: isElapsed ? ELAPSED_TIME : undefined };
 }

@@ -13,6 +13,14 @@ export function parseNumber(text: string): number {
   return Number.isFinite(rounded) ? rounded + 0 : exact;
 }
 
+/** All the digits of a whole number that has more than 15, where the file gives them exactly. */
+export function longDigits(text: string): string | undefined {
+  if (text.length <= EXCEL_DIGITS) return undefined;
+  const written = /^\+?(-?[1-9]\d{15,37})(?:\.0*)?$/.exec(text)?.[1];
+  const digits = written ?? (NUMBER.test(text) && Number.isSafeInteger(Number(text)) ? String(Number(text)) : "");
+  return digits.replace("-", "").length > EXCEL_DIGITS ? digits : undefined;
+}
+
 /** `parseNumber` straight from bytes, for the plain decimals that nearly every cell holds. NaN for any other. */
 export function scanNumber(bytes: Uint8Array, start: number, end: number): number {
   const isNegative = bytes[start] === MINUS;

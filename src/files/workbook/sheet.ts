@@ -1,3 +1,4 @@
+import type { Meanings } from "./meaning.ts";
 import type { StringPool } from "./string-pool.ts";
 
 export const CellKind = {
@@ -15,6 +16,8 @@ export const CellKind = {
   Error: 6,
   /** A formula whose result the file does not hold. */
   Uncalculated: 7,
+  /** A whole number of more than 15 digits. The value indexes `Sheet.strings`. In a grid it is a Number. */
+  LongNumber: 8,
 } as const;
 export type CellKind = (typeof CellKind)[keyof typeof CellKind];
 
@@ -43,11 +46,27 @@ export interface SumFormula {
   formula: string;
 }
 
+/** A pivot table, and the names of the fields that it is filtered by. */
+export interface PivotFilter {
+  range: CellRange;
+  fields: string[];
+}
+
+/** What a sheet says beside its values. Each is absent where there is nothing to say. */
+export interface SheetRemarks {
+  meanings?: Meanings;
+  /** Where the file marks its formulas for recalculation: for each cell, 1 if it is a formula's result. */
+  staleResults?: Uint8Array;
+  /** The columns whose filter has a condition. */
+  filteredColumns?: number[];
+  pivotFilters?: PivotFilter[];
+}
+
 /**
  * The cells of a sheet that hold something, row after row and left to right, so that a far cell costs no more than a
  * near one. The cells of stored row `i` are those from `rowStarts[i]` up to `rowStarts[i + 1]`.
  */
-export interface Sheet {
+export interface Sheet extends SheetRemarks {
   name: string;
   /** The sheet's own number for each stored row, ascending. */
   rowNumbers: Uint32Array;
@@ -57,8 +76,6 @@ export interface Sheet {
   kinds: Uint8Array;
   values: Float64Array;
   strings: StringPool;
-  /** The digits that a format such as `00000` pads a whole number to, for each cell; absent where no cell has one. */
-  zeroPadding?: Uint8Array;
   /** Only the first cell of a merge is stored. */
   merges: CellRange[];
   tables: ExcelTable[];

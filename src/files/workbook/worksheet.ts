@@ -1,5 +1,6 @@
 import { CellType, CellValues, RawCell, type WorkbookContext } from "./cell-values.ts";
 import { LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "./cells.ts";
+import { FilterReader } from "./filters.ts";
 import { scanNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
 import { readPlainCells } from "./plain-cells.ts";
@@ -9,7 +10,7 @@ import { mayAddUp } from "./sum-formulas.ts";
 import { Damage } from "./unreadable.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 
-const [SHEET_DATA, ROW, MERGE] = ["sheetData", "row", "mergeCell"].map(nameId);
+const [SHEET_DATA, ROW, MERGE, CALCULATION] = ["sheetData", "row", "mergeCell", "sheetCalcPr"].map(nameId);
 const [CELL, VALUE, FORMULA, INLINE_STRING] = ["c", "v", "f", "is"].map(nameId);
 const [REFERENCE, STYLE, TYPE, HIDDEN] = ["r", "s", "t", "hidden"].map(nameId);
 const [ZERO, NINE, CAPITAL_A, CAPITAL_Z] = Array.from("09AZ", (character) => character.charCodeAt(0));
@@ -35,18 +36,21 @@ function numberAt(xml: XmlScanner, index: number): number {
 
 /** Follows the tags of one worksheet. The sheet's stated dimension is often wrong, and is not read. */
 export class WorksheetReader {
+  readonly filters = new FilterReader();
   private readonly name: string;
   private readonly values: CellValues;
   private readonly cell = new RawCell();
   private readonly inlineText = new RichText();
   private readonly merges: CellRange[] = [];
   private readonly hiddenRows = new Set<number>();
+  private isStale: boolean;
   // Drawings and extensions use the tags of rows and formulas too.
   private inData = false;
   private hasTags = false;
 
   /** `size` is that of the sheet's XML. */
-  constructor(name: string, workbook: WorkbookContext, size: number) {
+  constructor(name: string, workbook: WorkbookContext & { isStale: boolean }, size: number) {
+    this.isStale = workbook.isStale;
     this.name = name;
     this.values = new CellValues(workbook, Math.ceil(size / SHORTEST_CELL));
   }
@@ -78,7 +82,7 @@ export class WorksheetReader {
   finish(): Omit<Sheet, "tables"> {
     const { name, merges } = this;
     if (!this.hasTags) throw new Damage(`the part that holds sheet ${name} is blank`);
-    return { name, merges, hiddenRows: [...this.hiddenRows].sort((a, b) => a - b), ...this.values.finish(merges) };
+    return { name, merges, hiddenRows: [...this.hiddenRows].sort((a, b) => a - b), ...this.values.finish(merges, this.isStale) };
   }
 
   private readPlainCells(xml: XmlScanner): void {
@@ -88,6 +92,8 @@ export class WorksheetReader {
   private readOutsideData(tag: number, xml: XmlScanner): void {
     this.hasTags = true;
     this.inData = tag === SHEET_DATA;
+    this.isStale ||= tag === CALCULATION && isTrue(xml.attribute("fullCalcOnLoad"));
+    this.filters.read(tag, xml);
     const range = tag === MERGE && parseRange(xml.attribute("ref") ?? "");
     if (range) this.merges.push(range);
   }

@@ -1,5 +1,6 @@
 import { Refusal } from "../../model/refusal.ts";
 import { columnsBetween, parseRange } from "./cells.ts";
+import { readPivotFilters, type FilterReader } from "./filters.ts";
 import type { Inflate } from "./inflate.ts";
 import type { NumberFormat } from "./number-formats.ts";
 import { checkEntries, isTrue, Package, type Relationship } from "./package.ts";
@@ -18,6 +19,8 @@ interface Contents {
   stylesPath?: string;
   date1904: boolean;
   awaitsCalculation: boolean;
+  /** That, or its last calculation did not come to an end. */
+  isStale: boolean;
 }
 
 const ZIP_SIGNATURE = [0x50, 0x4b];
@@ -63,14 +66,17 @@ async function readContents(parts: Package, fileName: string): Promise<Contents>
     stylesPath: find(links, "styles", "xl/styles.xml"),
     date1904: false,
     awaitsCalculation: false,
+    isStale: false,
   };
   let isWorkbook = false;
   await parts.visit(path, (tag, xml) => {
     if (tag === WORKBOOK) isWorkbook = true;
     // An extension may repeat the settings tag, without the calendar.
     else if (tag === SETTINGS) contents.date1904 ||= isTrue(xml.attribute("date1904"));
-    else if (tag === CALCULATION) contents.awaitsCalculation ||= isTrue(xml.attribute("fullCalcOnLoad"));
-    else if (tag === SHEET) {
+    else if (tag === CALCULATION) {
+      contents.awaitsCalculation ||= isTrue(xml.attribute("fullCalcOnLoad"));
+      contents.isStale ||= contents.awaitsCalculation || !isTrue(xml.attribute("calcCompleted") ?? "1");
+    } else if (tag === SHEET) {
       const [id, name = "", state = "visible"] = ["id", "name", "state"].map((key) => xml.attribute(key));
       // The macro modules of old workbooks are listed as sheets with no part.
       if (!id) return;
@@ -83,11 +89,12 @@ async function readContents(parts: Package, fileName: string): Promise<Contents>
   return contents;
 }
 
-async function readTables(parts: Package, sheetPath: string): Promise<ExcelTable[]> {
+async function readTables(parts: Package, sheetPath: string, filters: FilterReader): Promise<ExcelTable[]> {
   const tables: ExcelTable[] = [];
   for (const { type, path } of await parts.relationshipsOf(sheetPath)) {
     if (type !== "table" || !parts.has(path)) continue;
     await parts.visit(path, (tag, xml) => {
+      filters.read(tag, xml);
       const range = tag === TABLE && parseRange(xml.attribute("ref") ?? "");
       if (!range) return;
       tables.push({
@@ -151,7 +158,9 @@ export function openXlsx(bytes: Uint8Array, fileName: string, inflate?: Inflate)
       sharedStrings ??= stringsPath ? await readSharedStrings(parts, stringsPath, onBytes) : new StringPool();
       const reader = new WorksheetReader(name, { ...settings, sharedStrings, formats }, parts.sizeOf(path));
       await parts.scan(path, (xml) => reader.readTags(xml), onBytes);
-      return { ...reader.finish(), tables: await readTables(parts, path) };
+      const tables = await readTables(parts, path, reader.filters);
+      const pivotFilters = await readPivotFilters(parts, path);
+      return { ...reader.finish(), tables, filteredColumns: [...reader.filters.columns], pivotFilters };
     }
 
     return {

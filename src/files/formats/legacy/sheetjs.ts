@@ -20,10 +20,12 @@ const ERRORS: Record<number, string> = {
   42: "#N/A",
 };
 const WESTERN_FORMATS = { date: 14, time: 21, duration: 46 };
+const MINUTES_AND_SECONDS = 45;
 
 /** SheetJS lacks the East Asian and Thai built-in formats, whose dates it would give as plain numbers. */
 export function westernFormatId(id: number): number {
-  const { shows } = builtInFormat(id);
+  const { shows, positive } = builtInFormat(id);
+  if (shows === "time" && positive?.elapsed) return MINUTES_AND_SECONDS;
   return shows === "number" ? id : WESTERN_FORMATS[shows];
 }
 
@@ -52,7 +54,7 @@ function toSheet(name: string, source: WorkSheet, builder: SheetBuilder): Sheet 
   return builder.finish(name);
 }
 
-/** SheetJS gives the columns' settings only with every cell's style, which an import should not pay for. */
+/** SheetJS gives the columns' settings only with every cell's style, which only a file that hides some should pay for. */
 async function hiddenColumnsOf(bytes: Uint8Array, name: string): Promise<number[]> {
   const book = await throughLibrary(() => read(bytes, { type: "buffer", cellStyles: true, sheetRows: 1 }));
   return (book.Sheets[name]["!cols"] ?? []).flatMap((settings, at) => (settings?.hidden ? at + 1 : []));
@@ -62,12 +64,12 @@ async function hiddenColumnsOf(bytes: Uint8Array, name: string): Promise<number[
 export async function readWithSheetJs(
   bytes: Uint8Array,
   fileName: string,
-  { cellFormula = false, awaitsCalculation = false } = {},
+  { cellFormula = false, awaitsCalculation = false, isStale = false, hidesColumns = false } = {},
 ): Promise<Workbook> {
   const book = await throughLibrary(() =>
     read(bytes, { type: "buffer", cellFormula, cellNF: true, cellDates: false, cellText: false, cellHTML: false }),
   );
-  const settings = { date1904: Boolean(book.Workbook?.WBProps?.date1904), awaitsCalculation };
+  const settings = { date1904: Boolean(book.Workbook?.WBProps?.date1904), awaitsCalculation, isStale };
   const tabs = book.SheetNames.flatMap((name, index) => {
     const source = Object.hasOwn(book.Sheets, name) ? book.Sheets[name] : undefined;
     // SheetJS passes over a sheet that it fails to read.
@@ -79,7 +81,7 @@ export async function readWithSheetJs(
       name,
       hidden,
       read: (): Sheet => toSheet(name, source, new SheetBuilder(fileName, settings)),
-      hiddenColumns: (): Promise<number[]> => hiddenColumnsOf(bytes, name),
+      hiddenColumns: async (): Promise<number[]> => (hidesColumns ? hiddenColumnsOf(bytes, name) : []),
     };
   });
   return { ...workbookOf(tabs, fileName), extras: tabs.length < book.SheetNames.length ? [OTHER_SHEETS] : [] };

@@ -25,6 +25,9 @@ export class OdsCell {
   readonly rowSpan: number;
   readonly columnSpan: number;
   readonly depth: number;
+  /** Read only for a time. */
+  readonly style: string | undefined;
+  readonly #currency: string | undefined;
   readonly #type: CellType;
   readonly #stored: string | undefined;
   readonly #formula: string | undefined;
@@ -42,6 +45,8 @@ export class OdsCell {
       .subarray(0, xml.attributeCount)
       .some((name, at) => name === VALUE_TYPE && xml.valueAt(at) === "error");
     const [type, attribute] = STORED.get(xml.attribute("value-type")) ?? [CellType.Text];
+    this.style = attribute === "time-value" ? xml.attribute("style-name") : undefined;
+    this.#currency = type === CellType.Number ? xml.attribute("currency") : undefined;
     this.#type = isError ? CellType.Error : type;
     this.#stored = isError || !attribute ? undefined : xml.attribute(attribute);
   }
@@ -60,14 +65,24 @@ export class OdsCell {
   }
 
   /** Undefined for an empty cell. */
-  written(): WrittenCell | undefined {
+  written(isElapsed: boolean): WrittenCell | undefined {
     const [shown, hasFormula] = [this.#shown, this.#formula !== undefined];
     if (hasFormula && /^(#[A-Z/0]+[!?]|#N\/A|Err:\d+)$/.test(shown ?? "")) return { type: CellType.Error, text: shown };
     const text = this.#stored ?? shown;
     if (!text && !hasFormula) return undefined;
-    const isPadded = this.#type === CellType.Number && /^0\d+$/.test(shown ?? "");
     const type = this.#stored === undefined && this.#type !== CellType.Error ? CellType.Text : this.#type;
     const formula = this.#formula && fromOpenFormula(this.#formula);
-    return { type, text, hasFormula, formula, format: isPadded ? shown?.replace(/\d/g, "0") : undefined };
+    return { type, text, hasFormula, formula, format: isElapsed && text?.includes("P") ? "[h]:mm:ss" : this.#format() };
+  }
+
+  /** A number's format as Excel would spell it, worked out from what the cell shows. */
+  #format(): string | undefined {
+    const shown = this.#shown ?? "";
+    if (this.#type !== CellType.Number) return undefined;
+    if (/^0\d+$/.test(shown)) return shown.replace(/\d/g, "0");
+    if (!this.#currency && /^[\d.,-]*$/.test(shown)) return undefined;
+    const section = `${this.#currency ? `[$${this.#currency}]` : ""}0"${shown.replace(/[\d.,'"]+/g, " ")}"`;
+    const hidesSign = this.#stored?.startsWith("-") && !/^[^\d]*[−-]/.test(shown);
+    return hidesSign ? `0;${section}` : section;
   }
 }

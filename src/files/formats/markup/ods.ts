@@ -7,6 +7,7 @@ import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import type { ZipEntry } from "../../workbook/zip.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../sheet-builder.ts";
 import { OdsCell } from "./ods-cell.ts";
+import { ElapsedStyles } from "./ods-styles.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";
 
 const [SPREADSHEET, STYLE, TABLE_PROPERTIES] = ["spreadsheet", "style", "table-properties"].map(nameId);
@@ -19,6 +20,7 @@ const MOST_REPEATED_CELLS = 10_000_000;
 
 /** Follows the tags of an ods. Repeats of nothing are stepped over, so a far cell costs no more than a near one. */
 class OdsReader {
+  readonly elapsedStyles = new ElapsedStyles();
   readonly #fileName: string;
   readonly #tabs: Tab[] = [];
   readonly #hiddenStyles = new Set<string | undefined>();
@@ -39,7 +41,7 @@ class OdsReader {
   read(tag: number, xml: XmlScanner): void {
     if (this.#cell) {
       if (xml.depth >= this.#cell.depth) return this.#cell.read(tag, xml);
-      const written = tag === -CELL ? this.#cell.written() : undefined;
+      const written = tag === -CELL ? this.#cell.written(this.elapsedStyles.has(this.#cell.style, this.#column)) : undefined;
       if (written) this.#filled.push({ column: this.#column, cell: this.#cell, written });
       this.#column += this.#cell.repeats;
       this.#cell = undefined;
@@ -49,6 +51,7 @@ class OdsReader {
       const repeats = countAt(xml, "number-columns-repeated", 1);
       if ((xml.attribute("visibility") ?? "visible") !== "visible")
         this.#sheet.builder.hideColumns(this.#column, repeats);
+      this.elapsedStyles.readColumns(xml, this.#column, repeats);
       this.#column += repeats;
     } else if (tag === ROW) {
       this.#row.repeats = countAt(xml, "number-rows-repeated", 1);
@@ -68,6 +71,7 @@ class OdsReader {
   }
 
   #readOutsideSheet(tag: number, xml: XmlScanner): void {
+    this.elapsedStyles.read(tag, xml);
     if (tag === STYLE) this.#style = xml.attribute("name");
     else if (tag === TABLE_PROPERTIES && xml.attribute("display") === "false") this.#hiddenStyles.add(this.#style);
     else if (tag === SPREADSHEET) this.#bodyDepth = xml.depth;
@@ -105,6 +109,7 @@ export async function openOds(entries: ZipEntry[], fileName: string): Promise<Wo
     });
   }
   const reader = new OdsReader(fileName);
+  if (parts.has("styles.xml")) await parts.visit("styles.xml", (tag, xml) => reader.elapsedStyles.read(tag, xml));
   await parts.visit("content.xml", (tag, xml) => reader.read(tag, xml));
   return reader.finish();
 }

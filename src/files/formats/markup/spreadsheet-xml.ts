@@ -1,4 +1,5 @@
 import { CellType } from "../../workbook/cell-values.ts";
+import { parseFormat } from "../../workbook/number-formats.ts";
 import { isTrue } from "../../workbook/package.ts";
 import type { Workbook } from "../../workbook/sheet.ts";
 import { fromR1C1 } from "../../workbook/sum-formulas.ts";
@@ -18,13 +19,15 @@ const TYPES = new Map<string | undefined, CellType>([
 const NAMED_FORMATS: [RegExp, string][] = [
   [/^\w+ Date$/, "yyyy-mm-dd"],
   [/^\w+ Time$/, "hh:mm:ss"],
-  [/^(General Number|(Euro )?Currency|Fixed|Standard|Percent|Scientific|Yes\/No|True\/False|On\/Off)$/, "General"],
+  [/^Euro Currency$/, "[$EUR]0.00"],
+  [/^(General Number|Currency|Fixed|Standard|Percent|Scientific|Yes\/No|True\/False|On\/Off)$/, "General"],
 ];
 
 /** Excel 2003's XML workbook, which many systems export under the name .xls. */
 export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workbook {
   const tabs: Tab[] = [];
   const formats = new Map<string | undefined, string>();
+  const elapsedFormats = new Set<string | undefined>();
   let builder = new SheetBuilder(fileName);
   let tab = { name: "", hidden: false };
   let cell: WrittenCell = { type: CellType.Text, text: undefined };
@@ -59,7 +62,7 @@ export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workboo
       cell.text = "";
       cell.type = TYPES.get(xml.attribute("Type")) ?? CellType.Text;
       // A time of day is written on 31 December 1899, whatever its format.
-      if (cell.type === CellType.IsoDate) cell.format = "hh:mm:ss";
+      if (cell.type === CellType.IsoDate && !elapsedFormats.has(cell.format)) cell.format = "hh:mm:ss";
     } else if (tag === CELL) startCell(xml);
     else if (tag === -CELL && (cell.text || cell.hasFormula)) builder.add(row, column, cell);
     else if (tag === COLUMN) {
@@ -74,6 +77,7 @@ export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workboo
     else if (tag === NUMBER_FORMAT) {
       const code = xml.attribute("Format") ?? "General";
       formats.set(style, NAMED_FORMATS.find(([name]) => name.test(code))?.[1] ?? code);
+      if (parseFormat(formats.get(style) ?? "").positive?.elapsed) elapsedFormats.add(code);
     } else if (tag === -VISIBLE) tab.hidden = xml.plainText().includes("Hidden");
     else if (tag === WORKSHEET) {
       tab = { name: xml.attribute("Name") ?? `Sheet${tabs.length + 1}`, hidden: false };

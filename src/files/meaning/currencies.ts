@@ -1,0 +1,83 @@
+import { listSome } from "../../model/listed.ts";
+import type { Ask } from "../asking.ts";
+import { kindOf, NO_CELL, textOf, type Grid } from "../grid.ts";
+import type { Match } from "../match-columns.ts";
+import { cellsOf, type Table } from "../table/table.ts";
+import { profileColumn } from "../typing/profile.ts";
+import { readNumber } from "../values/number.ts";
+import { meaningAt, mentions } from "../workbook/meaning.ts";
+import { CellKind } from "../workbook/sheet.ts";
+import { revised } from "./revised.ts";
+
+function signsOf(currency: string): string[] {
+  if (!/^[A-Z]{3}$/.test(currency)) return [];
+  return (["symbol", "narrowSymbol"] as const).flatMap((currencyDisplay) =>
+    new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay })
+      .formatToParts(1)
+      .flatMap(({ type, value }) => (type === "currency" && value !== currency ? value : [])),
+  );
+}
+
+/** "€" beside "EUR" is one currency. */
+function distinct(currencies: string[]): string[] {
+  const all = [...new Set(currencies.map((currency) => currency.normalize("NFKC").replace(/\.$/, "")))];
+  const signs = new Set(all.length > 1 ? all.flatMap(signsOf) : []);
+  return all.filter((currency) => !signs.has(currency)).sort();
+}
+
+function inFormats(grid: Grid, cells: Int32Array): string[] {
+  const used = new Set<number>();
+  const { meanings } = grid;
+  if (!meanings) return [];
+  for (const cell of cells) if (cell !== NO_CELL) used.add(meanings.ofCells[cell]);
+  return [...used].flatMap((index) => meanings.list[index].currency ?? []);
+}
+
+function inText(grid: Grid, cells: Int32Array): string[] {
+  const found = new Set<string | undefined>();
+  for (const cell of cells) {
+    if (cell === NO_CELL || kindOf(grid, cell) !== CellKind.Text) continue;
+    found.add((readNumber(grid, cell, ".") ?? readNumber(grid, cell, ","))?.currency);
+  }
+  return [...found].flatMap((currency) => currency || []);
+}
+
+function spelledOut(table: Table, position: number, cells: Int32Array): Table {
+  const texts = new Map<number, string>();
+  for (const cell of cells) {
+    const currency = meaningAt(table.grid, cell)?.currency;
+    if (currency && kindOf(table.grid, cell) === CellKind.Number) texts.set(cell, `${currency} ${textOf(table.grid, cell)}`);
+  }
+  const grid = revised(table.grid, texts, CellKind.Text);
+  return { ...table, grid, textColumns: [...(table.textColumns ?? []), position] };
+}
+
+/** Asks about a column whose number formats give it several currencies, in one file or between files. */
+export function withCurrencies(tables: Table[], { column, inFiles }: Match, asks: Ask[]): Table[] {
+  if (!tables.some(({ grid }) => mentions(grid, "currency"))) return tables;
+  const cells = tables.map((table, file) => (inFiles[file] ? cellsOf(table, inFiles[file]) : new Int32Array(0)));
+  const formatted = tables.map(({ grid }, file) => inFormats(grid, cells[file]));
+  if (formatted.flat().length === 0) return tables;
+  const byFile = tables.map(({ grid }, file) => [...formatted[file], ...inText(grid, cells[file])]);
+  const currencies = distinct(byFile.flat());
+  // A column of words and amounts is text, and nothing adds it up.
+  const isText = (): boolean => !column.chosen?.type && tables.some(({ grid }, at) => !profileColumn(grid, cells[at]));
+  if (currencies.length < 2 || isText()) return tables;
+
+  const file = byFile.findIndex((_, index) => distinct(byFile.slice(0, index + 1).flat()).length > 1);
+  const choices = [
+    { value: "text" as const, label: "Keep each with its currency, as text" },
+    { value: "numbers" as const, label: "They are one currency: read them as numbers" },
+  ];
+  const answer = asks[file]({
+    id: `currencies:${column.header || column.position}:${currencies.join(" ")}`,
+    holds: "recipe",
+    formerly: "numbers",
+    column: column.name,
+    message: `The number formats of ${column.name} show different currencies (${listSome(currencies)}), which cannot be added up.`,
+    // Until the person answers, a later file must not turn the earlier files' amounts into text.
+    choices: file === 0 ? choices : choices.toReversed(),
+  });
+  if (answer === "numbers") return tables;
+  return tables.map((table, at) => (inFiles[at] ? spelledOut(table, inFiles[at].position, cells[at]) : table));
+}

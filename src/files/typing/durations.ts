@@ -1,0 +1,25 @@
+import { cellsOf } from "../table/table.ts";
+import { meaningAt, mentions } from "../workbook/meaning.ts";
+import { familyOf } from "./column-type.ts";
+import type { Part } from "./part.ts";
+import { profileAs, type Profile } from "./profile.ts";
+
+function hasElapsedTime({ table, column }: Part): boolean {
+  const { grid } = table;
+  return mentions(grid, "elapsed") && cellsOf(table, column).some((cell) => meaningAt(grid, cell)?.elapsed);
+}
+
+/**
+ * The parts as lengths of time, where a workbook or the saved type says that they are: 37:30 alone could be minutes
+ * and seconds, or a verse. A saved type that still holds every value stays.
+ */
+export function asDurations(parts: Part[], saved: string): (Part & { profile: Profile })[] | undefined {
+  if (saved !== "INTERVAL" && !parts.some(hasElapsedTime)) return undefined;
+  const family = familyOf(saved);
+  if (family && parts.every(({ profile }) => profile?.family === family)) return undefined;
+  const profiled = parts.flatMap((part) => {
+    const profile = profileAs(part.table.grid, cellsOf(part.table, part.column), "duration", 0);
+    return profile ? [{ ...part, profile }] : [];
+  });
+  return profiled.length === parts.length ? profiled : undefined;
+}
