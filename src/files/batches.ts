@@ -36,6 +36,8 @@ function toArrow({ data, offsets, validity, nullCount }: Converted, type: string
       return arrow.makeData({ ...common, type: new arrow.TimestampMicrosecond(), data: new BigInt64Array(buffer) });
     case "TIME":
       return arrow.makeData({ ...common, type: new arrow.TimeMicrosecond(), data: new BigInt64Array(buffer) });
+    case "INTERVAL":
+      return arrow.makeData({ ...common, type: new arrow.DurationMicrosecond(), data: new BigInt64Array(buffer) });
     case "BOOLEAN":
       return arrow.makeData({ ...common, type: new arrow.Bool(), data: data.subarray(0, validity.length) });
     default:

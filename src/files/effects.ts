@@ -5,6 +5,7 @@ import type { Planned } from "./plan.ts";
 import { decimalOf } from "./typing/column-type.ts";
 import type { Converted } from "./typing/convert.ts";
 import type { Decision } from "./typing/decide.ts";
+import { spellDuration } from "./values/duration.ts";
 
 const ROWS_AT_ONCE = 65_536;
 const MOST_COLUMNS_NAMED = 2;
@@ -57,6 +58,8 @@ function spanOf(planned: Planned, decision: Decision): string {
 function describe(planned: Planned, decision: Decision): string {
   const { type } = decision.column;
   if (type === "DATE" || type === "TIMESTAMP") return spanOf(planned, decision);
+  if (valuesOf(planned, decision).next().done) return "is empty";
+  if (type === "INTERVAL") return `adds up to ${spellDuration(sumOf(planned, decision)?.units ?? 0n)}`;
   const sum = type === "BIGINT" || type === "DOUBLE" || decimalOf(type) ? sumOf(planned, decision) : undefined;
   if (!sum) return type === "VARCHAR" ? "is text" : `is ${type}`;
   return `adds up to ${digitsText(sum).replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en-US"))}`;

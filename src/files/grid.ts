@@ -1,11 +1,11 @@
 import { lowerBound } from "./workbook/cells.ts";
-import { CellKind, type CellRange, type ExcelTable, type SumFormula } from "./workbook/sheet.ts";
+import { CellKind, type CellRange, type ExcelTable, type SheetRemarks, type SumFormula } from "./workbook/sheet.ts";
 
 /**
  * A sheet or a text file as rows of UTF-8 cells, so that finding and typing a table exist once. A "row" is an index
  * into the stored rows, and a "cell" an index into the stored cells; columns count from 1.
  */
-export interface Grid {
+export interface Grid extends SheetRemarks {
   /** The file's own number for each stored row, ascending. */
   rowNumbers: Uint32Array;
   /** The cells of a row are those from `rowStarts[row]` up to `rowStarts[row + 1]`. */
@@ -20,6 +20,7 @@ export interface Grid {
   merges: CellRange[];
   tables: ExcelTable[];
   hiddenRows: number[];
+  hiddenColumns?: number[];
   sums?: SumFormula[];
   /** Present where the format names its columns (Parquet, JSON): every stored row is then data, and none a header. */
   fields?: Field[];

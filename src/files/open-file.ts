@@ -40,8 +40,10 @@ export async function gridOf(
   overrides: Overrides,
   onProgress: (fraction: number) => void,
 ): Promise<FileGrid> {
-  if (file.workbook)
-    return { grid: sheetGrid(await file.workbook.readSheet(sheet ?? "", onProgress), name), notices: [] };
+  if (file.workbook) {
+    const grid = sheetGrid(await file.workbook.readSheet(sheet ?? "", onProgress), name);
+    return { grid: { ...grid, hiddenColumns: await file.workbook.hiddenColumns(sheet ?? "") }, notices: [] };
+  }
   const format = formatOf(file.bytes, name);
   const read = await readWithoutSheets(format, file.bytes, name, { encoding: overrides.encoding, onProgress });
   return (

@@ -11,6 +11,8 @@ import { effectsOf, summarise } from "./effects.ts";
 import { rangeNotices, Ranges } from "./inherited-range.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
 import { matchColumns, type Match } from "./match-columns.ts";
+import { asMeant } from "./meaning/meant.ts";
+import { withSides } from "./meaning/sides.ts";
 import type { FileGrid } from "./open-file.ts";
 import { overlapNotices } from "./overlap.ts";
 import type { FileToRead, SourcePlan } from "./reading.ts";
@@ -138,10 +140,12 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   const asks = parsed.map(({ file }) => asking.about(file));
   const fileNames = parsed.map(({ file }) => file.name);
   const ranges = new Ranges(parsed, recipe, knownHeaders(recipe));
-  const tables = parsed.map((each, index) => tableOf(each, recipe, ranges, asks[index]));
+  const find = (file: ParsedFile, ask: Ask): Table => tableOf(file, recipe, ranges, ask);
+  const stored = withSides(parsed, recipe, asks, find).map((each, index) => find(each, asks[index]));
   const extraNames = fileNameColumns(recipe);
-  const matches = matchColumns(recipe.columns, tables, extraNames);
+  const matches = matchColumns(recipe.columns, stored, extraNames);
   const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
+  const tables = asMeant(stored, present, parsed, asks);
   const rowCount = tables.reduce((sum, { rows }) => sum + rows.length, 0);
   if (rowCount * present.length > MAX_TABLE_CELLS) {
     const size = `${counted(rowCount, "row")} of ${counted(present.length, "column")}`;

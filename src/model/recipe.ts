@@ -9,7 +9,7 @@ const Position = v.pipe(v.number(), v.integer(), v.minValue(1));
 /** DuckDB's own name for the type. It is written into SQL, so nothing else may pass. */
 export const ColumnTypeSchema = v.pipe(
   v.string(),
-  v.regex(/^(VARCHAR|BOOLEAN|BIGINT|DOUBLE|DATE|TIME|TIMESTAMP|DECIMAL\(\d{1,2},\d{1,2}\))$/),
+  v.regex(/^(VARCHAR|BOOLEAN|BIGINT|DOUBLE|DATE|TIME|TIMESTAMP|INTERVAL|DECIMAL\(\d{1,2},\d{1,2}\))$/),
 );
 
 export const SpellingSchema = v.object({

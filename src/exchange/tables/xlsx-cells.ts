@@ -18,10 +18,12 @@ export const FORMATS = [
   "hh:mm:ss",
   "yyyy\\-mm\\-dd\\ hh:mm:ss.000",
   "hh:mm:ss.000",
+  "[h]:mm:ss",
   ...Array.from({ length: 15 }, (_, i) => `#,##0.${"0".repeat(i + 1)}`),
 ];
 export const HEADER_STYLE = FORMATS.length;
 const [TEXT_STYLE, DATE_STYLE, TIMESTAMP_STYLE, TIME_STYLE, FINE_TIMESTAMP_STYLE, FINE_TIME_STYLE] = [1, 2, 3, 4, 5, 6];
+const DURATION_STYLE = 7;
 
 /** A cell's XML from after its reference on. */
 export function textCell(text: string, column: string, style = TEXT_STYLE): string {
@@ -53,16 +55,25 @@ function momentWriter(style: number, fineStyle = style): CellWriter {
   };
 }
 
+/** A spreadsheet shows no time below zero, and has no months. Those stay text, as DuckDB spells them. */
+function durationCell(text: string, column: string): string {
+  const [whole, days = 0, hours = 0, minutes = 0, seconds = 0] =
+    /^(?:(\d+) days? ?)?(?:(\d+):(\d\d):(\d\d))?$/.exec(text) ?? [];
+  const serial = Number(days) + (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) / 86_400;
+  return whole ? ` s="${DURATION_STYLE}"><v>${serial}</v></c>` : textCell(text, column);
+}
+
 export function cellWriter({ name, type }: Column): CellWriter {
   if (type === "BOOLEAN") return (text) => ` t="b"><v>${text === "true" ? 1 : 0}</v></c>`;
   if (type === "DATE") return momentWriter(DATE_STYLE);
   if (type === "TIME") return momentWriter(TIME_STYLE, FINE_TIME_STYLE);
+  if (type === "INTERVAL") return (text) => durationCell(text, name);
   if (/^TIMESTAMP(_\w+)?$/.test(type)) return momentWriter(TIMESTAMP_STYLE, FINE_TIMESTAMP_STYLE);
   if (type === "DOUBLE" || type === "FLOAT")
     return (text) => (/inf|nan/.test(text) ? undefined : `><v>${text}</v></c>`);
   if (!isNumericType(type)) return (text) => textCell(text, name);
   const scale = Number(/,(\d+)\)$/.exec(type)?.[1] ?? 0);
-  const style = scale > 0 ? Math.min(FINE_TIME_STYLE + scale, FORMATS.length - 1) : 0;
+  const style = scale > 0 ? Math.min(DURATION_STYLE + scale, FORMATS.length - 1) : 0;
   return (text) => {
     const fits = text.length <= EXCEL_DIGITS || text.replace(/\D/g, "").replace(/^0+|0+$/g, "").length <= EXCEL_DIGITS;
     return fits ? ` s="${style}"><v>${text}</v></c>` : undefined;

@@ -30,7 +30,7 @@ function inFormats(grid: Grid, cells: Int32Array): string[] {
   const { meanings } = grid;
   if (!meanings) return [];
   for (const cell of cells) if (cell !== NO_CELL) used.add(meanings.ofCells[cell]);
-  return [...used].flatMap((index) => meanings.list[index].currency ?? []);
+  return [...used].flatMap((index) => meanings.list[index]?.currency ?? []);
 }
 
 function inText(grid: Grid, cells: Int32Array): string[] {
@@ -46,7 +46,8 @@ function spelledOut(table: Table, position: number, cells: Int32Array): Table {
   const texts = new Map<number, string>();
   for (const cell of cells) {
     const currency = meaningAt(table.grid, cell)?.currency;
-    if (currency && kindOf(table.grid, cell) === CellKind.Number) texts.set(cell, `${currency} ${textOf(table.grid, cell)}`);
+    if (currency && kindOf(table.grid, cell) === CellKind.Number)
+      texts.set(cell, `${currency} ${textOf(table.grid, cell)}`);
   }
   const grid = revised(table.grid, texts, CellKind.Text);
   return { ...table, grid, textColumns: [...(table.textColumns ?? []), position] };

@@ -88,12 +88,17 @@ function withStoredRounding(table: Table, columns: NamedColumn[], ask: Ask): Tab
 }
 
 /** The tables once the doubts are settled that a workbook raises about its own stored values. */
-export function asMeant(tables: Table[], matches: Match[], files: { recorded?: true }[], asks: Ask[]): Table[] {
+export function asMeant(
+  tables: Table[],
+  matches: Match[],
+  files: { file: { recorded?: true } }[],
+  asks: Ask[],
+): Table[] {
   const settled = tables.map((table, file) => {
     const columns = matches.flatMap(({ column: { name }, inFiles }) =>
       inFiles[file] ? { name, column: inFiles[file] } : [],
     );
-    const stored = files[file].recorded ? withStoredRounding(table, columns, asks[file]) : table;
+    const stored = files[file].file.recorded ? withStoredRounding(table, columns, asks[file]) : table;
     return withResults(stored, columns, asks[file]);
   });
   return matches.reduce((sofar, match) => withCurrencies(sofar, match, asks), settled);

@@ -43,7 +43,13 @@ function hasBothSides({ marked, hasUnmarked, hasNegative }: Sides): boolean {
 }
 
 /** Total rows are signed too, so that they add up. Where only one side is marked, the rest are on the other. */
-function negate(texts: Map<number, string>, { grid, rows }: Table, position: number, negative: Side, sides: Sides): void {
+function negate(
+  texts: Map<number, string>,
+  { grid, rows }: Table,
+  position: number,
+  negative: Side,
+  sides: Sides,
+): void {
   const negatesUnmarked = hasBothSides(sides) && !sides.marked.has(negative);
   for (let row = 0; row < grid.rowNumbers.length; row++) {
     const cell = cellAt(grid, row, position);
@@ -88,7 +94,10 @@ export function withSides<Parsed extends { grid: Grid }>(
       ],
     });
     if (negative === "neither") continue;
-    inFiles.forEach((found, file) => found && negate(texts[file], tables[file], found.position, negative, sides));
+    inFiles.forEach((found, file) => {
+      for (const position of found ? (found.gathers ?? [found.position]) : [])
+        negate(texts[file], tables[file], position, negative, sides);
+    });
   }
   return parsed.map((file, index) => ({ ...file, grid: revised(file.grid, texts[index]) }));
 }

@@ -4,6 +4,7 @@ import { batchesOf } from "../batches.ts";
 import { decode } from "../grid.ts";
 import type { Planned } from "../plan.ts";
 import { decimalOf } from "../typing/column-type.ts";
+import { spellDuration } from "../values/duration.ts";
 
 const MILLISECONDS_A_DAY = 86_400_000;
 
@@ -71,6 +72,8 @@ function spell(data: Data, index: number, type: string): Value {
       return spellTimestamp(values[index]);
     case "TIME":
       return values[index] === 86_400_000_000n ? "24:00:00" : spellTimestamp(values[index]).split(" ")[1];
+    case "INTERVAL":
+      return spellDuration(values[index]);
     case "BOOLEAN":
       return String(Boolean(values[index >> 3] & (1 << (index & 7))));
     default:

@@ -1,6 +1,7 @@
 import { counted } from "../../model/counted.ts";
 import { listSome } from "../../model/listed.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { unseenNotices } from "../meaning/unseen.ts";
 import { columnLetters, lowerBound } from "../workbook/cells.ts";
 import { leftOutNotices, totalNotices, type NameOf } from "./left-out.ts";
 import type { Table } from "./table.ts";
@@ -65,5 +66,10 @@ function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
 }
 
 export function tableNotices(table: Table, nameOf: NameOf): Notice[] {
-  return [...leftOutNotices(table), ...totalNotices(table, nameOf), ...shapeNotices(table, nameOf)];
+  return [
+    ...leftOutNotices(table),
+    ...totalNotices(table, nameOf),
+    ...shapeNotices(table, nameOf),
+    ...unseenNotices(table, nameOf),
+  ];
 }

@@ -39,6 +39,8 @@ export interface Table extends Body, Layout {
   excelTable?: ExcelTable;
   /** The columns beside the table's range that hold something in its rows. */
   columnsBeside: number[];
+  /** The columns that an answer keeps as text, by position. */
+  textColumns?: number[];
   /** Present where the data rows follow one another, and each stores just the columns from 1 to this. */
   evenWidth?: number;
   /** Where it is reshaped, the table as the file has it. */

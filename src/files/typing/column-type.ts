@@ -13,6 +13,7 @@ export function familyOf(type: string | undefined): Family | undefined {
   if (type === "BIGINT" || type === "DOUBLE" || decimalOf(type)) return "number";
   if (type === "DATE" || type === "TIMESTAMP") return "moment";
   if (type === "TIME") return "time";
+  if (type === "INTERVAL") return "duration";
   return type === "BOOLEAN" ? "boolean" : undefined;
 }
 
@@ -35,5 +36,6 @@ export function typeFor(family: Family, surveys: Survey[], saved: string | undef
   if (family === "number") return numberType(surveys, saved);
   if (family === "moment")
     return saved === "TIMESTAMP" || surveys.some(({ hasTime }) => hasTime) ? "TIMESTAMP" : "DATE";
+  if (family === "duration") return "INTERVAL";
   return family === "time" ? "TIME" : "BOOLEAN";
 }

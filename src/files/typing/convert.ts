@@ -1,5 +1,6 @@
 import { isFilled, NO_CELL, type Grid } from "../grid.ts";
 import { allocateNew } from "../scratch.ts";
+import { readDuration } from "../values/duration.ts";
 import { inUtc, readMoment, readSerial, readTime, type DateReading } from "../values/moment.ts";
 import {
   fitsBigint,
@@ -154,10 +155,11 @@ function storeFor(
 ): Store {
   if (type === "DATE" || type === "TIMESTAMP")
     return momentStore(grid, data.buffer, type, way as DateReading, conventions);
-  if (type === "TIME") {
+  if (type === "TIME" || type === "INTERVAL") {
+    const read = type === "TIME" ? readTime : readDuration;
     const words = new Int32Array(data.buffer);
     return (cell, index) => {
-      const time = readTime(grid, cell);
+      const time = read(grid, cell);
       return time !== null && putInteger(words, index, 2, time);
     };
   }

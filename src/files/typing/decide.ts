@@ -3,6 +3,7 @@ import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { cellsOf } from "../table/table.ts";
 import { familyOf, TEXT, typeFor } from "./column-type.ts";
 import { declaredType } from "./declared.ts";
+import { asDurations } from "./durations.ts";
 import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
 import { settleMisfits } from "./misfits.ts";
 import type { Part } from "./part.ts";
@@ -69,6 +70,7 @@ function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, ov
 
 function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decision {
   const { undecided, ...column } = saved;
+  if (parts.some((part) => part.table.textColumns?.includes(part.column.position))) return asText(column, parts, true);
   const forced = familyOf(column.chosen?.type);
   if (forced) {
     const only = column.chosen?.[spellingField(forced)];
@@ -88,6 +90,9 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
     const way = familyOf(declared) === "moment" ? "ymd" : ".";
     return { column: { ...column, type: declared }, parts: parts.map((part) => ({ ...part, way })), notices: [] };
   }
+
+  const durations = asDurations(parts, column.type);
+  if (durations) return asFamily(column, durations, "duration", overrides);
 
   const profiled = parts.filter((part): part is Profiled => part.profile !== undefined);
   if (profiled.length < parts.length) {

@@ -1,6 +1,6 @@
 import { cellsOf } from "../table/table.ts";
 import { meaningAt, mentions } from "../workbook/meaning.ts";
-import { familyOf } from "./column-type.ts";
+import { familyOf, TEXT } from "./column-type.ts";
 import type { Part } from "./part.ts";
 import { profileAs, type Profile } from "./profile.ts";
 
@@ -15,6 +15,7 @@ function hasElapsedTime({ table, column }: Part): boolean {
  */
 export function asDurations(parts: Part[], saved: string): (Part & { profile: Profile })[] | undefined {
   if (saved !== "INTERVAL" && !parts.some(hasElapsedTime)) return undefined;
+  if (saved === TEXT && parts.some(({ recorded }) => recorded)) return undefined;
   const family = familyOf(saved);
   if (family && parts.every(({ profile }) => profile?.family === family)) return undefined;
   const profiled = parts.flatMap((part) => {

@@ -16,6 +16,7 @@ const FAMILY_WORDS: Record<Family, string> = {
   number: "numbers",
   moment: "dates",
   time: "times",
+  duration: "durations",
   boolean: "true or false",
 };
 const WAY_WORDS: Record<Way, string> = {

@@ -1,4 +1,5 @@
 import { isFilled, NO_CELL, type Grid } from "../grid.ts";
+import { readDuration } from "../values/duration.ts";
 import { DATE_ORDERS, guessed, readMoment, readTime, type DateOrder, type DateReading } from "../values/moment.ts";
 import {
   DECIMAL_MARKS,
@@ -11,7 +12,7 @@ import {
 } from "../values/number.ts";
 import { isMissingMark, readBoolean } from "../values/words.ts";
 
-export type Family = "number" | "moment" | "time" | "boolean";
+export type Family = "number" | "moment" | "time" | "duration" | "boolean";
 /** A decimal mark for numbers, an order for dates. */
 export type Way = DecimalMark | DateOrder;
 /** A way as values are read by it, which is stricter where it is only a guess. */
@@ -54,6 +55,7 @@ const WAYS: Record<Family, readonly Way[]> = {
   number: DECIMAL_MARKS,
   moment: DATE_ORDERS,
   time: ["."],
+  duration: ["."],
   boolean: ["."],
 };
 
@@ -105,6 +107,7 @@ const TAKE: Record<Family, (grid: Grid, cell: number, survey: Survey) => boolean
   number: takeNumber,
   moment: takeMoment,
   time: (grid, cell) => readTime(grid, cell) !== null,
+  duration: (grid, cell) => readDuration(grid, cell) !== null,
   boolean: (grid, cell) => readBoolean(grid, cell) !== null,
 };
 

@@ -51,7 +51,10 @@ function shownText(piece: string): string {
 function readSection(pieces: string[]): Section {
   const shown = pieces.map(shownText).join("");
   const words = shown.split(/[\s()+−-]+/).filter(Boolean);
-  const currencies = [...pieces.map(taggedCurrency), ...words.map((word) => readNumberText(`1 ${word}`, ".")?.currency)];
+  const currencies = [
+    ...pieces.map(taggedCurrency),
+    ...words.map((word) => readNumberText(`1 ${word}`, ".")?.currency),
+  ];
   return {
     currency: currencies.find(Boolean),
     side: SIDES.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1],
@@ -71,14 +74,12 @@ export function amountMeanings(code: string): { positive?: Meaning; negative?: M
     else sections[sections.length - 1].push(piece);
   }
   const [first, second = { ...first, showsSign: true }] = sections.map(readSection);
-  // Under `0" Dr";0" Cr"`, -5 shows as 5 Cr, which is the same as -5 Dr.
-  const ofNegatives = second.side && (second.showsSign ? second.side : OPPOSITE[second.side]);
-  // In `0;(0) Cr` both the brackets and the word say that the number is negative.
+  // Under `0" Dr";0" Cr"` and `0;(0)" Cr"`, -5 shows as 5 Cr, which is the same as -5 Dr. So it does under `0" Cr";0" Cr"`.
   const side = first.side ?? (second.side && OPPOSITE[second.side]);
-  const isRepeated = second.side !== first.side;
+  const isTurned = side && second.side === first.side && !second.showsSign;
   return {
     positive: meaningOf(first.currency, side),
-    negative: meaningOf(second.currency ?? first.currency, isRepeated ? side : ofNegatives),
+    negative: meaningOf(second.currency ?? first.currency, isTurned ? OPPOSITE[side] : side),
   };
 }
 

@@ -78,7 +78,10 @@ export class CellValues {
   }
 
   /** `isStale` where the file marks the sheet's formulas for recalculation. */
-  finish(merges: CellRange[], isStale: boolean): SheetCells & SheetRemarks & { strings: StringPool; sums: SumFormula[] } {
+  finish(
+    merges: CellRange[],
+    isStale: boolean,
+  ): SheetCells & SheetRemarks & { strings: StringPool; sums: SumFormula[] } {
     this.placeholders?.forEach((cell) => this.store.markUncalculated(cell));
     const { meanings, results, ...cells } = this.store.finish(merges);
     return {

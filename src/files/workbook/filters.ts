@@ -47,7 +47,8 @@ async function readPivotFilter(parts: Package, path: string): Promise<PivotFilte
     if (tag === LOCATION) location = xml.attribute("ref") ?? "";
     else if (tag === PIVOT_FIELD) [field, isPlaced] = [field + 1, xml.attribute("axis") !== undefined];
     else if (tag === ITEM && isPlaced && /^(1|true)$/.test(xml.attribute("h") ?? "")) filtered.add(field);
-    else if (tag === FILTER || (tag === PAGE_FIELD && xml.attribute("item"))) filtered.add(Number(xml.attribute("fld")));
+    else if (tag === FILTER || (tag === PAGE_FIELD && xml.attribute("item")))
+      filtered.add(Number(xml.attribute("fld")));
   });
   const range = parseRange(location);
   const fields = [...filtered].filter(Number.isInteger);

@@ -82,7 +82,12 @@ export class WorksheetReader {
   finish(): Omit<Sheet, "tables"> {
     const { name, merges } = this;
     if (!this.hasTags) throw new Damage(`the part that holds sheet ${name} is blank`);
-    return { name, merges, hiddenRows: [...this.hiddenRows].sort((a, b) => a - b), ...this.values.finish(merges, this.isStale) };
+    return {
+      name,
+      merges,
+      hiddenRows: [...this.hiddenRows].sort((a, b) => a - b),
+      ...this.values.finish(merges, this.isStale),
+    };
   }
 
   private readPlainCells(xml: XmlScanner): void {

@@ -62,6 +62,7 @@ export const TYPES: readonly Choice<string>[] = [
   ["DATE", "Date"],
   ["TIMESTAMP", "Date and time"],
   ["TIME", "Time"],
+  ["INTERVAL", "Duration"],
   ["BOOLEAN", "True or false"],
 ];
 

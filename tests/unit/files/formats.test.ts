@@ -25,7 +25,7 @@ test.each(["biff8", "xlsb"] as const)("%s keeps the 1904 calendar, errors, merge
     writeBook({ SheetNames: ["Data", "Secret"], Sheets, Workbook }, type),
   );
   expect(shown("A1", "B1")).toEqual(["2021-01-01", "#DIV/0!"]);
-  expect(sheet.zeroPadding?.[2]).toBe(3);
+  expect(sheet.meanings?.list[sheet.meanings.ofCells[2]].zeroPadding).toBe(3);
   expect(sheet.merges).toEqual([{ firstRow: 1, lastRow: 2, firstColumn: 4, lastColumn: 5 }]);
   expect(sheets.map(({ hidden }) => hidden)).toEqual([false, true]);
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
 import { columnLetters, parseReference, readCell } from "../../../src/files/workbook/cells.ts";
+import { meaningAt } from "../../../src/files/workbook/meaning.ts";
 import { parseFormat } from "../../../src/files/workbook/number-formats.ts";
 import { parseNumber, scanNumber } from "../../../src/files/workbook/numbers.ts";
 import { CellKind } from "../../../src/files/workbook/sheet.ts";
@@ -67,8 +68,8 @@ describe("a number under a format", () => {
 
   test("padding is kept for whole numbers only, and costs nothing where there is none", async () => {
     const sheet = await readData(bookOf([7, { value: 7, format: "000" }, { value: 7.5, format: "000" }]));
-    expect([...sheet.zeroPadding!]).toEqual([0, 3, 0]);
-    expect((await readData(bookOf([7]))).zeroPadding).toBeUndefined();
+    expect([0, 1, 2].map((cell) => meaningAt(sheet, cell)?.zeroPadding)).toEqual([undefined, 3, undefined]);
+    expect((await readData(bookOf([7]))).meanings).toBeUndefined();
   });
 
   test("only the styles of cells count", async () => {

@@ -10,6 +10,7 @@ const TYPES: [declared: RegExp, type: string][] = [
   [/^bool(ean)?$/, "BOOLEAN"],
   [/^date$/, "DATE"],
   [/^time$/, "TIME"],
+  [/^interval$/, "INTERVAL"],
   [/^(timestamp(_ntz| without time zone)?|datetime)$/, "TIMESTAMP"],
 ];
 

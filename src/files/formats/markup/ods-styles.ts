@@ -12,7 +12,8 @@ export class ElapsedStyles {
   #columnStyles: (string | undefined)[] = [];
 
   read(tag: number, xml: XmlScanner): void {
-    if (tag === TIME_STYLE && xml.attribute("truncate-on-overflow") === "false") this.#elapsed.add(xml.attribute("name"));
+    if (tag === TIME_STYLE && xml.attribute("truncate-on-overflow") === "false")
+      this.#elapsed.add(xml.attribute("name"));
     if (tag !== STYLE) return;
     this.#basedOn.set(xml.attribute("name"), xml.attribute("data-style-name") ?? xml.attribute("parent-style-name"));
   }

@@ -41,7 +41,8 @@ class OdsReader {
   read(tag: number, xml: XmlScanner): void {
     if (this.#cell) {
       if (xml.depth >= this.#cell.depth) return this.#cell.read(tag, xml);
-      const written = tag === -CELL ? this.#cell.written(this.elapsedStyles.has(this.#cell.style, this.#column)) : undefined;
+      const written =
+        tag === -CELL ? this.#cell.written(this.elapsedStyles.has(this.#cell.style, this.#column)) : undefined;
       if (written) this.#filled.push({ column: this.#column, cell: this.#cell, written });
       this.#column += this.#cell.repeats;
       this.#cell = undefined;
