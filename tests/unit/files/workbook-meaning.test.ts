@@ -294,12 +294,12 @@ describe("precise values", () => {
       (
         await readWithCopy(
           bySheetJs("biff8", [
-            [2 ** 53 - 1, "0"],
+            [4_234_567_890_123_231, "0"],
             [1, "0"],
           ]),
         )
       ).values[0],
-    ).toBe("9007199254740991");
+    ).toBe("4234567890123231");
     expect((await readWithCopy(moments)).values[0]).toBe("2026-07-31 23:59:59.999");
     const times = written(' t="d"><v>23:59:59.9999</v>', ' t="d"><v>09:00:00</v>');
     expect(await readWithCopy(times)).toMatchObject({ type: "TIME", values: ["23:59:59.999", "09:00:00"] });
