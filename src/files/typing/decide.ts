@@ -3,7 +3,7 @@ import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { cellsOf } from "../table/table.ts";
 import { familyOf, TEXT, typeFor } from "./column-type.ts";
 import { declaredType } from "./declared.ts";
-import { asDurations } from "./durations.ts";
+import { asDurations, hasPaddedCodes } from "./formatted.ts";
 import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
 import { settleMisfits } from "./misfits.ts";
 import type { Part } from "./part.ts";
@@ -91,6 +91,7 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
     return { column: { ...column, type: declared }, parts: parts.map((part) => ({ ...part, way })), notices: [] };
   }
 
+  if (undecided && parts.some(hasPaddedCodes)) return asText(column, parts, false);
   const durations = asDurations(parts, column.type);
   if (durations) return asFamily(column, durations, "duration", overrides);
 

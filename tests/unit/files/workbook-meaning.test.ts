@@ -245,6 +245,12 @@ describe("currencies", () => {
   });
 });
 
+test("codes with a padding format are text even where none needs a zero, unless they were numbers before", async () => {
+  const codes = formatted([12345, "00000"], [54321, "00000"]);
+  expect(await readWithCopy(codes)).toMatchObject({ type: "VARCHAR", values: ["12345", "54321"] });
+  expect((await read([codes], { recipe: (await read([book([1, 2])])).recipe })).type).toBe("BIGINT");
+});
+
 describe("durations", () => {
   const hours: Amount[] = [
     [1.5625, "[h]:mm"],

@@ -4,6 +4,16 @@ import { familyOf, TEXT } from "./column-type.ts";
 import type { Part } from "./part.ts";
 import { profileAs, type Profile } from "./profile.ts";
 
+/** Fewer zeros than this line up counts and months as often as they pad a code. */
+const SHORTEST_CODE = 4;
+
+/** Codes are text even in a month when each is long enough to need no zero. */
+export function hasPaddedCodes({ table, column }: Part): boolean {
+  const { grid } = table;
+  const isCode = (cell: number): boolean => (meaningAt(grid, cell)?.zeroPadding ?? 0) >= SHORTEST_CODE;
+  return mentions(grid, "zeroPadding") && cellsOf(table, column).some(isCode);
+}
+
 function hasElapsedTime({ table, column }: Part): boolean {
   const { grid } = table;
   return mentions(grid, "elapsed") && cellsOf(table, column).some((cell) => meaningAt(grid, cell)?.elapsed);
