@@ -6,6 +6,7 @@ import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { withCachesOf } from "../../support/bundle.ts";
 import { idOf, openDesk, textFile } from "../../support/session.ts";
+import { compiledProject } from "../../support/dbt-shop.ts";
 import { makeXlsx } from "../../support/xlsx.ts";
 
 const MANUAL = fs.readFileSync("docs/scripting.md", "utf8");
