@@ -1,11 +1,11 @@
-import { columnLetters } from "../files/workbook/cells.ts";
-import type { SourceFile } from "../model/recipe.ts";
+import { positionsIn, type SourceFile } from "../model/recipe.ts";
 import { statusOf } from "../model/freshness.ts";
 import { templateOf } from "../model/reading.ts";
 import { findNode, isTableNode, type NodeId, type Source } from "../model/workspace.ts";
 import type { ColumnFlow } from "../sql/lineage/flow.ts";
 import { flowsOf, lineageOf } from "./lineage/column-lineage.ts";
 import type { Session } from "./session.ts";
+import { spellColumns } from "./sources/preview-range.ts";
 
 /** Where one file holds a source's column. */
 export interface FileColumn {
@@ -35,7 +35,11 @@ function filesOf({ files, recipe }: Source, column: string): FileColumn[] {
   return files.map((file) => {
     if (column === recipe.fileNameColumn) return { file, place: "name", header: "" };
     const position = file.columns?.[index];
-    const place = position ? { letter: columnLetters(position) } : position === null ? "absent" : "unknown";
+    const place = position
+      ? { letter: spellColumns(positionsIn(file, index)) }
+      : position === null
+        ? "absent"
+        : "unknown";
     // Which of several headers a file used is not recorded.
     return { file, place, header: [header, ...aliases].filter(Boolean).join(" or ") };
   });

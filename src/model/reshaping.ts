@@ -28,15 +28,19 @@ export function likenessText({ column, text, anyNumber }: Omit<RowRule, "keep">)
   return text === "" ? `with no ${column}` : `with “${anyNumber ? text.replace(/\d+/g, "#") : text}” in ${column}`;
 }
 
-export function rowRuleText(rule: RowRule): string {
-  return `${rule.keep ? "Keep" : "Leave out"} rows ${likenessText(rule)}`;
-}
-
-export function reshapingLines({ rowRules = [], merges = [], fillDown = [], unpivot }: Reshaping): string[] {
+/** Each rule in words, with the change that takes it away. */
+export function rulesOf(reshaping: Reshaping): { text: string; without: Reshaping }[] {
+  const { rowRules = [], merges = [], fillDown = [], unpivot } = reshaping;
   return [
-    ...rowRules.map(rowRuleText),
-    ...merges.map(({ from, into }) => `Merge ${from} into ${into}`),
-    ...fillDown.map((label) => `Fill ${label} down`),
-    ...(unpivot ? [`Unpivot the columns like ${unpivot[0]}`] : []),
+    ...rowRules.map((rule, at) => ({
+      text: `${rule.keep ? "Keep" : "Leave out"} rows ${likenessText(rule)}`,
+      without: { rowRules: rowRules.toSpliced(at, 1) },
+    })),
+    ...merges.map(({ from, into }, at) => ({
+      text: `Merge ${from} into ${into}`,
+      without: { merges: merges.toSpliced(at, 1) },
+    })),
+    ...fillDown.map((label, at) => ({ text: `Fill ${label} down`, without: { fillDown: fillDown.toSpliced(at, 1) } })),
+    ...(unpivot ? [{ text: `Unpivot the columns like ${unpivot[0]}`, without: { unpivot: undefined } }] : []),
   ];
 }

@@ -153,3 +153,33 @@ test("questions are answered with a click each, and a far cell can be reached", 
   await expect(screen.sheet.getByRole("columnheader", { name: "XFD" })).toBeInViewport();
   expect(await screen.sheet.getByRole("gridcell").count()).toBeLessThan(1000);
 });
+
+test("a budget is reshaped from the menus of its rows and columns, and traced to its cell", async ({ page }) => {
+  const notebook = await Notebook.open(page);
+  const screen = screenOf(page);
+  const pick = async (menu: string, item: string) => {
+    await screen.button(menu).click();
+    await page.getByRole("menuitem", { name: item }).click();
+  };
+  const content = "area,item,state,Jan 26,Feb 26,Year\nNorth,tea,ok,1,2,3\n,rye,void,40,50,90\n,oats,ok,600,7.25,607.25\n";
+  await notebook.drop({ name: "budget.csv", content });
+  await screen.open(notebook, "budget");
+  await screen.row("3").click();
+  await pick("Leave out", "All rows with “void” in state");
+  await expect(screen.row("Left out 3")).toBeVisible();
+  await pick("More for area", "Fill labels down");
+  await pick("More for Jan 26", "Unpivot Jan 26 to Feb 26");
+  await screen.dialog.getByRole("button", { name: /^A total: leave it out/ }).click();
+  await screen.choose("Type of value", "Whole number");
+  await screen.dialog.getByRole("checkbox", { name: /^Round value/ }).check();
+  await expect(screen.account).toHaveText("4 rows loaded; 1 left out");
+  await page.screenshot({ path: "/tmp/wt-k/a.png" });
+  await screen.button("Apply").click();
+  await expect(screen.dialog).toBeHidden();
+  await notebook.expectRows("budget", [
+    ["North", "tea", "ok", "Jan 26", "1"],
+    ["North", "tea", "ok", "Feb 26", "2"],
+    ["North", "oats", "ok", "Jan 26", "600"],
+    ["North", "oats", "ok", "Feb 26", "7"],
+  ]);
+});

@@ -36,3 +36,9 @@ export function spellRange(range: Range | undefined): string {
   const end = columnLetters(range.lastColumn ?? 0) + (range.lastRow ?? "");
   return columnLetters(range.firstColumn) + range.firstRow + (end && `:${end}`);
 }
+
+/** "C", "C,E" or "C–N". */
+export function spellColumns(positions: readonly number[]): string {
+  const letters = positions.map(columnLetters);
+  return letters.length > 2 ? `${letters[0]}–${letters.at(-1)}` : letters.join(",");
+}

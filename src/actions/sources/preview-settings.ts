@@ -1,7 +1,9 @@
 import type { SourcePlan } from "../../files/reading.ts";
 import { headersOf } from "../../files/match-columns.ts";
-import { TEXT } from "../../files/typing/column-type.ts";
+import { familyOf, TEXT } from "../../files/typing/column-type.ts";
+import { AS_NULL, misfitQuestionId } from "../../files/typing/misfits.ts";
 import { checkName } from "../../model/naming.ts";
+import type { Answers } from "../../model/question.ts";
 import type { Overrides, Recipe, RecipeColumn, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
@@ -10,11 +12,15 @@ import { spellRange } from "./preview-range.ts";
 
 export type ColumnChange = Partial<Pick<RecipeColumn, "name" | "chosen">>;
 
+export type FileChoices = Pick<SourceFile, "sha256" | "range" | "inheritedRange" | "chosenRows" | "answers">;
+
 /** What a person has set on the import screen. */
 export interface Settings {
   /** One for each file. */
   sheets: (string | null)[];
+  files: FileChoices[];
   overrides: Overrides;
+  answers: Answers | undefined;
   /** By the name that the column has without the change. A change outlasts a range that leaves its column out. */
   columns: ReadonlyMap<string, ColumnChange>;
 }
@@ -26,14 +32,40 @@ export interface Proposal {
 }
 
 export function settingsOf({ files, recipe }: Source): Settings {
-  return { sheets: files.map(({ sheet }) => sheet), overrides: recipe.overrides, columns: new Map() };
+  return {
+    sheets: files.map(({ sheet }) => sheet),
+    files: files.map(({ sha256, range, inheritedRange, chosenRows, answers }) => {
+      return { sha256, range, inheritedRange, chosenRows, answers };
+    }),
+    overrides: recipe.overrides,
+    answers: recipe.answers,
+    columns: new Map(),
+  };
+}
+
+/** Equal for settings that look for the same headers in the same way. */
+function searchKey({ sheets, overrides }: Settings): string {
+  const { range, headerRows, encoding, delimiter, keepAllRows } = overrides;
+  return JSON.stringify([sheets, spellRange(range), headerRows, encoding, delimiter, keepAllRows]);
 }
 
 /** Equal for settings that find the same cells. */
-export function layoutKey({ sheets, overrides }: Settings): string {
-  const { range, headerRows, encoding, delimiter, keepAllRows } = overrides;
-  const corners = [range?.firstRow, range?.firstColumn, range?.lastRow, range?.lastColumn];
-  return JSON.stringify([sheets, corners, headerRows, encoding, delimiter, keepAllRows]);
+export function layoutKey(settings: Settings): string {
+  return JSON.stringify([searchKey(settings), settings.files.map(({ range }) => spellRange(range))]);
+}
+
+/** Equal for settings that make the same columns of those cells. */
+export function shapeKey({ files, answers, overrides: { rowRules, merges, unpivot } }: Settings): string {
+  return JSON.stringify([files.map((file) => [file.answers, file.chosenRows]), answers, rowRules, merges, unpivot]);
+}
+
+/** With all of the settings but those of single columns. */
+export function withChoices({ files, recipe }: Proposal, { files: choices, overrides, answers }: Settings): Proposal {
+  const { besideRange, ...rest } = recipe;
+  return {
+    files: files.map((file, index) => ({ ...file, ...choices[index] })),
+    recipe: { ...rest, overrides, ...(answers && { answers }), ...(overrides.range && besideRange && { besideRange }) },
+  };
 }
 
 /** A saved type only ever widens, so it must go when the reading that gave it was wrong. */
@@ -42,17 +74,19 @@ function untyped(column: RecipeColumn): RecipeColumn {
 }
 
 /** Forgets where the table was and which headers it had, since those would lead the search back to the same place. */
-export function searchAfresh({ files, recipe }: Source, { sheets, overrides }: Settings): Proposal {
+export function searchAfresh(source: Source, settings: Settings): Proposal {
+  const { files, recipe } = withChoices(source, settings);
+  const { sheets, overrides } = settings;
   const changed = sheets.findLast((sheet, index) => sheet !== files[index].sheet);
-  // A range that stays is fitted to each later file by the saved headers.
-  const keepsRange = overrides.range && spellRange(overrides.range) === spellRange(recipe.overrides.range);
+  // A range that stays is fitted to each later file by the saved headers, and one file's end moves no header.
+  const keepsRange = overrides.range && spellRange(overrides.range) === spellRange(source.recipe.overrides.range);
+  const keepsHeaders = keepsRange || searchKey(settings) === searchKey(settingsOf(source));
   return {
     files: files.map((file, index) => ({ ...file, sheet: sheets[index], text: undefined, account: undefined })),
     recipe: {
       ...recipe,
       sheet: changed ?? recipe.sheet,
-      overrides,
-      columns: recipe.columns.filter(({ aliases }) => keepsRange || aliases?.length),
+      columns: recipe.columns.filter(({ aliases }) => keepsHeaders || aliases?.length),
     },
   };
 }
@@ -74,6 +108,13 @@ export function carryOver(saved: Recipe, { files, recipe }: SourcePlan): Proposa
   return { files, recipe: { ...recipe, columns } };
 }
 
+/** The columns that a plan found, each as it was saved: a setting that is tried and taken back must teach them nothing. */
+export function withSavedTypes(saved: Recipe, { files, recipe }: SourcePlan): Proposal {
+  const byName = new Map(saved.columns.map((column) => [column.name, column]));
+  const columns = recipe.columns.map((column) => byName.get(column.name) ?? { ...untyped(column), spelling: {} });
+  return { files, recipe: { ...recipe, columns } };
+}
+
 function checkColumnNames({ columns, fileNameColumn }: Recipe): void {
   const taken = new Set(fileNameColumn === undefined ? [] : [foldName(fileNameColumn)]);
   for (const { name } of columns) {
@@ -82,7 +123,15 @@ function checkColumnNames({ columns, fileNameColumn }: Recipe): void {
   }
 }
 
-export function withChanges({ files, recipe }: Proposal, { overrides, columns: changes }: Settings): Proposal {
+/** A type that is chosen here shows what it cannot hold in these files, so only a later file need ask. */
+function withMisfitsSeen(files: SourceFile[], retyped: RecipeColumn[]): SourceFile[] {
+  const seen = Object.fromEntries(retyped.map((column) => [misfitQuestionId(column), AS_NULL]));
+  return retyped.length > 0 ? files.map((file) => ({ ...file, answers: { ...seen, ...file.answers } })) : files;
+}
+
+export function withChanges(base: Proposal, settings: Settings): Proposal {
+  const { recipe } = base;
+  const { overrides, columns: changes } = settings;
   const columns = recipe.columns.map((column) => {
     const { name = column.name, chosen = column.chosen } = changes.get(column.name) ?? {};
     if (name !== column.name) checkName(name);
@@ -98,7 +147,12 @@ export function withChanges({ files, recipe }: Proposal, { overrides, columns: c
       ? untyped(next)
       : next;
   });
-  const changed = { ...recipe, overrides, columns };
+  const next = withChoices(base, settings);
+  const changed = { ...next.recipe, columns };
   checkColumnNames(changed);
-  return { files, recipe: changed };
+  const retyped = columns.filter(({ chosen }, at) => {
+    const before = recipe.columns[at].chosen;
+    return familyOf(chosen?.type) === "number" && (chosen?.type !== before?.type || chosen?.round !== before?.round);
+  });
+  return { files: withMisfitsSeen(next.files, retyped), recipe: changed };
 }

@@ -1,5 +1,6 @@
 import type { Preview } from "../../files/preview/previews.ts";
 import type { SheetWindow } from "../../files/preview/sheet-window.ts";
+import type { Traced } from "../../files/preview/traced-cells.ts";
 import type { Reading } from "../../files/reading.ts";
 import type { CellRange } from "../../files/workbook/sheet.ts";
 import type { RecipeColumn } from "../../model/recipe.ts";
@@ -12,7 +13,10 @@ import {
   layoutKey,
   searchAfresh,
   settingsOf,
+  shapeKey,
   withChanges,
+  withChoices,
+  withSavedTypes,
   type Proposal,
   type Settings,
 } from "./preview-settings.ts";
@@ -62,8 +66,8 @@ export class Previewer {
     });
   }
 
-  readWindow({ id }: Preview, file: number, block: CellRange): Promise<SheetWindow> {
-    return this.#calls.run(() => this.#reading.previewWindow(id, file, block));
+  readWindow({ id }: Preview, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow> {
+    return this.#calls.run(() => this.#reading.previewWindow(id, file, block, traced));
   }
 
   readRows({ id }: Preview, offset: number, limit: number): Promise<Value[][]> {
@@ -77,13 +81,18 @@ export class Previewer {
 
   async #try(settings: Settings): Promise<SourcePreview> {
     const source = this.#source;
-    const key = layoutKey(settings);
+    const saved = settingsOf(source);
+    const key = layoutKey(settings) + shapeKey(settings);
     let base: Proposal = source;
     if (key === this.#found?.key) base = this.#found.proposal;
-    else if (key !== layoutKey(settingsOf(source))) {
-      const fresh = await this.#read(searchAfresh(source, settings));
+    else if (key !== layoutKey(saved) + shapeKey(saved)) {
+      // The columns are found first, so that the settings can name and type those that are new.
+      const isMoved = layoutKey(settings) !== layoutKey(saved);
+      const fresh = await this.#read(isMoved ? searchAfresh(source, settings) : withChoices(source, settings));
       if (!fresh.plan) return { ...fresh, originals: [] };
-      const { files, recipe } = carryOver(source.recipe, fresh.plan);
+      const { files, recipe } = isMoved
+        ? carryOver(source.recipe, fresh.plan)
+        : withSavedTypes(source.recipe, fresh.plan);
       base = { files, recipe: { ...recipe, overrides: source.recipe.overrides } };
       this.#found = { key, proposal: base };
     }

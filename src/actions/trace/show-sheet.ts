@@ -1,4 +1,4 @@
-import { numbersWithin } from "../../engine/trace/show-rows.ts";
+import { ridAt, rowsWithin } from "../../engine/trace/show-rows.ts";
 import type { Session } from "../session.ts";
 import { MAX_COLUMNS } from "../sources/preview-range.ts";
 import { settingsOf } from "../sources/preview-settings.ts";
@@ -9,37 +9,44 @@ import type { FileRows } from "./show-trace.ts";
 export interface MarkedSheet {
   shape: SheetShape;
   read(block: CellRange): Promise<SheetWindow>;
+  /** Where the sheet has the traced row at this place, and the first of its cells that flow into the figure. */
+  placeOf(place: number): Promise<{ row: number; column?: number }>;
 }
 
-function marksOf(row: number, positions: readonly number[]): SheetMark[] {
-  const rows = { firstRow: row, lastRow: row };
-  const cells = positions.map((column): SheetMark => {
-    return { ...rows, firstColumn: column, lastColumn: column, tone: "traced", label: "Flows into the figure" };
-  });
-  return [{ ...rows, firstColumn: 1, lastColumn: MAX_COLUMNS, tone: "took-part", label: "Traced" }, ...cells];
+function tookPart(row: number): SheetMark {
+  return { firstRow: row, lastRow: row, firstColumn: 1, lastColumn: MAX_COLUMNS, tone: "took-part", label: "Traced" };
 }
 
 /** The files stay parsed until `signal` aborts, which gives undefined if they are still being read. */
 export async function openMarkedSheet(
   session: Session,
-  { source, index, rows, positions }: FileRows,
+  { source, index, rows, columns }: FileRows,
   signal: AbortSignal,
 ): Promise<MarkedSheet | undefined> {
+  const { engine } = session.host;
   const previewer = new Previewer(session, source);
   signal.addEventListener("abort", () => previewer.close());
   const preview = await previewer.preview(settingsOf(source));
   if (!preview) return undefined;
 
-  async function read(block: CellRange, shown: NonNullable<typeof preview>): Promise<SheetWindow> {
-    const [{ cells, marks }, { data }] = await Promise.all([previewer.readWindow(shown, index, block), rows.open()]);
-    const range: [number, number] = [block.firstRow, block.lastRow];
-    const traced = await numbersWithin(session.host.engine, data, rows.info.columns.length, range);
-    return { cells, marks: [...marks, ...traced.flatMap((row) => marksOf(row, positions))] };
-  }
-  return { shape: preview.files[index], read: (block) => read(block, preview) };
-}
-
-/** The sheet's own number of the traced row at this place. */
-export async function sheetRowAt({ rows }: FileRows, place: number): Promise<number> {
-  return Number((await rows.read(place, 1)).rows[0].at(-1));
+  return {
+    shape: preview.files[index],
+    async read(block) {
+      const { data } = await rows.open();
+      const traced = await rowsWithin(engine, data, rows.info.columns.length, [block.firstRow, block.lastRow]);
+      const rids = traced.map(({ rid }) => rid);
+      const { cells, marks } = await previewer.readWindow(preview, index, block, { rows: rids, columns });
+      return { cells, marks: [...marks, ...[...new Set(traced.map(({ number }) => number))].map(tookPart)] };
+    },
+    async placeOf(place) {
+      const row = Number((await rows.read(place, 1)).rows[0].at(-1));
+      const rid = await ridAt(engine, (await rows.open()).data, place);
+      const block = { firstRow: row, lastRow: row, firstColumn: 1, lastColumn: 1 };
+      const { marks } = await previewer.readWindow(preview, index, block, {
+        rows: rid === undefined ? [] : [rid],
+        columns,
+      });
+      return { row, column: marks.find(({ tone }) => tone === "traced")?.firstColumn };
+    },
+  };
 }

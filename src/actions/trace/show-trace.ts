@@ -2,12 +2,12 @@ import type { StoredTable } from "../../engine/stored-table.ts";
 import { countByFile, FILE_ROW, inFile, storedValue, textByFile } from "../../engine/trace/show-rows.ts";
 import type { Outgoing } from "../../exchange/tables/outgoing.ts";
 import { freeName } from "../../model/naming.ts";
-import type { SourceFile } from "../../model/recipe.ts";
+import { positionsIn, type SourceFile } from "../../model/recipe.ts";
 import type { Column } from "../../model/table.ts";
 import type { Source } from "../../model/workspace.ts";
 import { saveSheets, type Saved } from "../export/tables.ts";
 import { openTable, tableInfo } from "../open-table.ts";
-import { columnLetters } from "../sources/preview-range.ts";
+import { spellColumns } from "../sources/preview-range.ts";
 import type { Viewable } from "../viewable.ts";
 import type { Extracts, Showing, ShownColumn } from "./show-extracts.ts";
 import type { CellStep, SourceStep } from "./value-trace.ts";
@@ -19,8 +19,8 @@ export interface FileRows {
   index: number;
   file: SourceFile;
   rows: Viewable;
-  /** The file's own columns whose values flow into the figure, from 1. */
-  positions: number[];
+  /** Those of the source's columns whose values flow into the figure and that the file has, from 0. */
+  columns: number[];
 }
 
 export function ownColumns(columns: readonly Column[], marked: readonly number[] = []): ShownColumn[] {
@@ -48,12 +48,12 @@ export function stepRows(extracts: Extracts, step: CellStep): Viewable {
 /** In the file's own order, under its letters. */
 function columnsInFile(columns: ShownColumn[], file: SourceFile): ShownColumn[] {
   const hasLetters = file.sheet !== null || file.text !== undefined;
-  const place = ({ own = 0 }: ShownColumn): number => file.columns?.[own] ?? Number.MAX_SAFE_INTEGER;
+  const place = ({ own = 0 }: ShownColumn): number => positionsIn(file, own)[0] ?? Number.MAX_SAFE_INTEGER;
   return columns
     .map((column, i) => {
       const position = file.columns?.[i];
       if (position === null) return { ...column, caption: "not in file" };
-      return { ...column, caption: position && hasLetters ? columnLetters(position) : undefined };
+      return { ...column, caption: position && hasLetters ? spellColumns(positionsIn(file, i)) : undefined };
     })
     .sort((a, b) => place(a) - place(b));
 }
@@ -68,8 +68,8 @@ export async function fileRows(extracts: Extracts, step: SourceStep): Promise<Fi
     const file = source.files[index];
     const columns = columnsInFile(showing.columns, file);
     const own = { name: file.name, columns, where: inFile(index), rowCount: count, lastNumber: lastRow };
-    const positions = step.columns.flatMap((column) => file.columns?.[column] ?? []);
-    return { source, index, file, positions, rows: extracts.viewable({ ...showing, ...own }) };
+    const flowing = step.columns.filter((column) => file.columns?.[column]);
+    return { source, index, file, columns: flowing, rows: extracts.viewable({ ...showing, ...own }) };
   });
 }
 

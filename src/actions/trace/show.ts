@@ -39,7 +39,7 @@ export async function showTrace(session: Session, place: ValuePlace, life: Abort
     const files: FileRows[] = [];
     for (const step of trace.sources) files.push(...(await fileRows(extracts, step)));
     if (life.aborted) throw cancellation();
-    files.sort((a, b) => Number(b.positions.length > 0) - Number(a.positions.length > 0));
+    files.sort((a, b) => Number(b.columns.length > 0) - Number(a.columns.length > 0));
 
     const { analysis } = session;
     const node = getNode(analysis.workspace, place.node);

@@ -18,6 +18,8 @@ export async function fileRowsOf(
     numbers
       .split(",")
       .map(Number)
-      .sort((a, b) => a - b);
+      .sort((a, b) => a - b)
+      // An unpivoted row of the file is several of the source's.
+      .filter((row, at, all) => row !== all[at - 1]);
   return new Map(found.map(([file, numbers]) => [Number(file), ascending(numbers ?? "")]));
 }

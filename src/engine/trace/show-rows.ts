@@ -51,17 +51,18 @@ export async function ridAt(engine: Engine, extract: string, row: number): Promi
   return rid === undefined ? undefined : Number(rid);
 }
 
-export async function numbersWithin(
+/** The rows that a person knows by these numbers. */
+export async function rowsWithin(
   engine: Engine,
   extract: string,
   columnCount: number,
   [first, last]: [number, number],
-): Promise<number[]> {
+): Promise<{ number: number; rid: number }[]> {
   const number = columnAt(columnCount);
   const found = await engine.query(
-    `SELECT DISTINCT ${number} FROM ${extract} WHERE ${number} BETWEEN ${first} AND ${last}`,
+    `SELECT DISTINCT ${number}, rid FROM ${extract} WHERE ${number} BETWEEN ${first} AND ${last}`,
   );
-  return found.map(([row]) => Number(row));
+  return found.map((row) => ({ number: Number(row[0]), rid: Number(row[1]) }));
 }
 
 export async function countByFile(

@@ -1,5 +1,5 @@
 import type { Recipe, RecipeColumn, Spelling } from "../recipe.ts";
-import { reshapingLines } from "../reshaping.ts";
+import { rulesOf } from "../reshaping.ts";
 
 const DATE_ORDERS = { dmy: "day first", mdy: "month first", ymd: "year first" };
 
@@ -42,7 +42,7 @@ export function recipeText({ sheet, overrides, columns, fileNameColumn, answers 
     keepAllRows && "Totals and notes are kept as rows",
     overrides.keepSpaces && "Spaces around text are kept",
     ...spellingWords(overrides).map((words) => `Read with: ${words}`),
-    ...reshapingLines(overrides),
+    ...rulesOf(overrides).map(({ text }) => text),
     ...columns.map(columnLine),
     fileNameColumn !== undefined && `Column ${fileNameColumn}: the file's name`,
     ...Object.entries(answers).map(([id, value]) => `Answer on ${id.replace(":", " “")}”: ${value}`),

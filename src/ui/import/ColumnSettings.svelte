@@ -1,9 +1,11 @@
 <script lang="ts">
-  import { columnLetters } from "../../actions/sources/preview-range.ts";
-  import type { RecipeColumn } from "../../model/recipe.ts";
+  import { withMerge } from "../../actions/sources/preview-choices.ts";
+  import { spellColumns } from "../../actions/sources/preview-range.ts";
+  import { positionsIn, type RecipeColumn } from "../../model/recipe.ts";
   import Button from "../parts/Button.svelte";
   import { DATE_ORDERS, DECIMAL_MARKS, typeLabel, TYPES } from "./choices.ts";
   import Choose from "./Choose.svelte";
+  import ColumnMenu from "./ColumnMenu.svelte";
   import type { Draft } from "./draft.svelte.ts";
   import NoticeLine from "./NoticeLine.svelte";
   import type { Place } from "./place.ts";
@@ -13,9 +15,16 @@
   /** A file can have 16,384 columns, and that many controls would stall the page. */
   const STEP = 100;
   let limit = $state(STEP);
+  /** The column that is about to be merged into another. */
+  let merging = $state<string>();
 
   const plan = $derived(draft.preview?.plan);
   const originals = $derived(draft.preview?.originals ?? []);
+
+  function merge(column: RecipeColumn, into: number | undefined): void {
+    merging = undefined;
+    if (into !== undefined) draft.change((settings) => withMerge(settings, column, originals[into]));
+  }
 
   /** The type that a change of some other setting takes from a column. */
   function formerType({ name }: RecipeColumn, now: RecipeColumn): string | undefined {
@@ -31,8 +40,11 @@
       {const planned = $derived(plan.recipe.columns[index])}
       {const column = $derived(draft.column(original))}
       {const former = $derived(formerType(original, planned))}
+      {const misfits = $derived(
+        plan.notices.filter((each) => each.code === "type-misfit" && each.column === planned.name),
+      )}
       <div class="column">
-        <span class="letter">{columnLetters(plan.files[file].columns?.[index] ?? 0) || "–"}</span>
+        <span class="letter">{spellColumns(positionsIn(plan.files[file], index)) || "–"}</span>
         <input
           class="import-field"
           aria-label="Name of {original.name}"
@@ -49,9 +61,19 @@
           choices={TYPES}
           value={column.chosen?.type}
           automatic={planned.chosen?.type ? "Auto" : `Auto: ${typeLabel(planned.type)}`}
-          onchoose={(type) => draft.choose(original, { type })}
+          onchoose={(type) => draft.choose(original, { type, round: undefined })}
         />
+        <ColumnMenu {draft} {file} column={original} onmerge={() => (merging = original.name)} />
         <div class="more">
+          {#if merging === original.name}
+            <Choose
+              label="Merge {original.name} into"
+              choices={plan.recipe.columns.map(({ name }, at) => [at, name] as const).filter(([at]) => at !== index)}
+              value={undefined}
+              automatic="Merge into…"
+              onchoose={(into) => merge(original, into)}
+            />
+          {/if}
           {#if column.chosen?.decimalMark || /^(BIGINT|DOUBLE|DECIMAL)/.test(column.chosen?.type ?? "")}
             <Choose
               label="Numbers in {original.name}"
@@ -71,7 +93,17 @@
             />
           {/if}
           {#if former}<p>Was {former}, and becomes {planned.type}.</p>{/if}
-          {#each plan.notices.filter((each) => each.code === "type-misfit" && each.column === planned.name) as notice (notice)}
+          {#if /^(BIGINT|DECIMAL)/.test(column.chosen?.type ?? "") && (column.chosen?.round || misfits.length > 0)}
+            <label>
+              <input
+                type="checkbox"
+                checked={column.chosen?.round === true}
+                onchange={({ currentTarget }) => draft.choose(original, { round: currentTarget.checked || undefined })}
+              />
+              Round {column.name} to fit, in later files too
+            </label>
+          {/if}
+          {#each misfits as notice (notice)}
             <NoticeLine {notice} {onshow} />
           {/each}
         </div>
@@ -86,7 +118,8 @@
 <style>
   .column {
     display: grid;
-    grid-template-columns: 18px minmax(0, 1fr) 148px;
+    grid-template-columns: 24px minmax(0, 1fr) 136px 22px;
+    --control-height: 22px;
     align-items: center;
     gap: var(--space-1);
   }
@@ -106,6 +139,12 @@
 
   .more:not(:has(:global(*))) {
     display: none;
+  }
+
+  label {
+    display: flex;
+    align-items: center;
+    gap: 6px;
   }
 
   p {

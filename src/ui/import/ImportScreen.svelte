@@ -2,6 +2,7 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { Dialog } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
+  import { openQuestions } from "../../model/question.ts";
   import type { Source } from "../../model/workspace.ts";
   import { heldDraft } from "../shell/drafts.ts";
   import type { LiveSession } from "../shell/live.svelte.ts";
@@ -16,7 +17,9 @@
   import ReadingSettings from "./ReadingSettings.svelte";
   import type { ImportRequest } from "./request.svelte.ts";
   import ResultPane from "./ResultPane.svelte";
+  import Rules from "./Rules.svelte";
   import SheetPane from "./SheetPane.svelte";
+  import SpellingQuestions from "./SpellingQuestions.svelte";
 
   interface Props {
     live: LiveSession;
@@ -45,6 +48,10 @@
         !notice.question && notice.code !== "type-misfit" && (notice.file ?? files[file].name) === files[file].name,
     ) ?? [],
   );
+
+  const questions = $derived(draft.preview?.plan?.questions ?? []);
+  const open = $derived(openQuestions({ questions }));
+  const answered = $derived(questions.filter((question) => !open.includes(question)));
 
   function show(to: Place): void {
     const holder = files.findIndex((each) => each.name === to.file);
@@ -99,7 +106,12 @@
         onfocusout={() => (isTyped = false)}
         {@attach (isTyped || draft.isTouched) && heldDraft(live.session, `the import settings of ${name}`)}
       >
-        <Questions {draft} onshow={show} />
+        {#if open.length > 0}
+          <section class="open" aria-label="Open questions">
+            <Questions {draft} questions={open} onshow={show} />
+          </section>
+        {/if}
+        <SpellingQuestions {draft} onshow={show} />
         <div class="panes">
           <div class="grids">
             {#if draft.preview}
@@ -111,7 +123,14 @@
           </div>
           <div class="settings">
             <ReadingSettings {draft} {file} />
+            <Rules {draft} {file} />
             <ColumnSettings {draft} {file} onshow={show} />
+            {#if answered.length > 0}
+              <section class="import-section" aria-label="Answers">
+                <h3>Answers</h3>
+                <Questions {draft} questions={answered} onshow={show} />
+              </section>
+            {/if}
             {#if notices.length > 0}
               <section class="import-section" aria-label="Notices">
                 <h3>Notices</h3>
@@ -190,6 +209,12 @@
   .work,
   .grids {
     flex-direction: column;
+  }
+
+  .open {
+    flex: none;
+    max-height: 26vh;
+    overflow-y: auto;
   }
 
   .waiting {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { rangeOf } from "../../actions/sources/preview-choices.ts";
   import { spellRange } from "../../actions/sources/preview-range.ts";
   import { DATE_ORDERS, DECIMAL_MARKS, DELIMITERS, ENCODINGS, HEADER_ROWS, labelOf, type Choice } from "./choices.ts";
   import Choose from "./Choose.svelte";
@@ -9,6 +10,7 @@
 
   const { overrides, sheets } = $derived(draft.settings);
   const shown = $derived(draft.preview?.files[file]);
+  const range = $derived(rangeOf(draft.settings, file));
   const sheet = $derived(sheets[file]);
   const sheetChoices: Choice<string>[] = $derived(
     shown?.sheets?.map(({ name, hidden }) => [name, hidden ? `${name} (hidden)` : name]) ?? [],
@@ -57,20 +59,20 @@
       Range
       <input
         class="import-field"
-        value={draft.rangeText}
-        placeholder={shown?.found && !overrides.range ? `Auto: ${spellRange(shown.found)}` : "Auto"}
+        value={draft.rangeText(file)}
+        placeholder={shown?.found && !range ? `Auto: ${spellRange(shown.found)}` : "Auto"}
         spellcheck="false"
         autocomplete="off"
         aria-invalid={draft.rangeProblem !== undefined}
         aria-describedby="{id}-range"
-        onchange={({ currentTarget }) => draft.typeRange(currentTarget.value)}
+        onchange={({ currentTarget }) => draft.typeRange(file, currentTarget.value)}
       />
     </label>
     {#if draft.rangeProblem}
       <p id="{id}-range" class="problem" role="alert">{draft.rangeProblem}</p>
-    {:else if overrides.range?.lastRow}
+    {:else if range?.lastRow}
       <p id="{id}-range" class="caution">
-        Rows after {overrides.range.lastRow} are left out.
+        Rows after {range.lastRow} are left out, in this file only.
       </p>
     {:else}
       <p id="{id}-range">Such as A5:F200, or A5:F to the end.</p>

@@ -1,8 +1,11 @@
 <script lang="ts">
+  import { rangeOf } from "../../actions/sources/preview-choices.ts";
   import type { SheetMark, SourcePreview } from "../../actions/sources/preview.ts";
+  import { positionsIn } from "../../model/recipe.ts";
   import Button from "../parts/Button.svelte";
   import type { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";
+  import RowMenu from "./RowMenu.svelte";
   import type { ReadWindow } from "./sheet-windows.svelte.ts";
   import SheetView from "./SheetView.svelte";
 
@@ -17,14 +20,16 @@
   const { draft, preview, file, place, onshow }: Props = $props();
 
   const shown = $derived(preview.files[file]);
-  const { range, headerRows } = $derived(draft.settings.overrides);
+  const { headerRows } = $derived(draft.settings.overrides);
+  const range = $derived(rangeOf(draft.settings, file));
   const read: ReadWindow = $derived(draft.previewer.readWindow.bind(draft.previewer, preview, file));
-  const start = $derived(range ?? { firstRow: shown.found?.firstRow ?? 1, firstColumn: shown.found?.firstColumn ?? 1 });
+  const firstRow = $derived((range ?? shown.found)?.firstRow ?? 1);
 
   /** Only a new place moves the view: a new preview must not. */
   const column = $derived.by(() => {
     const index = preview.plan?.recipe.columns.findIndex(({ name }) => name === place.column) ?? -1;
-    return preview.plan?.files[file].columns?.[index] ?? undefined;
+    const positions = preview.plan ? positionsIn(preview.plan.files[file], index) : [];
+    return positions.length === 1 ? positions[0] : undefined;
   });
   const target = $derived.by(() => {
     const row = place.row ?? (column && shown.found?.firstRow);
@@ -36,23 +41,28 @@
     return [{ firstRow: row, lastRow: row, firstColumn: column, lastColumn: column, tone: "found", label: "" }];
   });
 
-  function startAt(firstRow: number, rows: typeof headerRows): void {
+  function startAt(row: number, rows: typeof headerRows): void {
     draft.override({ headerRows: rows });
-    const lastRow = range?.lastRow && range.lastRow > firstRow ? range.lastRow : undefined;
-    draft.setRange({ firstColumn: 1, ...range, firstRow, lastRow });
+    const lastRow = range?.lastRow && range.lastRow > row ? range.lastRow : undefined;
+    draft.setRange(file, { firstColumn: 1, ...range, firstRow: row, lastRow });
   }
 </script>
 
 <div class="import-bar">
   <h3>In the file</h3>
-  {#if target && !shown.names}
+  {#if target}
     {const row = $derived(target.row)}
     <span class="hint">Row {row}</span>
-    <Button onclick={() => startAt(row, headerRows || 1)}>Header here</Button>
-    <Button onclick={() => startAt(row, 0)}>Start here, no header</Button>
-    <Button disabled={row < start.firstRow} onclick={() => draft.setRange({ ...start, lastRow: row })}>End here</Button>
-  {:else if !shown.names}
-    <span class="hint truncate">Click a row to put the header or the end there.</span>
+    <RowMenu {draft} {shown} {file} {row} {read} />
+    {#if !shown.names}
+      <Button onclick={() => startAt(row, headerRows || 1)}>Header here</Button>
+      <Button onclick={() => startAt(row, 0)}>Start here, no header</Button>
+      <Button disabled={row < firstRow} onclick={() => draft.endAt(file, shown, row)}>End here</Button>
+    {/if}
+  {:else}
+    <span class="hint truncate">
+      Click a row to leave it out{shown.names ? "" : ", keep it, or put the header or the end there"}.
+    </span>
   {/if}
 </div>
 {#key `${file} ${preview.plan?.files[file].sheet ?? draft.settings.sheets[file]}`}

@@ -1,7 +1,8 @@
 import type { Session } from "../../actions/session.ts";
+import { rangeOf, withEnd, withOverrides, withRange, withSheet } from "../../actions/sources/preview-choices.ts";
 import { readRange, spellRange, type Range } from "../../actions/sources/preview-range.ts";
 import { settingsOf, type ColumnChange, type Settings } from "../../actions/sources/preview-settings.ts";
-import { Previewer, type SourcePreview } from "../../actions/sources/preview.ts";
+import { Previewer, type FilePreview, type SourcePreview } from "../../actions/sources/preview.ts";
 import type { Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
@@ -15,8 +16,8 @@ export class Draft {
   #failure = $state<string>();
   #isReading = $state(true);
   #fraction = $state(0);
-  #rangeText: string;
-  #rangeProblem = $state<string>();
+  /** What is in the range's field, where that is no range. */
+  #mistyped = $state.raw<{ text: string; problem: string }>();
   #isTouched = $state(false);
   #refreshing: Promise<void>;
 
@@ -24,7 +25,6 @@ export class Draft {
     this.source = source;
     this.previewer = new Previewer(session, source, (fraction) => (this.#fraction = fraction));
     this.#settings = $state.raw(settingsOf(source));
-    this.#rangeText = $state(spellRange(source.recipe.overrides.range));
     this.#refreshing = this.#refresh();
   }
 
@@ -49,12 +49,12 @@ export class Draft {
     return this.#isTouched;
   }
 
-  get rangeText(): string {
-    return this.#rangeText;
+  rangeText(file: number): string {
+    return this.#mistyped?.text ?? spellRange(rangeOf(this.#settings, file));
   }
 
   get rangeProblem(): string | undefined {
-    return this.#rangeProblem;
+    return this.#mistyped?.problem;
   }
 
   /** Why the settings give no table. */
@@ -64,7 +64,7 @@ export class Draft {
 
   /** Whether the preview shows just what the controls say. */
   get isCurrent(): boolean {
-    return !this.#isReading && this.problem === undefined && this.#rangeProblem === undefined;
+    return !this.#isReading && this.problem === undefined && this.#mistyped === undefined;
   }
 
   /** Waits for the preview of the present settings. */
@@ -72,32 +72,37 @@ export class Draft {
     return this.#refreshing;
   }
 
+  change(edit: (settings: Settings) => Settings): void {
+    this.#settings = edit(this.#settings);
+    this.#isTouched = true;
+    this.#refreshing = this.#refresh();
+  }
+
   override(changes: Overrides): void {
-    const entries = Object.entries({ ...this.#settings.overrides, ...changes });
-    this.#change({ overrides: Object.fromEntries(entries.filter(([, value]) => value !== undefined)) });
+    this.change((settings) => withOverrides(settings, changes));
   }
 
-  /** A range and a header belong to the sheet that they were set on. */
   setSheet(file: number, sheet: string): void {
-    this.#settings = { ...this.#settings, sheets: this.#settings.sheets.with(file, sheet) };
-    if (this.#settings.sheets.length > 1) return this.#change({});
-    this.override({ headerRows: undefined });
-    this.setRange(undefined);
+    this.#mistyped = undefined;
+    this.change((settings) => withSheet(settings, file, sheet));
   }
 
-  setRange(range: Range | undefined): void {
-    this.#rangeText = spellRange(range);
-    this.#rangeProblem = undefined;
-    this.override({ range });
+  setRange(file: number, range: Range | undefined): void {
+    this.#mistyped = undefined;
+    this.change((settings) => withRange(settings, file, range));
   }
 
-  typeRange(text: string): void {
-    this.#rangeText = text;
+  endAt(file: number, shown: FilePreview, row: number): void {
+    this.#mistyped = undefined;
+    this.change((settings) => withEnd(settings, file, shown, row));
+  }
+
+  typeRange(file: number, text: string): void {
     this.#isTouched = true;
     try {
-      this.setRange(readRange(text));
+      this.setRange(file, readRange(text));
     } catch (error) {
-      this.#rangeProblem = messageOf(error);
+      this.#mistyped = { text, problem: messageOf(error) };
     }
   }
 
@@ -116,21 +121,16 @@ export class Draft {
 
   /** Back to the settings that the source has. */
   revert(): void {
-    this.#settings = settingsOf(this.source);
-    this.setRange(this.source.recipe.overrides.range);
+    this.#mistyped = undefined;
+    this.change(() => settingsOf(this.source));
     this.#isTouched = false;
   }
 
   #changeColumn({ name }: RecipeColumn, change: ColumnChange): void {
     const { columns } = this.#settings;
     // eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is replaced, never changed.
-    this.#change({ columns: new Map([...columns, [name, { ...columns.get(name), ...change }]]) });
-  }
-
-  #change(changes: Partial<Settings>): void {
-    this.#settings = { ...this.#settings, ...changes };
-    this.#isTouched = true;
-    this.#refreshing = this.#refresh();
+    const changed = new Map([...columns, [name, { ...columns.get(name), ...change }]]);
+    this.change((settings) => ({ ...settings, columns: changed }));
   }
 
   async #refresh(): Promise<void> {

@@ -2,7 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
   import { onDestroy, untrack } from "svelte";
-  import { openMarkedSheet, sheetRowAt } from "../../actions/trace/show-sheet.ts";
+  import { openMarkedSheet } from "../../actions/trace/show-sheet.ts";
   import type { FileRows } from "../../actions/trace/show-trace.ts";
   import { messageOf } from "../../model/refusal.ts";
   import SheetView from "../import/SheetView.svelte";
@@ -25,8 +25,9 @@
   function step(by: number): void {
     const index = (wanted = (wanted + by + rowCount) % rowCount);
     void attempt(async () => {
-      const row = await sheetRowAt(traced, index);
-      if (index === wanted) place = { index, row, column: traced.positions[0] };
+      // A sheet that cannot be shown says so in its own place.
+      const found = await (await opening.catch(() => undefined))?.placeOf(index);
+      if (found && index === wanted) place = { index, ...found };
     });
   }
   step(0);

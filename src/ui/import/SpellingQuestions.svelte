@@ -1,0 +1,78 @@
+<script lang="ts">
+  import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
+  import type { SpellingQuestion } from "../../actions/sources/preview.ts";
+  import type { Spelling } from "../../model/recipe.ts";
+  import Button from "../parts/Button.svelte";
+  import type { Draft } from "./draft.svelte.ts";
+  import type { Place } from "./place.ts";
+
+  const { draft, onshow }: { draft: Draft; onshow(place: Place): void } = $props();
+
+  const WORDS = { ".": "decimal point", ",": "decimal comma", dmy: "day first", mdy: "month first", ymd: "year first" };
+  const questions = $derived(draft.preview?.spellings ?? []);
+
+  function answer({ column }: SpellingQuestion, spelling: Spelling): void {
+    const { plan, originals = [] } = draft.preview ?? {};
+    const original = originals.find((_, index) => plan?.recipe.columns[index].name === column);
+    if (original) draft.choose(original, spelling);
+  }
+</script>
+
+{#if questions.length > 0}
+  <section aria-label="Questions">
+    {#each questions as question (question.column)}
+      <div class="question" role="group" aria-label="How to read {question.column}">
+        <CircleQuestionMark size={15} color="var(--stale)" />
+        <p>
+          What is
+          <button class="import-link" onclick={() => onshow(question.notice)}><code>{question.example}</code></button>
+          in <strong>{question.column}</strong>? <span>It stays text until you choose.</span>
+        </p>
+        {#each question.answers as { spelling, reading } (spelling)}
+          <Button onclick={() => answer(question, spelling)}>
+            {reading} <span>{WORDS[spelling.decimalMark ?? spelling.dateOrder ?? "."]}</span>
+          </Button>
+        {/each}
+      </div>
+    {/each}
+  </section>
+{/if}
+
+<style>
+  section {
+    display: grid;
+    flex: none;
+    gap: 6px;
+    max-height: 22vh;
+    padding: var(--space-2) var(--space-4);
+    overflow-y: auto;
+    border-bottom: 1px solid var(--border);
+    background: var(--stale-soft);
+  }
+
+  .question {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: var(--space-2);
+  }
+
+  p {
+    flex: 0 1 460px;
+    overflow-wrap: anywhere;
+  }
+
+  .question > :global(button) {
+    min-width: 190px;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  span {
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+    font-weight: 400;
+  }
+</style>
