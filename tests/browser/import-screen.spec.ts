@@ -161,7 +161,8 @@ test("a budget is reshaped from the menus of its rows and columns, and traced to
     await screen.button(menu).click();
     await page.getByRole("menuitem", { name: item }).click();
   };
-  const content = "area,item,state,Jan 26,Feb 26,Year\nNorth,tea,ok,1,2,3\n,rye,void,40,50,90\n,oats,ok,600,7.25,607.25\n";
+  const content =
+    "area,item,state,Jan 26,Feb 26,Year\nNorth,tea,ok,1,2,3\n,rye,void,40,50,90\n,oats,ok,600,7.25,607.25\n";
   await notebook.drop({ name: "budget.csv", content });
   await screen.open(notebook, "budget");
   await screen.row("3").click();
