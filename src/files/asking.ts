@@ -8,6 +8,8 @@ export type Doubt<Value extends string> = Pick<Question, "id" | "message" | "col
   holds: "recipe" | "file";
   /** The choice that a table stored in format 1 was read by. It stays so until the question is answered. */
   formerly: Value;
+  /** These files leave too little doubt to block on: the first choice counts as the answer until one is given. */
+  presumed?: boolean;
 };
 
 /** Gives the person's answer. Where there is none it notes the question, and gives the first choice to go on with. */
@@ -27,11 +29,12 @@ export class Asking {
   }
 
   about(file: { name: string; sha256: string; answers?: Answers; recorded?: true }): Ask {
-    return ({ holds, formerly, ...put }) => {
+    return ({ holds, formerly, presumed, ...put }) => {
       const isFormer = ({ value }: { value: string }): number => Number(file.recorded && value === formerly) || 0;
       const doubt = { ...put, choices: put.choices.toSorted((a, b) => isFormer(b) - isFormer(a)) };
       const given = (holds === "file" ? file.answers : this.#answers)?.[doubt.id];
-      const answer = doubt.choices.find(({ value }) => value === given)?.value;
+      const answer =
+        doubt.choices.find(({ value }) => value === given)?.value ?? (presumed ? doubt.choices[0].value : undefined);
       const question = {
         ...doubt,
         file: file.name,

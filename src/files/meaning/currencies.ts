@@ -4,26 +4,11 @@ import { kindOf, NO_CELL, textOf, type Grid } from "../grid.ts";
 import type { Match } from "../match-columns.ts";
 import { cellsOf, type Table } from "../table/table.ts";
 import { profileColumn } from "../typing/profile.ts";
+import { distinctCurrencies } from "../values/currencies.ts";
 import { readNumber } from "../values/number.ts";
 import { meaningAt, mentions } from "../workbook/meaning.ts";
 import { CellKind } from "../workbook/sheet.ts";
 import { revised } from "./revised.ts";
-
-function signsOf(currency: string): string[] {
-  if (!/^[A-Z]{3}$/.test(currency)) return [];
-  return (["symbol", "narrowSymbol"] as const).flatMap((currencyDisplay) =>
-    new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay })
-      .formatToParts(1)
-      .flatMap(({ type, value }) => (type === "currency" && value !== currency ? value : [])),
-  );
-}
-
-/** "€" beside "EUR" is one currency. */
-function distinct(currencies: string[]): string[] {
-  const all = [...new Set(currencies.map((currency) => currency.normalize("NFKC").replace(/\.$/, "")))];
-  const signs = new Set(all.length > 1 ? all.flatMap(signsOf) : []);
-  return all.filter((currency) => !signs.has(currency)).sort();
-}
 
 function inFormats(grid: Grid, cells: Int32Array): string[] {
   const used = new Set<number>();
@@ -60,12 +45,12 @@ export function withCurrencies(tables: Table[], { column, inFiles }: Match, asks
   const formatted = tables.map(({ grid }, file) => inFormats(grid, cells[file]));
   if (formatted.flat().length === 0) return tables;
   const byFile = tables.map(({ grid }, file) => [...formatted[file], ...inText(grid, cells[file])]);
-  const currencies = distinct(byFile.flat());
+  const currencies = distinctCurrencies(byFile.flat());
   // A column of words and amounts is text, and nothing adds it up.
   const isText = (): boolean => !column.chosen?.type && tables.some(({ grid }, at) => !profileColumn(grid, cells[at]));
   if (currencies.length < 2 || isText()) return tables;
 
-  const file = byFile.findIndex((_, index) => distinct(byFile.slice(0, index + 1).flat()).length > 1);
+  const file = byFile.findIndex((_, index) => distinctCurrencies(byFile.slice(0, index + 1).flat()).length > 1);
   const choices = [
     { value: "text" as const, label: "Keep each with its currency, as text" },
     { value: "numbers" as const, label: "They are one currency: read them as numbers" },

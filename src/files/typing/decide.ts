@@ -1,13 +1,18 @@
-import { listSome } from "../../model/listed.ts";
 import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { cellsOf } from "../table/table.ts";
-import { familyOf, TEXT, typeFor } from "./column-type.ts";
+import { decimalOf, familyOf, TEXT, typeFor } from "./column-type.ts";
 import { declaredType } from "./declared.ts";
+import { mixedCurrenciesNotice } from "./doubts/currencies.ts";
+import { askAboutMissingResults } from "./doubts/faults.ts";
+import { markInCommaFile } from "./doubts/grouping-points.ts";
+import { settleMixedSpellings } from "./doubts/mixed-spellings.ts";
+import { offerDates } from "./doubts/serials.ts";
+import { settleDoubts } from "./doubts/settle.ts";
 import { asDurations, hasPaddedCodes } from "./formatted.ts";
 import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
 import { settleMisfits } from "./misfits.ts";
-import type { Part } from "./part.ts";
-import { profileAs, type Family, type Profile } from "./profile.ts";
+import type { Part, Profiled } from "./part.ts";
+import { profileAs, type Family } from "./profile.ts";
 import { settleSpelling, spellingField } from "./spelling.ts";
 
 export interface Decision {
@@ -19,50 +24,53 @@ export interface Decision {
   trims?: boolean;
 }
 
-type Profiled = Part & { profile: Profile };
-
 function asText(column: RecipeColumn, parts: Part[], undecided: boolean, notices: Notice[] = []): Decision {
   return { column: { ...column, type: TEXT, ...(undecided && { undecided }) }, parts, notices };
 }
 
 /** No guess reads 26/07/31 year first, so a person's choice of that order needs a survey of its own. */
 function yearFirst(part: Profiled): Profiled {
-  const [{ shortYear, misfits }] = part.profile.surveys;
+  const [{ shortYears, misfits }] = part.profile.surveys;
   const profile =
-    shortYear && profileAs(part.table.grid, cellsOf(part.table, part.column), "moment", misfits.count, "ymd");
+    shortYears.size > 0 && profileAs(part.table.grid, cellsOf(part.table, part.column), "moment", misfits.count, "ymd");
   return profile ? { ...part, profile } : part;
 }
 
 function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, overrides: Overrides): Decision {
   const { name } = column;
   const field = spellingField(family);
-  const chosen = column.chosen?.[field] ?? overrides[field];
+  const set = column.chosen?.[field] ?? overrides[field];
+  const asked = !set && family === "number" ? markInCommaFile(column, profiled) : undefined;
+  const chosen = set ?? asked;
   const parts = chosen === "ymd" ? profiled.map(yearFirst) : profiled;
   const settled = settleSpelling(parts, family, chosen, column.spelling[field]);
   const open = parts.find((_, index) => !settled.surveys[index]);
   if (open) return asText(column, parts, true, [questionNotice(open, open.profile, name)]);
 
-  const surveys = settled.surveys.filter((survey) => survey !== undefined);
+  const assumed = settled.surveys.filter((survey) => survey !== undefined);
+  const surveys = chosen ? assumed : settleMixedSpellings(column, parts, assumed);
   const forced = column.chosen?.type;
-  const currencies = [...new Set(surveys.flatMap((survey) => [...survey.currencies]))];
-  if (!forced && currencies.length > 1) {
-    const message = `${name} stays text, since it mixes currencies (${listSome(currencies)}), which cannot be added up.`;
-    return asText(column, parts, true, [{ code: "mixed-currencies", message, column: name }]);
-  }
-  const type = forced ?? typeFor(family, surveys, column.type);
+  const mixed = forced ? undefined : mixedCurrenciesNotice(column, parts);
+  if (mixed) return asText(column, parts, true, [mixed]);
+  // The three decimals that were saved while the question was open have turned out to be thousands.
+  const saved = asked === "," && decimalOf(column.type)?.scale === 3 ? undefined : column.type;
+  const type = forced ?? typeFor(family, surveys, saved);
   if (type === TEXT) {
     if (surveys.every(({ scale }) => scale === 0)) return asText(column, parts, false);
     const message = `${name} stays text, since a number type would lose some of its digits.`;
     return asText(column, parts, true, [{ code: "too-many-digits", message, column: name }]);
   }
 
-  const read = parts.map((part, index) => settleMisfits({ ...part, way: surveys[index].reading }, column));
+  const spelled = parts.map((part, index) => settleMisfits({ ...part, way: surveys[index].reading }, column));
+  const read = settleDoubts(column, spelled, family);
+  if (!read) return asText(column, parts, true);
   const notices = read.flatMap((part, index) => [
     ...readingNotices(part, name, surveys[index], chosen ?? column.spelling[field]),
     ...(forced ? misfitNotices(part, name, type) : []),
   ]);
+  // Saved as something that the files have shown, an assumed mark would close its own question.
   const spelling =
-    settled.way && (family === "number" || family === "moment")
+    settled.way && !asked && (family === "number" || family === "moment")
       ? { ...column.spelling, [field]: settled.way }
       : column.spelling;
   return { column: { ...column, type, spelling }, parts: read, notices };
@@ -75,7 +83,9 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
   if (forced) {
     const only = column.chosen?.[spellingField(forced)];
     const profiled = parts.flatMap((part) => {
-      const profile = profileAs(part.table.grid, cellsOf(part.table, part.column), forced, Infinity, only);
+      const profile = part.conventions?.serialMark
+        ? part.profile
+        : profileAs(part.table.grid, cellsOf(part.table, part.column), forced, Infinity, only);
       return profile ? [{ ...part, profile }] : [];
     });
     return asFamily(column, profiled, forced, overrides);
@@ -88,7 +98,9 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
   if (declared === TEXT) return asText(column, parts, false);
   if (declared) {
     const way = familyOf(declared) === "moment" ? "ymd" : ".";
-    return { column: { ...column, type: declared }, parts: parts.map((part) => ({ ...part, way })), notices: [] };
+    const spelled = parts.map((part): Part => ({ ...part, way }));
+    const read = settleDoubts(column, spelled, familyOf(declared));
+    return read ? { column: { ...column, type: declared }, parts: read, notices: [] } : asText(column, parts, true);
   }
 
   if (undecided && parts.some(hasPaddedCodes)) return asText(column, parts, false);
@@ -110,8 +122,14 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
 
 /** Types a column from every row of every file. Deciding again on the column that it gives changes nothing. */
 export function decideColumn(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decision {
-  const decision = decide(saved, parts, overrides);
+  for (const part of parts) askAboutMissingResults(saved, part);
+  const dated = offerDates(saved, parts);
+  const decision = decide(saved, dated.parts, overrides);
   const { name, type } = decision.column;
-  const notices = [...decision.notices, ...parts.flatMap((part) => formulaNotices(part, name, type === TEXT))];
+  const notices = [
+    ...dated.notices,
+    ...decision.notices,
+    ...decision.parts.flatMap((part) => formulaNotices(part, name, type === TEXT)),
+  ];
   return { ...decision, notices, trims: type === TEXT && !overrides.keepSpaces && !overrides.allText };
 }

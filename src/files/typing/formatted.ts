@@ -1,8 +1,8 @@
 import { cellsOf } from "../table/table.ts";
 import { meaningAt, mentions } from "../workbook/meaning.ts";
 import { familyOf, TEXT } from "./column-type.ts";
-import type { Part } from "./part.ts";
-import { profileAs, type Profile } from "./profile.ts";
+import type { Part, Profiled } from "./part.ts";
+import { profileAs } from "./profile.ts";
 
 /** Fewer zeros than this line up counts and months as often as they pad a code. */
 const SHORTEST_CODE = 4;
@@ -23,7 +23,7 @@ function hasElapsedTime({ table, column }: Part): boolean {
  * The parts as lengths of time, where a workbook or the saved type says that they are: 37:30 alone could be minutes
  * and seconds, or a verse. A saved type that still holds every value stays.
  */
-export function asDurations(parts: Part[], saved: string): (Part & { profile: Profile })[] | undefined {
+export function asDurations(parts: Part[], saved: string): Profiled[] | undefined {
   if (saved !== "INTERVAL" && !parts.some(hasElapsedTime)) return undefined;
   if (saved === TEXT && parts.some(({ recorded }) => recorded)) return undefined;
   const family = familyOf(saved);

@@ -1,30 +1,24 @@
 import { counted } from "../../model/counted.ts";
 import type { Notice } from "../../model/recipe.ts";
-import { kindOf, NO_CELL, textOf, type Grid } from "../grid.ts";
+import { kindOf, NO_CELL, type Grid } from "../grid.ts";
 import { cellsOf } from "../table/table.ts";
-import { isCode, isMissingMark } from "../values/words.ts";
+import { FIRST_SHORT_YEAR } from "../values/moment.ts";
+import { isCode, isError, isMissingMark } from "../values/words.ts";
 import { CellKind } from "../workbook/sheet.ts";
 import { convertColumn } from "./convert.ts";
+import { surveyOf } from "./doubts/ask.ts";
+import { hasFormulaFaults } from "./doubts/faults.ts";
 import { noticeAt, type Part } from "./part.ts";
 import { addTo, newTally, profileAs, type Family, type Profile, type Survey, type Tally, type Way } from "./profile.ts";
-import { shownWay, spellingField } from "./spelling.ts";
+import { shownWay, spellingField, WAY_WORDS } from "./spelling.ts";
 
 const SAMPLE_ROWS = 2000;
-const FAULTS = [CellKind.Error, CellKind.Uncalculated];
-const TIME_WITH_OFFSET = /^\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+ ?[-+](?!00:?00$)\d\d(:?\d\d)?$/;
 const FAMILY_WORDS: Record<Family, string> = {
   number: "numbers",
   moment: "dates",
   time: "times",
   duration: "durations",
   boolean: "true or false",
-};
-const WAY_WORDS: Record<Way, string> = {
-  ".": "with a decimal point",
-  ",": "with a decimal comma",
-  dmy: "day first",
-  mdy: "month first",
-  ymd: "year first",
 };
 
 function tallyOf(part: Part, test: (cell: number) => boolean): Tally {
@@ -46,19 +40,12 @@ function tallyNotices(part: Part, name: string, tally: Tally, code: string, noun
   ];
 }
 
-const faultyGrids = new WeakMap<Grid, boolean>();
-
-/** Looked up once for a sheet, which spares most sheets two passes over each column. */
-function hasFormulaFaults(grid: Grid): boolean {
-  const has = faultyGrids.get(grid) ?? FAULTS.some((kind) => grid.kinds?.includes(kind));
-  faultyGrids.set(grid, has);
-  return has;
-}
-
 export function formulaNotices(part: Part, name: string, isText: boolean): Notice[] {
-  const { kinds } = part.table.grid;
-  if (!kinds || !hasFormulaFaults(part.table.grid)) return [];
-  const [errors, formulas] = FAULTS.map((kind) => tallyOf(part, (cell) => kinds[cell] === kind));
+  const { grid } = part.table;
+  const hasMarks = !isText && Boolean(surveyOf(part)?.missing.count);
+  if (!hasMarks && !hasFormulaFaults(grid)) return [];
+  const errors = tallyOf(part, (cell) => (isText ? kindOf(grid, cell) === CellKind.Error : isError(grid, cell)));
+  const formulas = tallyOf(part, (cell) => kindOf(grid, cell) === CellKind.Uncalculated);
   return [
     ...tallyNotices(
       part,
@@ -93,7 +80,10 @@ export function readingNotices(part: Part, name: string, survey: Survey, expecte
   const about = { file: part.file, column: name };
   const marks =
     survey.missing.count > 0
-      ? tallyOf(part, (cell) => kindOf(grid, cell) === CellKind.Text && isMissingMark(grid, cell))
+      ? tallyOf(
+          part,
+          (cell) => kindOf(grid, cell) === CellKind.Text && isMissingMark(grid, cell) && !isError(grid, cell),
+        )
       : survey.missing;
   const notices = tallyNotices(part, name, marks, "missing-values", "mark", "for no value, read as NULL");
   const way = WAY_WORDS[survey.way];
@@ -119,10 +109,23 @@ export function readingNotices(part: Part, name: string, survey: Survey, expecte
     const message = `${name} has long numbers written like 1.5E+11. If they are codes, a spreadsheet has already cut their digits.`;
     notices.push({ code: "scientific-numbers", message, ...about });
   }
-  if (survey.shortYear) {
-    notices.push({ code: "short-years", message: `${name} has years of two digits, read as 1930 to 2029.`, ...about });
-  }
-  return notices;
+  return [...notices, ...conventionNotices(part, name, survey)];
+}
+
+/** Says what values are taken to mean, so that no sign or cut-off rests on something unseen. */
+function conventionNotices({ file, conventions = {} }: Part, name: string, survey: Survey): Notice[] {
+  const { firstYear = FIRST_SHORT_YEAR, negativeDebits, dropsOffset } = conventions;
+  const said = (code: string, rest: string): Notice => ({ code, message: `${name} ${rest}.`, file, column: name });
+  const zone = dropsOffset
+    ? "has the clock as written, without its offset from UTC"
+    : `is ${survey.hasOffset ? "brought into" : "in"} UTC, so its days and months are UTC's`;
+  return [
+    survey.shortYears.size > 0 &&
+      said("short-years", `has years of two digits, read as ${firstYear} to ${firstYear + 99}`),
+    survey.hasSides &&
+      said("debit-credit", `has amounts marked Dr or Cr, and ${negativeDebits ? "Dr" : "Cr"} is read as negative`),
+    survey.hasZone && said("utc-times", zone),
+  ].filter((notice) => notice !== false);
 }
 
 export function misfitNotices(part: Part, name: string, type: string): Notice[] {
@@ -149,11 +152,6 @@ function profileOfHalf(grid: Grid, cells: Int32Array): Profile | undefined {
 export function strayTextNotice(part: Part, name: string): Notice | undefined {
   const { grid } = part.table;
   const sample = cellsOf(part.table, part.column, 0, Math.min(SAMPLE_ROWS, part.table.rows.length));
-  const zoned = sample.findIndex((cell) => TIME_WITH_OFFSET.test(textOf(grid, cell)));
-  if (zoned >= 0) {
-    const word = (place: string): string => `${name} is text, since it has times with a zone's offset, first ${place}.`;
-    return noticeAt(part, name, zoned, "time-zones", word);
-  }
   if (!profileOfHalf(grid, sample)) return undefined;
   const cells = cellsOf(part.table, part.column);
   const profile = profileOfHalf(grid, cells);

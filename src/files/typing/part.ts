@@ -23,6 +23,8 @@ export interface Part {
   conventions?: Conventions;
 }
 
+export type Profiled = Part & { profile: Profile };
+
 export function withConventions(part: Part, conventions: Conventions): Part {
   return { ...part, conventions: { ...part.conventions, ...conventions } };
 }

@@ -38,8 +38,14 @@ export interface Survey {
   beyondDouble: boolean;
   scientific: boolean;
   currencies: Set<string>;
+  /** Whether an amount is marked Dr or Cr. */
+  hasSides: boolean;
   hasTime: boolean;
-  shortYear: boolean;
+  /** The years that are written with two digits. */
+  shortYears: Set<number>;
+  /** Whether a time names its zone, and whether one is other than UTC. */
+  hasZone: boolean;
+  hasOffset: boolean;
 }
 
 export interface Profile {
@@ -74,6 +80,7 @@ function takeNumber(grid: Grid, cell: number, survey: Survey): boolean {
   if (number.wholeDigits > survey.wholeDigits) survey.wholeDigits = number.wholeDigits;
   if (number.currency) survey.currencies.add(number.currency);
   survey.dependsOnSpelling ||= number.dependsOnSpelling;
+  survey.hasSides ||= number.side !== "";
   survey.scientific ||= number.scientific;
   survey.beyondBigint ||= !fitsBigint(number.units);
   survey.beyondDouble ||= !survivesAsDouble(number);
@@ -99,7 +106,9 @@ function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
   if (!moment) return false;
   survey.dependsOnSpelling ||= moment.dependsOnSpelling;
   survey.hasTime ||= moment.hasTime;
-  survey.shortYear ||= moment.shortYear !== undefined;
+  if (moment.shortYear !== undefined) survey.shortYears.add(moment.shortYear);
+  if (moment.offset !== undefined) survey.hasZone = true;
+  if (moment.offset) survey.hasOffset = true;
   return true;
 }
 
@@ -133,8 +142,11 @@ function surveyColumn(
     beyondDouble: false,
     scientific: false,
     currencies: new Set(),
+    hasSides: false,
     hasTime: false,
-    shortYear: false,
+    shortYears: new Set(),
+    hasZone: false,
+    hasOffset: false,
   };
   const take = TAKE[family];
   for (let index = 0; index < cells.length && survey.misfits.count <= tolerance; index++) {

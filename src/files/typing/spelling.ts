@@ -9,6 +9,14 @@ export interface Evidence {
   delimiter: string | undefined;
 }
 
+export const WAY_WORDS: Record<Way, string> = {
+  ".": "with a decimal point",
+  ",": "with a decimal comma",
+  dmy: "day first",
+  mdy: "month first",
+  ymd: "year first",
+};
+
 export function spellingField(family: Family): keyof Spelling {
   return family === "number" ? "decimalMark" : "dateOrder";
 }
@@ -18,7 +26,7 @@ export function shownWay(profile: Profile | undefined): Way | undefined {
   return profile?.surveys.length === 1 && profile.surveys[0].dependsOnSpelling ? profile.surveys[0].way : undefined;
 }
 
-function waysShown(profiles: (Profile | undefined)[], family: Family): Way[] {
+export function waysShown(profiles: (Profile | undefined)[], family: Family): Way[] {
   return [...new Set(profiles.flatMap((profile) => (profile?.family === family ? (shownWay(profile) ?? []) : [])))];
 }
 

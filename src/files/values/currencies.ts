@@ -2,29 +2,30 @@ const CODES = new Set(Intl.supportedValuesOf("currency"));
 /** Written beside amounts, though `Intl` formats no currency with them. */
 const UNOFFICIAL = new Set(["Fr.", "円", "元"]);
 
-let signs: Map<string, string> | undefined;
-
-/** By code, the shortest sign: "€" for EUR and "kr" for SEK. It takes 20 ms, which few files need to spend. */
-function signsByCode(): Map<string, string> {
-  const signOf = (currency: string): string =>
-    new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" })
+/** "CA$" and "$" for CAD. */
+function signsOf(currency: string): string[] {
+  if (!CODES.has(currency)) return [];
+  return (["symbol", "narrowSymbol"] as const).flatMap((currencyDisplay) =>
+    new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay })
       .formatToParts(1)
-      .find(({ type }) => type === "currency")?.value ?? currency;
-  return (signs ??= new Map([...CODES].map((code) => [code, signOf(code)])));
+      .flatMap(({ type, value }) => (type === "currency" && value !== currency ? value : [])),
+  );
 }
 
-let words: Set<string> | undefined;
+let allSigns: Set<string> | undefined;
 
 /** "NGN", "zł" or "kr.". Signs in capitals alone are more often units: 5 K, 2 L, 12 KM. */
 export function isCurrencyWord(word: string): boolean {
   if (CODES.has(word) || UNOFFICIAL.has(word)) return true;
-  return /\p{Ll}/u.test(word) && (words ??= new Set(signsByCode().values())).has(word.replace(/\.$/, ""));
+  // Listing the signs takes some 50 ms, and none that has small letters is longer than "lei".
+  const sign = word.replace(/\.$/, "");
+  if (!/^(?:\p{L}\p{Ll}|\p{Ll}{3})$/u.test(sign)) return false;
+  return (allSigns ??= new Set([...CODES].flatMap(signsOf))).has(sign);
 }
 
 /** One mark for each currency: "€" beside "EUR" is no second one, nor "kr." beside "kr". */
 export function distinctCurrencies(marks: string[]): string[] {
-  const all = [...new Set(marks.map((mark) => mark.replace(/\.$/, "")))];
-  return all.filter(
-    (mark) => !all.some((code) => code !== mark && CODES.has(code) && signsByCode().get(code) === mark),
-  );
+  const all = [...new Set(marks.map((mark) => mark.normalize("NFKC").replace(/\.$/, "")))];
+  const signs = new Set(all.length > 1 ? all.flatMap(signsOf) : []);
+  return all.filter((mark) => !signs.has(mark)).sort();
 }

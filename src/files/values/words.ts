@@ -3,14 +3,29 @@ import { CellKind } from "../workbook/sheet.ts";
 import { DATE_ORDERS, guessed, readMoment, readTime } from "./moment.ts";
 import { DECIMAL_MARKS, readNumber } from "./number.ts";
 
-const MISSING =
-  /^(n\/a|na|n\.a\.|null|nan|\\n|\p{Sc}?\s*(-{1,3}|–|—)\s*\p{Sc}?|#(n\/a|div\/0!|value!|ref!|name\?|num!|null!))$/iu;
+/** Statistics offices write dots, a colon or a letter in brackets for what is unknown or withheld. */
+const MISSING = /^(n\/a|na|n\.a\.|null|\\n|\p{Sc}?\s*(-{1,3}|–|—)\s*\p{Sc}?|\.{1,3}|[…:]|\[[a-z]\])$/iu;
+/** As spreadsheets in any language and programs write them: #DIV/0!, #WERT!, #N/A, Err:502, ####, NaN, -inf. */
+const ERROR = /^(#[¡¿]?[\p{L}/_]{3,}0?[!?]|#n[/.]?[abdv]|#{3,}|err:\d{3}|[-+]?(nan|inf|infinity|∞))$/iu;
+
+function matches(grid: Grid, cell: number, pattern: RegExp): boolean {
+  const first = grid.bytes[grid.offsets[cell]];
+  // No mark starts with a digit, which spares most amounts a string.
+  if (first >= 48 && first <= 57) return false;
+  return grid.offsets[cell + 1] - grid.offsets[cell] <= 24 && pattern.test(textOf(grid, cell).trim());
+}
+
+/** What a calculation that failed leaves in place of a value. */
+export function isError(grid: Grid, cell: number): boolean {
+  const kind = kindOf(grid, cell);
+  return kind === CellKind.Text ? matches(grid, cell, ERROR) : kind === CellKind.Error;
+}
 
 /** A mark that stands for no value, where it is among numbers or dates. Among words, NA is Namibia. */
 export function isMissingMark(grid: Grid, cell: number): boolean {
   const kind = kindOf(grid, cell);
   if (kind !== CellKind.Text) return kind === CellKind.Error || kind === CellKind.Uncalculated;
-  return grid.offsets[cell + 1] - grid.offsets[cell] <= 24 && MISSING.test(textOf(grid, cell).trim());
+  return matches(grid, cell, MISSING) || matches(grid, cell, ERROR);
 }
 
 function spells(bytes: Uint8Array, start: number, end: number, word: string): boolean {

@@ -1,20 +1,27 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { answerQuestion } from "../../actions/sources/answer.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
+  import { offerOf } from "../../model/offer.ts";
+  import { questionKey } from "../../model/question.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { isWaiting, type Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
   import { placeOf } from "./notice-place.ts";
   import { isRoutine } from "../../model/notices.ts";
+  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { attempt } from "../shell/messages.svelte.ts";
   import SourceQuestions from "./SourceQuestions.svelte";
 
   const { source }: { source: Source } = $props();
+  const live = getLiveSession();
 
   const NOTICES_IN_VIEW = 3;
-  const rank = (notice: Notice): number => (notice.question ? 0 : isRoutine(notice) ? 2 : 1);
+  const rank = (notice: Notice): number =>
+    notice.question ? 0 : isRoutine(notice) && !offerOf(source, notice) ? 2 : 1;
   const notices = $derived(source.notices.toSorted((a, b) => rank(a) - rank(b)));
   const warns = $derived(!notices.every(isRoutine));
   const rest = $derived(notices.slice(NOTICES_IN_VIEW));
@@ -29,6 +36,17 @@
   <p>
     {isolateRuns(wording(notice))}
     {#if !isWaiting(source)}
+      {@const offer = offerOf(source, notice)}
+      {#if offer}
+        <button
+          type="button"
+          disabled={live.readOnly || live.task?.kind === "import"}
+          onclick={() =>
+            attempt(() => answerQuestion(live.session, source.id, questionKey(offer.question), offer.choice.value))}
+        >
+          {offer.choice.label}
+        </button>
+      {/if}
       <button type="button" onclick={() => importScreen.open(placeOf(source, notice))}>
         {notice.question ? "Choose…" : "Show"}
       </button>

@@ -153,7 +153,7 @@ test("Parquet's own types win, and nothing is lost", async () => {
     Array(7).fill(null),
     ["", "-1", "0.000001", "2024-10-04", "1970-01-01 00:00:00", "1970-01-01 00:00:00", "[]"],
   ]);
-  expect(read.codes).toEqual(["kept-as-text", "nested-values"]);
+  expect(read.codes).toEqual(["kept-as-text", "utc-times", "utc-times", "nested-values"]);
 });
 
 function compound(name: string, content: number[]) {

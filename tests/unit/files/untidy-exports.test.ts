@@ -16,7 +16,7 @@ test("a row of units under the header is left out, and the columns keep their ty
 
 test.each([
   ["a space after every delimiter", 'id, town\n1, Köln\n2, "Leeds, UK"\n', ["Köln", "Leeds, UK"]],
-  ["a space in one value only", "id,town\n1, Köln\n2,Leeds\n", [" Köln", "Leeds"]],
+  ["a space in one value only", "id,town\n1, Köln\n2,Leeds\n", ["Köln", "Leeds"]],
   ["full-width digits", "id,amount\n1,１２５０．５０\n2,－４\n", ["1250.50", "-4.00"]],
 ])("%s", async (_, text, values) => {
   expect((await imported(text)).rows.map((row) => row[1])).toEqual(values);
@@ -25,7 +25,7 @@ test.each([
 test.each([
   ["wide-rows", "item,amount\nAnvil,7.00\nTongs,1,250.00\n", /first row 3/],
   ["mixed-values", "item,day\nAnvil,13/02/2026\nTongs,02/13/2026\n", /day is text/],
-  ["time-zones", "item,at\nAnvil,2026-07-01T23:30:00+02:00\n", /offset/],
+  ["utc-times", "item,at\nAnvil,2026-07-01T23:30:00+02:00\n", /UTC/],
   ["scientific-numbers", "item,card\nAnvil,1.5E+11\nTongs,123456789012\n", /card has long numbers/],
 ])("the doubt %s gets a notice", async (code, text, message) => {
   expect((await imported(text)).notices.find((notice) => notice.code === code)?.message).toMatch(message);

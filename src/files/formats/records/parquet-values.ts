@@ -103,6 +103,11 @@ function bytesLeaf(annotation: string | undefined): Leaf {
   return leaf;
 }
 
+/** Without a logical type, the format defines a timestamp as UTC. */
+export function isUtc({ converted_type: old, logical_type: logical }: SchemaElement): boolean {
+  return logical ? logical.type === "TIMESTAMP" && logical.isAdjustedToUTC : old?.startsWith("TIMESTAMP") === true;
+}
+
 export function leafOf({ type, converted_type: old, logical_type: logical, precision, scale }: SchemaElement): Leaf {
   const number = (name: string, spell: Leaf["spell"] = String): Leaf => ({ type: name, kind: CellKind.Number, spell });
   if (logical?.type === "DECIMAL") return decimalLeaf(logical.precision, logical.scale);

@@ -12,7 +12,7 @@ import { GridBuilder } from "../grid-builder.ts";
 import type { ReadOptions } from "../readers.ts";
 import { nestedNotices } from "./nested-notice.ts";
 import { nestedJson } from "./parquet-nested.ts";
-import { leafOf, type Leaf } from "./parquet-values.ts";
+import { isUtc, leafOf, type Leaf } from "./parquet-values.ts";
 
 /** A column of nulls has an empty page, on which the LZ4 decoder fails. */
 const decompressors = Object.fromEntries(
@@ -132,6 +132,9 @@ export async function readParquet(bytes: Uint8Array, fileName: string, { onProgr
   const notices = leaves.flatMap(({ textBecause }, at) =>
     textBecause ? [{ code: "kept-as-text", message: `${names[at]} is text, since it ${textBecause}.` }] : [],
   );
+  const inUtc = names
+    .filter((_, at) => isUtc(children[at].element))
+    .map((name) => ({ code: "utc-times", message: `${name} is in UTC, so its days and months are UTC's.` }));
   const lists = names.filter((_, at) => nested[at]);
-  return { grid: { ...builder.finish(), fields }, notices: [...notices, ...nestedNotices(lists)] };
+  return { grid: { ...builder.finish(), fields }, notices: [...notices, ...inUtc, ...nestedNotices(lists)] };
 }
