@@ -1,16 +1,24 @@
 import type { Notice, Overrides, SourceFile } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import { formatOf } from "./format.ts";
+import { decodeMarkup } from "./formats/decoded.ts";
 import { openWorkbook, readWithoutSheets } from "./formats/readers.ts";
 import type { Grid } from "./grid.ts";
 import { checkFileSize } from "./limits.ts";
+import type { FileToRead } from "./reading.ts";
 import { sheetGrid } from "./sheet-grid.ts";
+import type { DecodedText, KnownEncoding } from "./text/encoding.ts";
 import { textGrid } from "./text/text-grid.ts";
 import type { Inflate } from "./workbook/inflate.ts";
 import type { Workbook } from "./workbook/sheet.ts";
 
+/** Of an XML workbook that is not plain UTF-8. It keeps its bytes, since another encoding may be chosen for it. */
+interface OtherEncoding extends Omit<DecodedText, "utf8"> {
+  bytes: Uint8Array;
+}
+
 /** Every format arrives here as one of the two: with sheets, or without. A text file's bytes serve once, since scanning overwrites them. */
-export type OpenFile = { workbook: Workbook } | { workbook?: undefined; bytes: Uint8Array };
+export type OpenFile = { workbook: Workbook; xml?: OtherEncoding } | { workbook?: undefined; bytes: Uint8Array };
 
 export interface FileGrid {
   grid: Grid;
@@ -29,29 +37,45 @@ export async function bytesOf(file: Blob, name: string): Promise<Uint8Array<Arra
   }
 }
 
-export async function openFile(bytes: Uint8Array, name: string, inflate?: Inflate): Promise<OpenFile> {
-  const workbook = await openWorkbook(formatOf(bytes, name), bytes, name, inflate);
-  return workbook ? { workbook } : { bytes };
+export async function openFile(
+  bytes: Uint8Array,
+  name: string,
+  inflate?: Inflate,
+  known: KnownEncoding = {},
+): Promise<OpenFile> {
+  const format = formatOf(bytes, name);
+  const decoded = format === "spreadsheet-xml" || format === "flat-ods" ? decodeMarkup(bytes, name, known) : undefined;
+  const workbook = await openWorkbook(format, decoded?.utf8 ?? bytes, name, inflate);
+  if (!workbook) return { bytes };
+  if (!decoded?.notices.length) return { workbook };
+  return { workbook, xml: { bytes, encoding: decoded.encoding, notices: decoded.notices } };
 }
 
 export async function gridOf(
   file: OpenFile,
-  { name, sheet, text }: Pick<SourceFile, "name" | "sheet" | "text">,
+  { name, sheet, text, usualEncoding, recorded }: FileToRead & { usualEncoding?: string },
   overrides: Overrides,
   onProgress: (fraction: number) => void,
 ): Promise<FileGrid> {
+  const encoding = { stored: text?.encoding, chosen: overrides.encoding, usual: usualEncoding };
+  if (file.workbook && file.xml && Object.values(encoding).some(Boolean))
+    file = await openFile(file.xml.bytes, name, undefined, encoding);
   if (file.workbook) {
     const grid = sheetGrid(await file.workbook.readSheet(sheet ?? "", onProgress), name);
-    return { grid: { ...grid, hiddenColumns: await file.workbook.hiddenColumns(sheet ?? "") }, notices: [] };
+    return {
+      grid: { ...grid, hiddenColumns: await file.workbook.hiddenColumns(sheet ?? "") },
+      text: file.xml && { encoding: file.xml.encoding, delimiter: "" },
+      notices: file.xml?.notices ?? [],
+    };
   }
   const format = formatOf(file.bytes, name);
-  const read = await readWithoutSheets(format, file.bytes, name, { encoding: overrides.encoding, onProgress });
+  const read = await readWithoutSheets(format, file.bytes, name, { encoding, recorded: recorded === true, onProgress });
   return (
     read ??
     textGrid(
       file.bytes,
       name,
-      { encoding: overrides.encoding, delimiter: overrides.delimiter ?? text?.delimiter },
+      { encoding, delimiter: overrides.delimiter ?? (text?.delimiter || undefined) },
       onProgress,
     )
   );

@@ -32,11 +32,12 @@ async function readSqlFile(file: File, remarks: string[]): Promise<SqlFile> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw refusal("could not be read. Check that it is still there, and add it again.");
   });
-  const { utf8, encoding, guessed } = decodeText(new Uint8Array(bytes), file.name);
+  const { utf8, notices } = decodeText(new Uint8Array(bytes), file.name);
   const text = new TextDecoder().decode(utf8).replaceAll("\r\n", "\n");
   if (text.includes("\0")) throw refusal("is not text. Save it as UTF-8, and add it again.");
   if (text.trim() === "") throw refusal("is empty. Check that it was saved with its query.");
-  if (guessed) remarks.push(`${file.name} is not UTF-8, and was read as ${encoding}. Check its accented letters.`);
+  if (notices.length > 0)
+    remarks.push(`${file.name}: ${notices[0].message} If that looks wrong, save it as UTF-8 and add it again.`);
   return { name: file.name, text: text.trimEnd() };
 }
 

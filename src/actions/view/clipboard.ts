@@ -38,15 +38,30 @@ function asText({ value, kind }: Cell): string {
   return /[\t\r\n"]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 
+function escapeHtml(text: string, characters: RegExp): string {
+  return text.replace(characters, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function jsonAttribute(name: string, value: unknown): string {
+  return ` ${name}="${escapeHtml(JSON.stringify(value), /[&<>"]/g)}"`;
+}
+
 function asHtml({ value, kind }: Cell): string {
   // The attribute gives the number to an Excel whose decimal mark is a comma.
   if (kind === "number") return `<td x:num="${value}">${value}</td>`;
-  const escaped = value
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
+  const escaped = escapeHtml(value, /[&<>]/g)
     .replace(/^ +| +$| {2,}/g, (spaces) => `<span style="mso-spacerun:yes">${spaces}</span>`)
     .replace(/\r\n|[\r\n]/g, '<br style="mso-data-placement:same-cell">');
   if (kind === "plain") return `<td>${escaped}</td>`;
-  return `<td style="mso-number-format:'\\@';white-space:pre-wrap" sdnum="1033;0;@">${escaped}</td>`;
+  // HTML does not keep white space as it is, nor tell empty text from NULL.
+  const exact = /^$|^ | $| {2}|[^\S ]|\p{Cc}/u.test(value) ? jsonAttribute("data-text", value) : "";
+  return `<td style="mso-number-format:'\\@';white-space:pre-wrap" sdnum="1033;0;@"${exact}>${escaped}</td>`;
+}
+
+/** What lets Whence take a column back without guessing. */
+function columnKind(rows: Cell[][], at: number): "text" | "number" | "plain" {
+  const kinds = new Set(rows.map((row) => row[at].kind));
+  return kinds.has("text") ? "text" : kinds.has("number") || kinds.has("long-number") ? "number" : "plain";
 }
 
 function tooMuch(cause: string): Refusal {
@@ -66,10 +81,11 @@ export async function copyArea(view: TableView, area: Area, withNames: boolean):
   if (long) throw tooMuch(`A value of ${long.name} is longer than the 32,767 characters that a cell of Excel holds.`);
 
   const rows = values.map((row) => row.map((value, i) => cellOf(value, columns[i].type)));
+  const layout = { hasNames: withNames, kinds: columns.map((_, at) => columnKind(rows, at)) };
   if (withNames) rows.unshift(columns.map(({ name }) => ({ value: name, kind: "text" })));
   const body = rows.map((row) => `<tr>${row.map(asHtml).join("")}</tr>`).join("");
   return {
     text: rows.map((row) => row.map(asText).join("\t")).join("\r\n"),
-    html: `<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body><table>${body}</table></body></html>`,
+    html: `<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body><table${jsonAttribute("data-whence", layout)}>${body}</table></body></html>`,
   };
 }

@@ -1,12 +1,15 @@
 import type { Format } from "../format.ts";
 import type { FileGrid } from "../open-file.ts";
+import type { KnownEncoding } from "../text/encoding.ts";
 import type { Inflate } from "../workbook/inflate.ts";
 import type { Workbook } from "../workbook/sheet.ts";
 import { refusingDamage } from "../workbook/unreadable.ts";
 import { openBiff, openCompound, openZip } from "./containers.ts";
 
 export interface ReadOptions {
-  encoding: string | undefined;
+  encoding: KnownEncoding;
+  /** The file was stored in format 1. */
+  recorded: boolean;
   onProgress: (fraction: number) => void;
 }
 

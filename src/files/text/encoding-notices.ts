@@ -1,12 +1,33 @@
 import { counted } from "../../model/counted.ts";
+import { isUnicode } from "../../model/encodings.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { quote } from "../wording.ts";
 
-export function encodingNotices(encoding: string, guessed: boolean, damaged: number): Notice[] {
-  const notices: Notice[] = [];
-  if (guessed && encoding !== "utf-8") {
-    const message = `The file does not name its encoding, and is read as ${encoding}. If letters look wrong, choose another.`;
-    notices.push({ code: "encoding-guessed", message });
+const WORD_BEYOND_ASCII = /[a-zA-Z]{0,20}[^\p{ASCII}\s](?:[a-zA-Z]|[^\p{ASCII}\s]){0,20}/gu;
+const SEARCHED_FOR_A_WORD = 4000;
+
+/** One with letters if there is one early, since a lone sign says less about the encoding. */
+function accentedWord(texts: string[]): string | undefined {
+  for (const text of texts) {
+    const first = text.search(/[\u0080-\u009f\u00a1-\uffff]/);
+    if (first < 0) continue;
+    const words = text.slice(Math.max(0, first - 20), first + SEARCHED_FOR_A_WORD).match(WORD_BEYOND_ASCII) ?? [];
+    return words.find((word) => word.length > 1) ?? words[0];
   }
+  return undefined;
+}
+
+/** `texts` are the file's pieces, as they were decoded. */
+export function encodingNotices(texts: string[], encoding: string, isGuess: boolean): Notice[] {
+  const notices: Notice[] = [];
+  if (!isUnicode(encoding)) {
+    const word = accentedWord(texts);
+    const message = `The file is not Unicode, so its encoding is taken to be ${encoding}${word ? ` (${quote(word)})` : ""}.`;
+    notices.push({ code: isGuess ? "encoding-guessed" : "encoding-named", message });
+  }
+  let damaged = 0;
+  for (const text of texts)
+    for (let at = text.indexOf("\ufffd"); at >= 0; at = text.indexOf("\ufffd", at + 1)) damaged++;
   if (damaged > 0) {
     const message = `${counted(damaged, "character")} could not be read as ${encoding}, and each shows as \ufffd.`;
     notices.push({ code: "unreadable-characters", message });

@@ -5,8 +5,7 @@ import { checkIsPlainText } from "../format.ts";
 import { decode, type Grid } from "../grid.ts";
 import { MAX_COLUMNS, tooLarge } from "../limits.ts";
 import { findDialect } from "./dialect.ts";
-import { decodeText } from "./encoding.ts";
-import { encodingNotices } from "./encoding-notices.ts";
+import { decodeText, type KnownEncoding } from "./encoding.ts";
 import { scan } from "./scan.ts";
 
 export interface TextGrid {
@@ -21,14 +20,14 @@ const END_OF_FILE_MARK = 26;
 export function textGrid(
   bytes: Uint8Array,
   fileName: string,
-  overrides: Pick<Overrides, "encoding" | "delimiter">,
+  overrides: Pick<Overrides, "delimiter"> & { encoding: KnownEncoding },
   onProgress?: (fraction: number) => void,
 ): TextGrid {
   if (overrides.delimiter !== undefined && !/^[\t -!#-~]$/.test(overrides.delimiter)) {
     const rule = "A delimiter is one character, such as a comma, a semicolon or a tab.";
     throw new Refusal("bad-delimiter", `${fileName} cannot be split at "${overrides.delimiter}". ${rule}`);
   }
-  const { utf8, encoding, guessed, damaged } = decodeText(bytes, fileName, overrides.encoding);
+  const { utf8, encoding, notices } = decodeText(bytes, fileName, overrides.encoding);
   checkIsPlainText(utf8, fileName);
   const hint = /^"?sep=([\t -!#-~])"?\1*(\r\n|\r|\n)/i.exec(decode(utf8, 0, Math.min(utf8.length, 256)));
   const body = utf8.subarray(hint?.[0].length ?? 0, utf8.at(-1) === END_OF_FILE_MARK ? -1 : undefined);
@@ -36,7 +35,6 @@ export function textGrid(
   const { grid, widestRow, oddQuotes } = scan(body, dialect, hint ? 2 : 1, onProgress);
   if (widestRow > MAX_COLUMNS) throw tooLarge(fileName, "it has more than the limit of 16,384 columns");
 
-  const notices = encodingNotices(encoding, guessed, damaged);
   if (oddQuotes.length > 0) {
     const [row] = oddQuotes;
     const message = `Quotes do not pair up in ${counted(oddQuotes.length, "field")}, first in row ${row}, and are kept as text. Check that the file is not damaged or cut short.`;

@@ -208,7 +208,7 @@ export function convertText(
   allocate = allocateNew,
 ): Converted {
   const { bytes, offsets: source } = grid;
-  const isDeclared = grid.fields?.[0]?.type !== undefined;
+  const isDeclared = grid.fields?.some(({ type }) => type !== undefined);
   let size = 0;
   for (let index = 0; index < cells.length; index++) {
     if (cells[index] !== NO_CELL) size += source[cells[index] + 1] - source[cells[index]];

@@ -5,6 +5,7 @@ import type { Workbook } from "../../workbook/sheet.ts";
 import { fromR1C1 } from "../../workbook/sum-formulas.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../sheet-builder.ts";
+import { formatCode } from "./named-formats.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";
 
 const [STYLE, NUMBER_FORMAT, WORKSHEET, VISIBLE] = ["Style", "NumberFormat", "Worksheet", "Visible"].map(nameId);
@@ -15,13 +16,6 @@ const TYPES = new Map<string | undefined, CellType>([
   ["Boolean", CellType.Boolean],
   ["Error", CellType.Error],
 ]);
-/** This format names some number formats in words, whose letters are no codes. */
-const NAMED_FORMATS: [RegExp, string][] = [
-  [/^\w+ Date$/, "yyyy-mm-dd"],
-  [/^\w+ Time$/, "hh:mm:ss"],
-  [/^Euro Currency$/, "[$EUR]0.00"],
-  [/^(General Number|Currency|Fixed|Standard|Percent|Scientific|Yes\/No|True\/False|On\/Off)$/, "General"],
-];
 
 /** Excel 2003's XML workbook, which many systems export under the name .xls. */
 export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workbook {
@@ -76,7 +70,7 @@ export function openSpreadsheetXml(bytes: Uint8Array, fileName: string): Workboo
     } else if (tag === STYLE) style = xml.attribute("ID");
     else if (tag === NUMBER_FORMAT) {
       const code = xml.attribute("Format") ?? "General";
-      formats.set(style, NAMED_FORMATS.find(([name]) => name.test(code))?.[1] ?? code);
+      formats.set(style, formatCode(code));
       if (parseFormat(formats.get(style) ?? "").positive?.elapsed) elapsedFormats.add(code);
     } else if (tag === -VISIBLE) tab.hidden = xml.plainText().includes("Hidden");
     else if (tag === WORKSHEET) {

@@ -1,11 +1,10 @@
 import { CUT_SHORT, Damage } from "../../workbook/unreadable.ts";
 import { XmlScanner } from "../../workbook/xml-scanner.ts";
-import { utf8Converter } from "../../workbook/xml-text.ts";
 
-/** Visits each tag of a file that is one XML document, as `XmlScanner.next` numbers them. */
+/** Visits each tag of a file that is one XML document in UTF-8, as `XmlScanner.next` numbers them. */
 export function visitDocument(bytes: Uint8Array, onTag: (tag: number, xml: XmlScanner) => void): void {
   const xml = new XmlScanner();
-  xml.push(utf8Converter(bytes)(bytes));
+  xml.push(bytes);
   for (let tag = xml.next(); tag !== 0; tag = xml.next()) onTag(tag, xml);
   if (xml.depth !== 0) throw new Damage(CUT_SHORT);
 }

@@ -3,7 +3,8 @@ import type { Notice } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { FileGrid } from "../../open-file.ts";
 import { Damage } from "../../workbook/unreadable.ts";
-import { decodeWhole } from "../decoded.ts";
+import { decodeText } from "../../text/encoding.ts";
+import { contentOf } from "../decoded.ts";
 import type { ReadOptions } from "../readers.ts";
 import { JsonRows } from "./json-rows.ts";
 import { JsonScanner } from "./json-scanner.ts";
@@ -57,7 +58,9 @@ function readLines(json: JsonScanner, readRecord: () => void): void {
 
 /** JSON and JSON Lines. */
 export function readJson(bytes: Uint8Array, fileName: string, options: ReadOptions): FileGrid {
-  const { content, encoding, notices } = decodeWhole(bytes, fileName, options.encoding);
+  const decoded = decodeText(bytes, fileName, options.encoding);
+  const { encoding, notices } = decoded;
+  const content = contentOf(decoded);
   const json = new JsonScanner(content, fileName);
   const rows = new JsonRows(json, fileName);
   let reportedAt = 0;

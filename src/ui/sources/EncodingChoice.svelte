@@ -1,0 +1,43 @@
+<script lang="ts">
+  import { chooseEncoding } from "../../actions/sources/choose-encoding.ts";
+  import type { Source } from "../../model/workspace.ts";
+  import { ENCODINGS } from "../import/choices.ts";
+  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { attempt } from "../shell/messages.svelte.ts";
+
+  const { source }: { source: Source } = $props();
+  const live = getLiveSession();
+
+  function choose({ currentTarget }: { currentTarget: HTMLSelectElement }): void {
+    const encoding = currentTarget.value;
+    currentTarget.value = "";
+    void attempt(() => chooseEncoding(live.session, source, encoding));
+  }
+</script>
+
+<select
+  aria-label="Encoding of {source.name}"
+  disabled={live.readOnly || live.task?.kind === "import"}
+  onchange={choose}
+>
+  <option value="" selected hidden>Read as…</option>
+  {#each ENCODINGS as [encoding, label] (encoding)}<option value={encoding}>{label}</option>{/each}
+</select>
+
+<style>
+  select {
+    width: 7em;
+    padding: 0;
+    border: 0;
+    background: none;
+    color: inherit;
+    font: inherit;
+    font-weight: 550;
+    cursor: pointer;
+  }
+
+  option {
+    background: Canvas;
+    color: CanvasText;
+  }
+</style>
