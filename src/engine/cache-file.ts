@@ -4,6 +4,7 @@ import { quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { cancellation, QueryError } from "./errors.ts";
+import { isCutShort } from "./file-length.ts";
 import { checkRowsOnly } from "./rows-only.ts";
 import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
 
@@ -111,6 +112,7 @@ export async function attachCacheFile(
   info: TableInfo,
   hasOrigins: boolean,
 ): Promise<AttachedFile> {
+  if (await isCutShort(blob)) throw new Refusal("damaged", "A cache file is cut short.");
   const { database, path } = await reserve(engine);
   const table = { data: `${database}.main.data`, origins: hasOrigins ? `${database}.main.origins` : undefined };
   let name = database;

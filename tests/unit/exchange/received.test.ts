@@ -72,6 +72,19 @@ test.each([
   await expect(attachCacheFile(testHost().engine, file, info, false)).rejects.toThrow(cause);
 });
 
+test("a cache file that is cut short is damaged, and one that DuckDB has shortened is not", async () => {
+  const info = { version: "v", columns: [{ name: "a", type: "VARCHAR" }], rowCount: 50_000 };
+  const rows = "SELECT md5(range::VARCHAR) AS c0 FROM range(50000)";
+  const whole = await databaseFile(
+    `CREATE TABLE data AS ${rows}; CREATE TABLE gone AS ${rows}; CHECKPOINT; DROP TABLE gone; CHECKPOINT; CREATE TABLE more (n INT)`,
+  );
+  const attach = (length: number) =>
+    attachCacheFile(testHost().engine, new Blob([whole.slice(0, length)]), info, false);
+  for (const length of [0, 5000, 12_288, 12_288 + 2 * 262_144, whole.length / 2])
+    await expect(attach(length)).rejects.toMatchObject({ code: "damaged" });
+  await (await attach(whole.length)).detach();
+});
+
 test("an honest bundle of many types is fresh and marked, also after a restart and sent on, until rerun", async () => {
   const kinds = `SELECT {'a b': [1.5], 'it''s "x"': {'order': 'é'}} a, MAP {'k': [DATE '2026-07-01']} b, 'x'::ENUM('x', 'y'')') c,
     union_value(n := 1) d, [1, 2]::INT[2] e, NULL f, [NULL] g, INTERVAL 1 DAY h, '\\xff'::BLOB i, 'A' COLLATE NOCASE j,
