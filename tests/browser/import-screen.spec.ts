@@ -174,7 +174,6 @@ test("a budget is reshaped from the menus of its rows and columns, and traced to
   await screen.choose("Type of value", "Whole number");
   await screen.dialog.getByRole("checkbox", { name: /^Round value/ }).check();
   await expect(screen.account).toHaveText("4 rows loaded; 1 left out");
-  await page.screenshot({ path: "/tmp/wt-k/a.png" });
   await screen.button("Apply").click();
   await expect(screen.dialog).toBeHidden();
   await notebook.expectRows("budget", [
@@ -183,4 +182,9 @@ test("a budget is reshaped from the menus of its rows and columns, and traced to
     ["North", "oats", "ok", "Jan 26", "600"],
     ["North", "oats", "ok", "Feb 26", "7"],
   ]);
+
+  await notebook.card("budget").getByRole("gridcell", { name: "7", exact: true }).click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Where did this come from?" }).click();
+  await notebook.button("Show in the sheet").click();
+  await expect(page.getByTitle("Flows into the figure")).toHaveText(["7.25"]);
 });
