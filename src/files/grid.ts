@@ -20,7 +20,6 @@ export interface Grid extends SheetRemarks {
   merges: CellRange[];
   tables: ExcelTable[];
   hiddenRows: number[];
-  hiddenColumns?: number[];
   sums?: SumFormula[];
   /** Present where the format names its columns (Parquet, JSON): every stored row is then data, and none a header. */
   fields?: Field[];

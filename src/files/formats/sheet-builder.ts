@@ -94,7 +94,11 @@ export function workbookOf(tabs: Tab[], fileName: string): Workbook {
   }
   return {
     sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
-    readSheet: (name) => refusingDamage(fileName, async () => tabNamed(name).read()),
+    readSheet: (name) =>
+      refusingDamage(fileName, async () => ({
+        ...tabNamed(name).read(),
+        hiddenColumns: await tabNamed(name).hiddenColumns(),
+      })),
     hiddenColumns: (name) => refusingDamage(fileName, async () => tabNamed(name).hiddenColumns()),
   };
 }

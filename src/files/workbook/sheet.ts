@@ -57,6 +57,7 @@ export interface SheetRemarks {
   meanings?: Meanings;
   /** Where the file marks its formulas for recalculation: for each cell, 1 if it is a formula's result. */
   staleResults?: Uint8Array;
+  hiddenColumns?: number[];
   /** The columns whose filter has a condition. */
   filteredColumns?: number[];
   pivotFilters?: PivotFilter[];

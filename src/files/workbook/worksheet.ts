@@ -1,5 +1,5 @@
 import { CellType, CellValues, RawCell, type WorkbookContext } from "./cell-values.ts";
-import { LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "./cells.ts";
+import { columnsBetween, LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "./cells.ts";
 import { FilterReader } from "./filters.ts";
 import { scanNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
@@ -11,6 +11,7 @@ import { Damage } from "./unreadable.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 
 const [SHEET_DATA, ROW, MERGE, CALCULATION] = ["sheetData", "row", "mergeCell", "sheetCalcPr"].map(nameId);
+const COLUMN = nameId("col");
 const [CELL, VALUE, FORMULA, INLINE_STRING] = ["c", "v", "f", "is"].map(nameId);
 const [REFERENCE, STYLE, TYPE, HIDDEN] = ["r", "s", "t", "hidden"].map(nameId);
 const [ZERO, NINE, CAPITAL_A, CAPITAL_Z] = Array.from("09AZ", (character) => character.charCodeAt(0));
@@ -34,6 +35,12 @@ function numberAt(xml: XmlScanner, index: number): number {
   return Number.isNaN(number) ? Number(xml.valueAt(index)) : number;
 }
 
+/** None unless the tag is the settings of columns that are hidden, or have no width. */
+export function columnsHiddenBy(tag: number, xml: XmlScanner): number[] {
+  if (tag !== COLUMN || !(isTrue(xml.attribute("hidden")) || Number(xml.attribute("width")) === 0)) return [];
+  return columnsBetween(Number(xml.attribute("min")), Number(xml.attribute("max")));
+}
+
 /** Follows the tags of one worksheet. The sheet's stated dimension is often wrong, and is not read. */
 export class WorksheetReader {
   readonly filters = new FilterReader();
@@ -43,6 +50,7 @@ export class WorksheetReader {
   private readonly inlineText = new RichText();
   private readonly merges: CellRange[] = [];
   private readonly hiddenRows = new Set<number>();
+  private readonly hiddenColumns = new Set<number>();
   private isStale: boolean;
   // Drawings and extensions use the tags of rows and formulas too.
   private inData = false;
@@ -86,6 +94,7 @@ export class WorksheetReader {
       name,
       merges,
       hiddenRows: [...this.hiddenRows].sort((a, b) => a - b),
+      hiddenColumns: [...this.hiddenColumns],
       ...this.values.finish(merges, this.isStale),
     };
   }
@@ -99,6 +108,7 @@ export class WorksheetReader {
     this.inData = tag === SHEET_DATA;
     this.isStale ||= tag === CALCULATION && isTrue(xml.attribute("fullCalcOnLoad"));
     this.filters.read(tag, xml);
+    for (const column of columnsHiddenBy(tag, xml)) this.hiddenColumns.add(column);
     const range = tag === MERGE && parseRange(xml.attribute("ref") ?? "");
     if (range) this.merges.push(range);
   }

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/refusal.ts";
-import { columnsBetween, parseRange } from "./cells.ts";
+import { parseRange } from "./cells.ts";
 import { readPivotFilters, type FilterReader } from "./filters.ts";
 import type { Inflate } from "./inflate.ts";
 import type { NumberFormat } from "./number-formats.ts";
@@ -9,7 +9,7 @@ import type { ExcelTable, Sheet, Workbook } from "./sheet.ts";
 import { StringPool } from "./string-pool.ts";
 import { readStyles } from "./styles.ts";
 import { Damage, notXlsx, passwordProtected, refusingDamage, unknownSheet } from "./unreadable.ts";
-import { WorksheetReader } from "./worksheet.ts";
+import { columnsHiddenBy, WorksheetReader } from "./worksheet.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 import { listZip } from "./zip.ts";
 
@@ -31,7 +31,7 @@ const PROGRESS_STEPS = 100;
 const [WORKBOOK, SETTINGS, CALCULATION, SHEET, TABLE] = ["workbook", "workbookPr", "calcPr", "sheet", "table"].map(
   nameId,
 );
-const [COLUMN, SHEET_DATA] = ["col", "sheetData"].map(nameId);
+const SHEET_DATA = nameId("sheetData");
 
 function hasAt(bytes: Uint8Array, start: number, wanted: number[]): boolean {
   return wanted.every((byte, i) => bytes[start + i] === byte);
@@ -115,9 +115,7 @@ async function readHiddenColumns(parts: Package, sheetPath: string): Promise<num
   function readTags(xml: XmlScanner): void {
     for (let tag = xml.next(); tag !== 0; tag = xml.next()) {
       isAtCells ||= tag === SHEET_DATA;
-      if (tag !== COLUMN || !(isTrue(xml.attribute("hidden")) || Number(xml.attribute("width")) === 0)) continue;
-      for (const column of columnsBetween(Number(xml.attribute("min")), Number(xml.attribute("max"))))
-        hidden.add(column);
+      for (const column of columnsHiddenBy(tag, xml)) hidden.add(column);
     }
   }
   await parts.scan(sheetPath, readTags, undefined, () => isAtCells);
