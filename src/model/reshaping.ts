@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { SourceFile } from "./recipe.ts";
 
 /** A column's header in the file or, where it has none, `column_` and its letters. */
 const Label = v.string();
@@ -43,4 +44,11 @@ export function rulesOf(reshaping: Reshaping): { text: string; without: Reshapin
     ...fillDown.map((label, at) => ({ text: `Fill ${label} down`, without: { fillDown: fillDown.toSpliced(at, 1) } })),
     ...(unpivot ? [{ text: `Unpivot the columns like ${unpivot[0]}`, without: { unpivot: undefined } }] : []),
   ];
+}
+
+/** What was chosen for one file alone, a choice to a line. */
+export function fileChoiceLines({ name, range, chosenRows = [] }: SourceFile): string[] {
+  const choices = chosenRows.map(({ row, keep }) => `${keep ? "keep" : "leave out"} row ${row}`);
+  if (range) choices.unshift(`read rows ${range.firstRow} to ${range.lastRow ?? "the last"}`);
+  return choices.map((choice) => `In ${name}: ${choice}`);
 }

@@ -5,6 +5,7 @@ import type { Change } from "../../model/explain/bridge.ts";
 import { describeChoices, describeColumns, isReshaped } from "../../model/explain/source-changes.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
+import { fileChoiceLines } from "../../model/reshaping.ts";
 import type { Source } from "../../model/workspace.ts";
 import { loadPlanned } from "../sources/load.ts";
 import { storedFiles, withReading } from "../sources/reader.ts";
@@ -30,7 +31,12 @@ export async function findSourceSteps(runs: Runs, pair: Pick<SourceSteps, "befor
   const contents = ({ files }: Source): string => files.map(({ sha256 }) => sha256).join();
   if (contents(before) === contents(after)) {
     const isOtherSheet = after.files.some(({ sheet }, place) => sheet !== before.files[place].sheet);
-    const details = [...choices, ...(isOtherSheet ? ["another sheet is read"] : [])];
+    const chosenFor = ({ files }: Source): string => files.flatMap(fileChoiceLines).join();
+    const details = [
+      ...choices,
+      ...(isOtherSheet ? ["another sheet is read"] : []),
+      ...(chosenFor(before) === chosenFor(after) ? [] : ["other rows of a file are read"]),
+    ];
     if (details.length > 0) return { ...pair, steps: [recipe(details)], doubts: [] };
   }
 

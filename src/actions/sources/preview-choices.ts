@@ -12,7 +12,7 @@ import type { FileChoices, Settings } from "./preview-settings.ts";
 export { labelOf };
 export type Likeness = Omit<RowRule, "keep">;
 
-const MOST_TEXTS_OFFERED = 3;
+const MOST_TEXTS_OFFERED = 6;
 const LONGEST_TEXT_OFFERED = 200;
 
 /** An empty list, like `undefined`, takes a setting away. */
@@ -75,10 +75,17 @@ export function withRowRule(settings: Settings, rule: RowRule): Settings {
 }
 
 /** What other rows could have in common with this one: its first words, or its first gap. */
-export function likenessesOf(cells: readonly WindowCell[], { columns }: FilePreview): Likeness[] {
-  const all = columns.map(({ position, label }) => {
-    return { column: label, text: cells.find(({ column }) => column === position)?.text.trim() ?? "" };
-  });
+export function likenessesOf(
+  cells: readonly WindowCell[],
+  { columns }: FilePreview,
+  { fillDown = [] }: Overrides = {},
+): Likeness[] {
+  // A rule goes by the file's own cells, so a label that is filled down would stand for its first row alone.
+  const all = columns
+    .filter(({ label }) => !fillDown.includes(label))
+    .map(({ position, label }) => {
+      return { column: label, text: cells.find(({ column }) => column === position)?.text.trim() ?? "" };
+    });
   // A rule finds its column by the header, so one that repeats stands for its first column only.
   const named = all.filter(({ column }, at) => all.findIndex((each) => each.column === column) === at);
   const words = named.filter(({ text }) => /\p{L}|^[^\d]+$/u.test(text) && text.length <= LONGEST_TEXT_OFFERED);

@@ -1,17 +1,12 @@
 import { headerKey } from "../table/region.ts";
+import { namesIn } from "../values/months.ts";
 
+/** Not every language: a header has no day beside it to show that a short word is a month. */
 const LOCALES = "en en-GB de de-AT fr es it pt nl sv da nb fi pl cs hu ro tr el ru id".split(" ");
 let monthWords: Set<string> | undefined;
 
 function isMonth(word: string): boolean {
-  monthWords ??= new Set(
-    LOCALES.flatMap((locale) =>
-      (["long", "short"] as const).flatMap((month) => {
-        const format = new Intl.DateTimeFormat(locale, { month, timeZone: "UTC" });
-        return Array.from({ length: 12 }, (_, at) => headerKey(format.format(Date.UTC(2001, at))).replace(".", ""));
-      }),
-    ),
-  );
+  monthWords ??= new Set(LOCALES.flatMap((locale) => [...namesIn(locale)].map(([name]) => name)));
   return monthWords.has(word);
 }
 

@@ -43,6 +43,7 @@ function roleOf(table: Table, column: TableColumn, ask: Ask): "kept" | "left-out
     id: `beside-periods:${periodPattern(label) ?? headerKey(label)}`,
     holds: "recipe",
     formerly: "kept",
+    row: table.grid.rowNumbers[table.header[0]?.row ?? table.bodyStart],
     message: `What is ${label}? It holds figures, but its header is not written like the periods that are unpivoted.`,
     choices: [
       { value: "left-out", label: "A total: leave it out" },

@@ -5,7 +5,7 @@ const keyOf = (name: string): string => name.normalize("NFC").toLowerCase().repl
 const unaccented = (key: string): string => key.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
 
 /** Long and short, alone and as declined after a day. */
-function* namesIn(locale: string): Generator<[string, number]> {
+export function* namesIn(locale: string): Generator<[string, number]> {
   for (const month of ["long", "short"] as const) {
     for (const day of [undefined, "numeric"] as const) {
       const format = new Intl.DateTimeFormat(locale, { month, day, calendar: "gregory", timeZone: "UTC" });

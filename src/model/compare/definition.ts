@@ -4,6 +4,7 @@ import { Refusal } from "../refusal.ts";
 import { renameInReport } from "../report/syntax.ts";
 import { findByName, findNode, type Cell, type Node, type Report, type Workspace } from "../workspace.ts";
 import type { Side } from "./columns.ts";
+import { fileChoiceLines } from "../reshaping.ts";
 import { recipeText } from "./recipe-text.ts";
 
 /** What defines a node, as text on both sides: SQL, a recipe, a value or a report's text. */
@@ -42,7 +43,7 @@ function definitionOf(node: Node, workspace: Workspace, names: Workspace): strin
     case "report":
       return textInLaterNames(node, workspace, names);
     case "source":
-      return recipeText(node.recipe);
+      return [recipeText(node.recipe), ...node.files.flatMap(fileChoiceLines)].join("\n");
     case "parameter":
       return `${node.value.text} (${node.value.type})`;
   }

@@ -65,7 +65,7 @@
     <Button {...props} disabled={!isInBody}>{isInBody ? verb : "Leave out"} <ChevronDown size={14} /></Button>
   {/snippet}
   <MenuItem label="This row only" icon={keep ? Plus : Minus} onselect={alone} />
-  {#each likenessesOf(held?.cells ?? [], shown) as likeness, index (index)}
+  {#each likenessesOf(held?.cells ?? [], shown, draft.settings.overrides) as likeness, index (index)}
     <MenuItem
       label="All rows {likenessText(likeness)}"
       icon={keep ? ListPlus : ListMinus}

@@ -18,6 +18,8 @@ import { rebuildSource } from "../../../src/actions/sources/rebuild.ts";
 import { replaceFile } from "../../../src/actions/sources/replace.ts";
 import { setRecipe } from "../../../src/actions/sources/set-recipe.ts";
 import { periodPattern } from "../../../src/files/reshape/periods.ts";
+import { sameRecipe } from "../../../src/model/history/changes.ts";
+import { fileChoiceLines } from "../../../src/model/reshaping.ts";
 import { openQuestions, questionKey } from "../../../src/model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../src/model/recipe.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
@@ -72,6 +74,39 @@ test("an end, clicked or typed, cuts only the file shown", async () => {
   await data.append("item,n\nh,1\ni,3\nj,5\nk,7\nl,11\n");
   await data.change((settings) => withRange(settings, 0, readRange("A1:B2")));
   expect((await data.rows()).map(([item]) => item).join("")).toBe("adehijkl");
+});
+
+test("an end that is chosen for one file is an edit of the recipe", async () => {
+  const data = await open("item,n\na,1\nb,2\nc,40\n");
+  const before = data.source();
+  await data.change((settings, { files }) => withEnd(settings, 0, files[0], 3));
+  expect(sameRecipe(before, data.source())).toBe(false);
+  expect(data.source().files.flatMap(fileChoiceLines)).toEqual(["In input.csv: read rows 1 to 3"]);
+});
+
+test("a range under a header of two rows follows it, and a month joins under its year", async () => {
+  const data = await open("Plan\nitem,2026,,memo\n,Nov,Dec,\na,1,2,x\nb,30,50,y\n");
+  await data.change((settings) => withOverrides(withRange(settings, 0, readRange("A2:C")), { headerRows: 2 }));
+  await data.set({ unpivot: ["2026 Nov", "2026 Dec"] });
+  await data.replace("Plan\nof May\nitem,2026,,2027,memo\n,Nov,Dec,Jan,\nc,4,8,16,z\n");
+  expect(await data.rows()).toEqual(["c,2026 Nov,4", "c,2026 Dec,8", "c,2027 Jan,16"]);
+});
+
+test("next year's months are found under a range, beside the column that it leaves out", async () => {
+  const data = await open("Plan\nitem,Oct 26,Nov 26,Dec 26,memo\na,1,2,7,x\nb,30,50,9,y\n");
+  await data.change((settings) => withRange(settings, 0, readRange("A2:D")));
+  await data.set({ unpivot: ["Oct 26", "Nov 26", "Dec 26"] });
+  await data.append("item,Jan 27,memo\nc,4,z\n");
+  expect([data.names(), (await data.rows()).slice(5)]).toEqual([
+    ["item", "period", "value"],
+    ["b,Dec 26,9", "c,Jan 27,4"],
+  ]);
+});
+
+test("a row that is left out does not hide the total that counted it", async () => {
+  const data = await open("item,n\na,10.5\nb,200\nc,4\nd,77\nTotal,291.5\n");
+  await data.change((settings) => withRow(settings, 0, 3, false));
+  expect([data.asked(), await data.rows()]).toEqual([[], ["a,10.5", "c,4.0", "d,77.0"]]);
 });
 
 test.each([
