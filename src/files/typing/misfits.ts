@@ -43,7 +43,8 @@ export function settleMisfits(part: Part, column: RecipeColumn): Part {
     column: column.name,
     row,
     message,
-    choices: [...(unrounded.length < lost.length ? [rounding] : []), { value: AS_NULL, label: "Read as NULL" }],
+    // Nothing is rounded until the person says so, and meanwhile the misfits are counted and marked.
+    choices: [{ value: AS_NULL, label: "Read as NULL" }, ...(unrounded.length < lost.length ? [rounding] : [])],
   });
   return withConventions(part, { rounds: round || answer === "round" });
 }
