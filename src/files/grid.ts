@@ -63,6 +63,13 @@ export function isFilled(grid: Grid, cell: number): boolean {
   return kindOf(grid, cell) === CellKind.Uncalculated;
 }
 
+export function sameBytes({ bytes, offsets }: Grid, one: number, other: number): boolean {
+  const length = offsets[one + 1] - offsets[one];
+  if (length !== offsets[other + 1] - offsets[other]) return false;
+  for (let at = 0; at < length; at++) if (bytes[offsets[one] + at] !== bytes[offsets[other] + at]) return false;
+  return true;
+}
+
 export function columnOf(grid: Grid, row: number, cell: number): number {
   return grid.columns ? grid.columns[cell] : cell - grid.rowStarts[row] + 1;
 }

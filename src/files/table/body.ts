@@ -1,12 +1,11 @@
-import type { LeftOutReason } from "../../model/recipe.ts";
+import { LeftOutReasonSchema, type LeftOutReason } from "../../model/recipe.ts";
 import type { Ask } from "../asking.ts";
-import { NO_CELL, type Grid } from "../grid.ts";
+import { NO_CELL, sameBytes } from "../grid.ts";
 import type { DecimalMark } from "../values/number.ts";
-import { quote } from "../wording.ts";
-import { firstNoteRow, thinLastLines } from "./footer.ts";
+import { firstNoteRow, notesAmong, thinLastLines } from "./footer.ts";
 import { Ledger } from "./ledger.ts";
-import { headerKey, lineAt, linesFrom, nextFilled, type Line, type Region } from "./region.ts";
-import { TotalJudge, totalLabel, type TotalRow } from "./totals.ts";
+import { lineAt, linesFrom, nextFilled, typicalWidth, type Line, type Region } from "./region.ts";
+import { announcesTotal, findTotals, type TotalRow } from "./total-rows.ts";
 import { lastCaptionRow } from "./units.ts";
 
 export interface Layout {
@@ -29,15 +28,10 @@ export interface Body {
   rows: Uint32Array;
   ledger: Ledger;
   totals: TotalRow[];
-  doubtfulTotals: number[];
 }
 
-function sameBytes({ bytes, offsets }: Grid, one: number, other: number): boolean {
-  const length = offsets[one + 1] - offsets[one];
-  if (length !== offsets[other + 1] - offsets[other]) return false;
-  for (let at = 0; at < length; at++) if (bytes[offsets[one] + at] !== bytes[offsets[other] + at]) return false;
-  return true;
-}
+/** A row's reason is kept as its index here. */
+const REASONS = [undefined, ...LeftOutReasonSchema.options];
 
 function repeatsAny(region: Region, row: number, first: number, lines: Line[]): boolean {
   for (const { entries } of lines) {
@@ -52,20 +46,18 @@ function repeatsAny(region: Region, row: number, first: number, lines: Line[]): 
 export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Body {
   const { region, header, bodyStart } = layout;
   const { grid } = region;
-  const rows = new Uint32Array(Math.max(0, region.end - bodyStart));
+  const wholeWidth = { ...region, firstColumn: 1, lastColumn: Infinity };
   const sample = linesFrom(region, bodyStart, 200);
+  const usualWidth = typicalWidth(sample);
   const headerWidth = Math.max(0, ...header.map(({ entries }) => entries.length));
-  const thin = thinLastLines(region, bodyStart, sample, headerWidth);
-  const notesFrom = layout.bounded ? region.end : firstNoteRow(region, thin, sample);
-  let lastFullRow = (thin[0]?.row ?? region.end) - 1;
-  while (lastFullRow > bodyStart && nextFilled(region, lastFullRow) === NO_CELL) lastFullRow--;
-  const judge = new TotalJudge(region, rows, sample, likelyMark);
   // In a narrow table, a row that equals a heading may well be data.
   const repeatedHeader = headerWidth > 1 ? header : [];
   const repeatedTitles = headerWidth > 2 ? layout.titles.slice(0, 5) : [];
   const lastCaption = header.length > 0 ? lastCaptionRow(grid, sample) : -1;
+  const reasons = new Uint8Array(grid.rowNumbers.length);
+  let rows = new Uint32Array(Math.max(0, region.end - bodyStart));
   let count = 0;
-  let belowLastTotal = false;
+  let isAnnounced = false;
 
   function reasonFor(row: number): LeftOutReason | undefined {
     const first = row >= region.start && row < region.end ? nextFilled(region, row) : NO_CELL;
@@ -81,45 +73,28 @@ export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Bod
     if (row <= lastCaption) return "note";
     if (repeatsAny(region, row, first, repeatedHeader)) return "repeated-header";
     if (repeatsAny(region, row, first, repeatedTitles)) return "title";
-
-    const label = totalLabel(region, row, first);
-    const place =
-      grid.rowNumbers[row] >= layout.declaredTotalsFrom ? "declared" : row >= lastFullRow ? "last" : "inside";
-    if ((label !== NO_CELL || place !== "inside") && judge.isTotal(row, label, count, place)) {
-      belowLastTotal = place === "last" && !layout.bounded;
-      return "total";
-    }
-    if (judge.lookalikes.includes(row) && isSaidToBeTotal(row)) return "total";
-    if (row >= notesFrom || (belowLastTotal && !lineAt(region, row).entries[0].isValue)) return "note";
+    isAnnounced ||= announcesTotal(region, row, first, usualWidth);
     return undefined;
   }
 
-  function isSaidToBeTotal(row: number): boolean {
-    const [{ text }] = lineAt(region, row).entries;
-    const number = grid.rowNumbers[row];
-    const answer = ask({
-      id: `total:${headerKey(text)}`,
-      holds: "recipe",
-      formerly: "data",
-      row: number,
-      message: `Is row ${number} (${quote(text)}) a total? It equals the sum of the rows above it.`,
-      choices: [
-        { value: "total", label: "Leave it out" },
-        { value: "data", label: "Keep it" },
-      ],
-    });
-    return answer === "total";
+  function leaveOutTotalsAndNotes(): TotalRow[] {
+    const thin = thinLastLines(region, bodyStart, sample, headerWidth);
+    const notesFrom = layout.bounded ? region.end : firstNoteRow(region, thin, sample);
+    const found = findTotals(layout, rows, { notesFrom, isAnnounced, likelyMark, ask });
+    const notes = layout.bounded ? [] : notesAmong(layout, rows, { ...found, notesFrom, thin, sample }, ask);
+    for (const { row } of found.totals) reasons[row] = REASONS.indexOf("total");
+    for (const row of notes) reasons[row] = REASONS.indexOf("note");
+    if (found.totals.length + notes.length > 0) rows = rows.filter((row) => reasons[row] === 0);
+    return found.totals;
   }
 
-  const wholeWidth = { ...region, firstColumn: 1, lastColumn: Infinity };
+  for (let row = 0; row < reasons.length; row++) {
+    const reason = reasonFor(row);
+    if (reason) reasons[row] = REASONS.indexOf(reason);
+  }
+  rows = rows.subarray(0, count);
+  const totals = layout.keepAllRows ? [] : leaveOutTotalsAndNotes();
   const ledger = new Ledger(grid);
-  for (let row = 0; row < grid.rowNumbers.length; row++) ledger.enter(row, reasonFor(row));
-  const leadingTotal = judge.isLeadingTotal(count);
-  if (leadingTotal) ledger.amend(rows[0], "total");
-  return {
-    rows: rows.subarray(leadingTotal ? 1 : 0, count),
-    ledger,
-    totals: judge.totals,
-    doubtfulTotals: judge.doubtful,
-  };
+  for (let row = 0; row < reasons.length; row++) ledger.enter(row, REASONS[reasons[row]]);
+  return { rows, ledger, totals };
 }

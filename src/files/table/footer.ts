@@ -1,6 +1,11 @@
+import type { Ask } from "../asking.ts";
 import { NO_CELL } from "../grid.ts";
-import { isMissingMark } from "../values/words.ts";
+import { isFigure, isMissingMark } from "../values/words.ts";
+import { lowerBound } from "../workbook/cells.ts";
+import type { Layout } from "./body.ts";
 import { lineAt, nextFilled, typicalWidth, valueColumns, type Line, type Region } from "./region.ts";
+import { askIfNotes } from "./total-questions.ts";
+import type { Totals } from "./total-rows.ts";
 
 const MOST_FOOTER_ROWS = 60;
 const NOTE_START =
@@ -43,4 +48,52 @@ export function firstNoteRow(region: Region, thin: Line[], sample: Line[]): numb
     }
   }
   return region.end;
+}
+
+/**
+ * The notes among the last of `rows`: those from `notesFrom` on, and the short rows under the last total. Those that
+ * hold an amount may be data, so a person is asked.
+ */
+export function notesAmong(
+  { region, decided }: Layout,
+  rows: Uint32Array,
+  { totals, kept, notesFrom, thin, sample }: Totals & { notesFrom: number; thin: Line[]; sample: Line[] },
+  ask: Ask,
+): number[] {
+  const { grid } = region;
+  const totalRows = new Set(totals.slice(-MOST_FOOTER_ROWS).map(({ row }) => row));
+  const last = [...rows.subarray(-MOST_FOOTER_ROWS)]
+    .filter((row) => !totalRows.has(row))
+    .map((row) => lineAt(region, row));
+  const columns = valueColumns(sample.filter(({ row }) => row < notesFrom));
+  const recordCount = lowerBound(rows, notesFrom) - totals.filter(({ row }) => row < notesFrom).length;
+  const holdsAmount = ({ entries }: Line): boolean =>
+    entries.some(({ cell, column, text }, at) => {
+      const isFootnoteMark = at === 0 && entries.length > 1 && /^\d\d?$/.test(text);
+      return columns.has(column) && isFigure(grid, cell) && !isFootnoteMark && text !== String(recordCount);
+    });
+
+  const total = totals.at(-1);
+  const below =
+    total && total.covers !== "some below" && total.row >= (rows.at(-MOST_FOOTER_ROWS) ?? 0)
+      ? last.filter(({ row }) => row > total.row)
+      : [];
+  const isThin = ({ row }: Line): boolean => row >= (thin[0]?.row ?? Infinity);
+  const areShort = total?.covers === "all above" && below.every(({ entries }) => entries.length < typicalWidth(sample));
+  const areThin = below.every(isThin);
+  const isFooter = (line: Line): boolean =>
+    below.includes(line) && !line.entries[0].isValue && (areThin || (areShort && holdsAmount(line)));
+
+  const notes = last.filter(
+    (line) => !kept.has(line.row) && decided?.(line.row) !== "data" && (line.row >= notesFrom || isFooter(line)),
+  );
+  const doubts = notes.filter(holdsAmount);
+  const areNotes =
+    doubts.length === 0 ||
+    askIfNotes(
+      ask,
+      doubts.map(({ row }) => grid.rowNumbers[row]),
+      doubts[0].entries[0].text,
+    );
+  return notes.filter((line) => areNotes || !doubts.includes(line)).map(({ row }) => row);
 }

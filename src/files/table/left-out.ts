@@ -5,7 +5,7 @@ import { columnLetters, lowerBound } from "../workbook/cells.ts";
 import { quote } from "../wording.ts";
 import { lineAt } from "./region.ts";
 import type { Table } from "./table.ts";
-import type { TotalRow } from "./totals.ts";
+import type { TotalRow } from "./total-rows.ts";
 
 /** The source's name for a column of the grid. */
 export type NameOf = (position: number) => string;
@@ -57,7 +57,7 @@ export function leftOutNotices(table: Table): Notice[] {
 }
 
 export function totalNotices(table: Table, nameOf: NameOf): Notice[] {
-  const { totals, doubtfulTotals, grid } = table;
+  const { totals, grid } = table;
   const notices: Notice[] = [];
   const last = totals.at(-1);
   if (last) {
@@ -68,22 +68,18 @@ export function totalNotices(table: Table, nameOf: NameOf): Notice[] {
         : `${counted(rows.length, "total")}, in rows ${listSome(rows.map(String))}`;
     const agreeing = figuresOf(table, last, nameOf).filter(({ agrees }) => agrees);
     const proof = listSome(agreeing.map(({ column, cell }) => `${column} adds up to the figure in ${cell}`));
-    const message = `Left out ${what}${last.label && ` (${quote(last.label)})`}${proof && `: ${proof}`}.`;
+    const rounding = totals.some(({ rounded }) => rounded.length > 0) ? " Some figures differ by rounding." : "";
+    const message = `Left out ${what}${last.label && ` (${quote(last.label)})`}${proof && `: ${proof}`}.${rounding}`;
     notices.push({ code: "total-left-out", message, row: rows[0] });
   }
   const differing = totals.flatMap((total) =>
     figuresOf(table, total, nameOf)
-      .filter(({ agrees }) => !agrees)
+      .filter(({ agrees }, at) => !agrees && !total.rounded.includes(total.figures[at].column))
       .map((figure) => ({ ...figure, row: grid.rowNumbers[total.row] })),
   );
   for (const { column, cell, stated, sum, row } of differing.slice(-5)) {
     const message = `The total in ${cell} is ${stated}, but the rows of ${column} add up to ${sum}. Check that no row is missing.`;
     notices.push({ code: "total-differs", message, column, row });
-  }
-  if (doubtfulTotals.length > 0) {
-    const rows = doubtfulTotals.map((row) => grid.rowNumbers[row]);
-    const message = `Kept ${counted(rows.length, "row")} called "Total" or the like as data, since the other rows do not add up to it: row ${listSome(rows.map(String))}. If it is a total, filter it out.`;
-    notices.push({ code: "total-kept", message, row: rows[0] });
   }
   return notices;
 }

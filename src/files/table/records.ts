@@ -17,7 +17,6 @@ export function recordTable(grid: Grid, fields: Field[]): Table | null {
     bounded: true,
     declaredTotalsFrom: Infinity,
     totals: [],
-    doubtfulTotals: [],
     columnsBeside: [],
   };
 }

@@ -1,173 +1,313 @@
-import { cellAt, isFilled, NO_CELL, textOf, type Grid } from "../grid.ts";
-import { readNumber, type DecimalMark } from "../values/number.ts";
-import { isFigure } from "../values/words.ts";
-import { lineAt, nextFilled, type Line, type Region } from "./region.ts";
-import { agree, amountOf, ColumnSum, spellAmount } from "./sums.ts";
+import type { Ask } from "../asking.ts";
+import { lowerBound } from "../workbook/cells.ts";
+import { isMarked, markAddends, suffices, weigh } from "./evidence.ts";
+import type { BodyRows, RowKind } from "./row-kinds.ts";
+import { DIRECTIONS, runBetween, RunSearch, type Direction, type Match } from "./runs.ts";
+import { compare, type Amounts, type Comparison, type Run } from "./sums.ts";
+import { askIfTotals, type Grounds } from "./total-questions.ts";
 
-export interface TotalFigure {
-  column: number;
-  stated: string;
-  sum: string;
-  agrees: boolean;
+/** What is known of a table's rows before any is added up. Each is a stored row. */
+export interface Known {
+  /** The first of an Excel table's own total rows. */
+  declaredFrom: number;
+  notesFrom: number;
+  isData(row: number): boolean;
 }
 
-export interface TotalRow {
-  row: number;
-  label: string;
-  figures: TotalFigure[];
-}
+/** A sparse table has hundreds of kinds of rows, and its totals are among the rarest. */
+const MOST_KINDS = 16;
+/** Each round may find totals that the subtotals of the round before stood in the way of. */
+const MOST_ROUNDS = 6;
+const LONGEST_NEAR_RUN = 500;
+const TERMS_OF_A_DIFFERENCE = 6;
 
-const WORDS =
-  "(?:grand |sub[- ]?|sous-|overall )?(?:totals?|totale[sn]?|totaal|totalt|totaux)(?: g[eé]n[eé]ral| geral)?|" +
-  "sum|summa|suma|(?:gesamt|zwischen|end)?summe|(?:ins)?gesamt(?:ergebnis|betrag)?|eindtotaal|итого|всего|[合小總総总][計计]|합계";
-const ONLY_WORD = new RegExp(`^[\\s*]*(?:${WORDS})[\\s:*]*$`, "iu");
-const WITH_WORD = new RegExp(`^[\\s*]*(?:${WORDS})(?![\\p{L}\\d])|\\s(?:${WORDS})[\\s:*]*$`, "iu");
-/** How many earlier totals a later one may reach back over. */
-const SECTIONS = 40;
+/** Tells total rows from data, kind by kind. docs/totals.md gives the rules. An `index` counts into the body's rows. */
+export class TotalFinder {
+  /** By index, with the run that each adds up where one was found. */
+  readonly totals = new Map<number, Run | undefined>();
+  /** The rows that a person has said to be data. */
+  readonly kept = new Set<number>();
+  /** The totals, and the rows called just "Total" until they are known to be data. */
+  readonly isOut: Uint8Array;
+  readonly #isAddend: Uint8Array;
+  readonly #body: BodyRows;
+  readonly #kinds: RowKind[];
+  /** With the side on which their rows stand. */
+  readonly #kindsOfTotals = new Map<RowKind, Direction>();
+  readonly #declared: RowKind = { key: "declared", wording: "alone", hasGaps: true, members: [] };
+  readonly #notesFrom: number;
+  readonly #ask: Ask;
 
-/** A quick look at the bytes, which spares nearly every row the patterns above. */
-function mayNameTotal({ bytes, offsets }: Grid, cell: number): boolean {
-  const end = offsets[cell + 1];
-  if (end - offsets[cell] > 80) return false;
-  for (let at = offsets[cell], last = 0; at < end; at++) {
-    if (bytes[at] >= 0xd0) return true;
-    last = ((last << 8) | bytes[at] | 32) & 0xffffff;
-    if (last === 0x746f74 /* tot */ || last === 0x73756d /* sum */ || last === 0x73616d /* sam */) return true;
-  }
-  return false;
-}
-
-/** The first or second filled cell of a row, if it speaks of a total. */
-export function totalLabel(region: Region, row: number, first: number): number {
-  const { grid } = region;
-  if (mayNameTotal(grid, first) && WITH_WORD.test(textOf(grid, first))) return first;
-  const second = nextFilled(region, row, first + 1);
-  return second !== NO_CELL && mayNameTotal(grid, second) && WITH_WORD.test(textOf(grid, second)) ? second : NO_CELL;
-}
-
-/** Tells total rows from data that only sounds like one ("Total Care Toothpaste"), by shape and by adding up. */
-export class TotalJudge {
-  readonly totals: TotalRow[] = [];
-  /** Rows that are called just "Total", and are kept because nothing else about them says so. */
-  readonly doubtful: number[] = [];
-  /** A last row that adds up the others, and is kept because it looks like data in every other way. */
-  readonly lookalikes: number[] = [];
-  readonly #region: Region;
-  readonly #kept: Uint32Array;
-  readonly #sample: Line[];
-  readonly #likelyMark: DecimalMark;
-  readonly #sums = new Map<number, ColumnSum>();
-  readonly #sectionStarts: number[] = [];
-
-  /** `kept` is the list of data rows, which the caller fills as it goes. */
-  constructor(region: Region, kept: Uint32Array, sample: Line[], likelyMark: DecimalMark) {
-    this.#region = region;
-    this.#kept = kept;
-    this.#sample = sample;
-    this.#likelyMark = likelyMark;
-  }
-
-  /** `declared` is a total by the workbook's own word; `last` has no full row below it. */
-  isTotal(row: number, label: number, keptCount: number, place: "inside" | "last" | "declared"): boolean {
-    const { grid } = this.#region;
-    const line = lineAt(this.#region, row);
-    const text = textOf(grid, label).trim();
-    const plain = ONLY_WORD.test(text);
-    const others = line.entries.filter(({ cell }) => cell !== label && !isFigure(grid, cell)).length;
-    const above = keptCount > 0 ? lineAt(this.#region, this.#kept[keptCount - 1]) : line;
-    const leavesGaps = above.entries.some(({ column }) => !isFilled(grid, cellAt(grid, row, column)));
-    const looksLikeData =
-      !plain && others > 0 && !leavesGaps && !(label === NO_CELL && this.#standsOut(line, keptCount));
-    if (place !== "declared" && (keptCount === 0 || looksLikeData)) {
-      if (plain) this.doubtful.push(row);
-      return false;
+  constructor(body: BodyRows, known: Known, ask: Ask) {
+    const { rows } = body;
+    this.#body = body;
+    this.#ask = ask;
+    this.isOut = new Uint8Array(rows.length);
+    this.#isAddend = new Uint8Array(rows.length);
+    this.#notesFrom = lowerBound(rows, known.notesFrom);
+    rows.forEach((row, index) => known.isData(row) && this.kept.add(index));
+    const declared = new Set(this.#summedByFormula());
+    for (let index = lowerBound(rows, known.declaredFrom); index < rows.length; index++) declared.add(index);
+    this.#declared.members = [...declared].filter((index) => !this.kept.has(index)).sort((a, b) => a - b);
+    for (const index of this.#declared.members) this.#take(index);
+    this.#kinds = body.kinds().sort((a, b) => rankOf(a) - rankOf(b));
+    for (const kind of this.#kinds.filter(({ wording }) => wording === "alone")) {
+      for (const index of this.#open(kind)) this.isOut[index] = 1;
     }
-
-    const { figures, couldBeSums } = this.#compare(line, keptCount);
-    const agreeing = figures.filter(({ agrees, sum }) => agrees && Number(sum) !== 0).length;
-    const severalAbove = keptCount > 1 || plain || leavesGaps;
-    let verdict: boolean;
-    if (place === "declared") verdict = true;
-    else if (label === NO_CELL) {
-      const addsUp = keptCount > 1 && agreeing > 0 && agreeing * 2 >= figures.length;
-      // 1, 2, 3 adds up by chance, and long figures do not.
-      const longestAgreeing = Math.max(0, ...figures.filter(({ agrees }) => agrees).map(({ stated }) => stated.length));
-      // One word may name it in any language: "Closing balance", "All stores".
-      verdict = addsUp && keptCount > 2 && leavesGaps && (others === 0 || (others === 1 && longestAgreeing > 3));
-      if (addsUp && !verdict && longestAgreeing > 1) this.lookalikes.push(row);
-    } else if (agreeing > 0) verdict = severalAbove && (plain || leavesGaps || agreeing * 2 >= figures.length);
-    else if (plain) verdict = others === 0 && (leavesGaps || (place === "last" && couldBeSums));
-    else verdict = others === 0 && leavesGaps && place === "last" && couldBeSums;
-
-    if (verdict) {
-      this.totals.push({ row, label: text, figures });
-      this.#sectionStarts.push(keptCount);
-      this.lookalikes.length = 0;
-    } else if (plain) this.doubtful.push(row);
-    return verdict;
   }
 
-  /** Whether each figure reaches the sum of the first rows. It spares adding up a long file for an ordinary last row. */
-  #standsOut({ entries }: Line, keptCount: number): boolean {
-    return entries.every(({ cell, column }) => {
-      // A sum of its own, since the shared ones can only be asked in ascending order.
-      const running = this.#newSum(column);
-      const sum = running.upTo(Math.min(keptCount, this.#sample.length));
-      const number = readNumber(this.#region.grid, cell, running.mark);
-      return !number || amountOf(number) >= sum;
+  find(): this {
+    const tried = this.#kinds.filter((kind, at) => at < MOST_KINDS || !isMarked(kind));
+    const some = (kinds: RowKind[], step: (kind: RowKind) => boolean): boolean => kinds.filter(step).length > 0;
+    for (let round = 0; round < 2 * MOST_ROUNDS; round++) {
+      const hasMoved =
+        (round < MOST_ROUNDS && some([this.#declared, ...tried], (kind) => this.#addUp(kind))) ||
+        this.#addUpEnds() ||
+        this.#kinds.some((kind) => this.#settleMisses(kind)) ||
+        this.#askAboutResults();
+      if (!hasMoved) break;
+    }
+    // No row called "Total" is left in suspense.
+    for (const kind of this.#kinds) if (kind.wording === "alone") this.#settleMisses(kind);
+    return this;
+  }
+
+  /** For a total that adds up no run: the rows that it most likely stands for. */
+  likeliestRun(index: number, reach = Infinity): Run {
+    const everything = index === 0 ? runBetween(0, this.isOut.length - 1) : runBetween(index, 0);
+    const runs = DIRECTIONS.map((direction) => this.#groupBeside(index, direction, reach));
+    if (index === 0 || this.#isLast(index)) runs.push(everything);
+    const distance = (run: Run): number => Math.min(...this.#compare(index, run).map(relativeGap));
+    return runs.map((run) => ({ run, gap: distance(run) })).reduce((a, b) => (b.gap < a.gap ? b : a)).run;
+  }
+
+  #summedByFormula(): number[] {
+    const { grid, rows } = this.#body;
+    const indexOf = (number: number): number => lowerBound(rows, lowerBound(grid.rowNumbers, number));
+    return (grid.sums ?? []).flatMap(({ row, column, firstRow, lastRow, formula }) => {
+      const index = indexOf(row);
+      const isInside = grid.rowNumbers[rows[index]] === row && indexOf(firstRow) < indexOf(lastRow + 1);
+      if (!isInside || !this.#body.amounts.some((amounts) => amounts.column === column)) return [];
+      // A payment may be entered as the sum of the invoices that it settles.
+      return formula.includes("(") || !this.#body.isDated(index) ? index : [];
     });
   }
 
-  /** Whether the first data row is a total of all the others. It can be known only once they are all in. */
-  isLeadingTotal(keptCount: number): boolean {
-    const { grid } = this.#region;
-    const row = this.#kept[0];
-    if (keptCount < 3 || this.doubtful[0] !== row) return false;
-    const line = lineAt(this.#region, row);
-    const figures = line.entries.flatMap(({ cell, column }) => {
-      const running = this.#sumOf(column);
-      const whole = running.upTo(keptCount);
-      const number = readNumber(grid, cell, running.mark);
-      if (!number) return [];
-      const [stated, scale] = [amountOf(number), number.scale];
-      const agrees = agree(whole - stated, stated, scale);
-      return [{ column, stated: spellAmount(stated, scale), sum: spellAmount(whole - stated, scale), agrees }];
-    });
-    if (!figures.some(({ agrees, sum }) => agrees && Number(sum) !== 0)) return false;
-    this.totals.unshift({ row, label: line.entries[0].text, figures });
-    this.doubtful.shift();
+  #open({ members }: RowKind): number[] {
+    return members.filter(
+      (index) => !this.totals.has(index) && !this.kept.has(index) && (this.isOut[index] || !this.#isAddend[index]),
+    );
+  }
+
+  #take(index: number, match?: Match): void {
+    this.totals.set(index, match);
+    this.isOut[index] = 1;
+    if (match) markAddends(match, this.#isAddend);
+  }
+
+  /** Whether they are totals. */
+  #settle(kind: RowKind, rows: (number | Match)[], grounds: Grounds | "sure"): boolean {
+    const indexes = rows.map((each) => (typeof each === "number" ? each : each.index));
+    const areTotals = grounds === "sure" || askIfTotals(this.#ask, this.#body, kind, indexes, grounds);
+    for (const [at, index] of indexes.entries()) {
+      const row = rows[at];
+      if (areTotals) this.#take(index, typeof row === "number" ? undefined : row);
+      else this.isOut[index] = 0;
+      if (!areTotals) this.kept.add(index);
+    }
+    return areTotals;
+  }
+
+  #addUp(kind: RowKind): boolean {
+    const body = this.#body;
+    // Totals that are known by their name or formula still need their runs.
+    const unproven =
+      kind.wording === "alone"
+        ? kind.members.filter((index) => this.isOut[index] && !this.totals.get(index))
+        : this.#open(kind);
+    // A dated row with no gap is a transaction, even where it settles the ones before it.
+    const members = isMarked(kind) || !body.isDated(unproven[0] ?? 0) ? unproven : [];
+    if (members.length === 0) return false;
+    const side = this.#kindsOfTotals.get(kind);
+    if (side && isMarked(kind)) {
+      // The kind is known by now, so a row of it need only fit: a total of one row, say, after an ungrouped row.
+      const more = new RunSearch(body, this.isOut, side).matches(
+        members,
+        (match) => suffices(kind, match) || match.closeness >= 2,
+      );
+      if (more.length > 0) return this.#settle(kind, more, "sure");
+    }
+    const [finding] = DIRECTIONS.map((direction) =>
+      new RunSearch(body, this.isOut, direction).matches(members, (match) => suffices(kind, match)),
+    )
+      .map((matches) => weigh(body, kind, members, matches))
+      .filter(({ verdict }) => verdict !== "chance")
+      .sort((a, b) => b.digits - a.digits);
+    if (!finding) return false;
+    const [{ index, from }] = finding.matches;
+    const areTotals = this.#settle(kind, finding.matches, finding.verdict === "sure" ? "sure" : "adds-up");
+    if (areTotals && !side && !finding.isFew) this.#kindsOfTotals.set(kind, from < index ? -1 : 1);
     return true;
   }
 
-  #compare(line: Line, keptCount: number): { figures: TotalFigure[]; couldBeSums: boolean } {
-    const starts = [0, ...this.#sectionStarts.slice(-SECTIONS).filter((start) => start < keptCount)];
-    const figures: TotalFigure[] = [];
-    let couldBeSums = false;
-    for (const { cell, column } of line.entries) {
-      const running = this.#sumOf(column);
-      const number = readNumber(this.#region.grid, cell, running.mark);
-      if (!number) continue;
-      const [stated, scale] = [amountOf(number), number.scale];
-      const before = starts.map((start) => running.upTo(start));
-      const sums = before.map((earlier) => running.upTo(keptCount) - earlier);
-      if (running.figures === 0) continue;
-      const match = sums.find((sum) => agree(sum, stated, scale));
-      const sum = spellAmount(match ?? sums[0], scale);
-      figures.push({ column, stated: spellAmount(stated, scale), sum, agrees: match !== undefined });
-      couldBeSums ||= running.hasNegative || stated > running.largest;
+  /** The last row, or the first, may add up all the others whatever it looks like. */
+  #addUpEnds(): boolean {
+    const last = this.#lastData();
+    const ends = [[last, -1] as const, [this.isOut.indexOf(0), 1] as const];
+    return ends.some(([index, direction]) => {
+      const kind = this.#kinds.find(({ members }) => members[lowerBound(members, index)] === index);
+      if (!kind || this.#open({ ...kind, members: [index] }).length === 0) return false;
+      const least = this.#body.isDated(index) ? 2.5 : 1.2;
+      const isOfAll = ({ from, to }: Run): boolean =>
+        !this.#hasData(direction < 0 ? { from: 0, to: from } : { from: to, to: last + 1 });
+      const search = new RunSearch(this.#body, this.isOut, direction);
+      const matches = search.matches([index], (match) => match.digits >= least && isOfAll(match));
+      if (matches.length > 0) this.#settle(kind, matches, "adds-up");
+      return matches.length > 0;
+    });
+  }
+
+  /** Rows that add up no run, and look like totals all the same. */
+  #settleMisses(kind: RowKind): boolean {
+    const body = this.#body;
+    const open = this.#open(kind);
+    if (open.length === 0) return false;
+    const [hasKin, last] = [this.#kindsOfTotals.has(kind), this.#lastData()];
+    const isBare = (index: number): boolean => body.ownLabels(index) <= 1;
+    const isSure = (index: number): boolean => {
+      if (!kind.wording || !isBare(index)) return false;
+      if (kind.hasGaps && (kind.wording === "alone" || hasKin)) return true;
+      return kind.wording === "alone" && index >= last && this.#couldBeSum(index);
+    };
+    const sure = kind.wording ? open.filter(isSure) : [];
+    if (sure.length > 0) return this.#settle(kind, sure, "sure");
+
+    const isRare = kind.members.length === 1;
+    const isDoubt = (index: number): boolean => {
+      if (kind.wording === "alone") return true;
+      if (hasKin) return isMarked(kind) ? !this.#isUngrouped(index, kind) : this.#isNear(index, 0.02, 2);
+      if (kind.wording && kind.hasGaps && isBare(index)) return true;
+      if (kind.wording && isBare(index) && (index === last ? this.#couldBeSum(index) : this.#isNear(index, 0.1, 2)))
+        return true;
+      if (index !== last) return false;
+      if (!kind.hasGaps || !isRare || !isBare(index)) {
+        // Amounts of both signs keep their sum small enough for any row to come near it.
+        const share = kind.wording ? 0.1 : body.figuresOf(index).some(({ hasNegative }) => hasNegative) ? 0.001 : 0.02;
+        return !body.isDated(index) && this.#isNear(index, share, 3);
+      }
+      if (body.figuresOf(index).every(({ isRate }) => isRate)) return this.#isNear(index, 0.02, 2);
+      return (
+        body.hasWordsForDate(index) ||
+        (body.labelOf(index) === "" && this.#couldBeSum(index)) ||
+        this.#isNear(index, 0.1, 3)
+      );
+    };
+    let doubts = (isMarked(kind) || hasKin ? open : open.filter((index) => index === last)).filter(isDoubt);
+    if (kind.wording === "alone" && doubts.every((index) => !body.hasFigures(index))) {
+      for (const index of doubts) this.isOut[index] = 0;
+      for (const index of doubts) this.kept.add(index);
+      return true;
     }
-    return { figures, couldBeSums };
+    if (!hasKin && isMarked(kind) && doubts.length < open.length && this.#mostAreNear(open)) doubts = open;
+    if (doubts.length > 0) this.#settle(kind, doubts, "looks-like");
+    return doubts.length > 0;
   }
 
-  #sumOf(column: number): ColumnSum {
-    const sum = this.#sums.get(column) ?? this.#newSum(column);
-    this.#sums.set(column, sum);
-    return sum;
+  /** Subtotals that are all somewhat off, as they are where small rows are withheld. */
+  #mostAreNear(indexes: number[]): boolean {
+    if (indexes.slice(0, 50).some((index) => this.#body.ownLabels(index) > 1)) return false;
+    const before = indexes.map((index) => this.isOut[index]);
+    for (const index of indexes) this.isOut[index] = 1;
+    const near = indexes.slice(0, 50).filter((index) => this.#isNear(index, indexes.length > 1 ? 0.05 : 0.002, 2));
+    for (const [at, index] of indexes.entries()) this.isOut[index] = before[at];
+    return near.length * 3 >= 2 * Math.min(50, indexes.length);
   }
 
-  #newSum(column: number): ColumnSum {
-    const { grid } = this.#region;
-    const cells = this.#sample.map(({ row }) => cellAt(grid, row, column)).filter((cell) => cell !== NO_CELL);
-    return new ColumnSum(grid, this.#kept, column, cells, this.#likelyMark);
+  /** A named row right after a subtotal, and smaller than it, stands for no group. */
+  #isUngrouped(index: number, kind: RowKind): boolean {
+    if (kind.wording || this.#body.ownLabels(index) === 0) return false;
+    const above = this.totals.get(index - 1);
+    const isSmaller = this.#body
+      .figuresOf(index)
+      .every(({ values, hasNegative }) => !hasNegative && values[index] < values[index - 1]);
+    return above !== undefined && above.to <= index - 1 && isSmaller;
   }
+
+  /** "Gross profit" is no sum of rows, but follows a total and is the difference of two before it. */
+  #askAboutResults(): boolean {
+    if (this.totals.size === 0) return false;
+    const terms: number[] = [];
+    const results: number[] = [];
+    for (let index = 0; index < this.isOut.length; index++) {
+      if (!this.isOut[index] && (this.#isAddend[index] || !this.#body.hasFigures(index))) continue;
+      const recent = terms.slice(-TERMS_OF_A_DIFFERENCE);
+      const follows = this.isOut[index - 1] || results.at(-1) === index - 1;
+      const isResult = ({ values, grain }: Amounts): boolean =>
+        Math.abs(values[index]) >= 10 * grain &&
+        recent.some((a) => recent.some((b) => a < b && values[b] !== 0 && values[a] - values[b] === values[index]));
+      if (follows && !this.isOut[index] && !this.kept.has(index) && this.#body.figuresOf(index).some(isResult))
+        results.push(index);
+      if (this.isOut[index] || results.at(-1) === index) terms.push(index);
+    }
+    if (results.length > 0) this.#settle({ key: "results", hasGaps: false, members: results }, results, "difference");
+    return results.length > 0;
+  }
+
+  #isData(index: number): boolean {
+    return !this.isOut[index] && this.#body.hasFigures(index);
+  }
+
+  #hasData({ from, to }: Run): boolean {
+    for (let index = from; index < to; index++) if (this.#isData(index)) return true;
+    return false;
+  }
+
+  #lastData(): number {
+    let index = this.#notesFrom - 1;
+    while (index >= 0 && !this.#isData(index)) index--;
+    return index;
+  }
+
+  #isLast(index: number): boolean {
+    return !this.#hasData({ from: index + 1, to: this.#notesFrom });
+  }
+
+  #groupBeside(index: number, direction: Direction, reach = Infinity): Run {
+    let end = index;
+    while (this.isOut[end + direction] === 0 && Math.abs(end - index) < reach) end += direction;
+    return end === index ? { from: index, to: index } : runBetween(index, end);
+  }
+
+  #compare(index: number, run: Run): Comparison[] {
+    return this.#body.figuresOf(index).map((amounts) => compare(amounts, index, run, this.isOut));
+  }
+
+  #couldBeSum(index: number): boolean {
+    return [this.#groupBeside(index, -1), runBetween(index, 0)].some((run) =>
+      this.#compare(index, run).some(
+        ({ amounts, stated, count, largest }) => count > 0 && (amounts.hasNegative || stated > largest),
+      ),
+    );
+  }
+
+  /** Whether a row's amounts are mostly within `share` of the sums of at least `rows` rows. */
+  #isNear(index: number, share: number, rows: number): boolean {
+    const compared = this.#compare(index, this.likeliestRun(index, LONGEST_NEAR_RUN));
+    const near = compared.filter(
+      (each) =>
+        each.count >= rows &&
+        Math.abs(each.stated) > Math.max(each.largest, 10 * each.amounts.grain) &&
+        relativeGap(each) <= share,
+    );
+    return near.length > compared.filter((each) => each.fit === "off" && !near.includes(each)).length;
+  }
+}
+
+/** Subtotals mostly name their group, and are found best before the grand total and the rows that have no word. */
+function rankOf({ wording, hasGaps }: RowKind): number {
+  return wording === "within" ? 0 : wording === "alone" ? 1 : hasGaps ? 2 : 3;
+}
+
+function relativeGap({ stated, sum, count }: Comparison): number {
+  return count === 0 ? Infinity : Math.abs(stated - sum) / Math.max(Math.abs(stated), Math.abs(sum), 1);
 }

@@ -9,8 +9,6 @@ export function withoutValues({ code, message, column, row }: Notice): string {
     return `The total of ${column} in row ${row} differs from the sum of the rows that were loaded.`;
   }
   if (code === "mixed-currencies") return `${column} stays text, since it mixes currencies, which cannot be added up.`;
-  // Its only quoted word is Whence's own.
-  if (code === "total-kept") return message;
 
   const lead = column !== undefined && message.startsWith(column) ? column : "";
   const rest = message
