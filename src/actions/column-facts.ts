@@ -1,3 +1,4 @@
+import { originColumns } from "../model/origin-columns.ts";
 import { positionsIn, type SourceFile } from "../model/recipe.ts";
 import { statusOf } from "../model/freshness.ts";
 import { templateOf } from "../model/reading.ts";
@@ -10,8 +11,8 @@ import { spellColumns } from "./sources/preview-range.ts";
 /** Where one file holds a source's column. */
 export interface FileColumn {
   file: SourceFile;
-  /** "unknown": the import did not record it. "name": the column holds the file's own name. */
-  place: { letter: string } | "absent" | "unknown" | "name";
+  /** "unknown": the import did not record it. "origin": the column says where the row came from, and `header` how. */
+  place: { letter: string } | "absent" | "unknown" | "origin";
   header: string;
 }
 
@@ -32,8 +33,9 @@ export interface NodeColumns {
 function filesOf({ files, recipe }: Source, column: string): FileColumn[] {
   const index = recipe.columns.findIndex(({ name }) => name === column);
   const { header = "", aliases = [] } = recipe.columns[index] ?? {};
+  const origin = originColumns(recipe).find(({ name }) => name === column);
   return files.map((file) => {
-    if (column === recipe.fileNameColumn) return { file, place: "name", header: "" };
+    if (origin) return { file, place: "origin", header: origin.words };
     const position = file.columns?.[index];
     const place = position
       ? { letter: spellColumns(positionsIn(file, index)) }

@@ -69,6 +69,7 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
   return {
     snapshot: remote("snapshot"),
     plan: remote("plan"),
+    headers: remote("headers"),
     nextBatch: remote("nextBatch"),
     readCells: remote("readCells"),
     survey: remote("survey"),

@@ -1,4 +1,5 @@
 import * as arrow from "apache-arrow";
+import { originColumns } from "../model/origin-columns.ts";
 import { columnValues } from "./column-values.ts";
 import type { Planned } from "./plan.ts";
 import type { Batch } from "./reading.ts";
@@ -56,12 +57,13 @@ function columnData({ column }: Decision, converted: Converted, length: number):
   return toArrow(converted, column.type, length);
 }
 
-function repeatedText(text: string, length: number): arrow.Data {
-  const bytes = new TextEncoder().encode(text);
+function repeatedText(text: string | null, length: number): arrow.Data {
+  const bytes = new TextEncoder().encode(text ?? "");
   const data = new Uint8Array(bytes.length * length);
   for (let at = 0; at < data.length; at += bytes.length) data.set(bytes, at);
   const valueOffsets = Int32Array.from({ length: length + 1 }, (_, index) => index * bytes.length);
-  return arrow.makeData({ type: new arrow.Utf8(), length, nullCount: 0, data, valueOffsets });
+  const nulls = text === null ? { nullCount: length, nullBitmap: new Uint8Array((length + 7) >> 3) } : { nullCount: 0 };
+  return arrow.makeData({ type: new arrow.Utf8(), length, ...nulls, data, valueOffsets });
 }
 
 function batchEnd({ grid, rows }: Table, start: number, columnCount: number): number {
@@ -89,14 +91,18 @@ export function* batchesOf({ plan, tables, decisions }: Planned): Generator<Batc
         `c${index}`,
         columnData(decision, columnValues(decision, table, start, end, verbatim, scratch.allocate), end - start),
       ]);
-      if (plan.recipe.fileNameColumn !== undefined) {
-        columns.push([`c${columns.length}`, repeatedText(plan.files[file].name, end - start)]);
+      const fileRows = fileRowsOf(table, start, end);
+      for (const { textFor } of originColumns(plan.recipe)) {
+        const data = textFor
+          ? repeatedText(textFor(plan.files[file]), end - start)
+          : arrow.makeData({ type: new arrow.Int64(), data: BigInt64Array.from(fileRows, BigInt) });
+        columns.push([`c${columns.length}`, data]);
       }
       yield {
         data: toStream(Object.fromEntries(columns)),
         origins: toStream({
           file: integers(new Int32Array(end - start).fill(file)),
-          file_row: integers(fileRowsOf(table, start, end)),
+          file_row: integers(fileRows),
         }),
         rowCount: end - start,
       };

@@ -1,7 +1,9 @@
-import type { Notice } from "../model/recipe.ts";
+import type { Notice, Overrides, RecipeColumn } from "../model/recipe.ts";
 import { isMapped, type Match } from "./match-columns.ts";
-import type { Decision } from "./typing/decide.ts";
-import { shownWay } from "./typing/spelling.ts";
+import { TEXT } from "./typing/column-type.ts";
+import type { Part } from "./typing/part.ts";
+import type { Way } from "./typing/profile.ts";
+import { shownWay, spellingField } from "./typing/spelling.ts";
 
 /** Where a source's files do not all have a column, or have it under another header. */
 export function columnNotices({ column, inFiles }: Match, fileNames: string[]): Notice[] {
@@ -18,13 +20,36 @@ export function columnNotices({ column, inFiles }: Match, fileNames: string[]): 
   });
 }
 
-/** Where the files spell a column in different ways, one that fits either way is read on an assumption. */
-export function spellingNotices({ column: { name }, parts }: Decision): Notice[] {
-  if (new Set(parts.flatMap(({ profile }) => shownWay(profile) ?? [])).size < 2) return [];
-  return parts.flatMap(({ file, profile, way }) => {
-    const model = parts.findLast((part) => way !== undefined && shownWay(part.profile) === way);
-    if (!model || !profile || profile.surveys.length < 2) return [];
-    const message = `The files write ${name} in different ways, and ${file} fits either. It is read as in ${model.file}.`;
-    return [{ code: "spelling-assumed", message, file, column: name }];
+const WAY_WORDS: Record<Way, string> = {
+  ".": "With a decimal point",
+  ",": "With a decimal comma",
+  dmy: "Day first",
+  mdy: "Month first",
+  ymd: "Year first",
+};
+
+/** Where the files spell a column in different ways, asks about each that fits either, and leaves it only that way. */
+export function withSpellingsAsked(column: RecipeColumn, parts: Part[], overrides: Overrides): Part[] {
+  const shown = parts.map(({ profile }) => shownWay(profile));
+  if (new Set(shown.filter(Boolean)).size < 2 || column.chosen?.type || (column.type === TEXT && !column.undecided)) {
+    return parts;
+  }
+  return parts.map((part, index) => {
+    const { profile, neighbours, file } = part;
+    if (!profile || profile.surveys.length < 2) return part;
+    const field = spellingField(profile.family);
+    const isShownBeside = neighbours.some((other) => other?.family === profile.family && shownWay(other));
+    if ((column.chosen?.[field] ?? overrides[field]) || isShownBeside) return part;
+    const latest = shown.slice(0, index).findLast(Boolean);
+    const ways = profile.surveys.map(({ way }) => way).sort((a, b) => Number(b === latest) - Number(a === latest));
+    const answer = part.ask({
+      id: `spelling:${column.header}`,
+      holds: "file",
+      formerly: column.spelling[field] ?? ways[0],
+      message: `The files write ${column.name} in different ways, and ${file} fits either. How is it written there?`,
+      column: column.name,
+      choices: ways.map((value) => ({ value, label: WAY_WORDS[value] })),
+    });
+    return { ...part, profile: { ...profile, surveys: profile.surveys.filter(({ way }) => way === answer) } };
   });
 }

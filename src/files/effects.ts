@@ -15,7 +15,7 @@ const MS_A_DAY = 86_400_000;
 export type Summary = Map<string, string>;
 const ROWS = "";
 
-function* valuesOf({ tables }: Planned, decision: Decision): Generator<[Converted, index: number]> {
+function* valuesOf({ tables }: Pick<Planned, "tables">, decision: Decision): Generator<[Converted, index: number]> {
   for (const table of tables) {
     for (let start = 0; start < table.rows.length; start += ROWS_AT_ONCE) {
       const end = Math.min(table.rows.length, start + ROWS_AT_ONCE);
@@ -27,7 +27,7 @@ function* valuesOf({ tables }: Planned, decision: Decision): Generator<[Converte
   }
 }
 
-function sumOf(planned: Planned, decision: Decision): Digits | undefined {
+export function sumOf(planned: Pick<Planned, "tables">, decision: Decision): Digits | undefined {
   const { type } = decision.column;
   const decimal = decimalOf(type);
   let [units, float] = [0n, 0];

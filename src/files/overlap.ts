@@ -1,82 +1,117 @@
 import { counted } from "../model/counted.ts";
+import { differInPeriod, restates } from "../model/file-names.ts";
+import { listSome } from "../model/listed.ts";
+import { periodOf, wordsOf } from "../model/period.ts";
 import type { Notice } from "../model/recipe.ts";
-import { columnValues } from "./column-values.ts";
-import { fileRowOf, type Table } from "./table/table.ts";
-import { decimalOf } from "./typing/column-type.ts";
+import type { Doubt } from "./asking.ts";
+import { leaveOut } from "./leave-out.ts";
+import type { Member } from "./members.ts";
+import { markRepeats, rowHashes } from "./row-hashes.ts";
+import { fileRowOf } from "./table/table.ts";
+import { familyOf } from "./typing/column-type.ts";
 import type { Decision } from "./typing/decide.ts";
 
-const ROWS_AT_ONCE = 65_536;
+/** Rows of this many columns are not equal by chance, nor are this many rows one after another. */
+const WIDE = 5;
+const LONG_RUN = 4;
+const KEY_WORD = /^(id|no|nr|number|ref|reference|invoice|voucher)$/;
 
-/** Mixes a column's values into two 32-bit hashes for each row. */
-function mixColumn(hashes: Int32Array, decision: Decision, table: Table, start: number, end: number): void {
-  const { data, offsets, validity } = columnValues(decision, table, start, end, false);
-  const { type } = decision.column;
-  const width = decimalOf(type) ? 16 : type === "DATE" ? 4 : 8;
-  let low = 0;
-  let high = 0;
-  function mix(unit: number): void {
-    low = Math.imul(low ^ unit, 0x9e3779b1);
-    low ^= low >>> 15;
-    high = Math.imul(high ^ unit, 0x85ebca6b);
-    high ^= high >>> 13;
-  }
-  for (let index = 0; index < end - start; index++) {
-    const slot = 2 * (start + index);
-    low = hashes[slot];
-    high = hashes[slot + 1];
-    if ((validity[index >> 3] >> (index & 7)) & 1) {
-      if (type === "BOOLEAN") mix((data[index >> 3] >> (index & 7)) & 1);
-      else {
-        const last = offsets ? offsets[index + 1] : (index + 1) * width;
-        for (let at = offsets ? offsets[index] : index * width; at < last; at++) mix(data[at]);
-      }
-    }
-    // No byte has this value, so it marks where a value ends.
-    mix(256);
-    hashes[slot] = low;
-    hashes[slot + 1] = high;
-  }
+/** An earlier file that a later one repeats, or is named as a new version of. */
+interface Holder {
+  member: Member;
+  count: number;
+  /** The later file could stand in its place. */
+  isRestated: boolean;
 }
 
-/** Of the values as they are loaded, so that 1.5 in one file is "1,50" in another. */
-function rowHashes(table: Table, decisions: Decision[]): BigUint64Array {
-  const { length } = table.rows;
-  const hashes = new Int32Array(2 * length);
-  for (let start = 0; start < length; start += ROWS_AT_ONCE) {
-    for (const decision of decisions) mixColumn(hashes, decision, table, start, Math.min(length, start + ROWS_AT_ONCE));
-  }
-  return new BigUint64Array(hashes.buffer);
+/** The id of the question whether a file takes the place of these. */
+export function restatedId(labels: string[]): string {
+  return `restates:${labels.join(", ")}`;
 }
 
-function holds(sorted: BigUint64Array, hash: bigint): boolean {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < hash) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === hash;
+function tellsRowsApart(shared: Decision[]): boolean {
+  const isTelling = ({ column }: Decision): boolean =>
+    familyOf(column.type) === "moment" || wordsOf(column.header).some((word) => KEY_WORD.test(word));
+  return shared.length >= WIDE || shared.some(isTelling);
 }
 
-/** For each file, the rows that an earlier file has too. `shared` are the columns that all the files have. */
-export function overlapNotices(tables: Table[], shared: Decision[], fileNames: string[]): Notice[] {
-  if (tables.length < 2 || shared.length === 0) return [];
-  const earlier: BigUint64Array[] = [];
-  return tables.flatMap((table, file) => {
+function hasLongRun(marks: Uint8Array): boolean {
+  let run = 0;
+  return marks.some((mark) => (run = mark ? run + 1 : 0) >= LONG_RUN);
+}
+
+function isChance({ file }: Member, holders: Holder[], marks: Uint8Array, shared: Decision[]): boolean {
+  if (holders.some(({ count, isRestated }) => isRestated || 2 * count >= marks.length) || hasLongRun(marks))
+    return false;
+  return !tellsRowsApart(shared) || holders.every(({ member }) => member.file.sha256 === file.sha256);
+}
+
+function doubtOf(later: Member, holders: Holder[], fact: string, row?: number): Doubt<"keep" | "skip" | "replace"> {
+  const restated = holders.filter(({ isRestated }) => isRestated).map(({ member }) => member.label);
+  const isOtherPeriod = holders.every(({ member }) => differInPeriod(periodOf(member.file), periodOf(later.file)));
+  const ownId = restated.length > 0 ? restatedId(restated) : "repeats:earlier rows";
+  return {
+    // Where each period's export runs into the last, or lists the same things again, the next one will too.
+    id: isOtherPeriod ? `repeats:${restated.length > 0 ? "most" : "some"} rows of another period` : ownId,
+    holds: isOtherPeriod ? "recipe" : "file",
+    formerly: "keep",
+    message: `${fact} With both, sums would count them twice.`,
+    row,
+    choices: [
+      { value: "keep", label: "Keep both" },
+      ...(row === undefined ? [] : [{ value: "skip" as const, label: "Leave out the repeated rows" }]),
+      ...(restated.length > 0
+        ? [{ value: "replace" as const, label: `Read it in place of ${listSome(restated)}` }]
+        : []),
+    ],
+  };
+}
+
+/** Asks about each file that repeats an earlier one, and does as it is told. `shared` are the columns that all have. */
+export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] {
+  if (members.length < 2 || shared.length === 0) return [];
+  const earlier = new Map<Member, BigUint64Array>();
+  return members.flatMap((later): Notice[] => {
+    const { file, label, table } = later;
     const hashes = rowHashes(table, shared);
-    const holders = new Set<string>();
-    let repeated = 0;
-    let first = -1;
-    for (let index = 0; file > 0 && index < hashes.length; index++) {
-      const holder = earlier.findIndex((sorted) => holds(sorted, hashes[index]));
-      if (holder < 0) continue;
-      holders.add(fileNames[holder]);
-      if (repeated++ === 0) first = index;
+    const marks = new Uint8Array(hashes.length);
+    const holders = [...earlier].flatMap(([member, sorted]): Holder[] => {
+      const count = markRepeats(hashes, sorted, marks);
+      const isNamed =
+        restates(file.name, member.file.name) &&
+        (file.sheet === member.file.sheet || member.label === member.file.name);
+      const isRestated = sorted.length > 0 && (isNamed || 2 * count >= sorted.length);
+      return count > 0 || isRestated ? [{ member, count, isRestated }] : [];
+    });
+    if (holders.length === 0 || hashes.length === 0 || isChance(later, holders, marks, shared)) {
+      earlier.set(later, hashes.sort());
+      return [];
     }
-    earlier.push(hashes.sort());
-    if (repeated === 0) return [];
-    const row = fileRowOf(table, first);
-    const message = `${fileNames[file]} has ${counted(repeated, "row")} already in ${[...holders].join(" or ")}, the first in row ${row}. Both copies are loaded, so sums count them twice.`;
-    return [{ code: "rows-overlap", message, file: fileNames[file], row }];
+
+    const repeated = holders.reduce((sum, { count }) => sum + count, 0);
+    const row = repeated > 0 ? fileRowOf(table, marks.indexOf(1)) : undefined;
+    const names = listSome(holders.map(({ member }) => member.label));
+    const fact = row
+      ? `${label} has ${counted(repeated, "row")} already in ${names}, the first in row ${row}.`
+      : `By its name, ${label} is another version of the rows already in ${names}.`;
+    const notice = (code: string, message: string): Notice[] => [{ code, message, file: label, ...(row && { row }) }];
+    const answer = later.ask(doubtOf(later, holders, fact, row));
+    if (answer === "keep") {
+      earlier.set(later, hashes.sort());
+      return row ? notice("rows-overlap", `${fact} Both copies are loaded.`) : [];
+    }
+
+    const replaced = answer === "replace" ? holders.filter(({ isRestated }) => isRestated) : [];
+    for (const { member } of replaced) {
+      leaveOut(member.table, "repeated");
+      earlier.delete(member);
+    }
+    // What it repeats of the files that stay must not count twice either.
+    marks.fill(0);
+    for (const sorted of earlier.values()) markRepeats(hashes, sorted, marks);
+    leaveOut(table, "repeated", (index) => marks[index] === 1);
+    earlier.set(later, hashes.filter((_, index) => !marks[index]).sort());
+    const gone = listSome(replaced.map(({ member }) => member.label));
+    return notice("repeated-left-out", gone ? `${label} is read in place of ${gone}.` : `${fact} They are left out.`);
   });
 }

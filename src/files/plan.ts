@@ -1,28 +1,30 @@
 import { counted } from "../model/counted.ts";
+import { fileLabels } from "../model/file-names.ts";
 import { sha256Of } from "../model/hash.ts";
+import { originColumns } from "../model/origin-columns.ts";
 import { openQuestions, withAnswer } from "../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
-import { Refusal } from "../model/refusal.ts";
-import { foldName } from "../sql/names.ts";
 import { Asking, type Ask } from "./asking.ts";
-import { columnNotices, spellingNotices } from "./differences.ts";
-import { driftNotices } from "./drift.ts";
+import { columnNotices, withSpellingsAsked } from "./differences.ts";
+import { askIfEmptied, driftNotices } from "./drift.ts";
 import { effectsOf, summarise } from "./effects.ts";
 import { rangeNotices, Ranges } from "./inherited-range.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
 import { matchColumns, type Match } from "./match-columns.ts";
 import { asMeant } from "./meaning/meant.ts";
 import { withSides } from "./meaning/sides.ts";
+import { asksOf, checkOriginNames, periodNotices, type Member } from "./members.ts";
 import type { FileGrid } from "./open-file.ts";
-import { overlapNotices } from "./overlap.ts";
+import { settleOverlaps } from "./overlap.ts";
 import type { FileToRead, SourcePlan } from "./reading.ts";
+import { settleRenames } from "./renamed.ts";
 import { decidingBy } from "./reshape/chosen-rows.ts";
 import { knownHeaders, reshape, reshapingOf } from "./reshape/reshape.ts";
 import { Scratch } from "./scratch.ts";
+import { settleSummarySheets } from "./summary-sheets.ts";
 import { tableNotices } from "./table/account.ts";
 import { accountOf } from "./table/left-out.ts";
 import { cellsOf, findTable, type Table } from "./table/table.ts";
-import { TEXT } from "./typing/column-type.ts";
 import { decideColumn, type Decision } from "./typing/decide.ts";
 import type { Part } from "./typing/part.ts";
 import { profileColumn } from "./typing/profile.ts";
@@ -56,7 +58,13 @@ function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Range
   return reshape(ranges.narrow(table, file), recipe, ask);
 }
 
-function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean, ask: Ask): Map<number, Part> {
+/** The headers that the recipe finds in a file, without typing it. */
+export function headersIn(parsed: ParsedFile, recipe: Recipe): string[] {
+  const ranges = new Ranges([parsed], recipe, knownHeaders(recipe));
+  return tableOf(parsed, recipe, ranges, new Asking(recipe).about(parsed.file)).columns.map(({ header }) => header);
+}
+
+function partsOf({ text }: ParsedFile, { file, label, table, ask }: Member, allText: boolean): Map<number, Part> {
   const scratch = new Scratch();
   const neighbours = table.columns.map((column) => {
     scratch.reset();
@@ -64,13 +72,18 @@ function partsOf({ file, text }: ParsedFile, table: Table, allText: boolean, ask
       ? undefined
       : profileColumn(table.grid, cellsOf(table, column, 0, table.rows.length, scratch.allocate));
   });
-  const shared = { file: file.name, table, delimiter: text?.delimiter, neighbours, ask, recorded: file.recorded };
+  const shared = { file: label, table, delimiter: text?.delimiter, neighbours, ask, recorded: file.recorded };
   return new Map(
     table.columns.map((column, index) => [column.position, { ...shared, column, profile: neighbours[index] }]),
   );
 }
 
-function describeFile(parsed: ParsedFile, table: Table, index: number, matches: Match[]): [SourceFile, Notice[]] {
+function describeFile(
+  parsed: ParsedFile,
+  { table, label }: Member,
+  index: number,
+  matches: Match[],
+): [SourceFile, Notice[]] {
   const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange, answers, trimmedFrom } =
     parsed.file;
   const columns = matches.map(({ inFiles }) => inFiles[index]?.position ?? null);
@@ -91,7 +104,7 @@ function describeFile(parsed: ParsedFile, table: Table, index: number, matches: 
     ...(answers && { answers }),
     ...(parsed.file.recorded && { recorded: true as const }),
   };
-  const notices = [...parsed.notices, ...tableNotices(asFound, nameOf)].map((notice) => ({ ...notice, file: name }));
+  const notices = [...parsed.notices, ...tableNotices(asFound, nameOf)].map((notice) => ({ ...notice, file: label }));
   return [{ name, sha256, size, importedAt, sheet, ...found }, notices];
 }
 
@@ -99,11 +112,8 @@ function describeFile(parsed: ParsedFile, table: Table, index: number, matches: 
 const RULES = 2;
 
 /** Of just what determines the rows: not of when a file came, nor of its name unless that is a column. */
-function versionOf(
-  files: SourceFile[],
-  decisions: Decision[],
-  { overrides, fileNameColumn, answers }: Recipe,
-): Promise<string> {
+function versionOf(files: SourceFile[], decisions: Decision[], recipe: Recipe): Promise<string> {
+  const { overrides, answers } = recipe;
   const determinants = [
     RULES,
     [answers, files.map((file) => file.answers)],
@@ -121,63 +131,68 @@ function versionOf(
     decisions.map(({ column, parts }) => [column.name, column.type, parts.map(({ way }) => way)]),
     [overrides.range?.firstRow, overrides.range?.lastRow, overrides.allText === true],
     decisions.map(({ trims, parts }) => [trims, parts.map(({ conventions }) => conventions)]),
-    fileNameColumn === undefined ? null : [fileNameColumn, files.map(({ name }) => name)],
+    originColumns(recipe).map(({ field, name, textFor }) => [field, name, textFor && files.map(textFor)]),
   ];
   return sha256Of(new TextEncoder().encode(JSON.stringify(determinants)));
-}
-
-function fileNameColumns({ columns, fileNameColumn }: Recipe): string[] {
-  if (fileNameColumn === undefined) return [];
-  if (columns.some(({ name }) => foldName(name) === foldName(fileNameColumn))) {
-    throw new Refusal("name-taken", `There is already a column called ${fileNameColumn}. Choose another name.`);
-  }
-  return [fileNameColumn];
 }
 
 /** Finds each file's table, lines their columns up with the recipe's, and types each column over all the files. */
 async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
   const asking = new Asking(recipe);
-  const asks = parsed.map(({ file }) => asking.about(file));
-  const fileNames = parsed.map(({ file }) => file.name);
+  const toRead = parsed.map(({ file }) => file);
+  const [asks, fileNames] = [asksOf(toRead, asking), fileLabels(toRead)];
   const ranges = new Ranges(parsed, recipe, knownHeaders(recipe));
   const find = (file: ParsedFile, ask: Ask): Table => tableOf(file, recipe, ranges, ask);
   const stored = withSides(parsed, recipe, asks, find).map((each, index) => find(each, asks[index]));
-  const extraNames = fileNameColumns(recipe);
-  const matches = matchColumns(recipe.columns, stored, extraNames);
+  const membersOf = (found: Table[]): Member[] =>
+    toRead.map((file, at) => ({ file, label: fileNames[at], table: found[at], ask: asks[at] }));
+  checkOriginNames(recipe);
+  const origins = originColumns(recipe);
+  const matches = matchColumns(
+    recipe.columns,
+    stored,
+    origins.map(({ name }) => name),
+  );
+  settleRenames(matches, membersOf(stored), recipe);
   const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
   const tables = asMeant(stored, present, parsed, asks);
-  const rowCount = tables.reduce((sum, { rows }) => sum + rows.length, 0);
-  if (rowCount * present.length > MAX_TABLE_CELLS) {
-    const size = `${counted(rowCount, "row")} of ${counted(present.length, "column")}`;
+  const members = membersOf(tables);
+  members.forEach(askIfEmptied);
+  const countRows = (): number => tables.reduce((sum, { rows }) => sum + rows.length, 0);
+  if (countRows() * present.length > MAX_TABLE_CELLS) {
+    const size = `${counted(countRows(), "row")} of ${counted(present.length, "column")}`;
     throw tooLarge(fileNames.join(" with "), `it makes ${size}, and the limit is ${counted(MAX_TABLE_CELLS, "cell")}`);
   }
 
-  const parts = parsed.map((each, index) =>
-    partsOf(each, tables[index], recipe.overrides.allText === true, asks[index]),
-  );
+  const parts = parsed.map((each, index) => partsOf(each, members[index], recipe.overrides.allText === true));
   const decisions = present.map(({ column, inFiles }) =>
     decideColumn(
       column,
-      parts.flatMap((byPosition, index) => byPosition.get(inFiles[index]?.position ?? 0) ?? []),
+      withSpellingsAsked(
+        column,
+        parts.flatMap((byPosition, index) => byPosition.get(inFiles[index]?.position ?? 0) ?? []),
+        recipe.overrides,
+      ),
       recipe.overrides,
     ),
   );
-  const described = parsed.map((each, index) => describeFile(each, tables[index], index, present));
+  const shared = decisions.filter((_, at) => tables.every((_, file) => present[at].inFiles[file]));
+  const repeats = [...settleSummarySheets(members, shared), ...settleOverlaps(members, shared)];
+  const described = parsed.map((each, index) => describeFile(each, members[index], index, present));
   const files = described.map(([file]) => file);
   const columns = decisions.map(({ column }) => column);
-  const shared = decisions.filter((_, at) => tables.every((_, file) => present[at].inFiles[file]));
   const notices = [
-    ...files.flatMap((file, index) => driftNotices(file, columns, index > 0)),
-    ...overlapNotices(tables, shared, fileNames),
+    ...files.flatMap((_, index) => driftNotices(files, index, columns)),
+    ...repeats,
     ...present.flatMap((match) => columnNotices(match, fileNames)),
-    ...decisions.flatMap(spellingNotices),
+    ...members.flatMap((member) => periodNotices(member, recipe)),
     ...files.flatMap((file) => rangeNotices(file, recipe.overrides)),
     ...described.flatMap(([, ofFile]) => ofFile),
     ...decisions.flatMap((decision) => decision.notices),
   ];
   const version = await versionOf(files, decisions, recipe);
-  const typed = [...columns, ...extraNames.map((name) => ({ name, type: TEXT }))];
-  const table = { version, columns: typed.map(({ name, type }) => ({ name, type })), rowCount };
+  const typed = [...columns, ...origins];
+  const table = { version, columns: typed.map(({ name, type }) => ({ name, type })), rowCount: countRows() };
   return {
     plan: {
       files,

@@ -5,7 +5,7 @@ import type { Value } from "../model/table.ts";
 import { batchesOf } from "./batches.ts";
 import { tooLarge } from "./limits.ts";
 import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./open-file.ts";
-import { planSource, type ParsedFile } from "./plan.ts";
+import { headersIn, planSource, type ParsedFile } from "./plan.ts";
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
@@ -69,6 +69,17 @@ class LocalReading implements Reading {
       this.#batches = batchesOf(planned);
       this.#onProgress(1);
       return planned.plan;
+    });
+  }
+
+  headers(file: FileToRead, recipe: Recipe): Promise<string[] | null> {
+    return withinMemory(file.name, async () => {
+      try {
+        return headersIn({ file, ...(await this.#parse([file], 0, recipe)) }, recipe);
+      } catch (error) {
+        if (error instanceof Refusal && error.code === "empty-file" && file.sheet !== null) return null;
+        throw error;
+      }
     });
   }
 

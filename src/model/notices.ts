@@ -9,6 +9,11 @@ const ROUTINE = new Set([
   "outside-range-left-out",
   "chosen-left-out",
   "range-extended",
+  "repeated-left-out",
+  "type-widened",
+  "column-mapped",
+  "sheet-followed",
+  "sheet-stacked",
 ]);
 
 /** A routine notice is part of the account of a file. It puts no mark on its source, and no count on a report. */

@@ -71,6 +71,12 @@ export const RecipeSchema = v.object({
   besideRange: v.optional(v.array(v.string())),
   /** The name of a last column, after `columns`, that holds the name of each row's file. */
   fileNameColumn: v.optional(v.string()),
+  /** The same for each row's sheet. With it, the source stacks all the sheets of its layout. */
+  sheetColumn: v.optional(v.string()),
+  /** The same for the period in the name of each row's sheet or file. */
+  periodColumn: v.optional(v.string()),
+  /** The same for each row's number in its file. */
+  rowNumberColumn: v.optional(v.string()),
   /** The answers that are rules for every file. */
   answers: v.optional(AnswersSchema),
 });
@@ -96,6 +102,7 @@ export const LeftOutReasonSchema = v.picklist([
   "repeated-header",
   "outside-range",
   "chosen",
+  "repeated",
 ]);
 export type LeftOutReason = v.InferOutput<typeof LeftOutReasonSchema>;
 
@@ -120,6 +127,8 @@ export const DriftSchema = v.variant("code", [
   v.object({ code: v.picklist(["column-added", "column-gone"]), key: v.string(), name: v.string() }),
   v.object({ code: v.literal("type-changed"), key: v.string(), from: v.string(), to: v.string() }),
   v.object({ code: v.literal("sheet-changed"), from: v.string(), to: v.string() }),
+  v.object({ code: v.picklist(["sheet-added", "sheet-gone"]), name: v.string() }),
+  v.object({ code: v.literal("rows-gone") }),
 ]);
 export type Drift = v.InferOutput<typeof DriftSchema>;
 

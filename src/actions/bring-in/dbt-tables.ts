@@ -1,9 +1,9 @@
 import type { DbtProject, DbtTable } from "../../exchange/dbt/in/project.ts";
 import type { SourcePlan } from "../../files/reading.ts";
-import { newRecipe, type Overrides, type RecipeColumn } from "../../model/recipe.ts";
+import { newRecipe, type Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { foldName } from "../../sql/names.ts";
 import type { Session, TaskControl } from "../session.ts";
+import { planAsDeclared } from "../sources/declared-types.ts";
 import { fileToRead, withReading } from "../sources/reader.ts";
 
 export interface ProjectData {
@@ -20,15 +20,6 @@ function overridesFor({ path, delimiter = "," }: NonNullable<DbtTable["file"]>):
   return { range: { firstRow: 1, firstColumn: 1 }, headerRows: 1, keepAllRows: true, delimiter, decimalMark: "." };
 }
 
-/** A column that has its declared type already is left alone, so that a Parquet file's values stay as they are. */
-function withDeclaredTypes(columns: RecipeColumn[], table: DbtTable): RecipeColumn[] {
-  const declared = new Map(table.columns.map(({ name, type }) => [foldName(name), type]));
-  return columns.map((column) => {
-    const type = declared.get(foldName(column.name));
-    return type === undefined || (type === column.type && !column.undecided) ? column : { ...column, chosen: { type } };
-  });
-}
-
 async function readTable(session: Session, table: DbtTable, data: ProjectData, signal: AbortSignal): Promise<void> {
   const { file } = table;
   if (!file) return;
@@ -37,21 +28,9 @@ async function readTable(session: Session, table: DbtTable, data: ProjectData, s
   await withReading(session, { signal }, async ({ reading }) => {
     const snapshot = await reading.snapshot(named, file.path);
     const files = [fileToRead(session, named, snapshot, null)];
-    const found = await reading.plan(files, newRecipe(null, overridesFor(file)));
-    const planWith = async (columns: RecipeColumn[]): Promise<SourcePlan> =>
-      columns.some(({ chosen }) => chosen) ? reading.plan(files, { ...found.recipe, columns }) : found;
-
-    const typed = withDeclaredTypes(found.recipe.columns, table);
-    let plan = await planWith(typed);
-    // A declared type must not turn a value into NULL.
-    const misfits = new Set(plan.notices.filter(({ code }) => code === "type-misfit").map(({ column }) => column));
-    if (misfits.size > 0) {
-      plan = await planWith(typed.map((column, at) => (misfits.has(column.name) ? found.recipe.columns[at] : column)));
-      for (const { name, chosen } of typed.filter((column) => misfits.has(column.name))) {
-        const cause = `${name} in ${file.path} has values that its declared type, ${chosen?.type}, cannot hold`;
-        data.remarks.push(`${cause}, so its type was taken from its values.`);
-      }
-    }
+    const recipe = newRecipe(null, overridesFor(file));
+    const { plan, remarks } = await planAsDeclared(reading, files, recipe, table.columns, file.path);
+    data.remarks.push(...remarks);
     data.plans.set(table.name, plan);
     data.originals.set(snapshot.sha256, snapshot.blob);
   });

@@ -6,7 +6,7 @@ import { newRecipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source, Workspace } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
-import { checkUnfamiliar } from "./likeness.ts";
+import { checkUnfamiliar, checkUnstackable } from "./likeness.ts";
 import { importedOf, loadPlanned, type Imported } from "./load.ts";
 import { fileToRead, importing } from "./reader.ts";
 import { nameFromFile, tidyName } from "./source-name.ts";
@@ -20,7 +20,7 @@ export interface ImportOptions {
   name?: string;
   /** Find the table as usual, and leave every column as the text that the file holds. */
   allText?: boolean;
-  /** Refuse, with `LooksFamiliar`, a file that may be the next one of a source. */
+  /** Refuse, with `LooksFamiliar`, a file that may be the next one of a source, or with `LooksStackable`. */
   unlessFamiliar?: boolean;
 }
 
@@ -29,7 +29,7 @@ function sheetsToRead({ sheets }: Snapshot, chosen: string | undefined): (string
   return chosen === undefined ? sheets.filter(({ hidden }) => !hidden).map(({ name }) => name) : [chosen];
 }
 
-function nothingToRead(fileName: string, { sheets }: Snapshot): Refusal {
+export function nothingToRead(fileName: string, { sheets }: Snapshot): Refusal {
   const hidden = (sheets ?? []).filter((sheet) => sheet.hidden).map(({ name }) => name);
   const wayOut =
     hidden.length > 0
@@ -85,6 +85,11 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
     }
     if (plans.length === 0) throw nothingToRead(file.name, snapshot);
     if (options.unlessFamiliar) checkAll();
+    if (options.unlessFamiliar)
+      checkUnstackable(
+        file,
+        plans.map(({ recipe }) => recipe),
+      );
     if (job.signal.aborted) throw cancellation();
 
     const nodes = nameSources(session.workspace, plans, file.name, options, snapshot.sheets?.length ?? 0);

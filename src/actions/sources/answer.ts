@@ -1,8 +1,10 @@
+import { restatedId } from "../../files/overlap.ts";
+import { fileLabels } from "../../model/file-names.ts";
 import { choiceText, questionKey, withAnswer } from "../../model/question.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
-import { reread } from "./source-files.ts";
+import { reread, withOnly } from "./source-files.ts";
 
 /** Reads the source again by one of a question's choices, as one edit. The choice is given by its value or its words. */
 export function answerQuestion(session: Session, id: NodeId, key: string, wanted: string): Promise<void> {
@@ -14,6 +16,9 @@ export function answerQuestion(session: Session, id: NodeId, key: string, wanted
       const choices = question.choices.map(({ label }) => `“${label}”`).join(", ");
       throw new Refusal("unknown-choice", `“${wanted}” is not one of the choices, which are ${choices}.`);
     }
-    return withAnswer(source, question, choice.value);
+    const answered = withAnswer(source, question, choice.value);
+    const labels = fileLabels(source.files);
+    const stays = (_: unknown, at: number): boolean => question.id !== restatedId([labels[at]]);
+    return choice.value === "replace" ? withOnly(answered, answered.files.filter(stays)) : answered;
   });
 }

@@ -2,6 +2,8 @@ import { firstChangedValue } from "../../engine/changed-rows.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import { familyOf, TEXT } from "../../files/typing/column-type.ts";
 import { counted } from "../../model/counted.ts";
+import { fileLabels } from "../../model/file-names.ts";
+import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
 import { openTable } from "../open-table.ts";
@@ -10,11 +12,16 @@ import type { Session } from "../session.ts";
 const CODE = "changes-earlier-rows";
 const WHY_TEXT = /^(mixed-values|mixed-currencies|too-many-digits|ambiguous-\w+)$/;
 
+/** Which of its rows are loaded rests on the other files, by the person's answer. */
+function sharesRows({ account }: SourceFile): boolean {
+  return account?.leftOut.some(({ reason }) => reason === "repeated") === true;
+}
+
 /** Refuses a plan in which the files that the source keeps lose rows, or a column of theirs loses its type. */
 export function checkEarlierFiles(source: Source, plan: SourcePlan, fileName: string): void {
   for (const kept of plan.files) {
-    const before = source.files.find(({ sha256 }) => sha256 === kept.sha256);
-    if (!before || before.rowCount === kept.rowCount) continue;
+    const before = source.files.find(({ sha256, sheet }) => sha256 === kept.sha256 && sheet === kept.sheet);
+    if (!before || before.rowCount === kept.rowCount || [before, kept].some(sharesRows)) continue;
     const change = `${kept.name} would give ${counted(kept.rowCount, "row")} in place of ${before.rowCount}`;
     throw new Refusal(CODE, `With ${fileName}, ${change}. Add ${fileName} as a source of its own.`);
   }
@@ -47,7 +54,7 @@ export async function checkEarlierValues(
     .map(({ name }) => name);
   const changed = await firstChangedValue(session.host.engine, before, after, names, signal);
   if (!changed) return;
-  const place = `${changed.column} in row ${changed.row} of ${source.files[changed.file].name}`;
+  const place = `${changed.column} in row ${changed.row} of ${fileLabels(source.files)[changed.file]}`;
   throw new Refusal(
     CODE,
     `With ${fileName}, ${place} would read ${changed.is ?? "NULL"} in place of ${changed.was ?? "NULL"}. First choose how the column is written in the import settings.`,

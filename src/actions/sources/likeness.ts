@@ -1,33 +1,17 @@
 import { headersOf } from "../../files/match-columns.ts";
+import { headerKey } from "../../files/table/region.ts";
+import { lastingName } from "../../model/file-names.ts";
 import type { Recipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { isWaiting, nodesOfKind, type NodeId, type Source, type Workspace } from "../../model/workspace.ts";
+import { areLikeSheets } from "./layouts.ts";
 import { PastedRange } from "./pasted-range.ts";
 
-const MONTHS =
-  "jan(uary|uar|vier)?|feb(ruary|ruar|rero)?|fevrier|mar(ch|z|s|zo)?|a[pvb]r(il)?|ma[yi]|mayo|jun[ei]?|junio|juin|" +
-  "jul[yi]?|julio|juillet|aug(ust)?|aout|agosto|sept?(ember|embre|iembre)?|o[ck]t(ober|obre|ubre)?|" +
-  "nov(ember|embre|iembre)?|de[cz](ember|embre)?|diciembre|enero";
-const VERSION_WORDS = "v|ver|version|rev|revised|restated|corrected|updated?|final|draft|copy|of|new|old|latest";
-const PERIOD_WORDS = "q|h|fy|w|wk|week|p|t|z|st|nd|rd|th";
-const PASSING_WORD = new RegExp(`^(${MONTHS}|${VERSION_WORDS}|${PERIOD_WORDS})$`);
 /** The share of the two tables' headers that must be the same. */
 const LIKE_HEADERS = 0.7;
 
-/** What stays of a file's name from month to month: "Orders_2026-07 v2 (1).xlsx" gives "orders". */
-export function lastingName(fileName: string): string {
-  const words = fileName
-    .replace(/\.[a-z][a-z0-9]{0,7}$/i, "")
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
-    .toLowerCase()
-    .match(/\p{L}+/gu);
-  return (words ?? []).filter((word) => !PASSING_WORD.test(word)).join("");
-}
-
-function hasLikeHeaders({ recipe }: Source, other: Recipe): boolean {
-  const headers = new Set(other.columns.flatMap(headersOf));
+function hasLikeHeaders({ recipe }: Source, other: string[]): boolean {
+  const headers = new Set(other.filter(Boolean).map(headerKey));
   const named = recipe.columns.map(headersOf).filter((each) => each.length > 0);
   const shared = named.filter((each) => each.some((header) => headers.has(header))).length;
   return shared >= 2 && shared >= LIKE_HEADERS * Math.max(named.length, headers.size);
@@ -43,16 +27,40 @@ export class LooksFamiliar extends Refusal {
   }
 }
 
-/** Refuses a file that is like a source's by its name, or by the headers in `recipes`, which are read from it. */
-export function checkUnfamiliar(workspace: Workspace, file: File, recipes: Recipe[]): void {
+/** The sources that a file is like, by its name or by the headers of one of its tables, the likeliest first. */
+export function sourcesLike(workspace: Workspace, file: File, tables: string[][]): Source[] {
   const name = file instanceof PastedRange ? "" : lastingName(file.name);
   const likeness = (source: Source): number =>
-    (recipes.some((recipe) => hasLikeHeaders(source, recipe)) ? 2 : 0) +
+    (tables.some((headers) => hasLikeHeaders(source, headers)) ? 2 : 0) +
     (name !== "" && (isWaiting(source) ? [source] : source.files).some((each) => lastingName(each.name) === name)
       ? 1
       : 0);
-  const alike = nodesOfKind(workspace, "source")
+  return nodesOfKind(workspace, "source")
     .filter((source) => likeness(source) > 0)
     .sort((a, b) => likeness(b) - likeness(a));
+}
+
+const headersIn = ({ columns }: Recipe): string[] => columns.map(({ header }) => header);
+
+/** Refuses a file that is like a source's. `recipes` are read from it. */
+export function checkUnfamiliar(workspace: Workspace, file: File, recipes: Recipe[]): void {
+  const alike = sourcesLike(workspace, file, recipes.map(headersIn));
   if (alike.length > 0) throw new LooksFamiliar(file, alike);
+}
+
+/** A workbook was not added, since these of its sheets have one layout, and may be wanted as one source. */
+export class LooksStackable extends Refusal {
+  readonly sheets: string[];
+
+  constructor(file: File, sheets: string[]) {
+    super("looks-stackable", `${file.name} has several sheets of one layout.`);
+    this.sheets = sheets;
+  }
+}
+
+export function checkUnstackable(file: File, recipes: Recipe[]): void {
+  const hasLike = (recipe: Recipe): boolean =>
+    recipes.some((other) => other.sheet !== recipe.sheet && areLikeSheets(headersIn(recipe), headersIn(other)));
+  const sheets = new Set(recipes.filter(hasLike).flatMap(({ sheet }) => sheet ?? []));
+  if (sheets.size > 0) throw new LooksStackable(file, [...sheets]);
 }

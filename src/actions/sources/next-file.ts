@@ -1,44 +1,28 @@
-import { driftBetween, driftNotices } from "../../files/drift.ts";
-import type { FileToRead, Snapshot, SourcePlan } from "../../files/reading.ts";
+import { driftBetween, driftNotices, NO_ROWS } from "../../files/drift.ts";
+import type { FileToRead, Reading, Snapshot, SourcePlan } from "../../files/reading.ts";
+import { listSome } from "../../model/listed.ts";
+import { openQuestions } from "../../model/question.ts";
 import { newRecipe, type Recipe, type SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { checkSource } from "../checks/run-checks.ts";
 import type { Session } from "../session.ts";
-import { columnsInUse } from "./column-readers.ts";
+import { planAsDeclared } from "./declared-types.ts";
 import { checkEarlierFiles, checkEarlierValues } from "./earlier-rows.ts";
 import { importedOf, loadPlanned, type Imported } from "./load.ts";
+import { checkColumns, type Arrival } from "./next-columns.ts";
+import { nextSheets } from "./next-sheets.ts";
 import { fileToRead, importing, storedFiles } from "./reader.ts";
-import { columnsLost, MissingColumns } from "./readers-check.ts";
-import { tidyName } from "./source-name.ts";
 
 export interface NextFileOptions {
   /** For a column of the source, by name, the header that it has in this file. The recipe keeps it. */
   mappings?: ReadonlyMap<string, string>;
+  /** The sheet to read, where the person has picked it. */
+  sheets?: ReadonlyMap<File, string>;
 }
 
-/** The present files that stay before the new one, and after it. */
-export type Placement = (files: SourceFile[]) => { before: SourceFile[]; after: SourceFile[] };
-
-/** The recipe's sheet or, since a sheet is often named for its month, the only one on show. */
-function sheetFor({ name, recipe, files }: Source, fileName: string, { sheets }: Snapshot): string | null {
-  if (!sheets) return null;
-  const visible = sheets.filter(({ hidden }) => !hidden);
-  const sheet =
-    sheets.find((each) => each.name.trim().toLowerCase() === recipe.sheet?.trim().toLowerCase()) ??
-    (visible.length === 1 ? visible[0] : undefined) ??
-    (files.length === 0 ? visible.find((each) => tidyName(each.name) === tidyName(name)) : undefined);
-  if (sheet) return sheet.name;
-  const cause =
-    recipe.sheet === null
-      ? `has several sheets, and ${name} reads ${files.length > 0 ? "a file with none" : "only one"}`
-      : `has no sheet named ${recipe.sheet}, which ${name} reads`;
-  const names = sheets.map((each) => each.name).join(", ");
-  throw new Refusal(
-    "unknown-sheet",
-    `${fileName} ${cause}. Its sheets are ${names}. Rename the right one, or save it as a file of its own.`,
-  );
-}
+/** The source's files that a new one takes the place of. With none, it follows them all. */
+export type Placement = (files: SourceFile[], file: File) => SourceFile[];
 
 function withMappings(recipe: Recipe, mappings: NextFileOptions["mappings"]): Recipe {
   const columns = recipe.columns.map((column) => {
@@ -48,68 +32,120 @@ function withMappings(recipe: Recipe, mappings: NextFileOptions["mappings"]): Re
   return { ...recipe, columns };
 }
 
-/** A column that only the new file lacks would be NULL in its rows, and drop out of every sum unseen. */
-async function checkColumns(session: Session, source: Source, plan: SourcePlan, place: number): Promise<void> {
-  const file = plan.files[place];
-  const known = new Set(source.recipe.columns.map(({ name }) => name));
-  // One file among several need only have what the file that it replaces had.
-  const replaced = plan.files.length === source.files.length ? source.files[place] : undefined;
-  const owed = new Set(
-    source.recipe.columns.flatMap(({ name }, at) => (replaced?.columns?.[at] === null ? [] : [name])),
-  );
-  const lacking = plan.recipe.columns.filter(({ name }, at) => owed.has(name) && !file.columns?.[at]);
-  const lost = [...columnsLost(source, plan.table), ...lacking.map(({ name }) => name)];
-  const missing = await columnsInUse(session, source, lost);
-  if (missing.length > 0) {
-    const candidates = plan.recipe.columns.flatMap(({ name, header }) => (header && !known.has(name) ? [header] : []));
-    const wayOut = candidates.length > 0 ? "Pick the column that replaces it" : "Export the file again with it";
-    throw new MissingColumns(`${file.name} has`, missing, `${wayOut}, or keep ${source.name} as it is.`, candidates);
-  }
-  if (plan.files.length > 1 && lost.length >= owed.size) {
-    const cause = `${file.name} has none of the columns of ${source.name}`;
-    throw new Refusal("no-shared-columns", `${cause}. Add it as a source of its own.`);
-  }
+export function twinOf({ files }: Source, { sha256: hash }: { sha256: string }): SourceFile | undefined {
+  return files.find(({ sha256, trimmedFrom }) => [sha256, trimmedFrom].includes(hash));
 }
 
-/** Reads a file by a source's saved recipe, and changes the source only if every check passes. */
-export function takeNextFile(
+export async function arrivalOf(
+  session: Session,
+  reading: Reading,
+  source: Source,
+  { file, snapshot, replaced, picked }: { file: File; snapshot: Snapshot; replaced: SourceFile[]; picked?: string },
+): Promise<Arrival> {
+  const twin = twinOf(source, snapshot);
+  if (twin && !replaced.includes(twin)) {
+    const alias = twin.name === file.name ? "" : `, as ${twin.name}`;
+    const cause = `${file.name} is already in ${source.name}${alias}, and its rows would count twice`;
+    throw new Refusal("already-appended", `${cause}. Check that you picked the new file.`);
+  }
+  const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
+  const toRead: FileToRead = { ...fileToRead(session, file, snapshot, null), inheritedRange };
+  const { sheets } = snapshot;
+  if (!sheets) return { entries: [toRead], replaced };
+  const { read, drift } = await nextSheets(session, reading, source, { file, toRead, sheets, replaced, picked });
+  return { entries: read.map((sheet, index) => ({ ...toRead, sheet, ...(index === 0 && { drift }) })), replaced };
+}
+
+/** The source's files as they will be: each arrival stands where the first that it replaces stood. */
+export async function lineUp(session: Session, { files }: Source, arrivals: Arrival[]): Promise<FileToRead[]> {
+  const lined: FileToRead[] = [];
+  for (const file of files) {
+    const takers = arrivals.filter(({ replaced }) => replaced.includes(file));
+    if (takers.length === 0) lined.push(...(await storedFiles(session, [file])));
+    lined.push(...takers.flatMap(({ entries, replaced }) => (replaced[0] === file ? entries : [])));
+  }
+  return [...lined, ...arrivals.flatMap(({ entries, replaced }) => (replaced.length === 0 ? entries : []))];
+}
+
+async function planFirst(reading: Reading, source: Source, files: FileToRead[]): Promise<SourcePlan> {
+  const { plan, remarks } = await planAsDeclared(reading, files, newRecipe(files[0].sheet), source.table.columns);
+  return {
+    ...plan,
+    notices: [...remarks.map((message) => ({ code: "type-not-as-declared", message })), ...plan.notices],
+  };
+}
+
+async function planNext(
+  session: Session,
+  reading: Reading,
+  source: Source,
+  arrivals: Arrival[],
+  files: FileToRead[],
+  mappings: NextFileOptions["mappings"],
+): Promise<SourcePlan> {
+  const [first] = arrivals[0].entries;
+  const recipe = { ...withMappings(source.recipe, mappings), sheet: arrivals[arrivals.length - 1].entries[0].sheet };
+  let plan = await reading.plan(files, recipe);
+  const wasEmptied = openQuestions(source).some(({ id }) => id === NO_ROWS);
+  const emptied = arrivals.filter(
+    ({ entries, replaced }) =>
+      entries.every((entry) => plan.files[files.indexOf(entry)].rowCount === 0) &&
+      replaced.some(({ rowCount }) => rowCount > 0 || wasEmptied),
+  );
+  for (const [entry] of emptied.map(({ entries }) => entries))
+    entry.drift = [...(entry.drift ?? []), { code: "rows-gone" }];
+  if (emptied.length > 0) plan = await reading.plan(files, recipe);
+
+  for (const arrival of arrivals) await checkColumns(session, reading, source, plan, arrival);
+  const place = files.indexOf(first);
+  const withDrift = (drift: SourceFile["drift"]): SourceFile[] =>
+    plan.files.with(place, { ...plan.files[place], drift });
+  const drift = driftBetween(source.recipe, plan.recipe);
+  return {
+    ...plan,
+    files: withDrift([...drift, ...(first.drift ?? [])]),
+    notices: [...driftNotices(withDrift(drift), place, plan.recipe.columns), ...plan.notices],
+  };
+}
+
+/** Reads files by a source's saved recipe, and changes the source only if every check passes. */
+export function takeNextFiles(
   session: Session,
   id: NodeId,
-  file: File,
+  next: File[],
   placement: Placement,
-  { mappings }: NextFileOptions,
+  { mappings, sheets }: NextFileOptions = {},
 ): Promise<Imported> {
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
-  return importing(session, file, async (job, snapshot) => {
+  return importing(session, next[0], async (job, first) => {
+    const { reading } = job;
     const source = present();
-    const { before, after } = placement(source.files);
-    const kept = [...before, ...after];
-    const twin = source.files.find(({ sha256, trimmedFrom }) => [sha256, trimmedFrom].includes(snapshot.sha256));
-    if (twin && kept.includes(twin)) {
-      const alias = twin.name === file.name ? "" : `, as ${twin.name}`;
-      const cause = `${file.name} is already in ${source.name}${alias}, and its rows would count twice`;
-      throw new Refusal("already-appended", `${cause}. Check that you picked the new file.`);
+    const arrivals: Arrival[] = [];
+    for (const file of next) {
+      const snapshot = file === next[0] ? first : await reading.snapshot(file, file.name);
+      const replaced = placement(source.files, file);
+      arrivals.push(await arrivalOf(session, reading, source, { file, snapshot, replaced, picked: sheets?.get(file) }));
     }
-
-    const sheet = sheetFor(source, file.name, snapshot);
-    const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
-    const arrival: FileToRead = { ...fileToRead(session, file, snapshot, sheet), inheritedRange };
-    const files = [...(await storedFiles(session, before)), arrival, ...(await storedFiles(session, after))];
+    const files = await lineUp(session, source, arrivals);
     // A source whose files were lost still has its recipe.
     const isFirst = isWaiting(source) && source.recipe.columns.length === 0;
-    const recipe = isFirst ? newRecipe(sheet) : { ...withMappings(source.recipe, mappings), sheet };
-    const plan = await job.reading.plan(files, recipe);
-    if (!isFirst) await checkColumns(session, source, plan, before.length);
-    if (kept.length > 0) checkEarlierFiles(source, plan, file.name);
-    await loadPlanned(session, job, plan.table);
-    if (!isWaiting(source) && before.length === source.files.length)
-      await checkEarlierValues(session, source, plan, file.name, job.signal);
+    const plan = isFirst
+      ? await planFirst(reading, source, files)
+      : await planNext(session, reading, source, arrivals, files, mappings);
 
-    const arrived = plan.files[before.length];
-    if (!isFirst) arrived.drift = driftBetween(source.recipe, plan.recipe);
-    plan.notices.unshift(...driftNotices(arrived, plan.recipe.columns, before.length > 0));
+    const kept = source.files.filter((file) => !arrivals.some(({ replaced }) => replaced.includes(file)));
+    const names = listSome(
+      next.map(({ name }) => name),
+      3,
+    );
+    if (kept.length > 0) checkEarlierFiles({ ...source, files: kept }, plan, names);
+    await loadPlanned(session, job, plan.table);
+    const isAllKept = source.files.every(({ rowCount }, at) => kept[at] && plan.files[at].rowCount === rowCount);
+    if (!isWaiting(source) && isAllKept) await checkEarlierValues(session, source, plan, names, job.signal);
+
     job.signal.throwIfAborted();
-    session.edit({ kind: "replace", node: { ...source, ...plan } }, new Map([[snapshot.sha256, snapshot.blob]]));
+    const blobs = new Map(arrivals.map(({ entries: [{ sha256, blob }] }) => [sha256, blob]));
+    session.edit({ kind: "replace", node: { ...source, ...plan } }, blobs);
     const imported = importedOf(present());
     await checkSource(session, id, job);
     return imported;

@@ -3,6 +3,7 @@ import { headersOf } from "../../files/match-columns.ts";
 import { familyOf, TEXT } from "../../files/typing/column-type.ts";
 import { AS_NULL, misfitQuestionId } from "../../files/typing/misfits.ts";
 import { checkName } from "../../model/naming.ts";
+import { originColumns } from "../../model/origin-columns.ts";
 import type { Answers } from "../../model/question.ts";
 import type { Overrides, Recipe, RecipeColumn, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -115,9 +116,9 @@ export function withSavedTypes(saved: Recipe, { files, recipe }: SourcePlan): Pr
   return { files, recipe: { ...recipe, columns } };
 }
 
-function checkColumnNames({ columns, fileNameColumn }: Recipe): void {
-  const taken = new Set(fileNameColumn === undefined ? [] : [foldName(fileNameColumn)]);
-  for (const { name } of columns) {
+function checkColumnNames(recipe: Recipe): void {
+  const taken = new Set(originColumns(recipe).map(({ name }) => foldName(name)));
+  for (const { name } of recipe.columns) {
     if (taken.has(foldName(name))) throw new Refusal("name-taken", `Two columns are called ${name}. Rename one.`);
     taken.add(foldName(name));
   }

@@ -1,4 +1,6 @@
 import { freeName } from "../../model/naming.ts";
+import { ORIGINS, type OriginField } from "../../model/origin-columns.ts";
+import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Source } from "../../model/workspace.ts";
 import { checkSource } from "../checks/run-checks.ts";
@@ -24,7 +26,13 @@ export async function reread(session: Session, id: NodeId, change: (source: Sour
   );
 }
 
-/** Takes one file's rows out of a source, and with them the columns that no other file has. */
+/** The source with just these of its files, and the columns that they have. */
+export function withOnly(source: Source, files: SourceFile[]): Source {
+  const columns = source.recipe.columns.filter((_, at) => files.some((file) => file.columns?.[at] !== null));
+  return { ...source, files, recipe: { ...source.recipe, columns, sheet: files[files.length - 1].sheet } };
+}
+
+/** Takes the rows of one file, with all its sheets, out of a source. */
 export function removeFile(session: Session, id: NodeId, sha256: string): Promise<void> {
   return reread(session, id, (source) => {
     const files = source.files.filter((file) => file.sha256 !== sha256);
@@ -34,16 +42,16 @@ export function removeFile(session: Session, id: NodeId, sha256: string): Promis
     if (files.length === 0) {
       throw new Refusal("last-file", `${source.name} has no other file. Replace this one, or delete the source.`);
     }
-    return { ...source, files, recipe: { ...source.recipe, sheet: files[files.length - 1].sheet } };
+    return withOnly(source, files);
   });
 }
 
-/** Adds a last column that holds the name of each row's file, or takes it away. */
-export function setFileNameColumn(session: Session, id: NodeId, isWanted: boolean): Promise<void> {
+/** Adds a column that says where each row came from, or takes it away. */
+export function setOriginColumn(session: Session, id: NodeId, field: OriginField, isWanted: boolean): Promise<void> {
   return reread(session, id, (source) => {
-    const { fileNameColumn, ...recipe } = source.recipe;
-    const taken = recipe.columns.map(({ name }) => name);
-    const name = fileNameColumn ?? freeName(taken, "file_name");
-    return { ...source, recipe: isWanted ? { ...recipe, fileNameColumn: name } : recipe };
+    const { [field]: present, ...recipe } = source.recipe;
+    const taken = source.table.columns.map(({ name }) => name);
+    const name = present ?? freeName(taken, ORIGINS[field].usualName);
+    return { ...source, recipe: isWanted ? { ...recipe, [field]: name } : recipe };
   });
 }

@@ -1,3 +1,5 @@
+import { lastingWords } from "../../model/file-names.ts";
+import { wordsOf } from "../../model/period.ts";
 import { quoteIfNeeded } from "../../sql/names.ts";
 
 const LONGEST = 60;
@@ -19,4 +21,13 @@ export function tidyName(text: string): string {
 
 export function nameFromFile(fileName: string): string {
   return tidyName(fileName.replace(/(?<=.)\.[a-z][a-z0-9]{0,7}$/i, ""));
+}
+
+/** What the names share: "Sales 2026-01.csv" and "Sales 2026-02.csv" give sales. */
+export function nameFromFiles(fileNames: string[]): string {
+  if (fileNames.length === 1) return nameFromFile(fileNames[0]);
+  const [shared] = [lastingWords, wordsOf]
+    .map((split) => fileNames.map(split).reduce((kept, words) => kept.filter((word) => words.includes(word))))
+    .filter((words) => words.length > 0);
+  return tidyName(shared?.join(" ") ?? "combined");
 }

@@ -36,10 +36,12 @@ export interface Whence {
   // Sources
   /** One source for a text file, and one for each visible sheet that holds anything. */
   addFile(file: File, options?: ImportOptions): Promise<Imported[]>;
-  /** Reads the file by the source's saved recipe, in place of its present files. */
-  replaceFile(source: string, file: File): Promise<Imported>;
-  /** Reads the file by the source's saved recipe, after its present files. */
-  appendFile(source: string, file: File): Promise<Imported>;
+  /** Files of one layout become one source, in the order of their names. Others get their own. */
+  addFiles(files: File[]): Promise<Imported[]>;
+  /** Reads the file by the source's saved recipe, in place of its present files, or of the one named in `only`. */
+  replaceFile(source: string, file: File, options?: { only?: string; sheet?: string }): Promise<Imported>;
+  /** Reads the file by the source's saved recipe, after its present files. `sheet` says which, where several fit. */
+  appendFile(source: string, file: File, options?: { sheet?: string }): Promise<Imported>;
   /** What must be settled before the source's rows can be relied on. Until then it is "blocked". */
   questions(source: string): Promise<{ id: string; message: string; choices: string[] }[]>;
   /** `choice` is one of the question's `choices`. The recipe keeps it for later files. */
@@ -116,6 +118,8 @@ export interface ImportOptions {
   name?: string;
   /** Find the table as usual, and leave every column as the text that the file holds. */
   allText?: boolean;
+  /** Read all the sheets of one layout as one source, with a `sheet` column. */
+  stack?: boolean;
 }
 
 export interface Imported {

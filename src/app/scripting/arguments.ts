@@ -19,6 +19,11 @@ export function file(value: unknown): File {
   throw new Refusal("bad-argument", 'Pass a File, as in new File([bytes], "orders.csv").');
 }
 
+export function files(value: unknown): File[] {
+  if (Array.isArray(value) && value.length > 0) return [...new Set(value.map(file))];
+  throw new Refusal("bad-argument", "Pass a list of one or more Files.");
+}
+
 export function project(value: unknown): File | Map<string, Blob> {
   if (value instanceof File) return value;
   const entries = typeof value === "object" && value !== null && !Array.isArray(value) ? Object.entries(value) : [];
@@ -73,8 +78,12 @@ export const bundleOptions = fields(
   "{ caches: false, handover: true }",
 );
 
+export const replaceOptions = fields({ only: someText, sheet: someText }, '{ only: "june.xlsx", sheet: "June" }');
+
+export const appendOptions = fields({ sheet: someText }, '{ sheet: "August" }');
+
 export const importOptions = fields(
-  { sheet: someText, name: someText, allText: flag },
+  { sheet: someText, name: someText, allText: flag, stack: flag },
   '{ sheet: "Orders", name: "orders", allText: true }',
 );
 

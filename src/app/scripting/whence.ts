@@ -3,11 +3,12 @@ import { readPage } from "../../actions/rows.ts";
 import { rerunHere } from "../../actions/run/rerun-here.ts";
 import { runStale } from "../../actions/run/source-run.ts";
 import type { Session } from "../../actions/session.ts";
+import { addFiles } from "../../actions/sources/add-several.ts";
 import { addFile } from "../../actions/sources/add.ts";
 import { answerQuestion } from "../../actions/sources/answer.ts";
 import { appendFile } from "../../actions/sources/append.ts";
 import { readCells } from "../../actions/sources/read-cells.ts";
-import { replaceFile } from "../../actions/sources/replace.ts";
+import { hashOfFile, replaceFile } from "../../actions/sources/replace.ts";
 import { exportBundle, openBundle } from "../../actions/workspaces/bundle.ts";
 import type { Desk } from "../../actions/workspaces/desk.ts";
 import { createWorkspace, findWorkspace, openWorkspace } from "../../actions/workspaces/manage.ts";
@@ -17,15 +18,18 @@ import { asKind, findByName, getByName, newReport, type NodeId } from "../../mod
 import { describeNodes, exported, imported, pastRuns } from "./answers.ts";
 import type { Whence } from "./api.ts";
 import {
+  appendOptions,
   bundleOptions,
   file,
   fileRow,
+  files,
   importOptions,
   openLineageOptions,
   pageOptions,
   parameter,
   project,
   references,
+  replaceOptions,
   reportOptions,
   text,
 } from "./arguments.ts";
@@ -59,11 +63,26 @@ export function createWhence(opening: Promise<Desk>): Whence {
       onDesk(async (desk) => (await import("../../actions/bring-in/dbt.ts")).importDbt(desk, project(files))),
 
     addFile: (added, options) =>
-      change(async (session) => (await addFile(session, file(added), importOptions(options))).map(imported)),
-    replaceFile: (source, next) =>
-      change((session) => replaceFile(session, idOf(session, source), file(next))).then(imported),
-    appendFile: (source, next) =>
-      change((session) => appendFile(session, idOf(session, source), file(next))).then(imported),
+      change(async (session) => {
+        const [given, settings] = [file(added), importOptions(options)];
+        const isStacked = settings.stack && settings.sheet === undefined;
+        return (await (isStacked ? addFiles(session, [given], settings) : addFile(session, given, settings))).map(
+          imported,
+        );
+      }),
+    addFiles: (added) => change(async (session) => (await addFiles(session, files(added))).map(imported)),
+    replaceFile: (source, next, options) =>
+      change((session) => {
+        const { only, sheet } = replaceOptions(options);
+        const node = asKind(getByName(session.workspace, text(source, "source")), "source");
+        const hash = only === undefined ? undefined : hashOfFile(node, only);
+        return replaceFile(session, node.id, file(next), { only: hash, sheets: sheetFor(next, sheet) });
+      }).then(imported),
+    appendFile: (source, next, options) =>
+      change((session) => {
+        const sheets = sheetFor(next, appendOptions(options).sheet);
+        return appendFile(session, idOf(session, source), file(next), { sheets });
+      }).then(imported),
     questions: (source) =>
       read((session) =>
         openQuestions(asKind(getByName(session.workspace, text(source, "source")), "source")).map((question) => ({
@@ -169,6 +188,10 @@ function setReport(session: Session, name: string, written: string): void {
   const existing = findByName(session.workspace, name);
   if (existing?.kind === "report") session.edit({ kind: "write-report", node: existing.id, text: written });
   else session.edit({ kind: "add", nodes: [newReport(name, written)] });
+}
+
+function sheetFor(workbook: File, sheet: string | undefined): Map<File, string> {
+  return new Map(sheet === undefined ? [] : [[workbook, sheet]]);
 }
 
 function idOf(session: Session, name: string): NodeId {

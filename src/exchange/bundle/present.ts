@@ -19,8 +19,8 @@ import {
 const FAILED = "It failed before the bundle was exported. Run it to see why.";
 const HAS_JINJA = "It still has Jinja in it. Rewrite that as SQL.";
 
-/** These name a column or a sheet of the file before. */
-const ABOUT_EARLIER_FILE = ["column-gone", "sheet-changed"];
+/** These name a column or a sheet of the file before, or a sheet that is not read. */
+const ABOUT_EARLIER_FILE = ["column-gone", "sheet-changed", "sheet-followed", "sheet-gone", "sheet-added"];
 
 function presentSource(source: Source): Source {
   return {

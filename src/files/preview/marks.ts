@@ -21,6 +21,7 @@ const REASON_WORDS: Record<LeftOutReason, string> = {
   "repeated-header": "Header again",
   "outside-range": "Out of range",
   chosen: "Left out",
+  repeated: "In another file",
 };
 
 /** The ledger lists only the first runs of each reason. Past those, the row itself tells. */

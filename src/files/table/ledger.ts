@@ -27,7 +27,11 @@ export class Ledger {
 
   /** Leaves out a row that was entered as data. */
   amend(row: number, reason: LeftOutReason): void {
-    this.#leaveOut(this.#grid.rowNumbers[row], this.#grid.rowNumbers[row], reason);
+    this.amendAll([row], reason);
+  }
+
+  amendAll(rows: Iterable<number>, reason: LeftOutReason): void {
+    for (const row of rows) this.#leaveOut(this.#grid.rowNumbers[row], this.#grid.rowNumbers[row], reason);
     this.runs.sort((a, b) => a.firstRow - b.firstRow);
   }
 

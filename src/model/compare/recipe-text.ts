@@ -1,3 +1,4 @@
+import { originColumns } from "../origin-columns.ts";
 import type { Recipe, RecipeColumn, Spelling } from "../recipe.ts";
 import { rulesOf } from "../reshaping.ts";
 
@@ -29,7 +30,8 @@ function columnLine({ name, header, position, type, spelling, chosen, aliases = 
 }
 
 /** A recipe with one setting to a line, so that two can be compared as text. */
-export function recipeText({ sheet, overrides, columns, fileNameColumn, answers = {} }: Recipe): string {
+export function recipeText(recipe: Recipe): string {
+  const { sheet, overrides, columns, answers = {} } = recipe;
   const { range, headerRows, encoding, delimiter, allText, keepAllRows } = overrides;
   return [
     sheet !== null && `Sheet: ${sheet}`,
@@ -44,7 +46,7 @@ export function recipeText({ sheet, overrides, columns, fileNameColumn, answers 
     ...spellingWords(overrides).map((words) => `Read with: ${words}`),
     ...rulesOf(overrides).map(({ text }) => text),
     ...columns.map(columnLine),
-    fileNameColumn !== undefined && `Column ${fileNameColumn}: the file's name`,
+    ...originColumns(recipe).map(({ name, words }) => `Column ${name}: the ${words}`),
     ...Object.entries(answers).map(([id, value]) => `Answer on ${id.replace(":", " “")}”: ${value}`),
   ]
     .filter(Boolean)

@@ -1,3 +1,4 @@
+import { ORIGINS, type OriginField } from "../origin-columns.ts";
 import type { ColumnChanges, SharedColumn } from "../compare/columns.ts";
 import type { Overrides, Recipe, RecipeColumn } from "../recipe.ts";
 import { isNumericType } from "../table.ts";
@@ -55,6 +56,8 @@ export function describeChoices(before: Recipe, after: Recipe): string[] {
   return [
     ...settings.map((key) => `${SETTINGS[key]} changed`),
     ...after.columns.flatMap(ofColumn),
-    ...(before.fileNameColumn === after.fileNameColumn ? [] : ["the column of file names changed"]),
+    ...(Object.keys(ORIGINS) as OriginField[])
+      .filter((field) => before[field] !== after[field])
+      .map((field) => `the column of ${ORIGINS[field].words}s changed`),
   ];
 }

@@ -1,3 +1,4 @@
+import { originColumns } from "../origin-columns.ts";
 import * as v from "valibot";
 import { parameterLiteral } from "../parameter.ts";
 import { fingerprintOf } from "../reading.ts";
@@ -72,8 +73,10 @@ export function sameRecipe(a: Source, b: Source): boolean {
 }
 
 /** What a person chose. The rest of a recipe follows the files, as when a column turns up or needs more digits. */
-function choicesOf({ recipe: { overrides, fileNameColumn, columns } }: Source): string {
-  return canonical([overrides, fileNameColumn, columns.flatMap(({ name, chosen }) => (chosen ? [name, chosen] : []))]);
+function choicesOf({ recipe }: Source): string {
+  const { overrides, columns } = recipe;
+  const origins = originColumns(recipe).map(({ field, name }) => [field, name]);
+  return canonical([overrides, origins, columns.flatMap(({ name, chosen }) => (chosen ? [name, chosen] : []))]);
 }
 
 /** Storage gives an object's keys back in the schema's order. */

@@ -1,7 +1,8 @@
 <script lang="ts">
   import Columns from "@lucide/svelte/icons/columns-3";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
-  import { setFileNameColumn } from "../../actions/sources/source-files.ts";
+  import { setOriginColumn } from "../../actions/sources/source-files.ts";
+  import { ORIGINS } from "../../model/origin-columns.ts";
   import type { Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import MenuItem from "../parts/MenuItem.svelte";
@@ -10,17 +11,20 @@
 
   const { source }: { source: Source } = $props();
   const { session } = getLiveSession();
-  const hasNames = $derived(source.recipe.fileNameColumn !== undefined);
+  const FIELDS = ["fileNameColumn", "periodColumn", "rowNumberColumn"] as const;
 </script>
 
 <MenuItem icon={SlidersHorizontal} label="Import settings…" onselect={() => importScreen.open({ source: source.id })} />
-<MenuItem
-  icon={Columns}
-  label={hasNames ? "Remove the file name column" : "Add the file name as a column"}
-  onselect={() =>
-    attempt(
-      () => setFileNameColumn(session, source.id, source.recipe.fileNameColumn === undefined),
-      `source/${source.id}`,
-    )}
-/>
+{#each FIELDS as field (field)}
+  {@const { words } = ORIGINS[field]}
+  <MenuItem
+    icon={Columns}
+    label={source.recipe[field] === undefined ? `Add the ${words} as a column` : `Remove the ${words} column`}
+    onselect={() =>
+      attempt(
+        () => setOriginColumn(session, source.id, field, source.recipe[field] === undefined),
+        `source/${source.id}`,
+      )}
+  />
+{/each}
 <hr />

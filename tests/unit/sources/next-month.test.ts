@@ -4,10 +4,10 @@ import { setCell } from "../../../src/actions/nodes.ts";
 import { addFile } from "../../../src/actions/sources/add.ts";
 import { appendFile } from "../../../src/actions/sources/append.ts";
 import { checkEarlierValues } from "../../../src/actions/sources/earlier-rows.ts";
-import { lastingName } from "../../../src/actions/sources/likeness.ts";
+import { lastingName } from "../../../src/model/file-names.ts";
 import { pastedRange } from "../../../src/actions/sources/pasted-range.ts";
 import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { removeFile, setFileNameColumn } from "../../../src/actions/sources/source-files.ts";
+import { removeFile, setOriginColumn } from "../../../src/actions/sources/source-files.ts";
 import { asKind, getNode, newReport } from "../../../src/model/workspace.ts";
 import { openSession, reopen } from "../../support/session.ts";
 import { fileOf, inspect } from "../../support/sources.ts";
@@ -27,19 +27,19 @@ async function july(text: string) {
 
 test("an appended file is matched by name, and its drift outlasts a restart and a change of recipe", async () => {
   const { session, id, append, look } = await july("id,day,cost,old\n1,31/07/2026,4,x\n2,30/07/2026,5,y\n");
-  await append("August\n\nCOST;Day;new;ID\n2,5;01/08/2026;n;3\n5,0;2026-07-30;n;2\n");
+  await append("August\n\nCOST;Day;new;ID\n2,5;01/08/2026;true;3\n5,0;2026-07-30;true;2\n");
   const appended = await look();
   expect(appended.rows).toEqual([
     ["1", "2026-07-31", "4.0", "x", null],
     ["2", "2026-07-30", "5.0", "y", null],
-    ["3", "2026-08-01", "2.5", null, "n"],
-    ["2", "2026-07-30", "5.0", null, "n"],
+    ["3", "2026-08-01", "2.5", null, "true"],
+    ["2", "2026-07-30", "5.0", null, "true"],
   ]);
-  expect(appended.codes).toEqual(["type-changed", "rows-overlap", "column-missing", "column-added", "title-left-out"]);
+  expect(appended.codes).toEqual(["type-widened", "rows-overlap", "column-missing", "column-added", "title-left-out"]);
   expect(appended.notices[1]).toMatchObject({ row: 5, message: expect.stringContaining("1 row already in july.csv") });
 
   const later = await reopen(session);
-  await setFileNameColumn(later, id, true);
+  await setOriginColumn(later, id, "fileNameColumn", true);
   const named = await inspect(later, "s");
   expect(named.notices).toEqual(appended.notices);
   expect(named.rows.map((row) => row.at(-1))).toEqual(["july.csv", "july.csv", "august.csv", "august.csv"]);
@@ -51,11 +51,11 @@ test("an appended file is matched by name, and its drift outlasts a restart and 
 
 test("a replacement's drift outlasts a change of recipe", async () => {
   const { session, id, look } = await july("id,old\n1,x\n");
-  await replaceFile(session, id, fileOf("id,file_name\n1.5,y\n"));
-  await setFileNameColumn(session, id, true);
+  await replaceFile(session, id, fileOf("id,file_name\n1.5,7\n"));
+  await setOriginColumn(session, id, "fileNameColumn", true);
   expect(await look()).toMatchObject({
     names: ["id", "file_name", "file_name_2"],
-    codes: ["type-changed", "column-gone", "column-added"],
+    codes: ["type-widened", "column-gone", "column-added"],
   });
 });
 
@@ -118,13 +118,16 @@ test("a later file cannot turn earlier numbers into text", async () => {
   expect((await look()).rows).toEqual([["1", "1.50"]]);
 });
 
-test("each file keeps its own date order, and one that fits either says which it follows", async () => {
+test("each file keeps its own date order, and one that fits either is asked about", async () => {
   const { append, look } = await july("day\n31/07/2026\n01/07/2026\n");
   await append("day\n08/31/2026\n");
   await append("day\n09/01/2026\n", "september.csv");
-  const { rows, codes } = await look();
+  const { rows, questions } = await look();
   expect(rows.flat()).toEqual(["2026-07-31", "2026-07-01", "2026-08-31", "2026-09-01"]);
-  expect(codes).toContain("spelling-assumed");
+  expect(questions[0].choices.map(({ effect }) => effect)).toEqual([
+    "day runs from 2026-07-01 to 2026-09-01",
+    "day runs from 2026-01-09 to 2026-08-31",
+  ]);
 });
 
 test("a later file that settles an open question says so", async () => {

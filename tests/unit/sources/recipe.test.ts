@@ -30,12 +30,12 @@ test("the same bytes under another name keep the version, and other bytes change
 
 test("next month's columns are matched by name, and keep their types and spellings", async () => {
   const july = "id,day,cost,qty,old\n007,31/07/2026,1.50,1,x\n";
-  const august = "August\n\nQTY,new,Cost,Day,ID\n2.5,y,3,01/08/2026,100\n";
+  const august = "August\n\nQTY,new,Cost,Day,ID\n2.5,true,3,01/08/2026,100\n";
   expect(await replaced(july, august)).toMatchObject({
     names: ["id", "day", "cost", "qty", "new"],
     types: ["VARCHAR", "DATE", "DECIMAL(18,2)", "DECIMAL(18,1)", "VARCHAR"],
     rows: [["100", "2026-08-01", "3.00", "2.5", "y"]],
-    codes: ["type-changed", "column-gone", "column-added", "title-left-out"],
+    codes: ["type-widened", "column-gone", "column-added", "title-left-out"],
   });
 });
 
@@ -104,9 +104,9 @@ test("a chosen range and header win", async () => {
   expect((await replaced(text, text, (recipe) => (recipe.overrides = overrides))).rows).toEqual([["y"], ["w"]]);
 });
 
-test("a renamed sheet is followed only where it is the only one", async () => {
+test("a renamed sheet is followed only where no other fits", async () => {
   const book = (...names: string[]) => workbookFile(names.map((name) => ({ name, rows: [["month"], [name]] })));
-  expect(await replaced(book("July"), book("August"))).toMatchObject({ rows: [["August"]], codes: ["sheet-changed"] });
+  expect(await replaced(book("July"), book("August"))).toMatchObject({ rows: [["August"]], codes: ["sheet-followed"] });
   await expect(replaced(book("July"), book("August", "Notes"))).rejects.toMatchObject({ code: "unknown-sheet" });
 });
 

@@ -7,10 +7,11 @@ export const REACHES: Record<Reach, { word: string; meaning: string; dashes: str
   unknown: { word: "Unknown", meaning: "may be on the path", dashes: "0.1 4" },
 };
 
-const PLACES = { absent: "not in this file", unknown: "position unknown", name: "the file's name" };
+const PLACES = { absent: "not in this file", unknown: "position unknown" };
 
 /** "F · Amount" */
 export function placeInFile({ place, header }: FileColumn): string {
+  if (place === "origin") return `the ${header}`;
   if (typeof place === "string") return PLACES[place];
   return header ? `${place.letter} · ${header}` : place.letter;
 }

@@ -1,0 +1,86 @@
+const LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "pl"];
+const YEAR = String.raw`(?:19|20)\d\d`;
+const MONTH = "(?:0[1-9]|1[0-2])";
+const DAY = String.raw`(?:0[1-9]|[12]\d|3[01])`;
+
+/** The words and numbers of a file's or sheet's name, in lower case, without accents or extension. */
+export function wordsOf(name: string): string[] {
+  const plain = name
+    .replace(/(?<=.)\.(xl[a-z]{1,2}|f?ods|[ct]sv|txt|m?html?|xml|parquet|(nd)?jsonl?|dat|prn)$/i, "")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+  return plain.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+}
+
+let months: Map<string, number> | undefined;
+
+function monthNames(): Map<string, number> {
+  const names = new Map([["sept", 9]]);
+  for (const language of LANGUAGES) {
+    // Other languages' short forms are ordinary words too: "set", "out", "gen".
+    for (const month of language === "en" || language === "de" ? (["long", "short"] as const) : (["long"] as const)) {
+      const format = new Intl.DateTimeFormat(language, { month, timeZone: "UTC" });
+      for (let index = 0; index < 12; index++) names.set(wordsOf(format.format(Date.UTC(2026, index)))[0], index + 1);
+    }
+  }
+  return names;
+}
+
+/** From 1, for a word of `wordsOf`. */
+export function monthNamed(word: string): number | undefined {
+  return (months ??= monthNames()).get(word);
+}
+
+const padded = (number: string | number): string => String(number).padStart(2, "0");
+
+/** Version marks and copy numbers would pass for months. */
+function withoutVersions(name: string): string {
+  return wordsOf(name.replace(/\(\d+\)/g, ""))
+    .join(" ")
+    .replace(/\b(v|ver|version|rev|part|page|sheet|table|tabelle|feuil|hoja|blad) \d{1,2}\b/g, "");
+}
+
+/**
+ * The period that a name gives, written so that it sorts: "2026-07-31", "2026-07", "2026-Q3", "2026-W31" or "2026".
+ * With no year it is "07" or "Q3".
+ */
+export function periodIn(name: string): string | undefined {
+  const text = withoutVersions(name);
+  const find = (pattern: string): string[] | undefined => new RegExp(String.raw`\b${pattern}\b`).exec(text)?.slice(1);
+  const day = find(`(${YEAR}) ?(${MONTH}) ?(${DAY})(?:\\d{4}|\\d{6})?`);
+  if (day) return day.join("-");
+  const [first, second, ofYear] = find(`(${DAY}) (${DAY}) (${YEAR})`) ?? [];
+  if (ofYear) {
+    if (Number(second) > 12) return `${ofYear}-${first}-${second}`;
+    // Nothing says which is the month, so they stay in the name's order.
+    return Number(first) > 12 || first === second ? `${ofYear}-${second}-${first}` : `${first}-${second}-${ofYear}`;
+  }
+
+  const words = text.split(" ");
+  const at = words.findIndex(monthNamed);
+  const [shortYear] = find(String.raw`fy (\d\d)`) ?? [];
+  const year = find(`(${YEAR})`)?.[0] ?? (shortYear && `20${shortYear}`);
+  const inYear = (part: string): string => (year ? `${year}-${part}` : part);
+  if (at >= 0) {
+    const month = inYear(padded(monthNamed(words[at]) ?? 0));
+    const date = [words[at - 1], words[at + 1]].find((word) => /^\d\d?$/.test(word ?? ""));
+    // Without a year, "Jul 26" may be a day or a year.
+    return date === undefined ? month : `${month}-${padded(date)}`;
+  }
+  const part = find("(q) ([1-4])") ?? find("(h) ([12])") ?? find(String.raw`(w|wk|week|kw|p|period) ([0-5]?\d)`);
+  if (part) {
+    const [kind, number] = part;
+    return inYear(/^[qh]/.test(kind) ? kind.toUpperCase() + number : (kind[0] === "p" ? "P" : "W") + padded(number));
+  }
+  const month = find(`(${YEAR}) ?(${MONTH})`) ?? find(`(${MONTH}) ?(${YEAR})`)?.reverse() ?? find(`(${YEAR}) ([1-9])`);
+  return month ? `${month[0]}-${padded(month[1])}` : (year ?? find(`(${MONTH})`)?.[0]);
+}
+
+/** The sheet's period, in the file's year if it names none. Otherwise the file's. */
+export function periodOf({ name, sheet }: { name: string; sheet: string | null }): string | undefined {
+  const [ofFile, ofSheet] = [periodIn(name), periodIn(sheet ?? "")];
+  if (!ofSheet || ofFile?.startsWith(ofSheet)) return ofFile;
+  const year = /^\d{4}/.exec(ofFile ?? "")?.[0];
+  return year && !/\d{4}/.test(ofSheet) ? `${year}-${ofSheet}` : ofSheet;
+}
