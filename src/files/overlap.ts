@@ -14,6 +14,7 @@ import type { Decision } from "./typing/decide.ts";
 /** Rows of this many columns are not equal by chance, nor are this many rows one after another. */
 const WIDE = 5;
 const LONG_RUN = 4;
+const MOST = 0.8;
 const KEY_WORD = /^(id|no|nr|number|ref|reference|invoice|voucher)$/;
 
 /** An earlier file that a later one repeats, or is named as a new version of. */
@@ -35,13 +36,23 @@ function tellsRowsApart(shared: Decision[]): boolean {
   return shared.length >= WIDE || shared.some(isTelling);
 }
 
+/** Half would not do: an export that starts in the middle of the last one has as many of its rows. */
+function isMostOf(count: number, all: number): boolean {
+  return count >= MOST * all || (count === all - 1 && count > 1);
+}
+
 function hasLongRun(marks: Uint8Array): boolean {
   let run = 0;
   return marks.some((mark) => (run = mark ? run + 1 : 0) >= LONG_RUN);
 }
 
 function isChance({ file }: Member, holders: Holder[], marks: Uint8Array, shared: Decision[]): boolean {
-  if (holders.some(({ count, isRestated }) => isRestated || 2 * count >= marks.length) || hasLongRun(marks))
+  if (
+    holders.some(
+      ({ member, count, isRestated }) => isRestated || 2 * count >= Math.min(marks.length, member.table.rows.length),
+    ) ||
+    hasLongRun(marks)
+  )
     return false;
   return !tellsRowsApart(shared) || holders.every(({ member }) => member.file.sha256 === file.sha256);
 }
@@ -80,7 +91,7 @@ export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] 
       const isNamed =
         restates(file.name, member.file.name) &&
         (file.sheet === member.file.sheet || member.label === member.file.name);
-      const isRestated = sorted.length > 0 && (isNamed || 2 * count >= sorted.length);
+      const isRestated = sorted.length > 0 && (isNamed || isMostOf(count, sorted.length));
       return count > 0 || isRestated ? [{ member, count, isRestated }] : [];
     });
     if (holders.length === 0 || hashes.length === 0 || isChance(later, holders, marks, shared)) {

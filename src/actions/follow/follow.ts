@@ -1,6 +1,7 @@
 import { findOrigins, listRows } from "../../engine/follow/file-rows.ts";
 import type { Analysis } from "../../model/freshness.ts";
 import { downstream, upstream } from "../../model/graph.ts";
+import { fileLabels } from "../../model/file-names.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
 import { openTable } from "../open-table.ts";
@@ -86,7 +87,7 @@ function cellsOnTheWay(analysis: Analysis, source: NodeId, target?: NodeId): Cel
 
 async function rowAt({ session, analysis, signal }: Inquiry, { source: id, fileRow, file }: FileRow): Promise<number> {
   const source = sourceOf(analysis, id);
-  const names = source.files.map(({ name }) => name);
+  const names = fileLabels(source.files);
   if (file !== undefined && !names.includes(file)) {
     throw new Refusal("no-such-file", `${source.name} has no file called ${file}. It has ${names.join(", ")}.`);
   }

@@ -2,6 +2,7 @@ import type { StoredTable } from "../../engine/stored-table.ts";
 import { PUT_IN, textByFile } from "../../engine/trace/show-rows.ts";
 import { compareTotal, tallyShares } from "../../engine/trace/show-shares.ts";
 import type { Column, Value } from "../../model/table.ts";
+import { fileLabels } from "../../model/file-names.ts";
 import { findByName } from "../../model/workspace.ts";
 import { tableOf } from "../../model/outcomes.ts";
 import { foldName } from "../../sql/names.ts";
@@ -76,9 +77,7 @@ export async function loadShares(
   const files = node?.kind === "source" ? node.files : [];
   const columns = [
     { ...addedColumn(of.columns, "Put in", tally.type, PUT_IN), isMarked: true, own: bareColumn(text, of.columns) },
-    ...(files.length > 1
-      ? [addedColumn(of.columns, "File", "VARCHAR", textByFile(files.map(({ name }) => name)))]
-      : []),
+    ...(files.length > 1 ? [addedColumn(of.columns, "File", "VARCHAR", textByFile(fileLabels(files)))] : []),
     ...ownColumns(of.columns),
   ];
   // A digit to spare, since a sheet's numbers run higher than its count of rows.

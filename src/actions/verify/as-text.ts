@@ -1,3 +1,4 @@
+import { fileLabels } from "../../model/file-names.ts";
 import { counted } from "../../model/counted.ts";
 import { listed } from "../../model/listed.ts";
 import type { Value } from "../../model/table.ts";
@@ -60,7 +61,9 @@ export function verificationText(verification: Verification): string {
     ),
   ]);
   const files = nodesOfKind(workspace, "source").flatMap((source) =>
-    source.files.map(({ name, sha256 }) => oneLine(`${source.name}: ${name}, recorded SHA-256 ${sha256}`)),
+    fileLabels(source.files).map((label, at) =>
+      oneLine(`${source.name}: ${label}, recorded SHA-256 ${source.files[at].sha256}`),
+    ),
   );
   const parameters = nodesOfKind(workspace, "parameter").map(
     ({ name, value }) => `${oneLine(name)}: ${quoted(value.text)}`,

@@ -15,7 +15,7 @@ const ORIGINS: Record<Mark, string> = {
 };
 
 export function inputsOf({ analysis: { workspace, graph } }: Basis, node: Source | Cell): Line {
-  if (node.kind === "source") return [node.files.map(({ name }) => isolate(name)).join(", ")];
+  if (node.kind === "source") return [[...new Set(node.files.map(({ name }) => isolate(name)))].join(", ")];
   const links = (graph.inputs.get(node.id) ?? []).map((id) => linkTo(getNode(workspace, id)));
   return links.length > 0 ? joined(links) : [{ kind: "muted", text: "None" }];
 }

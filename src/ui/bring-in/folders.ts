@@ -28,7 +28,10 @@ export async function readFolders(folders: FileSystemDirectoryEntry[]): Promise<
   for (const { path, entry } of pending) {
     if (pending.length > MOST_ENTRIES) {
       const cause = `${path.split("/")[0]} holds over ${MOST_ENTRIES.toLocaleString("en-US")} files`;
-      throw new Refusal("too-large", `${cause}. Drop the folder that has dbt_project.yml in it.`);
+      throw new Refusal(
+        "too-large",
+        `${cause}. Drop just the folder that has the spreadsheets or dbt_project.yml in it.`,
+      );
     }
     try {
       if (entry.isFile) {

@@ -8,7 +8,7 @@ import type { NodeId } from "../../model/workspace.ts";
 import { messages } from "../shell/messages.svelte.ts";
 import { arrival } from "./arrival.svelte.ts";
 
-export { recognise } from "../../actions/bring-in/recognise.ts";
+export { isDbtProject, recognise } from "../../actions/bring-in/recognise.ts";
 export { pickedFolder, readFolders } from "./folders.ts";
 
 const LINES_REPORTED = 8;
@@ -22,7 +22,7 @@ export async function takeFolder(desk: Desk, name: string, files: ReadonlyMap<st
   if (isDbtProject(files.keys())) return takeProject(desk, files);
   throw new Refusal(
     "not-a-project",
-    `${name} is a folder with no dbt_project.yml, so it is not a dbt project. Drop the files inside it.`,
+    `${name} is a folder with no dbt_project.yml, so it is not a dbt project. To import its spreadsheets, drop it on the page.`,
   );
 }
 

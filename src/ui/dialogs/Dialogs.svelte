@@ -3,7 +3,7 @@
   import { createWorkspace, renameWorkspace } from "../../actions/workspaces/manage.ts";
   import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
-  import type { NodeId } from "../../model/workspace.ts";
+  import { findNode, isKind, type NodeId } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
   import { takeBundle } from "../shell/files.ts";
   import { getLiveDesk } from "../shell/live.svelte.ts";
@@ -17,6 +17,13 @@
 
   const { desk, open: live } = getLiveDesk();
   const { request } = $derived(dialog);
+
+  /** A stacked workbook goes with all its sheets. */
+  function rowsFrom(source: NodeId, { sha256 }: SourceFile): number {
+    const node = findNode(live.workspace, source);
+    const files = isKind(node, "source") ? node.files.filter((file) => file.sha256 === sha256) : [];
+    return files.reduce((sum, { rowCount }) => sum + rowCount, 0);
+  }
 
   async function remove(source: NodeId, file: SourceFile): Promise<void> {
     messages.withdraw(`source/${source}`);
@@ -58,7 +65,10 @@
 {:else if request?.kind === "remove-file"}
   <Dialog
     title="Remove {request.file.name}?"
-    description="The source loses its {counted(request.file.rowCount, 'row')}, and the cells that read it go stale."
+    description="The source loses its {counted(
+      rowsFrom(request.source, request.file),
+      'row',
+    )}, and the cells that read it go stale."
     action="Remove file"
     danger
     onsubmit={() => remove(request.source, request.file)}

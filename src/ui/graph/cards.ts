@@ -76,7 +76,7 @@ function cardOf(analysis: Analysis, node: Node, task: Task | null): Card {
     detail: node.kind === "parameter" ? `= ${node.value.text}` : node.kind === "report" ? KIND_WORDS.report : rows,
     notices: node.kind === "source" ? node.notices.filter((notice) => !isRoutine(notice)).length : 0,
     checks: isTableNode(node) ? checksLine(checkSummary(analysis, node)) : undefined,
-    inputs: (node.kind === "source" ? node.files : inputs).map(({ name }) => name),
+    inputs: [...new Set((node.kind === "source" ? node.files : inputs).map(({ name }) => name))],
   };
 }
 

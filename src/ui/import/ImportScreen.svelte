@@ -2,6 +2,7 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { Dialog } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
+  import { fileLabels } from "../../model/file-names.ts";
   import { openQuestions } from "../../model/question.ts";
   import type { Source } from "../../model/workspace.ts";
   import { heldDraft } from "../shell/drafts.ts";
@@ -35,6 +36,7 @@
   onDestroy(() => draft.previewer.close());
   const { files, name } = draft.source;
 
+  const labels = fileLabels(files);
   let file = $state(untrack(() => (request.file && files[request.file] ? request.file : 0)));
   let place: Place = $state.raw(untrack(() => ({ row: request.row, column: request.column })));
   let isApplying = $state(false);
@@ -44,8 +46,7 @@
 
   const notices = $derived(
     draft.preview?.plan?.notices.filter(
-      (notice) =>
-        !notice.question && notice.code !== "type-misfit" && (notice.file ?? files[file].name) === files[file].name,
+      (notice) => !notice.question && notice.code !== "type-misfit" && (notice.file ?? labels[file]) === labels[file],
     ) ?? [],
   );
 
@@ -54,8 +55,8 @@
   const answered = $derived(questions.filter((question) => !open.includes(question)));
 
   function show(to: Place): void {
-    const holder = files.findIndex((each) => each.name === to.file);
-    if (holder >= 0 && to.file !== files[file].name) file = holder;
+    const holder = labels.indexOf(to.file ?? "");
+    if (holder >= 0 && to.file !== labels[file]) file = holder;
     place = { row: to.row, column: to.column };
   }
 </script>
@@ -80,7 +81,7 @@
           <div class="files">
             <Choose
               label="File"
-              choices={files.map((each, index) => [index, `${each.name} (${index + 1} of ${files.length})`] as const)}
+              choices={labels.map((label, index) => [index, `${label} (${index + 1} of ${files.length})`] as const)}
               value={file}
               onchoose={(index) => ([file, place] = [index ?? 0, {}])}
             />

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { isWaiting, type Source } from "../../model/workspace.ts";
-  import FileRow from "../sources/FileRow.svelte";
+  import SourceFiles from "../sources/SourceFiles.svelte";
   import SourceNotices from "../sources/SourceNotices.svelte";
   import WaitingForFile from "../sources/WaitingForFile.svelte";
   import NodeRows from "./NodeRows.svelte";
@@ -8,6 +8,6 @@
   const { source, active }: { source: Source; active: boolean } = $props();
 </script>
 
-{#each source.files as file, place (`${place} ${file.sha256}`)}<FileRow {source} {file} />{/each}
+<SourceFiles {source} />
 <SourceNotices {source} />
 {#if isWaiting(source)}<WaitingForFile {source} />{:else}<NodeRows node={source} table={source.table} {active} />{/if}

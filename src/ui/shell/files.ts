@@ -2,10 +2,12 @@ import type { Arrival } from "../../actions/bring-in/recognise.ts";
 import type { Session } from "../../actions/session.ts";
 import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../actions/workspaces/bundle.ts";
 import type { Desk } from "../../actions/workspaces/desk.ts";
+import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { dialog } from "../dialogs/request.svelte.ts";
 import { download } from "../export/download.ts";
-import { intake, takeNext, type Incoming } from "../sources/intake.ts";
+import { intakeAll } from "../sources/intake-several.ts";
+import { takeNext, type Incoming } from "../sources/intake.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 
 const SPREADSHEETS = ".xlsx,.xlsm,.xlsb,.xls,.ods,.csv,.tsv,.txt,.html,.htm,.parquet,.json,.jsonl,.ndjson";
@@ -35,10 +37,8 @@ async function takeEach(desk: Desk, files: Incoming[], onadded: (id: NodeId) => 
   });
   const ofKind = (kind: Arrival): File[] => files.map(({ file }) => file).filter((file) => kinds.get(file) === kind);
 
-  for (const incoming of files.filter(({ file }) => kinds.get(file) === "data")) {
-    const outcome = await attempt(() => intake(session, incoming, onadded, target), `file/${incoming.file.name}`);
-    if (outcome === "cancelled") return;
-  }
+  const data = files.filter(({ file }) => kinds.get(file) === "data");
+  if ((await intakeAll(session, data, onadded, target)) === "cancelled") return;
   if (ofKind("sql").length > 0) {
     await attempt(async () => (await loadBringIn()).takeSql(session, ofKind("sql"), onadded), "sql");
   }
@@ -46,7 +46,17 @@ async function takeEach(desk: Desk, files: Incoming[], onadded: (id: NodeId) => 
   for (const file of ofKind("bundle")) if ((await takeBundle(desk, file)) === "cancelled") return;
 }
 
-/** Each folder is a dbt project, unless the drop is itself the contents of one. */
+function spreadsheetsIn(name: string, files: Iterable<File>): Incoming[] {
+  const endings = SPREADSHEETS.split(",");
+  // Excel keeps a lock file, "~$June.xlsx", beside each workbook that is open.
+  const found = [...files].filter(
+    ({ name }) => !name.startsWith("~$") && endings.some((end) => name.toLowerCase().endsWith(end)),
+  );
+  if (found.length > 0) return found.map((file) => ({ file }));
+  throw new Refusal("empty-folder", `${name} is a folder with no spreadsheet and no dbt_project.yml in it.`);
+}
+
+/** A folder is a dbt project, or stands for its spreadsheets. The drop may itself be the contents of a project. */
 export async function takeDrop(
   desk: Desk,
   files: Incoming[],
@@ -54,18 +64,23 @@ export async function takeDrop(
   onadded: (id: NodeId) => void,
   target?: NodeId,
 ): Promise<void> {
-  async function takeTogether(name: string, entries: FileSystemDirectoryEntry[], loose: Incoming[]): Promise<void> {
-    const { readFolders, takeFolder } = await loadBringIn();
-    const all = await readFolders(entries);
-    for (const { file } of loose) all.set(file.name, file);
-    await takeFolder(desk, name, all);
-  }
   if (files.some(({ file }) => file.name === "dbt_project.yml")) {
-    return void (await attempt(() => takeTogether("The project", folders, files), "dbt"));
+    return void (await attempt(async () => {
+      const { readFolders, takeFolder } = await loadBringIn();
+      const all = await readFolders(folders);
+      for (const { file } of files) all.set(file.name, file);
+      await takeFolder(desk, "The project", all);
+    }, "dbt"));
+  }
+  async function takeInside(folder: FileSystemDirectoryEntry): Promise<void> {
+    const { isDbtProject, readFolders, takeProject } = await loadBringIn();
+    const all = await readFolders([folder]);
+    if (isDbtProject(all.keys())) await takeProject(desk, all);
+    else await takeEach(desk, spreadsheetsIn(folder.name, all.values()), onadded, target);
   }
   await messages.batch(async () => {
     await takeEach(desk, files, onadded, target);
-    for (const folder of folders) await attempt(() => takeTogether(folder.name, [folder], []), `file/${folder.name}`);
+    for (const folder of folders) await attempt(() => takeInside(folder), `file/${folder.name}`);
   });
 }
 

@@ -5,7 +5,8 @@
   import { findNode, isKind } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { questions, type Destination, type Question } from "./questions.svelte.ts";
+  import { questions, type Destination, type Question, type Way } from "./questions.svelte.ts";
+  import Ways from "./Ways.svelte";
 
   const props: { question: Extract<Question, { kind: "destination" }> } = $props();
   const question = untrack(() => props.question);
@@ -19,8 +20,12 @@
       .filter((each, place) => place === 0 || (files.length > 0 && each.files.at(-1)?.sha256 === files.at(-1)?.sha256))
       .map(({ id }) => id),
   );
-  // A source that already gathers files most likely takes one more.
-  let way = $state<Destination["way"]>(files.length > 1 ? "append" : "replace");
+  const { restates, follows } = question.advice;
+  const only = files.some(({ sha256 }) => sha256 !== restates?.sha256) ? restates : undefined;
+  // Without evidence nothing is chosen beforehand, since Replace may drop rows and Append may double them.
+  let way = $state<string | undefined>(
+    only ? "only" : restates || files.length === 0 ? "replace" : follows ? "append" : undefined,
+  );
 
   const chosen = $derived(sources.filter(({ id }) => ticked.includes(id)));
   const names = $derived(chosen.map(({ name }) => name).join(", ") || "the source");
@@ -28,17 +33,33 @@
   const present = $derived([...new Set(chosen.flatMap((source) => source.files.map(({ name }) => name)))]);
   const origin = $derived(present.length === 1 ? present[0] : counted(present.length, "file"));
   const isFirst = $derived(chosen.length > 0 && present.length === 0);
-  const ways = $derived({
-    replace: isFirst
-      ? { label: `Give it to ${names}`, effect: "That source is waiting for a file." }
-      : { label: "Replace", effect: `Its rows take the place of the ${counted(rowCount, "row")} from ${origin}.` },
-    append: { label: "Append", effect: `Its rows follow those that ${names} has, with columns matched by name.` },
-    add: { label: "Add as a new source", effect: `Nothing changes in ${names}.` },
-  });
+  const ways = $derived<Way[]>([
+    ...(only
+      ? [{ value: "only", label: `Replace ${only.name}`, effect: `It is a new version of that file. The others stay.` }]
+      : []),
+    ...(isFirst
+      ? [{ value: "replace", label: `Give it to ${names}`, effect: "That source is waiting for a file." }]
+      : [
+          {
+            value: "replace",
+            label: present.length > 1 ? "Replace all" : "Replace",
+            effect: `Its rows take the place of the ${counted(rowCount, "row")} from ${origin}.`,
+          },
+          {
+            value: "append",
+            label: "Append",
+            effect: `Its rows follow those that ${names} has, with columns matched by name.`,
+          },
+        ]),
+    { value: "add", label: "Add as a new source", effect: `Nothing changes in ${names}.` },
+  ]);
 
   function submit(): void {
     if (way !== "add" && ticked.length === 0) throw new Refusal("no-source", "Tick the source that takes this file.");
-    question.answer({ way, sources: ticked });
+    question.answer({
+      way: only && way === "only" ? { only: only.sha256 } : (way as Destination["way"]),
+      sources: ticked,
+    });
   }
 </script>
 
@@ -47,7 +68,7 @@
   description={question.isAimed
     ? `You dropped it on ${names}.`
     : `It looks like a file of ${sources.map(({ name }) => name).join(" or ")}.`}
-  action={ways[way].label}
+  action={ways.find(({ value }) => value === way)?.label ?? "Import"}
   onsubmit={submit}
   onclose={() => questions.close(question)}
 >
@@ -58,14 +79,7 @@
       {/each}
     </div>
   {/if}
-  <div class="ways" role="radiogroup" aria-label="What to do with the file">
-    {#each Object.entries(ways).filter(([value]) => !isFirst || value !== "append") as [value, { label, effect }] (value)}
-      <label>
-        <input type="radio" name="way" {value} bind:group={way} />
-        <span>{label} <small>{effect}</small></span>
-      </label>
-    {/each}
-  </div>
+  <Ways {ways} label="What to do with the file" bind:chosen={way} />
 </Dialog>
 
 <style>
@@ -73,11 +87,6 @@
     display: flex;
     flex-wrap: wrap;
     gap: var(--space-1) var(--space-4);
-  }
-
-  .ways {
-    display: grid;
-    gap: var(--space-2);
   }
 
   label {
@@ -88,26 +97,8 @@
     cursor: pointer;
   }
 
-  .ways label {
-    padding: 10px var(--space-3);
-    border: 1px solid var(--border-strong);
-    border-radius: var(--radius);
-  }
-
-  .ways label:has(:checked) {
-    border-color: var(--accent);
-    background: var(--accent-soft);
-  }
-
   input {
     margin: 3px 0 0;
     accent-color: var(--accent);
-  }
-
-  small {
-    display: block;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-    font-weight: 400;
   }
 </style>

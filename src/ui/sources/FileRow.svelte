@@ -51,7 +51,7 @@
   {#if !live.readOnly}
     <div class="tools">
       {#if hasFileHandles()}<FileLink source={source.id} {file} />{/if}
-      {#if source.files.length > 1}
+      {#if source.files.some(({ sha256 }) => sha256 !== file.sha256)}
         <IconButton
           icon={X}
           label="Remove {file.name}"

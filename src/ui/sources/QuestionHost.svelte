@@ -11,6 +11,10 @@
     {#await import("./DestinationDialog.svelte") then { default: DestinationDialog }}
       <DestinationDialog {question} />
     {/await}
+  {:else if question.kind === "choice"}
+    {#await import("./ChoiceDialog.svelte") then { default: ChoiceDialog }}
+      <ChoiceDialog {question} />
+    {/await}
   {:else}
     {#await import("./MappingDialog.svelte") then { default: MappingDialog }}
       <MappingDialog {question} />

@@ -1,12 +1,18 @@
 import type { Session } from "../../actions/session.ts";
+import { addFiles } from "../../actions/sources/add-several.ts";
 import { addFile, type Imported } from "../../actions/sources/add.ts";
-import { appendFile } from "../../actions/sources/append.ts";
 import { holdingFile } from "../../actions/sources/held-file.ts";
-import { LooksFamiliar } from "../../actions/sources/likeness.ts";
+import { LooksFamiliar, LooksStackable } from "../../actions/sources/likeness.ts";
 import type { DiskFile } from "../../actions/sources/links.ts";
+import { takeNextFiles, type Placement } from "../../actions/sources/next-file.ts";
+import { WhichSheet } from "../../actions/sources/next-sheets.ts";
+import { adviseOn } from "../../actions/sources/next-way.ts";
 import { MissingColumns } from "../../actions/sources/readers-check.ts";
-import { replaceFile } from "../../actions/sources/replace.ts";
+import { inPlaceOf } from "../../actions/sources/replace.ts";
 import { counted } from "../../model/counted.ts";
+import { fileLabels } from "../../model/file-names.ts";
+import { listSome } from "../../model/listed.ts";
+import type { SourceFile } from "../../model/recipe.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { importScreen } from "../import/request.svelte.ts";
 import { attempt, messages } from "../shell/messages.svelte.ts";
@@ -21,34 +27,45 @@ export interface Incoming {
   handle?: Promise<DiskFile | undefined>;
 }
 
-/** `only` is the SHA-256 of the one file to replace. */
-type Way = "replace" | "append" | { only: string };
-
 const LINES_REPORTED = 8;
 
-function sourceOf(session: Session, id: NodeId): Source {
+export function sourceOf(session: Session, id: NodeId): Source {
   return asKind(getNode(session.workspace, id), "source");
 }
 
-/** `place` is that of the new file among the source's. */
-function afterImport(session: Session, source: Source, place: number, { handle }: Incoming): void {
-  const { name, sha256 } = source.files[place];
-  const question = source.notices.find((notice) => notice.question && notice.file === name);
+/** The labels by which notices name these of the source's files. */
+function labelsOf(source: Source, arrived: SourceFile[]): string[] {
+  return fileLabels(source.files).filter((_, place) => arrived.includes(source.files[place]));
+}
+
+function afterImport(session: Session, source: Source, arrived: SourceFile[], incoming: Incoming[]): void {
+  const labels = labelsOf(source, arrived);
+  const question = source.notices.find((notice) => notice.question && labels.includes(notice.file ?? ""));
   if (question) importScreen.open(placeOf(source, question));
   void attempt(async () => {
-    const onDisk = await handle;
-    if (onDisk) await changeLink(session, { source: source.id, sha256 }, onDisk);
+    for (const { file, handle } of incoming) {
+      const [sha256, ...others] = new Set(arrived.filter(({ name }) => name === file.name).map((each) => each.sha256));
+      const onDisk = await handle;
+      if (onDisk && sha256 && others.length === 0) await changeLink(session, { source: source.id, sha256 }, onDisk);
+    }
   });
 }
 
-function report(source: Source, place: number, isAppended: boolean): void {
-  const { name, rowCount } = source.files[place];
-  const rows = counted(rowCount, "row");
+function namesOf(incoming: Incoming[]): string {
+  return incoming.length === 1 ? incoming[0].file.name : counted(incoming.length, "file");
+}
+
+function report(source: Source, arrived: SourceFile[], from: string, isAppended: boolean): void {
+  const rows = counted(
+    arrived.reduce((sum, { rowCount }) => sum + rowCount, 0),
+    "row",
+  );
   const text = isAppended
-    ? `Appended ${rows} from ${name}. ${source.name} now has ${counted(source.table.rowCount, "row")}.`
-    : `${source.name} now has ${rows} from ${name}.`;
+    ? `Appended ${rows} from ${from}. ${source.name} now has ${counted(source.table.rowCount, "row")}.`
+    : `${source.name} now has ${rows} from ${from}.`;
+  const labels = labelsOf(source, arrived);
   const lines = source.notices
-    .filter((notice) => (notice.file ?? name) === name && !isRoutine(notice))
+    .filter((notice) => (notice.file === undefined || labels.includes(notice.file)) && !isRoutine(notice))
     .map(({ message }) => message);
   if (lines.length === 0) return void (messages.spoken = text);
   const rest = lines.splice(LINES_REPORTED).length;
@@ -56,36 +73,95 @@ function report(source: Source, place: number, isAppended: boolean): void {
   messages.report(text, lines, `source/${source.id}`);
 }
 
-/** Gives a source its next file, and asks which columns replace those that cells miss. */
-export function takeNext(session: Session, id: NodeId, incoming: Incoming, way: Way): Promise<void> {
-  return holdingFile(session, incoming.file, () => takeHeld(session, id, incoming, way));
+function askForSheet({ file, sheets }: WhichSheet, { name }: Source): Promise<string> {
+  return questions.choose({
+    title: `Which sheet of ${file.name}?`,
+    description: `Pick the one that ${name} should read.`,
+    action: "Read this sheet",
+    ways: sheets.map((sheet) => ({ value: sheet, label: sheet })),
+  });
 }
 
-async function takeHeld(session: Session, id: NodeId, incoming: Incoming, way: Way): Promise<void> {
-  const { file } = incoming;
-  const only = typeof way === "string" ? undefined : way.only;
-  const replaced = sourceOf(session, id).files.findIndex(({ sha256 }) => sha256 === only);
-  const mappings = new Map<string, string>();
-  const read = (): Promise<Imported> =>
-    way === "append" ? appendFile(session, id, file, { mappings }) : replaceFile(session, id, file, { mappings, only });
+/** Gives a source later files, and asks which sheets are its own and which columns replace those that cells miss. */
+export function takeSeveral(session: Session, id: NodeId, incoming: Incoming[], placement: Placement): Promise<void> {
+  const files = incoming.map(({ file }) => file);
+  const [mappings, sheets] = [new Map<string, string>(), new Map<File, string>()];
   messages.withdraw(`source/${id}`);
-  for (;;) {
-    try {
-      await read();
-      break;
-    } catch (refusal) {
-      if (!(refusal instanceof MissingColumns) || refusal.candidates.length < refusal.missing.length) throw refusal;
-      const chosen = await questions.ask<[string, string][]>((answer) => ({ kind: "mapping", file, refusal, answer }));
-      for (const [column, header] of chosen) mappings.set(column, header);
+  return holdingFile(session, files[0], async () => {
+    const before = sourceOf(session, id);
+    for (;;) {
+      try {
+        await takeNextFiles(session, id, files, placement, { mappings, sheets });
+        break;
+      } catch (refusal) {
+        if (refusal instanceof WhichSheet && refusal.sheets.length > 0) {
+          sheets.set(refusal.file, await askForSheet(refusal, before));
+          continue;
+        }
+        if (!(refusal instanceof MissingColumns) || refusal.candidates.length < refusal.missing.length) throw refusal;
+        const file = files.find(({ name }) => refusal.message.startsWith(name)) ?? files[0];
+        const chosen = await questions.ask<[string, string][]>((answer) => ({
+          kind: "mapping",
+          file,
+          refusal,
+          answer,
+        }));
+        for (const [column, header] of chosen) mappings.set(column, header);
+      }
     }
-  }
-  const source = sourceOf(session, id);
-  const place = only === undefined ? source.files.length - 1 : replaced;
-  report(source, place, way === "append");
-  afterImport(session, source, place, incoming);
+    const source = sourceOf(session, id);
+    const replaced = files.flatMap((file) => placement(before.files, file));
+    const kept = new Set(before.files.filter((file) => !replaced.includes(file)).map(({ sha256 }) => sha256));
+    const arrived = source.files.filter(({ sha256 }) => !kept.has(sha256));
+    report(source, arrived, namesOf(incoming), kept.size > 0 && replaced.length === 0);
+    afterImport(session, source, arrived, incoming);
+  });
 }
 
-/** Adds a file as new sources. If it was dropped on a source, or looks like one's file, asks first. */
+export function takeNext(
+  session: Session,
+  id: NodeId,
+  incoming: Incoming,
+  way: Exclude<Destination["way"], "add">,
+): Promise<void> {
+  const placement: Placement = way === "append" ? () => [] : inPlaceOf(way === "replace" ? undefined : way.only);
+  return takeSeveral(session, id, [incoming], placement);
+}
+
+export function afterAdding(
+  session: Session,
+  added: Imported[],
+  incoming: Incoming[],
+  onadded: (id: NodeId) => void,
+): void {
+  messages.spoken = `Added ${namesOf(incoming)} as ${added.map(({ source }) => source).join(", ")}.`;
+  onadded(added[0].id);
+  for (const source of added.map(({ id }) => sourceOf(session, id)))
+    afterImport(session, source, source.files, incoming);
+}
+
+export async function addAsSources(session: Session, incoming: Incoming, onadded: (id: NodeId) => void): Promise<void> {
+  afterAdding(session, await addFile(session, incoming.file), [incoming], onadded);
+}
+
+function askToStack(file: File, { sheets }: LooksStackable): Promise<string> {
+  return questions.choose({
+    title: `Stack the sheets of ${file.name}?`,
+    description: `${listSome(sheets)} have one layout.`,
+    action: "Import",
+    ways: [
+      {
+        value: "stack",
+        label: "One source",
+        effect: "A sheet column says where each row is from. A later workbook's new sheet joins it.",
+      },
+      { value: "apart", label: "A source for each sheet" },
+    ],
+    preselected: "apart",
+  });
+}
+
+/** Adds a file as new sources. If it was dropped on a source, looks like one's file, or could be stacked, asks first. */
 export async function intake(
   session: Session,
   incoming: Incoming,
@@ -93,16 +169,15 @@ export async function intake(
   target?: NodeId,
 ): Promise<void> {
   const { file } = incoming;
-  async function add(unlessFamiliar: boolean): Promise<void> {
-    const added = await addFile(session, file, { unlessFamiliar });
-    messages.spoken = `Added ${file.name} as ${added.map(({ source }) => source).join(", ")}.`;
-    onadded(added[0].id);
-    for (const { id } of added) afterImport(session, sourceOf(session, id), 0, incoming);
-  }
   async function ask(sources: NodeId[]): Promise<void> {
-    const isAimed = target !== undefined;
-    const to = await questions.ask<Destination>((answer) => ({ kind: "destination", file, sources, isAimed, answer }));
-    if (to.way === "add") return add(false);
+    const about = {
+      file,
+      sources,
+      isAimed: target !== undefined,
+      advice: await adviseOn(session, sourceOf(session, sources[0]), file),
+    };
+    const to = await questions.ask<Destination>((answer) => ({ kind: "destination", ...about, answer }));
+    if (to.way === "add") return addAsSources(session, incoming, onadded);
     for (const id of to.sources) await takeNext(session, id, incoming, to.way);
     onadded(to.sources[0]);
   }
@@ -112,9 +187,13 @@ export async function intake(
     return takeNext(session, target, incoming, "replace");
   await holdingFile(session, file, async () => {
     if (target !== undefined) return ask([target]);
-    await add(true).catch((error: unknown) => {
+    try {
+      afterAdding(session, await addFile(session, file, { unlessFamiliar: true }), [incoming], onadded);
+    } catch (error) {
       if (error instanceof LooksFamiliar) return ask(error.sources);
-      throw error;
-    });
+      if (!(error instanceof LooksStackable)) throw error;
+      if ((await askToStack(file, error)) === "apart") return addAsSources(session, incoming, onadded);
+      afterAdding(session, await addFiles(session, [file], { stack: true }), [incoming], onadded);
+    }
   });
 }

@@ -1,9 +1,10 @@
+import { fileLabels } from "../../model/file-names.ts";
 import type { Notice } from "../../model/recipe.ts";
 import type { Source } from "../../model/workspace.ts";
 import type { ImportRequest } from "../import/request.svelte.ts";
 
 /** Where in the import screen a notice or a question can be looked into. */
 export function placeOf(source: Source, { file, row, column }: Pick<Notice, "file" | "row" | "column">): ImportRequest {
-  const place = source.files.findLastIndex(({ name }) => name === file);
+  const place = fileLabels(source.files).lastIndexOf(file ?? "");
   return { source: source.id, file: place < 0 ? undefined : place, row, column };
 }

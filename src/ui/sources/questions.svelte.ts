@@ -1,14 +1,39 @@
+import type { Advice } from "../../actions/sources/next-way.ts";
 import type { MissingColumns } from "../../actions/sources/readers-check.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 
 export interface Destination {
-  way: "replace" | "append" | "add";
+  /** `only` is the SHA-256 of the one file to replace. */
+  way: "replace" | "append" | "add" | { only: string };
   sources: NodeId[];
 }
 
+export interface Way {
+  value: string;
+  label: string;
+  effect?: string;
+}
+
+interface Choosing {
+  title: string;
+  description: string;
+  /** The words on the button. */
+  action: string;
+  ways: Way[];
+  preselected?: string;
+}
+
 export type Question =
-  | { kind: "destination"; file: File; sources: NodeId[]; isAimed: boolean; answer(destination: Destination): void }
+  | ({ kind: "choice"; answer(value: string): void } & Choosing)
+  | {
+      kind: "destination";
+      file: File;
+      sources: NodeId[];
+      isAimed: boolean;
+      advice: Advice;
+      answer(destination: Destination): void;
+    }
   | {
       kind: "mapping";
       file: File;
@@ -30,6 +55,10 @@ class Questions {
       const cancel = (): void => reject(new Refusal("cancelled", "It was cancelled."));
       this.#waiting = [...this.#waiting, { question: pose(resolve), cancel }];
     });
+  }
+
+  choose(choosing: Choosing): Promise<string> {
+    return this.ask((answer) => ({ kind: "choice", ...choosing, answer }));
   }
 
   /** Without a question, closes them all. */

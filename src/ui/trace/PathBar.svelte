@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
   import type { ShownTrace } from "../../actions/trace/show.ts";
+  import { fileLabels } from "../../model/file-names.ts";
 
   /** `prefix` starts the ids of the steps. */
   const { shown, prefix }: { shown: ShownTrace; prefix: string } = $props();
@@ -17,9 +18,9 @@
   {#each shown.trace.cells as { node }, i (i)}
     <button type="button" onclick={() => goTo(`cell-${i}`)}><span class="truncate">{node.name}</span></button>
   {/each}
-  {#each shown.files as { file }, i (i)}
+  {#each shown.files as { source, index }, i (i)}
     <button type="button" class="file" onclick={() => goTo(`file-${i}`)}>
-      <FileSpreadsheet size={13} /><span class="truncate">{file.name}</span>
+      <FileSpreadsheet size={13} /><span class="truncate">{fileLabels(source.files)[index]}</span>
     </button>
   {/each}
 </nav>

@@ -110,13 +110,13 @@ test.each([
 
 test("exports that run into each other are asked about once, and a second equal row is new", async () => {
   const { whence, column, choose } = await start();
-  const [june, july] = [lines("06", [1, 2, 4]), lines("07", [8, 16, 32])];
+  const [june, july] = [lines("06", [1, 2, 4]), lines("07", [9, 16, 35])];
   await whence.addFile(csv("bank 2026-06.csv", june), { name: "t" });
   await whence.appendFile("t", csv("bank 2026-07.csv", [june[2], june[2], ...july]));
   await choose("Leave out");
   await whence.appendFile("t", csv("bank 2026-08.csv", [july[2], ...lines("08", [64])]));
   expect(await whence.questions("t")).toEqual([]);
-  expect(await column("amount")).toBe("1,2,4,4,8,16,32,64");
+  expect(await column("amount")).toBe("1,2,4,4,9,16,35,64");
 });
 
 test("a row shared by chance asks nothing, and a restated name asks though no row is shared", async () => {

@@ -33,8 +33,8 @@ test("next month's columns are matched by name, and keep their types and spellin
   const august = "August\n\nQTY,new,Cost,Day,ID\n2.5,true,3,01/08/2026,100\n";
   expect(await replaced(july, august)).toMatchObject({
     names: ["id", "day", "cost", "qty", "new"],
-    types: ["VARCHAR", "DATE", "DECIMAL(18,2)", "DECIMAL(18,1)", "VARCHAR"],
-    rows: [["100", "2026-08-01", "3.00", "2.5", "y"]],
+    types: ["VARCHAR", "DATE", "DECIMAL(18,2)", "DECIMAL(18,1)", "BOOLEAN"],
+    rows: [["100", "2026-08-01", "3.00", "2.5", "true"]],
     codes: ["type-widened", "column-gone", "column-added", "title-left-out"],
   });
 });

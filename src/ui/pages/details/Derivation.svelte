@@ -23,7 +23,7 @@
       .filter((id) => id !== node.id && !readers.includes(id))
       .map((id) => getNode(workspace, id)),
   );
-  const files = $derived(listed(node.kind === "source" ? node.files.map(({ name }) => name) : [], 4));
+  const files = $derived(listed(node.kind === "source" ? [...new Set(node.files.map(({ name }) => name))] : [], 4));
 </script>
 
 <p>
