@@ -16,9 +16,10 @@ export function answerQuestion(session: Session, id: NodeId, key: string, wanted
       const choices = question.choices.map(({ label }) => `“${label}”`).join(", ");
       throw new Refusal("unknown-choice", `“${wanted}” is not one of the choices, which are ${choices}.`);
     }
-    const answered = withAnswer(source, question, choice.value);
+    // A file that is replaced leaves the source, and the question goes with it.
     const labels = fileLabels(source.files);
-    const stays = (_: unknown, at: number): boolean => question.id !== restatedId([labels[at]]);
-    return choice.value === "replace" ? withOnly(answered, answered.files.filter(stays)) : answered;
+    const others = source.files.filter((_, at) => question.id !== restatedId([labels[at]]));
+    if (choice.value === "replace" && others.length < source.files.length) return withOnly(source, others);
+    return withAnswer(source, question, choice.value);
   });
 }

@@ -2,6 +2,7 @@ import type { Bundle } from "../../exchange/bundle/manifest.ts";
 import { pastOf, type Past } from "../../exchange/bundle/past.ts";
 import type { Survey } from "../../files/reading.ts";
 import { columnLetters } from "../../files/workbook/cells.ts";
+import type { Question } from "../../model/question.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { nodesOfKind, type Node, type Workspace } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
@@ -80,8 +81,14 @@ export async function withWorkbooksTrimmed(session: Session, bundle: Bundle, sig
     if (!copy) return file;
     return { ...file, sha256: copy.sha256, size: copy.blob.size, trimmedFrom: file.trimmedFrom ?? file.sha256 };
   }
+  function aboutCopy(question: Question): Question {
+    const copy = copies.get(question.onlyFor ?? "");
+    return copy ? { ...question, onlyFor: copy.sha256 } : question;
+  }
   const nodes = workspace.nodes.map((node): Node =>
-    node.kind === "source" ? { ...node, files: node.files.map(trimmed) } : node,
+    node.kind === "source"
+      ? { ...node, files: node.files.map(trimmed), questions: node.questions.map(aboutCopy) }
+      : node,
   );
   // Only what a source has: the files that are left of one that waits have not been looked into.
   const files = new Map<string, Blob>();

@@ -16,10 +16,11 @@
 
 <MenuItem icon={SlidersHorizontal} label="Import settings…" onselect={() => importScreen.open({ source: source.id })} />
 {#each FIELDS as field (field)}
-  {@const { words } = ORIGINS[field]}
   <MenuItem
     icon={Columns}
-    label={source.recipe[field] === undefined ? `Add the ${words} as a column` : `Remove the ${words} column`}
+    label={source.recipe[field] === undefined
+      ? `Add the ${ORIGINS[field].words} as a column`
+      : `Remove the ${ORIGINS[field].words} column`}
     onselect={() =>
       attempt(
         () => setOriginColumn(session, source.id, field, source.recipe[field] === undefined),
