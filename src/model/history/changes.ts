@@ -68,7 +68,8 @@ export function sameFiles(a: Source, b: Source): boolean {
 }
 
 export function sameRecipe(a: Source, b: Source): boolean {
-  const settings = ({ recipe, files }: Source): string => canonical([recipe, files.map(({ answers }) => answers)]);
+  const settings = ({ recipe, files }: Source): string =>
+    canonical([recipe, files.map(({ answers, range, chosenRows }) => [answers, range, chosenRows])]);
   return settings(a) === settings(b);
 }
 

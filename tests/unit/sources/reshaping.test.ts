@@ -18,6 +18,7 @@ import { rebuildSource } from "../../../src/actions/sources/rebuild.ts";
 import { replaceFile } from "../../../src/actions/sources/replace.ts";
 import { setRecipe } from "../../../src/actions/sources/set-recipe.ts";
 import { periodPattern } from "../../../src/files/reshape/periods.ts";
+import { sameRecipe } from "../../../src/model/history/changes.ts";
 import { fileChoiceLines } from "../../../src/model/reshaping.ts";
 import { openQuestions, questionKey } from "../../../src/model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../src/model/recipe.ts";
@@ -77,7 +78,9 @@ test("an end, clicked or typed, cuts only the file shown", async () => {
 
 test("an end that is chosen for one file is an edit of the recipe", async () => {
   const data = await open("item,n\na,1\nb,2\nc,40\n");
+  const before = data.source();
   await data.change((settings, { files }) => withEnd(settings, 0, files[0], 3));
+  expect(sameRecipe(before, data.source())).toBe(false);
   expect(data.source().files.flatMap(fileChoiceLines)).toEqual(["In input.csv: read rows 1 to 3"]);
 });
 
