@@ -21,8 +21,20 @@ export interface Grid extends SheetRemarks {
   tables: ExcelTable[];
   hiddenRows: number[];
   sums?: SumFormula[];
+  /** Present for delimited text. */
+  scanned?: Scanned;
   /** Present where the format names its columns (Parquet, JSON): every stored row is then data, and none a header. */
   fields?: Field[];
+}
+
+/** What splitting a text showed of its shape. */
+export interface Scanned {
+  delimiter: string;
+  widestRow: number;
+  /** The stored rows in which a quoted field holds a line break. */
+  multilineRows: number[];
+  /** Whether no line break follows the last row. */
+  endsInLine: boolean;
 }
 
 export interface Field {

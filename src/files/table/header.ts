@@ -11,7 +11,7 @@ export interface HeaderPlace {
 
 const ROWS_BELOW = 12;
 const MOST_PREAMBLE_ROWS = 30;
-const isYear = ({ text }: Entry): boolean => /^(19|20)\d\d$/.test(text);
+export const isYear = ({ text }: Entry): boolean => /^(19|20)\d\d$/.test(text);
 
 /** A label with a mark in place of each figure is a row of data. */
 export function isAllWords(grid: Grid, { entries }: Line): boolean {
@@ -24,6 +24,14 @@ function contrast(grid: Grid, lines: Line[], index: number, end = index + 1 + RO
   const columns = valueColumns(lines.slice(index + 1, end));
   return lines[index].entries.filter((entry) => !entry.isValue && columns.has(entry.column) && !isMark(grid, entry))
     .length;
+}
+
+/** Whether a line's values are two or more years or dates, and the years lie as close together as periods do. */
+export function namesRunOfPeriods(grid: Grid, { entries }: Line): boolean {
+  const values = entries.filter(({ isValue }) => isValue);
+  if (values.length < 2) return false;
+  if (!values.every(isYear)) return values.every(({ cell }) => isDate(grid, cell));
+  return values.slice(1).every(({ text }, at) => Math.abs(Number(text) - Number(values[at].text)) <= 10);
 }
 
 /** Region, 2025, 2026: years or dates that stand over values of another kind. */

@@ -1,23 +1,11 @@
 import type { Overrides } from "../../model/recipe.ts";
 import type { Grid } from "../grid.ts";
-import { lowerBound } from "../workbook/cells.ts";
-import { MAX_COLUMNS } from "../limits.ts";
 import type { ExcelTable } from "../workbook/sheet.ts";
 import type { Layout } from "./body.ts";
 import { findHeader, headerAround, type HeaderPlace } from "./header.ts";
-import { headerKey, linesFrom, type Line, type Region } from "./region.ts";
+import { headerKey, linesFrom, regionOf, type Line } from "./region.ts";
 
 const LINES_SEARCHED = 200;
-
-function regionOf(grid: Grid, range: Overrides["range"]): Region {
-  return {
-    grid,
-    start: lowerBound(grid.rowNumbers, range?.firstRow ?? 1),
-    end: lowerBound(grid.rowNumbers, (range?.lastRow ?? Infinity) + 1),
-    firstColumn: range?.firstColumn ?? 1,
-    lastColumn: range?.lastColumn ?? MAX_COLUMNS,
-  };
-}
 
 /** The one with most of the recipe's headers, else the first on the sheet. */
 function chooseExcelTable(grid: Grid, known: ReadonlySet<string>): ExcelTable | undefined {

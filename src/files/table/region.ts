@@ -1,5 +1,8 @@
+import type { Overrides } from "../../model/recipe.ts";
 import { columnOf, isFilled, lastRowNumberOf, NO_CELL, textOf, type Grid } from "../grid.ts";
+import { MAX_COLUMNS } from "../limits.ts";
 import { isMissingMark, isValue } from "../values/words.ts";
+import { lowerBound } from "../workbook/cells.ts";
 
 /** The part of a grid in which a table is looked for: stored rows from `start` up to `end`. */
 export interface Region {
@@ -8,6 +11,16 @@ export interface Region {
   end: number;
   firstColumn: number;
   lastColumn: number;
+}
+
+export function regionOf(grid: Grid, range: Overrides["range"]): Region {
+  return {
+    grid,
+    start: lowerBound(grid.rowNumbers, range?.firstRow ?? 1),
+    end: lowerBound(grid.rowNumbers, (range?.lastRow ?? Infinity) + 1),
+    firstColumn: range?.firstColumn ?? 1,
+    lastColumn: range?.lastColumn ?? MAX_COLUMNS,
+  };
 }
 
 export interface Entry {

@@ -8,10 +8,13 @@ import { allocateNew } from "../scratch.ts";
 import type { DecimalMark } from "../values/number.ts";
 import { isFigure } from "../values/words.ts";
 import { CellKind, type ExcelTable } from "../workbook/sheet.ts";
-import { readBody, type Body, type Layout } from "./body.ts";
+import type { Body, Layout } from "./body.ts";
+import { withHeaderSettled } from "./header-doubt.ts";
 import { headingsOf } from "./headings.ts";
 import { findLayout } from "./layout.ts";
+import { readMended } from "./mend.ts";
 import { recordTable } from "./records.ts";
+import { withSwallowedRows } from "./swallowed-rows.ts";
 
 /** A merged label: its cell stands for the data rows from `start` up to `end`. */
 interface Fill {
@@ -95,7 +98,7 @@ function isAmount(grid: Grid, cell: number): boolean {
 
 /** Null where the grid holds nothing. */
 export function findTable(
-  grid: Grid,
+  parsed: Grid,
   overrides: Overrides,
   hints: {
     headers: ReadonlySet<string>;
@@ -105,11 +108,14 @@ export function findTable(
     deciding?: Deciding;
   },
 ): Table | null {
-  if (grid.fields) return withChosenRecords(recordTable(grid, grid.fields), hints.deciding);
-  const layout = findLayout(grid, overrides, hints.headers, hints.headerRows);
-  if (!layout) return null;
-  layout.decided = hints.deciding?.(layout);
-  const body = readBody(layout, hints.decimalMark, hints.ask);
+  if (parsed.fields) return withChosenRecords(recordTable(parsed, parsed.fields), hints.deciding);
+  const found = findLayout(withSwallowedRows(parsed, hints.ask), overrides, hints.headers, hints.headerRows);
+  if (!found) return null;
+  const isGiven = overrides.headerRows !== undefined || found.bounded;
+  const settled = isGiven ? found : withHeaderSettled(found, hints.ask);
+  settled.decided = hints.deciding?.(settled);
+  const { layout, body } = readMended(settled, hints.decimalMark, hints.ask);
+  const { grid } = layout.region;
   const headings = headingsOf(grid, layout.header);
   const { firstColumn, lastColumn } = layout.region;
   const isInside = (column: number): boolean => column >= firstColumn && column <= lastColumn;

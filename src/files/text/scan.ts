@@ -18,6 +18,7 @@ export interface Scan {
   oddQuotes: number[];
 }
 
+const TAB = 9;
 const LF = 10;
 const CR = 13;
 const SPACE = 32;
@@ -26,8 +27,12 @@ const BACKSLASH = 92;
 const NOT_CLOSED = -1;
 const PROGRESS_ROWS = 0x3ffff;
 
+function isPadding(byte: number, delimiter: number): boolean {
+  return (byte === SPACE || byte === TAB) && byte !== delimiter;
+}
+
 function endsField(bytes: Uint8Array, at: number, delimiter: number): boolean {
-  while (bytes[at] === SPACE && delimiter !== SPACE) at++;
+  while (isPadding(bytes[at], delimiter)) at++;
   return at >= bytes.length || bytes[at] === delimiter || bytes[at] === LF || bytes[at] === CR;
 }
 
@@ -89,7 +94,9 @@ export function scan(
 ): Scan {
   const delimiter = dialect.delimiter.charCodeAt(0);
   const { length } = bytes;
+  const endsInLine = bytes[length - 1] !== LF && bytes[length - 1] !== CR;
   const oddQuotes: number[] = [];
+  const multilineRows: number[] = [];
   let offsets = new Uint32Array(4096);
   let rowStarts = new Uint32Array(1024);
   let rowNumbers = new Uint32Array(1024);
@@ -114,9 +121,12 @@ export function scan(
         const close = closingQuote(bytes, open, delimiter, dialect.backslash);
         if (close === NOT_CLOSED || passed.stray) oddQuotes.push(line);
         if (close !== NOT_CLOSED) {
-          if (passed.lineBreak) line += countLineBreaks(bytes, open, close);
+          if (passed.lineBreak) {
+            line += countLineBreaks(bytes, open, close);
+            if (multilineRows.at(-1) !== rows) multilineRows.push(rows);
+          }
           written = unescapeTo(bytes, written, open + 1, close, dialect.backslash);
-          for (at = close + 1; at < length && bytes[at] === SPACE && delimiter !== SPACE;) at++;
+          for (at = close + 1; at < length && isPadding(bytes[at], delimiter);) at++;
         }
       }
       if (dialect.spaced && open > at && cells > rowStarts[rows]) at++;
@@ -140,6 +150,7 @@ export function scan(
     offsets,
     bytes,
   };
-  const grid = { ...stored, columns: null, kinds: null, merges: [], tables: [], hiddenRows: [] };
+  const scanned = { delimiter: dialect.delimiter, widestRow, multilineRows, endsInLine };
+  const grid = { ...stored, scanned, columns: null, kinds: null, merges: [], tables: [], hiddenRows: [] };
   return { grid, widestRow, oddQuotes };
 }

@@ -1,4 +1,5 @@
 import { counted } from "../../model/counted.ts";
+import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
 import type { Notice, Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { checkIsPlainText } from "../format.ts";
@@ -6,7 +7,9 @@ import { decode, type Grid } from "../grid.ts";
 import { MAX_COLUMNS, tooLarge } from "../limits.ts";
 import { findDialect } from "./dialect.ts";
 import { decodeText, type KnownEncoding } from "./encoding.ts";
-import { scan } from "./scan.ts";
+import { checkIsTable } from "./not-a-table.ts";
+import { firstLines, printedLayout, withoutFences, withTabs } from "./plain-text.ts";
+import { scan, type Dialect } from "./scan.ts";
 
 export interface TextGrid {
   grid: Grid;
@@ -15,30 +18,49 @@ export interface TextGrid {
 }
 
 const END_OF_FILE_MARK = 26;
+const TABS: Dialect = { delimiter: "\t", backslash: false };
+
+const isPrinted = (delimiter: string): boolean => delimiter === FIXED_WIDTH || delimiter === FRAMED;
+
+/** Refuses text that has no columns and is no list. */
+function findDelimiter(body: Uint8Array, { delimiter }: Dialect, fileName: string): string {
+  const sample = firstLines(body);
+  const layout = printedLayout(sample, delimiter);
+  if (!layout) checkIsTable(sample, delimiter, fileName);
+  return layout ?? delimiter;
+}
 
 /** It overwrites `bytes`. */
 export function textGrid(
   bytes: Uint8Array,
   fileName: string,
-  overrides: Pick<Overrides, "delimiter"> & { encoding: KnownEncoding },
+  overrides: Pick<Overrides, "delimiter"> & { encoding: KnownEncoding; recorded?: true },
   onProgress?: (fraction: number) => void,
 ): TextGrid {
-  if (overrides.delimiter !== undefined && !/^[\t -!#-~]$/.test(overrides.delimiter)) {
+  if (
+    overrides.delimiter !== undefined &&
+    !isPrinted(overrides.delimiter) &&
+    !/^[\t -!#-~]$/.test(overrides.delimiter)
+  ) {
     const rule = "A delimiter is one character, such as a comma, a semicolon or a tab.";
     throw new Refusal("bad-delimiter", `${fileName} cannot be split at "${overrides.delimiter}". ${rule}`);
   }
   const { utf8, encoding, notices } = decodeText(bytes, fileName, overrides.encoding);
   checkIsPlainText(utf8, fileName);
   const hint = /^"?sep=([\t -!#-~])"?\1*(\r\n|\r|\n)/i.exec(decode(utf8, 0, Math.min(utf8.length, 256)));
-  const body = utf8.subarray(hint?.[0].length ?? 0, utf8.at(-1) === END_OF_FILE_MARK ? -1 : undefined);
-  const dialect = findDialect(body, overrides.delimiter ?? hint?.[1]);
-  const { grid, widestRow, oddQuotes } = scan(body, dialect, hint ? 2 : 1, onProgress);
+  const whole = utf8.subarray(hint?.[0].length ?? 0, utf8.at(-1) === END_OF_FILE_MARK ? -1 : undefined);
+  const body = overrides.recorded ? whole : withoutFences(whole);
+  const known = overrides.delimiter ?? hint?.[1];
+  const dialect = known && isPrinted(known) ? TABS : findDialect(body, known);
+  const delimiter = known ?? findDelimiter(body, dialect, fileName);
+  const [text, split] = isPrinted(delimiter) ? [withTabs(body, delimiter), TABS] : [body, dialect];
+  const { grid, widestRow, oddQuotes } = scan(text, split, hint ? 2 : 1, onProgress);
   if (widestRow > MAX_COLUMNS) throw tooLarge(fileName, "it has more than the limit of 16,384 columns");
 
   if (oddQuotes.length > 0) {
     const [row] = oddQuotes;
-    const message = `Quotes do not pair up in ${counted(oddQuotes.length, "field")}, first in row ${row}, and are kept as text. Check that the file is not damaged or cut short.`;
+    const message = `Quotes do not pair up in ${counted(oddQuotes.length, "field")}, first in row ${row}, and are kept as text.`;
     notices.push({ code: "unpaired-quotes", message, row });
   }
-  return { grid, text: { encoding, delimiter: dialect.delimiter }, notices };
+  return { grid, text: { encoding, delimiter }, notices };
 }

@@ -4,7 +4,7 @@ import { DATE_ORDERS, guessed, readMoment, readTime } from "./moment.ts";
 import { DECIMAL_MARKS, readNumber } from "./number.ts";
 
 /** Statistics offices write dots, a colon or a letter in brackets for what is unknown or withheld. */
-const MISSING = /^(n\/a|na|n\.a\.|null|\\n|\p{Sc}?\s*(-{1,3}|–|—)\s*\p{Sc}?|\.{1,3}|[…:]|\[[a-z]\])$/iu;
+const MISSING = /^(n\/a|na|n\.a\.|null|\\n|\p{Sc}?\s*(-{1,3}|–|—)\s*\p{Sc}?|\.{1,3}|[…:*]|\[[a-z]\])$/iu;
 /** As spreadsheets in any language and programs write them: #DIV/0!, #WERT!, #N/A, Err:502, ####, NaN, -inf. */
 const ERROR = /^(#[¡¿]?[\p{L}/_]{3,}0?[!?]|#n[/.]?[abdv]|#{3,}|err:\d{3}|[-+]?(nan|inf|infinity|∞))$/iu;
 

@@ -1,3 +1,5 @@
+import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
+
 /** A value, and the words for it. */
 export type Choice<T> = readonly [value: T, label: string];
 
@@ -29,6 +31,8 @@ export const DELIMITERS: readonly Choice<string>[] = [
   [":", "Colon"],
   ["~", "Tilde ~"],
   ["^", "Caret ^"],
+  [FIXED_WIDTH, "Fixed width"],
+  [FRAMED, "Framed with bars"],
 ];
 
 export const ENCODINGS: readonly Choice<string>[] = [

@@ -23,7 +23,7 @@ test.each([
 });
 
 test.each([
-  ["wide-rows", "item,amount\nAnvil,7.00\nTongs,1,250.00\n", /first row 3/],
+  ["wide-rows", "item,amount\nAnvil,7.00\nTongs,1.00,late\n", /first row 3/],
   ["mixed-values", "item,day\nAnvil,13/02/2026\nTongs,02/13/2026\n", /day is text/],
   ["utc-times", "item,at\nAnvil,2026-07-01T23:30:00+02:00\n", /UTC/],
   ["scientific-numbers", "item,card\nAnvil,1.5E+11\nTongs,123456789012\n", /card has long numbers/],
