@@ -63,7 +63,7 @@ export class RunSearch {
 
   #search(index: number, lead: Amounts, suffices: (match: Match) => boolean): Match | undefined {
     const [isOut, step, { values }] = [this.#isOut, this.#direction, lead];
-    const stated = values[index];
+    const [stated, widest] = [values[index], slackOf(lead, index, isOut.length, isOut.length)];
     let [sum, count, subtotals, groups] = [0, 0, 0, 1];
     let best: Match | undefined;
     for (let at = index + step; at >= 0 && at < isOut.length; at += step) {
@@ -72,9 +72,9 @@ export class RunSearch {
       if (isOut[at]) continue;
       sum += values[at];
       if (values[at] !== 0) count++;
-      const slack = slackOf(lead, index, count, subtotals);
-      if (sum > stated + slack && !lead.hasNegative) break;
-      if (Math.abs(sum - stated) <= slack) {
+      if (sum > stated + widest && !lead.hasNegative) break;
+      const gap = Math.abs(sum - stated);
+      if (gap <= widest && gap <= slackOf(lead, index, count, subtotals)) {
         const isWhole = this.#endsGroup(at);
         // The more runs were tried, the likelier it is that one fits.
         const match = (isWhole || values[at] !== 0) && this.#judge(index, at, isWhole, isWhole ? groups : 2 * count);

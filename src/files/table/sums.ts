@@ -88,7 +88,9 @@ export function slackOf(
 ): number {
   const step = POWERS[scale - decimals[index]];
   const coarse = step > grain ? step * roundingSteps(Math.max(1, subtotals)) : 0;
-  return Math.max(grain * roundingSteps(count), coarse) + Math.abs(values[index]) * FLOAT_ERROR;
+  // Statistics are rounded to tens or hundreds, but between small round amounts such a step is a missing row.
+  const fine = Math.min(grain, Math.max(1, Math.abs(values[index]) / 1000));
+  return Math.max(fine * roundingSteps(count), coarse) + Math.abs(values[index]) * FLOAT_ERROR;
 }
 
 /** `isOut` marks the rows that take no part in sums. */

@@ -12,12 +12,18 @@ const JOINED = "[合小總総总累][計计]|总额|總額|합계|소계|총계|
 const ONLY_WORD = new RegExp(`^[^\\p{L}\\d]*(?:${WORDS}|${JOINED}|計)[^\\p{L}\\d]*$`, "iu");
 const WITH_WORD = new RegExp(`(?<![\\p{L}\\d])(?:${WORDS})(?!\\p{L})|${JOINED}|計$|^\\*+(?:\\s|$)`, "iu");
 const LONGEST_LABEL = 160;
+const [STAR, CAPITAL_A] = Array.from("*A", (character) => character.charCodeAt(0));
 
 /** "alone" is just "Total" or the like. "within" has such a word among others, or the stars of a printed list. */
 export type Wording = "alone" | "within";
 
 export function wordingOf(grid: Grid, cell: number): Wording | undefined {
-  if (grid.offsets[cell + 1] - grid.offsets[cell] > LONGEST_LABEL) return undefined;
+  const { bytes, offsets } = grid;
+  const end = offsets[cell + 1];
+  // Dates and numbers are spared the patterns.
+  let at = offsets[cell];
+  while (at < end && bytes[at] < CAPITAL_A && bytes[at] !== STAR) at++;
+  if (at === end || end - offsets[cell] > LONGEST_LABEL) return undefined;
   const text = textOf(grid, cell).trim();
   if (!WITH_WORD.test(text)) return undefined;
   return ONLY_WORD.test(text) ? "alone" : "within";

@@ -75,7 +75,8 @@ export class TotalFinder {
   /** For a total that adds up no run: the rows that it most likely stands for. */
   likeliestRun(index: number, reach = Infinity): Run {
     const everything = index === 0 ? runBetween(0, this.isOut.length - 1) : runBetween(index, 0);
-    const runs = DIRECTIONS.map((direction) => this.#groupBeside(index, direction, reach));
+    const sides = this.#kindsOfTotals.size > 0 ? new Set(this.#kindsOfTotals.values()) : DIRECTIONS;
+    const runs = [...sides].map((direction) => this.#groupBeside(index, direction, reach));
     if (index === 0 || this.#isLast(index)) runs.push(everything);
     const distance = (run: Run): number => Math.min(...this.#compare(index, run).map(relativeGap));
     return runs.map((run) => ({ run, gap: distance(run) })).reduce((a, b) => (b.gap < a.gap ? b : a)).run;

@@ -49,6 +49,14 @@ describe("totals are left out unasked and with no alarm", () => {
     expect(await outcomeOf(spec)).toEqual(["total-differs"]);
   });
 
+  test("a total that is off is compared with its own rows, however round they are", async () => {
+    const { notices } = await planned(
+      "item,cost\na,100\nb,200\nTotal A,300\nc,100\nd,200\nTotal B,400\ne,150\nf,240\nTotal C,390\n",
+    );
+    expect(notices.find(({ code }) => code === "total-differs")?.message).toMatch(/B7 is 400, .* add up to 300/);
+    expect((await planned("item,cost\na,100\nb,200\nTotal,400\n")).notices.at(-1)?.code).toBe("total-differs");
+  });
+
   test("a formula makes a total of a row that looks like any other", async () => {
     const sum = (value: number, formula: string): FixtureCell => ({ value, formula });
     const rows = [
