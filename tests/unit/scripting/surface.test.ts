@@ -38,6 +38,7 @@ async function useEverything(whence: Whence, desk: Desk) {
   await whence.openWorkspace("July");
   const orders = (rows: string) => textFile("orders.csv", `Orders\n\nid,amount\n${rows}`);
   await whence.addFile(orders("1,10\n2,20\n"));
+  await whence.addFiles([textFile("rates.csv", "Rates\n\ncode,rate\nA,1\nB,3\n")]);
   await whence.addFile(textFile("costs.csv", "item,amount\nRent,10.5\nWages,20\nPower,3\nCarried over,33.5\n"));
   const [{ id: asked, choices }] = await whence.questions("costs");
   await whence.answer("costs", asked, choices[0]);
