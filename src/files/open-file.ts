@@ -53,7 +53,7 @@ export async function openFile(
 
 export async function gridOf(
   file: OpenFile,
-  { name, sheet, text, usualEncoding, recorded }: FileToRead & { usualEncoding?: string },
+  { name, sheet, text, usualEncoding, recorded }: FileToRead,
   overrides: Overrides,
   onProgress: (fraction: number) => void,
 ): Promise<FileGrid> {

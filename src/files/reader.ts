@@ -1,3 +1,4 @@
+import { usualEncoding } from "../model/encodings.ts";
 import { sha256Of } from "../model/hash.ts";
 import type { Recipe } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -63,7 +64,8 @@ class LocalReading implements Reading {
     return withinMemory(files.map(({ name }) => name).join(" with "), async () => {
       const parsed: ParsedFile[] = [];
       for (const [index, file] of files.entries()) {
-        parsed.push({ file, ...(await this.#parse(files, index, recipe)) });
+        const toRead = { ...file, usualEncoding: file.usualEncoding ?? usualEncoding(parsed) };
+        parsed.push({ file, ...(await this.#parse(files.with(index, toRead), index, recipe)) });
       }
       const planned = await planSource(parsed, recipe);
       this.#batches = batchesOf(planned);
@@ -132,6 +134,7 @@ class LocalReading implements Reading {
       file.sha256,
       file.sheet,
       overrides.encoding,
+      file.text?.encoding ?? file.usualEncoding,
       overrides.delimiter ?? file.text?.delimiter,
     ]);
     if (this.#arrived?.key === key) return this.#arrived.grid;

@@ -18,7 +18,11 @@ export interface Snapshot {
 }
 
 /** What an earlier reading settled about the file (`text`, `account`) is kept, so that it reads the same again. */
-export type FileToRead = Omit<SourceFile, "rowCount"> & { blob: Blob };
+export type FileToRead = Omit<SourceFile, "rowCount"> & {
+  blob: Blob;
+  /** That of the source's earlier files, which a new one has too unless it is Unicode. */
+  usualEncoding?: string;
+};
 
 /** Everything about a source but its rows. Planning again from its files and recipe gives the same table. */
 export interface SourcePlan {

@@ -2,6 +2,7 @@ import type { Notice } from "./recipe.ts";
 
 /** What Whence is sure of, and most exports have month after month. */
 const ROUTINE = new Set([
+  "encoding-named",
   "title-left-out",
   "total-left-out",
   "note-left-out",

@@ -8,7 +8,7 @@ import { newRecipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
-import { nothingToRead, type ImportOptions } from "./add.ts";
+import { firstOverrides, nothingToRead, type ImportOptions } from "./add.ts";
 import { filesOf, groupByLayout, type Piece } from "./layouts.ts";
 import { importedOf, loadPlanned, type Imported } from "./load.ts";
 import { fileToRead, withReading, type ReadingJob } from "./reader.ts";
@@ -25,16 +25,12 @@ function readingAll<T>(session: Session, files: File[], job: (job: ReadingJob) =
   return session.work({ kind: "import", label }, (control) => withReading(session, control, job));
 }
 
-function recipeFor(sheet: string | null, { allText }: SeveralOptions): Source["recipe"] {
-  return newRecipe(sheet, { ...(allText && { allText }) });
-}
-
 async function piecesOf(session: Session, reading: Reading, file: File, options: SeveralOptions): Promise<Piece[]> {
   const snapshot: Snapshot = await reading.snapshot(file, file.name);
   const pieces: Piece[] = [];
   for (const sheet of snapshot.sheets?.filter(({ hidden }) => !hidden).map(({ name }) => name) ?? [null]) {
     const toRead = fileToRead(session, file, snapshot, sheet);
-    const headers = await reading.headers(toRead, recipeFor(sheet, options));
+    const headers = await reading.headers(toRead, newRecipe(sheet, firstOverrides(file, options)));
     if (headers) pieces.push({ file, toRead, headers });
   }
   if (pieces.length === 0) throw nothingToRead(file.name, snapshot);
@@ -79,7 +75,8 @@ async function addGroups(
   if (named && options.name !== undefined) checkNodeName(session.workspace, options.name);
   const planned = [];
   for (const group of groups) {
-    const recipe = recipeFor(group[group.length - 1].toRead.sheet, options);
+    const last = group[group.length - 1];
+    const recipe = newRecipe(last.toRead.sheet, firstOverrides(last.file, options));
     if (recipe.sheet !== null && (isStack(group) || (options.stack && groups.length === 1))) {
       recipe.sheetColumn = freeName(
         group.flatMap(({ headers }) => headers),

@@ -2,12 +2,14 @@ import { cancellation } from "../../engine/errors.ts";
 import type { Snapshot, SourcePlan } from "../../files/reading.ts";
 import { newId } from "../../model/ids.ts";
 import { checkNodeName, freeName } from "../../model/naming.ts";
-import { newRecipe } from "../../model/recipe.ts";
+import { knownEncoding } from "../../model/encodings.ts";
+import { newRecipe, type Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source, Workspace } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
 import { checkUnfamiliar, checkUnstackable } from "./likeness.ts";
 import { importedOf, loadPlanned, type Imported } from "./load.ts";
+import { PastedRange } from "./pasted-range.ts";
 import { fileToRead, importing } from "./reader.ts";
 import { nameFromFile, tidyName } from "./source-name.ts";
 
@@ -20,8 +22,15 @@ export interface ImportOptions {
   name?: string;
   /** Find the table as usual, and leave every column as the text that the file holds. */
   allText?: boolean;
+  /** A WHATWG label, for a file that is not Unicode. */
+  encoding?: string;
   /** Refuse, with `LooksFamiliar`, a file that may be the next one of a source, or with `LooksStackable`. */
   unlessFamiliar?: boolean;
+}
+
+export function firstOverrides(file: File, { allText, encoding }: ImportOptions): Overrides {
+  const chosen = encoding === undefined ? {} : { encoding: knownEncoding(encoding, file.name) };
+  return { ...(file instanceof PastedRange && file.overrides), ...(allText && { allText }), ...chosen };
 }
 
 function sheetsToRead({ sheets }: Snapshot, chosen: string | undefined): (string | null)[] {
@@ -70,7 +79,7 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
         plans.map(({ recipe }) => recipe),
       );
     for (const sheet of sheets) {
-      const recipe = newRecipe(sheet, options.allText ? { allText: true } : {});
+      const recipe = newRecipe(sheet, firstOverrides(file, options));
       const plan = await job.reading
         .plan([fileToRead(session, file, snapshot, sheet)], recipe)
         .catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import { driftBetween, driftNotices, NO_ROWS } from "../../files/drift.ts";
 import type { FileToRead, Reading, Snapshot, SourcePlan } from "../../files/reading.ts";
+import { usualEncoding } from "../../model/encodings.ts";
 import { listSome } from "../../model/listed.ts";
 import { openQuestions } from "../../model/question.ts";
 import { newRecipe, type Recipe, type SourceFile } from "../../model/recipe.ts";
@@ -49,7 +50,11 @@ export async function arrivalOf(
     throw new Refusal("already-appended", `${cause}. Check that you picked the new file.`);
   }
   const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
-  const toRead: FileToRead = { ...fileToRead(session, file, snapshot, null), inheritedRange };
+  const toRead: FileToRead = {
+    ...fileToRead(session, file, snapshot, null),
+    inheritedRange,
+    usualEncoding: usualEncoding(source.files),
+  };
   const { sheets } = snapshot;
   if (!sheets) return { entries: [toRead], replaced };
   const { read, drift } = await nextSheets(session, reading, source, { file, toRead, sheets, replaced, picked });

@@ -82,8 +82,12 @@ export function searchAfresh(source: Source, settings: Settings): Proposal {
   // A range that stays is fitted to each later file by the saved headers, and one file's end moves no header.
   const keepsRange = overrides.range && spellRange(overrides.range) === spellRange(source.recipe.overrides.range);
   const keepsHeaders = keepsRange || searchKey(settings) === searchKey(settingsOf(source));
+  // The delimiter is found again, but a guess must not replace the encoding that a file was stored with.
+  const keepsEncoding = overrides.encoding === source.recipe.overrides.encoding;
+  const keptText = ({ text }: SourceFile): SourceFile["text"] =>
+    text && keepsEncoding ? { encoding: text.encoding, delimiter: "" } : undefined;
   return {
-    files: files.map((file, index) => ({ ...file, sheet: sheets[index], text: undefined, account: undefined })),
+    files: files.map((file, index) => ({ ...file, sheet: sheets[index], text: keptText(file), account: undefined })),
     recipe: {
       ...recipe,
       sheet: changed ?? recipe.sheet,

@@ -120,6 +120,8 @@ export interface ImportOptions {
   allText?: boolean;
   /** Read all the sheets of one layout as one source, with a `sheet` column. */
   stack?: boolean;
+  /** A WHATWG label, such as "windows-1250", for a file that is not Unicode. */
+  encoding?: string;
 }
 
 export interface Imported {

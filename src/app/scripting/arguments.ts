@@ -83,7 +83,7 @@ export const replaceOptions = fields({ only: someText, sheet: someText }, '{ onl
 export const appendOptions = fields({ sheet: someText }, '{ sheet: "August" }');
 
 export const importOptions = fields(
-  { sheet: someText, name: someText, allText: flag, stack: flag },
+  { sheet: someText, name: someText, allText: flag, encoding: someText, stack: flag },
   '{ sheet: "Orders", name: "orders", allText: true }',
 );
 

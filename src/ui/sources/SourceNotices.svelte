@@ -6,10 +6,12 @@
   import { counted } from "../../model/counted.ts";
   import { offerOf } from "../../model/offer.ts";
   import { questionKey } from "../../model/question.ts";
+  import { isAboutEncoding } from "../../model/encodings.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { isWaiting, type Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
+  import EncodingChoice from "./EncodingChoice.svelte";
   import { placeOf } from "./notice-place.ts";
   import { isRoutine } from "../../model/notices.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
@@ -35,7 +37,9 @@
 {#snippet line(notice: Notice)}
   <p>
     {isolateRuns(wording(notice))}
-    {#if !isWaiting(source)}
+    {#if isAboutEncoding(notice) && !isWaiting(source)}
+      <EncodingChoice {source} />
+    {:else if !isWaiting(source)}
       {@const offer = offerOf(source, notice)}
       {#if offer}
         <button

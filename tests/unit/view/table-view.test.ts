@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { runStale } from "../../../src/actions/run/source-run.ts";
+import { addFile } from "../../../src/actions/sources/add.ts";
+import { pastedRange } from "../../../src/actions/sources/pasted-range.ts";
 import { copyArea } from "../../../src/actions/view/clipboard.ts";
 import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/actions/view/settings.ts";
 import { TableView } from "../../../src/actions/view/table-view.ts";
@@ -176,6 +178,20 @@ test("a copy keeps cells apart, text as text and numbers as numbers", async () =
   expect(asText.slice(3, 6)).toEqual(["=1+1", "12345678901234567", "007"]);
   expect(html).toContain('<td x:num="-1234.50">-1234.50</td>');
   expect(html).not.toContain("<i>");
+});
+
+test.each([true, false])("a copy pastes back unchanged (with names: %s)", async (withNames) => {
+  const { session, view } = await tableOf(`FROM (VALUES
+    ('1', '=1+1', 1.250, 12345678901234567, DATE '2026-01-02', true),
+    ('2', e' a\\t"b"\\r\\n<i>&amp;  ', 2.500, NULL, NULL, false),
+    (NULL, NULL, NULL, NULL, NULL, NULL),
+    ('3', '', -1.000, 1, DATE '2026-02-01', NULL),
+    ('4', 'Total', 2.750, 2, NULL, NULL)) t(code, "+note", v, big, day, paid)`);
+  const { text, html } = await copyArea(view(), area([0, 5], [0, 6]), withNames);
+  await addFile(session, pastedRange(text, html)!, { name: "back" });
+  expect(await rowsOf(session, "back")).toEqual(await rowsOf(session, "t"));
+  const [code, note] = viewableNode(session, idOf(session, "back")).info.columns;
+  expect([code.type, note.name === "+note"]).toEqual(["VARCHAR", withNames]);
 });
 
 test("a copy that would be cut is refused", async () => {
