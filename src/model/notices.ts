@@ -3,6 +3,15 @@ import type { Notice } from "./recipe.ts";
 /** What Whence is sure of, and most exports have month after month. */
 const ROUTINE = new Set([
   "encoding-named",
+  "day-serials",
+  "debit-credit",
+  "kept-as-text",
+  "missing-values",
+  "nested-values",
+  "short-years",
+  "spelling-changed",
+  "spelling-inferred",
+  "utc-times",
   "title-left-out",
   "total-left-out",
   "note-left-out",

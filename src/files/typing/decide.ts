@@ -5,7 +5,6 @@ import { declaredType } from "./declared.ts";
 import { mixedCurrenciesNotice } from "./doubts/currencies.ts";
 import { askAboutMissingResults } from "./doubts/faults.ts";
 import { markInCommaFile } from "./doubts/grouping-points.ts";
-import { settleMixedSpellings } from "./doubts/mixed-spellings.ts";
 import { offerDates } from "./doubts/serials.ts";
 import { settleDoubts } from "./doubts/settle.ts";
 import { asDurations, hasPaddedCodes } from "./formatted.ts";
@@ -47,8 +46,7 @@ function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, ov
   const open = parts.find((_, index) => !settled.surveys[index]);
   if (open) return asText(column, parts, true, [questionNotice(open, open.profile, name)]);
 
-  const assumed = settled.surveys.filter((survey) => survey !== undefined);
-  const surveys = chosen ? assumed : settleMixedSpellings(column, parts, assumed);
+  const surveys = settled.surveys.filter((survey) => survey !== undefined);
   const forced = column.chosen?.type;
   const mixed = forced ? undefined : mixedCurrenciesNotice(column, parts);
   if (mixed) return asText(column, parts, true, [mixed]);

@@ -26,7 +26,7 @@ export function shownWay(profile: Profile | undefined): Way | undefined {
   return profile?.surveys.length === 1 && profile.surveys[0].dependsOnSpelling ? profile.surveys[0].way : undefined;
 }
 
-export function waysShown(profiles: (Profile | undefined)[], family: Family): Way[] {
+function waysShown(profiles: (Profile | undefined)[], family: Family): Way[] {
   return [...new Set(profiles.flatMap((profile) => (profile?.family === family ? (shownWay(profile) ?? []) : [])))];
 }
 
