@@ -4,6 +4,7 @@ import { sha256Of } from "../model/hash.ts";
 import { originColumns } from "../model/origin-columns.ts";
 import { openQuestions, withAnswer } from "../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
+import { decideAsStored, findAsStored } from "./as-stored.ts";
 import { Asking, type Ask } from "./asking.ts";
 import { columnNotices, withSpellingsAsked } from "./differences.ts";
 import { askIfEmptied, driftNotices } from "./drift.ts";
@@ -25,7 +26,7 @@ import { settleSummarySheets } from "./summary-sheets.ts";
 import { tableNotices } from "./table/account.ts";
 import { accountOf } from "./table/left-out.ts";
 import { cellsOf, findTable, type Table } from "./table/table.ts";
-import { decideColumn, type Decision } from "./typing/decide.ts";
+import type { Decision } from "./typing/decide.ts";
 import type { Part } from "./typing/part.ts";
 import { profileColumn } from "./typing/profile.ts";
 
@@ -47,13 +48,15 @@ export interface Planned {
 function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Ranges, ask: Ask): Table {
   const headers = knownHeaders(recipe);
   const overrides = ranges.overridesFor({ file, grid });
-  const table = findTable(grid, overrides, {
-    ask,
+  const hints = {
     deciding: decidingBy(file, recipe),
     headers,
     headerRows: overrides.headerRows === undefined && !overrides.range ? file.account?.headerRows : undefined,
     decimalMark: recipe.overrides.decimalMark ?? (text?.delimiter === ";" ? "," : "."),
-  });
+  };
+  const table = findAsStored(grid, file, recipe, ask, (asking, pin) =>
+    findTable(grid, { ...overrides, ...pin?.overrides }, { ...hints, ask: asking, ...pin?.hints }),
+  );
   if (!table) throw emptyFile(file.sheet === null ? file.name : `Sheet ${file.sheet} of ${file.name}`);
   return reshape(ranges.narrow(table, file), recipe, ask);
 }
@@ -103,6 +106,7 @@ function describeFile(
     ...(inheritedRange && { inheritedRange }),
     ...(answers && { answers }),
     ...(parsed.file.recorded && { recorded: true as const }),
+    ...(table.isPinned && { pinned: true as const }),
   };
   const notices = [...parsed.notices, ...tableNotices(asFound, nameOf)].map((notice) => ({ ...notice, file: label }));
   return [{ name, sha256, size, importedAt, sheet, ...found }, notices];
@@ -166,7 +170,7 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
 
   const parts = parsed.map((each, index) => partsOf(each, members[index], recipe.overrides.allText === true));
   const decisions = present.map(({ column, inFiles }) =>
-    decideColumn(
+    decideAsStored(
       column,
       withSpellingsAsked(
         column,

@@ -33,7 +33,7 @@ export type Status =
   | { state: "stale"; why: Staleness; reason: string }
   | { state: "failed"; why: "cycle" | "template" | "error"; reason: string }
   /** `check` is the id of the check on `origin`, where it is that and not the node that failed. A source that waits for a file or an answer is its own origin. */
-  | { state: "blocked"; origin: NodeId; check?: string; reason: string };
+  | { state: "blocked"; origin: NodeId; check?: string; isAsking?: true; reason: string };
 
 /** All that is derived from a workspace and what its cells last gave. */
 export interface Analysis {
@@ -56,6 +56,7 @@ export function judgeNode(analysis: Analysis, node: Node): Status {
     return {
       state: "blocked",
       origin: node.id,
+      isAsking: true,
       reason: `${node.name} has a question about its file. Answer it on its card.`,
     };
   }

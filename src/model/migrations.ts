@@ -1,5 +1,5 @@
 import { markRoundedResults } from "./format-2/rounded-results.ts";
-import { keepSpaces } from "./format-2/stored-sources.ts";
+import { keepSpaces, pinReadings } from "./format-2/stored-sources.ts";
 
 /**
  * Takes `{ workspace, outcomes, runs }` of one format to the next. It must not change what it is given.
@@ -13,4 +13,4 @@ const inTurn =
     steps.reduce((contents, step) => step(contents), older);
 
 /** The first turns format 1 into format 2, and so on. A module of its own, so that a test can put others in. */
-export const MIGRATIONS: readonly Migration[] = [inTurn(markRoundedResults, keepSpaces)];
+export const MIGRATIONS: readonly Migration[] = [inTurn(markRoundedResults, keepSpaces, pinReadings)];

@@ -27,6 +27,8 @@ export const RecipeColumnSchema = v.object({
   type: ColumnTypeSchema,
   /** Text only so far (no values yet, an open question, a few stray words), so a later reading may give it a type. */
   undecided: v.optional(v.boolean()),
+  /** Format 1 left it undecided, where today's rules may give it a type. */
+  storedAsText: v.optional(v.literal(true)),
   /** What the files so far have shown. It decides only where a later file could be read both ways. */
   spelling: SpellingSchema,
   /** The person's own choices. A spelling alone answers a question; with a type, every value is held to both. */
@@ -157,8 +159,10 @@ export const SourceFileSchema = v.object({
   drift: v.optional(v.array(DriftSchema)),
   /** A range that was chosen for another file. While it is the recipe's, it is fitted to this file's header. */
   inheritedRange: v.optional(RangeSchema),
-  /** It was stored in format 1, whose rules may have found other rows in it. `account` says which. */
+  /** It was stored in format 1, and keeps that reading of each doubt until the doubt is answered. */
   recorded: v.optional(v.literal(true)),
+  /** Its rows and columns are those of its `account`, where today's rules may find others. */
+  pinned: v.optional(v.literal(true)),
   /** The answers that hold for this file alone. */
   answers: v.optional(AnswersSchema),
 });

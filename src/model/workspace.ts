@@ -28,6 +28,8 @@ export const SourceSchema = v.object({
   notices: v.array(NoticeSchema),
   /** All that its files raise, answered or not. */
   questions: v.optional(v.array(QuestionSchema), []),
+  /** An earlier format stored it, and its files are still to be read for their questions. */
+  unreviewed: v.optional(v.literal(true)),
   table: TableInfoSchema,
   ...AnnotationsSchema.entries,
 });

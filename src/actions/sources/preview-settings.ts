@@ -71,7 +71,7 @@ export function withChoices({ files, recipe }: Proposal, { files: choices, overr
 
 /** A saved type only ever widens, so it must go when the reading that gave it was wrong. */
 function untyped(column: RecipeColumn): RecipeColumn {
-  return { ...column, type: TEXT, undecided: true };
+  return { ...column, type: TEXT, undecided: true, storedAsText: undefined };
 }
 
 /** Forgets where the table was and which headers it had, since those would lead the search back to the same place. */

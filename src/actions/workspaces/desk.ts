@@ -1,6 +1,6 @@
 import type { Contents } from "../../model/format.ts";
 import { newId } from "../../model/ids.ts";
-import { emptyWorkspace } from "../../model/workspace.ts";
+import { emptyWorkspace, nodesOfKind } from "../../model/workspace.ts";
 import { lastOpened, listWorkspaces, rememberOpened, type WorkspaceEntry } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { WorkspaceStore } from "../../storage/workspace-store.ts";
@@ -111,6 +111,14 @@ async function loadSession(host: Host, { id, name }: WorkspaceEntry): Promise<Se
     const store = new WorkspaceStore(host.database, id);
     const session = new Session(host, store, await store.load(`The workspace ${name}`), release);
     forgetLostResults(session, store);
+    if (release && nodesOfKind(session.workspace, "source").some(({ unreviewed }) => unreviewed)) {
+      // The job takes its turn at once, so that no run gets ahead of it.
+      session
+        .work({ kind: "import", label: "Checking stored files" }, async (control) =>
+          (await import("../sources/review.ts")).reviewStoredSources(session, control),
+        )
+        .catch(() => undefined);
+    }
     return session;
   } catch (error) {
     release?.();

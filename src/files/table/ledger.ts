@@ -1,7 +1,7 @@
 import type { LeftOutReason, LeftOutRun } from "../../model/recipe.ts";
 import { lastRowNumberOf, type Grid } from "../grid.ts";
 
-const MOST_RUNS_OF_A_REASON = 100;
+export const MOST_RUNS_OF_A_REASON = 100;
 
 /** Accounts for a grid's rows, which it must be told of in order. Rows that the grid does not store are blank. */
 export class Ledger {

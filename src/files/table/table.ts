@@ -46,6 +46,8 @@ export interface Table extends Body, Layout {
   textColumns?: number[];
   /** Present where the data rows follow one another, and each stores just the columns from 1 to this. */
   evenWidth?: number;
+  /** Its rows and columns are those of a stored reading, and today's rules would find others. */
+  isPinned?: boolean;
   /** Where it is reshaped, the table as the file has it. */
   asFound?: Table;
 }

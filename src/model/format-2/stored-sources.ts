@@ -29,3 +29,18 @@ export const keepSpaces = changingSources((source) => ({
   ...source,
   recipe: { ...source.recipe, overrides: { ...source.recipe.overrides, keepSpaces: true } },
 }));
+
+/** Format 2 finds tables and types by other rules, which must not change a stored table unasked. */
+export const pinReadings = changingSources((source) => {
+  const { files, recipe } = source;
+  if (files.length === 0) return source;
+  const columns = recipe.columns.map((column) =>
+    column.undecided ? { ...column, storedAsText: true as const } : column,
+  );
+  return {
+    ...source,
+    files: files.map((file) => ({ ...file, recorded: true, pinned: true })),
+    recipe: { ...recipe, columns },
+    unreviewed: true,
+  };
+});

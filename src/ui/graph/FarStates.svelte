@@ -8,13 +8,15 @@
 
   const ABOVE_FOOT = 22;
   const RING = "m-13 0a13 13 0 1 0 26 0a13 13 0 1 0-26 0m13 0";
+  const QUESTION_MARK = "m-6-6a6 6 0 1 1 9 5q-3 2-3 5m0 7v1";
   /** The states' icons, each drawn from its centre, so that any number of them join into one path. */
   const SHAPES: Record<ShownState, string> = {
     fresh: `${RING}m-6 0l4 5 8-9`,
     stale: `${RING}m0-8v8l6 3`,
     failed: `${RING}m-5-5l10 10m0-10l-10 10`,
     blocked: `${RING}m-9-9l18 18`,
-    waiting: "m-6-6a6 6 0 1 1 9 5q-3 2-3 5m0 7v1",
+    waiting: QUESTION_MARK,
+    asking: QUESTION_MARK,
     running: "m0-13a13 13 0 1 0 13 13",
     queued: "m-9-9a13 13 0 0 1 18 0m0 18a13 13 0 0 1-18 0",
   };

@@ -13,6 +13,7 @@
     failed: "It has an error",
     blocked: "Something upstream failed, or has no file",
     waiting: "It has no data yet",
+    asking: "Its file needs an answer",
     running: "It is running now",
     queued: "It waits for its turn",
   };
