@@ -63,7 +63,7 @@ export async function gridOf(
   if (file.workbook) {
     const grid = sheetGrid(await file.workbook.readSheet(sheet ?? "", onProgress), name);
     return {
-      grid: { ...grid, hiddenColumns: await file.workbook.hiddenColumns(sheet ?? "") },
+      grid,
       text: file.xml && { encoding: file.xml.encoding, delimiter: "" },
       notices: file.xml?.notices ?? [],
     };

@@ -56,9 +56,14 @@ export async function arrivalOf(
     usualEncoding: usualEncoding(source.files),
   };
   const { sheets } = snapshot;
-  if (!sheets) return { entries: [toRead], replaced };
+  // The same bytes again, as for a file that was lost, are read as was chosen for them.
+  const entryOf = (sheet: string | null): FileToRead => {
+    const same = replaced.find((each) => each.sha256 === twin?.sha256 && each.sheet === sheet);
+    return { ...toRead, sheet, range: same?.range, chosenRows: same?.chosenRows, answers: same?.answers };
+  };
+  if (!sheets) return { entries: [entryOf(null)], replaced };
   const { read, drift } = await nextSheets(session, reading, source, { file, toRead, sheets, replaced, picked });
-  return { entries: read.map((sheet, index) => ({ ...toRead, sheet, ...(index === 0 && { drift }) })), replaced };
+  return { entries: read.map((sheet, index) => ({ ...entryOf(sheet), ...(index === 0 && { drift }) })), replaced };
 }
 
 /** The source's files as they will be: each arrival stands where the first that it replaces stood. */

@@ -40,7 +40,7 @@
     {#if isAboutEncoding(notice) && !isWaiting(source)}
       <EncodingChoice {source} />
     {:else if !isWaiting(source)}
-      {@const offer = offerOf(source, notice)}
+      {const offer = $derived(offerOf(source, notice))}
       {#if offer}
         <button
           type="button"

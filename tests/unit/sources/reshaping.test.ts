@@ -109,6 +109,14 @@ test("a row that is left out does not hide the total that counted it", async () 
   expect([data.asked(), await data.rows()]).toEqual([[], ["a,10.5", "c,4.0", "d,77.0"]]);
 });
 
+test("the same file again keeps the end and the rows that were chosen for it", async () => {
+  const text = "item,n\na,1\nb,2\nc,40\nd,9\n";
+  const data = await open(text);
+  await data.change((settings, { files }) => withRow(withEnd(settings, 0, files[0], 4), 0, 2, false));
+  await data.replace(text);
+  expect(await data.rows()).toEqual(["b,2", "c,40"]);
+});
+
 test.each([
   ["a new column at the end", "id,n,memo,tax\n2,20,x,3\n", ["id", "n", "tax"], "2,20,3"],
   ["a new one in front", "\ntax,id,n,memo\n3,2,20,x\n", ["id", "n", "tax"], "2,20,3"],

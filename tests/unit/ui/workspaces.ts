@@ -17,6 +17,7 @@ export function source(name: string, ...fileNames: string[]): Source {
     files: fileNames.map((name) => ({ ...file, name })),
     recipe: newRecipe(null),
     notices: [],
+    questions: [],
     table: { version: "v1", columns: [], rowCount: 1200 },
   };
 }
