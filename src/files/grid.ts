@@ -21,6 +21,8 @@ export interface Grid extends SheetRemarks {
   tables: ExcelTable[];
   hiddenRows: number[];
   sums?: SumFormula[];
+  /** The file's numbers for the rows on which a web page's tables begin. */
+  tableStarts?: number[];
   /** Present for delimited text. */
   scanned?: Scanned;
   /** Present where the format names its columns (Parquet, JSON): every stored row is then data, and none a header. */

@@ -110,7 +110,7 @@ export class Ranges {
     }
     if (!recorded) return { firstRow: best.row, ...this.#span(range, best.all, best.found) };
 
-    if (headerRows !== 2) fitted.firstRow = best.row;
+    if ((headerRows ?? 1) < 2) fitted.firstRow = best.row;
     if (best.found.filter(isWithin(range)).length < best.score) {
       fitted.firstColumn = best.found[0].column;
       if (range.lastColumn !== undefined) fitted.lastColumn = best.found[best.found.length - 1].column;

@@ -75,7 +75,7 @@ export async function gridOf(
     textGrid(
       file.bytes,
       name,
-      { encoding, delimiter: overrides.delimiter ?? (text?.delimiter || undefined) },
+      { encoding, recorded, delimiter: overrides.delimiter ?? (text?.delimiter || undefined) },
       onProgress,
     )
   );

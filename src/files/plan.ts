@@ -24,6 +24,7 @@ import { knownHeaders, reshape, reshapingOf } from "./reshape/reshape.ts";
 import { Scratch } from "./scratch.ts";
 import { settleSummarySheets } from "./summary-sheets.ts";
 import { tableNotices } from "./table/account.ts";
+import { choiceOf, otherTableNotices } from "./table/choose-block.ts";
 import { accountOf } from "./table/left-out.ts";
 import { cellsOf, findTable, type Table } from "./table/table.ts";
 import type { Decision } from "./typing/decide.ts";
@@ -51,6 +52,8 @@ function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Range
   const hints = {
     deciding: decidingBy(file, recipe),
     headers,
+    file,
+    table: recipe.table,
     headerRows: overrides.headerRows === undefined && !overrides.range ? file.account?.headerRows : undefined,
     decimalMark: recipe.overrides.decimalMark ?? (text?.delimiter === ";" ? "," : "."),
   };
@@ -120,6 +123,7 @@ function versionOf(files: SourceFile[], decisions: Decision[], recipe: Recipe): 
   const { overrides, answers } = recipe;
   const determinants = [
     RULES,
+    recipe.table?.number ?? 1,
     [answers, files.map((file) => file.answers)],
     [overrides.rowRules, overrides.merges, overrides.fillDown, overrides.unpivot],
     [files.map(({ range, chosenRows }) => [range, chosenRows]), decisions.map(({ column }) => column.chosen?.round)],
@@ -185,12 +189,14 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   const described = parsed.map((each, index) => describeFile(each, members[index], index, present));
   const files = described.map(([file]) => file);
   const columns = decisions.map(({ column }) => column);
+  const choice = choiceOf(recipe.table, tables[0]);
   const notices = [
     ...files.flatMap((_, index) => driftNotices(files, index, columns)),
     ...repeats,
     ...present.flatMap((match) => columnNotices(match, fileNames)),
     ...members.flatMap((member) => periodNotices(member, recipe)),
     ...files.flatMap((file) => rangeNotices(file, recipe.overrides)),
+    ...tables.flatMap((table, index) => otherTableNotices(table, choice, fileNames[index])),
     ...described.flatMap(([, ofFile]) => ofFile),
     ...decisions.flatMap((decision) => decision.notices),
   ];
@@ -200,7 +206,7 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   return {
     plan: {
       files,
-      recipe: { ...recipe, columns, ...(ranges.beside && { besideRange: ranges.beside }) },
+      recipe: { ...recipe, table: choice, columns, ...(ranges.beside && { besideRange: ranges.beside }) },
       notices,
       questions: asking.questions,
       table,

@@ -17,6 +17,8 @@ const ROUTINE = new Set([
   "note-left-out",
   "repeated-header-left-out",
   "outside-range-left-out",
+  "unnamed-columns",
+  "header-of-periods",
   "chosen-left-out",
   "range-extended",
   "repeated-left-out",

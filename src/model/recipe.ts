@@ -64,9 +64,20 @@ export const OverridesSchema = v.object({
 });
 export type Overrides = v.InferOutput<typeof OverridesSchema>;
 
+/** One of several tables in a sheet or file, as it was in the first. A later file's is found by these headers. */
+export const TableChoiceSchema = v.object({
+  number: Position,
+  count: Position,
+  /** In lower case. Empty until the table has been read. */
+  headers: v.array(v.string()),
+  title: v.optional(v.string()),
+});
+export type TableChoice = v.InferOutput<typeof TableChoiceSchema>;
+
 export const RecipeSchema = v.object({
   /** Null for a file that has no sheets. */
   sheet: v.nullable(v.string()),
+  table: v.optional(TableChoiceSchema),
   overrides: OverridesSchema,
   columns: v.array(RecipeColumnSchema),
   /** The headers that the range leaves out, in lower case. */

@@ -10,6 +10,7 @@ import type { Source } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
 import { firstOverrides, nothingToRead, type ImportOptions } from "./add.ts";
 import { filesOf, groupByLayout, type Piece } from "./layouts.ts";
+import { forTable, laterTables, tableName } from "./each-table.ts";
 import { importedOf, loadPlanned, type Imported } from "./load.ts";
 import { fileToRead, withReading, type ReadingJob } from "./reader.ts";
 import { nameFromFiles, tidyName } from "./source-name.ts";
@@ -83,18 +84,21 @@ async function addGroups(
         ORIGINS.sheetColumn.usualName,
       );
     }
-    const plan = await job.reading.plan(
-      group.map(({ toRead }) => toRead),
-      recipe,
-    );
+    const files = group.map(({ toRead }) => toRead);
+    const plan = await job.reading.plan(files, forTable(recipe, 1));
     await loadPlanned(session, job, plan.table);
-    planned.push({ group, plan });
+    planned.push({ group, plan, isNamed: group === named });
+    for await (const later of laterTables(job.reading, files, recipe, plan)) {
+      await loadPlanned(session, job, later.table);
+      planned.push({ group, plan: later, isNamed: false });
+    }
   }
   if (job.signal.aborted) throw cancellation();
 
   const taken = [...session.workspace.nodes.map(({ name }) => name), ...(named && options.name ? [options.name] : [])];
-  const nodes = planned.map(({ group, plan }): Source => {
-    const name = (group === named ? options.name : undefined) ?? freeName(taken, nameOfGroup(group, groups));
+  const nodes = planned.map(({ group, plan, isNamed }): Source => {
+    const name =
+      (isNamed ? options.name : undefined) ?? freeName(taken, tableName(plan.recipe, nameOfGroup(group, groups)));
     taken.push(name);
     return { kind: "source", id: newId(), name, description: "", ...plan };
   });

@@ -7,6 +7,7 @@ import { newRecipe, type Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source, Workspace } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
+import { forTable, laterTables, tableName } from "./each-table.ts";
 import { checkUnfamiliar, checkUnstackable } from "./likeness.ts";
 import { importedOf, loadPlanned, type Imported } from "./load.ts";
 import { PastedRange } from "./pasted-range.ts";
@@ -18,7 +19,7 @@ export type { Imported };
 export interface ImportOptions {
   /** Only this sheet, even if it is hidden. */
   sheet?: string;
-  /** The source's name, where the call makes one source. */
+  /** The name of the first source, where the call reads one sheet or a file with none. */
   name?: string;
   /** Find the table as usual, and leave every column as the text that the file holds. */
   allText?: boolean;
@@ -55,17 +56,18 @@ function nameSources(
   sheetCount: number,
 ): Source[] {
   const taken = workspace.nodes.map(({ name }) => name);
+  const isOneSheet = plans.every(({ recipe }) => recipe.sheet === plans[0].recipe.sheet);
   return plans.map((plan) => {
     const { sheet } = plan.recipe;
-    const bySheet = sheet !== null && (plans.length > 1 || (options.sheet !== undefined && sheetCount > 1));
-    const wanted = bySheet ? tidyName(sheet) : nameFromFile(fileName);
-    const name = (plans.length === 1 ? options.name : undefined) ?? freeName(taken, wanted);
+    const bySheet = sheet !== null && (!isOneSheet || (options.sheet !== undefined && sheetCount > 1));
+    const wanted = tableName(plan.recipe, bySheet ? tidyName(sheet) : nameFromFile(fileName));
+    const name = (plan === plans[0] && isOneSheet ? options.name : undefined) ?? freeName(taken, wanted);
     taken.push(name);
     return { kind: "source", id: newId(), name, description: "", ...plan };
   });
 }
 
-/** One source for a text file, and one for each visible sheet that holds anything: all of them, or none. */
+/** One source for each table of a text file or of a visible sheet: all of them, or none. */
 export function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
   return importing(session, file, async (job, snapshot) => {
     const sheets = sheetsToRead(snapshot, options.sheet);
@@ -80,24 +82,27 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
       );
     for (const sheet of sheets) {
       const recipe = newRecipe(sheet, firstOverrides(file, options));
-      const plan = await job.reading
-        .plan([fileToRead(session, file, snapshot, sheet)], recipe)
-        .catch((error: unknown) => {
-          if (sheets.length > 1 && error instanceof Refusal && error.code === "empty-file") return undefined;
-          throw error;
-        });
+      const toRead = fileToRead(session, file, snapshot, sheet);
+      const plan = await job.reading.plan([toRead], forTable(recipe, 1)).catch((error: unknown) => {
+        if (sheets.length > 1 && error instanceof Refusal && error.code === "empty-file") return undefined;
+        throw error;
+      });
       if (!plan) continue;
       plans.push(plan);
       // Not before the last sheet, since each may be the next file of another source.
       if (options.unlessFamiliar && sheet === sheets.at(-1)) checkAll();
       await loadPlanned(session, job, plan.table);
+      for await (const later of laterTables(job.reading, [toRead], recipe, plan)) {
+        plans.push(later);
+        await loadPlanned(session, job, later.table);
+      }
     }
     if (plans.length === 0) throw nothingToRead(file.name, snapshot);
     if (options.unlessFamiliar) checkAll();
     if (options.unlessFamiliar)
       checkUnstackable(
         file,
-        plans.map(({ recipe }) => recipe),
+        plans.map(({ recipe }) => recipe).filter(({ table }) => !table),
       );
     if (job.signal.aborted) throw cancellation();
 

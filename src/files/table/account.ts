@@ -2,23 +2,26 @@ import { counted } from "../../model/counted.ts";
 import { listSome } from "../../model/listed.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { unseenNotices } from "../meaning/unseen.ts";
+import { isDate } from "../values/words.ts";
 import { columnLetters, lowerBound } from "../workbook/cells.ts";
 import { leftOutNotices, totalNotices, type NameOf } from "./left-out.ts";
+import { isYear } from "./header.ts";
 import type { Table } from "./table.ts";
 
-/** In a text file, a row that is wider than its header has often been split inside a value such as 1,250.00. */
+/** Where a figure could have been split or moved, `mendWideRows` has asked. The other wide rows only add columns. */
 function wideRowNotices({ grid, header, rows, columns, region }: Table): Notice[] {
   const widthOf = (row: number): number => Math.min(grid.rowStarts[row + 1] - grid.rowStarts[row], region.lastColumn);
   const headerWidth = Math.max(...header.map(({ row }) => widthOf(row)));
   if (columns.every(({ position }) => position <= headerWidth)) return [];
   const wide = rows.filter((row) => widthOf(row) > headerWidth);
   const row = grid.rowNumbers[wide[0]];
-  const message = `Found ${counted(wide.length, "row")} with more fields than the header, first row ${row}. Check that no value there was split at a delimiter.`;
+  const message = `Found ${counted(wide.length, "row")} with more fields than the header, first row ${row}.`;
   return [{ code: "wide-rows", message, row }];
 }
 
 function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
-  const { grid, header, columns, excelTable, columnsBeside } = table;
+  const { grid, header, columns, columnsBeside } = table;
+  const excelTable = table.block?.excelTable;
   const notices: Notice[] = [];
   const unnamed = columns.filter((column) => !column.header).map(({ position }) => nameOf(position));
   if (header.length === 0 && !grid.fields) {
@@ -37,16 +40,19 @@ function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
   const valued = header.find(({ entries }) => entries.some(({ isValue }) => isValue));
   if (valued && !excelTable) {
     const row = grid.rowNumbers[valued.row];
+    const arePeriods = valued.entries.every((entry) => !entry.isValue || isYear(entry) || isDate(grid, entry.cell));
     notices.push({
-      code: "header-holds-values",
+      code: arePeriods ? "header-of-periods" : "header-holds-values",
       message: `Row ${row} is read as the header, though it holds numbers or dates.`,
       row,
     });
   }
-  if (excelTable && (grid.tables.length > 1 || columnsBeside.length > 0)) {
-    const others = grid.tables.filter((other) => other !== excelTable).map(({ name }) => `the table ${name}`);
-    const beside = columnsBeside.map((column) => `column ${columnLetters(column)}`);
-    const message = `Read the Excel table ${excelTable.name}, and left out ${listSome([...others, ...beside])}.`;
+  const beside = columnsBeside.filter((column) =>
+    grid.tables.every(({ range }) => column < range.firstColumn || column > range.lastColumn),
+  );
+  if (excelTable && beside.length > 0) {
+    const named = beside.map((column) => `column ${columnLetters(column)}`);
+    const message = `Read the Excel table ${excelTable.name}, and left out ${listSome(named)}.`;
     notices.push({ code: "beside-table", message });
   }
   for (const { position, mergedAmounts } of columns.filter((column) => column.mergedAmounts.length > 0)) {

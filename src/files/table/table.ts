@@ -7,8 +7,9 @@ import { withChosenRecords, type Deciding } from "../reshape/chosen-rows.ts";
 import { allocateNew } from "../scratch.ts";
 import type { DecimalMark } from "../values/number.ts";
 import { isFigure } from "../values/words.ts";
-import { CellKind, type ExcelTable } from "../workbook/sheet.ts";
+import { CellKind } from "../workbook/sheet.ts";
 import type { Body, Layout } from "./body.ts";
+import type { Chosen, Sought } from "./choose-block.ts";
 import { withHeaderSettled } from "./header-doubt.ts";
 import { headingsOf } from "./headings.ts";
 import { findLayout } from "./layout.ts";
@@ -36,10 +37,9 @@ export interface TableColumn {
   gathers?: number[];
 }
 
-export interface Table extends Body, Layout {
+export interface Table extends Body, Layout, Partial<Chosen> {
   grid: Grid;
   columns: TableColumn[];
-  excelTable?: ExcelTable;
   /** The columns beside the table's range that hold something in its rows. */
   columnsBeside: number[];
   /** The columns that an answer keeps as text, by position. */
@@ -102,16 +102,10 @@ function isAmount(grid: Grid, cell: number): boolean {
 export function findTable(
   parsed: Grid,
   overrides: Overrides,
-  hints: {
-    headers: ReadonlySet<string>;
-    headerRows?: readonly number[];
-    decimalMark: DecimalMark;
-    ask: Ask;
-    deciding?: Deciding;
-  },
+  hints: Sought & { decimalMark: DecimalMark; ask: Ask; deciding?: Deciding },
 ): Table | null {
   if (parsed.fields) return withChosenRecords(recordTable(parsed, parsed.fields), hints.deciding);
-  const found = findLayout(withSwallowedRows(parsed, hints.ask), overrides, hints.headers, hints.headerRows);
+  const found = findLayout(withSwallowedRows(parsed, hints.ask), overrides, hints);
   if (!found) return null;
   const isGiven = overrides.headerRows !== undefined || found.bounded;
   const settled = isGiven ? found : withHeaderSettled(found, hints.ask);

@@ -31,10 +31,11 @@ function columnLine({ name, header, position, type, spelling, chosen, aliases = 
 
 /** A recipe with one setting to a line, so that two can be compared as text. */
 export function recipeText(recipe: Recipe): string {
-  const { sheet, overrides, columns, answers = {} } = recipe;
+  const { sheet, table, overrides, columns, answers = {} } = recipe;
   const { range, headerRows, encoding, delimiter, allText, keepAllRows } = overrides;
   return [
     sheet !== null && `Sheet: ${sheet}`,
+    table && `Table: number ${table.number} of ${table.count}`,
     range &&
       `Range: rows ${range.firstRow} to ${range.lastRow ?? "the last"}, columns ${range.firstColumn} to ${range.lastColumn ?? "the last"}`,
     headerRows !== undefined && `Header rows: ${headerRows}`,

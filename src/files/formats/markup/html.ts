@@ -1,4 +1,3 @@
-import { listSome } from "../../../model/listed.ts";
 import { FIND_THE_DATA, unsupported } from "../../format.ts";
 import { checkColumnCount } from "../../limits.ts";
 import type { FileGrid } from "../../open-file.ts";
@@ -65,17 +64,13 @@ export function readHtml(bytes: Uint8Array, fileName: string, isArchive: boolean
     ofCells.push(known.indexOf(read.meaning));
   }
   const merges: CellRange[] = [];
-  const starts: string[] = [];
+  const tableStarts: number[] = [];
   let top = 1;
   for (const table of tables) {
     layOut(table, top, { builder, merges, addCell }, fileName);
-    if (table.rows.length > 1) starts.push(String(top));
+    tableStarts.push(top);
     top += table.rows.length + 1;
   }
-  if (starts.length > 1) {
-    const message = `The page has several tables, read one below another from rows ${listSome(starts)}. To load only one, set the range.`;
-    notices.push({ code: "several-tables", message, row: Number(starts[1]) });
-  }
   const meanings = { list: known.list, ofCells: Uint16Array.from(ofCells) };
-  return { grid: { ...builder.finish(), merges, meanings }, text, notices };
+  return { grid: { ...builder.finish(), merges, meanings, tableStarts }, text, notices };
 }
