@@ -7,7 +7,7 @@ import type { Table } from "./table/table.ts";
 import { lowerBound } from "./workbook/cells.ts";
 
 type Range = NonNullable<Overrides["range"]>;
-type Arrival = Pick<SourceFile, "name" | "range" | "inheritedRange" | "recorded" | "account">;
+type Arrival = Pick<SourceFile, "name" | "range" | "inheritedRange" | "account">;
 interface Sheet {
   file: Arrival;
   grid: Grid;
@@ -74,24 +74,23 @@ export class Ranges {
   overridesFor({ file, grid }: Sheet): Overrides {
     const { range } = this.#overrides;
     const own = ownRange(file, this.#overrides);
-    return { ...this.#overrides, range: own ?? (range && this.#fit(range, grid, file.recorded)) };
+    return { ...this.#overrides, range: own ?? (range && this.#fit(range, grid)) };
   }
 
   /** A column that the range leaves out stays out, wherever a later file has it. */
-  narrow(table: Table, file: Arrival): Table {
+  narrow(table: Table): Table {
     const { beside = [] } = this;
-    if (beside.length === 0 || file.recorded) return table;
+    if (beside.length === 0) return table;
     const isBeside = (key: string): boolean => beside.includes(key) && !this.#known.has(key);
     const columns = table.columns.filter(({ header }) => !isBeside(headerKey(header)));
     return columns.length > 0 ? { ...table, columns } : table;
   }
 
-  /** A table that is `recorded` must come out as it was stored, without the columns that were new in it. */
-  #fit(range: Range, grid: Grid, recorded = false): Range | undefined {
+  #fit(range: Range, grid: Grid): Range | undefined {
     const known = this.#known;
     const { headerRows } = this.#overrides;
     const lines = linesOf(grid, 1, LINES_SEARCHED);
-    const depths = recorded ? [1] : headerRows ? [headerRows] : HEADER_DEPTHS;
+    const depths = headerRows ? [headerRows] : HEADER_DEPTHS;
     const distance = (row: number): number => Math.abs(row - range.firstRow);
     const best = depths
       .flatMap((depth) =>
@@ -103,19 +102,11 @@ export class Ranges {
       )
       .sort((a, b) => b.score - a.score || a.depth - b.depth || distance(a.row) - distance(b.row))
       .at(0);
-    const fitted: Range = { ...range, lastRow: undefined };
     if (!best || best.score * 2 < known.size || best.score === 0) {
       // A row number says nothing of a file with other headers, and could cut off its first rows.
-      return recorded || known.size === 0 ? fitted : undefined;
+      return known.size === 0 ? { ...range, lastRow: undefined } : undefined;
     }
-    if (!recorded) return { firstRow: best.row, ...this.#span(range, best.all, best.found) };
-
-    if ((headerRows ?? 1) < 2) fitted.firstRow = best.row;
-    if (best.found.filter(isWithin(range)).length < best.score) {
-      fitted.firstColumn = best.found[0].column;
-      if (range.lastColumn !== undefined) fitted.lastColumn = best.found[best.found.length - 1].column;
-    }
-    return fitted;
+    return { firstRow: best.row, ...this.#span(range, best.all, best.found) };
   }
 
   /** The known headers, and the new ones that adjoin them. Past a gap may stand another table, if one ever did. */

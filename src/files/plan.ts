@@ -61,7 +61,7 @@ function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Range
     findTable(grid, { ...overrides, ...pin?.overrides }, { ...hints, ask: asking, ...pin?.hints }),
   );
   if (!table) throw emptyFile(file.sheet === null ? file.name : `Sheet ${file.sheet} of ${file.name}`);
-  return reshape(ranges.narrow(table, file), recipe, ask);
+  return reshape(ranges.narrow(table), recipe, ask);
 }
 
 /** The headers that the recipe finds in a file, without typing it. */

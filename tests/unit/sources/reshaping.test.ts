@@ -136,10 +136,11 @@ test("a stored file keeps the columns that its inherited range gave it", async (
   expect(data.names()).toEqual(["id", "n", "tax"]);
   const { files, recipe } = data.source();
   await setRecipe(data.session, data.source(), {
-    files: files.map((file) => ({ ...file, recorded: true })),
+    files: files.map((file) => ({ ...file, recorded: true, pinned: true, columns: file.columns?.slice(0, 2) })),
     recipe: { ...recipe, columns: recipe.columns.slice(0, 2) },
   });
   expect(await data.rows()).toEqual(["1,10", "2,20", "4,50"]);
+  expect(data.source().questions).toMatchObject([{ id: "stored:rows" }]);
 });
 
 test("an answer is given and changed among the settings", async () => {
