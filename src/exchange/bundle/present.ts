@@ -3,6 +3,7 @@ import { currentEvaluation } from "../../model/checks/verdict.ts";
 import type { Contents } from "../../model/format.ts";
 import { presentEvidence, type Analysis } from "../../model/freshness.ts";
 import { sameEvidence, type Evaluation, type Evidence, type Outcome } from "../../model/outcomes.ts";
+import type { Answers } from "../../model/question.ts";
 import { discoveryBasis, templateOf } from "../../model/reading.ts";
 import {
   findByName,
@@ -23,9 +24,14 @@ const HAS_JINJA = "It still has Jinja in it. Rewrite that as SQL.";
 const ABOUT_EARLIER_FILE = ["column-gone", "sheet-changed", "sheet-followed", "sheet-gone", "sheet-added"];
 
 function presentSource(source: Source): Source {
+  // An answer that no present file calls for names a row, a column or a file that is gone.
+  const inUse = (answers: Answers | undefined): Answers | undefined =>
+    answers &&
+    Object.fromEntries(Object.entries(answers).filter(([id]) => source.questions.some((each) => each.id === id)));
   return {
     ...source,
-    files: source.files.map((file) => ({ ...file, drift: undefined })),
+    recipe: { ...source.recipe, answers: inUse(source.recipe.answers) },
+    files: source.files.map((file) => ({ ...file, drift: undefined, answers: inUse(file.answers) })),
     notices: source.notices.filter(({ code }) => !ABOUT_EARLIER_FILE.includes(code)),
   };
 }

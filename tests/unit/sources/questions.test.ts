@@ -1,6 +1,8 @@
+import { strFromU8 } from "fflate";
 import { expect, test } from "vitest";
 import { runScratch } from "../../../src/actions/scratch.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
+import { entriesOf } from "../../support/bundle.ts";
 import { statesOf } from "../../support/cells.ts";
 import { openDesk, rowsOf, textFile } from "../../support/session.ts";
 
@@ -42,4 +44,14 @@ test.each([
   expect(await whence.questions("costs")).toEqual([]);
   expect(await rowsOf(session, "total")).toEqual([[august]]);
   expect((await whence.verify()).results.map(({ state }) => state)).toEqual(["same", "same"]);
+});
+
+test("a bundle without history holds the answers that its files need, and no other", async () => {
+  const { whence, question } = await asked();
+  await whence.answer("costs", question.id, "Keep it");
+  const manifest = async () =>
+    strFromU8((await entriesOf(await whence.exportBundle({ history: false })))["manifest.json"]);
+  expect(await manifest()).toMatch(/"total:carried over": ?"data"/);
+  await whence.replaceFile("costs", textFile("costs.csv", "item,amount\nRent,1.50\nWages,7\n"));
+  expect(await manifest()).not.toMatch(/carried over/i);
 });
