@@ -37,10 +37,10 @@ async function review(session: Session, job: ReadingJob, source: Source): Promis
   const present = findNode(session.workspace, source.id);
   if (present?.kind !== "source" || present.table !== source.table) return;
   const files = present.files.map((file, index) => ({ ...file, pinned: plan.files[index].pinned }));
-  const questions = isSame ? plan.questions : [OTHER_VALUES];
+  const { notices, questions } = isSame ? plan : { ...present, questions: [OTHER_VALUES] };
   // Not a step for undo, since nobody took it.
   session.assertWritable();
-  const node = { ...present, files, questions, unreviewed: undefined };
+  const node = { ...present, files, notices, questions, unreviewed: undefined };
   session.state.update({ workspace: applyEdit(session.workspace, { kind: "replace", node }) });
 }
 

@@ -1,6 +1,7 @@
 import { isolate } from "../../model/bidi.ts";
 import { counted } from "../../model/counted.ts";
 import { limitationsOf } from "../../model/limitations.ts";
+import { isRoutine } from "../../model/notices.ts";
 import { writtenPart } from "../../model/plan.ts";
 import { describeGrain } from "../../model/plan-steps.ts";
 import { linkTo, type Basis } from "./basis.ts";
@@ -55,7 +56,10 @@ function planBlocks(basis: Basis): Block[] {
 /** The line under the title: when the report was made, and what stands behind it. */
 export function byline(basis: Basis, exportedAt: Date): Block {
   const checks = basis.steps.flatMap((step) => step.checks);
-  const { stated, notices } = limitationLines(basis);
+  const { stated } = limitationLines(basis);
+  const notices = basis.steps
+    .flatMap(({ node }) => (node.kind === "source" ? node.notices : []))
+    .filter((notice) => !isRoutine(notice));
   const known = [
     stated.length && counted(stated.length, "limitation"),
     notices.length && counted(notices.length, "import notice"),

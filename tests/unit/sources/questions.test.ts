@@ -55,3 +55,15 @@ test("a bundle without history holds the answers that its files need, and no oth
   await whence.replaceFile("costs", textFile("costs.csv", "item,amount\nRent,1.50\nWages,7\n"));
   expect(await manifest()).not.toMatch(/carried over/i);
 });
+
+test("a report counts the notices that are not routine", async () => {
+  const whence = createWhence(openDesk());
+  const byline = async () =>
+    /Exported .*/.exec(await (await whence.exportReport("memo", { format: "markdown" })).text())![0];
+  await whence.addFile(textFile("costs.csv", "Costs of July\n\nitem,amount\nRent,1.50\nWages,7\nTotal,8.50\n"));
+  await whence.setReport("memo", "{{ costs.amount where item = 'Rent' }}");
+  expect(await byline()).not.toContain("notice");
+  await whence.replaceFile("costs", textFile("costs.csv", "item,amount\nRent,1.50\nWages,7\nTotal,18.50\n"));
+  for (const { id, choices } of await whence.questions("costs")) await whence.answer("costs", id, choices[0]);
+  expect(await byline()).toContain("1 import notice");
+});
