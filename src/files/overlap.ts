@@ -1,13 +1,14 @@
 import { counted } from "../model/counted.ts";
 import { differInPeriod, restates } from "../model/file-names.ts";
 import { listSome } from "../model/listed.ts";
-import { periodOf, wordsOf } from "../model/period.ts";
+import { periodOf } from "../model/period.ts";
 import type { Notice } from "../model/recipe.ts";
 import type { Doubt } from "./asking.ts";
 import { leaveOut } from "./leave-out.ts";
 import type { Member } from "./members.ts";
 import { markRepeats, rowHashes } from "./row-hashes.ts";
 import { fileRowOf } from "./table/table.ts";
+import { namesKey } from "./table/total-words.ts";
 import { familyOf } from "./typing/column-type.ts";
 import type { Decision } from "./typing/decide.ts";
 
@@ -15,7 +16,6 @@ import type { Decision } from "./typing/decide.ts";
 const WIDE = 5;
 const LONG_RUN = 4;
 const MOST = 0.8;
-const KEY_WORD = /^(id|no|nr|number|ref|reference|invoice|voucher)$/;
 
 /** An earlier file that a later one repeats, or is named as a new version of. */
 interface Holder {
@@ -31,8 +31,7 @@ export function restatedId(labels: string[]): string {
 }
 
 function tellsRowsApart(shared: Decision[]): boolean {
-  const isTelling = ({ column }: Decision): boolean =>
-    familyOf(column.type) === "moment" || wordsOf(column.header).some((word) => KEY_WORD.test(word));
+  const isTelling = ({ column }: Decision): boolean => familyOf(column.type) === "moment" || namesKey(column.header);
   return shared.length >= WIDE || shared.some(isTelling);
 }
 

@@ -28,7 +28,10 @@ function placeOf({ inFiles }: Match, otherwise: number): number {
 
 /** The columns that a file has lost and gained against the one before it, or against the files that it replaced. */
 function changesAt(index: number, matches: Match[], members: Member[], recipe: Recipe): [Match[], Match[]] {
-  const named = matches.filter(({ column }) => column.header);
+  // What unpivoting or merging makes is no column of the file.
+  const isMade = ({ column, inFiles }: Match): boolean =>
+    !recipe.columns.includes(column) && inFiles.some((found) => found?.gathers);
+  const named = matches.filter((match) => match.column.header && !isMade(match));
   const here = named.filter(({ inFiles }) => inFiles[index]);
   if (index > 0) {
     const gained = here.filter(({ inFiles }) => !inFiles[index - 1]);

@@ -4,8 +4,10 @@ import { setCell } from "../../src/actions/nodes.ts";
 import { runStale } from "../../src/actions/run/source-run.ts";
 import type { Session } from "../../src/actions/session.ts";
 import { addFile } from "../../src/actions/sources/add.ts";
+import { answerQuestion } from "../../src/actions/sources/answer.ts";
 import { replaceFile } from "../../src/actions/sources/replace.ts";
 import type { Bridge, Question } from "../../src/model/explain/bridge.ts";
+import { asKind, getByName } from "../../src/model/workspace.ts";
 import { idOf, openSession, textFile } from "./session.ts";
 
 type Texts = Record<string, string>;
@@ -29,6 +31,9 @@ export async function firstRun(files: Texts, cells: Texts, given?: Session) {
       for (const [name, sql] of Object.entries(nextCells)) setCell(session, name, sql);
       for (const [name, text] of Object.entries(nextFiles)) {
         await replaceFile(session, idOf(session, name), textFile(`${name}_v2.csv`, text));
+        const { id, questions } = asKind(getByName(session.workspace, name), "source");
+        for (const asked of questions.filter((each) => each.id.startsWith("renamed:")))
+          await answerQuestion(session, id, asked.id, "apart");
       }
       await run(session);
     },

@@ -28,7 +28,7 @@ async function readTable(session: Session, table: DbtTable, data: ProjectData, s
   await withReading(session, { signal }, async ({ reading }) => {
     const snapshot = await reading.snapshot(named, file.path);
     const files = [fileToRead(session, named, snapshot, null)];
-    const recipe = newRecipe(null, overridesFor(file));
+    const recipe = newRecipe(null, { ...overridesFor(file), keepSpaces: true });
     const { plan, remarks } = await planAsDeclared(reading, files, recipe, table.columns, file.path);
     data.remarks.push(...remarks);
     data.plans.set(table.name, plan);

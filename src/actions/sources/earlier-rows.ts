@@ -5,7 +5,7 @@ import { counted } from "../../model/counted.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { Source } from "../../model/workspace.ts";
+import { isInDoubt, type Source } from "../../model/workspace.ts";
 import { openTable } from "../open-table.ts";
 import type { Session } from "../session.ts";
 
@@ -43,6 +43,8 @@ export async function checkEarlierValues(
   fileName: string,
   signal: AbortSignal,
 ): Promise<void> {
+  // While a question is open, the present values are only one way of reading the files.
+  if (isInDoubt(source)) return;
   const before = { table: await openTable(session, session.analysis, source, signal), columns: source.table.columns };
   const after = {
     table: await openTable(session, session.analysis, { ...source, ...plan }, signal),

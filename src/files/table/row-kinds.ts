@@ -4,7 +4,7 @@ import { isDate, isFigure, isMissingMark } from "../values/words.ts";
 import { CellKind } from "../workbook/sheet.ts";
 import { headerKey, lineAt, type Line, type Region } from "./region.ts";
 import { hasFigure, readAmounts, type Amounts } from "./sums.ts";
-import { namesRate, wordingOf, type Wording } from "./total-words.ts";
+import { namesKey, namesRate, wordingOf, type Wording } from "./total-words.ts";
 
 const ROWS_SAMPLED = 200;
 
@@ -15,6 +15,7 @@ interface Column {
   mark: DecimalMark;
   /** Whether so many rows fill it that an empty cell is a gap. */
   isUsual: boolean;
+  isKey: boolean;
 }
 
 /** Rows that are worded alike and leave the same gaps. A report's totals are of one kind or of a few. */
@@ -48,15 +49,17 @@ function columnsOf(region: Region, header: Line[], rows: Uint32Array, likelyMark
       const written = filled.filter((cell) => !isMissingMark(grid, cell));
       const most = (test: typeof isDate): boolean =>
         written.filter((cell) => test(grid, cell)).length * 2 >= written.length;
-      const holds = most(isFigure) ? "figures" : most(isDate) ? "dates" : "text";
+      const heading = header.flatMap(({ entries }) => entries.find((entry) => entry.column === column)?.text ?? []);
+      // An id is a row's label. Nobody adds it up.
+      const isKey = namesKey(heading.join(" ")) && !written.some((cell) => /[.,]/.test(textOf(grid, cell)));
+      const holds = most(isFigure) && !isKey ? "figures" : most(isDate) ? "dates" : "text";
       const readable = (mark: DecimalMark): number => written.filter((cell) => readNumber(grid, cell, mark)).length;
       const better = holds === "figures" && DECIMAL_MARKS.find((mark) => readable(mark) > readable(likelyMark));
-      const heading = header.flatMap(({ entries }) => entries.find((entry) => entry.column === column)?.text ?? []);
       // Debits and credits each leave half of their column empty. Voucher numbers, which are whole, do not.
       const hasDecimals =
         holds === "figures" && written.some((cell) => readNumber(grid, cell, better || likelyMark)?.scale);
       const isUsual = filled.length > lines * (holds !== "figures" ? 0.25 : hasDecimals ? 0.9 : 0.5);
-      return { column, heading: heading.join(" "), holds, mark: better || likelyMark, isUsual };
+      return { column, heading: heading.join(" "), holds, mark: better || likelyMark, isUsual, isKey };
     });
 }
 
@@ -88,6 +91,11 @@ export class BodyRows {
 
   isDated(index: number): boolean {
     return this.#labelsOf(index).some(({ holds, cell }) => holds === "dates" && isDate(this.grid, cell));
+  }
+
+  /** Whether it has a number of its own in a column of ids, as a record does. */
+  hasId(index: number): boolean {
+    return this.#labelsOf(index).some(({ isKey, cell }) => isKey && isFigure(this.grid, cell));
   }
 
   /** "Closing balance" where the other rows have a date. */

@@ -1,3 +1,4 @@
+import { wordsOf } from "../../model/period.ts";
 import { textOf, type Grid } from "../grid.ts";
 
 const WORDS = [
@@ -47,4 +48,9 @@ const RATE =
 /** Whether a heading says that its column need not add up. */
 export function namesRate(heading: string): boolean {
   return RATE.test(heading.replaceAll("_", " "));
+}
+
+/** "Invoice no." and `customer_id`, but not "No. of invoices". */
+export function namesKey(heading: string): boolean {
+  return /^(id|no|nr|number|code|ref|reference|invoice|voucher)$/.test(wordsOf(heading).at(-1) ?? "");
 }

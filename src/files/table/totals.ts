@@ -162,7 +162,9 @@ export class TotalFinder {
       const isOfAll = ({ from, to }: Run): boolean =>
         !this.#hasData(direction < 0 ? { from: 0, to: from } : { from: to, to: last + 1 });
       const search = new RunSearch(this.#body, this.isOut, direction);
-      const matches = search.matches([index], (match) => match.digits >= least && isOfAll(match));
+      const mustBeExact = !kind.wording && this.#body.hasId(index);
+      const fits = (match: Match): boolean => match.digits >= least && (match.isExact || !mustBeExact);
+      const matches = search.matches([index], (match) => fits(match) && isOfAll(match));
       if (matches.length > 0) this.#settle(kind, matches, "adds-up");
       return matches.length > 0;
     });
@@ -190,7 +192,7 @@ export class TotalFinder {
       if (kind.wording && kind.hasGaps && isBare(index)) return true;
       if (kind.wording && isBare(index) && (index === last ? this.#couldBeSum(index) : this.#isNear(index, 0.1, 2)))
         return true;
-      if (index !== last) return false;
+      if (index !== last || (!kind.wording && body.hasId(index))) return false;
       if (!kind.hasGaps || !isRare || !isBare(index)) {
         // Amounts of both signs keep their sum small enough for any row to come near it.
         const share = kind.wording ? 0.1 : body.figuresOf(index).some(({ hasNegative }) => hasNegative) ? 0.001 : 0.02;

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { newRecipe } from "../../../src/model/recipe.ts";
+import { createReader } from "../../../src/files/reader.ts";
 import { openQuestions } from "../../../src/model/question.ts";
 import { leftOutAs, planned } from "../../support/reading.ts";
 import { makeXlsx, type FixtureCell } from "../../support/xlsx.ts";
@@ -144,4 +146,16 @@ describe("a question is raised by", () => {
     expect(leftOutAs("note", plan)).toContain(row);
     expect((await planned(text, { [plan.questions[0].id]: "data" })).table.rowCount).toBe(3);
   });
+});
+
+test.each([
+  "id,team,fee\n1,red,10.50\n1,blue,20.00\n3,,-5.00\n",
+  "id,status,amount\n1,paid,\n5,,7.00\n6,,\n",
+  "id,cost,note\n1,7.50,late\n2,1.00\n3,2.00\n",
+  "Order no.,units\n1,100\n2,200\n3,301\n",
+])("a last row with an id is a record, gaps and all: %j", async (text) => {
+  const reading = createReader().start();
+  const { blob, sha256 } = await reading.snapshot(new Blob([text]), "a.csv");
+  const file = { name: "a.csv", blob, sha256, size: blob.size, importedAt: "", sheet: null };
+  expect(await reading.plan([file], newRecipe(null))).toMatchObject({ questions: [], table: { rowCount: 3 } });
 });

@@ -228,7 +228,9 @@ describe("currencies", () => {
   });
 
   test("that differ between files raise it too, and again for a third", async () => {
-    const books = ["[$$-409]0", "[$$-1009]0", "[$лв.-402]0"].map((format) => formatted([1, format], [2.5, format]));
+    const books = ["[$$-409]0", "[$$-1009]0", "[$лв.-402]0"].map((format, at) =>
+      formatted([1 + at, format], [7.5 + at, format]),
+    );
     const { asked, recipe } = await read(books.slice(0, 2), { answer: "numbers" });
     expect(asked).toEqual(["currencies:amount:CAD USD"]);
     expect((await read(books, { recipe })).asked).toEqual(["currencies:amount:CAD USD лв"]);
