@@ -139,7 +139,10 @@ export class TotalFinder {
       if (more.length > 0) return this.#settle(kind, more, "sure");
     }
     const [finding] = DIRECTIONS.map((direction) =>
-      new RunSearch(body, this.isOut, direction).matches(members, (match) => suffices(kind, match)),
+      new RunSearch(body, this.isOut, direction).matches(
+        members,
+        (match) => suffices(kind, match) && !this.#isRecord(kind, match),
+      ),
     )
       .map((matches) => weigh(body, kind, members, matches))
       .filter(({ verdict }) => verdict !== "chance")
@@ -149,6 +152,11 @@ export class TotalFinder {
     const areTotals = this.#settle(kind, finding.matches, finding.verdict === "sure" ? "sure" : "adds-up");
     if (areTotals && !side && !finding.isFew) this.#kindsOfTotals.set(kind, from < index ? -1 : 1);
     return true;
+  }
+
+  /** A row that has an id and no word for a total must add up exactly to be taken for one. */
+  #isRecord({ wording }: RowKind, { index, isExact }: Match): boolean {
+    return !wording && !isExact && this.#body.hasId(index);
   }
 
   /** The last row, or the first, may add up all the others whatever it looks like. */
@@ -162,8 +170,7 @@ export class TotalFinder {
       const isOfAll = ({ from, to }: Run): boolean =>
         !this.#hasData(direction < 0 ? { from: 0, to: from } : { from: to, to: last + 1 });
       const search = new RunSearch(this.#body, this.isOut, direction);
-      const mustBeExact = !kind.wording && this.#body.hasId(index);
-      const fits = (match: Match): boolean => match.digits >= least && (match.isExact || !mustBeExact);
+      const fits = (match: Match): boolean => match.digits >= least && !this.#isRecord(kind, match);
       const matches = search.matches([index], (match) => fits(match) && isOfAll(match));
       if (matches.length > 0) this.#settle(kind, matches, "adds-up");
       return matches.length > 0;

@@ -8,6 +8,8 @@ import { runStale } from "../../../src/actions/run/source-run.ts";
 import { openSample } from "../../../src/actions/sample/sample.ts";
 import type { Session } from "../../../src/actions/session.ts";
 import { addFile } from "../../../src/actions/sources/add.ts";
+import { answerQuestion } from "../../../src/actions/sources/answer.ts";
+import { setRecipe } from "../../../src/actions/sources/set-recipe.ts";
 import type { Desk } from "../../../src/actions/workspaces/desk.ts";
 import type { Rule, Severity } from "../../../src/model/checks/check.ts";
 import { describeCheck } from "../../../src/model/checks/describe.ts";
@@ -16,7 +18,15 @@ import { verdictOf } from "../../../src/model/checks/verdict.ts";
 import { statusOf } from "../../../src/model/freshness.ts";
 import { newId } from "../../../src/model/ids.ts";
 import { tableOf } from "../../../src/model/outcomes.ts";
-import { getNode, isTableNode, newCell, newReport, newWaitingSource } from "../../../src/model/workspace.ts";
+import {
+  asKind,
+  getByName,
+  getNode,
+  isTableNode,
+  newCell,
+  newReport,
+  newWaitingSource,
+} from "../../../src/model/workspace.ts";
 import { idOf, openDesk, rowsOf, textFile } from "../../support/session.ts";
 
 /** The graph, the results and the verdicts, by name. */
@@ -71,9 +81,14 @@ lines"
 3,,-4.50,,,Total
 `;
   await addFile(session, textFile("orders.csv", orders), { name: 'Orders "July" 2026' });
+  const sourceCalled = (name: string) => asKind(getByName(session.workspace, name), "source");
+  const { id, questions } = sourceCalled('Orders "July" 2026');
+  await answerQuestion(session, id, questions[0].id, "data");
   const marks = ["", null, " padded ", "NULL", "007", "N/A"];
   const parquet = parquetWriteBuffer({ columnData: [{ name: "mark", data: marks, type: "STRING" }] });
   await addFile(session, new File([parquet], "marks.parquet"), { name: "select" });
+  const { files, recipe } = sourceCalled("select");
+  await setRecipe(session, sourceCalled("select"), { files, recipe: { ...recipe, overrides: { keepSpaces: true } } });
   addParameter(session, { name: "VAT rate", value: { type: "number", text: "0.10" } });
   addParameter(session, { name: "who", value: { type: "text", text: "O'Neil {% raw %} \\" } });
   addParameter(session, { name: "until", value: { type: "date", text: "2026-07-15" } });

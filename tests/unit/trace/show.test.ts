@@ -51,8 +51,8 @@ test.each([
 test("a page far into a large set has the file's own row numbers, and leads back to its rowids", async () => {
   const csv = `amount,kind\n${Array.from({ length: 150_000 }, (_, i) => `${i},${i % 2 ? "odd" : "even"}`).join("\n")}`;
   const { shown, close } = await sharesOf("sum(amount) FILTER (kind = 'odd')", csv);
-  const [{ rows, positions }] = shown.files;
-  expect(positions).toEqual([1]);
+  const [{ rows, columns }] = shown.files;
+  expect(columns).toEqual([0]);
   expect((await rows.read(74_999, 5)).rows).toEqual([["149999", "odd", "150001"]]);
   expect(await rows.excerpt!.ownRow(74_999)).toBe(149_999);
   await close();
