@@ -8,7 +8,7 @@
   import { questionKey } from "../../model/question.ts";
   import { isAboutEncoding } from "../../model/encodings.ts";
   import type { Notice } from "../../model/recipe.ts";
-  import { isWaiting, type Source } from "../../model/workspace.ts";
+  import { isInDoubt, isWaiting, type Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
   import EncodingChoice from "./EncodingChoice.svelte";
@@ -24,7 +24,9 @@
   const NOTICES_IN_VIEW = 3;
   const rank = (notice: Notice): number =>
     notice.question ? 0 : isRoutine(notice) && !offerOf(source, notice) ? 2 : 1;
-  const notices = $derived(source.notices.toSorted((a, b) => rank(a) - rank(b)));
+  // While a question is open, it is not yet settled which rows are left out.
+  const isSettled = ({ code }: Notice): boolean => !isInDoubt(source) || !code.endsWith("-left-out");
+  const notices = $derived(source.notices.filter(isSettled).sort((a, b) => rank(a) - rank(b)));
   const warns = $derived(!notices.every(isRoutine));
   const rest = $derived(notices.slice(NOTICES_IN_VIEW));
 
