@@ -66,7 +66,7 @@ function migrate(contents: v.InferOutput<typeof VersionedSchema>, label: string)
       contents,
     );
   } catch (cause) {
-    const message = `${label} could not be brought from format ${contents.format} to ${FORMAT}. It has not been changed.`;
+    const message = `${label} could not be brought from format ${contents.format} to ${FORMAT}, and may be damaged. It has not been changed.`;
     throw new Refusal("damaged", message, { cause });
   }
 }
