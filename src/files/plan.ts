@@ -206,7 +206,12 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   return {
     plan: {
       files,
-      recipe: { ...recipe, table: choice, columns, ...(ranges.beside && { besideRange: ranges.beside }) },
+      recipe: {
+        ...recipe,
+        ...((choice ?? recipe.table) && { table: choice }),
+        columns,
+        ...(ranges.beside && { besideRange: ranges.beside }),
+      },
       notices,
       questions: asking.questions,
       table,
