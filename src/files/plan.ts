@@ -145,7 +145,7 @@ function versionOf(files: SourceFile[], decisions: Decision[], recipe: Recipe): 
 }
 
 /** Finds each file's table, lines their columns up with the recipe's, and types each column over all the files. */
-async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
   const asking = new Asking(recipe);
   const toRead = parsed.map(({ file }) => file);
   const [asks, fileNames] = [asksOf(toRead, asking), fileLabels(toRead)];
@@ -189,7 +189,8 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
   const described = parsed.map((each, index) => describeFile(each, members[index], index, present));
   const files = described.map(([file]) => file);
   const columns = decisions.map(({ column }) => column);
-  const choice = choiceOf(recipe.table, tables[0]);
+  const { table: wanted, ...settings } = recipe;
+  const choice = choiceOf(wanted, tables[0]);
   const notices = [
     ...files.flatMap((_, index) => driftNotices(files, index, columns)),
     ...repeats,
@@ -207,8 +208,8 @@ async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Plan
     plan: {
       files,
       recipe: {
-        ...recipe,
-        ...((choice ?? recipe.table) && { table: choice }),
+        ...settings,
+        ...(choice && { table: choice }),
         columns,
         ...(ranges.beside && { besideRange: ranges.beside }),
       },

@@ -6,7 +6,7 @@ import type { Value } from "../model/table.ts";
 import { batchesOf } from "./batches.ts";
 import { tooLarge } from "./limits.ts";
 import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./open-file.ts";
-import { headersIn, planSource, type ParsedFile } from "./plan.ts";
+import { headersIn, planByAnswers, planSource, type ParsedFile } from "./plan.ts";
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
@@ -59,7 +59,7 @@ class LocalReading implements Reading {
     });
   }
 
-  plan(files: FileToRead[], recipe: Recipe): Promise<SourcePlan> {
+  plan(files: FileToRead[], recipe: Recipe, { withEffects = true } = {}): Promise<SourcePlan> {
     this.#batches = undefined;
     return withinMemory(files.map(({ name }) => name).join(" with "), async () => {
       const parsed: ParsedFile[] = [];
@@ -67,7 +67,7 @@ class LocalReading implements Reading {
         const toRead = { ...file, usualEncoding: file.usualEncoding ?? usualEncoding(parsed) };
         parsed.push({ file, ...(await this.#parse(files.with(index, toRead), index, recipe)) });
       }
-      const planned = await planSource(parsed, recipe);
+      const planned = await (withEffects ? planSource : planByAnswers)(parsed, recipe);
       this.#batches = batchesOf(planned);
       this.#onProgress(1);
       return planned.plan;

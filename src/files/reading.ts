@@ -53,7 +53,7 @@ export interface Survey {
 export interface Reading {
   snapshot(file: Blob, name: string): Promise<Snapshot>;
   /** Refuses with the code "empty-file" where a file or its sheet holds no table. */
-  plan(files: FileToRead[], recipe: Recipe): Promise<SourcePlan>;
+  plan(files: FileToRead[], recipe: Recipe, options?: { withEffects?: boolean }): Promise<SourcePlan>;
   /** The headers of the table that the recipe finds in the file, or null for a sheet that has none. */
   headers(file: FileToRead, recipe: Recipe): Promise<string[] | null>;
   /** The next rows of the last plan, or null after the last. */

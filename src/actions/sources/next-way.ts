@@ -37,7 +37,8 @@ export async function adviseOn(session: Session, source: Source, file: File): Pr
     if (twin) return { restates: twin };
     try {
       const arrival = await arrivalOf(session, reading, source, { file, snapshot, replaced: [] });
-      const plan = await reading.plan(await lineUp(session, source, [arrival]), source.recipe);
+      // Nobody sees these questions, and each choice's effect would cost another planning.
+      const plan = await reading.plan(await lineUp(session, source, [arrival]), source.recipe, { withEffects: false });
       const labels = fileLabels(plan.files);
       const ids = openQuestions(plan).map(({ id }) => id);
       const isRestated = (_: SourceFile, at: number): boolean =>
