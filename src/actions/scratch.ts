@@ -11,7 +11,7 @@ import {
   findByName,
   findNode,
   getNode,
-  isInDoubt,
+  refuseIfInDoubt,
   isTableNode,
   newCell,
   type Node,
@@ -75,8 +75,7 @@ async function build(
   const graph = { ...analysis.graph, inputs: new Map(analysis.graph.inputs).set(cell.id, ids) };
   const clock = localClock(session.host.now());
   for (;;) {
-    const doubted = ids.map((id) => getNode(workspace, id)).find(isInDoubt);
-    if (doubted) throw new Refusal("in-doubt", `${doubted.name} has a question about its file. Answer it first.`);
+    refuseIfInDoubt(ids.map((id) => getNode(workspace, id)));
     const scope = await openScope(session, { ...analysis, graph }, cell, clock, signal);
     try {
       const built = await executeCell(session.host, cell, scope, signal);

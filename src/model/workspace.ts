@@ -137,6 +137,11 @@ export function isInDoubt(node: Node | undefined): boolean {
   return node?.kind === "source" && openQuestions(node).length > 0;
 }
 
+export function refuseIfInDoubt(nodes: readonly Node[]): void {
+  const doubted = nodes.find(isInDoubt);
+  if (doubted) throw new Refusal("in-doubt", `${doubted.name} has a question about its file. Answer it first.`);
+}
+
 export function newReport(name: string, text: string): Report {
   return { kind: "report", id: newId(), name, description: "", text };
 }

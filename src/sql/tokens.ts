@@ -105,3 +105,8 @@ function readToken(sql: string, start: number): Token {
   if (operator) return plain("operator", /[~!@^&|`%]/.test(operator) ? operator : operator.replace(/(?<=.)[-+]+$/, ""));
   return plain("punctuation", matchAt(PLACEHOLDER, sql, start) || matchAt(PUNCTUATION, sql, start));
 }
+
+/** A PIVOT can take its columns from the rows, so its shape is not known from its inputs' columns alone. */
+export function hasPivot(sql: string): boolean {
+  return tokenize(sql).some(({ key }) => key === "pivot" || key === "pivot_wider");
+}

@@ -9,7 +9,7 @@ import type { Column } from "../../model/table.ts";
 import { findByName, type Cell, type Node, type Workspace } from "../../model/workspace.ts";
 import type { References } from "../../sql/references.ts";
 import { checkSingleQuery } from "../../sql/single-query.ts";
-import { tokenize } from "../../sql/tokens.ts";
+import { hasPivot } from "../../sql/tokens.ts";
 import type { Session } from "../session.ts";
 
 type Columns = readonly Column[] | undefined;
@@ -91,7 +91,7 @@ export class Shapes {
     if (this.#signal?.aborted || this.#session.state.value.task) return undefined;
     const checked = checkSingleQuery(sql);
     // A PIVOT can take its columns from the rows, and runs its input to find them.
-    if (!checked.ok || tokenize(sql).some(({ key }) => key === "pivot" || key === "pivot_wider")) return undefined;
+    if (!checked.ok || hasPivot(sql)) return undefined;
     const binding = await bindQuery(this.#session.host.engine, checked.query, scope);
     // A table whose name is computed is found only by running.
     return binding.ok || binding.fault.missingTable === undefined ? binding : undefined;

@@ -2,7 +2,7 @@ import { planProject } from "../../exchange/dbt/out/project.ts";
 import { zipProject } from "../../exchange/dbt/out/zip.ts";
 import { writeParquet } from "../../exchange/tables/parquet.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { isInDoubt, isTableNode } from "../../model/workspace.ts";
+import { refuseIfInDoubt, isTableNode } from "../../model/workspace.ts";
 import type { Session } from "../session.ts";
 import { viewableNode } from "../viewable.ts";
 import { exactTexts } from "./exact-sql.ts";
@@ -17,8 +17,7 @@ export function exportDbt(session: Session): Promise<Handover> {
       throw new Refusal("nothing-to-export", "There is no source or cell to put in a dbt project. Add one first.");
     }
     const { analysis } = session;
-    const doubted = analysis.workspace.nodes.find(isInDoubt);
-    if (doubted) throw new Refusal("in-doubt", `${doubted.name} has a question about its file. Answer it first.`);
+    refuseIfInDoubt(analysis.workspace.nodes);
     const exact = await exactTexts(session, control.signal);
     const { name, texts, data, notCarried } = planProject(analysis, exact);
     const tables = data.map(({ path, node }) => ({

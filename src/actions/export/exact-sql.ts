@@ -12,7 +12,7 @@ import { templateOf } from "../../model/reading.ts";
 import type { Column } from "../../model/table.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import { checkSingleQuery } from "../../sql/single-query.ts";
-import { tokenize } from "../../sql/tokens.ts";
+import { hasPivot } from "../../sql/tokens.ts";
 import { openTable } from "../open-table.ts";
 import type { Session } from "../session.ts";
 
@@ -28,8 +28,7 @@ export async function exactTexts(session: Session, signal: AbortSignal): Promise
 
   async function scopeOf(query: string, inputs: readonly NodeId[]): Promise<Scope> {
     const scope: Scope = { tables: [], parameters: [], clock: localClock(session.host.now()) };
-    // A PIVOT can take its columns from the rows.
-    const needsRows = tokenize(query).some(({ key }) => key === "pivot" || key === "pivot_wider");
+    const needsRows = hasPivot(query);
     for (const input of inputs.map((id) => getNode(workspace, id))) {
       if (input.kind === "parameter") scope.parameters.push(input);
       const columns = coming.get(input.id) ?? tableOf(input, outcomes)?.columns;

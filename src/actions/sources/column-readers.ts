@@ -6,7 +6,7 @@ import { getNode, type Cell, type Source } from "../../model/workspace.ts";
 import type { InputColumn } from "../../sql/lineage/flow.ts";
 import { foldName } from "../../sql/names.ts";
 import { parse } from "../../sql/parse.ts";
-import { tokenize, type Span } from "../../sql/tokens.ts";
+import { hasPivot, tokenize, type Span } from "../../sql/tokens.ts";
 import { walk } from "../../sql/tree/walk.ts";
 import { lineageOf } from "../lineage/column-lineage.ts";
 import type { Session } from "../session.ts";
@@ -50,7 +50,7 @@ async function whatIsBelow(session: Session, source: Source): Promise<Below> {
     if (node.kind !== "cell" || !needed.has(id) || graph.cycles.has(id)) continue;
     const columns = await present.describe(node);
     // A PIVOT takes its columns from rows, which stand-ins lack, so it can work and yet not bind on them.
-    const pivots = tokenize(node.sql).some(({ key }) => key === "pivot" || key === "pivot_wider");
+    const pivots = hasPivot(node.sql);
     if (columns && (!pivots || !outcomes[id]?.result)) present.set(id, columns);
     const works = columns !== undefined || (pivots && statusOf(analysis, id).state !== "failed");
     if (!works || !below.has(id)) continue;

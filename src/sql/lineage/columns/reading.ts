@@ -1,7 +1,7 @@
 import { parse } from "../../parse.ts";
 import type { CteFinder } from "../../scopes.ts";
 import { spliceTokens, type Splice } from "../../splice.ts";
-import { contains, tokenize, type Span } from "../../tokens.ts";
+import { contains, hasPivot, type Span } from "../../tokens.ts";
 import type { Cte, Query } from "../../tree/queries.ts";
 import type { Pivot, PivotKey } from "../../tree/tables.ts";
 import { walk } from "../../tree/walk.ts";
@@ -57,7 +57,7 @@ export function isDynamic({ values }: PivotKey): boolean {
 }
 
 export function dynamicPivotCount(sql: string): number {
-  if (!tokenize(sql).some(({ key }) => key === "pivot" || key === "pivot_wider")) return 0;
+  if (!hasPivot(sql)) return 0;
   const parsed = parse(sql);
   if (!parsed.ok) return Infinity;
   let count = 0;
