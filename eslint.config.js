@@ -15,10 +15,9 @@ const MAY_IMPORT = {
   files: ["sql", "zip", "model"],
   engine: ["sql", "model"],
   storage: ["model"],
-  report: ["model"],
-  exchange: ["sql", "zip", "model"],
-  actions: ["sql", "model", "files", "engine", "storage", "report", "exchange"],
-  ui: ["sql", "model", "report", "actions"],
+  core: ["sql", "model", "files", "engine", "storage"],
+  features: ["sql", "zip", "model", "files", "engine", "storage", "core"],
+  ui: ["sql", "model", "core", "features"],
 };
 
 /** Packages that belong to one folder, and to `app`, which wires the folders together. */

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Desk } from "../actions/workspaces/desk.ts";
+  import type { Desk } from "../features/workspaces/desk.ts";
   import App from "../ui/App.svelte";
   import UpdateNotice from "../ui/update/UpdateNotice.svelte";
   import type { Updater } from "./update/updater.ts";

@@ -1,4 +1,4 @@
-import type { Host } from "../actions/host.ts";
+import type { Host } from "../core/host.ts";
 import { Engine } from "../engine/engine.ts";
 import { indexedDatabase } from "../storage/indexed-db.ts";
 import { LAST_OPENED } from "../storage/keys.ts";

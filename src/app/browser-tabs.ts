@@ -1,4 +1,4 @@
-import type { Channel, Host, Locks, TabMessage } from "../actions/host.ts";
+import type { Channel, Host, Locks, TabMessage } from "../core/host.ts";
 
 /** A page that is reloading holds its locks for a moment longer. */
 const LOCK_WAIT_MS = 500;

@@ -1,4 +1,4 @@
-import type { Analysis } from "../model/freshness.ts";
+import type { Analysis } from "../model/freshness/freshness.ts";
 import type { NodeId } from "../model/workspace.ts";
 import { cardsOf } from "../ui/graph/cards.ts";
 import type { Layout } from "../ui/graph/layout.ts";

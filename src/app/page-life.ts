@@ -1,7 +1,7 @@
-import { unsavedDraft } from "../actions/saving/drafts.ts";
-import type { Session } from "../actions/session.ts";
-import type { Desk } from "../actions/workspaces/desk.ts";
-import { askToPersist } from "../actions/workspaces/usage.ts";
+import { unsavedDraft } from "../core/session/drafts.ts";
+import type { Session } from "../core/session/session.ts";
+import type { Desk } from "../features/workspaces/desk.ts";
+import { askToPersist } from "../features/workspaces/usage.ts";
 import { isBlank } from "../model/blank.ts";
 
 const DATE_CHECK_MS = 60_000;

@@ -1,4 +1,4 @@
-import { boundWorker } from "../actions/bound-worker.ts";
+import { boundWorker } from "../core/bound-worker.ts";
 
 /** A module worker that can be started before it is needed. Each one is handed out once. */
 export class SpareWorker {

@@ -1,14 +1,14 @@
 import { mount } from "svelte";
-import { Desk } from "../actions/workspaces/desk.ts";
+import { Desk } from "../features/workspaces/desk.ts";
 import { messageOf } from "../model/refusal.ts";
 import { firstScreen, holdFirstScreen } from "../ui/shell/first-screen.ts";
 import { attempt } from "../ui/shell/messages.svelte.ts";
+import Root from "./Root.svelte";
 import { browserHost } from "./browser-host.ts";
 import { prepareReading } from "./file-reader.ts";
 import { followPageLife } from "./page-life.ts";
 import type { Trouble } from "./recovery/page.ts";
 import { reclaimMemory } from "./recovery/reclaim-memory.ts";
-import Root from "./Root.svelte";
 import type { Whence } from "./scripting/api.ts";
 import { createWhence } from "./scripting/whence.ts";
 import { prepareDesk } from "./update/prepare-desk.ts";

@@ -1,5 +1,5 @@
 import { counted } from "../model/counted.ts";
-import { digitsText, readDigits, rounded, type Digits } from "../model/report/digits.ts";
+import { digitsText, readDigits, rounded, type Digits } from "../model/digits.ts";
 import { columnValues } from "./column-values.ts";
 import type { Planned } from "./plan.ts";
 import { decimalOf } from "./typing/column-type.ts";

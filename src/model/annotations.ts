@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { ChecksSchema } from "./checks/check.ts";
-import { ChartSpecSchema } from "./report/chart.ts";
+import { ChartSpecSchema } from "./chart.ts";
+import { ChecksSchema } from "./check.ts";
 
 /** What a person says about a source or cell. None of it changes the node's rows. */
 export const AnnotationsSchema = v.object({

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FindingSchema } from "./checks/check.ts";
+import { FindingSchema } from "./check.ts";
 import { parameterLiteral } from "./parameter.ts";
 import { CountSchema, IdSchema, TableInfoSchema, type TableInfo } from "./table.ts";
 import { isWaiting, type Node, type NodeId, type Workspace } from "./workspace.ts";

@@ -1,5 +1,5 @@
 import { packRuns, type PackedRun } from "../model/history/packing.ts";
-import type { SourceRun } from "../model/runs.ts";
+import type { SourceRun } from "../model/history/runs.ts";
 import type { Batch } from "./database.ts";
 import { runRecord } from "./keys.ts";
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FORMAT, readContents, type Contents } from "../model/format.ts";
+import { FORMAT, readContents, type Contents } from "../model/format/format.ts";
 import { revisionOf, type Batch, type Database } from "./database.ts";
 import { headKey, recordKey, type AssetKey } from "./keys.ts";
 import { StoredRuns } from "./stored-runs.ts";

@@ -1,17 +1,17 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Desk } from "../actions/workspaces/desk.ts";
+  import type { Desk } from "../features/workspaces/desk.ts";
   import ArrivalHost from "./bring-in/ArrivalHost.svelte";
   import DialogHost from "./dialogs/DialogHost.svelte";
   import ImportHost from "./import/ImportHost.svelte";
   import Banners from "./shell/Banners.svelte";
+  import Messages from "./shell/Messages.svelte";
+  import Workbench from "./shell/Workbench.svelte";
   import { LiveDesk, setLiveDesk } from "./shell/live.svelte.ts";
   import { tendMessages } from "./shell/message-life.ts";
-  import Messages from "./shell/Messages.svelte";
   import { route } from "./shell/route.svelte.ts";
-  import Workbench from "./shell/Workbench.svelte";
-  import "./theme/base.css";
   import TopBar from "./topbar/TopBar.svelte";
+  import "./theme/base.css";
 
   const { desk }: { desk: Desk } = $props();
   const live = setLiveDesk(new LiveDesk(untrack(() => desk)));

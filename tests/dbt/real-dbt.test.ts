@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { openSample } from "../../src/actions/sample/sample.ts";
-import type { Session } from "../../src/actions/session.ts";
+import { openSample } from "../../src/features/sample/sample.ts";
+import type { Session } from "../../src/core/session/session.ts";
 import { checksOf } from "../../src/model/checks/list.ts";
 import { readsOf } from "../../src/model/checks/reads.ts";
 import { getByName, getNode, isTableNode, isWaiting } from "../../src/model/workspace.ts";

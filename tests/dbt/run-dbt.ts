@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { unzipSync } from "fflate";
-import { exportDbt } from "../../src/actions/export/dbt.ts";
-import type { Session } from "../../src/actions/session.ts";
+import { exportDbt } from "../../src/features/exchange/export/dbt.ts";
+import type { Session } from "../../src/core/session/session.ts";
 import { temporaryFolder } from "../support/native-duckdb.ts";
 
 export interface ManifestNode {

@@ -1,11 +1,11 @@
 import { expect } from "vitest";
-import { putCheck } from "../../src/actions/checks/edit-checks.ts";
-import { addParameter } from "../../src/actions/nodes.ts";
-import { runStale } from "../../src/actions/run/source-run.ts";
-import type { Session } from "../../src/actions/session.ts";
-import { addFile } from "../../src/actions/sources/add.ts";
-import { writeParquet } from "../../src/exchange/tables/parquet.ts";
-import type { Rule } from "../../src/model/checks/check.ts";
+import { putCheck } from "../../src/features/checks/edit-checks.ts";
+import { addParameter } from "../../src/core/commands/nodes.ts";
+import { runStale } from "../../src/core/run/source-run.ts";
+import type { Session } from "../../src/core/session/session.ts";
+import { addFile } from "../../src/features/sources/add.ts";
+import { writeParquet } from "../../src/features/tables/parquet.ts";
+import type { Rule } from "../../src/model/check.ts";
 import { parameterValue } from "../../src/model/parameter.ts";
 import type { Value } from "../../src/model/table.ts";
 import { newReport, newWaitingSource } from "../../src/model/workspace.ts";

@@ -1,8 +1,8 @@
-import { setCell } from "../../src/actions/nodes.ts";
-import { runStale } from "../../src/actions/run/source-run.ts";
-import type { Session } from "../../src/actions/session.ts";
-import { addFile } from "../../src/actions/sources/add.ts";
-import { statusOf } from "../../src/model/freshness.ts";
+import { setCell } from "../../src/core/commands/nodes.ts";
+import { runStale } from "../../src/core/run/source-run.ts";
+import type { Session } from "../../src/core/session/session.ts";
+import { addFile } from "../../src/features/sources/add.ts";
+import { statusOf } from "../../src/model/freshness/freshness.ts";
 import { idOf, textFile } from "./session.ts";
 
 export const INVOICES = "invoice,region,amount\n1,north,100.10\n2,south,20.25\n3,north,0.65\n";

@@ -1,12 +1,12 @@
 import { expect } from "vitest";
-import { explainChange } from "../../src/actions/explain/explain.ts";
-import { setCell } from "../../src/actions/nodes.ts";
-import { runStale } from "../../src/actions/run/source-run.ts";
-import type { Session } from "../../src/actions/session.ts";
-import { addFile } from "../../src/actions/sources/add.ts";
-import { answerQuestion } from "../../src/actions/sources/answer.ts";
-import { replaceFile } from "../../src/actions/sources/replace.ts";
-import type { Bridge, Question } from "../../src/model/explain/bridge.ts";
+import { explainChange } from "../../src/features/explain/explain.ts";
+import { setCell } from "../../src/core/commands/nodes.ts";
+import { runStale } from "../../src/core/run/source-run.ts";
+import type { Session } from "../../src/core/session/session.ts";
+import { addFile } from "../../src/features/sources/add.ts";
+import { answerQuestion } from "../../src/features/sources/answer.ts";
+import { replaceFile } from "../../src/features/sources/replace.ts";
+import type { Bridge, Question } from "../../src/features/explain/steps/bridge.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { idOf, openSession, textFile } from "./session.ts";
 

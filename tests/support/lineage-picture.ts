@@ -1,5 +1,5 @@
 import ELK from "elkjs/lib/elk.bundled.js";
-import type { Host } from "../../src/actions/host.ts";
+import type { Host } from "../../src/core/host.ts";
 import { lineagePicture } from "../../src/app/lineage-picture.ts";
 import { fromElk, toElk } from "../../src/ui/graph/layout.ts";
 

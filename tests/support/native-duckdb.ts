@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DuckDBInstance, type DuckDBConnection } from "@duckdb/node-api";
 import { expect, onTestFinished } from "vitest";
-import type { Session } from "../../src/actions/session.ts";
-import { viewableNode } from "../../src/actions/viewable.ts";
+import type { Session } from "../../src/core/session/session.ts";
+import { viewableNode } from "../../src/core/viewable.ts";
 import { quoteText } from "../../src/sql/names.ts";
 import { idOf, rowsOf } from "./session.ts";
 

@@ -1,8 +1,8 @@
 import { afterAll, onTestFinished } from "vitest";
-import type { Host } from "../../src/actions/host.ts";
-import { readPage } from "../../src/actions/rows.ts";
-import type { Session } from "../../src/actions/session.ts";
-import { Desk } from "../../src/actions/workspaces/desk.ts";
+import type { Host } from "../../src/core/host.ts";
+import { readPage } from "../../src/core/rows.ts";
+import type { Session } from "../../src/core/session/session.ts";
+import { Desk } from "../../src/features/workspaces/desk.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { createReader } from "../../src/files/reader.ts";
 import { getByName } from "../../src/model/workspace.ts";

@@ -1,5 +1,5 @@
-import { addFile, type ImportOptions } from "../../src/actions/sources/add.ts";
-import type { Session } from "../../src/actions/session.ts";
+import { addFile, type ImportOptions } from "../../src/features/sources/add.ts";
+import type { Session } from "../../src/core/session/session.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { openSession, rowsOf } from "./session.ts";
 import { makeXlsx, type FixtureSheet } from "./xlsx.ts";

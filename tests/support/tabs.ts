@@ -1,4 +1,4 @@
-import type { Channel, Host, Locks, TabMessage } from "../../src/actions/host.ts";
+import type { Channel, Host, Locks, TabMessage } from "../../src/core/host.ts";
 
 type Listeners = Map<(message: TabMessage) => void, Channel>;
 const browsers = new WeakMap<Channel, Listeners>();

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
-import { readPage } from "../../src/actions/rows.ts";
-import { runStale } from "../../src/actions/run/source-run.ts";
-import type { Session } from "../../src/actions/session.ts";
-import { traceToFiles } from "../../src/actions/trace/to-files.ts";
+import { readPage } from "../../src/core/rows.ts";
+import { runStale } from "../../src/core/run/source-run.ts";
+import type { Session } from "../../src/core/session/session.ts";
+import { traceToFiles } from "../../src/features/trace/to-files.ts";
 import { setCells } from "./cells.ts";
 import { idOf } from "./session.ts";
 

@@ -1,4 +1,4 @@
-import { FORMAT } from "../../model/format.ts";
+import { FORMAT } from "../../model/format/format.ts";
 import { newId } from "../../model/ids.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { emptyWorkspace, type Workspace } from "../../model/workspace.ts";
@@ -10,10 +10,10 @@ import { readPreference } from "../../ui/shell/preferences.ts";
 import { describeUpdate } from "../../ui/update/state.ts";
 import type { Updater } from "../update/updater.ts";
 import { button, download, element } from "./elements.ts";
-import "./recovery.css";
 import { rescueZip } from "./rescue-zip.ts";
 import { cellsIn, salvageAll, type Salvaged } from "./salvage.ts";
 import { writingsIn } from "./writings.ts";
+import "./recovery.css";
 
 export interface Trouble {
   cause?: string;

@@ -1,4 +1,4 @@
-import type { Desk } from "../../actions/workspaces/desk.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
 
 const CHECK_MS = 1000;
 

@@ -1,4 +1,4 @@
-import { safeFileName } from "../../exchange/file-names.ts";
+import { safeFileName } from "../../model/safe-file-name.ts";
 import { BlobZip } from "../../zip/blob-zip.ts";
 import type { Salvaged } from "./salvage.ts";
 

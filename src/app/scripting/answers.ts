@@ -1,9 +1,9 @@
-import type { Handover } from "../../actions/export/handover.ts";
-import type { Session } from "../../actions/session.ts";
-import type { Imported as ImportedSource } from "../../actions/sources/load.ts";
-import { statusOf } from "../../model/freshness.ts";
+import type { Imported as ImportedSource } from "../../core/load-source.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Handover } from "../../features/exchange/export/handover.ts";
+import { statusOf } from "../../model/freshness/freshness.ts";
+import { summarise } from "../../model/history/runs.ts";
 import { markOf } from "../../model/received.ts";
-import { summarise } from "../../model/runs.ts";
 import { getNode } from "../../model/workspace.ts";
 import type { Exported, Imported, NodeInfo, RunSummary } from "./api.ts";
 

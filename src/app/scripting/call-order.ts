@@ -1,4 +1,4 @@
-import { Queue } from "../../actions/queue.ts";
+import { Queue } from "../../core/queue.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 
 const BREATH_MS = 30;

@@ -1,6 +1,6 @@
-import { explainChange } from "../../actions/explain/explain.ts";
-import type { Session } from "../../actions/session.ts";
-import type { Cause } from "../../model/explain/bridge.ts";
+import type { Session } from "../../core/session/session.ts";
+import { explainChange } from "../../features/explain/explain.ts";
+import type { Cause } from "../../features/explain/steps/bridge.ts";
 import { asKind, getByName } from "../../model/workspace.ts";
 import type { Explanation } from "./api.ts";
 import { changeQuestion } from "./arguments.ts";

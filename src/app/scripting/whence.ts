@@ -1,17 +1,17 @@
-import { setCell, setParameter } from "../../actions/nodes.ts";
-import { readPage } from "../../actions/rows.ts";
-import { rerunHere } from "../../actions/run/rerun-here.ts";
-import { runStale } from "../../actions/run/source-run.ts";
-import type { Session } from "../../actions/session.ts";
-import { addFiles } from "../../actions/sources/add-several.ts";
-import { addFile } from "../../actions/sources/add.ts";
-import { answerQuestion } from "../../actions/sources/answer.ts";
-import { appendFile } from "../../actions/sources/append.ts";
-import { readCells } from "../../actions/sources/read-cells.ts";
-import { hashOfFile, replaceFile } from "../../actions/sources/replace.ts";
-import { exportBundle, openBundle } from "../../actions/workspaces/bundle.ts";
-import type { Desk } from "../../actions/workspaces/desk.ts";
-import { createWorkspace, findWorkspace, openWorkspace } from "../../actions/workspaces/manage.ts";
+import { setCell, setParameter } from "../../core/commands/nodes.ts";
+import { readPage } from "../../core/rows.ts";
+import { rerunHere } from "../../core/run/rerun-here.ts";
+import { runStale } from "../../core/run/source-run.ts";
+import type { Session } from "../../core/session/session.ts";
+import { exportBundle, openBundle } from "../../features/exchange/open-bundle.ts";
+import { addFiles } from "../../features/sources/add-several.ts";
+import { addFile } from "../../features/sources/add.ts";
+import { answerQuestion } from "../../features/sources/answer.ts";
+import { appendFile } from "../../features/sources/append.ts";
+import { readCells } from "../../features/sources/read-cells.ts";
+import { hashOfFile, replaceFile } from "../../features/sources/replace.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
+import { createWorkspace, findWorkspace, openWorkspace } from "../../features/workspaces/manage.ts";
 import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, findByName, getByName, newReport, type NodeId } from "../../model/workspace.ts";
@@ -60,7 +60,7 @@ export function createWhence(opening: Promise<Desk>): Whence {
       return onDesk((desk) => openBundle(desk, file(bundle), { signal }));
     },
     importDbt: (files) =>
-      onDesk(async (desk) => (await import("../../actions/bring-in/dbt.ts")).importDbt(desk, project(files))),
+      onDesk(async (desk) => (await import("../../features/exchange/import/dbt.ts")).importDbt(desk, project(files))),
 
     addFile: (added, options) =>
       change(async (session) => {
@@ -116,7 +116,7 @@ export function createWhence(opening: Promise<Desk>): Whence {
     verify() {
       const { signal } = runs;
       return order.longChange(async () => {
-        const { verify } = await import("../../actions/verify/verify.ts");
+        const { verify } = await import("../../features/verify/verify.ts");
         const { results, cancelled } = await verify((await opening).session, { signal });
         return {
           results: results.map(({ name, state, why, reason, values }) => ({ name, state, why, reason, values })),
@@ -144,19 +144,19 @@ export function createWhence(opening: Promise<Desk>): Whence {
 
     columnLineage: (cell) =>
       read(async (session) => {
-        const { columnLineage } = await import("../../actions/lineage/column-lineage.ts");
+        const { columnLineage } = await import("../../features/lineage/column-lineage.ts");
         const flows = await columnLineage(session, idOf(session, cell));
         // A script may change what it is given.
         return structuredClone(flows.map(({ column, from, kind, indirect }) => ({ column, from, kind, indirect })));
       }),
     trace: (cell, rowIndex, column) =>
       change(async (session) => {
-        const { traceToFiles } = await import("../../actions/trace/to-files.ts");
+        const { traceToFiles } = await import("../../features/trace/to-files.ts");
         return traceToFiles(session, idOf(session, cell), rowIndex, text(column, "column"));
       }),
     follow: (from, target) =>
       change(async (session) => {
-        const { follow } = await import("../../actions/follow/follow.ts");
+        const { follow } = await import("../../features/follow/follow.ts");
         const row = fileRow(from);
         return follow(session, { ...row, source: idOf(session, row.source) }, idOf(session, target));
       }),
@@ -166,17 +166,21 @@ export function createWhence(opening: Promise<Desk>): Whence {
     setReport: (name, written) => change((session) => setReport(session, text(name, "name"), text(written, "text"))),
     exportReport: (name, options) =>
       change(async (session) => {
-        const { exportReport } = await import("../../actions/report/export/export-report.ts");
+        const { exportReport } = await import("../../features/report/export/export-report.ts");
         return (await exportReport(session, idOf(session, name), reportOptions(options).format)).file;
       }),
 
     exportDbt: () =>
-      change(async (session) => (await import("../../actions/export/dbt.ts")).exportDbt(session)).then(exported),
+      change(async (session) => (await import("../../features/exchange/export/dbt.ts")).exportDbt(session)).then(
+        exported,
+      ),
     exportScript: () =>
-      change(async (session) => (await import("../../actions/export/script.ts")).exportScript(session)).then(exported),
+      change(async (session) => (await import("../../features/exchange/export/script.ts")).exportScript(session)).then(
+        exported,
+      ),
     exportOpenLineage: (options) =>
       change(async (session) => {
-        const { openLineageEvents } = await import("../../actions/export/openlineage.ts");
+        const { openLineageEvents } = await import("../../features/exchange/export/openlineage.ts");
         const { events } = await openLineageEvents(session, openLineageOptions(options).namespace);
         // Events share their facets, which a structured clone would keep.
         return events.map((event): object => JSON.parse(JSON.stringify(event)));

@@ -1,5 +1,5 @@
-import { unsavedDraft } from "../../actions/saving/drafts.ts";
-import type { Desk } from "../../actions/workspaces/desk.ts";
+import { unsavedDraft } from "../../core/session/drafts.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
 import { isBlank } from "../../model/blank.ts";
 
 /** Saves the open workspace. Gives the reason where reloading this tab would still lose something. */

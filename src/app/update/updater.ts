@@ -1,4 +1,4 @@
-import { Store } from "../../actions/store.ts";
+import { Store } from "../../core/store.ts";
 import type { UpdateState } from "../../ui/update/state.ts";
 import { Tabs, type Prepare } from "./tabs.ts";
 

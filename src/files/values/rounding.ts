@@ -1,4 +1,4 @@
-import { rounded } from "../../model/report/digits.ts";
+import { rounded } from "../../model/digits.ts";
 import type { ExactNumber } from "./number.ts";
 
 /** Halves go away from zero, as in a spreadsheet. */

@@ -1,6 +1,6 @@
+import { GRAIN, type Check } from "../check.ts";
 import { counted } from "../counted.ts";
 import { findNode, type Workspace } from "../workspace.ts";
-import { GRAIN, type Check } from "./check.ts";
 import type { RuleOf } from "./reads.ts";
 
 const VALUES_NAMED = 6;

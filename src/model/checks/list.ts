@@ -1,5 +1,5 @@
+import { GRAIN, type Check, type Rule } from "../check.ts";
 import { isTableNode, type Node, type TableNode, type Workspace } from "../workspace.ts";
-import { GRAIN, type Check, type Rule } from "./check.ts";
 
 /** A check with the node that it is on. */
 export interface PlacedCheck {

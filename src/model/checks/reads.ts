@@ -1,9 +1,9 @@
 import { foldName } from "../../sql/names.ts";
+import type { Rule } from "../check.ts";
+import { referencesOf } from "../graph/references.ts";
 import { tableOf, type Outcomes } from "../outcomes.ts";
-import { referencesOf } from "../reading.ts";
 import type { Column } from "../table.ts";
 import { findByName, findNode, isKind, isTableNode, type Cell, type NodeId, type Workspace } from "../workspace.ts";
-import type { Rule } from "./check.ts";
 import type { PlacedCheck } from "./list.ts";
 
 export type RuleOf<Kind extends Rule["kind"]> = Extract<Rule, { kind: Kind }>;

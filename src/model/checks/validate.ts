@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { checkSingleQuery } from "../../sql/single-query.ts";
+import { RuleSchema, type Rule } from "../check.ts";
 import { Refusal } from "../refusal.ts";
-import { RuleSchema, type Rule } from "./check.ts";
 
 const WANTED: Record<string, string> = {
   columns: "Choose at least one column.",

@@ -1,10 +1,10 @@
-import { originColumns } from "../origin-columns.ts";
 import * as v from "valibot";
+import { fingerprintOf } from "../graph/references.ts";
+import { originColumns } from "../origin-columns.ts";
 import { parameterLiteral } from "../parameter.ts";
-import { fingerprintOf } from "../reading.ts";
-import type { SourceRun } from "../runs.ts";
 import { IdSchema } from "../table.ts";
 import { findNode, type Node, type Source, type Workspace } from "../workspace.ts";
+import type { SourceRun } from "./runs.ts";
 
 const subject = { node: IdSchema, name: v.string() };
 const NodeKindSchema = v.picklist(["source", "cell", "parameter", "report"]);

@@ -1,9 +1,9 @@
-import type { Analysis } from "../freshness.ts";
+import type { Analysis } from "../freshness/freshness.ts";
 import { tableOf } from "../outcomes.ts";
-import type { SourceRun } from "../runs.ts";
 import { findNode, isTableNode, type Node, type NodeId } from "../workspace.ts";
 import { sameFiles, sameRecipe } from "./changes.ts";
 import { isKept, type KeptRun } from "./kept.ts";
+import type { SourceRun } from "./runs.ts";
 import { freshTable } from "./snapshot.ts";
 
 /** The kept runs in which a source or cell had a fresh table, the latest first. */

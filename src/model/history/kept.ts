@@ -1,5 +1,5 @@
 import { Refusal } from "../refusal.ts";
-import type { SourceRun } from "../runs.ts";
+import type { SourceRun } from "./runs.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export const KEPT_RUNS = 20;

@@ -1,10 +1,16 @@
 import * as v from "valibot";
-import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "../runs.ts";
-import { Lacking } from "./packing/repeats.ts";
-import { PackedSnapshotSchema, packSnapshot, unpackSnapshot } from "./packing/snapshots.ts";
-import { PackedCellRunSchema, PackedCheckRunSchema } from "./packing/steps.ts";
-import { packCellRun, packCheckRun, unpackCellRun, unpackCheckRun } from "./packing/steps.ts";
+import { Lacking } from "./repeats.ts";
+import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "./runs.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { PackedSnapshotSchema, packSnapshot, unpackSnapshot } from "./snapshots.ts";
+import {
+  packCellRun,
+  packCheckRun,
+  PackedCellRunSchema,
+  PackedCheckRunSchema,
+  unpackCellRun,
+  unpackCheckRun,
+} from "./steps.ts";
 
 /** A run as storage and bundles hold it: without what it repeats of the runs before it. */
 export const PackedRunSchema = v.object({

@@ -1,8 +1,8 @@
 import { Refusal } from "../refusal.ts";
-import type { SourceRun } from "../runs.ts";
 import { findNode, type NodeId, type Workspace } from "../workspace.ts";
 import { isKept } from "./kept.ts";
 import { packRuns, type PackedRun } from "./packing.ts";
+import type { SourceRun } from "./runs.ts";
 import type { SourceRecord } from "./source-records.ts";
 
 /** Bytes are those of the packed runs as JSON. Together these keep any history within what a bundle may hold. */

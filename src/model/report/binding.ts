@@ -1,12 +1,12 @@
 import { nearMisses } from "../../sql/assist/near-miss.ts";
 import { foldName } from "../../sql/names.ts";
+import type { ChartSpec } from "../chart.ts";
+import type { NumberFormat } from "../number-format.ts";
 import { Refusal } from "../refusal.ts";
 import { isNumericType, type Column } from "../table.ts";
 import { findByName, isTableNode, type Node, type Parameter, type TableNode, type Workspace } from "../workspace.ts";
-import type { ChartSpec } from "./chart.ts";
 import type { Condition, Embed } from "./embed.ts";
 import { spellingsOf, type RowTest } from "./matching.ts";
-import type { NumberFormat } from "./number-format.ts";
 import { spellName } from "./spell.ts";
 
 // Each function finds what a name in an embed stands for, or throws a `Refusal` to be shown in the embed's place.

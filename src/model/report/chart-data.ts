@@ -1,6 +1,6 @@
+import type { ChartSpec } from "../chart.ts";
 import { isNumericType, type Column, type Value } from "../table.ts";
 import type { NodeId } from "../workspace.ts";
-import type { ChartSpec } from "./chart.ts";
 import { formatCount } from "./format-number.ts";
 
 /** The rows to draw, with all of the node's columns in their own order. `rowids[i]` is the rowid of `rows[i]`. */

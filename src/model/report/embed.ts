@@ -1,6 +1,6 @@
+import type { ChartSpec } from "../chart.ts";
+import type { NumberFormat } from "../number-format.ts";
 import type { Value } from "../table.ts";
-import type { ChartSpec } from "./chart.ts";
-import type { NumberFormat } from "./number-format.ts";
 
 /** Holds for the rows whose column, as DuckDB spells it, is this value, or the value of the parameter of this name. */
 export type Condition = { column: string; value: Value } | { column: string; parameter: string };

@@ -1,8 +1,8 @@
+import { magnitudeText, readDigits, rounded, shifted, trimmed, type Digits } from "../digits.ts";
 import { looksLikeYear, namesLabels } from "../label-columns.ts";
+import type { NumberFormat } from "../number-format.ts";
 import { isFloatType, isNumericType, type Column, type Value } from "../table.ts";
 import type { Parameter } from "../workspace.ts";
-import { magnitudeText, readDigits, rounded, shifted, trimmed, type Digits } from "./digits.ts";
-import type { NumberFormat } from "./number-format.ts";
 
 const NULL_TEXT = "—";
 const EMPTY_TEXT = "(empty)";

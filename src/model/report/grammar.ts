@@ -1,7 +1,7 @@
-import { CHART_TYPES, type ChartSpec } from "./chart.ts";
+import { CHART_TYPES, type ChartSpec } from "../chart.ts";
+import type { NumberFormat } from "../number-format.ts";
 import { Misspelt, type Cursor } from "./cursor.ts";
 import type { Condition, Embed, ShownColumn, Since } from "./embed.ts";
-import type { NumberFormat } from "./number-format.ts";
 
 /** A kind is a word with a name after it, so a new kind never takes a name away from a cell or a parameter. */
 const KIND = /[\p{L}\p{N}_]+(?=\s*"|\s+(?!where(?![\p{L}\p{N}_]))[\p{L}\p{N}_])/iuy;

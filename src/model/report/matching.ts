@@ -1,5 +1,5 @@
+import { digitsText, readDigits, rounded, trimmed } from "../digits.ts";
 import { isNumericType, type Value } from "../table.ts";
-import { digitsText, readDigits, rounded, trimmed } from "./digits.ts";
 
 /** Holds where the column at this index is spelled, letter for letter, in one of these ways. */
 export interface RowTest {

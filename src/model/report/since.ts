@@ -1,7 +1,7 @@
 import { foldName } from "../../sql/names.ts";
 import type { KeptRun } from "../history/kept.ts";
+import type { SourceRun } from "../history/runs.ts";
 import { Refusal } from "../refusal.ts";
-import type { SourceRun } from "../runs.ts";
 import type { Since } from "./embed.ts";
 import { quoted, spell } from "./spell.ts";
 import { parseReport } from "./syntax.ts";

@@ -1,7 +1,7 @@
 import { foldName } from "../../sql/names.ts";
-import type { ChartSpec } from "./chart.ts";
+import type { ChartSpec } from "../chart.ts";
+import type { NumberFormat } from "../number-format.ts";
 import type { Condition, Embed, ShownColumn } from "./embed.ts";
-import type { NumberFormat } from "./number-format.ts";
 
 /** These would read as part of the syntax, to a person if not to the parser. */
 const KEYWORDS = new Set(["where", "and", "is", "null", "first", "as"]);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Dialog } from "bits-ui";
   import { untrack } from "svelte";
-  import type { DbtImport } from "../../actions/bring-in/dbt.ts";
+  import type { DbtImport } from "../../features/exchange/import/dbt.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { acceptCompiled } from "../../actions/bring-in/accept-compiled.ts";
-  import { templateOf } from "../../model/reading.ts";
+  import { acceptCompiled } from "../../features/exchange/import/accept-compiled.ts";
+  import { templateOf } from "../../model/graph/references.ts";
   import type { Cell } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";

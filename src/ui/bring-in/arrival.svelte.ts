@@ -1,4 +1,4 @@
-import type { DbtImport } from "../../actions/bring-in/dbt.ts";
+import type { DbtImport } from "../../features/exchange/import/dbt.ts";
 
 /** The account of a project that has just come in. It outlasts the change of workspace that closes other dialogs. */
 class Arrival {

@@ -1,20 +1,20 @@
-import type { DbtInput } from "../../actions/bring-in/dbt.ts";
-import { isDbtProject } from "../../actions/bring-in/recognise.ts";
-import type { Session } from "../../actions/session.ts";
-import type { Desk } from "../../actions/workspaces/desk.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { DbtInput } from "../../features/exchange/import/dbt.ts";
+import { isDbtProject } from "../../features/exchange/import/recognise.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
 import { counted } from "../../model/counted.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { messages } from "../shell/messages.svelte.ts";
 import { arrival } from "./arrival.svelte.ts";
 
-export { isDbtProject, recognise } from "../../actions/bring-in/recognise.ts";
+export { isDbtProject, recognise } from "../../features/exchange/import/recognise.ts";
 export { pickedFolder, readFolders } from "./folders.ts";
 
 const LINES_REPORTED = 8;
 
 export async function takeProject(desk: Desk, input: DbtInput): Promise<void> {
-  const { importDbt } = await import("../../actions/bring-in/dbt.ts");
+  const { importDbt } = await import("../../features/exchange/import/dbt.ts");
   arrival.shown = await importDbt(desk, input);
 }
 
@@ -27,7 +27,7 @@ export async function takeFolder(desk: Desk, name: string, files: ReadonlyMap<st
 }
 
 export async function takeSql(session: Session, files: File[], onadded: (id: NodeId) => void): Promise<void> {
-  const { addSqlFiles } = await import("../../actions/bring-in/sql-files.ts");
+  const { addSqlFiles } = await import("../../features/exchange/import/sql-files.ts");
   const { cells, remarks } = await addSqlFiles(session, files);
   onadded(cells[0].id);
   const text = `Added ${cells.length === 1 ? `the cell ${cells[0].name}` : counted(cells.length, "cell")}.`;

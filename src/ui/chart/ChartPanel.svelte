@@ -4,10 +4,10 @@
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { untrack } from "svelte";
-  import { readChartData } from "../../actions/report/chart-rows.ts";
+  import { readChartData } from "../../features/report/embeds/chart-rows.ts";
+  import type { ChartSpec } from "../../model/chart.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { chartProblem } from "../../model/report/chart-data.ts";
-  import type { ChartSpec } from "../../model/report/chart.ts";
   import type { TableInfo } from "../../model/table.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";

@@ -4,13 +4,13 @@
   import ChartColumnStacked from "@lucide/svelte/icons/chart-column-stacked";
   import ChartLine from "@lucide/svelte/icons/chart-line";
   import ChartScatter from "@lucide/svelte/icons/chart-scatter";
+  import type { ChartSpec } from "../../model/chart.ts";
   import { chartColumnIndex } from "../../model/report/chart-data.ts";
-  import type { ChartSpec } from "../../model/report/chart.ts";
   import { isNumericType, type Column } from "../../model/table.ts";
   import { draftField } from "../shell/drafts.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import "./choices.css";
   import FormatPicker from "./FormatPicker.svelte";
+  import "./choices.css";
 
   interface Props {
     columns: readonly Column[];

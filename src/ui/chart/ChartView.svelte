@@ -1,10 +1,10 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { ComponentProps } from "svelte";
+  import { drawChart } from "../../features/report/chart/draw.ts";
   import { isolateRuns } from "../../model/bidi.ts";
+  import type { ChartSpec } from "../../model/chart.ts";
   import type { ChartData } from "../../model/report/chart-data.ts";
-  import type { ChartSpec } from "../../model/report/chart.ts";
-  import { drawChart } from "../../report/chart/draw.ts";
   import Callout from "../parts/Callout.svelte";
   import FigureMenu from "../report/FigureMenu.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";

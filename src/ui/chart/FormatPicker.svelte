@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { currencyInUse } from "../../model/report/formats-in-use.ts";
-  import type { NumberFormat } from "../../model/report/number-format.ts";
+  import { currencyInUse } from "../../features/report/embeds/formats-in-use.ts";
+  import type { NumberFormat } from "../../model/number-format.ts";
   import { adding } from "../report/add-to-report.svelte.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import "./choices.css";

@@ -1,6 +1,6 @@
 <script lang="ts" module>
   import type { Component } from "svelte";
-  import type { ChartSpec } from "../../model/report/chart.ts";
+  import type { ChartSpec } from "../../model/chart.ts";
   import type { TableInfo } from "../../model/table.ts";
   import type { TableNode } from "../../model/workspace.ts";
 

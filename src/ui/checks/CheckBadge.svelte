@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { checkSummary } from "../../model/checks/verdict.ts";
+  import { checkSummary } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { lookOf, summaryWords } from "./looks.ts";

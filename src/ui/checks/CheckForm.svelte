@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { putCheck } from "../../actions/checks/edit-checks.ts";
-  import { runChecks } from "../../actions/checks/run-checks.ts";
+  import { runChecks } from "../../core/run/run-checks.ts";
+  import { putCheck } from "../../features/checks/edit-checks.ts";
   import { newId } from "../../model/ids.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import type { TableNode } from "../../model/workspace.ts";
@@ -9,10 +9,10 @@
   import Dialog from "../parts/Dialog.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
-  import { blankDraft, draftOf, KINDS, ruleOf, type Draft } from "./draft.ts";
-  import "./form.css";
-  import { checksRequest, type CheckFormRequest } from "./request.svelte.ts";
   import RuleFields from "./RuleFields.svelte";
+  import { blankDraft, draftOf, KINDS, ruleOf, type Draft } from "./draft.ts";
+  import { checksRequest, type CheckFormRequest } from "./request.svelte.ts";
+  import "./form.css";
 
   const { node, request }: { node: TableNode; request: CheckFormRequest } = $props();
   const live = getLiveSession();

@@ -3,9 +3,9 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Snippet } from "svelte";
   import { isolateRuns } from "../../model/bidi.ts";
-  import type { Check } from "../../model/checks/check.ts";
+  import type { Check } from "../../model/check.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
-  import { verdictOf } from "../../model/checks/verdict.ts";
+  import { verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
   import { dateAndTime } from "../parts/wording.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { checksOf } from "../../model/checks/list.ts";
-  import { checkSummary, verdictOf } from "../../model/checks/verdict.ts";
+  import { checkSummary, verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import CheckLine from "./CheckLine.svelte";

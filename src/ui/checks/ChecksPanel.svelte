@@ -3,11 +3,11 @@
   import Play from "@lucide/svelte/icons/play";
   import Plus from "@lucide/svelte/icons/plus";
   import Trash from "@lucide/svelte/icons/trash-2";
-  import { removeCheck } from "../../actions/checks/edit-checks.ts";
-  import { runChecks } from "../../actions/checks/run-checks.ts";
-  import { GRAIN } from "../../model/checks/check.ts";
+  import { runChecks } from "../../core/run/run-checks.ts";
+  import { removeCheck } from "../../features/checks/edit-checks.ts";
+  import { GRAIN } from "../../model/check.ts";
   import { checksOf } from "../../model/checks/list.ts";
-  import { awaitedBy, checkSummary } from "../../model/checks/verdict.ts";
+  import { awaitedBy, checkSummary } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import Panel from "../pages/details/Panel.svelte";
   import Button from "../parts/Button.svelte";

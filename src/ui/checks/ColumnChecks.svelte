@@ -1,7 +1,7 @@
 <script lang="ts">
   import Tick from "@lucide/svelte/icons/check";
-  import { addCheck, removeCheck } from "../../actions/checks/edit-checks.ts";
-  import type { Check, Rule } from "../../model/checks/check.ts";
+  import { addCheck, removeCheck } from "../../features/checks/edit-checks.ts";
+  import type { Check, Rule } from "../../model/check.ts";
   import { columnsOf, findColumn } from "../../model/checks/reads.ts";
   import { isNumericType } from "../../model/table.ts";
   import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { offendingRows } from "../../actions/checks/offending-rows.ts";
-  import { addCell } from "../../actions/nodes.ts";
+  import { addCell } from "../../core/commands/nodes.ts";
+  import { offendingRows } from "../../features/checks/offending-rows.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import type { Check } from "../../model/checks/check.ts";
-  import { checkEvidence } from "../../model/checks/verdict.ts";
+  import type { Check } from "../../model/check.ts";
+  import { checkEvidence } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { ask } from "../follow/answer.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import { presentValues } from "../../actions/checks/present-values.ts";
+  import { presentValues } from "../../features/checks/present-values.ts";
   import { counted } from "../../model/counted.ts";
   import { listSome } from "../../model/listed.ts";
   import { tableOf } from "../../model/outcomes.ts";

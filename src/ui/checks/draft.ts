@@ -1,4 +1,4 @@
-import type { Rule } from "../../model/checks/check.ts";
+import type { Rule } from "../../model/check.ts";
 import { columnsOf } from "../../model/checks/reads.ts";
 import { plainNumber } from "../../model/plain-number.ts";
 

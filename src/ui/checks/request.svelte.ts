@@ -1,4 +1,4 @@
-import type { Check, Rule } from "../../model/checks/check.ts";
+import type { Check, Rule } from "../../model/check.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { inquiry } from "../trace/request.svelte.ts";
 

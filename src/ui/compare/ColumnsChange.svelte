@@ -1,6 +1,6 @@
 <script lang="ts">
+  import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import type { ColumnChanges } from "../../model/compare/columns.ts";
   import { counted } from "../../model/counted.ts";
   import Panel from "../pages/details/Panel.svelte";
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import CircleX from "@lucide/svelte/icons/circle-x";
   import Info from "@lucide/svelte/icons/info";
-  import { compareColumns } from "../../model/compare/columns.ts";
-  import { nodeThen, whyNoRows } from "../../model/compare/node.ts";
+  import { compareColumns } from "../../features/compare/changes/columns.ts";
+  import { nodeThen, whyNoRows } from "../../features/compare/changes/node.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import Panel from "../pages/details/Panel.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { compareDefinitions } from "../../model/compare/definition.ts";
-  import type { NodeThen } from "../../model/compare/node.ts";
+  import { compareDefinitions } from "../../features/compare/changes/definition.ts";
+  import type { NodeThen } from "../../features/compare/changes/node.ts";
   import type { Node } from "../../model/workspace.ts";
   import Panel from "../pages/details/Panel.svelte";
   import SqlDiff from "./SqlDiff.svelte";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
-  import type { DiffPage, DiffRows } from "../../actions/compare/rows.ts";
+  import type { DiffPage, DiffRows } from "../../features/compare/rows.ts";
   import { counted } from "../../model/counted.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { groupDigits } from "../grid/numbers.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import KeyRound from "@lucide/svelte/icons/key-round";
-  import type { DiffPage, RowPlace } from "../../actions/compare/rows.ts";
+  import type { DiffPage, RowPlace } from "../../features/compare/rows.ts";
   import { isNumericType } from "../../model/table.ts";
   import { groupDigits, numberStyle } from "../grid/numbers.ts";
   import DiffValue from "./DiffValue.svelte";

@@ -3,10 +3,10 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { onMount } from "svelte";
-  import { compareRows, type CompareRequest, type RowComparison } from "../../actions/compare/compare-node.ts";
+  import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
+  import { describeKey, keyCaution } from "../../features/compare/changes/key-words.ts";
+  import { compareRows, type CompareRequest, type RowComparison } from "../../features/compare/compare-node.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import type { ColumnChanges } from "../../model/compare/columns.ts";
-  import { describeKey, keyCaution } from "../../model/compare/key-words.ts";
   import { counted } from "../../model/counted.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import { groupDigits } from "../grid/numbers.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { diffText } from "../../model/compare/text-diff.ts";
+  import { diffText } from "../../features/compare/changes/text-diff.ts";
 
   const { before, after, label = "Changes to the SQL" }: { before: string; after: string; label?: string } = $props();
 

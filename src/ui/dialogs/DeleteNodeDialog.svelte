@@ -3,7 +3,7 @@
   import { allChecks } from "../../model/checks/list.ts";
   import { readsOf } from "../../model/checks/reads.ts";
   import { counted } from "../../model/counted.ts";
-  import { downstream } from "../../model/graph.ts";
+  import { downstream } from "../../model/graph/graph.ts";
   import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
   import { countedKinds } from "../parts/kinds.ts";

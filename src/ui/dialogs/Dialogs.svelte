@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { removeFile } from "../../actions/sources/source-files.ts";
-  import { createWorkspace, renameWorkspace } from "../../actions/workspaces/manage.ts";
+  import { removeFile } from "../../features/sources/source-files.ts";
+  import { createWorkspace, renameWorkspace } from "../../features/workspaces/manage.ts";
   import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import { findNode, isKind, type NodeId } from "../../model/workspace.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Session } from "../../actions/session.ts";
-  import { differencesOf, holdsUnread, type Differences } from "../../actions/workspaces/handover.ts";
+  import type { Session } from "../../core/session/session.ts";
+  import { differencesOf, holdsUnread, type Differences } from "../../features/exchange/trim-for-handover.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import Dialog from "../parts/Dialog.svelte";
   import { saveBundle } from "../shell/files.ts";

@@ -1,4 +1,4 @@
-import { holdsUnread, type Differences } from "../../actions/workspaces/handover.ts";
+import { holdsUnread, type Differences } from "../../features/exchange/trim-for-handover.ts";
 import { counted } from "../../model/counted.ts";
 import { listed, listSome } from "../../model/listed.ts";
 import { fileSize } from "../parts/wording.ts";

@@ -12,7 +12,7 @@ import {
 } from "@codemirror/autocomplete";
 import { Prec, type Extension } from "@codemirror/state";
 import { keymap, type EditorView } from "@codemirror/view";
-import { catalogFor, learn } from "../../actions/assist/catalog.ts";
+import { catalogFor, learn } from "../../features/assist/catalog.ts";
 import { named, type Catalog, type KnownFunction } from "../../sql/assist/catalog.ts";
 import { suggest, type Suggestion } from "../../sql/assist/complete.ts";
 import { foldName } from "../../sql/names.ts";

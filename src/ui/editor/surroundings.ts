@@ -1,4 +1,4 @@
-import type { Session } from "../../actions/session.ts";
+import type { Session } from "../../core/session/session.ts";
 import type { NodeId } from "../../model/workspace.ts";
 
 /** What an editor knows of the workspace around it. */

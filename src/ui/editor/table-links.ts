@@ -1,6 +1,6 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import { lastKnownColumns, Shapes } from "../../actions/assist/shapes.ts";
+import { lastKnownColumns, Shapes } from "../../features/assist/shapes.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";
 import { readReferences } from "../../sql/references.ts";

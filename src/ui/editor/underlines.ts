@@ -1,7 +1,7 @@
 import { forEachDiagnostic, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
 import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, ViewPlugin, type Command, type PluginValue, type ViewUpdate } from "@codemirror/view";
-import { checkText, checkWithEngine } from "../../actions/assist/check.ts";
+import { checkText, checkWithEngine } from "../../features/assist/check.ts";
 import type { Problem } from "../../sql/assist/problems.ts";
 import { diagnosticFor, fixNearest } from "./fixes.ts";
 import { withoutHelp, type Surroundings } from "./surroundings.ts";

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { rowsOfPart, type PartRows } from "../../actions/explain/part-rows.ts";
+  import { rowsOfPart, type PartRows } from "../../features/explain/part-rows.ts";
+  import type { Bridge, RowsChange } from "../../features/explain/steps/bridge.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
-  import type { Bridge, RowsChange } from "../../model/explain/bridge.ts";
   import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
   import DiffRowsView from "../compare/DiffRowsView.svelte";

@@ -4,9 +4,9 @@
   import Play from "@lucide/svelte/icons/play";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
-  import { questionAbout } from "../../actions/explain/question.ts";
+  import { questionAbout } from "../../features/explain/question.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import { QUESTIONS } from "../grid/questions.ts";
@@ -15,9 +15,9 @@
   import { run } from "../shell/run.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Notice from "../trace/Notice.svelte";
-  import "../trace/trace.css";
   import CompareLink from "./CompareLink.svelte";
   import SinceRun from "./SinceRun.svelte";
+  import "../trace/trace.css";
 
   const { node: id, row, column }: { node: NodeId; row: number; column: number } = $props();
   const live = getLiveSession();

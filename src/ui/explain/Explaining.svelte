@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { explainChange } from "../../actions/explain/explain.ts";
-  import type { Question } from "../../model/explain/bridge.ts";
+  import { explainChange } from "../../features/explain/explain.ts";
+  import type { Question } from "../../features/explain/steps/bridge.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import Answering from "../trace/Answering.svelte";
   import BridgeView from "./BridgeView.svelte";

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { isRowsChange, type Bridge, type Part } from "../../features/explain/steps/bridge.ts";
+  import { labelOf } from "../../features/explain/steps/change-words.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { isRowsChange, type Bridge, type Part } from "../../model/explain/bridge.ts";
-  import { labelOf } from "../../model/explain/change-words.ts";
   import { formatValue } from "../../model/report/format-number.ts";
   import SqlDiff from "../compare/SqlDiff.svelte";
   import BeforeAndNow from "./BeforeAndNow.svelte";

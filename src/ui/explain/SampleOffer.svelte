@@ -1,6 +1,6 @@
 <script lang="ts">
   import FileDiff from "@lucide/svelte/icons/file-diff";
-  import { HEADLINE, ordersToRestate } from "../../actions/sample/offer.ts";
+  import { HEADLINE, ordersToRestate } from "../../features/sample/offer.ts";
   import { findByName, type NodeId } from "../../model/workspace.ts";
   import { QUESTIONS } from "../grid/questions.ts";
   import Button from "../parts/Button.svelte";
@@ -19,7 +19,7 @@
   async function restate(id: NodeId): Promise<void> {
     stage = "loading";
     const outcome = await attempt(async () => {
-      const { restateSample } = await import("../../actions/sample/sample.ts");
+      const { restateSample } = await import("../../features/sample/sample.ts");
       await restateSample(live.session, id);
     });
     stage = outcome === "done" ? "loaded" : "offered";

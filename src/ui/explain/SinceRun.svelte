@@ -1,12 +1,12 @@
 <script lang="ts">
   import History from "@lucide/svelte/icons/history";
-  import type { Figure } from "../../model/explain/bridge.ts";
-  import { subjectOf } from "../../model/explain/sentence.ts";
-  import { upstream } from "../../model/graph.ts";
+  import type { Figure } from "../../features/explain/steps/bridge.ts";
+  import { subjectOf } from "../../features/explain/steps/sentence.ts";
+  import { upstream } from "../../model/graph/graph.ts";
   import { lastRunWhereDiffered, runsOffering } from "../../model/history/earlier.ts";
   import { isKept, KEPT_RUNS } from "../../model/history/kept.ts";
+  import type { SourceRun } from "../../model/history/runs.ts";
   import { versionOf } from "../../model/outcomes.ts";
-  import type { SourceRun } from "../../model/runs.ts";
   import { getNode } from "../../model/workspace.ts";
   import { titleOf } from "../history/wording.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";

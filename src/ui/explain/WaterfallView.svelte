@@ -1,10 +1,10 @@
 <script lang="ts">
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import type { Bridge, Part } from "../../features/explain/steps/bridge.ts";
+  import { labelOfPart } from "../../features/explain/steps/change-words.ts";
+  import type { Bar, Waterfall } from "../../features/explain/steps/waterfall.ts";
+  import { ARROWS, trackSvg } from "../../features/report/render/waterfall-track.ts";
   import { counted } from "../../model/counted.ts";
-  import type { Bridge, Part } from "../../model/explain/bridge.ts";
-  import { labelOfPart } from "../../model/explain/change-words.ts";
-  import type { Bar, Waterfall } from "../../model/explain/waterfall.ts";
-  import { ARROWS, trackSvg } from "../../report/waterfall-track.ts";
   import Fold from "../trace/Fold.svelte";
   import PartView from "./PartView.svelte";
 

@@ -3,8 +3,8 @@
   import Download from "@lucide/svelte/icons/download";
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
   import FileText from "@lucide/svelte/icons/file-text";
-  import { saveTable, type TableFormat } from "../../actions/export/tables.ts";
-  import type { Viewable } from "../../actions/viewable.ts";
+  import type { Viewable } from "../../core/viewable.ts";
+  import { saveTable, type TableFormat } from "../../features/tables/save.ts";
   import Button from "../parts/Button.svelte";
   import Menu from "../parts/Menu.svelte";
   import MenuItem from "../parts/MenuItem.svelte";

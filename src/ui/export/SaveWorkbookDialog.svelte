@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { saveWorkbook } from "../../actions/export/tables.ts";
+  import { saveWorkbook } from "../../features/tables/save.ts";
   import { counted } from "../../model/counted.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { findNode, nodesOfKind, type Cell } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
   import type { LiveSession } from "../shell/live.svelte.ts";

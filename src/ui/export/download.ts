@@ -1,4 +1,4 @@
-import type { Saved } from "../../actions/export/tables.ts";
+import type { Saved } from "../../features/tables/save.ts";
 import { attempt, messages } from "../shell/messages.svelte.ts";
 
 export function download(file: File): void {

@@ -1,16 +1,16 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
-  import { accountForRows } from "../../actions/follow/account.ts";
+  import { accountForRows } from "../../features/follow/account.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import Callout from "../parts/Callout.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
-  import { ask } from "./answer.svelte.ts";
-  import { basisOf } from "./basis.ts";
   import Pending from "./Pending.svelte";
   import StageLine from "./StageLine.svelte";
+  import { ask } from "./answer.svelte.ts";
+  import { basisOf } from "./basis.ts";
   import "./follow.css";
 
   const { node }: { node: NodeId } = $props();

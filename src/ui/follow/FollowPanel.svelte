@@ -1,18 +1,18 @@
 <script lang="ts">
-  import { followRow, type Journey } from "../../actions/follow/follow.ts";
+  import { followRow, type Journey } from "../../features/follow/follow.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
-  import { downstream } from "../../model/graph.ts";
+  import { downstream } from "../../model/graph/graph.ts";
   import { versionOf } from "../../model/outcomes.ts";
   import { Refusal } from "../../model/refusal.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
-  import { ask } from "./answer.svelte.ts";
-  import { basisOf } from "./basis.ts";
   import Pending from "./Pending.svelte";
   import StopCard from "./StopCard.svelte";
+  import { ask } from "./answer.svelte.ts";
+  import { basisOf } from "./basis.ts";
   import "./follow.css";
 
   const { node, row }: { node: NodeId; row: number } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
-  import type { Viewable } from "../../actions/viewable.ts";
+  import type { Viewable } from "../../core/viewable.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import DataGrid from "../grid/DataGrid.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import type { Account, Stage } from "../../actions/follow/account.ts";
+  import type { Account, Stage } from "../../features/follow/account.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import Callout from "../parts/Callout.svelte";
   import RowsToggle from "./RowsToggle.svelte";

@@ -1,4 +1,4 @@
-import { statusOf, type Analysis } from "../../model/freshness.ts";
+import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { versionOf } from "../../model/outcomes.ts";
 import { findNode, type NodeId } from "../../model/workspace.ts";
 

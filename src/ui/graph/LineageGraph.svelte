@@ -1,29 +1,29 @@
 <script lang="ts">
   import Workflow from "@lucide/svelte/icons/workflow";
   import { flushSync, onDestroy, untrack } from "svelte";
-  import type { Task } from "../../actions/state.ts";
-  import type { Analysis } from "../../model/freshness.ts";
-  import { selectNodes } from "../../model/selectors.ts";
+  import type { Task } from "../../core/session/state.ts";
+  import type { Analysis } from "../../model/freshness/freshness.ts";
+  import { selectNodes } from "../../model/graph/selectors.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
   import { faultyReports } from "../report/findings.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
-  import { cardsOf, type Cards } from "./cards.ts";
-  import { ColumnView } from "./columns/column-view.svelte.ts";
-  import "./columns/columns.css";
-  import { withDrawers } from "./columns/drawers.ts";
-  import PathPanel from "./columns/PathPanel.svelte";
-  import { layOut } from "./elk-worker.ts";
-  import { liftOut } from "./full-screen.ts";
   import GraphCanvas from "./GraphCanvas.svelte";
   import GraphSearch from "./GraphSearch.svelte";
   import GraphTools from "./GraphTools.svelte";
+  import { cardsOf, type Cards } from "./cards.ts";
+  import PathPanel from "./columns/PathPanel.svelte";
+  import { ColumnView } from "./columns/column-view.svelte.ts";
+  import { withDrawers } from "./columns/drawers.ts";
+  import { layOut } from "./elk-worker.ts";
+  import { liftOut } from "./full-screen.ts";
   import { LayoutQueue } from "./layout-queue.ts";
   import type { Layout } from "./layout.ts";
   import { impactOf, lineageOf, withFiles } from "./lighting.ts";
-  import "./lineage.css";
   import { shapeOf } from "./shape.ts";
+  import "./columns/columns.css";
+  import "./lineage.css";
 
   interface Props {
     analysis: Analysis;

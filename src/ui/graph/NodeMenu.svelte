@@ -7,7 +7,7 @@
   import Info from "@lucide/svelte/icons/info";
   import Plus from "@lucide/svelte/icons/plus";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
-  import { addCell } from "../../actions/nodes.ts";
+  import { addCell } from "../../core/commands/nodes.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { quoteIfNeeded, quoteText } from "../../sql/names.ts";
   import { openChecks } from "../checks/request.svelte.ts";

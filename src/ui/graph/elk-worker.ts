@@ -1,6 +1,6 @@
 import ELK from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
-import { boundWorker } from "../../actions/bound-worker.ts";
+import { boundWorker } from "../../core/bound-worker.ts";
 import { fromElk, keepUnmoved, toElk, type Layout } from "./layout.ts";
 import type { Shape } from "./shape.ts";
 

@@ -1,5 +1,5 @@
-import type { Analysis } from "../../model/freshness.ts";
-import { downstream, upstream } from "../../model/graph.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
+import { downstream, upstream } from "../../model/graph/graph.ts";
 import { findNode, type NodeId } from "../../model/workspace.ts";
 import { countedKinds } from "../parts/kinds.ts";
 import { fileId, type ShapeEdge, type ShapeId } from "./shape.ts";

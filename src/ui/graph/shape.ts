@@ -1,5 +1,5 @@
 import { checksOf } from "../../model/checks/list.ts";
-import type { Analysis } from "../../model/freshness.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { isTableNode, nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import { boxFor, type Box, type CardKind } from "./box.ts";

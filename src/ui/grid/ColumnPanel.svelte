@@ -3,7 +3,7 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import { Popover } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
-  import { withFilter, type Condition } from "../../actions/view/settings.ts";
+  import { withFilter, type Condition } from "../../features/view/settings.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import ColumnChecks from "../checks/ColumnChecks.svelte";
@@ -11,8 +11,8 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
   import ColumnProfile from "./ColumnProfile.svelte";
-  import type { GridControl, Popup } from "./control.svelte.ts";
   import FilterForm from "./FilterForm.svelte";
+  import type { GridControl, Popup } from "./control.svelte.ts";
 
   /** `node` is given where the grid shows a source or cell, whose columns can have checks. */
   const { control, popup, node }: { control: GridControl; popup: Popup; node?: NodeId } = $props();

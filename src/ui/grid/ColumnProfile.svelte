@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Profile } from "../../actions/view/settings.ts";
+  import type { Profile } from "../../features/view/settings.ts";
   import { counted } from "../../model/counted.ts";
   import type { Column, Value } from "../../model/table.ts";
   import { valueWords } from "./filter-words.ts";

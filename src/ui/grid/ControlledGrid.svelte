@@ -1,16 +1,16 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Session } from "../../actions/session.ts";
-  import type { Viewable } from "../../actions/viewable.ts";
+  import type { Session } from "../../core/session/session.ts";
+  import type { Viewable } from "../../core/viewable.ts";
   import type { Page } from "../../model/table.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { GridControl } from "./control.svelte.ts";
   import GridFooter from "./GridFooter.svelte";
-  import type { GridMemory } from "./memory.ts";
   import MovedLine from "./MovedLine.svelte";
+  import VersionGrid from "./VersionGrid.svelte";
+  import { GridControl } from "./control.svelte.ts";
+  import type { GridMemory } from "./memory.ts";
   import { trackMoves } from "./moves.svelte.ts";
   import { HEADER_ROW } from "./selection.ts";
-  import VersionGrid from "./VersionGrid.svelte";
 
   interface Props {
     session: Session;

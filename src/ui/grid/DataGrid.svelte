@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Viewable } from "../../actions/viewable.ts";
+  import type { Viewable } from "../../core/viewable.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import ControlledGrid from "./ControlledGrid.svelte";
   import { blankMemory, memoryOf } from "./memory.ts";

@@ -2,20 +2,20 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import X from "@lucide/svelte/icons/x";
-  import { narrows, withFilter, type ViewSettings } from "../../actions/view/settings.ts";
-  import type { Viewable } from "../../actions/viewable.ts";
+  import type { Viewable } from "../../core/viewable.ts";
+  import { narrows, withFilter, type ViewSettings } from "../../features/view/settings.ts";
   import { counted } from "../../model/counted.ts";
   import SaveTableMenu from "../export/SaveTableMenu.svelte";
   import Button from "../parts/Button.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
-  import type { GridControl } from "./control.svelte.ts";
-  import { filterWords } from "./filter-words.ts";
   import FindField from "./FindField.svelte";
   import NodeButtons from "./NodeButtons.svelte";
-  import { ask, questionsAbout, QUESTIONS } from "./questions.ts";
-  import { FOOTER_HEIGHT } from "./scrolling.ts";
   import SelectionTotals from "./SelectionTotals.svelte";
+  import type { GridControl } from "./control.svelte.ts";
+  import { filterWords } from "./filter-words.ts";
+  import { ask, QUESTIONS, questionsAbout } from "./questions.ts";
+  import { FOOTER_HEIGHT } from "./scrolling.ts";
 
   const { control, viewable }: { control: GridControl; viewable: Viewable } = $props();
   const settings = $derived(control.view.settings);

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Totals } from "../../actions/view/settings.ts";
+  import type { Totals } from "../../features/view/settings.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { GridControl } from "./control.svelte.ts";
   import { groupDigits } from "./numbers.ts";

@@ -4,11 +4,11 @@
   import FileInput from "@lucide/svelte/icons/file-input";
   import Funnel from "@lucide/svelte/icons/funnel";
   import { DropdownMenu } from "bits-ui";
-  import type { RowMarks } from "../../actions/moved/find-moved.ts";
-  import { withFilter } from "../../actions/view/settings.ts";
-  import type { Viewable } from "../../actions/viewable.ts";
-  import { setMenuChoice } from "../parts/menu-choice.ts";
+  import type { Viewable } from "../../core/viewable.ts";
+  import type { RowMarks } from "../../features/moved/find-moved.ts";
+  import { withFilter } from "../../features/view/settings.ts";
   import MenuItem from "../parts/MenuItem.svelte";
+  import { setMenuChoice } from "../parts/menu-choice.ts";
   import { addToReport } from "../report/add-to-report.svelte.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
@@ -16,7 +16,7 @@
   import { copySelection } from "./copy.ts";
   import { earlierWords } from "./moved-words.ts";
   import { numberStyle } from "./numbers.ts";
-  import { ask, questionsAbout, QUESTIONS } from "./questions.ts";
+  import { ask, QUESTIONS, questionsAbout } from "./questions.ts";
 
   interface Props {
     control: GridControl;

@@ -1,19 +1,19 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { RowMarks } from "../../actions/moved/find-moved.ts";
+  import type { RowMarks } from "../../features/moved/find-moved.ts";
   import type { TableInfo } from "../../model/table.ts";
   import Button from "../parts/Button.svelte";
   import { holdFirstScreen } from "../shell/first-screen.ts";
-  import type { GridControl } from "./control.svelte.ts";
-  import "./grid.css";
   import GridHeader from "./GridHeader.svelte";
   import GridRow from "./GridRow.svelte";
+  import type { GridControl } from "./control.svelte.ts";
   import { gridInput } from "./input.ts";
   import { GridLayout } from "./layout.svelte.ts";
   import { marksInView } from "./marks-in-view.svelte.ts";
   import { rowAt, RowBlocks, type Loaded, type ReadPage } from "./row-blocks.ts";
   import { extentOf, HEADER_HEIGHT, indexesOf, ROW_HEIGHT } from "./scrolling.ts";
   import { HEADER_ROW } from "./selection.ts";
+  import "./grid.css";
 
   interface Props {
     label: string;

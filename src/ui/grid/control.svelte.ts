@@ -1,9 +1,9 @@
 import { tick } from "svelte";
 import { SvelteMap } from "svelte/reactivity";
-import type { Session } from "../../actions/session.ts";
-import { AS_STORED, fittedTo, isAsStored, type Area, type ViewSettings } from "../../actions/view/settings.ts";
-import { TableView } from "../../actions/view/table-view.ts";
-import type { Excerpt, Viewable } from "../../actions/viewable.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Excerpt, Viewable } from "../../core/viewable.ts";
+import { AS_STORED, fittedTo, isAsStored, type Area, type ViewSettings } from "../../features/view/settings.ts";
+import { TableView } from "../../features/view/table-view.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { messages } from "../shell/messages.svelte.ts";
 import type { GridMemory } from "./memory.ts";

@@ -1,4 +1,4 @@
-import { copyArea } from "../../actions/view/clipboard.ts";
+import { copyArea } from "../../features/view/clipboard.ts";
 import { counted } from "../../model/counted.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import { attempt, messages } from "../shell/messages.svelte.ts";

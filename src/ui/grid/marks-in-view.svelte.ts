@@ -1,6 +1,6 @@
-import type { RowMarks } from "../../actions/moved/find-moved.ts";
-import { isAsStored } from "../../actions/view/settings.ts";
-import type { TableView } from "../../actions/view/table-view.ts";
+import type { RowMarks } from "../../features/moved/find-moved.ts";
+import { isAsStored } from "../../features/view/settings.ts";
+import type { TableView } from "../../features/view/table-view.ts";
 import type { Span } from "./scrolling.ts";
 
 export type RowMark = ReturnType<RowMarks["get"]>;

@@ -1,5 +1,5 @@
-import type { Session } from "../../actions/session.ts";
-import { AS_STORED, type ViewSettings } from "../../actions/view/settings.ts";
+import type { Session } from "../../core/session/session.ts";
+import { AS_STORED, type ViewSettings } from "../../features/view/settings.ts";
 import type { NodeId } from "../../model/workspace.ts";
 
 /** What outlasts a rerun, and a card's going off screen. It is never saved. */

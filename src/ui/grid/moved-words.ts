@@ -1,6 +1,6 @@
-import type { Moved } from "../../actions/moved/find-moved.ts";
+import type { Moved } from "../../features/moved/find-moved.ts";
 import { counted } from "../../model/counted.ts";
-import type { SourceRun } from "../../model/runs.ts";
+import type { SourceRun } from "../../model/history/runs.ts";
 import type { Value } from "../../model/table.ts";
 import { dateAndTime } from "../parts/wording.ts";
 import { spokenValue } from "./columns.ts";

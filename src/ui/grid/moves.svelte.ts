@@ -1,7 +1,7 @@
-import { baselineOf, type Baseline } from "../../actions/moved/baseline.ts";
-import type { Moved, RowMarks } from "../../actions/moved/find-moved.ts";
-import { Queue } from "../../actions/queue.ts";
-import type { Session } from "../../actions/session.ts";
+import { Queue } from "../../core/queue.ts";
+import type { Session } from "../../core/session/session.ts";
+import { baselineOf, type Baseline } from "../../features/moved/baseline.ts";
+import type { Moved, RowMarks } from "../../features/moved/find-moved.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { LiveSession } from "../shell/live.svelte.ts";
@@ -58,7 +58,7 @@ export class Moves {
     this.#controller?.abort();
     const { signal } = (this.#controller = new AbortController());
     const look = async (): Promise<void> => {
-      const { findMoved } = await import("../../actions/moved/find-moved.ts");
+      const { findMoved } = await import("../../features/moved/find-moved.ts");
       if (signal.aborted) return;
       const moved = await findMoved(this.#session, this.#baseline, { isAsked: this.isAsked, signal });
       if (!signal.aborted) this.search = moved ? { state: "found", moved } : { state: "offered" };

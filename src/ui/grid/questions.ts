@@ -1,7 +1,7 @@
 import ChartCandlestick from "@lucide/svelte/icons/chart-candlestick";
 import Footprints from "@lucide/svelte/icons/footprints";
 import Route from "@lucide/svelte/icons/route";
-import type { Viewable } from "../../actions/viewable.ts";
+import type { Viewable } from "../../core/viewable.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { findNode } from "../../model/workspace.ts";
 import type { LiveSession } from "../shell/live.svelte.ts";

@@ -1,4 +1,4 @@
-import type { Area } from "../../actions/view/settings.ts";
+import type { Area } from "../../features/view/settings.ts";
 import type { Span } from "./scrolling.ts";
 
 export const HEADER_ROW = -1;

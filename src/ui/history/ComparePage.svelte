@@ -1,11 +1,11 @@
 <script lang="ts">
   import ArrowRight from "@lucide/svelte/icons/arrow-right";
-  import { compareDefinitions } from "../../model/compare/definition.ts";
+  import { compareDefinitions } from "../../features/compare/changes/definition.ts";
   import { lastRunWhereDiffered, runsToCompare } from "../../model/history/earlier.ts";
   import { findNode, isTableNode, type Node, type Workspace } from "../../model/workspace.ts";
   import CompareView from "../compare/CompareView.svelte";
-  import { arrive } from "../pages/arrival.ts";
   import BackLink from "../pages/BackLink.svelte";
+  import { arrive } from "../pages/arrival.ts";
   import { hashOf } from "../shell/address.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { route, showComparison } from "../shell/route.svelte.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArchiveRestore from "@lucide/svelte/icons/archive-restore";
   import GitCompare from "@lucide/svelte/icons/git-compare";
-  import { restoreFiles, restoreSql } from "../../actions/history/restore.ts";
+  import { restoreFiles, restoreSql } from "../../features/history/restore.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
   import { findNode, type TableNode } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { isolateRuns } from "../../model/bidi.ts";
   import { checksOf } from "../../model/checks/list.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
   import { findNode, isTableNode, type Node } from "../../model/workspace.ts";
   import ChecksPanel from "../checks/ChecksPanel.svelte";

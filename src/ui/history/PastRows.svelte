@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { viewableNode } from "../../actions/viewable.ts";
+  import { viewableNode } from "../../core/viewable.ts";
   import { dayOf } from "../../model/clock.ts";
   import { counted } from "../../model/counted.ts";
   import type { KeptRun } from "../../model/history/kept.ts";

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Past } from "../../actions/history/past.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import type { Past } from "../../core/past.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
-  import { KIND_WORDS } from "../parts/kinds.ts";
   import StateBadge from "../parts/StateBadge.svelte";
+  import { KIND_WORDS } from "../parts/kinds.ts";
   import { hashOf } from "../shell/address.ts";
   import { getLiveDesk, LiveSession, setLiveSession } from "../shell/live.svelte.ts";
   import InquiryHost from "../trace/InquiryHost.svelte";

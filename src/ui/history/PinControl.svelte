@@ -3,9 +3,9 @@
   import Pin from "@lucide/svelte/icons/pin";
   import PinOff from "@lucide/svelte/icons/pin-off";
   import { tick } from "svelte";
-  import { pinRun, unpinningLoses, unpinRun } from "../../actions/history/pins.ts";
+  import { pinRun, unpinningLoses, unpinRun } from "../../features/history/pins.ts";
   import { KEPT_RUNS } from "../../model/history/kept.ts";
-  import type { SourceRun } from "../../model/runs.ts";
+  import type { SourceRun } from "../../model/history/runs.ts";
   import NameDialog from "../dialogs/NameDialog.svelte";
   import Button from "../parts/Button.svelte";
   import Dialog from "../parts/Dialog.svelte";

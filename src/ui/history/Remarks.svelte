@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SourceRun } from "../../model/runs.ts";
+  import type { SourceRun } from "../../model/history/runs.ts";
   import { remarksOn } from "./wording.ts";
 
   const { run }: { run: SourceRun } = $props();

@@ -3,7 +3,7 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Pin from "@lucide/svelte/icons/pin";
   import { isKept } from "../../model/history/kept.ts";
-  import type { SourceRun } from "../../model/runs.ts";
+  import type { SourceRun } from "../../model/history/runs.ts";
   import Button from "../parts/Button.svelte";
   import { hashOf } from "../shell/address.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SourceRun } from "../../model/runs.ts";
+  import type { SourceRun } from "../../model/history/runs.ts";
   import Remarks from "./Remarks.svelte";
   import RunRecord from "./RunRecord.svelte";
   import { changesInBrief, headlineOf } from "./wording.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { isolateRuns } from "../../model/bidi.ts";
   import { whatChanged } from "../../model/history/changes.ts";
-  import type { CellRun, SourceRun } from "../../model/runs.ts";
+  import type { CellRun, SourceRun } from "../../model/history/runs.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import { lookOf } from "../checks/looks.ts";
   import { duration } from "../parts/wording.ts";

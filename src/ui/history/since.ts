@@ -1,5 +1,5 @@
+import { inPresentNames } from "../../model/edits/renames.ts";
 import { changesBetween, type Change } from "../../model/history/changes.ts";
-import { inPresentNames } from "../../model/history/renames.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { findNode, type Cell, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 

@@ -2,7 +2,7 @@ import { isolateRuns } from "../../model/bidi.ts";
 import { dayOf } from "../../model/clock.ts";
 import { counted } from "../../model/counted.ts";
 import type { Change } from "../../model/history/changes.ts";
-import { summarise, type CheckRun, type SourceRun } from "../../model/runs.ts";
+import { summarise, type CheckRun, type SourceRun } from "../../model/history/runs.ts";
 import { listed } from "../pages/listed.ts";
 import { duration } from "../parts/wording.ts";
 

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { withMerge } from "../../actions/sources/preview-choices.ts";
-  import { spellColumns } from "../../actions/sources/preview-range.ts";
+  import { withMerge } from "../../features/sources/preview-choices.ts";
+  import { spellColumns } from "../../features/sources/preview-range.ts";
   import { positionsIn, type RecipeColumn } from "../../model/recipe.ts";
   import Button from "../parts/Button.svelte";
-  import { DATE_ORDERS, DECIMAL_MARKS, typeLabel, TYPES } from "./choices.ts";
   import Choose from "./Choose.svelte";
   import ColumnMenu from "./ColumnMenu.svelte";
-  import type { Draft } from "./draft.svelte.ts";
   import NoticeLine from "./NoticeLine.svelte";
+  import { DATE_ORDERS, DECIMAL_MARKS, typeLabel, TYPES } from "./choices.ts";
+  import type { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";
 
   const { draft, file, onshow }: { draft: Draft; file: number; onshow(place: Place): void } = $props();

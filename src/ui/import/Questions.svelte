@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { withAnswerTo } from "../../actions/sources/preview-choices.ts";
+  import { withAnswerTo } from "../../features/sources/preview-choices.ts";
   import { questionKey, type Question } from "../../model/question.ts";
   import QuestionBox from "../sources/QuestionBox.svelte";
   import type { Draft } from "./draft.svelte.ts";

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { rangeOf } from "../../actions/sources/preview-choices.ts";
-  import { spellRange } from "../../actions/sources/preview-range.ts";
-  import { DATE_ORDERS, DECIMAL_MARKS, DELIMITERS, ENCODINGS, HEADER_ROWS, labelOf, type Choice } from "./choices.ts";
+  import { rangeOf } from "../../features/sources/preview-choices.ts";
+  import { spellRange } from "../../features/sources/preview-range.ts";
   import Choose from "./Choose.svelte";
+  import { DATE_ORDERS, DECIMAL_MARKS, DELIMITERS, ENCODINGS, HEADER_ROWS, labelOf, type Choice } from "./choices.ts";
   import type { Draft } from "./draft.svelte.ts";
 
   const { draft, file }: { draft: Draft; file: number } = $props();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SourcePreview } from "../../actions/sources/preview.ts";
+  import type { SourcePreview } from "../../features/sources/preview.ts";
   import { counted } from "../../model/counted.ts";
   import type { Page, TableInfo } from "../../model/table.ts";
   import ResultGrid from "../grid/ResultGrid.svelte";

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { rangeOf } from "../../actions/sources/preview-choices.ts";
-  import type { SheetMark, SourcePreview } from "../../actions/sources/preview.ts";
+  import { rangeOf } from "../../features/sources/preview-choices.ts";
+  import type { SheetMark, SourcePreview } from "../../features/sources/preview.ts";
   import { positionsIn } from "../../model/recipe.ts";
   import Button from "../parts/Button.svelte";
+  import RowMenu from "./RowMenu.svelte";
+  import SheetView from "./SheetView.svelte";
   import type { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";
-  import RowMenu from "./RowMenu.svelte";
   import type { ReadWindow } from "./sheet-windows.svelte.ts";
-  import SheetView from "./SheetView.svelte";
 
   interface Props {
     draft: Draft;

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { MAX_COLUMNS } from "../../actions/sources/preview-range.ts";
-  import type { SheetMark, WindowCell } from "../../actions/sources/preview.ts";
+  import { MAX_COLUMNS } from "../../features/sources/preview-range.ts";
+  import type { SheetMark, WindowCell } from "../../features/sources/preview.ts";
   import { mayBeCut, shownText } from "../grid/columns.ts";
   import { covers } from "./sheet-windows.svelte.ts";
 

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { columnLetters, MAX_COLUMNS } from "../../actions/sources/preview-range.ts";
-  import type { SheetMark, SheetShape } from "../../actions/sources/preview.ts";
+  import { columnLetters, MAX_COLUMNS } from "../../features/sources/preview-range.ts";
+  import type { SheetMark, SheetShape } from "../../features/sources/preview.ts";
   import { columnsInView, edgesOf } from "../grid/columns.ts";
-  import "../grid/grid.css";
   import { Scroller } from "../grid/scroller.svelte.ts";
   import { barFor, extentOf, indexesOf, ROW_HEIGHT, rowsInView, travelOf } from "../grid/scrolling.ts";
-  import { SheetWindows, type ReadWindow } from "./sheet-windows.svelte.ts";
   import SheetRow from "./SheetRow.svelte";
+  import { SheetWindows, type ReadWindow } from "./sheet-windows.svelte.ts";
+  import "../grid/grid.css";
 
   interface Props {
     label: string;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
-  import type { SpellingQuestion } from "../../actions/sources/preview.ts";
+  import type { SpellingQuestion } from "../../features/sources/preview.ts";
   import type { Spelling } from "../../model/recipe.ts";
   import Button from "../parts/Button.svelte";
   import type { Draft } from "./draft.svelte.ts";

@@ -1,20 +1,20 @@
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
-  import Play from "@lucide/svelte/icons/play";
   import FilePlus from "@lucide/svelte/icons/file-plus";
-  import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import FileUp from "@lucide/svelte/icons/file-up";
+  import Play from "@lucide/svelte/icons/play";
+  import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import { counted } from "../../model/counted.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { tableOf } from "../../model/outcomes.ts";
-  import { isTableNode, isInDoubt, isWaiting, type Node } from "../../model/workspace.ts";
+  import { isInDoubt, isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
   import CheckBadge from "../checks/CheckBadge.svelte";
   import { importScreen } from "../import/request.svelte.ts";
   import Button from "../parts/Button.svelte";
   import IconButton from "../parts/IconButton.svelte";
-  import { KIND_WORDS } from "../parts/kinds.ts";
   import StateBadge from "../parts/StateBadge.svelte";
+  import { KIND_WORDS } from "../parts/kinds.ts";
   import { canBeStale, shownState } from "../parts/states.ts";
   import { duration } from "../parts/wording.ts";
   import ReceivedBadge from "../received/ReceivedBadge.svelte";
@@ -23,9 +23,9 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { run } from "../shell/run.ts";
   import CardMenu from "./CardMenu.svelte";
-  import { collapse, RUN_KEYS, runCell } from "./commands.ts";
   import Grip from "./Grip.svelte";
   import NodeName from "./NodeName.svelte";
+  import { collapse, RUN_KEYS, runCell } from "./commands.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { node, collapsed, active, ondrag }: { node: Node; collapsed: boolean; active: boolean; ondrag(): void } =

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { writeLimitation } from "../../actions/limitations.ts";
+  import { writeLimitation } from "../../core/commands/limitations.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import { focusLastEntry } from "../plan/focus-last.ts";
   import Limitations from "../plan/Limitations.svelte";
+  import { focusLastEntry } from "../plan/focus-last.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import { isTableNode, type Node } from "../../model/workspace.ts";
   import { shownState, showsState, STATES } from "../parts/states.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import type { Cell } from "../../model/workspace.ts";
   import CompiledOffer from "../bring-in/CompiledOffer.svelte";
   import SqlEditor from "../editor/SqlEditor.svelte";
@@ -11,8 +11,8 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
-  import { RUN_KEYS, runAndMoveOn, runCell } from "./commands.ts";
   import NodeRows from "./NodeRows.svelte";
+  import { RUN_KEYS, runAndMoveOn, runCell } from "./commands.ts";
 
   const { cell, active, hasRows }: { cell: Cell; active: boolean; hasRows: boolean } = $props();
   const live = getLiveSession();

@@ -18,7 +18,7 @@
     opening = true;
     await attempt(() =>
       messages.during("Opening the sample", async () => {
-        const { openSample } = await import("../../actions/sample/sample.ts");
+        const { openSample } = await import("../../features/sample/sample.ts");
         await openSample(desk);
       }),
     );

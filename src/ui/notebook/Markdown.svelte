@@ -4,7 +4,7 @@
   let render = $state.raw<(text: string, topHeading: number) => string>();
 
   async function load(): Promise<void> {
-    render ??= (await import("../../report/safe-html.ts")).safeHtml;
+    render ??= (await import("../../features/report/render/safe-html.ts")).safeHtml;
   }
 </script>
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { viewableNode } from "../../actions/viewable.ts";
+  import { viewableNode } from "../../core/viewable.ts";
   import type { TableInfo } from "../../model/table.ts";
   import type { Cell, Source } from "../../model/workspace.ts";
   import NodeChart from "../chart/NodeChart.svelte";

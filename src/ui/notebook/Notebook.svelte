@@ -1,11 +1,11 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
   import { untrack } from "svelte";
-  import { watchAutoRun } from "../../actions/auto-run.ts";
+  import { watchAutoRun } from "../../core/run/auto-run.ts";
   import { messageOf } from "../../model/refusal.ts";
   import SampleOffer from "../explain/SampleOffer.svelte";
-  import { countedKinds } from "../parts/kinds.ts";
   import Pane from "../parts/Pane.svelte";
+  import { countedKinds } from "../parts/kinds.ts";
   import ReceivedBanner from "../received/ReceivedBanner.svelte";
   import { createReport } from "../report/add-to-report.svelte.ts";
   import ScratchDrawer from "../scratch/ScratchDrawer.svelte";
@@ -14,10 +14,10 @@
   import { messages } from "../shell/messages.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
   import CardList from "./CardList.svelte";
-  import { startCell, startNote, startParameter } from "./commands.ts";
   import EmptyState from "./EmptyState.svelte";
-  import { Nearness } from "./nearness.ts";
   import NotebookTools from "./NotebookTools.svelte";
+  import { startCell, startNote, startParameter } from "./commands.ts";
+  import { Nearness } from "./nearness.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { desk } = getLiveDesk();

@@ -1,6 +1,6 @@
 import { tick } from "svelte";
-import { addCell, addNote, addParameter, type Placement } from "../../actions/nodes.ts";
-import type { Session } from "../../actions/session.ts";
+import { addCell, addNote, addParameter, type Placement } from "../../core/commands/nodes.ts";
+import type { Session } from "../../core/session/session.ts";
 import { cardsOf, placeOf, type Card } from "../../model/cards.ts";
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../shell/messages.svelte.ts";

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { planChecks, planRun } from "../../actions/run/run-plan.ts";
+  import { planChecks, planRun } from "../../core/run/run-plan.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
   import { counted } from "../../model/counted.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { findNode } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";
   import StateBadge from "../parts/StateBadge.svelte";

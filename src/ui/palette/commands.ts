@@ -1,4 +1,4 @@
-import { openSample } from "../../actions/sample/sample.ts";
+import { openSample } from "../../features/sample/sample.ts";
 import { findNode, isTableNode, isWaiting } from "../../model/workspace.ts";
 import { openChecks } from "../checks/request.svelte.ts";
 import { dialog, type DialogRequest } from "../dialogs/request.svelte.ts";

@@ -6,8 +6,8 @@ import CircleX from "@lucide/svelte/icons/circle-x";
 import Clock from "@lucide/svelte/icons/clock";
 import FileQuestion from "@lucide/svelte/icons/file-question-mark";
 import LoaderCircle from "@lucide/svelte/icons/loader-circle";
-import type { Task } from "../../actions/state.ts";
-import type { Status } from "../../model/freshness.ts";
+import type { Task } from "../../core/session/state.ts";
+import type { Status } from "../../model/freshness/freshness.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { Icon } from "./icon.ts";
 

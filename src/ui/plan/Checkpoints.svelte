@@ -3,7 +3,7 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
   import { checksOf } from "../../model/checks/list.ts";
-  import { verdictOf } from "../../model/checks/verdict.ts";
+  import { verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { lookOf } from "../checks/looks.ts";
   import { openChecks } from "../checks/request.svelte.ts";

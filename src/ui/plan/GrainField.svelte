@@ -4,8 +4,8 @@
   import Minus from "@lucide/svelte/icons/minus";
   import X from "@lucide/svelte/icons/x";
   import { DropdownMenu } from "bits-ui";
+  import { describeGrain } from "../../features/plan/plan-steps.ts";
   import { tableOf } from "../../model/outcomes.ts";
-  import { describeGrain } from "../../model/plan-steps.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import Menu from "../parts/Menu.svelte";
   import MenuItem from "../parts/MenuItem.svelte";

@@ -2,8 +2,8 @@
   import Flag from "@lucide/svelte/icons/flag";
   import Plus from "@lucide/svelte/icons/plus";
   import X from "@lucide/svelte/icons/x";
-  import { removeLimitation, writeLimitation } from "../../actions/limitations.ts";
-  import { limitationsOf } from "../../model/limitations.ts";
+  import { removeLimitation, writeLimitation } from "../../core/commands/limitations.ts";
+  import { limitationsOf } from "../../features/plan/limitations.ts";
   import { isTableNode, type Node } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";
   import { hashOf } from "../shell/address.ts";
@@ -11,8 +11,8 @@
   import { attempt } from "../shell/messages.svelte.ts";
   import { nodeAddress } from "../shell/route.svelte.ts";
   import { offerUndo } from "../shell/undo.ts";
-  import { focusLastEntry } from "./focus-last.ts";
   import TextField from "./TextField.svelte";
+  import { focusLastEntry } from "./focus-last.ts";
 
   interface Props {
     node: Node;

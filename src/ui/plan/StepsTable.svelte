@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { planSteps } from "../../model/plan-steps.ts";
+  import { planSteps } from "../../features/plan/plan-steps.ts";
   import NodeLinks from "../pages/NodeLinks.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import Checkpoints from "./Checkpoints.svelte";

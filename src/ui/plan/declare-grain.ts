@@ -1,5 +1,5 @@
-import { runChecks } from "../../actions/checks/run-checks.ts";
-import type { Session } from "../../actions/session.ts";
+import { runChecks } from "../../core/run/run-checks.ts";
+import type { Session } from "../../core/session/session.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { attempt } from "../shell/messages.svelte.ts";
 

@@ -1,4 +1,4 @@
-import type { Session } from "../../actions/session.ts";
+import type { Session } from "../../core/session/session.ts";
 
 /** Entries taken out of one of the Plan's lists. */
 class Removed<Entry> {

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Inbox from "@lucide/svelte/icons/inbox";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { dismissDifferences, rerunHere } from "../../actions/run/rerun-here.ts";
+  import { dismissDifferences, rerunHere } from "../../core/run/rerun-here.ts";
   import { counted } from "../../model/counted.ts";
-  import { referencesOf } from "../../model/reading.ts";
+  import { referencesOf } from "../../model/graph/references.ts";
   import { markOf } from "../../model/received.ts";
   import type { Node } from "../../model/workspace.ts";
   import Button from "../parts/Button.svelte";

@@ -1,15 +1,15 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { addReport, appendToReport } from "../../actions/report/reports.ts";
+  import { addReport, appendToReport } from "../../features/report/embeds/reports.ts";
   import { freeNodeName } from "../../model/naming.ts";
   import type { Embed } from "../../model/report/embed.ts";
   import { getNode, nodesOfKind } from "../../model/workspace.ts";
   import { hashOf } from "../shell/address.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { messages } from "../shell/messages.svelte.ts";
+  import EmbedDialog from "./EmbedDialog.svelte";
   import { adding } from "./add-to-report.svelte.ts";
   import type { EmbedDraft } from "./embed-draft.svelte.ts";
-  import EmbedDialog from "./EmbedDialog.svelte";
 
   const { draft }: { draft: EmbedDraft } = $props();
   const live = getLiveSession();

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack, type Snippet } from "svelte";
-  import { viewableNode } from "../../actions/viewable.ts";
+  import { viewableNode } from "../../core/viewable.ts";
+  import type { ResolvedReport } from "../../features/report/resolved.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import type { Embed } from "../../model/report/embed.ts";
-  import type { ResolvedReport } from "../../model/report/resolved.ts";
   import { spell } from "../../model/report/syntax.ts";
   import { isNumericType } from "../../model/table.ts";
   import { findByName } from "../../model/workspace.ts";
@@ -14,12 +14,12 @@
   import Dialog from "../parts/Dialog.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import ConditionFields from "./ConditionFields.svelte";
-  import "./embed-dialog.css";
-  import { choicesFor, type EmbedDraft } from "./embed-draft.svelte.ts";
   import NameSelect from "./NameSelect.svelte";
   import ReportPreview from "./ReportPreview.svelte";
   import TableFields from "./TableFields.svelte";
   import ValuePicker from "./ValuePicker.svelte";
+  import { choicesFor, type EmbedDraft } from "./embed-draft.svelte.ts";
+  import "./embed-dialog.css";
 
   interface Props {
     title: string;

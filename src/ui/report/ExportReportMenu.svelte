@@ -2,8 +2,8 @@
   import Download from "@lucide/svelte/icons/download";
   import FileCode from "@lucide/svelte/icons/file-code";
   import FileText from "@lucide/svelte/icons/file-text";
-  import type { ReportFormat } from "../../actions/report/export/export-report.ts";
-  import { obstaclesTo } from "../../actions/report/export/obstacles.ts";
+  import type { ReportFormat } from "../../features/report/export/export-report.ts";
+  import { obstaclesTo } from "../../features/report/export/obstacles.ts";
   import type { Report } from "../../model/workspace.ts";
   import { deliver } from "../export/download.ts";
   import Button from "../parts/Button.svelte";
@@ -22,7 +22,7 @@
   function save(format: ReportFormat): void {
     const { id } = report;
     void deliver(async () => {
-      const { exportReport } = await import("../../actions/report/export/export-report.ts");
+      const { exportReport } = await import("../../features/report/export/export-report.ts");
       return exportReport(session, id, format);
     });
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { assertNoObstacles, obstaclesTo } from "../../actions/report/export/obstacles.ts";
-  import { runStale } from "../../actions/run/source-run.ts";
+  import { runStale } from "../../core/run/source-run.ts";
+  import { assertNoObstacles, obstaclesTo } from "../../features/report/export/obstacles.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import type { Report } from "../../model/workspace.ts";
   import Dialog from "../parts/Dialog.svelte";

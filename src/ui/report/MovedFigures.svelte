@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { movedFigures, nodesShown, type MovedFigure } from "../../actions/moved/in-report.ts";
+  import { movedFigures, nodesShown, type MovedFigure } from "../../features/moved/in-report.ts";
   import MovedLine from "../grid/MovedLine.svelte";
   import { trackMoves } from "../grid/moves.svelte.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";

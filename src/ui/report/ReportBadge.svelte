@@ -14,7 +14,7 @@
   const hasErrors = $derived(faultyReports(live).includes(props.report.id));
 
   async function read(asked: string, on: string, signal: AbortSignal): Promise<void> {
-    const { resolveReport } = await import("../../actions/report/resolve.ts");
+    const { resolveReport } = await import("../../features/report/embeds/resolve.ts");
     const { errors } = await resolveReport(live.session, asked, signal);
     if (!signal.aborted) noteReading(asked, on, errors.length);
   }

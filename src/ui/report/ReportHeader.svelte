@@ -4,11 +4,11 @@
   import Workflow from "@lucide/svelte/icons/workflow";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
-  import { cellsToRun, statusOf } from "../../model/freshness.ts";
+  import { cellsToRun, statusOf } from "../../model/freshness/freshness.ts";
   import type { Report } from "../../model/workspace.ts";
   import NodeName from "../notebook/NodeName.svelte";
-  import { arrive } from "../pages/arrival.ts";
   import BackLink from "../pages/BackLink.svelte";
+  import { arrive } from "../pages/arrival.ts";
   import Button from "../parts/Button.svelte";
   import StateBadge from "../parts/StateBadge.svelte";
   import { hashOf } from "../shell/address.ts";

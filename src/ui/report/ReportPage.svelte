@@ -1,17 +1,17 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { ResolvedReport } from "../../model/report/resolved.ts";
+  import type { ResolvedReport } from "../../features/report/resolved.ts";
   import type { Report } from "../../model/workspace.ts";
   import LineagePanel from "../pages/details/LineagePanel.svelte";
   import ReceivedBanner from "../received/ReceivedBanner.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
-  import { adding } from "./add-to-report.svelte.ts";
   import EmbedTools from "./EmbedTools.svelte";
-  import { editorOf } from "./report-editor.ts";
   import ReportHeader from "./ReportHeader.svelte";
   import ReportPreview from "./ReportPreview.svelte";
   import ViewSwitch, { type View } from "./ViewSwitch.svelte";
+  import { adding } from "./add-to-report.svelte.ts";
+  import { editorOf } from "./report-editor.ts";
 
   /** Its id does not change. */
   const { report }: { report: Report } = $props();

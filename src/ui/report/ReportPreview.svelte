@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { ComponentProps } from "svelte";
-  import type { ResolvedReport } from "../../model/report/resolved.ts";
+  import type { ResolvedReport } from "../../features/report/resolved.ts";
   import { parseReport, type Part } from "../../model/report/syntax.ts";
-  import "../../report/report.css";
   import { markOf, pickMarks } from "../chart/pick-marks.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import FigureMenu from "./FigureMenu.svelte";
@@ -11,6 +10,7 @@
   import type { PickedValue } from "./picked.ts";
   import { Rendering, type Drawn } from "./rendering.svelte.ts";
   import { leaveOneTabStop, moveInTable } from "./table-keys.ts";
+  import "../../features/report/render/report.css";
 
   interface Props {
     text: string;

@@ -2,15 +2,15 @@
   import FileText from "@lucide/svelte/icons/file-text";
   import Plus from "@lucide/svelte/icons/plus";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { statusOf } from "../../model/freshness.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
   import { nodesOfKind } from "../../model/workspace.ts";
   import { arrive } from "../pages/arrival.ts";
   import Button from "../parts/Button.svelte";
   import { hashOf } from "../shell/address.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
-  import { createReport } from "./add-to-report.svelte.ts";
   import ReportBadge from "./ReportBadge.svelte";
   import ReportInputs from "./ReportInputs.svelte";
+  import { createReport } from "./add-to-report.svelte.ts";
 
   const live = getLiveSession();
   const reports = $derived(nodesOfKind(live.workspace, "report"));

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import { isAsStored } from "../../actions/view/settings.ts";
-  import type { Viewable } from "../../actions/viewable.ts";
+  import type { Viewable } from "../../core/viewable.ts";
+  import { isAsStored } from "../../features/view/settings.ts";
   import ColumnPanel from "../grid/ColumnPanel.svelte";
+  import VersionGrid from "../grid/VersionGrid.svelte";
   import { GridControl } from "../grid/control.svelte.ts";
   import { blankMemory } from "../grid/memory.ts";
   import { HEADER_ROW, single, type Place } from "../grid/selection.ts";
-  import VersionGrid from "../grid/VersionGrid.svelte";
   import { getLiveSession } from "../shell/live.svelte.ts";
 
   interface Props {

@@ -1,5 +1,5 @@
-import type { Session } from "../../actions/session.ts";
-import type { ChartSpec } from "../../model/report/chart.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { ChartSpec } from "../../model/chart.ts";
 import type { BridgeEmbed } from "../../model/report/embed.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { attempt } from "../shell/messages.svelte.ts";
@@ -39,7 +39,7 @@ export function addToReport(session: Session, request: AddRequest): void {
 /** Makes a report and goes to its page. */
 export function createReport(session: Session): void {
   void attempt(async () => {
-    const { addReport } = await import("../../actions/report/reports.ts");
+    const { addReport } = await import("../../features/report/embeds/reports.ts");
     showDetails(addReport(session));
   });
 }

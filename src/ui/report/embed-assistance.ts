@@ -8,7 +8,7 @@ import {
 import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { EditorState, Prec, StateField, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
-import type { Session } from "../../actions/session.ts";
+import type { Session } from "../../core/session/session.ts";
 import { parseReport, type Part } from "../../model/report/syntax.ts";
 import { suggestionsAfter } from "./suggestions.ts";
 

@@ -1,11 +1,11 @@
-import { embedOfValue } from "../../actions/report/reports.ts";
-import { readPage } from "../../actions/rows.ts";
-import { FIRST_PAGE_ROWS } from "../../actions/saving/first-page.ts";
-import type { Session } from "../../actions/session.ts";
-import type { Analysis } from "../../model/freshness.ts";
+import { FIRST_PAGE_ROWS } from "../../core/first-page.ts";
+import { readPage } from "../../core/rows.ts";
+import type { Session } from "../../core/session/session.ts";
+import { guessChart } from "../../features/report/embeds/chart-guess.ts";
+import { embedOfValue } from "../../features/report/embeds/reports.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
 import { tableOf } from "../../model/outcomes.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
-import { guessChart } from "../../model/report/chart-guess.ts";
 import type { Embed } from "../../model/report/embed.ts";
 import { isNumericType } from "../../model/table.ts";
 import { findByName, getNode, type Node, type NodeId } from "../../model/workspace.ts";

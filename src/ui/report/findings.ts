@@ -1,5 +1,5 @@
 import { SvelteMap } from "svelte/reactivity";
-import { statusOf } from "../../model/freshness.ts";
+import { statusOf } from "../../model/freshness/freshness.ts";
 import { isKept } from "../../model/history/kept.ts";
 import { versionOf } from "../../model/outcomes.ts";
 import { nodesOfKind, type NodeId } from "../../model/workspace.ts";

@@ -1,4 +1,4 @@
-import type { Analysis } from "../../model/freshness.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
 import { versionOf } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";

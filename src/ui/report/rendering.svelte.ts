@@ -1,7 +1,7 @@
-import { resolveReport } from "../../actions/report/resolve.ts";
+import { resolveReport } from "../../features/report/embeds/resolve.ts";
+import { renderReport, type RenderOptions } from "../../features/report/render/render.ts";
+import type { ResolvedReport } from "../../features/report/resolved.ts";
 import { messageOf } from "../../model/refusal.ts";
-import type { ResolvedReport } from "../../model/report/resolved.ts";
-import { renderReport, type RenderOptions } from "../../report/render.ts";
 import type { LiveSession } from "../shell/live.svelte.ts";
 import { basisOf, noteReading } from "./findings.ts";
 

@@ -1,6 +1,6 @@
-import type { Analysis } from "../../model/freshness.ts";
+import { CHART_TYPES } from "../../model/chart.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
 import { tableOf } from "../../model/outcomes.ts";
-import { CHART_TYPES } from "../../model/report/chart.ts";
 import { spellName } from "../../model/report/spell.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import { findByName, isTableNode, nodesOfKind } from "../../model/workspace.ts";

@@ -5,7 +5,7 @@
   import Play from "@lucide/svelte/icons/play";
   import Square from "@lucide/svelte/icons/square";
   import { onDestroy } from "svelte";
-  import { keepScratch, scratchStaleness } from "../../actions/scratch.ts";
+  import { keepScratch, scratchStaleness } from "../../features/scratch/scratch.ts";
   import { counted } from "../../model/counted.ts";
   import SqlEditor from "../editor/SqlEditor.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
@@ -18,8 +18,8 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
   import { getSelection } from "../shell/selection.svelte.ts";
-  import { ScratchPad } from "./scratch-pad.svelte.ts";
   import ScratchHistory from "./ScratchHistory.svelte";
+  import { ScratchPad } from "./scratch-pad.svelte.ts";
 
   const live = getLiveSession();
   const selection = getSelection();

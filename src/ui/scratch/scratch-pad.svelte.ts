@@ -1,9 +1,15 @@
-import { replaceScratch, runScratch, scratchSql, writeScratch, type ScratchResult } from "../../actions/scratch.ts";
-import type { Session } from "../../actions/session.ts";
+import type { Session } from "../../core/session/session.ts";
+import {
+  replaceScratch,
+  runScratch,
+  scratchSql,
+  writeScratch,
+  type ScratchResult,
+} from "../../features/scratch/scratch.ts";
 import { counted } from "../../model/counted.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
-import { attempt, messages } from "../shell/messages.svelte.ts";
 import type { LiveSession } from "../shell/live.svelte.ts";
+import { attempt, messages } from "../shell/messages.svelte.ts";
 
 /** The scratch query's text and its one result. */
 export class ScratchPad {

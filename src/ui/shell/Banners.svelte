@@ -1,9 +1,9 @@
 <script lang="ts">
   import Lock from "@lucide/svelte/icons/lock";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { whyReadOnly } from "../../actions/tabs/elsewhere.ts";
-  import { takeOver } from "../../actions/tabs/take-over.ts";
-  import { saveAsNewWorkspace } from "../../actions/workspaces/rescue.ts";
+  import { whyReadOnly } from "../../core/session/elsewhere.ts";
+  import { takeOver } from "../../core/session/take-over.ts";
+  import { saveAsNewWorkspace } from "../../features/exchange/rescue.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
   import Button from "../parts/Button.svelte";
   import Banner from "./Banner.svelte";

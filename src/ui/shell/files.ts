@@ -1,7 +1,7 @@
-import type { Arrival } from "../../actions/bring-in/recognise.ts";
-import type { Session } from "../../actions/session.ts";
-import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../actions/workspaces/bundle.ts";
-import type { Desk } from "../../actions/workspaces/desk.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Arrival } from "../../features/exchange/import/recognise.ts";
+import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../features/exchange/open-bundle.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { dialog } from "../dialogs/request.svelte.ts";

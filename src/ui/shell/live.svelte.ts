@@ -1,11 +1,11 @@
 import { createContext } from "svelte";
-import { subscribePaced } from "../../actions/run/paced.ts";
-import type { Session } from "../../actions/session.ts";
-import type { Draft, Elsewhere, SaveStatus, Task } from "../../actions/state.ts";
-import type { Desk, WorkspaceEntry } from "../../actions/workspaces/desk.ts";
-import type { Analysis } from "../../model/freshness.ts";
-import type { SourceRun } from "../../model/runs.ts";
-import { nextStep } from "../../model/undo.ts";
+import { subscribePaced } from "../../core/session/paced.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Draft, Elsewhere, SaveStatus, Task } from "../../core/session/state.ts";
+import type { Desk, WorkspaceEntry } from "../../features/workspaces/desk.ts";
+import { nextStep } from "../../model/edits/undo.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
+import type { SourceRun } from "../../model/history/runs.ts";
 import type { Workspace } from "../../model/workspace.ts";
 
 /** A reactive face on a session. Each part is its own signal, so a change of `task` leaves readers of `analysis` alone. */

@@ -1,5 +1,5 @@
-import type { Session } from "../../actions/session.ts";
-import type { Desk } from "../../actions/workspaces/desk.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
 import { findNode, isKind, nodesOfKind } from "../../model/workspace.ts";
 import { messages } from "./messages.svelte.ts";
 import { watchRemovals } from "./undo.ts";

@@ -1,4 +1,4 @@
-import type { RunRequest } from "../../actions/run/run-plan.ts";
+import type { RunRequest } from "../../core/run/run-plan.ts";
 
 /** What lies over whichever page is on show. */
 export const overlay = new (class {

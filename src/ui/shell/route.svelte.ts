@@ -1,5 +1,5 @@
 import { untrack } from "svelte";
-import type { Session } from "../../actions/session.ts";
+import type { Session } from "../../core/session/session.ts";
 import { findByName, findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 import { addressOf, hashOf, type Address } from "./address.ts";
 import type { LiveDesk } from "./live.svelte.ts";

@@ -1,8 +1,8 @@
-import type { Session } from "../../actions/session.ts";
-import { bringBack, endOffers, redo, undo } from "../../actions/undo.ts";
+import { bringBack, endOffers, redo, undo } from "../../core/commands/undo.ts";
+import type { Session } from "../../core/session/session.ts";
 import { counted } from "../../model/counted.ts";
-import type { Removal } from "../../model/removal.ts";
-import { nextStep } from "../../model/undo.ts";
+import type { Removal } from "../../model/edits/removal.ts";
+import { nextStep } from "../../model/edits/undo.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 
 export type Direction = "undo" | "redo";

@@ -1,10 +1,10 @@
-import type { Desk } from "../../actions/workspaces/desk.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
 import {
   deleteWorkspace,
   duplicateWorkspace,
   openWorkspace,
   restoreWorkspace,
-} from "../../actions/workspaces/manage.ts";
+} from "../../features/workspaces/manage.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { chooseEncoding } from "../../actions/sources/choose-encoding.ts";
+  import { chooseEncoding } from "../../features/sources/choose-encoding.ts";
   import type { Source } from "../../model/workspace.ts";
   import { ENCODINGS } from "../import/choices.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";

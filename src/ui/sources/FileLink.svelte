@@ -2,7 +2,7 @@
   import Link from "@lucide/svelte/icons/link";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import Unlink from "@lucide/svelte/icons/unlink";
-  import { findLink, linkState, type DiskFile, type LinkState } from "../../actions/sources/links.ts";
+  import { findLink, linkState, type DiskFile, type LinkState } from "../../features/sources/links.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import { Refusal } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";

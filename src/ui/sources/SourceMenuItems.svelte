@@ -1,7 +1,7 @@
 <script lang="ts">
   import Columns from "@lucide/svelte/icons/columns-3";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
-  import { setOriginColumn } from "../../actions/sources/source-files.ts";
+  import { setOriginColumn } from "../../features/sources/source-files.ts";
   import { ORIGINS } from "../../model/origin-columns.ts";
   import type { Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";

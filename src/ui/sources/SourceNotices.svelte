@@ -1,22 +1,22 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { answerQuestion } from "../../actions/sources/answer.ts";
+  import { answerQuestion } from "../../features/sources/answer.ts";
+  import { offerOf } from "../../features/sources/offer.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
-  import { offerOf } from "../../model/offer.ts";
-  import { questionKey } from "../../model/question.ts";
   import { isAboutEncoding } from "../../model/encodings.ts";
+  import { isRoutine } from "../../model/notices.ts";
+  import { questionKey } from "../../model/question.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { isInDoubt, isWaiting, type Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import Callout from "../parts/Callout.svelte";
-  import EncodingChoice from "./EncodingChoice.svelte";
-  import { placeOf } from "./notice-place.ts";
-  import { isRoutine } from "../../model/notices.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
+  import EncodingChoice from "./EncodingChoice.svelte";
   import SourceQuestions from "./SourceQuestions.svelte";
+  import { placeOf } from "./notice-place.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();

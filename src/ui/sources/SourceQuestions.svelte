@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { answerQuestion } from "../../actions/sources/answer.ts";
+  import { answerQuestion } from "../../features/sources/answer.ts";
   import { counted } from "../../model/counted.ts";
   import { openQuestions, questionKey } from "../../model/question.ts";
   import type { Source } from "../../model/workspace.ts";
   import { importScreen } from "../import/request.svelte.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
-  import { placeOf } from "./notice-place.ts";
   import QuestionBox from "./QuestionBox.svelte";
+  import { placeOf } from "./notice-place.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();

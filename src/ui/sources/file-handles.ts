@@ -1,4 +1,4 @@
-import type { DiskFile } from "../../actions/sources/links.ts";
+import type { DiskFile } from "../../features/sources/links.ts";
 
 // Only Chromium has these, so TypeScript's DOM library leaves them out.
 type PickingWindow = Window & { showOpenFilePicker?(): Promise<DiskFile[]> };

@@ -1,10 +1,10 @@
-import type { Session } from "../../actions/session.ts";
-import { addPieces, nameOfGroup, surveyFiles } from "../../actions/sources/add-several.ts";
-import { filesOf, groupByLayout, type Piece } from "../../actions/sources/layouts.ts";
-import { sourcesLike } from "../../actions/sources/likeness.ts";
-import { twinOf } from "../../actions/sources/next-file.ts";
-import { byName, restatedByName } from "../../actions/sources/next-way.ts";
-import { inPlaceOf } from "../../actions/sources/replace.ts";
+import type { Session } from "../../core/session/session.ts";
+import { addPieces, nameOfGroup, surveyFiles } from "../../features/sources/add-several.ts";
+import { filesOf, groupByLayout, type Piece } from "../../features/sources/layouts.ts";
+import { sourcesLike } from "../../features/sources/likeness.ts";
+import { twinOf } from "../../features/sources/next-file.ts";
+import { byName, restatedByName } from "../../features/sources/next-way.ts";
+import { inPlaceOf } from "../../features/sources/replace.ts";
 import { counted } from "../../model/counted.ts";
 import { listed, listSome } from "../../model/listed.ts";
 import { isWaiting, type NodeId, type Source } from "../../model/workspace.ts";

@@ -1,17 +1,18 @@
-import type { Session } from "../../actions/session.ts";
-import { addFiles } from "../../actions/sources/add-several.ts";
-import { addFile, type Imported } from "../../actions/sources/add.ts";
-import { holdingFile } from "../../actions/sources/held-file.ts";
-import { LooksFamiliar, LooksStackable } from "../../actions/sources/likeness.ts";
-import type { DiskFile } from "../../actions/sources/links.ts";
-import { takeNextFiles, type Placement } from "../../actions/sources/next-file.ts";
-import { WhichSheet } from "../../actions/sources/next-sheets.ts";
-import { adviseOn } from "../../actions/sources/next-way.ts";
-import { MissingColumns } from "../../actions/sources/readers-check.ts";
-import { inPlaceOf } from "../../actions/sources/replace.ts";
+import { holdingFile } from "../../core/held-file.ts";
+import type { Session } from "../../core/session/session.ts";
+import { addFiles } from "../../features/sources/add-several.ts";
+import { addFile, type Imported } from "../../features/sources/add.ts";
+import { LooksFamiliar, LooksStackable } from "../../features/sources/likeness.ts";
+import type { DiskFile } from "../../features/sources/links.ts";
+import { takeNextFiles, type Placement } from "../../features/sources/next-file.ts";
+import { WhichSheet } from "../../features/sources/next-sheets.ts";
+import { adviseOn } from "../../features/sources/next-way.ts";
+import { MissingColumns } from "../../features/sources/readers-check.ts";
+import { inPlaceOf } from "../../features/sources/replace.ts";
 import { counted } from "../../model/counted.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import { listSome } from "../../model/listed.ts";
+import { isRoutine } from "../../model/notices.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { importScreen } from "../import/request.svelte.ts";
@@ -19,7 +20,6 @@ import { attempt, messages } from "../shell/messages.svelte.ts";
 import { changeLink } from "./link-changes.svelte.ts";
 import { placeOf } from "./notice-place.ts";
 import { questions, type Destination } from "./questions.svelte.ts";
-import { isRoutine } from "../../model/notices.ts";
 
 /** A file that a person handed over, with the way back to it on disk where the browser gives one. */
 export interface Incoming {

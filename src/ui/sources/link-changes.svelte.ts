@@ -1,5 +1,5 @@
-import type { Session } from "../../actions/session.ts";
-import { setLink, type DiskFile, type LinkedFile } from "../../actions/sources/links.ts";
+import type { Session } from "../../core/session/session.ts";
+import { setLink, type DiskFile, type LinkedFile } from "../../features/sources/links.ts";
 
 /** Links lie outside the workspace's state, so the rows that show them follow this count. */
 export const linkChanges = $state({ count: 0 });

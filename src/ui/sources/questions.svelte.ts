@@ -1,5 +1,5 @@
-import type { Advice } from "../../actions/sources/next-way.ts";
-import type { MissingColumns } from "../../actions/sources/readers-check.ts";
+import type { Advice } from "../../features/sources/next-way.ts";
+import type { MissingColumns } from "../../features/sources/readers-check.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ShieldAlert from "@lucide/svelte/icons/shield-alert";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
-  import type { StorageReport } from "../../actions/workspaces/usage.ts";
+  import type { StorageReport } from "../../features/workspaces/usage.ts";
   import Button from "../parts/Button.svelte";
   import { fileSize } from "../parts/wording.ts";
 

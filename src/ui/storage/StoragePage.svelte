@@ -1,9 +1,9 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import { Dialog } from "bits-ui";
-  import { trimHistory } from "../../actions/history/pins.ts";
-  import { eraseWorkspace } from "../../actions/workspaces/manage.ts";
-  import { askToPersist, clearCaches, storageReport, type StorageReport } from "../../actions/workspaces/usage.ts";
+  import { trimHistory } from "../../features/history/pins.ts";
+  import { eraseWorkspace } from "../../features/workspaces/manage.ts";
+  import { askToPersist, clearCaches, storageReport, type StorageReport } from "../../features/workspaces/usage.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
   import Button from "../parts/Button.svelte";
@@ -14,8 +14,8 @@
   import HistoryTrim from "./HistoryTrim.svelte";
   import Persistence from "./Persistence.svelte";
   import RecoveryLink from "./RecoveryLink.svelte";
-  import type { Stored } from "./report.ts";
   import UsageTable from "./UsageTable.svelte";
+  import type { Stored } from "./report.ts";
 
   const { desk, open: live } = getLiveDesk();
   let report = $state.raw<StorageReport>();

@@ -1,4 +1,4 @@
-import type { StorageReport } from "../../actions/workspaces/usage.ts";
+import type { StorageReport } from "../../features/workspaces/usage.ts";
 
 export type Stored = StorageReport["workspaces"][number];
 

@@ -4,7 +4,7 @@
   import Lock from "@lucide/svelte/icons/lock";
   import Pencil from "@lucide/svelte/icons/pencil";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { unsavedDraft } from "../../actions/saving/drafts.ts";
+  import { unsavedDraft } from "../../core/session/drafts.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
   import Button from "../parts/Button.svelte";
   import { getLiveDesk } from "../shell/live.svelte.ts";

@@ -1,10 +1,10 @@
 <script lang="ts">
   import Code from "@lucide/svelte/icons/code";
   import { untrack } from "svelte";
-  import { loadShares, type Shares } from "../../actions/trace/show-shares.ts";
-  import { stepRows } from "../../actions/trace/show-trace.ts";
-  import type { ShownTrace } from "../../actions/trace/show.ts";
-  import type { CellStep, Contribution } from "../../actions/trace/value-trace.ts";
+  import { loadShares, type Shares } from "../../features/trace/show-shares.ts";
+  import { stepRows } from "../../features/trace/show-trace.ts";
+  import type { ShownTrace } from "../../features/trace/show.ts";
+  import type { CellStep, Contribution } from "../../features/trace/value-trace.ts";
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";

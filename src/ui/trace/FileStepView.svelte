@@ -2,7 +2,7 @@
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
   import List from "@lucide/svelte/icons/list";
   import Sheet from "@lucide/svelte/icons/sheet";
-  import type { FileRows } from "../../actions/trace/show-trace.ts";
+  import type { FileRows } from "../../features/trace/show-trace.ts";
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
   import DataGrid from "../grid/DataGrid.svelte";

@@ -2,8 +2,8 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
   import { onDestroy, untrack } from "svelte";
-  import { openMarkedSheet } from "../../actions/trace/show-sheet.ts";
-  import type { FileRows } from "../../actions/trace/show-trace.ts";
+  import { openMarkedSheet } from "../../features/trace/show-sheet.ts";
+  import type { FileRows } from "../../features/trace/show-trace.ts";
   import { messageOf } from "../../model/refusal.ts";
   import SheetView from "../import/SheetView.svelte";
   import Button from "../parts/Button.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
-  import type { ShownTrace } from "../../actions/trace/show.ts";
+  import type { ShownTrace } from "../../features/trace/show.ts";
   import { fileLabels } from "../../model/file-names.ts";
 
   /** `prefix` starts the ids of the steps. */

@@ -3,10 +3,10 @@
   import Play from "@lucide/svelte/icons/play";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
-  import { viewableNode } from "../../actions/viewable.ts";
+  import { viewableNode } from "../../core/viewable.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { statusOf } from "../../model/freshness.ts";
-  import { upstream } from "../../model/graph.ts";
+  import { statusOf } from "../../model/freshness/freshness.ts";
+  import { upstream } from "../../model/graph/graph.ts";
   import { versionOf } from "../../model/outcomes.ts";
   import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
   import DataGrid from "../grid/DataGrid.svelte";
@@ -15,8 +15,8 @@
   import { run } from "../shell/run.ts";
   import InquiryFrame from "./InquiryFrame.svelte";
   import Notice from "./Notice.svelte";
-  import "./trace.css";
   import Tracing from "./Tracing.svelte";
+  import "./trace.css";
 
   const { node: id, row, column }: { node: NodeId; row: number; column: number } = $props();
   const live = getLiveSession();

@@ -2,8 +2,8 @@
   import Download from "@lucide/svelte/icons/download";
   import Inbox from "@lucide/svelte/icons/inbox";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { saveTracedRows } from "../../actions/trace/show-trace.ts";
-  import type { ShownTrace } from "../../actions/trace/show.ts";
+  import { saveTracedRows } from "../../features/trace/show-trace.ts";
+  import type { ShownTrace } from "../../features/trace/show.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { deliver } from "../export/download.ts";
   import { QUESTIONS } from "../grid/questions.ts";

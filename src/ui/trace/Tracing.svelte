@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { showTrace, type ValuePlace } from "../../actions/trace/show.ts";
+  import { showTrace, type ValuePlace } from "../../features/trace/show.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import Answering from "./Answering.svelte";
-  import { inquiry } from "./request.svelte.ts";
   import TraceView from "./TraceView.svelte";
+  import { inquiry } from "./request.svelte.ts";
 
   const { place }: { place: ValuePlace } = $props();
   const { session } = getLiveSession();

@@ -1,5 +1,5 @@
-import type { FileRows } from "../../actions/trace/show-trace.ts";
-import type { ShownTrace } from "../../actions/trace/show.ts";
+import type { FileRows } from "../../features/trace/show-trace.ts";
+import type { ShownTrace } from "../../features/trace/show.ts";
 import { counted } from "../../model/counted.ts";
 import { listed } from "../../model/listed.ts";
 import type { Column, Value } from "../../model/table.ts";

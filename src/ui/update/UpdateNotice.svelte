@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Store } from "../../actions/store.ts";
+  import type { Store } from "../../core/store.ts";
   import Button from "../parts/Button.svelte";
   import { describeUpdate, type UpdateState } from "./state.ts";
 

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { STATE_WORDS } from "../../actions/verify/as-text.ts";
-  import type { Verified } from "../../actions/verify/finding.ts";
+  import { STATE_WORDS } from "../../features/verify/as-text.ts";
+  import type { Verified } from "../../features/verify/finding.ts";
   import { LOOKS } from "./looks.ts";
 
   const { result }: { result: Verified } = $props();

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { STATE_WORDS } from "../../actions/verify/as-text.ts";
-  import type { Verified } from "../../actions/verify/finding.ts";
+  import { STATE_WORDS } from "../../features/verify/as-text.ts";
+  import type { Verified } from "../../features/verify/finding.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { spokenValue } from "../grid/columns.ts";
-  import { LOOKS } from "./looks.ts";
   import VerifiedChecks from "./VerifiedChecks.svelte";
+  import { LOOKS } from "./looks.ts";
 
   const { result }: { result: Verified } = $props();
   const look = $derived(LOOKS[result.state]);

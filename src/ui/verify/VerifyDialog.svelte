@@ -2,14 +2,14 @@
   import Copy from "@lucide/svelte/icons/copy";
   import { Dialog } from "bits-ui";
   import { onMount } from "svelte";
-  import { headline, verificationText } from "../../actions/verify/as-text.ts";
-  import type { Verification, Verified } from "../../actions/verify/finding.ts";
-  import { verify } from "../../actions/verify/verify.ts";
+  import { headline, verificationText } from "../../features/verify/as-text.ts";
+  import type { Verification, Verified } from "../../features/verify/finding.ts";
+  import { verify } from "../../features/verify/verify.ts";
   import { messageOf } from "../../model/refusal.ts";
   import Button from "../parts/Button.svelte";
-  import "../parts/dialog.css";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import VerifiedLine from "./VerifiedLine.svelte";
+  import "../parts/dialog.css";
 
   const { onclose }: { onclose(): void } = $props();
   const live = getLiveSession();

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { catalogFor, learn } from "../../../src/actions/assist/catalog.ts";
-import { checkText, checkWithEngine } from "../../../src/actions/assist/check.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
+import { catalogFor, learn } from "../../../src/features/assist/catalog.ts";
+import { checkText, checkWithEngine } from "../../../src/features/assist/check.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { named } from "../../../src/sql/assist/catalog.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession } from "../../support/session.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { addSqlFiles } from "../../../src/actions/bring-in/sql-files.ts";
-import { addCell } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { undo } from "../../../src/actions/undo.ts";
-import { statusOf } from "../../../src/model/freshness.ts";
+import { addSqlFiles } from "../../../src/features/exchange/import/sql-files.ts";
+import { addCell } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
+import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { splitScript } from "../../../src/sql/script.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";
 

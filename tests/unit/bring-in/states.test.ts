@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { columnsOf } from "../../../src/actions/column-facts.ts";
-import { addCell } from "../../../src/actions/nodes.ts";
-import { rerunHere } from "../../../src/actions/run/rerun-here.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { undo } from "../../../src/actions/undo.ts";
-import { verify } from "../../../src/actions/verify/verify.ts";
-import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
-import { statusOf } from "../../../src/model/freshness.ts";
+import { columnsOf } from "../../../src/features/lineage/column-facts.ts";
+import { addCell } from "../../../src/core/commands/nodes.ts";
+import { rerunHere } from "../../../src/core/run/rerun-here.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
+import { verify } from "../../../src/features/verify/verify.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { getByName, getNode, newCell, newWaitingSource } from "../../../src/model/workspace.ts";
 import { idOf, openDesk, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
 

@@ -1,6 +1,6 @@
-import type { Session } from "../../../src/actions/session.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { checksOf } from "../../../src/model/checks/list.ts";
-import { verdictOf } from "../../../src/model/checks/verdict.ts";
+import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { asTableNode, getByName } from "../../../src/model/workspace.ts";
 
 export function verdictsOf({ workspace, analysis }: Session, name: string) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compareTables } from "../../../src/engine/compare/diff.ts";
+import { compareTables } from "../../../src/features/compare/queries/diff.ts";
 import { compare, engine, signal, tableOf } from "./tables.ts";
 
 const rows = (columns: string, values: string): string => `FROM (VALUES ${values}) t(${columns})`;

@@ -1,5 +1,5 @@
 import { afterAll } from "vitest";
-import { compareTables, type ComparedTable, type KeyWishes } from "../../../src/engine/compare/diff.ts";
+import { compareTables, type ComparedTable, type KeyWishes } from "../../../src/features/compare/queries/diff.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { buildTable } from "../../../src/engine/run-query.ts";
 import { nodeDriver } from "../../support/engine.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { importDbt } from "../../../src/actions/bring-in/dbt.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { readDbtProject } from "../../../src/exchange/dbt/in/read.ts";
+import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
 import { filesOf, type Texts } from "../../support/dbt-shop.ts";
 import { openDesk, rowsOf } from "../../support/session.ts";
 

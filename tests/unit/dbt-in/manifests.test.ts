@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { acceptCompiled } from "../../../src/actions/bring-in/accept-compiled.ts";
-import { importDbt } from "../../../src/actions/bring-in/dbt.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { undo } from "../../../src/actions/undo.ts";
-import { readDbtProject } from "../../../src/exchange/dbt/in/read.ts";
+import { acceptCompiled } from "../../../src/features/exchange/import/accept-compiled.ts";
+import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
+import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
 import { compiledProject, filesOf, type Texts } from "../../support/dbt-shop.ts";
 import { idOf, openDesk, reopen, rowsOf } from "../../support/session.ts";
 

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { importDbt } from "../../../src/actions/bring-in/dbt.ts";
-import { setParameter } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { isDbtManifest, isDbtProject } from "../../../src/exchange/dbt/in/detect.ts";
-import type { DbtProject } from "../../../src/exchange/dbt/in/project.ts";
-import { readDbtProject } from "../../../src/exchange/dbt/in/read.ts";
-import { isDbtZip, unzipProject } from "../../../src/exchange/dbt/in/unzip.ts";
+import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { setParameter } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { isDbtManifest, isDbtProject } from "../../../src/features/exchange/dbt/in/detect.ts";
+import type { DbtProject } from "../../../src/features/exchange/dbt/in/project.ts";
+import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
+import { isDbtZip, unzipProject } from "../../../src/features/exchange/dbt/in/unzip.ts";
 import { filesOf, SHOP, SHOP_ROWS, type Texts } from "../../support/dbt-shop.ts";
 import { openDesk, rowsOf } from "../../support/session.ts";
 

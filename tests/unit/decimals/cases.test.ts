@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { setCell, setParameter } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { viewableNode } from "../../../src/actions/viewable.ts";
+import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { viewableNode } from "../../../src/core/viewable.ts";
 import { setCells, statusByName } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { addCheck } from "../../../src/actions/checks/edit-checks.ts";
-import { setParameter } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { runScratch } from "../../../src/actions/scratch.ts";
-import type { Session } from "../../../src/actions/session.ts";
+import { addCheck } from "../../../src/features/checks/edit-checks.ts";
+import { setParameter } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { runScratch } from "../../../src/features/scratch/scratch.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { functionRefusal } from "../../../src/sql/off-limits.ts";
 import { readReferences } from "../../../src/sql/references.ts";
 import { setCells } from "../../support/cells.ts";

@@ -1,9 +1,9 @@
 import * as XLSX from "@e965/xlsx";
 import { describe, expect, test } from "vitest";
-import { pinRun } from "../../../src/actions/history/pins.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { differencesOf } from "../../../src/actions/workspaces/handover.ts";
+import { pinRun } from "../../../src/features/history/pins.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { differencesOf } from "../../../src/features/exchange/trim-for-handover.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { openFile } from "../../../src/files/open-file.ts";
 import { sheetGrid } from "../../../src/files/sheet-grid.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { strFromU8, strToU8, zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
-import { readBundle } from "../../../src/exchange/bundle/read.ts";
-import { writeBundle } from "../../../src/exchange/bundle/write.ts";
+import { readBundle } from "../../../src/features/exchange/bundle/read.ts";
+import { writeBundle } from "../../../src/features/exchange/bundle/write.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
 import { TAIL_SIZE } from "../../../src/zip/directory.ts";
 import { bundleFixture } from "../../fixtures/read.ts";

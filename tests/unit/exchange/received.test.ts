@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
-import { rerunHere } from "../../../src/actions/run/rerun-here.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
+import { rerunHere } from "../../../src/core/run/rerun-here.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
 import { attachCacheFile } from "../../../src/engine/cache-file.ts";
 import { Running } from "../../../src/engine/running.ts";
 import { scratchName } from "../../../src/engine/stored-table.ts";

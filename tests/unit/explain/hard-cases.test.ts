@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { rowsOfPart } from "../../../src/actions/explain/part-rows.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { appendFile } from "../../../src/actions/sources/append.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { setRecipe } from "../../../src/actions/sources/set-recipe.ts";
-import { isRowsChange, type Bridge } from "../../../src/model/explain/bridge.ts";
+import { rowsOfPart } from "../../../src/features/explain/part-rows.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { appendFile } from "../../../src/features/sources/append.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
+import { isRowsChange, type Bridge } from "../../../src/features/explain/steps/bridge.ts";
 import type { Recipe } from "../../../src/model/recipe.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { described, firstRun, run } from "../../support/explaining.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { setParameter } from "../../../src/actions/nodes.ts";
-import { minus } from "../../../src/model/explain/amounts.ts";
+import { setParameter } from "../../../src/core/commands/nodes.ts";
+import { minus } from "../../../src/features/explain/steps/amounts.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
-import { readDigits } from "../../../src/model/report/digits.ts";
+import { readDigits } from "../../../src/model/digits.ts";
 import { firstRun } from "../../support/explaining.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";
 

@@ -1,11 +1,11 @@
 import * as SheetJS from "@e965/xlsx";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { saveTable, saveWorkbook, type TableFormat } from "../../../src/actions/export/tables.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { viewableNode } from "../../../src/actions/viewable.ts";
-import { sheetNames, writeXlsx } from "../../../src/exchange/tables/xlsx.ts";
+import { saveTable, saveWorkbook, type TableFormat } from "../../../src/features/tables/save.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { viewableNode } from "../../../src/core/viewable.ts";
+import { sheetNames, writeXlsx } from "../../../src/features/tables/xlsx.ts";
 import { readCell } from "../../../src/files/workbook/cells.ts";
 import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
 import { buildChain, setCells } from "../../support/cells.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { accountForRows } from "../../../src/actions/follow/account.ts";
+import { accountForRows } from "../../../src/features/follow/account.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf } from "../../support/session.ts";
 import { shop, tableCount } from "./tables.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { follow, followRow } from "../../../src/actions/follow/follow.ts";
-import { appendFile } from "../../../src/actions/sources/append.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
+import { follow, followRow } from "../../../src/features/follow/follow.ts";
+import { appendFile } from "../../../src/features/sources/append.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { idOf, textFile } from "../../support/session.ts";
 import { shop, tableCount } from "./tables.ts";
 

@@ -1,5 +1,5 @@
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
 import { setCells } from "../../support/cells.ts";
 import { openSession, textFile } from "../../support/session.ts";
 

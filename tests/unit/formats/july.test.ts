@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { openPast } from "../../../src/actions/history/past.ts";
+import { openPast } from "../../../src/core/past.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { cardsOf } from "../../../src/model/cards.ts";
 import { checksOf } from "../../../src/model/checks/list.ts";
-import { verdictOf } from "../../../src/model/checks/verdict.ts";
-import { FORMAT } from "../../../src/model/format.ts";
+import { verdictOf } from "../../../src/model/freshness/verdict.ts";
+import { FORMAT } from "../../../src/model/format/format.ts";
 import { whatChanged } from "../../../src/model/history/changes.ts";
 import { isKept } from "../../../src/model/history/kept.ts";
 import { asTableNode } from "../../../src/model/workspace.ts";

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
-import { openWorkspace } from "../../../src/actions/workspaces/manage.ts";
-import { wantedAssets } from "../../../src/actions/saving/assets.ts";
-import { FORMAT } from "../../../src/model/format.ts";
-import { MIGRATIONS } from "../../../src/model/migrations.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { openWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { wantedAssets } from "../../../src/core/assets.ts";
+import { FORMAT } from "../../../src/model/format/format.ts";
+import { MIGRATIONS } from "../../../src/model/format/migrations.ts";
 import { listWorkspaces } from "../../../src/storage/catalogue.ts";
 import { recordKey } from "../../../src/storage/keys.ts";
 import { WorkspaceStore } from "../../../src/storage/workspace-store.ts";
@@ -12,7 +12,7 @@ import { altered } from "../../support/bundle.ts";
 import { openDesk, rowsOf, testHost } from "../../support/session.ts";
 
 // Two more formats, whose migrations each leave a trace in the document and in every run.
-vi.mock("../../../src/model/migrations.ts", async (original) => {
+vi.mock("../../../src/model/format/migrations.ts", async (original) => {
   const step = (trace: string) =>
     vi.fn(({ workspace, runs, ...rest }) => ({
       ...rest,

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { openPast } from "../../../src/actions/history/past.ts";
-import type { Host } from "../../../src/actions/host.ts";
+import { openPast } from "../../../src/core/past.ts";
+import type { Host } from "../../../src/core/host.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { FORMAT } from "../../../src/model/format.ts";
+import { FORMAT } from "../../../src/model/format/format.ts";
 import { bundleFixture, FIXTURE_TIME, storageFixture } from "../../fixtures/read.ts";
 import { openDesk, rowsOf, testHost } from "../../support/session.ts";
 

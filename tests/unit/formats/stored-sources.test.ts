@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { keepSpaces } from "../../../src/model/format-2/stored-sources.ts";
+import { keepSpaces } from "../../../src/model/format/2-stored-sources.ts";
 
 const stored = (overrides: object) => {
   const source = { kind: "source", recipe: { overrides } };

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { putCheck } from "../../../src/actions/checks/edit-checks.ts";
-import { exportScript } from "../../../src/actions/export/script.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { openSample } from "../../../src/actions/sample/sample.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
+import { putCheck } from "../../../src/features/checks/edit-checks.ts";
+import { exportScript } from "../../../src/features/exchange/export/script.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { openSample } from "../../../src/features/sample/sample.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
 import { isTableNode } from "../../../src/model/workspace.ts";
 import { quoteName } from "../../../src/sql/names.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts";

@@ -1,10 +1,10 @@
 import { onTestFinished } from "vitest";
-import { openPast } from "../../../src/actions/history/past.ts";
-import { setCell } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
+import { openPast } from "../../../src/core/past.ts";
+import { setCell } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { idOf, textFile } from "../../support/session.ts";
 
 export function ordersFile(amount: number) {

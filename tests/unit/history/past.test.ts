@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
-import { openPast } from "../../../src/actions/history/past.ts";
-import { setCell, setParameter } from "../../../src/actions/nodes.ts";
-import { resolveReport } from "../../../src/actions/report/resolve.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { viewableNode } from "../../../src/actions/viewable.ts";
-import { statusOf } from "../../../src/model/freshness.ts";
+import { openPast } from "../../../src/core/past.ts";
+import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
+import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { viewableNode } from "../../../src/core/viewable.ts";
+import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { whatChanged } from "../../../src/model/history/changes.ts";
 import { lastRunWhereDiffered, runsOffering } from "../../../src/model/history/earlier.ts";
 import { idOf, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";

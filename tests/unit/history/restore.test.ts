@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { restoreFiles, restoreSql } from "../../../src/actions/history/restore.ts";
-import { setCell, setParameter } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { undo } from "../../../src/actions/undo.ts";
+import { restoreFiles, restoreSql } from "../../../src/features/history/restore.ts";
+import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
 import { idOf, openSession, reopen, rowsOf } from "../../support/session.ts";
 import { firstMonth, nextMonth } from "./month.ts";
 

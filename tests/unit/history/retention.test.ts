@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import * as v from "valibot";
 import { expect, test, vi } from "vitest";
-import { openLineageEvents } from "../../../src/actions/export/openlineage.ts";
-import { pinRun } from "../../../src/actions/history/pins.ts";
-import { setCell } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { wantedAssets } from "../../../src/actions/saving/assets.ts";
+import { openLineageEvents } from "../../../src/features/exchange/export/openlineage.ts";
+import { pinRun } from "../../../src/features/history/pins.ts";
+import { setCell } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { wantedAssets } from "../../../src/core/assets.ts";
 import { asRecordOnly } from "../../../src/model/history/kept.ts";
 import { PackedRunSchema, packRuns, unpackRuns } from "../../../src/model/history/packing.ts";
 import { checkRoomForPins, retained, RETENTION } from "../../../src/model/history/retention.ts";

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { columnLineage } from "../../../src/actions/lineage/column-lineage.ts";
-import { columnImpact } from "../../../src/actions/lineage/impact.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
+import { columnLineage } from "../../../src/features/lineage/column-lineage.ts";
+import { columnImpact } from "../../../src/features/lineage/impact.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { Running } from "../../../src/engine/running.ts";
-import { receive } from "../../../src/model/reception.ts";
+import { receive } from "../../../src/features/exchange/reception.ts";
 import { getNode } from "../../../src/model/workspace.ts";
 import type { InputColumn } from "../../../src/sql/lineage/flow.ts";
 import { setCells, statusByName } from "../../support/cells.ts";

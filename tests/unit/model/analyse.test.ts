@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analyse } from "../../../src/model/analyse.ts";
-import type { Rule } from "../../../src/model/checks/check.ts";
+import { analyse } from "../../../src/model/freshness/analyse.ts";
+import type { Rule } from "../../../src/model/check.ts";
 import { allChecks } from "../../../src/model/checks/list.ts";
-import { checkEvidence } from "../../../src/model/checks/verdict.ts";
-import { applyEdit, type Edit } from "../../../src/model/edit.ts";
-import { presentEvidence, type Analysis } from "../../../src/model/freshness.ts";
+import { checkEvidence } from "../../../src/model/freshness/verdict.ts";
+import { applyEdit, type Edit } from "../../../src/model/edits/edit.ts";
+import { presentEvidence, type Analysis } from "../../../src/model/freshness/freshness.ts";
 import type { Outcome } from "../../../src/model/outcomes.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
-import { discoveryBasis } from "../../../src/model/reading.ts";
+import { discoveryBasis } from "../../../src/model/graph/references.ts";
 import { findByName, findNode, nodesOfKind, type Node } from "../../../src/model/workspace.ts";
 import { analysisOf, cell, source } from "../ui/workspaces.ts";
 

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { removeLimitation, writeLimitation } from "../../../src/actions/limitations.ts";
-import { setParameter } from "../../../src/actions/nodes.ts";
-import { addReport } from "../../../src/actions/report/reports.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { undo } from "../../../src/actions/undo.ts";
-import { limitationsOf } from "../../../src/model/limitations.ts";
-import { planSteps } from "../../../src/model/plan-steps.ts";
+import { removeLimitation, writeLimitation } from "../../../src/core/commands/limitations.ts";
+import { setParameter } from "../../../src/core/commands/nodes.ts";
+import { addReport } from "../../../src/features/report/embeds/reports.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
+import { limitationsOf } from "../../../src/features/plan/limitations.ts";
+import { planSteps } from "../../../src/features/plan/plan-steps.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession, reopen } from "../../support/session.ts";
 

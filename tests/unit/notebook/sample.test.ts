@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { openSample } from "../../../src/actions/sample/sample.ts";
-import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
-import { duplicateWorkspace } from "../../../src/actions/workspaces/manage.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { openSample } from "../../../src/features/sample/sample.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { duplicateWorkspace } from "../../../src/features/workspaces/manage.ts";
 import { allChecks } from "../../../src/model/checks/list.ts";
-import { verdictOf } from "../../../src/model/checks/verdict.ts";
+import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { setCells, statesOf } from "../../support/cells.ts";
 import { openDesk, rowsOf } from "../../support/session.ts";
 

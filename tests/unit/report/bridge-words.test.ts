@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Bridge, Change } from "../../../src/model/explain/bridge.ts";
-import { ROUNDED, sentenceOf } from "../../../src/model/explain/sentence.ts";
-import { waterfallOf } from "../../../src/model/explain/waterfall.ts";
-import { digitsText } from "../../../src/model/report/digits.ts";
+import type { Bridge, Change } from "../../../src/features/explain/steps/bridge.ts";
+import { ROUNDED, sentenceOf } from "../../../src/features/explain/steps/sentence.ts";
+import { waterfallOf } from "../../../src/features/explain/steps/waterfall.ts";
+import { digitsText } from "../../../src/model/digits.ts";
 
 const rows = (fate: string, rowCount: number, name = "orders") =>
   ({ cause: `rows-${fate}`, node: name, name, rowCount, key: ["id"] }) as Change;

@@ -1,12 +1,12 @@
 import { JSDOM } from "jsdom";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
-import { setCell } from "../../../src/actions/nodes.ts";
-import { resolveReport } from "../../../src/actions/report/resolve.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
+import { setCell } from "../../../src/core/commands/nodes.ts";
+import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { spellName } from "../../../src/model/report/spell.ts";
-import { renderMarkdown, renderReport, type RenderOptions } from "../../../src/report/render.ts";
+import { renderMarkdown, renderReport, type RenderOptions } from "../../../src/features/report/render/render.ts";
 import { quoteName, quoteText } from "../../../src/sql/names.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession } from "../../support/session.ts";

@@ -1,10 +1,10 @@
 import { describe, expect, test, vi } from "vitest";
-import { setCell, setParameter } from "../../../src/actions/nodes.ts";
-import { addReport, appendToReport, embedOfValue } from "../../../src/actions/report/reports.ts";
-import { resolveReport } from "../../../src/actions/report/resolve.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { reportProblem } from "../../../src/model/report/problems.ts";
+import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
+import { addReport, appendToReport, embedOfValue } from "../../../src/features/report/embeds/reports.ts";
+import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { reportProblem } from "../../../src/model/freshness/report-problems.ts";
 import { spell } from "../../../src/model/report/syntax.ts";
 import { asKind, getNode } from "../../../src/model/workspace.ts";
 import { setCells } from "../../support/cells.ts";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { setCell, setParameter } from "../../../src/actions/nodes.ts";
-import { readPage } from "../../../src/actions/rows.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
+import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
+import { readPage } from "../../../src/core/rows.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
 import { findByName, nodesOfKind } from "../../../src/model/workspace.ts";
 import { statesOf } from "../../support/cells.ts";

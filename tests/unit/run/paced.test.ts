@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { subscribePaced } from "../../../src/actions/run/paced.ts";
-import type { SessionState } from "../../../src/actions/state.ts";
-import { Store } from "../../../src/actions/store.ts";
+import { subscribePaced } from "../../../src/core/session/paced.ts";
+import type { SessionState } from "../../../src/core/session/state.ts";
+import { Store } from "../../../src/core/store.ts";
 import { analysisOf, cell } from "../ui/workspaces.ts";
 
 const running = (label: string) => ({ task: { kind: "run", label, fraction: null } }) as const;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { setCell } from "../../../src/actions/nodes.ts";
-import { planRun } from "../../../src/actions/run/run-plan.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
+import { setCell } from "../../../src/core/commands/nodes.ts";
+import { planRun } from "../../../src/core/run/run-plan.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { openSession, rowsOf } from "../../support/session.ts";
 
 test("a run from a node takes what is below it and what that needs, as its plan says", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { setParameter } from "../../../src/actions/nodes.ts";
-import { readPage } from "../../../src/actions/rows.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
+import { setParameter } from "../../../src/core/commands/nodes.ts";
+import { readPage } from "../../../src/core/rows.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
 import { buildChain, setCells, statesOf, statusByName } from "../../support/cells.ts";
 import { idOf, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { holdingFile } from "../../../src/actions/sources/held-file.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { holdingFile } from "../../../src/core/held-file.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { gridOf } from "../../../src/files/open-file.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";

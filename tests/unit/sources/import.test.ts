@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { readCells } from "../../../src/actions/sources/read-cells.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { readCells } from "../../../src/features/sources/read-cells.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";

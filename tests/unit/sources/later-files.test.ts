@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { takeNextFiles } from "../../../src/actions/sources/next-file.ts";
-import { adviseOn, byName } from "../../../src/actions/sources/next-way.ts";
-import { rebuildSource } from "../../../src/actions/sources/rebuild.ts";
-import { setOriginColumn } from "../../../src/actions/sources/source-files.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { takeNextFiles } from "../../../src/features/sources/next-file.ts";
+import { adviseOn, byName } from "../../../src/features/sources/next-way.ts";
+import { rebuildSource } from "../../../src/core/rebuild-source.ts";
+import { setOriginColumn } from "../../../src/features/sources/source-files.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { inOrderOfNames, restates } from "../../../src/model/file-names.ts";
 import { periodOf } from "../../../src/model/period.ts";

@@ -1,6 +1,6 @@
 import { strFromU8 } from "fflate";
 import { expect, test } from "vitest";
-import { runScratch } from "../../../src/actions/scratch.ts";
+import { runScratch } from "../../../src/features/scratch/scratch.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { entriesOf } from "../../support/bundle.ts";
 import { statesOf } from "../../support/cells.ts";

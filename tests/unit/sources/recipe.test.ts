@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { expect, test } from "vitest";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { rebuildSource } from "../../../src/actions/sources/rebuild.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { rebuildSource } from "../../../src/core/rebuild-source.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
 import type { Recipe } from "../../../src/model/recipe.ts";
 import { asKind, getNode, SourceSchema } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { answerQuestion } from "../../../src/actions/sources/answer.ts";
-import { appendFile } from "../../../src/actions/sources/append.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { answerQuestion } from "../../../src/features/sources/answer.ts";
+import { appendFile } from "../../../src/features/sources/append.ts";
 import {
   likenessesOf,
   periodsLike,
@@ -10,13 +10,13 @@ import {
   withOverrides,
   withRange,
   withRow,
-} from "../../../src/actions/sources/preview-choices.ts";
-import { readRange } from "../../../src/actions/sources/preview-range.ts";
-import { settingsOf, type Settings } from "../../../src/actions/sources/preview-settings.ts";
-import { Previewer, type SourcePreview } from "../../../src/actions/sources/preview.ts";
-import { rebuildSource } from "../../../src/actions/sources/rebuild.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { setRecipe } from "../../../src/actions/sources/set-recipe.ts";
+} from "../../../src/features/sources/preview-choices.ts";
+import { readRange } from "../../../src/features/sources/preview-range.ts";
+import { settingsOf, type Settings } from "../../../src/features/sources/preview-settings.ts";
+import { Previewer, type SourcePreview } from "../../../src/features/sources/preview.ts";
+import { rebuildSource } from "../../../src/core/rebuild-source.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
 import { periodPattern } from "../../../src/files/reshape/periods.ts";
 import { sameRecipe } from "../../../src/model/history/changes.ts";
 import { fileChoiceLines } from "../../../src/model/reshaping.ts";

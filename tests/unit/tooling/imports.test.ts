@@ -15,8 +15,8 @@ test.each([
   ["src/model/a.ts", 'export type A = import("../ui/a.ts").A;'],
   ["src/ui/a.ts", 'new Worker(new URL("../files/worker.ts", import.meta.url));'],
   ["src/ui/grid/A.svelte", '<script lang="ts">import "../../engine/a.ts";</script>'],
-  ["src/actions/a.ts", 'import "svelte/store";'],
-  ["src/actions/a.ts", 'import "@duckdb/duckdb-wasm";'],
+  ["src/core/a.ts", 'import "svelte/store";'],
+  ["src/core/a.ts", 'import "@duckdb/duckdb-wasm";'],
   ["src/ui/a.ts", 'import "idb-keyval";'],
 ])("%s may not have %s", async (file, code) => {
   expect(await rulesBrokenBy(file, code)).toEqual(["whence/import-direction"]);

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { setParameter } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { appendFile } from "../../../src/actions/sources/append.ts";
-import { traceToFiles } from "../../../src/actions/trace/to-files.ts";
-import { traceValue } from "../../../src/actions/trace/trace.ts";
+import { setParameter } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { appendFile } from "../../../src/features/sources/append.ts";
+import { traceToFiles } from "../../../src/features/trace/to-files.ts";
+import { traceValue } from "../../../src/features/trace/trace.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
 import { AGGREGATES } from "../../../src/sql/lineage/aggregates.ts";
 import { setCells } from "../../support/cells.ts";

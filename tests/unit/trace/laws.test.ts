@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { traceToFiles } from "../../../src/actions/trace/to-files.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { loadShares } from "../../../src/actions/trace/show-shares.ts";
-import { showTrace } from "../../../src/actions/trace/show.ts";
-import { compareTotal } from "../../../src/engine/trace/show-shares.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { loadShares } from "../../../src/features/trace/show-shares.ts";
+import { showTrace } from "../../../src/features/trace/show.ts";
+import { compareTotal } from "../../../src/features/trace/queries/show-shares.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, textFile } from "../../support/session.ts";
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { accountForRows } from "../../../src/actions/follow/account.ts";
-import { followRow } from "../../../src/actions/follow/follow.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { traceToFiles } from "../../../src/actions/trace/to-files.ts";
+import { accountForRows } from "../../../src/features/follow/account.ts";
+import { followRow } from "../../../src/features/follow/follow.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";
 

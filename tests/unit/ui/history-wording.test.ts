@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Change } from "../../../src/model/history/changes.ts";
-import type { SourceRun } from "../../../src/model/runs.ts";
+import type { SourceRun } from "../../../src/model/history/runs.ts";
 import { emptyWorkspace, newCell, type Node } from "../../../src/model/workspace.ts";
 import { changesSince } from "../../../src/ui/history/since.ts";
 import { byDay, changesInBrief, headlineOf, remarksOn, titleOf } from "../../../src/ui/history/wording.ts";

@@ -1,4 +1,4 @@
-import { analyse } from "../../../src/model/analyse.ts";
+import { analyse } from "../../../src/model/freshness/analyse.ts";
 import { newRecipe } from "../../../src/model/recipe.ts";
 import { emptyWorkspace, type Cell, type Node, type Source } from "../../../src/model/workspace.ts";
 

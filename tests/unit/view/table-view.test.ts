@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { pastedRange } from "../../../src/actions/sources/pasted-range.ts";
-import { copyArea } from "../../../src/actions/view/clipboard.ts";
-import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/actions/view/settings.ts";
-import { TableView } from "../../../src/actions/view/table-view.ts";
-import { viewableNode } from "../../../src/actions/viewable.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { pastedRange } from "../../../src/core/pasted-range.ts";
+import { copyArea } from "../../../src/features/view/clipboard.ts";
+import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/features/view/settings.ts";
+import { TableView } from "../../../src/features/view/table-view.ts";
+import { viewableNode } from "../../../src/core/viewable.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";
 

@@ -1,9 +1,9 @@
 import { strFromU8, strToU8, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { exportBundle, openBundle } from "../../../src/actions/workspaces/bundle.ts";
-import { FORMAT } from "../../../src/model/format.ts";
-import { summarise } from "../../../src/model/runs.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { FORMAT } from "../../../src/model/format/format.ts";
+import { summarise } from "../../../src/model/history/runs.ts";
 import { newReport } from "../../../src/model/workspace.ts";
 import { altered, entriesOf, nodeIn } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";

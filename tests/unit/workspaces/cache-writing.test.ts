@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { setCells } from "../../support/cells.ts";
 import { interceptingDriver } from "../../support/engine.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { takeOver } from "../../../src/actions/tabs/take-over.ts";
-import type { Desk } from "../../../src/actions/workspaces/desk.ts";
-import { createWorkspace } from "../../../src/actions/workspaces/manage.ts";
-import { saveAsNewWorkspace } from "../../../src/actions/workspaces/rescue.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { takeOver } from "../../../src/core/session/take-over.ts";
+import type { Desk } from "../../../src/features/workspaces/desk.ts";
+import { createWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { saveAsNewWorkspace } from "../../../src/features/exchange/rescue.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
 import { idOf, openDesk, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { undo } from "../../../src/actions/undo.ts";
-import { exportBundle } from "../../../src/actions/workspaces/bundle.ts";
-import { createWorkspace, openWorkspace } from "../../../src/actions/workspaces/manage.ts";
-import { clearCaches, storageReport } from "../../../src/actions/workspaces/usage.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
+import { exportBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { createWorkspace, openWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { clearCaches, storageReport } from "../../../src/features/workspaces/usage.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
 import { idOf, openDesk, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";

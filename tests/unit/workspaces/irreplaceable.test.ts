@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { setCells, statesOf } from "../../support/cells.ts";
 import { interceptingDriver } from "../../support/engine.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { eraseExpired } from "../../../src/actions/workspaces/deleted.ts";
+import { eraseExpired } from "../../../src/features/workspaces/deleted.ts";
 import {
   createWorkspace,
   deleteWorkspace,
@@ -8,7 +8,7 @@ import {
   openWorkspace,
   renameWorkspace,
   restoreWorkspace,
-} from "../../../src/actions/workspaces/manage.ts";
+} from "../../../src/features/workspaces/manage.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { openDesk, rowsOf, testHost } from "../../support/session.ts";
 

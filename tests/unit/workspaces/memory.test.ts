@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from "vitest";
-import { openPast } from "../../../src/actions/history/past.ts";
-import { readPage } from "../../../src/actions/rows.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { addFile } from "../../../src/actions/sources/add.ts";
-import { traceValue } from "../../../src/actions/trace/trace.ts";
-import { viewableNode } from "../../../src/actions/viewable.ts";
+import { openPast } from "../../../src/core/past.ts";
+import { readPage } from "../../../src/core/rows.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { addFile } from "../../../src/features/sources/add.ts";
+import { traceValue } from "../../../src/features/trace/trace.ts";
+import { viewableNode } from "../../../src/core/viewable.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { memoryUse } from "../../../src/engine/memory-use.ts";
 import { readRows } from "../../../src/engine/stored-table.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readPage } from "../../../src/actions/rows.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
+import { readPage } from "../../../src/core/rows.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { idOf, openSession, reopen, rowsOf } from "../../support/session.ts";

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { setDraft, unsavedDraft } from "../../../src/actions/saving/drafts.ts";
-import { writeScratch } from "../../../src/actions/scratch.ts";
-import { takeOver } from "../../../src/actions/tabs/take-over.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { setDraft, unsavedDraft } from "../../../src/core/session/drafts.ts";
+import { writeScratch } from "../../../src/features/scratch/scratch.ts";
+import { takeOver } from "../../../src/core/session/take-over.ts";
 import {
   createWorkspace,
   deleteWorkspace,
   renameWorkspace,
   restoreWorkspace,
-} from "../../../src/actions/workspaces/manage.ts";
+} from "../../../src/features/workspaces/manage.ts";
 import { prepareDesk } from "../../../src/app/update/prepare-desk.ts";
 import { standingOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Session } from "../../../src/actions/session.ts";
-import { bringBack, redo, undo } from "../../../src/actions/undo.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { bringBack, redo, undo } from "../../../src/core/commands/undo.ts";
 import { cardsOf } from "../../../src/model/cards.ts";
-import type { Edit } from "../../../src/model/edit.ts";
+import type { Edit } from "../../../src/model/edits/edit.ts";
 import { newId } from "../../../src/model/ids.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
-import { textsOf } from "../../../src/model/texts.ts";
+import { textsOf } from "../../../src/model/graph/texts.ts";
 import { newCell, newReport, newWaitingSource, type Node, type Workspace } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";
 

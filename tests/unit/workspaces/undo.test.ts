@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { putCheck } from "../../../src/actions/checks/edit-checks.ts";
-import { addNote } from "../../../src/actions/nodes.ts";
-import { runStale } from "../../../src/actions/run/source-run.ts";
-import { replaceFile } from "../../../src/actions/sources/replace.ts";
-import { bringBack, endOffers, redo, undo } from "../../../src/actions/undo.ts";
-import type { Session } from "../../../src/actions/session.ts";
-import { textsOf } from "../../../src/model/texts.ts";
+import { putCheck } from "../../../src/features/checks/edit-checks.ts";
+import { addNote } from "../../../src/core/commands/nodes.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { bringBack, endOffers, redo, undo } from "../../../src/core/commands/undo.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { textsOf } from "../../../src/model/graph/texts.ts";
 import { asTableNode, getByName, newReport } from "../../../src/model/workspace.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { idOf, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";

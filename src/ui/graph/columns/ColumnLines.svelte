@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ColumnPath } from "../../../actions/column-path.ts";
+  import type { ColumnPath } from "../../../features/lineage/column-path.ts";
   import { arrowPath } from "../edge-path.ts";
   import type { Layout } from "../layout.ts";
   import type { Drawers } from "./drawers.ts";

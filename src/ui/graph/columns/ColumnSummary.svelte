@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ColumnFacts } from "../../../actions/column-facts.ts";
+  import type { ColumnFacts } from "../../../features/lineage/column-facts.ts";
   import { originOf } from "./wording.ts";
 
   const { facts }: { facts: ColumnFacts } = $props();

@@ -1,14 +1,14 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
-  import type { ColumnPath } from "../../../actions/column-path.ts";
+  import type { ColumnPath } from "../../../features/lineage/column-path.ts";
   import type { NodeId } from "../../../model/workspace.ts";
   import type { Role } from "../../../sql/lineage/flow.ts";
   import ShortList from "../../pages/details/ShortList.svelte";
   import IconButton from "../../parts/IconButton.svelte";
-  import type { ColumnView } from "./column-view.svelte.ts";
   import ColumnSummary from "./ColumnSummary.svelte";
-  import "./path-panel.css";
+  import type { ColumnView } from "./column-view.svelte.ts";
   import { REACHES, someOf } from "./wording.ts";
+  import "./path-panel.css";
 
   const { columns, onselect, onclose }: { columns: ColumnView; onselect(id: NodeId): void; onclose(): void } = $props();
 

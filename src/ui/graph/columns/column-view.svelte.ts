@@ -1,6 +1,6 @@
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
-import type { NodeColumns } from "../../../actions/column-facts.ts";
-import type { ColumnPath, ColumnRef } from "../../../actions/column-path.ts";
+import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
+import type { ColumnPath, ColumnRef } from "../../../features/lineage/column-path.ts";
 import { findNode, type NodeId } from "../../../model/workspace.ts";
 import type { LiveSession } from "../../shell/live.svelte.ts";
 import type { ShapeId } from "../shape.ts";
@@ -23,13 +23,13 @@ export class ColumnView {
       const { chosen } = this;
       if (!chosen) return undefined;
       return async (signal) =>
-        (await import("../../../actions/column-path.ts")).columnPath(live.session, chosen, signal);
+        (await import("../../../features/lineage/column-path.ts")).columnPath(live.session, chosen, signal);
     });
     const lists = new Latest(live, () => {
       const ids = [...this.opened];
       if (ids.length === 0) return undefined;
       return async () => {
-        const { columnsOf } = await import("../../../actions/column-facts.ts");
+        const { columnsOf } = await import("../../../features/lineage/column-facts.ts");
         return Promise.all(
           ids.map(async (id): Promise<[NodeId, NodeColumns]> => [id, await columnsOf(live.session, id)]),
         );

@@ -1,5 +1,5 @@
-import type { NodeColumns } from "../../../actions/column-facts.ts";
-import type { ColumnPath, ColumnRef, Reach } from "../../../actions/column-path.ts";
+import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
+import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import { textWidth } from "../box.ts";
 import { fileId, type Shape, type ShapeId } from "../shape.ts";

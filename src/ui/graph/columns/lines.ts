@@ -1,4 +1,4 @@
-import type { ColumnPath, ColumnRef, Reach } from "../../../actions/column-path.ts";
+import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { Layout, PlacedNode, Point } from "../layout.ts";
 import { fileId, type ShapeId } from "../shape.ts";

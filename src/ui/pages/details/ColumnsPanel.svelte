@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ColumnFacts } from "../../../actions/column-facts.ts";
+  import type { ColumnFacts } from "../../../features/lineage/column-facts.ts";
   import type { Column } from "../../../model/table.ts";
   import type { NodeId } from "../../../model/workspace.ts";
   import ColumnSummary from "../../graph/columns/ColumnSummary.svelte";
@@ -14,7 +14,7 @@
   const latest = new Latest(live, () => {
     const node = id;
     return async () => {
-      const { columnsOf } = await import("../../../actions/column-facts.ts");
+      const { columnsOf } = await import("../../../features/lineage/column-facts.ts");
       return { node, ...(await columnsOf(live.session, node)) };
     };
   });

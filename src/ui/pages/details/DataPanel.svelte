@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { viewableNode } from "../../../actions/viewable.ts";
+  import { viewableNode } from "../../../core/viewable.ts";
   import { isolateRuns } from "../../../model/bidi.ts";
-  import { statusOf } from "../../../model/freshness.ts";
+  import { statusOf } from "../../../model/freshness/freshness.ts";
   import { tableOf } from "../../../model/outcomes.ts";
   import { findNode, isTableNode, type NodeId } from "../../../model/workspace.ts";
   import NodeChart from "../../chart/NodeChart.svelte";

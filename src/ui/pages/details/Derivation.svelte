@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { downstream, upstream } from "../../../model/graph.ts";
+  import { downstream, upstream } from "../../../model/graph/graph.ts";
   import { getNode, isWaiting, type Node, type NodeId } from "../../../model/workspace.ts";
   import { countedKinds } from "../../parts/kinds.ts";
   import { getLiveSession } from "../../shell/live.svelte.ts";
-  import { listed } from "../listed.ts";
   import NodeLinks from "../NodeLinks.svelte";
+  import { listed } from "../listed.ts";
 
   const { node }: { node: Node } = $props();
   const live = getLiveSession();

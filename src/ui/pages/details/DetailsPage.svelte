@@ -3,9 +3,9 @@
   import NotebookText from "@lucide/svelte/icons/notebook-text";
   import StepForward from "@lucide/svelte/icons/step-forward";
   import { counted } from "../../../model/counted.ts";
-  import { statusOf } from "../../../model/freshness.ts";
+  import { statusOf } from "../../../model/freshness/freshness.ts";
   import { tableOf } from "../../../model/outcomes.ts";
-  import { isTableNode, isInDoubt, isWaiting, type Node } from "../../../model/workspace.ts";
+  import { isInDoubt, isTableNode, isWaiting, type Node } from "../../../model/workspace.ts";
   import ChecksPanel from "../../checks/ChecksPanel.svelte";
   import Button from "../../parts/Button.svelte";
   import StateBadge from "../../parts/StateBadge.svelte";
@@ -21,8 +21,8 @@
   import FileRow from "../../sources/FileRow.svelte";
   import SourceNotices from "../../sources/SourceNotices.svelte";
   import WaitingForFile from "../../sources/WaitingForFile.svelte";
-  import { arrive } from "../arrival.ts";
   import BackLink from "../BackLink.svelte";
+  import { arrive } from "../arrival.ts";
   import ColumnsPanel from "./ColumnsPanel.svelte";
   import DataPanel from "./DataPanel.svelte";
   import Derivation from "./Derivation.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { counted } from "../../../model/counted.ts";
-  import { downstream, upstream } from "../../../model/graph.ts";
+  import { downstream, upstream } from "../../../model/graph/graph.ts";
   import type { NodeId } from "../../../model/workspace.ts";
   import LineageGraph from "../../graph/LineageGraph.svelte";
   import { getLiveSession } from "../../shell/live.svelte.ts";

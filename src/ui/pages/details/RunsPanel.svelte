@@ -1,7 +1,7 @@
 <script lang="ts">
   import { isolateRuns } from "../../../model/bidi.ts";
   import { counted } from "../../../model/counted.ts";
-  import type { CellRun } from "../../../model/runs.ts";
+  import type { CellRun } from "../../../model/history/runs.ts";
   import type { NodeId } from "../../../model/workspace.ts";
   import { dateAndTime, duration } from "../../parts/wording.ts";
   import { hashOf } from "../../shell/address.ts";

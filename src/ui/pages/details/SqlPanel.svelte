@@ -1,7 +1,7 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
   import { isolateRuns } from "../../../model/bidi.ts";
-  import { statusOf } from "../../../model/freshness.ts";
+  import { statusOf } from "../../../model/freshness/freshness.ts";
   import type { Cell } from "../../../model/workspace.ts";
   import SqlEditor from "../../editor/SqlEditor.svelte";
   import Button from "../../parts/Button.svelte";

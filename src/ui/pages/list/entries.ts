@@ -1,4 +1,4 @@
-import { statusOf, type Analysis, type Status } from "../../../model/freshness.ts";
+import { statusOf, type Analysis, type Status } from "../../../model/freshness/freshness.ts";
 import { tableOf } from "../../../model/outcomes.ts";
 import type { TableInfo } from "../../../model/table.ts";
 import { getNode, type Cell, type Source } from "../../../model/workspace.ts";

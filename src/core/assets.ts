@@ -1,0 +1,74 @@
+import type { Contents } from "../model/format/format.ts";
+import { handyVersions, irreplaceableTables, keptFiles } from "../model/format/needs.ts";
+import { canRebuild, type Analysis } from "../model/freshness/freshness.ts";
+import type { SourceRun } from "../model/history/runs.ts";
+import { ownOutcomes, tableOf } from "../model/outcomes.ts";
+import type { TableInfo } from "../model/table.ts";
+import type { Node } from "../model/workspace.ts";
+import type { AssetKey } from "../storage/keys.ts";
+
+/** The tables that the workspace shows, by version. */
+export function liveTables({ workspace, outcomes }: Contents): Map<string, TableInfo> {
+  const tables = workspace.nodes.flatMap((node) => tableOf(node, outcomes) ?? []);
+  return new Map(tables.map((table) => [table.version, table]));
+}
+
+/**
+ * The versions of the tables that could be built again, history's too.
+ * A random cell's cannot, nor an edited cell's, nor a sender's.
+ */
+export function rebuildableVersions(analysis: Analysis, runs: readonly SourceRun[]): Set<string> {
+  const { workspace, outcomes } = analysis;
+  const versions = handyVersions({ workspace, outcomes, runs });
+  for (const node of workspace.nodes) {
+    const table = tableOf(node, outcomes);
+    if (!table) continue;
+    if (node.kind === "cell" ? canRebuild(analysis, node) : !table.received) versions.add(table.version);
+    else versions.delete(table.version);
+  }
+  for (const version of irreplaceableTables(runs).keys()) versions.delete(version);
+  return versions;
+}
+
+/** `absent` are nodes that undo could bring back. Of a source among them the files are enough. */
+export function wantedAssets(contents: Contents, absent: readonly Node[] = []): Set<AssetKey> {
+  const { workspace, outcomes, runs } = contents;
+  const files = [...workspace.nodes, ...absent].flatMap((node) => (node.kind === "source" ? node.files : []));
+  const holders = [...workspace.nodes, ...absent.filter(({ kind }) => kind === "cell")];
+  const versions = [
+    ...holders.flatMap((node) => tableOf(node, outcomes)?.version ?? []),
+    ...irreplaceableTables(runs).keys(),
+    ...handyVersions(contents),
+  ];
+  return new Set<AssetKey>([
+    ...[...files, ...keptFiles(runs).values()].map(({ sha256 }): AssetKey => `file/${sha256}`),
+    ...versions.flatMap((version): AssetKey[] => [`cache/${version}`, `page/${version}`]),
+  ]);
+}
+
+/** Those of the original files, by SHA-256, and of the cache files, by version, that the contents want. */
+export function assetsFor(
+  contents: Contents,
+  files: ReadonlyMap<string, Blob>,
+  caches: ReadonlyMap<string, Blob>,
+): Map<AssetKey, Blob> {
+  const wanted = wantedAssets(contents);
+  const assets = [
+    ...Array.from(files, ([sha256, blob]): [AssetKey, Blob] => [`file/${sha256}`, blob]),
+    ...Array.from(caches, ([version, blob]): [AssetKey, Blob] => [`cache/${version}`, blob]),
+  ];
+  return new Map(assets.filter(([asset]) => wanted.has(asset)));
+}
+
+/** What a kept run cannot do without. */
+export function assetsOfRun(run: SourceRun): AssetKey[] {
+  return [
+    ...Array.from(keptFiles([run]).keys(), (sha256): AssetKey => `file/${sha256}`),
+    ...Array.from(irreplaceableTables([run]).keys(), (version): AssetKey => `cache/${version}`),
+  ];
+}
+
+/** The contents without what deleted nodes have left behind. */
+export function storable({ workspace, outcomes, runs }: Contents): Contents {
+  return { workspace, outcomes: ownOutcomes(workspace, outcomes), runs };
+}

@@ -1,0 +1,63 @@
+import { cancellation } from "../engine/errors.ts";
+import { loadTable } from "../engine/load-table.ts";
+import type { Batch } from "../files/reading.ts";
+import type { Notice } from "../model/recipe.ts";
+import type { TableInfo } from "../model/table.ts";
+import type { NodeId, Source } from "../model/workspace.ts";
+import { PLANNING_SHARE, type ReadingJob } from "./reading-job.ts";
+import { makeRoom } from "./room.ts";
+import type { Session } from "./session/session.ts";
+
+export interface Imported {
+  id: NodeId;
+  /** The source's name. */
+  source: string;
+  rowCount: number;
+  notices: Notice[];
+}
+
+export function importedOf({ id, name, table, notices }: Source): Imported {
+  return { id, source: name, rowCount: table.rowCount, notices };
+}
+
+function askForBatch({ reading }: ReadingJob): Promise<Batch | null> {
+  const batch = reading.nextBatch();
+  // If the engine fails first, nothing awaits it.
+  batch.catch(() => undefined);
+  return batch;
+}
+
+/** Asks for each batch before handing on the one before, so that the reader and the engine work side by side. */
+async function* batchesAhead(job: ReadingJob, first: Promise<Batch | null>, rowCount: number): AsyncGenerator<Batch> {
+  const { signal, onProgress } = job;
+  let done = 0;
+  for (let batch = await first; batch && !signal.aborted;) {
+    const next = askForBatch(job);
+    yield batch;
+    done += batch.rowCount;
+    onProgress(PLANNING_SHARE + ((1 - PLANNING_SHARE) * done) / rowCount);
+    batch = await next;
+  }
+}
+
+/** Puts the rows of the reading's last plan in the engine, unless that version is there already. */
+export async function loadPlanned(
+  session: Session,
+  job: ReadingJob,
+  info: TableInfo,
+  tables = session.tables,
+): Promise<void> {
+  if (!tables.find(info.version)) {
+    const first = askForBatch(job);
+    await makeRoom(session, job.signal);
+    const table = tables.draft();
+    try {
+      await loadTable(session.host.engine, table, info, batchesAhead(job, first, info.rowCount));
+    } catch (error) {
+      await tables.discard(table).catch(() => undefined);
+      throw error;
+    }
+    await tables.adopt(info.version, table);
+  }
+  if (job.signal.aborted) throw cancellation();
+}

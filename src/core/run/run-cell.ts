@@ -1,0 +1,153 @@
+import { engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
+import type { Built } from "../../engine/run-query.ts";
+import { sameRows } from "../../engine/same-rows.ts";
+import { isShort } from "../../engine/short-table.ts";
+import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
+import { discoveredTables } from "../../model/graph/graph.ts";
+import { discoveryBasis, referencesOf } from "../../model/graph/references.ts";
+import type { CellRun } from "../../model/history/runs.ts";
+import { newId } from "../../model/ids.ts";
+import { changedInputs, type Evidence, type Result } from "../../model/outcomes.ts";
+import { carryOver, markOf } from "../../model/received.ts";
+import { messageOf } from "../../model/refusal.ts";
+import { sameColumns, type TableInfo } from "../../model/table.ts";
+import { findByName, getNode, type Cell } from "../../model/workspace.ts";
+import { foldName } from "../../sql/names.ts";
+import { openCached } from "../open-cache.ts";
+import { buildCell, ResultGone } from "../open-table.ts";
+import { packResult } from "../session/irreplaceable.ts";
+import type { Session } from "../session/session.ts";
+import { compareWithReceived, type Comparison } from "./compare-received.ts";
+
+/**
+ * Runs one cell whose inputs are fresh, and records what came of it.
+ * In an audit, other rows than a received result's are noted even where the inputs have changed.
+ * Gives "again" where it turned out that something else has to run first.
+ */
+export async function runCell(
+  session: Session,
+  cell: Cell,
+  clock: string,
+  signal: AbortSignal,
+  isAudit = false,
+): Promise<CellRun | "again"> {
+  // A person may edit meanwhile. The outcome is recorded against this moment, and so shows as stale if they do.
+  const { analysis } = session;
+  const evidence = presentEvidence(analysis, cell);
+  const startedAt = session.host.now().toISOString();
+  const start = performance.now();
+  const record = (outcome: CellRun["outcome"]): CellRun => ({
+    id: newId(),
+    node: cell.id,
+    name: cell.name,
+    sql: cell.sql,
+    inputs: Object.entries(evidence.inputs).map(([node, version]) => ({
+      node,
+      name: getNode(analysis.workspace, node).name,
+      version,
+    })),
+    startedAt,
+    durationMs: Math.round(performance.now() - start),
+    outcome,
+  });
+
+  const status = statusOf(analysis, cell.id);
+  if (status.state === "failed" && status.why !== "error") return record({ kind: "failed", message: status.reason });
+
+  try {
+    const built = await buildCell(session, analysis, cell, clock, signal);
+    const { generation } = session.host.engine;
+    const previous = analysis.outcomes[cell.id]?.result;
+    const collated =
+      /\bcollate\b/i.test(cell.sql) ||
+      Object.keys(evidence.inputs).some((id) => analysis.outcomes[id]?.result?.collated);
+    const comparison = await compare(session, previous, built, collated, signal);
+    const unchanged = comparison === "same" && !collated && !previous?.collated;
+    const restsOnSender = Object.keys(evidence.inputs).some((id) =>
+      markOf(getNode(analysis.workspace, id), analysis.outcomes),
+    );
+    const received = restsOnSender ? "derived" : undefined;
+    // A table never changes its mark, so that a sender's cache file cannot come to stand for what was computed here.
+    const table: TableInfo =
+      unchanged && previous && previous.table.received === received
+        ? previous.table
+        : { version: newId(), columns: built.columns, rowCount: built.rowCount, ...(received && { received }) };
+    if (generation !== session.host.engine.generation) throw engineStopped("its worker ended");
+    await session.tables.adopt(table.version, built.table);
+    const repeatable = !referencesOf(cell).isRandom;
+    const isSafe = repeatable || session.saver.has(`cache/${table.version}`);
+    const assets = isSafe ? undefined : await packResult(session, table, signal);
+
+    const run = record({ kind: "succeeded", table, unchanged });
+    const result = { table, evidence, clock, startedAt, durationMs: run.durationMs, repeatable, collated };
+    session.recordOutcome(cell.id, { result, failure: undefined });
+    if (assets) session.saver.saveAtOnce(assets);
+    if (previous && previous.table !== table) {
+      const { version } = previous.table;
+      if (unchanged) {
+        session.state.update({ outcomes: carryOver(session.state.value.outcomes, cell.id, version, table.version) });
+      } else if (comparison === "different" && shouldHaveAgreed(analysis, previous, evidence, isAudit)) {
+        session.recordOutcome(cell.id, { differed: true });
+      }
+      await dropReplaced(session, previous.table);
+    }
+    return run;
+  } catch (error) {
+    if (isCancellation(error)) return record({ kind: "cancelled" });
+    if (error instanceof ResultGone || discover(session, analysis, cell, error)) return "again";
+    const message = messageOf(error);
+    const offset = error instanceof QueryError ? error.offset : undefined;
+    session.recordOutcome(cell.id, { failure: { evidence, message, offset } });
+    return record({ kind: "failed", message });
+  }
+}
+
+/** Short tables in memory are left for the end of the job, which drops them all in one message. */
+async function dropReplaced({ tables, saver }: Session, info: TableInfo): Promise<void> {
+  if (isShort(info) && tables.placeOf(info.version) === "memory") return;
+  if (!saver.awaitedTables().has(info.version)) await tables.drop(info.version).catch(() => undefined);
+}
+
+/** The same output needs no run of the cells below. */
+async function compare(
+  session: Session,
+  previous: Result | undefined,
+  built: Built,
+  collated: boolean,
+  signal: AbortSignal,
+): Promise<Comparison> {
+  if (!previous) return "unknown";
+  const { table: info } = previous;
+  try {
+    if (info.received) return await compareWithReceived(session, info, built, signal);
+    if (info.rowCount !== built.rowCount || !sameColumns(info.columns, built.columns)) return "different";
+    if (collated || previous.collated || !(await openCached(session, info, false))) return "unknown";
+    const table = session.tables.find(info.version);
+    if (!table) return "unknown";
+    return (await sameRows(session.host.engine, [table, built.table], info, signal)) ? "same" : "different";
+  } catch (error) {
+    if (error instanceof QueryError) return "unknown";
+    await session.tables.discard(built.table);
+    throw error;
+  }
+}
+
+/** Other rows than the sender's are no news after an edit here, or with next month's file. */
+function shouldHaveAgreed({ outcomes }: Analysis, previous: Result, now: Evidence, isAudit: boolean): boolean {
+  if (!previous.table.received || previous.evidence.sql !== now.sql) return false;
+  return isAudit || changedInputs(previous.evidence, now).every((id) => outcomes[id]?.differed);
+}
+
+/** Notes a table that the engine asked for and the parser missed. True where a node has that name. */
+function discover(session: Session, analysis: Analysis, cell: Cell, error: unknown): boolean {
+  const name = error instanceof QueryError ? error.missingTable : undefined;
+  if (name === undefined) return false;
+  const { workspace, outcomes } = analysis;
+  const names = discoveredTables(workspace, outcomes, cell);
+  const known = [...names, ...referencesOf(cell).tables.map((table) => table.name)];
+  if (known.some((each) => foldName(each) === foldName(name))) return false;
+
+  session.recordOutcome(cell.id, { discovered: { basis: discoveryBasis(workspace, cell), names: [...names, name] } });
+  const kind = findByName(workspace, name)?.kind;
+  return kind === "source" || kind === "cell";
+}

@@ -1,0 +1,34 @@
+import { writeCacheFile } from "../../engine/cache-file.ts";
+import { engineStopped } from "../../engine/errors.ts";
+import { isShort } from "../../engine/short-table.ts";
+import type { Contents } from "../../model/format/format.ts";
+import type { TableInfo } from "../../model/table.ts";
+import type { AssetKey } from "../../storage/keys.ts";
+import { readFirstPage } from "../first-page.ts";
+import { makeRoom } from "../room.ts";
+import type { Session } from "./session.ts";
+
+/** Copies a result that cannot be rebuilt out of the engine, so that no crash can take it once it is recorded. */
+export async function packResult(
+  session: Session,
+  info: TableInfo,
+  signal: AbortSignal,
+): Promise<Map<AssetKey, unknown>> {
+  const { engine } = session.host;
+  if (!isShort(info)) await makeRoom(session, signal);
+  const table = session.tables.find(info.version);
+  if (!table) throw engineStopped("its worker ended");
+  return new Map<AssetKey, unknown>([
+    [`page/${info.version}`, await readFirstPage(engine, table, info)],
+    [`cache/${info.version}`, await writeCacheFile(engine, table, info, signal)],
+  ]);
+}
+
+/** The contents, in which each cell whose table is among `unstored` has the outcome that it has in `earlier`. */
+export function withEarlierResults(contents: Contents, earlier: Contents, unstored: ReadonlySet<AssetKey>): Contents {
+  const outcomes = Object.entries(contents.outcomes).map(([id, outcome]) => {
+    const isUnstored = outcome.result && unstored.has(`cache/${outcome.result.table.version}`);
+    return [id, isUnstored ? (earlier.outcomes[id] ?? {}) : outcome] as const;
+  });
+  return { ...contents, outcomes: Object.fromEntries(outcomes) };
+}

@@ -1,0 +1,47 @@
+import type { StoredTable } from "../engine/stored-table.ts";
+import type { Page, TableInfo } from "../model/table.ts";
+import { getNode, type NodeId } from "../model/workspace.ts";
+import { openTable, tableInfo } from "./open-table.ts";
+import { readPage } from "./rows.ts";
+import type { Session } from "./session/session.ts";
+
+/** What ties some rows of a table to the whole. Each row that is read ends in one more value: its number there. */
+export interface Excerpt {
+  /** Absent where the whole is no node's table. */
+  node?: NodeId;
+  /** No row's number is higher. */
+  lastNumber: number;
+  /** The columns to point out. */
+  marked: readonly number[];
+  /** By column: what its header says in place of the type. */
+  captions: readonly (string | undefined)[];
+  /** By column: its index in the whole, unless it was added. */
+  ownColumns: readonly (number | undefined)[];
+  /** A row's rowid in the whole, if it has one. */
+  ownRow(row: number): Promise<number | undefined>;
+}
+
+/** A table that a grid can show and a person can save: a node's, or one that stands outside the lineage. */
+export interface Viewable {
+  name: string;
+  info: TableInfo;
+  /** Absent for a table that is no node's. */
+  node?: NodeId;
+  excerpt?: Excerpt;
+  /** Rows in their stored order. A node's first rows need no engine. */
+  read(offset: number, limit: number): Promise<Page>;
+  open(signal?: AbortSignal): Promise<StoredTable>;
+}
+
+/** A source, or a cell's last good result, as it is now. */
+export function viewableNode(session: Session, id: NodeId): Viewable {
+  const { analysis } = session;
+  const node = getNode(analysis.workspace, id);
+  return {
+    name: node.name,
+    info: tableInfo(analysis, node),
+    node: id,
+    read: (offset, limit) => readPage(session, id, offset, limit),
+    open: (signal) => openTable(session, analysis, node, signal),
+  };
+}

@@ -1,0 +1,42 @@
+import { runChecks } from "../../core/run/run-checks.ts";
+import type { Session } from "../../core/session/session.ts";
+import { GRAIN, type Check, type Rule, type Severity } from "../../model/check.ts";
+import { validRule } from "../../model/checks/validate.ts";
+import { newId } from "../../model/ids.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
+
+function storedChecks({ workspace }: Session, nodeId: NodeId): Check[] {
+  return asTableNode(getNode(workspace, nodeId)).checks ?? [];
+}
+
+function store(session: Session, node: NodeId, checks: Check[]): void {
+  session.edit({ kind: "annotate", node, changes: { checks: checks.length > 0 ? checks : undefined } });
+}
+
+/** Adds the check, or puts it in place of the one with its id. It is pending until something evaluates it. */
+export function putCheck(session: Session, nodeId: NodeId, { id, rule, severity }: Check): Check {
+  if (id === GRAIN) throw new Refusal("bad-check", "The grain is set in the Plan.");
+  const check = { id, rule: validRule(rule), severity };
+  const checks = storedChecks(session, nodeId);
+  const place = checks.findIndex((each) => each.id === id);
+  store(session, nodeId, place < 0 ? [...checks, check] : checks.with(place, check));
+  return check;
+}
+
+/** The check is there at once. Resolves when it has been evaluated, or is found to wait for a stale table. */
+export async function addCheck(session: Session, nodeId: NodeId, rule: Rule, severity: Severity): Promise<Check> {
+  return changeCheck(session, nodeId, { id: newId(), rule, severity });
+}
+
+export async function changeCheck(session: Session, nodeId: NodeId, changed: Check): Promise<Check> {
+  const check = putCheck(session, nodeId, changed);
+  await runChecks(session, nodeId);
+  return check;
+}
+
+export function removeCheck(session: Session, nodeId: NodeId, id: string): void {
+  if (id === GRAIN) return session.edit({ kind: "annotate", node: nodeId, changes: { grain: undefined } });
+  const others = storedChecks(session, nodeId).filter((check) => check.id !== id);
+  store(session, nodeId, others);
+}

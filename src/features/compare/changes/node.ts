@@ -1,0 +1,56 @@
+import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
+import { getKeptRun, runLabel } from "../../../model/history/kept.ts";
+import type { SourceRun } from "../../../model/history/runs.ts";
+import { freshTable } from "../../../model/history/snapshot.ts";
+import { tableOf, type Outcomes } from "../../../model/outcomes.ts";
+import type { TableInfo } from "../../../model/table.ts";
+import { findNode, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
+
+/** A node as it stood in a run, or stands now. */
+export interface NodeThen {
+  /** Undefined for the present. */
+  run: string | undefined;
+  /** "in the run “July close”", "now" */
+  when: string;
+  workspace: Workspace;
+  /** Absent where it did not exist. */
+  node?: Node;
+  /** Only where it was fresh: a stale result does not belong to the SQL beside it. */
+  table?: TableInfo;
+  repeatable: boolean;
+}
+
+/** Refuses where the run is unknown or no longer kept. */
+export function nodeThen(
+  present: Analysis,
+  runs: readonly SourceRun[],
+  id: NodeId,
+  runId: string | undefined,
+): NodeThen {
+  const standing = ({ workspace, outcomes }: { workspace: Workspace; outcomes: Outcomes }): Omit<NodeThen, "when"> => ({
+    run: runId,
+    workspace,
+    node: findNode(workspace, id),
+    repeatable: outcomes[id]?.result?.repeatable ?? true,
+  });
+  if (runId !== undefined) {
+    const run = getKeptRun(runs, runId);
+    return {
+      ...standing(run.snapshot),
+      when: runLabel(run).replace("The", "in the"),
+      table: freshTable(run.snapshot, id),
+    };
+  }
+  const now = standing(present);
+  const isFresh = statusOf(present, id).state === "fresh";
+  return { ...now, when: "now", table: now.node && isFresh ? tableOf(now.node, present.outcomes) : undefined };
+}
+
+/** Why a side has no rows to compare, as a sentence. */
+export function whyNoRows({ run, when, node, table }: NodeThen, name: string): string | undefined {
+  if (!node) return run === undefined ? `${name} has been deleted.` : `${name} did not exist ${when}.`;
+  if (table || node.kind !== "cell") return undefined;
+  return run === undefined
+    ? `${name} is not fresh, so its rows cannot be compared. Run it, or pick a run in place of the present.`
+    : `${name} was not fresh ${when}, so its rows cannot be compared. Pick another run.`;
+}

@@ -1,0 +1,70 @@
+import { openTable } from "../../core/open-table.ts";
+import type { Session } from "../../core/session/session.ts";
+import { writeCacheFile } from "../../engine/cache-file.ts";
+import { isCancellation } from "../../engine/errors.ts";
+import type { Contents } from "../../model/format/format.ts";
+import { irreplaceableTables } from "../../model/format/needs.ts";
+import { canRebuild, type Analysis } from "../../model/freshness/freshness.ts";
+import { tableOf } from "../../model/outcomes.ts";
+import type { SourceFile } from "../../model/recipe.ts";
+import type { TableInfo } from "../../model/table.ts";
+import { nodesOfKind } from "../../model/workspace.ts";
+import type { AssetKey } from "../../storage/keys.ts";
+
+/** Undefined where storage has lost it. A Blob can outlive its bytes, so its end is read. */
+async function storedBlob(session: Session, asset: AssetKey): Promise<Blob | undefined> {
+  try {
+    const blob = await session.saver.read(asset);
+    if (!(blob instanceof Blob)) return undefined;
+    await blob.slice(-1).arrayBuffer();
+    return blob;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Those of the files that can still be read, by SHA-256. */
+export async function filesAtHand(session: Session, wanted: readonly SourceFile[]): Promise<Map<string, Blob>> {
+  const files = new Map<string, Blob>();
+  for (const sha256 of new Set(wanted.map((file) => file.sha256))) {
+    const blob = await storedBlob(session, `file/${sha256}`);
+    if (blob) files.set(sha256, blob);
+  }
+  return files;
+}
+
+/** No fault of one table may stand in the way of a backup. */
+function unlessCancelled(error: unknown): undefined {
+  if (isCancellation(error)) throw error;
+  return undefined;
+}
+
+/** The cache files for these contents, by version. Results that cannot be rebuilt go along even without `withCaches`. */
+export async function cachesAtHand(
+  session: Session,
+  analysis: Analysis,
+  { workspace, outcomes, runs }: Contents,
+  { withCaches, signal }: { withCaches: boolean; signal: AbortSignal },
+): Promise<Map<string, Blob>> {
+  const caches = new Map<string, Blob>();
+  async function add(info: TableInfo, rebuild?: () => Promise<unknown>): Promise<void> {
+    let blob = caches.get(info.version) ?? (await storedBlob(session, `cache/${info.version}`));
+    if (!blob) await rebuild?.().catch(unlessCancelled);
+    const table = session.tables.find(info.version);
+    if (table) blob ??= await writeCacheFile(session.host.engine, table, info, signal).catch(unlessCancelled);
+    if (blob) caches.set(info.version, blob);
+  }
+
+  for (const node of workspace.nodes) {
+    const info = tableOf(node, outcomes);
+    if (!info) continue;
+    if (node.kind === "cell" && !canRebuild(analysis, node)) await add(info);
+    // Whoever opens the bundle will not rebuild a result that was cleared here, so it is rebuilt now.
+    else if (withCaches)
+      await add(info, node.kind === "cell" ? () => openTable(session, analysis, node, signal) : undefined);
+  }
+  const sources = runs.flatMap(({ snapshot }) => (snapshot ? nodesOfKind(snapshot.workspace, "source") : []));
+  const inFiles = new Set(sources.map(({ table }) => table.version));
+  for (const [version, info] of irreplaceableTables(runs)) if (withCaches || !inFiles.has(version)) await add(info);
+  return caches;
+}

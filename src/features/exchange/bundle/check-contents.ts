@@ -1,0 +1,124 @@
+import * as v from "valibot";
+import { cardsOf } from "../../../model/cards.ts";
+import type { Contents, Stand } from "../../../model/format/format.ts";
+import { isKept } from "../../../model/history/kept.ts";
+import { checkName, checkNodeName, LONGEST_NAME } from "../../../model/naming.ts";
+import { tableOf } from "../../../model/outcomes.ts";
+import { ColumnTypeSchema } from "../../../model/recipe.ts";
+import { messageOf } from "../../../model/refusal.ts";
+import { sameColumns, type TableInfo } from "../../../model/table.ts";
+import { EMPTY_SCRATCH, type Node, type Source } from "../../../model/workspace.ts";
+import { foldName } from "../../../sql/names.ts";
+import { damaged, shown } from "./damage.ts";
+import { checkLimit } from "./limits.ts";
+import { isTypeName } from "./type-name.ts";
+
+/** The sizes of the bundle's original files, by SHA-256. */
+type Originals = ReadonlyMap<string, number>;
+
+function nameFault(name: string, check: () => void): string | undefined {
+  try {
+    return void check();
+  } catch (error) {
+    return `"${shown(name)}" cannot be a name (${shown(messageOf(error)).replace(/\.( .*)?$/, "")})`;
+  }
+}
+
+function tableFault({ name: owner, kind }: Node, { columns }: TableInfo): string | undefined {
+  if (columns.length === 0) return `${owner} has no columns`;
+  const names = new Set<string>();
+  for (const { name, type } of columns) {
+    if (name === "" || name.includes("\0") || names.has(foldName(name))) {
+      return `${owner} cannot have a column called "${shown(name)}"`;
+    }
+    names.add(foldName(name));
+    if (kind === "source" ? !v.is(ColumnTypeSchema, type) : !isTypeName(type)) {
+      return `the column ${shown(name)} of ${owner} cannot have the type ${shown(type)}`;
+    }
+  }
+  return undefined;
+}
+
+function filesFault({ name, files, table }: Source, originals: Originals): string | undefined {
+  if (files.length === 0 && table.rowCount > 0) return `${name} has no file`;
+  const absent = files.find(({ sha256, size }) => originals.get(sha256) !== size);
+  return absent && `${shown(absent.name)}, which ${name} reads, is missing`;
+}
+
+/** Only sources that read the same files in the same way can have one version. */
+function mayShareVersion(a: Node, b: Node): boolean {
+  if (a.kind !== "source" || b.kind !== "source") return false;
+  const [first, second] = [a, b].map(({ files }) => files.map(({ sha256 }) => sha256).join());
+  return first === second && a.table.rowCount === b.table.rowCount && sameColumns(a.table.columns, b.table.columns);
+}
+
+function firstFault({ workspace, outcomes }: Stand, originals: Originals): string | undefined {
+  const cards = cardsOf(workspace);
+  if (new Set(cards.map(({ id }) => id)).size < cards.length) return "a note shares its id with something else";
+  const holders = new Map<string, Node>();
+  for (const node of workspace.nodes) {
+    const table = tableOf(node, outcomes);
+    const fault =
+      nameFault(node.name, () => checkNodeName(workspace, node.name, node.id)) ??
+      (node.kind === "source" ? filesFault(node, originals) : undefined) ??
+      (table && tableFault(node, table));
+    if (fault) return fault;
+    if (!table) continue;
+    const holder = holders.get(table.version);
+    if (holder && !mayShareVersion(holder, node)) return `${holder.name} and ${node.name} claim the same table`;
+    holders.set(table.version, node);
+  }
+  return undefined;
+}
+
+function runsFault({ runs }: Contents, originals: Originals): string | undefined {
+  if (new Set(runs.map(({ id }) => id)).size < runs.length) return "two runs share an id";
+  for (const { pin, clock, snapshot } of runs.filter(isKept)) {
+    const fault =
+      (Number.isNaN(Date.parse(clock.replace(" ", "T"))) ? "there is no such time" : undefined) ??
+      (pin === undefined ? undefined : nameFault(pin, () => checkName(pin))) ??
+      firstFault(snapshot, originals);
+    if (fault) return `in the run of ${clock.slice(0, 16)}, ${fault}`;
+  }
+  return undefined;
+}
+
+/** A past run borrows the table of the same version, so a version must mean one thing throughout. */
+function versionsFault(contents: Contents): string | undefined {
+  const holders = new Map<string, { node: Node; table: TableInfo }>();
+  for (const { workspace, outcomes } of [contents, ...contents.runs.flatMap(({ snapshot }) => snapshot ?? [])]) {
+    for (const node of workspace.nodes) {
+      const table = tableOf(node, outcomes);
+      if (!table) continue;
+      const first = holders.get(table.version) ?? { node, table };
+      holders.set(table.version, first);
+      const isSame =
+        node.kind === "cell"
+          ? first.node.kind === "cell" &&
+            first.node.id === node.id &&
+            first.table.rowCount === table.rowCount &&
+            sameColumns(first.table.columns, table.columns)
+          : mayShareVersion(first.node, node);
+      if (!isSame) return `its history gives two accounts of one table of ${node.name}`;
+    }
+  }
+  return undefined;
+}
+
+/** Holds a sender's contents to the rules that the screens keep for one's own. */
+export function checkContents(contents: Contents, originals: Originals, label: string): Contents {
+  // The name of a copy can be longer than one that is typed, which is no reason to refuse a backup.
+  const { name } = contents.workspace;
+  const fitted = name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME).replace(/[\s\p{Cs}]+$/u, "") : name;
+  // A sender's SQL runs only when a person asks.
+  const workspace = { ...contents.workspace, name: fitted, autoRun: false, scratch: EMPTY_SCRATCH };
+  const checked = { ...contents, workspace };
+  checkLimit("keptRuns", contents.runs.filter(isKept).length, label);
+  const fault =
+    firstFault(checked, originals) ??
+    nameFault(fitted, () => checkName(fitted)) ??
+    runsFault(checked, originals) ??
+    versionsFault(checked);
+  if (fault) throw damaged(label, fault);
+  return checked;
+}

@@ -1,0 +1,118 @@
+import * as v from "valibot";
+import { cardsOf } from "../../../model/cards.ts";
+import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../../model/format/format.ts";
+import { sha256Of } from "../../../model/hash.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import type { ListedEntry } from "../../../zip/directory.ts";
+import { checkContents } from "./check-contents.ts";
+import { damaged, shown } from "./damage.ts";
+import { parseJson } from "./json.ts";
+import { checkLimit, LIMITS, VeryLarge } from "./limits.ts";
+import { EntriesSchema, MANIFEST_PATH, ManifestSchema, type Bundle, type Entry } from "./manifest.ts";
+import { checkPaths, findManifest, pairEntries } from "./paths.ts";
+import { READABLE, readablesOf } from "./readable.ts";
+import { listEntries } from "./zip-directory.ts";
+import { crc32, unpack } from "./zip-entry.ts";
+
+async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch (cause) {
+    const message = `${label} does not fit in this browser's memory. Close other tabs, or ask for it without cache tables.`;
+    throw new Refusal("too-large", message, { cause });
+  }
+}
+
+async function readManifest(file: Blob, entry: ListedEntry, label: string, signal?: AbortSignal): Promise<unknown> {
+  const bytes = await bytesOf(await unpack(file, entry, label, signal), label);
+  if (crc32(bytes) !== entry.crc) throw damaged(label, `${MANIFEST_PATH} fails its checksum`);
+  return parseJson(bytes, MANIFEST_PATH, label);
+}
+
+function changed({ path }: Entry, label: string): Refusal {
+  return damaged(label, `${shown(path)} has been changed`);
+}
+
+async function readEntry(
+  file: Blob,
+  [listed, zipped]: [Entry, ListedEntry],
+  label: string,
+  signal?: AbortSignal,
+): Promise<Blob> {
+  const blob = await unpack(file, zipped, label, signal);
+  if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed, label);
+  return blob;
+}
+
+/** A person may review the .sql and .md files, so they must be what would run and show. */
+async function checkReadables({ workspace }: Contents, entries: Entry[], label: string): Promise<void> {
+  for (const { role, noun } of READABLE) {
+    const nodes = readablesOf(workspace, role);
+    const files = entries.filter((entry) => entry.role === role);
+    if (files.length !== nodes.length) throw damaged(label, `it does not have one ${noun} file for each ${role}`);
+    for (const [at, { name, text }] of nodes.entries()) {
+      if ((await sha256Of(new TextEncoder().encode(text))) === files[at].sha256) continue;
+      throw damaged(label, `${shown(files[at].path)} is not the ${noun} that its manifest gives for ${name}`);
+    }
+  }
+}
+
+export interface OpenOptions {
+  signal?: AbortSignal;
+  /** The person has agreed to open one that is refused as `VeryLarge`. */
+  evenIfVeryLarge?: boolean;
+}
+
+/** Checks a bundle's shape, sizes and hashes, the cheapest first. `label` names it in a refusal. */
+export async function readBundle(
+  file: Blob,
+  label: string,
+  { signal, evenIfVeryLarge }: OpenOptions = {},
+): Promise<Bundle> {
+  function checkSize(limit: "nodes" | "json", amount: number): void {
+    if (!evenIfVeryLarge && amount > LIMITS[limit].most) throw new VeryLarge(limit, label);
+  }
+  if (file.size === 0) throw new Refusal("empty-file", `${label} is empty.`);
+  const zipped = await listEntries(file, label);
+  checkPaths(zipped, label);
+  const manifestEntry = findManifest(zipped);
+  checkSize("json", manifestEntry?.size ?? 0);
+  const manifest = manifestEntry && (await readManifest(file, manifestEntry, label, signal));
+  if (!manifestEntry || !v.is(ManifestSchema, manifest)) {
+    throw new Refusal("not-a-bundle", `${label} is not a Whence bundle: it has no ${MANIFEST_PATH} from Whence.`);
+  }
+  refuseNewerFormat(manifest.format, label);
+
+  const { entries } = parseOrRefuse(EntriesSchema, manifest, label);
+  checkLimit("entries", entries.length, label);
+  checkPaths(entries, label);
+  const pairs = pairEntries(entries, zipped, manifestEntry, label);
+  for (const [listed, { size }] of pairs) if (size !== listed.size) throw changed(listed, label);
+
+  const history = pairs.find(([{ role }]) => role === "runs");
+  if (!history) throw damaged(label, "its run history is missing");
+  checkSize("json", history[0].size);
+  const runs = parseJson(
+    await bytesOf(await readEntry(file, history, label, signal), label),
+    shown(history[0].path),
+    label,
+  );
+  const originals = new Map(entries.filter(({ role }) => role === "file").map(({ sha256, size }) => [sha256, size]));
+  const sent = readContents({ ...manifest, runs }, label);
+  for (const { workspace } of [sent, ...sent.runs.flatMap(({ snapshot }) => snapshot ?? [])]) {
+    checkSize("nodes", cardsOf(workspace).length);
+  }
+  const contents = checkContents(sent, originals, label);
+  // A migration may have rewritten the SQL.
+  if (manifest.format === FORMAT) await checkReadables(contents, entries, label);
+
+  const files = new Map<string, Blob>();
+  const caches = new Map<string, Blob>();
+  for (const pair of pairs.filter((each) => each !== history)) {
+    const [{ role, version, sha256 }] = pair;
+    const blob = await readEntry(file, pair, label, signal);
+    if (role === "file") files.set(sha256, blob);
+    if (role === "cache" && version) caches.set(version, blob);
+  }
+  return { contents, files, caches };
+}

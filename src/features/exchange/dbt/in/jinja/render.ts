@@ -1,0 +1,128 @@
+import type { Span } from "../../../../../sql/tokens.ts";
+import { evaluate, type Functions, type Scope } from "./expressions.ts";
+import { hasJinja, parseTemplate, type Syntax, type SyntaxOf } from "./syntax.ts";
+import { checkLength, isTrue, itemsOf, Relation, textOf, unsupported, Unsupported, type Value } from "./values.ts";
+
+/** What one `{{ … }}` wrote. */
+export interface Written extends Span {
+  syntax: Syntax;
+  value: Value;
+}
+
+export interface Rendered {
+  text: string;
+  /** Only the calls and the relations, which are all that a reader of dbt needs to find again. */
+  written: Written[];
+}
+
+/** Shared by a project's templates, so that many slow ones cannot add up to a hang. */
+export interface Budget {
+  steps: number;
+}
+
+const STEPS_PER_TEMPLATE = 300_000;
+/** Stands for a relation until its name is known. */
+const RELATION = "relation";
+
+export function newBudget(): Budget {
+  return { steps: 10 * STEPS_PER_TEMPLATE };
+}
+
+/**
+ * The library parses, but its interpreter is not used: that prints an unknown name as nothing, prints values as
+ * JavaScript does, and cannot be stopped.
+ */
+export function render(template: string, functions: Functions, budget: Budget): Rendered {
+  const output: Rendered = { text: "", written: [] };
+  if (!hasJinja(template)) return { ...output, text: template };
+  let spent = 0;
+  const spend = (steps: number): void => {
+    spent += steps;
+    budget.steps -= steps;
+    // Small templates go on working after large ones have used the budget up.
+    if (spent > (budget.steps > 0 ? STEPS_PER_TEMPLATE : 5_000))
+      throw new Unsupported("its template takes too many steps");
+  };
+  try {
+    run(parseTemplate(template), { names: new Map(), functions, spend }, output);
+  } catch (error) {
+    // Firefox has a class of its own for a full stack.
+    const isTooDeep = error instanceof RangeError || (error instanceof Error && error.name === "InternalError");
+    throw isTooDeep ? new Unsupported("its template is nested too deeply") : error;
+  }
+  return output;
+}
+
+type Jump = "Break" | "Continue" | undefined;
+
+function run(body: Syntax[], scope: Scope, output: Rendered): Jump {
+  for (const node of body) {
+    scope.spend(1);
+    if (node.type === "Break" || node.type === "Continue") return node.type;
+    if (node.type === "If") {
+      const jump = run(isTrue(evaluate(node.test, scope)) ? node.body : node.alternate, scope, output);
+      if (jump) return jump;
+    } else if (node.type === "For") loop(node, scope, output);
+    else if (node.type === "Set")
+      assign(node.assignee, node.value ? evaluate(node.value, scope) : capture(node.body, scope), scope);
+    else if (node.type !== "SelectExpression") write(node, scope, output);
+    else if (isTrue(evaluate(node.test, scope))) write(node.lhs, scope, output);
+  }
+  return undefined;
+}
+
+function write(syntax: Syntax, scope: Scope, output: Rendered): void {
+  if (syntax.type === "Comment") return;
+  const value = evaluate(syntax, scope);
+  const start = output.text.length;
+  output.text += value instanceof Relation ? RELATION : textOf(value);
+  checkLength(output.text.length);
+  if (value instanceof Relation || syntax.type === "CallExpression") {
+    output.written.push({ start, end: output.text.length, syntax, value });
+  }
+}
+
+function inner(scope: Scope): Scope {
+  return { ...scope, names: new Map(), outer: scope };
+}
+
+function capture(body: Syntax[], scope: Scope): string {
+  const captured: Rendered = { text: "", written: [] };
+  run(body, inner(scope), captured);
+  if (captured.written.some(({ value }) => value instanceof Relation)) unsupported("ref() or source() in a set block");
+  return captured.text;
+}
+
+function assign(target: Syntax, value: Value, scope: Scope): void {
+  if (target.type === "Identifier") return void scope.names.set(target.value, value);
+  if (target.type !== "TupleLiteral") return unsupported("set on an attribute");
+  const items = itemsOf(value);
+  if (items.length !== target.value.length) return unsupported("more or fewer names than there are values");
+  target.value.forEach((part, index) => assign(part, items[index], scope));
+}
+
+function loop({ loopvar, iterable, body, defaultBlock }: SyntaxOf<"For">, scope: Scope, output: Rendered): void {
+  // Each turn has its own names, so that what it sets is gone by the next.
+  const turnWith = (item: Value): Scope => {
+    const turn = inner(scope);
+    scope.spend(10);
+    assign(loopvar, item, turn);
+    return turn;
+  };
+  const [list, test] = iterable.type === "SelectExpression" ? [iterable.lhs, iterable.test] : [iterable];
+  const all = itemsOf(evaluate(list, scope));
+  const before = all.length;
+  const items = all.filter((item) => !test || isTrue(evaluate(test, turnWith(item))));
+  const { length } = items;
+  if (length === 0) run(defaultBlock, inner(scope), output);
+  for (const [index, item] of items.entries()) {
+    const turn = turnWith(item);
+    const counts = { index: index + 1, index0: index, revindex: length - index, revindex0: length - index - 1, length };
+    const state = new Map<string, Value>(Object.entries(counts).map(([name, count]) => [name, BigInt(count)]));
+    turn.names.set("loop", state.set("first", index === 0).set("last", index === length - 1));
+    const jump = run(body, turn, output);
+    if (all.length !== before) unsupported("a loop that changes its own list");
+    if (jump && defaultBlock.length > 0) unsupported("break or continue in a loop with an else");
+    if (jump === "Break") return;
+  }
+}

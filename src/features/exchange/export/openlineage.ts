@@ -1,0 +1,59 @@
+import type { Session } from "../../../core/session/session.ts";
+import type { SessionState } from "../../../core/session/state.ts";
+import { cancellation } from "../../../engine/errors.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import { safeFileName } from "../../../model/safe-file-name.ts";
+import { EventHistory } from "../openlineage/history.ts";
+import { namespaceOf } from "../openlineage/names.ts";
+import { toJsonLines, type RunEvent } from "../openlineage/spec.ts";
+import type { Handover } from "./handover.ts";
+import { flowFinder } from "./openlineage-flows.ts";
+
+/** The run history as OpenLineage run events, oldest first. It runs no cell. */
+export function openLineageEvents(
+  session: Session,
+  namespace?: string,
+): Promise<{ events: RunEvent[]; notCarried: string[] }> {
+  return session.work({ kind: "export", label: "Writing OpenLineage events" }, async ({ signal, report }) => {
+    const state = session.state.value;
+    // Here a job has its turn, so only another tab can have a run going. An ABORT for it could not be taken back.
+    const mayBeGoing = state.readOnly && state.runs.at(-1)?.endedAt === null;
+    const runs = mayBeGoing ? state.runs.slice(0, -1) : state.runs;
+    const findFlows = flowFinder(session.host.engine, signal);
+    const history = new EventHistory(namespace ?? (await namespaceOf(state.workspace.name)), findFlows);
+    for (const [at, run] of runs.entries()) {
+      if (signal.aborted) throw cancellation();
+      report({ fraction: at / runs.length });
+      await history.add(run);
+    }
+    const notCarried = [...history.notCarried, ...withoutEvents(state)];
+    if (mayBeGoing) notCarried.unshift("The latest run is left out, because it may still be going in another tab.");
+    return { events: history.events, notCarried };
+  });
+}
+
+/** The events as a JSON Lines file. */
+export async function exportOpenLineage(session: Session): Promise<Handover> {
+  const { events, notCarried } = await openLineageEvents(session);
+  const { name } = session.workspace;
+  if (events.length === 0) throw new Refusal("no-runs", `${name} has no runs to export yet. Run its cells first.`);
+  return { blob: toJsonLines(events), fileName: `${safeFileName(name)}.openlineage.jsonl`, notCarried };
+}
+
+function withoutEvents({ workspace, runs }: SessionState): string[] {
+  const steps = runs.flatMap(({ cells, checks = [] }) => [
+    ...cells,
+    ...cells.flatMap(({ inputs }) => inputs),
+    ...checks,
+  ]);
+  const seen = new Set(steps.map(({ node }) => node));
+  const { nodes, notes } = workspace;
+  const unseen = nodes.filter(({ id, kind }) => kind !== "report" && !seen.has(id)).map(({ name }) => name);
+  const reports = nodes.filter(({ kind }) => kind === "report").map(({ name }) => name);
+  const hasProse = notes.length > 0 || nodes.some(({ description }) => description !== "");
+  return [
+    ...(unseen.length > 0 ? [`No run has used these, so they are in no event: ${unseen.join(", ")}.`] : []),
+    ...(reports.length > 0 ? [`Reports have no runs, so they are in no event: ${reports.join(", ")}.`] : []),
+    ...(hasProse ? ["Descriptions and notes are not part of a run's record."] : []),
+  ];
+}

@@ -1,0 +1,35 @@
+import type { Session } from "../../../core/session/session.ts";
+import { viewableNode } from "../../../core/viewable.ts";
+import { borrowClockSql } from "../../../engine/setup.ts";
+import { localClock } from "../../../model/clock.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import { safeFileName } from "../../../model/safe-file-name.ts";
+import { isTableNode } from "../../../model/workspace.ts";
+import { outgoing } from "../../tables/save.ts";
+import { planScript } from "../script/plan.ts";
+import { writeScript } from "../script/write.ts";
+import { exactTexts } from "./exact-sql.ts";
+import type { Handover } from "./handover.ts";
+
+/** One script, with the sources' rows in it, that rebuilds every table in DuckDB's command line. */
+export function exportScript(session: Session): Promise<Handover> {
+  return session.work({ kind: "export", label: "Writing the SQL script" }, async (control) => {
+    session.tick();
+    const { analysis } = session;
+    if (!analysis.workspace.nodes.some(isTableNode)) {
+      throw new Refusal("nothing-to-export", "There is no source or cell to put in a script. Add one first.");
+    }
+    const exact = await exactTexts(session, control.signal);
+    const plan = planScript(analysis, exact);
+    const now = localClock(session.host.now());
+    const blob = await writeScript({
+      analysis,
+      plan,
+      exact,
+      data: plan.sources.map(({ id }) => outgoing(session, viewableNode(session, id), control)),
+      clockOf: (cell) =>
+        borrowClockSql((plan.fresh.includes(cell) && analysis.outcomes[cell.id]?.result?.clock) || now),
+    });
+    return { blob, fileName: `${safeFileName(analysis.workspace.name)}.sql`, notCarried: plan.notCarried };
+  });
+}

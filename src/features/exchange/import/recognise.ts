@@ -1,0 +1,20 @@
+import { isDbtManifest } from "../dbt/in/detect.ts";
+import { isDbtZip } from "../dbt/in/unzip.ts";
+import { isBundleName } from "../open-bundle.ts";
+
+export { isDbtProject, isSkippedPath } from "../dbt/in/detect.ts";
+
+export type Arrival = "bundle" | "dbt" | "sql" | "data";
+
+/** What a file is. One that cannot be read counts as data, whose reader says what is wrong with it. */
+export async function recognise(file: File): Promise<Arrival> {
+  if (isBundleName(file.name)) return "bundle";
+  if (/\.sql$/i.test(file.name)) return "sql";
+  try {
+    const head = await file.slice(0, 64).text();
+    const isDbt = head.startsWith("PK") ? await isDbtZip(file) : /^\s*\{/.test(head) && (await isDbtManifest(file));
+    return isDbt ? "dbt" : "data";
+  } catch {
+    return "data";
+  }
+}

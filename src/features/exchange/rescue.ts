@@ -1,0 +1,36 @@
+import { assetsFor, storable } from "../../core/assets.ts";
+import { keptFiles } from "../../model/format/needs.ts";
+import { nodesOfKind } from "../../model/workspace.ts";
+import { saveScratchDraft } from "../scratch/scratch.ts";
+import { storeNew, type Desk } from "../workspaces/desk.ts";
+import { freeWorkspaceName } from "../workspaces/manage.ts";
+import { cachesAtHand, filesAtHand } from "./bundle-assets.ts";
+import { withFilesAtHand } from "./bundle/missing.ts";
+
+/** Stores all that this tab still has of a workspace that it can no longer save as a new one, and opens that. */
+export function saveAsNewWorkspace(desk: Desk): Promise<void> {
+  return desk.changes.run(async () => {
+    const { session, host } = desk;
+    await session.cancel();
+    const [files, caches] = await session.work({ kind: "export", label: "Saving" }, async ({ signal }) => {
+      const wanted = storable(session.state.value);
+      const present = nodesOfKind(wanted.workspace, "source").flatMap((source) => source.files);
+      const found = await filesAtHand(session, [...present, ...keptFiles(wanted.runs).values()]);
+      const contents = withFilesAtHand(wanted, found);
+      return [found, await cachesAtHand(session, session.analysis, contents, { withCaches: true, signal })];
+    });
+
+    // From here on, an edit would stay behind.
+    const { readOnly } = session.state.value;
+    session.state.update({ readOnly: true });
+    try {
+      const contents = withFilesAtHand(storable(session.state.value), files);
+      const workspace = { ...contents.workspace, name: await freeWorkspaceName(desk, contents.workspace.name) };
+      await desk.show(await storeNew(host, { ...contents, workspace }, assetsFor(contents, files, caches)));
+    } catch (error) {
+      session.state.update({ readOnly });
+      throw error;
+    }
+    saveScratchDraft(desk.session, session);
+  });
+}

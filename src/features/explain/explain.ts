@@ -1,0 +1,79 @@
+import type { Session, TaskControl } from "../../core/session/session.ts";
+import { cancellation } from "../../engine/errors.ts";
+import { digitsText } from "../../model/digits.ts";
+import { readEnds } from "./ends.ts";
+import { amountIn, inquire } from "./inquiry.ts";
+import { openRuns, type Runs } from "./runs.ts";
+import { minus } from "./steps/amounts.ts";
+import type { Bridge, Part, Question } from "./steps/bridge.ts";
+import { doubtsAbout } from "./steps/doubts.ts";
+import { amountOf } from "./steps/reading.ts";
+import { walkBetween, type Walk } from "./steps/walk.ts";
+
+/** Why a figure moved since an earlier run. It changes nothing, so it works in a read-only tab too. */
+export function explainChange(
+  session: Session,
+  question: Question,
+  { signal: until }: { signal?: AbortSignal } = {},
+): Promise<Bridge> {
+  return session.work({ kind: "explain", label: "Explaining" }, ({ signal, report }) =>
+    buildBridge(session, question, { report, signal: until ? AbortSignal.any([signal, until]) : signal }),
+  );
+}
+
+/** As `explainChange`, inside a job that has its turn already. */
+export async function buildBridge(session: Session, question: Question, control: TaskControl): Promise<Bridge> {
+  const runs = await openRuns(session, question, control);
+  try {
+    control.report({ label: "Reading the earlier run" });
+    const ends = await readEnds(runs);
+    const { type } = ends.after;
+    const [before, after] = [amountOf(ends.before), amountOf(ends.after)];
+    const split = before && after ? await splitUp(runs, { before, after, type }) : undefined;
+    if (control.signal.aborted) throw cancellation();
+    return {
+      question,
+      name: runs.nodes.after.name,
+      type,
+      since: { id: runs.run.id, startedAt: runs.run.startedAt },
+      before: ends.before.value,
+      after: ends.after.value,
+      absent: ends.before.rows === 0 ? "before" : ends.after.rows === 0 ? "after" : null,
+      isNumber: split !== undefined,
+      difference: split?.difference ?? null,
+      parts: split?.parts ?? [],
+      doubts: [...doubtsAbout(runs.pairing), ...(split?.doubts ?? [])],
+    };
+  } finally {
+    await runs.close();
+  }
+}
+
+async function splitUp(runs: Runs, ends: Walk["ends"]): Promise<Pick<Bridge, "difference" | "parts" | "doubts">> {
+  const inquiry = await inquire(runs);
+  const { halfway, sources } = inquiry;
+  const total = halfway.changes.length;
+  const parts = await walkBetween({
+    halfway,
+    ends,
+    compute: (applied) => amountIn(runs, inquiry, applied),
+    onStep: ({ name }, done) =>
+      runs.control.report({
+        label: `Explaining: ${name ?? "the clock"} (${done + 1} of ${total})`,
+        fraction: done / total,
+      }),
+  });
+  const gap = minus(ends.after, ends.before);
+  const difference = digitsText(gap);
+  const doubts = sources.flatMap((source) => source.doubts);
+  if (total > 0 || gap.units === 0n) return { difference, parts, doubts };
+
+  const { id, name } = runs.nodes.after;
+  const rerun: Part = {
+    changes: [{ cause: "rerun", node: id, name }],
+    amount: difference,
+    running: digitsText(ends.after),
+  };
+  const doubt = `Nothing that ${name} is made from has changed, yet it has another value.`;
+  return { difference, parts: [rerun], doubts: [...doubts, doubt] };
+}

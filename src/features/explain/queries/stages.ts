@@ -1,0 +1,82 @@
+import type { Engine } from "../../../engine/engine.ts";
+import { columnAt } from "../../../engine/stored-table.ts";
+import { isNumericType, type Column } from "../../../model/table.ts";
+import type { TableDiff } from "../../compare/queries/diff.ts";
+import type { RowSet } from "../../trace/queries/findings.ts";
+import { isReshaped, keepsItsKind } from "../steps/source-changes.ts";
+
+/** A source part of the way from one version to the next: a query that gives its rows in order, as c0, c1… */
+export interface Stage {
+  sql: string;
+  columns: readonly Column[];
+}
+
+export type StageName = "rows-removed" | "rows-edited" | "columns" | "row-order" | "rows-added";
+
+/** NOT IN, unlike an anti join, leaves the rows in their order. */
+function without(table: string, rows: { table: string; count: number }): string {
+  return `FROM ${table} ${rows.count > 0 ? `WHERE rowid NOT IN (SELECT rid FROM ${rows.table})` : ""}`;
+}
+
+/** Whether the rows that are in both tables stand in another order. */
+export async function isReordered(engine: Engine, diff: TableDiff, signal: AbortSignal): Promise<boolean> {
+  if (diff.unchanged + diff.edited.count < 2) return false;
+  // A window with no order of its own streams, so the cost is one sort.
+  const found = await engine.query(
+    `SELECT 1 FROM (
+      SELECT new_rid < lag(new_rid) OVER () AS fell FROM (SELECT new_rid FROM ${diff.pairs} ORDER BY old_rid)
+    ) WHERE fell LIMIT 1`,
+    signal,
+  );
+  return found.length > 0;
+}
+
+/** The source after each kind of change, each on top of those before it. Rows keep their old order up to "row-order". */
+export function stagesOf(diff: TableDiff, reordered: boolean): Record<StageName, Stage> {
+  const { before, after, columns } = diff;
+  const staying: Stage = { sql: without(after.table.data, diff.added), columns: after.columns };
+  const reshaped = reordered ? { sql: inOldOrder(diff, "a.*"), columns: after.columns } : staying;
+  return {
+    "rows-removed": { sql: without(before.table.data, diff.removed), columns: before.columns },
+    "rows-edited": isReshaped(columns) ? editedStage(diff) : reshaped,
+    columns: reshaped,
+    "row-order": staying,
+    "rows-added": { sql: `FROM ${after.table.data}`, columns: after.columns },
+  };
+}
+
+/** The source where, of one kind of change, only `some` rows have been applied. */
+export function partialStage(diff: TableDiff, kind: "removed" | "edited" | "added", some: RowSet): Stage {
+  const { before, after } = diff;
+  if (kind === "removed") return { sql: without(before.table.data, some), columns: before.columns };
+  const others = `(FROM ${diff[kind].table} EXCEPT FROM ${some.table})`;
+  if (kind === "edited") return editedStage(diff, `p.old_rid IN (SELECT old_rid FROM ${others})`);
+  return { sql: without(after.table.data, { table: others, count: diff.added.count }), columns: after.columns };
+}
+
+function inOldOrder({ before, after, pairs }: TableDiff, list: string): string {
+  return `SELECT ${list} FROM ${pairs} p JOIN ${before.table.data} b ON b.rowid = p.old_rid
+    JOIN ${after.table.data} a ON a.rowid = p.new_rid ORDER BY p.old_rid`;
+}
+
+/** The new values in the earlier columns, save in the rows for which `isSpared` holds. */
+function editedStage(diff: TableDiff, isSpared?: string): Stage {
+  const { before, columns } = diff;
+  const edits = before.columns.map((column, index) => {
+    const shared = columns.shared.find((each) => each.before.index === index);
+    const was = `b.${columnAt(index)}`;
+    if (!shared) return { column, sql: was };
+    const is = `a.${columnAt(shared.after.index)}`;
+    if (keepsItsKind(shared)) return { column: { ...column, type: shared.after.type }, sql: is };
+    // A value that the old type cannot hold comes with the new type.
+    const cast = `TRY_CAST(${is}::VARCHAR AS ${column.type})`;
+    // A cast rounds 10.5 to 11, and the edit would be given an amount that is in neither file.
+    const isWhole = isNumericType(column.type) ? `${cast}::DOUBLE = TRY_CAST(${is}::VARCHAR AS DOUBLE)` : "true";
+    return { column, sql: `if(${is} IS NULL, NULL, if(${isWhole}, coalesce(${cast}, ${was}), ${was}))` };
+  });
+  const list = edits.map(({ sql }, index) => {
+    const name = columnAt(index);
+    return `${isSpared ? `if(${isSpared}, b.${name}, ${sql})` : sql} AS ${name}`;
+  });
+  return { sql: inOldOrder(diff, list.join(", ")), columns: edits.map(({ column }) => column) };
+}

@@ -1,0 +1,38 @@
+import { tableInfo } from "../../core/open-table.ts";
+import { readPage } from "../../core/rows.ts";
+import type { Session } from "../../core/session/session.ts";
+import { freshTable } from "../../model/history/snapshot.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { grainColumns, labelColumns } from "../../model/report/row-labels.ts";
+import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
+import { embedOfValue } from "../report/embeds/embed-of-value.ts";
+import type { Figure } from "./steps/bridge.ts";
+
+/** Names a value by what its row is about, so that it can be found in another run, wherever it stands there. */
+export async function questionAbout(session: Session, id: NodeId, rowid: number, columnIndex: number): Promise<Figure> {
+  const node = asTableNode(getNode(session.workspace, id));
+  const { columns, rowCount } = tableInfo(session.analysis, node);
+  const embed = await embedOfValue(session, id, rowid, columnIndex).catch((error: unknown) => {
+    if (!(error instanceof Refusal) || error.code !== "row-not-unique") throw error;
+    throw new Refusal(
+      error.code,
+      `No name, date or id tells this row of ${node.name} from the others, so it cannot be found in another run. ` +
+        `Give ${node.name} a column that does, or declare its grain.`,
+    );
+  });
+  const figure = { node: id, column: columns[columnIndex].name };
+  if (rowCount > 1 && embed.kind === "value") {
+    const picks = embed.where.flatMap((test) => ("value" in test ? [[test.column, test.value] as const] : []));
+    return { ...figure, where: Object.fromEntries(picks) };
+  }
+
+  // The only row may be one of several in another run.
+  const [row] = (await readPage(session, id, 0, 1)).rows;
+  const grain = grainColumns(node, columns);
+  const wasEverLonger = session.state.value.runs.some(
+    ({ snapshot }) => ((snapshot && freshTable(snapshot, id))?.rowCount ?? 1) > 1,
+  );
+  const labels = wasEverLonger ? labelColumns(columns, row, columnIndex).filter((index) => index !== columnIndex) : [];
+  const chosen = grain.length > 0 ? grain : labels;
+  return { ...figure, where: Object.fromEntries(chosen.map((index) => [columns[index].name, row[index]])) };
+}

@@ -1,0 +1,79 @@
+import { isolate, isolateRuns } from "../../../model/bidi.ts";
+import { listed } from "../../../model/listed.ts";
+import { formatCount } from "../../../model/report/format-number.ts";
+import { isRowsChange, type Change, type Part, type RowsChange } from "./bridge.ts";
+
+const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" };
+/** A source called "orders" lends its name to its rows, and one called "status" or "sales_2026" does not. */
+const PLURAL = /^[a-z]{2,}[^\Wsuia_\d]s$/;
+
+const shownText = (text: string): string => (text.trim() === "" ? "empty" : isolate(text));
+
+function rowsOf({ rowCount, name }: RowsChange): string {
+  if (rowCount === 1) return `1 row of ${name}`;
+  return `${formatCount(rowCount)} ${PLURAL.test(name) ? name : `rows of ${name}`}`;
+}
+
+/** "8 orders were removed", or "55 edited" where it follows other rows of the same source. */
+function clauseOf(change: Change, previous?: Change): string {
+  switch (change.cause) {
+    case "rows-removed":
+    case "rows-edited":
+    case "rows-added":
+      return previous && isRowsChange(previous) && previous.node === change.node
+        ? `${formatCount(change.rowCount)} ${FATES[change.cause]}`
+        : `${rowsOf(change)} ${change.rowCount === 1 ? "was" : "were"} ${FATES[change.cause]}`;
+    case "columns":
+      return `the columns of ${change.name} changed`;
+    case "row-order":
+      return `the rows of ${change.name} came in another order`;
+    case "recipe":
+      return `${change.name} was read with other settings`;
+    case "parameter":
+      return `${change.name} went from ${shownText(change.before.text)} to ${shownText(change.after.text)}`;
+    case "clock": {
+      const [then, now] = [change.before, change.after].map((clock) => clock.slice(0, 10));
+      return then === now ? "the time of day moved on" : `the date moved from ${then} to ${now}`;
+    }
+    case "sql":
+      return `the query of ${change.name} was edited`;
+    case "rerun":
+      if (change.keepsDecimals) return `${change.name} now keeps decimals that were rounded away`;
+      return `${change.name} gave other rows when it ran again`;
+  }
+}
+
+/** What a part did, to stand in a sentence after the `previous` part. */
+export function clauseOfPart({ changes }: Part, previous?: Part): string {
+  if (changes.length === 1)
+    return clauseOf(changes[0], previous?.changes.length === 1 ? previous.changes[0] : undefined);
+  return `${listed(changes.map((change, i) => clauseOf(change, changes[i - 1])))}, taken together`;
+}
+
+/** The name of a bar. It can start with a node's name, so its first letter is left as it is. */
+export function labelOf(change: Change): string {
+  switch (change.cause) {
+    case "rows-removed":
+    case "rows-edited":
+    case "rows-added":
+      return `${rowsOf(change)} ${FATES[change.cause]}`;
+    case "columns":
+      return `Columns of ${change.name} changed`;
+    case "row-order":
+      return `Rows of ${change.name} reordered`;
+    case "recipe":
+      return `Recipe of ${change.name} changed`;
+    case "parameter":
+      return `Parameter ${change.name} changed`;
+    case "clock":
+      return "Date and time moved on";
+    case "sql":
+      return `SQL of ${change.name} edited`;
+    case "rerun":
+      return change.keepsDecimals ? `Decimals of ${change.name} kept` : `${change.name} ran again`;
+  }
+}
+
+export function labelOfPart({ changes }: Part): string {
+  return isolateRuns(changes.map(labelOf).join(" + "));
+}

@@ -1,0 +1,24 @@
+import { referencesOf } from "../../../model/graph/references.ts";
+import type { Cell } from "../../../model/workspace.ts";
+import { wordSet } from "../../../sql/keywords.ts";
+import { foldName } from "../../../sql/names.ts";
+import { tokenize } from "../../../sql/tokens.ts";
+
+const PICKS_BY_PLACE = wordSet(`
+  limit offset fetch over positional asof sample tablesample ordinality collate summarize describe show pivot
+  pivot_wider array first last any_value arbitrary list array_agg string_agg group_concat listagg mode argmin argmax
+  min_by max_by`);
+const FAMILIES = /^(arg_m|approx_|reservoir_|query)/;
+
+/**
+ * Whether a cell gives the same rows however the engine orders those that it reads.
+ * It errs towards no: a column that happens to be called "first" only costs time.
+ */
+export function ignoresRowOrder(cell: Cell): boolean {
+  const words = tokenize(cell.sql).flatMap(({ kind, value }) =>
+    kind === "word" || kind === "quoted" ? [foldName(value)] : [],
+  );
+  const minds = (word: string, at: number): boolean =>
+    PICKS_BY_PLACE.has(word) || FAMILIES.test(word) || (word === "distinct" && words[at + 1] === "on");
+  return !referencesOf(cell).isRandom && !words.some(minds);
+}

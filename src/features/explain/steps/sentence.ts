@@ -1,0 +1,73 @@
+import { isolate, isolateRuns } from "../../../model/bidi.ts";
+import { readDigits } from "../../../model/digits.ts";
+import { listed } from "../../../model/listed.ts";
+import type { NumberFormat } from "../../../model/number-format.ts";
+import { formatValue } from "../../../model/report/format-number.ts";
+import { isRowsChange, type Bridge, type Figure } from "./bridge.ts";
+import { clauseOfPart } from "./change-words.ts";
+import { Amounts, signOf } from "./shown-amounts.ts";
+
+export interface Wording {
+  /** What the sentence calls the figure, in place of its column and row. */
+  label?: string;
+  format?: NumberFormat;
+}
+
+export const ROUNDED = "The amounts are rounded, so they may not add up exactly.";
+
+/** "Net revenue for 2026-07" */
+export function subjectOf({ column, where }: Figure): string {
+  const spaced = (name: string): string => name.replace(/(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}])/gu, " ");
+  const labels = Object.entries(where).map(([name, value]) => {
+    if (!value?.trim()) return `no ${spaced(name)}`;
+    return readDigits(value) || /^(true|false)$/.test(value) ? `${spaced(name)} ${value}` : isolate(value);
+  });
+  const what = spaced(column).replace(/^\p{Ll}/u, (first) => first.toUpperCase());
+  return isolateRuns(labels.length > 0 ? `${what} for ${labels.join(", ")}` : what);
+}
+
+/** What happened to a figure and why, to be pasted into an e-mail. */
+export function sentenceOf(bridge: Bridge, { label, format }: Wording = {}): string {
+  const subject = isolate(label?.trim() ?? "") || subjectOf(bridge.question);
+  if (!bridge.isNumber) {
+    const [before, after] = [isolate(sideText(bridge, "before")), isolate(sideText(bridge, "after"))];
+    const isSame = bridge.before === bridge.after && bridge.absent === null;
+    return isSame
+      ? `${subject} did not change: it is still ${after}.`
+      : `${subject} changed from ${before} to ${after}.`;
+  }
+
+  const amounts = new Amounts(bridge, format);
+  const moves = bridge.parts.map((part, i) => ({ part, step: amounts.steps[i] })).filter(({ step }) => signOf(step));
+  const clauses = moves.map(({ part, step }, i) => {
+    const clause = clauseOfPart(part, moves[i - 1]?.part);
+    return moves.length === 1 ? clause : `${clause} (${amounts.signed(step)})`;
+  });
+  const direction = signOf(amounts.difference);
+  const still = `${subject} is unchanged at ${amounts.level(amounts.levels[0])}`;
+  const moved = `${subject} ${direction > 0 ? "rose" : "fell"} by ${amounts.size(amounts.difference)}`;
+  const head = direction !== 0 ? moved : moves.length > 0 ? `${still}, because the changes cancel out` : still;
+  const countsMore =
+    Object.keys(bridge.question.where).length > 0 &&
+    moves.some(({ part }) => part.changes.some((change) => isRowsChange(change) && change.rowCount > 1));
+  return [
+    `${head}${clauses.length > 0 ? `: ${isolateRuns(listed(clauses))}` : ""}.`,
+    ...absences(bridge),
+    ...(countsMore ? ["The counts are for the whole source."] : []),
+    ...(amounts.addUp ? [] : [ROUNDED]),
+  ].join(" ");
+}
+
+/** One side of a value that is not a number. */
+export function sideText(bridge: Bridge, side: "before" | "after"): string {
+  if (bridge.absent === side) return "(no row)";
+  return bridge[side] === null ? "(no value)" : formatValue(bridge[side], bridge.type);
+}
+
+function absences({ absent, before, after }: Bridge): string[] {
+  const lack = (side: Bridge["absent"]): string => (absent === side ? "no row" : "no value");
+  return [
+    ...(before === null ? [`It had ${lack("before")} before, which counts as 0.`] : []),
+    ...(after === null ? [`It has ${lack("after")} now, which counts as 0.`] : []),
+  ];
+}

@@ -1,0 +1,83 @@
+import { digitsText, type Digits } from "../../../model/digits.ts";
+import { upstream } from "../../../model/graph/graph.ts";
+import { minus } from "./amounts.ts";
+import type { Change, Part } from "./bridge.ts";
+import { CannotRun, type Halfway } from "./halfway.ts";
+import { withoutNoise } from "./reading.ts";
+
+export interface Walk {
+  halfway: Halfway;
+  /** The figure as the two runs stored it, and its present type. */
+  ends: { before: Digits; after: Digits; type: string };
+  /** The figure with these changes applied. Rejects with `CannotRun` where there is none. */
+  compute(applied: readonly Change[]): Promise<Digits>;
+  onStep(next: Change, done: number): void;
+}
+
+/** The parts from one end to the other. Each is the difference of two neighbours, so they add up whatever the SQL. */
+export async function walkBetween(walk: Walk): Promise<Part[]> {
+  const { halfway, ends } = walk;
+  const parts: Part[] = [];
+  const applied: Change[] = [];
+  let running = ends.before;
+  while (applied.length < halfway.changes.length) {
+    const waiting = halfway.changes.filter((change) => !applied.includes(change));
+    walk.onStep(waiting[0], applied.length);
+    const { changes, value, failure } = await nextState(walk, applied, waiting);
+    applied.push(...changes);
+    const isLast = changes.length === waiting.length;
+    const reached = isLast ? value : withoutNoise(value, ends.type, [ends.after, running]);
+    const amount = minus(reached, running);
+    running = reached;
+    if (amount.units === 0n && changes.every(isIncidental)) continue;
+    const merged = failure && `These changes are taken together, because with only the first, ${failure.message}.`;
+    parts.push({ changes, ...(merged && { merged }), amount: digitsText(amount), running: digitsText(running) });
+  }
+  return parts;
+}
+
+/** Nobody made it, so it is listed only where it moves the figure. */
+function isIncidental(change: Change): boolean {
+  return change.cause === "rerun" ? change.keepsDecimals === true : ["clock", "row-order"].includes(change.cause);
+}
+
+interface State {
+  changes: Change[];
+  value: Digits;
+  /** Why the first of `changes` cannot be applied alone. */
+  failure?: CannotRun;
+}
+
+/** Applies the first change that waits, with as few others as it takes to get a figure. With all, there always is one. */
+async function nextState({ halfway, ends, compute }: Walk, applied: Change[], waiting: Change[]): Promise<State> {
+  const attempt = async (changes: Change[]): Promise<Digits | CannotRun> => {
+    if (changes.length === waiting.length) return ends.after;
+    return compute([...applied, ...changes]).catch((error: unknown) => {
+      if (error instanceof CannotRun) return error;
+      throw error;
+    });
+  };
+
+  let changes = [waiting[0]];
+  let value = await attempt(changes);
+  const failure = value instanceof CannotRun ? value : undefined;
+  while (value instanceof CannotRun) {
+    const others = waiting.filter((change) => !changes.includes(change));
+    changes.push(likelyRemedy(halfway, value, others));
+    value = await attempt(changes);
+  }
+  for (const change of changes.slice(1, -1).reverse()) {
+    // A source's changes build on one another.
+    if (change.node !== null && changes.findLast(({ node }) => node === change.node) !== change) continue;
+    const fewer = changes.filter((other) => other !== change);
+    const without = await attempt(fewer);
+    if (!(without instanceof CannotRun)) [changes, value] = [fewer, without];
+  }
+  return { changes: waiting.filter((change) => changes.includes(change)), value, failure };
+}
+
+/** The edit of the cell that fails, else the nearest edit above it, else whatever comes next. */
+function likelyRemedy({ pairing }: Halfway, { node }: CannotRun, others: Change[]): Change {
+  const above = upstream(pairing.runs.after.graph, node);
+  return others.findLast((change) => change.cause === "sql" && above.has(change.node)) ?? others[0];
+}

@@ -1,0 +1,48 @@
+import type { Rows } from "../../engine/scratch.ts";
+import type { NodeId } from "../../model/workspace.ts";
+import { foldName } from "../../sql/names.ts";
+import { mergeDemands } from "../trace/queries/demands.ts";
+import { traceQuery } from "../trace/queries/trace-query.ts";
+import type { Demand } from "../trace/queries/tracer.ts";
+import { columnIndex, rowCondition } from "./queries/read-figure.ts";
+import type { Runs } from "./runs.ts";
+import { isCellPlan, plansIn, type Plan } from "./steps/halfway.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** The rows of one source that are behind the figure in a state between the runs, and why they may be too many. */
+export async function traceState(
+  { session, question, control: { signal }, scratch }: Runs,
+  workbench: Workbench,
+  state: Plan,
+  source: NodeId,
+): Promise<{ rows: Rows[]; doubts: string[] }> {
+  const { engine } = session.host;
+  const { table, columns } = await workbench.table(state);
+  const picked = `SELECT rowid AS rid FROM ${table.data} WHERE ${rowCondition(columns, question)}`;
+  const start = await scratch.store(engine, picked, signal);
+  if (start.count === 0) return { rows: [], doubts: [] };
+
+  const demands = new Map<Plan, Demand[]>([
+    [state, [{ rows: start, columns: [columnIndex(columns, question.column, question)] }]],
+  ]);
+  const leadsThere = (plan: Plan): boolean => [...plansIn(plan)].some(({ id }) => id === source);
+  const doubts: string[] = [];
+  for (const plan of [...plansIn(state)].reverse()) {
+    if (!demands.has(plan) || !leadsThere(plan)) continue;
+    const due = await mergeDemands(demands.get(plan) ?? [], scratch, signal);
+    if (!isCellPlan(plan)) return { rows: due.map(({ rows }) => rows), doubts };
+
+    const query = { sql: plan.node.sql, scope: await workbench.scopeOf(plan), result: await workbench.table(plan) };
+    const found = await traceQuery(engine, scratch, query, due, signal);
+    for (const cause of found.doubts) {
+      doubts.push(`${plan.node.name} uses ${cause}, so more rows are shown than may have taken part.`);
+    }
+    for (const { name, plan: input } of plan.inputs) {
+      const isInput = (other: string): boolean => foldName(other) === foldName(name);
+      if ([...found.widened].some(isInput) && leadsThere(input)) return { rows: ["all"], doubts };
+      const passed = [...found.demands].flatMap(([other, each]) => (isInput(other) ? each : []));
+      if (passed.length > 0) demands.set(input, [...(demands.get(input) ?? []), ...passed]);
+    }
+  }
+  return { rows: [], doubts };
+}

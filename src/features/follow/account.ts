@@ -1,0 +1,57 @@
+import { openTable, tableInfo } from "../../core/open-table.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Viewable } from "../../core/viewable.ts";
+import { referencesOf } from "../../model/graph/references.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
+import { Untraceable } from "../trace/queries/lab.ts";
+import { assertFresh } from "../trace/trace.ts";
+import { inquire, takeApart, type Releasable } from "./inquire.ts";
+import { accountFor } from "./queries/accountant.ts";
+import type { BlockAccount, Listing, Stage } from "./queries/findings.ts";
+
+export type { Stage };
+
+export interface Account extends Releasable {
+  cell: Cell;
+  rowCount: number;
+  blocks: BlockAccount[];
+  /** Present where the counts do not end in the stored result's. */
+  doubt?: string;
+  view(rows: Listing): Viewable;
+}
+
+/** The rows in and out at each step of a fresh cell. */
+export function accountForRows(session: Session, id: NodeId, until?: AbortSignal): Promise<Account> {
+  return inquire(session, "Counting rows", until, async (inquiry) => {
+    const { analysis, listings } = inquiry;
+    const cell = getNode(analysis.workspace, id);
+    if (cell.kind !== "cell") throw new Refusal("not-a-cell", `${cell.name} has no SQL. Choose a cell.`);
+    assertFresh(analysis, id);
+    const refuse = (cause: string): Refusal =>
+      new Refusal("not-countable", `${cell.name} uses ${cause}, so its steps cannot be counted as they were run.`);
+    if (referencesOf(cell).isRandom) throw refuse("randomness");
+    const result = await openTable(session, analysis, cell, inquiry.signal);
+    const blocks = await takeApart(inquiry, cell, (subject) => accountFor(subject, result)).catch((error: unknown) => {
+      throw error instanceof Untraceable ? refuse(error.message) : error;
+    });
+
+    const info = tableInfo(analysis, cell);
+    const last = blocks.at(-1);
+    const agrees = last?.gap !== undefined || last?.stages.at(-1)?.rowsOut === info.rowCount;
+    const views = new Map<Listing, Viewable>();
+    return {
+      cell,
+      rowCount: info.rowCount,
+      blocks,
+      doubt: agrees
+        ? undefined
+        : "These steps end in another number of rows than the stored result. Do not rely on them.",
+      view(rows: Listing): Viewable {
+        const view = views.get(rows) ?? listings.view(`${cell.name} rows`, rows, info);
+        views.set(rows, view);
+        return view;
+      },
+    };
+  });
+}

@@ -1,0 +1,108 @@
+import { openTable } from "../../core/open-table.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Viewable } from "../../core/viewable.ts";
+import { fileLabels } from "../../model/file-names.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
+import { downstream, upstream } from "../../model/graph/graph.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
+import { assertFresh } from "../trace/trace.ts";
+import { inquire, type Inquiry, type Releasable } from "./inquire.ts";
+import { findOrigins, listRows } from "./queries/file-rows.ts";
+import { findStops, reachOf, type SourceRow, type Stop } from "./stops.ts";
+
+export type { Stop };
+
+export interface Journey extends Releasable {
+  source: Source;
+  /** "orders.xlsx, sheet Orders, row 212" */
+  place: string;
+  row: Viewable;
+  /** In run order. */
+  stops: Stop[];
+}
+
+export interface FileRow {
+  source: NodeId;
+  fileRow: number;
+  file?: string;
+}
+
+/** What becomes of a source's row in every cell made from it, or in those on the way to `target`. */
+export function followRow(session: Session, from: SourceRow, target?: NodeId, until?: AbortSignal): Promise<Journey> {
+  return inquire(session, "Following a row", until, async (inquiry) => {
+    const { analysis, scratch, listings, signal } = inquiry;
+    const { engine } = session.host;
+    const source = sourceOf(analysis, from.source);
+    const cells = cellsOnTheWay(analysis, source.id, target);
+    const table = await openTable(session, analysis, source, signal);
+    const [origin] = Number.isSafeInteger(from.row) ? await findOrigins(engine, table, { row: from.row }) : [];
+    if (!origin) throw new Refusal("no-such-row", `${source.name} has no such row. Choose one of its rows again.`);
+    const { name, sheet } = source.files[origin.file];
+    const start = await scratch.store(engine, `SELECT ${from.row}::BIGINT AS rid`, signal);
+    return {
+      source,
+      place: `${name}, ${sheet === null ? "" : `sheet ${sheet}, `}row ${origin.fileRow}`,
+      row: listings.view(source.name, listRows(table, source.table.columns, start), source.table),
+      stops: await findStops(inquiry, from, cells, start),
+    };
+  });
+}
+
+/** A row that only may reach the target counts as reaching it. Neither holds where the target does not read the source. */
+export async function follow(
+  session: Session,
+  from: FileRow,
+  target: NodeId,
+): Promise<{ reaches: boolean; droppedBy: string | null }> {
+  const { release, ...answer } = await inquire(session, "Following a row", undefined, async (inquiry) => {
+    const row = { source: from.source, row: await rowAt(inquiry, from) };
+    const cells = cellsOnTheWay(inquiry.analysis, from.source, target);
+    const last = cells.at(-1);
+    if (!last) return { reaches: target === from.source, droppedBy: null };
+    if (await reachOf(inquiry, row, last)) return { reaches: true, droppedBy: null };
+    // Where there are several paths, an earlier drop ends only one of them.
+    const stops = await findStops(inquiry, row, cells);
+    const dropping = stops.findLast(({ outcome }) => outcome === "dropped" || outcome === "dropped-by-here");
+    return { reaches: false, droppedBy: (dropping?.cell ?? last).name };
+  });
+  await release();
+  return answer;
+}
+
+function sourceOf({ workspace }: Analysis, id: NodeId): Source {
+  const node = getNode(workspace, id);
+  if (node.kind === "source") return node;
+  throw new Refusal("not-a-source", `${node.name} is a ${node.kind}. Only a source's row can be followed.`);
+}
+
+function cellsOnTheWay(analysis: Analysis, source: NodeId, target?: NodeId): Cell[] {
+  const { graph, workspace } = analysis;
+  const after = downstream(graph, source);
+  const before = target === undefined ? after : upstream(graph, target);
+  const ids = graph.order.filter((id) => after.has(id) && before.has(id));
+  if (target !== undefined) for (const id of [...ids, target]) assertFresh(analysis, id);
+  return ids.map((id) => getNode(workspace, id)).filter((node) => node.kind === "cell");
+}
+
+async function rowAt({ session, analysis, signal }: Inquiry, { source: id, fileRow, file }: FileRow): Promise<number> {
+  const source = sourceOf(analysis, id);
+  const names = fileLabels(source.files);
+  if (file !== undefined && !names.includes(file)) {
+    throw new Refusal("no-such-file", `${source.name} has no file called ${file}. It has ${names.join(", ")}.`);
+  }
+  const table = await openTable(session, analysis, source, signal);
+  const all = Number.isSafeInteger(fileRow) ? await findOrigins(session.host.engine, table, { fileRow }) : [];
+  const found = all.filter((origin) => file === undefined || names[origin.file] === file);
+  if (found.length === 1) return found[0].row;
+  if (found.length === 0) {
+    const cause = "It is a heading, a row that the import left out, or outside the table";
+    throw new Refusal("no-such-row", `Row ${fileRow} of ${file ?? source.name} is not a data row. ${cause}.`);
+  }
+  const holders = [...new Set(found.map((origin) => names[origin.file]))];
+  const wayOut = holders.length > 1 ? "Say which file you mean" : "Follow it from the source's grid instead";
+  throw new Refusal(
+    "ambiguous-row",
+    `${source.name} has more than one row ${fileRow}, in ${holders.join(" and ")}. ${wayOut}.`,
+  );
+}

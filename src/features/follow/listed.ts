@@ -1,0 +1,54 @@
+import type { Session } from "../../core/session/session.ts";
+import type { Viewable } from "../../core/viewable.ts";
+import { columnAt, readRows, scratchName, type StoredTable } from "../../engine/stored-table.ts";
+import { newId } from "../../model/ids.ts";
+import { Refusal } from "../../model/refusal.ts";
+import type { TableInfo } from "../../model/table.ts";
+import type { Listing } from "./queries/findings.ts";
+
+/** Makes listings viewable. Each is copied into a table of its own when it is first looked at. */
+export class Listings {
+  readonly #session: Session;
+  readonly #generation: number;
+  readonly #opened: Promise<StoredTable>[] = [];
+  #isReleased = false;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#generation = session.host.engine.generation;
+  }
+
+  /** `basis` is the result that the rows are part of, or lead to. */
+  view(name: string, { count: rowCount, columns, sql }: Listing, basis: TableInfo): Viewable {
+    const { engine } = this.#session.host;
+    let stored: Promise<StoredTable> | undefined;
+    const open = async (): Promise<StoredTable> => {
+      if (this.#isReleased || engine.generation !== this.#generation) {
+        throw new Refusal("result-gone", "These rows are no longer in memory. Close the panel and ask again.");
+      }
+      if (!stored) {
+        const data = scratchName();
+        const names = columns.map((_, i) => columnAt(i)).join(", ");
+        stored = engine.query(`CREATE TABLE ${data}(${names}) AS ${sql}`).then(() => ({ data }));
+        this.#opened.push(stored);
+      }
+      return stored;
+    };
+    return {
+      name,
+      info: { version: newId(), columns, rowCount, ...(basis.received && { received: "derived" }) },
+      open,
+      read: async (offset, limit) => {
+        const rows = await readRows(engine, await open(), columns.length, { offset, limit });
+        return { columns, rowCount, rows };
+      },
+    };
+  }
+
+  async release(): Promise<void> {
+    this.#isReleased = true;
+    for (const stored of this.#opened.splice(0)) {
+      await stored.then((table) => this.#session.tables.discard(table)).catch(() => undefined);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import type { RowSet } from "../../trace/queries/findings.ts";
+import type { Remark, Stage } from "./findings.ts";
+import { labelOf, onlyDecides, type JoinStep, type Side } from "./plan.ts";
+import type { Subject } from "./subject.ts";
+import { isPresent, type Tuples } from "./tuples.ts";
+
+/** Which sides of a join have rows that it repeats, and whether some pair is repeated on both. */
+export interface Repeats {
+  left: boolean;
+  right: boolean;
+  both: boolean;
+}
+
+const TITLES: Record<JoinStep["type"], string> = {
+  inner: "Join",
+  cross: "Join",
+  left: "Left join",
+  right: "Right join",
+  full: "Full join",
+  positional: "Positional join",
+  semi: "Semi join",
+  anti: "Anti join",
+};
+
+export async function joinStage(subject: Subject, tuples: Tuples, join: JoinStep): Promise<Stage> {
+  const { type, span, left, right, joined } = join;
+  const [before, after] = [await tuples.of(left), await tuples.of(joined)];
+  const remarks: Remark[] = [];
+  const remark = async (side: Side, sql: string, words: Omit<Remark, "rows" | "noun">): Promise<void> => {
+    const rows = tuples.list(side, await subject.store(sql));
+    if (rows) remarks.push({ ...words, noun: "row", rows });
+  };
+  const [leftKey, rightKey] = [tuples.keyOf(left), onlyDecides(type) ? [] : tuples.keyOf(right)];
+  const keepsLeft = ["left", "full", "positional"].includes(type);
+  const keepsRight = ["right", "full", "positional"].includes(type);
+  // An unmatched row of an outer join shows only by its missing rowids.
+  const canMatch = (!keepsLeft || rightKey.length > 0) && (!keepsRight || leftKey.length > 0);
+  const pairs = `${after.table} WHERE ${isPresent(leftKey)} AND ${isPresent(rightKey)}`;
+
+  for (const [side, other, key, keeps] of [
+    [left, right, leftKey.join(", "), keepsLeft],
+    [right, left, rightKey.join(", "), keepsRight],
+  ] as const) {
+    if (!key || !canMatch) continue;
+    const all = await tuples.of(side);
+    const fate = type === "anti" ? `found a match in ${labelOf(other)}` : `found no match in ${labelOf(other)}`;
+    await remark(side, `SELECT ${key} FROM ${all.table} EXCEPT SELECT ${key} FROM ${pairs}`, {
+      kind: keeps ? "kept" : "dropped",
+      after: `of ${labelOf(side)} ${fate} (${keeps ? "kept, with NULLs" : "left out"})`,
+    });
+  }
+  const repeated = (key: string[]): string => `SELECT ${key.join(", ")} FROM ${pairs} GROUP BY ALL HAVING count(*) > 1`;
+  if (leftKey.length > 0) {
+    await remark(left, repeated(leftKey), {
+      kind: "multiplied",
+      before: "This join multiplied",
+      after: `of ${labelOf(left)}: each matched more than one row of ${labelOf(right)}`,
+    });
+  }
+  if (rightKey.length > 0) {
+    await remark(right, repeated(rightKey), {
+      kind: "looked-up",
+      after: `of ${labelOf(right)} matched more than one row of ${labelOf(left)}`,
+    });
+  }
+  const title = `${TITLES[type]} ${labelOf(right)}`;
+  return { title, span, rowsIn: before.count, rowsOut: after.count, remarks, warnings: [] };
+}
+
+/** Looks only at `survivors`, the rows that pass the later joins and WHERE, which often undo a repetition. */
+export async function repeatsOf(subject: Subject, tuples: Tuples, join: JoinStep, survivors: RowSet): Promise<Repeats> {
+  const [left, right] = [tuples.keyOf(join.left), tuples.keyOf(join.right)];
+  if (onlyDecides(join.type) || left.length === 0) return { left: false, right: false, both: false };
+  const times = (key: string[]): string => `count(*) OVER (PARTITION BY ${key.join(", ")}) > 1`;
+  // What UNNEST makes has no rowids, and each of its rows is a new one.
+  const pairs = right.length > 0 ? `DISTINCT ${[...left, ...right].join(", ")}` : left.join(", ");
+  const [found] = await subject.query(`
+    SELECT bool_or(l), bool_or(r), bool_or(l AND r) FROM (
+      SELECT ${times(left)} AS l, ${right.length > 0 ? times(right) : "false"} AS r
+      FROM (SELECT ${pairs} FROM ${survivors.table} WHERE ${isPresent(left)} AND ${isPresent(right)}))`);
+  return { left: found[0] === "true", right: found[1] === "true", both: found[2] === "true" };
+}

@@ -1,0 +1,144 @@
+import { foldName } from "../../../sql/names.ts";
+import type { Span } from "../../../sql/tokens.ts";
+import type { Expression } from "../../../sql/tree/expressions.ts";
+import type { OrderBy, Select } from "../../../sql/tree/queries.ts";
+import type { Join, Table } from "../../../sql/tree/tables.ts";
+import { walk } from "../../../sql/tree/walk.ts";
+import type { Piece, Subject } from "./subject.ts";
+
+/** Some of a SELECT's tables, joined. `conditions` are the parts of WHERE that join those listed with commas. */
+export interface Side {
+  pieces: Piece[];
+  from: string;
+  conditions: string[];
+}
+
+export interface JoinStep {
+  type: Join["type"];
+  span: Span;
+  left: Side;
+  right: Side;
+  joined: Side;
+}
+
+/** A SELECT as the steps that its rows go through. */
+export interface Plan {
+  select: Select;
+  pieces: Piece[];
+  isGrouped: boolean;
+  joins: JoinStep[];
+  whole: Side;
+  /** The AND-ed parts of WHERE that join nothing. */
+  filters: Expression[];
+  /** The select items that WHERE reads by their aliases. */
+  aliases: string[];
+}
+
+const KEEPS_LEFT_APART = new Set<Join["type"]>(["inner", "cross", "left", "semi", "anti"]);
+
+export async function planSelect(subject: Subject, select: Select): Promise<Plan> {
+  const { pieces, isGrouped } = await subject.block(select);
+  const joins: JoinStep[] = [];
+  let filters = conjunctsOf(select.where?.expression);
+
+  /** Counted without its part of WHERE, `FROM a, b` would pair every row with every other. */
+  async function pair(left: Side, right: Side, from: string, span: Span, mayFilter: boolean): Promise<Side> {
+    const own: Expression[] = [];
+    for (const filter of mayFilter ? filters : []) {
+      const binds = (tables: string): Promise<boolean> => subject.binds(`FROM ${tables} WHERE ${subject.text(filter)}`);
+      if (!(await subject.binds(`FROM ${right.from}`))) break;
+      if ((await binds(from)) && !(await binds(left.from)) && !(await binds(right.from))) own.push(filter);
+    }
+    filters = filters.filter((filter) => !own.includes(filter));
+    const joined = merge(left, right, from);
+    joined.conditions.push(...own.map((filter) => subject.text(filter)));
+    const place = own.length > 0 ? { start: own[0].start, end: own[own.length - 1].end } : span;
+    joins.push({ type: "inner", span: place, left, right, joined });
+    return joined;
+  }
+
+  async function sideOf(table: Table, mayFilter: boolean): Promise<Side> {
+    const from = subject.text(table);
+    const piece = pieces.find(({ node }) => node === table);
+    if (!piece && table.kind === "parenthesized-table") return { ...(await sideOf(table.table, mayFilter)), from };
+    if (table.kind !== "join") return { pieces: piece ? [piece] : [], from, conditions: [] };
+    const left = await sideOf(table.left, mayFilter && KEEPS_LEFT_APART.has(table.type));
+    const right = await sideOf(table.right, false);
+    const span = subject.trimmed({ start: table.left.end, end: table.end });
+    if (table.type === "cross") return pair(left, right, from, span, mayFilter);
+    const joined = merge(left, onlyDecides(table.type) ? { ...right, pieces: [] } : right, from);
+    joins.push({ type: table.type, span, left, right, joined });
+    return joined;
+  }
+
+  let whole: Side | undefined;
+  for (const table of select.from?.tables ?? []) {
+    const side = await sideOf(table, true);
+    whole = whole ? await pair(whole, side, `${whole.from}, ${side.from}`, table, true) : side;
+  }
+  whole ??= { pieces: [], from: "(SELECT 1)", conditions: [] };
+  return { select, pieces, isGrouped, joins, whole, filters, aliases: await aliasesRead(subject, select, whole) };
+}
+
+export function onlyDecides(type: Join["type"]): boolean {
+  return type === "semi" || type === "anti";
+}
+
+function merge(left: Side, right: Side, from: string): Side {
+  return { pieces: [...left.pieces, ...right.pieces], from, conditions: [...left.conditions, ...right.conditions] };
+}
+
+export function conjunctsOf(condition: Expression | undefined): Expression[] {
+  if (!condition) return [];
+  if (condition.kind === "operation" && condition.operator === "and") return condition.operands.flatMap(conjunctsOf);
+  const inner = condition.kind === "parenthesized" ? conjunctsOf(condition.expression) : [];
+  return inner.length > 1 ? inner : [condition];
+}
+
+async function aliasesRead(subject: Subject, { where, list }: Select, whole: Side): Promise<string[]> {
+  if (!where || (await subject.binds(`FROM ${whole.from} ${subject.text(where)}`))) return [];
+  const names = new Set<string>();
+  walk(where, (node) => {
+    if (node.kind === "column") names.add(foldName(node.parts[0].value));
+  });
+  const items = list?.items.filter(({ alias }) => alias && names.has(foldName(alias.name.value))) ?? [];
+  return items.map((item) => subject.text(item));
+}
+
+export function labelOf({ pieces }: Side): string {
+  return pieces.map(({ label }) => label).join(" + ") || "the other table";
+}
+
+function clause(word: string, conditions: readonly string[]): string {
+  return conditions.length > 0 ? ` ${word} ${conditions.map((condition) => `(${condition})`).join(" AND ")}` : "";
+}
+
+export function sideSql(side: Side, items: readonly string[], conditions: readonly string[] = []): string {
+  return `SELECT ${items.join(", ") || 1} FROM ${side.from}${clause("WHERE", [...side.conditions, ...conditions])}`;
+}
+
+export interface Variant {
+  /** One more select item, at the end. */
+  extra?: string;
+  having?: readonly string[];
+  qualify?: readonly string[];
+  isDistinct?: boolean;
+  orderBy?: OrderBy;
+}
+
+/** The SELECT up to its grouping, and then with only the later clauses that `variant` gives. */
+export function variantSql(subject: Subject, select: Select, variant: Variant): string {
+  const text = (span: Span | undefined): string => (span ? ` ${subject.text(span)}` : "");
+  const { list } = select;
+  const keys = list?.distinctOn.map(text).join(",");
+  const distinct = variant.isDistinct ? (keys ? `DISTINCT ON (${keys})` : "DISTINCT") : "";
+  const items = [...(list?.items.map(text) ?? ["*"]), ...(variant.extra ? [variant.extra] : [])];
+  return [
+    `SELECT ${distinct} ${items.join(", ")}`,
+    ...[select.from, select.where, select.groupBy].map(text),
+    clause("HAVING", variant.having ?? []),
+    text(select.windows),
+    clause("QUALIFY", variant.qualify ?? []),
+    text(variant.orderBy),
+  ].join("");
+}

@@ -1,0 +1,251 @@
+import type { Engine } from "../../../engine/engine.ts";
+import { QueryError } from "../../../engine/errors.ts";
+import { exactQuery } from "../../../engine/exact.ts";
+import { withScope, type Scope } from "../../../engine/scope.ts";
+import type { Scratch } from "../../../engine/scratch.ts";
+import { describeColumns, type StoredTable } from "../../../engine/stored-table.ts";
+import type { Column, Value } from "../../../model/table.ts";
+import { writtenSpan } from "../../../sql/decimals/exact-sql.ts";
+import { Unbindable } from "../../../sql/lineage/frame.ts";
+import { parse } from "../../../sql/parse.ts";
+import { spliceTokens, type Splice } from "../../../sql/splice.ts";
+import { contains, type Span } from "../../../sql/tokens.ts";
+import type { Query, Select, Subquery } from "../../../sql/tree/queries.ts";
+import type { NamedTable, Table } from "../../../sql/tree/tables.ts";
+import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { LEAK, openFrom, type Part } from "../../trace/queries/block.ts";
+import type { RowSet } from "../../trace/queries/findings.ts";
+import { isGrouped } from "../../trace/queries/flow.ts";
+import { Lab, Untraceable } from "../../trace/queries/lab.ts";
+import { mayTie, readsTies } from "../../trace/queries/ties.ts";
+import type { Listing } from "./findings.ts";
+
+export interface Stored {
+  table: StoredTable;
+  columns: readonly Column[];
+}
+
+/** One table of a FROM clause. */
+export interface Piece {
+  node: Table;
+  alias: string;
+  /** Its name for a person. */
+  label: string;
+  rowid?: string;
+  stored?: Stored;
+  /** The input that it is, or else the query that makes it. */
+  input?: string;
+  query?: Query;
+  readsTables: boolean;
+}
+
+/** The SQL on the card, which lacks the casts that it runs with. */
+interface Written {
+  sql: string;
+  placeOf(span: Span): Span;
+}
+
+const LONGEST_QUOTE = 80;
+
+/** Whether the fault only means that a part of the query cannot be run by itself. */
+export function isBeyondUs(error: unknown): boolean {
+  if (error instanceof QueryError) return error.code !== "out-of-memory";
+  return error instanceof Untraceable || error instanceof Unbindable;
+}
+
+export function ignoreIfBeyondUs(error: unknown): undefined {
+  if (!isBeyondUs(error)) throw error;
+}
+
+export function limitOf({ limit, offset }: Query): Span | undefined {
+  const clauses = [limit, offset].filter((clause) => clause !== undefined).sort((a, b) => a.start - b.start);
+  return clauses.length > 0 ? { start: clauses[0].start, end: clauses[clauses.length - 1].end } : undefined;
+}
+
+/** Rejects with `Untraceable` where the SQL cannot be read. */
+export async function withSubject<T>(
+  engine: Engine,
+  { sql, scope, scratch, signal }: { sql: string; scope: Scope; scratch: Scratch; signal: AbortSignal },
+  work: (subject: Subject) => Promise<T>,
+): Promise<T> {
+  return withScope(engine, scope, async (connection) => {
+    const exact = await exactQuery(connection, sql, scope, signal);
+    const parsed = parse(exact.sql);
+    if (!parsed.ok) throw new Untraceable("syntax that Whence cannot take apart");
+    const lab = new Lab(connection, scope, scratch, exact.sql, parsed.query, signal);
+    const subject = new Subject(lab, parsed.query, { sql, placeOf: (span) => writtenSpan(exact, span) });
+    await subject.storeTables();
+    return work(subject);
+  });
+}
+
+/** A lab in which every CTE is stored beforehand, so that any stretch of the SQL can be run. */
+export class Subject {
+  readonly root: Query;
+  readonly written: Written;
+  readonly #lab: Lab;
+  readonly #edits = new Map<string, Splice>();
+  readonly #unstored: NamedTable[] = [];
+
+  constructor(lab: Lab, root: Query, written: Written) {
+    this.written = written;
+    this.#lab = lab;
+    this.root = root;
+  }
+
+  async storeTables(): Promise<void> {
+    for (const table of tablesIn(this.root)) {
+      try {
+        if (this.#readsItself(table)) this.#unstored.push(table);
+        else this.#edit({ start: table.start, end: table.end, text: await this.#lab.text(table) });
+      } catch (error) {
+        if (!isBeyondUs(error)) throw error;
+        this.#unstored.push(table);
+      }
+    }
+    const subqueries: Subquery[] = [];
+    walk(this.root, (node, ancestors) => {
+      if (node.kind === "subquery" && ancestors.at(-1)?.kind !== "cte") subqueries.push(node);
+    });
+    for (const subquery of subqueries) {
+      const pinned = await this.#lab.pin(subquery).catch(ignoreIfBeyondUs);
+      if (pinned) this.#edit(pinned);
+    }
+  }
+
+  mayTie(part: SqlNode): boolean {
+    return mayTie(this.#lab, part);
+  }
+
+  readsTies(block: SqlNode): boolean {
+    return readsTies(this.#lab, block);
+  }
+
+  /** The table that the rest of the inquiry reads in a CTE's or subquery's place. Undefined where it cannot stand alone. */
+  async tableOf(query: Query): Promise<string | undefined> {
+    return (await this.#lab.materialise(query).catch(ignoreIfBeyondUs))?.table;
+  }
+
+  /** A query's rows before its LIMIT. */
+  uncut({ body, orderBy }: Query): string {
+    return this.text({ start: body.start, end: (orderBy ?? body).end });
+  }
+
+  /** Whether the query's ties fall as they did in `table`, its stored result, when it is run here. */
+  async repeats(query: Query, table: string): Promise<boolean> {
+    return !this.mayTie(query.body) || this.gives(this.uncut(query), table, limitOf(query) !== undefined);
+  }
+
+  gives(sql: string, table: string, isCut = false): Promise<boolean> {
+    return this.#lab.gives(sql, table, isCut);
+  }
+
+  #edit(edit: Splice): void {
+    this.#edits.set(`${edit.start} ${edit.end}`, edit);
+  }
+
+  #readsItself(table: NamedTable): boolean {
+    const cte = this.#lab.cteOf(table);
+    return cte !== undefined && contains(cte, table);
+  }
+
+  isRecursive(query: Query): boolean {
+    return tablesIn(query).some((table) => this.#readsItself(table) && this.#lab.cteOf(table)?.body.query === query);
+  }
+
+  /** From here on, `text` gives the SELECT's tables with their rowids. */
+  async block(select: Select): Promise<{ pieces: Piece[]; isGrouped: boolean }> {
+    const { parts, edits } = await openFrom(this.#lab, select.from?.tables ?? []);
+    if (edits.some(({ text }) => text.includes(LEAK))) throw new Untraceable("a column called rowid");
+    for (const edit of edits) this.#edit(edit);
+    return { pieces: parts.map((part) => this.#piece(part, parts)), isGrouped: isGrouped({ select }) };
+  }
+
+  #piece({ leaf, alias, stored }: Part, parts: readonly Part[]): Piece {
+    const nameOf = (part: Pick<Part, "leaf">): string =>
+      part.leaf.kind === "named-table"
+        ? part.leaf.name.value
+        : part.leaf.kind === "function-table"
+          ? `${part.leaf.call.name.value}()`
+          : (part.leaf.alias?.name.value ?? "the subquery");
+    const name = nameOf({ leaf });
+    const isRepeated = leaf.alias && parts.filter((part) => nameOf(part) === name).length > 1;
+    const piece: Piece = { node: leaf, alias, label: isRepeated ? `${name} (${alias})` : name, readsTables: false };
+    piece.readsTables = tablesIn(leaf).length > 0;
+    if (!stored) return piece;
+    const { table, columns, maker } = stored.relation;
+    const names = this.#lab.namesOf(leaf, stored.relation);
+    return {
+      ...piece,
+      rowid: stored.rid,
+      stored: { table: { data: table }, columns: columns.map(({ type }, i) => ({ name: names[i], type })) },
+      input: maker ? undefined : stored.relation.name,
+      query: maker?.kind === "query" ? maker : undefined,
+    };
+  }
+
+  text(span: Span): string {
+    for (const table of this.#unstored.filter((each) => contains(span, each))) {
+      const cte = this.#lab.cteOf(table);
+      if (!cte || !contains(span, cte)) throw new Untraceable(`${table.name.value}, which cannot be stored`);
+    }
+    const inside = [...this.#edits.values()].filter((edit) => contains(span, edit));
+    const moved = inside
+      .filter((edit) => !inside.some((other) => other !== edit && contains(other, edit)))
+      .map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text }));
+    return spliceTokens(this.#lab.raw(span), moved);
+  }
+
+  /** The SQL as written, short enough for a sentence. */
+  readonly quote = (span: Span): string => {
+    const { start, end } = this.written.placeOf(span);
+    const text = this.written.sql.slice(start, end).replace(/\s+/g, " ");
+    return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  };
+
+  trimmed(span: Span): Span {
+    const text = this.#lab.raw(span);
+    return { start: span.end - text.trimStart().length, end: span.start + text.trimEnd().length };
+  }
+
+  lineOf({ start }: Span): number {
+    return this.#lab.sql.slice(0, start).split("\n").length;
+  }
+
+  query(sql: string): Promise<Value[][]> {
+    return this.#lab.query(sql);
+  }
+
+  store(sql: string): Promise<RowSet> {
+    return this.#lab.store(sql);
+  }
+
+  count(sql: string): Promise<number> {
+    return this.#lab.count(`(${sql})`);
+  }
+
+  async hasRows(sql: string): Promise<boolean> {
+    return (await this.query(`SELECT 1 FROM (${sql}) LIMIT 1`)).length > 0;
+  }
+
+  async list(sql: string): Promise<Listing> {
+    const { table, count } = await this.store(sql);
+    return { count, columns: await describeColumns((text) => this.query(text), table), sql: `FROM ${table}` };
+  }
+
+  async binds(sql: string): Promise<boolean> {
+    try {
+      await this.#lab.describe(sql);
+      return true;
+    } catch (error) {
+      if (isBeyondUs(error)) return false;
+      throw error;
+    }
+  }
+}
+
+function tablesIn(root: SqlNode): NamedTable[] {
+  const tables: NamedTable[] = [];
+  walk(root, (node) => node.kind === "named-table" && tables.push(node));
+  return tables;
+}

@@ -1,0 +1,123 @@
+import { openTable, tableInfo } from "../../core/open-table.ts";
+import type { Viewable } from "../../core/viewable.ts";
+import { Scratch } from "../../engine/scratch.ts";
+import { statusOf } from "../../model/freshness/freshness.ts";
+import { referencesOf } from "../../model/graph/references.ts";
+import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
+import { foldName } from "../../sql/names.ts";
+import type { RowSet } from "../trace/queries/findings.ts";
+import { traceRows } from "../trace/trace.ts";
+import { takeApart, type Inquiry } from "./inquire.ts";
+import { Carrier } from "./queries/carry.ts";
+import { hasRow, listRows } from "./queries/file-rows.ts";
+import type { Drop } from "./queries/findings.ts";
+import { isBeyondUs } from "./queries/subject.ts";
+
+/** A source's row, by its rowid. */
+export interface SourceRow {
+  source: NodeId;
+  row: number;
+}
+
+/** What becomes of the row in one cell. */
+export interface Stop {
+  cell: Cell;
+  /** "dropped-by-here": it is not in this result, and only may have reached the inputs. */
+  outcome: "reaches" | "may-reach" | "dropped" | "dropped-by-here" | "dropped-earlier" | "not-fresh";
+  /** The result rows that it is in, where they are known. */
+  rows?: Viewable;
+  /** Whether `rows` also has those of rows that equal it in every column, here or earlier. */
+  hasTwins?: boolean;
+  /** Where a dropped row ends. Empty where that could not be pinned down. */
+  drops: Drop[];
+}
+
+/** The rows of a node that the followed row forms. */
+interface Carried {
+  rows: RowSet;
+  hasTwins: boolean;
+  /** Whether it may be in other rows too, through a window or a subquery. */
+  isPartial: boolean;
+}
+
+/** One stop for each of `cells`, which are in run order. Without `start`, no rows or conditions are looked for. */
+export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[], start?: RowSet): Promise<Stop[]> {
+  const { analysis } = inquiry;
+  const reached = new Map<NodeId, "reaches" | "may-reach">([[from.source, "reaches"]]);
+  const carried = new Map<NodeId, Carried>(
+    start && [[from.source, { rows: start, hasTwins: false, isPartial: false }]],
+  );
+
+  async function stopAt(cell: Cell): Promise<Stop> {
+    if (statusOf(analysis, cell.id).state !== "fresh") return { cell, outcome: "not-fresh", drops: [] };
+    const inputs = (analysis.graph.inputs.get(cell.id) ?? []).filter((id) => reached.has(id));
+    if (inputs.length === 0) return { cell, outcome: "dropped-earlier", drops: [] };
+    const outcome = await reachOf(inquiry, from, cell);
+    if (outcome) reached.set(cell.id, outcome);
+    const found = outcome === "may-reach" ? undefined : await carry(inquiry, cell, inputs, carried);
+    if (!outcome) {
+      const arrives = inputs.some((id) => reached.get(id) === "reaches");
+      return { cell, outcome: arrives ? "dropped" : "dropped-by-here", drops: found?.into ? [] : (found?.drops ?? []) };
+    }
+    if (!found?.into) return { cell, outcome, drops: [] };
+    carried.set(cell.id, found.into);
+    const { rows, hasTwins, isPartial } = found.into;
+    if (isPartial) return { cell, outcome, drops: [] };
+    const info = tableInfo(analysis, cell);
+    const listing = listRows(await openTable(inquiry.session, analysis, cell, inquiry.signal), info.columns, rows);
+    return { cell, outcome, drops: [], hasTwins, rows: inquiry.listings.view(cell.name, listing, info) };
+  }
+
+  const stops: Stop[] = [];
+  for (const cell of cells) stops.push(await stopAt(cell));
+  return stops;
+}
+
+/** Whether the row is behind any value of the cell. A trace is never too narrow, so a "no" is always sure. */
+export async function reachOf(
+  { session, analysis, signal }: Inquiry,
+  { source, row }: SourceRow,
+  cell: Cell,
+): Promise<"reaches" | "may-reach" | undefined> {
+  const { columns, rowCount } = tableInfo(analysis, cell);
+  if (rowCount === 0) return undefined;
+  const { engine } = session.host;
+  const scratch = new Scratch(engine);
+  try {
+    const whole = { node: cell.id, rows: "all" as const, columns: columns.map((_, i) => i) };
+    const { sources } = await traceRows(session, analysis, scratch, whole, signal);
+    const step = sources.find(({ node }) => node.id === source);
+    if (!step || !(await hasRow(engine, step.rows, row))) return undefined;
+    return step.exact ? "reaches" : "may-reach";
+  } finally {
+    await scratch.release();
+  }
+}
+
+async function carry(
+  inquiry: Inquiry,
+  cell: Cell,
+  inputs: readonly NodeId[],
+  carried: ReadonlyMap<NodeId, Carried>,
+): Promise<{ into?: Carried; drops: Drop[] } | undefined> {
+  const { session, analysis, signal } = inquiry;
+  const given = inputs.flatMap((id) => carried.get(id) ?? []);
+  if (given.length < inputs.length || referencesOf(cell).isRandom) return undefined;
+  const byName = new Map(inputs.map((id, i) => [foldName(getNode(analysis.workspace, id).name), given[i].rows]));
+  const result = {
+    table: await openTable(session, analysis, cell, signal),
+    columns: tableInfo(analysis, cell).columns,
+  };
+  try {
+    return await takeApart(inquiry, cell, async (subject) => {
+      const carrier = new Carrier(subject, byName);
+      const rows = await carrier.into(subject.root, result);
+      const hasTwins = carrier.hasTwins || given.some((input) => input.hasTwins);
+      const isPartial = carrier.spreads || given.some((input) => input.isPartial);
+      return { into: rows && { rows, hasTwins, isPartial }, drops: carrier.drops };
+    });
+  } catch (error) {
+    if (isBeyondUs(error)) return undefined;
+    throw error;
+  }
+}

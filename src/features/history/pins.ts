@@ -1,0 +1,71 @@
+import type { Session } from "../../core/session/session.ts";
+import { keptFiles } from "../../model/format/needs.ts";
+import { asRecordOnly, getKeptRun, getRun, isKept, isKeptOnlyByPin, pruned } from "../../model/history/kept.ts";
+import { checkRoomForPins } from "../../model/history/retention.ts";
+import type { SourceRun } from "../../model/history/runs.ts";
+import { checkName } from "../../model/naming.ts";
+import type { SourceFile } from "../../model/recipe.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { hasBridgeFrom } from "../../model/report/since.ts";
+import { nodesOfKind } from "../../model/workspace.ts";
+import { foldName } from "../../sql/names.ts";
+import { followPin } from "./follow-pin.ts";
+
+/** Keeps a run for good, under a name. A run that is pinned already gets the new name. */
+export function pinRun(session: Session, runId: string, name: string): void {
+  session.assertWritable();
+  const { runs } = session.state.value;
+  const run = getKeptRun(runs, runId);
+  checkName(name);
+  const holder = runs.find(({ id, pin }) => id !== runId && pin !== undefined && foldName(pin) === foldName(name));
+  if (holder) throw new Refusal("name-taken", `Another run is pinned as ${holder.pin}. Choose another name.`);
+  const withPin = runs.with(runs.indexOf(run), { ...run, pin: name });
+  if (run.pin === undefined) checkRoomForPins(withPin);
+  session.state.update({ runs: withPin });
+  followPin(session, run, name);
+}
+
+/** It cannot be undone, so ask `unpinningLoses` first. */
+export function unpinRun(session: Session, runId: string): void {
+  session.assertWritable();
+  const { runs } = session.state.value;
+  const run = getRun(runs, runId);
+  if (run.pin === undefined) return;
+  assertNoBridgeFrom(session, run);
+  const unpinned: SourceRun = { ...run };
+  delete unpinned.pin;
+  session.state.update({ runs: pruned(runs.with(runs.indexOf(run), unpinned)) });
+}
+
+/** Without its pin the run would lose its files in time, and the bridge could never be worked out again. */
+function assertNoBridgeFrom({ workspace }: Session, run: SourceRun): void {
+  const report = nodesOfKind(workspace, "report").find(({ text }) => hasBridgeFrom(text, run));
+  if (!report || run.pin === undefined) return;
+  throw new Refusal(
+    "pin-in-use",
+    `A bridge in ${report.name} starts from “${run.pin}”, and needs its files. Take the bridge out, and then unpin the run.`,
+  );
+}
+
+/** Frees room: every run but the pinned ones and the latest becomes a record. It cannot be undone. */
+export function trimHistory(session: Session): void {
+  session.assertWritable();
+  const { runs } = session.state.value;
+  const latest = runs.findLast(isKept);
+  session.state.update({
+    runs: runs.map((run) => (run === latest || run.pin !== undefined ? run : asRecordOnly(run))),
+  });
+}
+
+/** Undefined where the run stays kept without its pin. Else it becomes a record, and these files go with it. */
+export function unpinningLoses(session: Session, runId: string): { files: SourceFile[] } | undefined {
+  const { workspace, runs } = session.state.value;
+  const run = getRun(runs, runId);
+  assertNoBridgeFrom(session, run);
+  if (!isKeptOnlyByPin(runs, run)) return undefined;
+  const lost = keptFiles([run]);
+  const present = nodesOfKind(workspace, "source").flatMap(({ files }) => files);
+  for (const { sha256 } of [...present, ...keptFiles(runs.filter((each) => each !== run)).values()])
+    lost.delete(sha256);
+  return { files: [...lost.values()] };
+}

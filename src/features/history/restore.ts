@@ -1,0 +1,59 @@
+import type { Session } from "../../core/session/session.ts";
+import { placeOf } from "../../model/cards.ts";
+import { inPresentNames, nodeInPresentNames } from "../../model/edits/renames.ts";
+import { sameFiles, sameRecipe } from "../../model/history/changes.ts";
+import { getKeptRun } from "../../model/history/kept.ts";
+import { freeNodeName } from "../../model/naming.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { asKind, findNode, type Node, type NodeId, type TableNode, type Workspace } from "../../model/workspace.ts";
+
+export interface Restored {
+  /** The node's name now. One that comes back gets a number if its name has been taken. */
+  name: string;
+  /** "same": it is as in that run already, and there is nothing to undo. */
+  effect: "restored" | "brought-back" | "same";
+}
+
+/** Gives a cell the SQL that it had in a run, with today's names in it. Undo takes it back. */
+export function restoreSql(session: Session, runId: string, nodeId: NodeId): Restored {
+  const { then, node } = pastNode(session, runId, nodeId);
+  const old = asKind(node, "cell");
+  const present = findNode(session.workspace, nodeId);
+  if (!present) return bringBack(session, then, old);
+  const cell = asKind(present, "cell");
+  const sql = inPresentNames(old, then, session.workspace, old.name);
+  if (sql === cell.sql) return { name: cell.name, effect: "same" };
+  session.edit({ kind: "replace", node: { ...cell, sql } });
+  return { name: cell.name, effect: "restored" };
+}
+
+/** Gives a source the files that it had in a run, and the recipe that read them. Undo takes it back. */
+export function restoreFiles(session: Session, runId: string, nodeId: NodeId): Restored {
+  const { then, node } = pastNode(session, runId, nodeId);
+  const old = asKind(node, "source");
+  const present = findNode(session.workspace, nodeId);
+  if (!present) return bringBack(session, then, old);
+  const source = asKind(present, "source");
+  if (sameFiles(old, source) && sameRecipe(old, source)) return { name: source.name, effect: "same" };
+  session.edit({ kind: "replace", node: old });
+  return { name: source.name, effect: "restored" };
+}
+
+function pastNode(session: Session, runId: string, nodeId: NodeId): { then: Workspace; node: Node } {
+  session.assertWritable();
+  const then = getKeptRun(session.state.value.runs, runId).snapshot.workspace;
+  const node = findNode(then, nodeId);
+  if (!node) throw new Refusal("unknown-node", "That source or cell did not exist in that run. Pick another run.");
+  return { then, node };
+}
+
+/** It returns after the nearest node that stood before it. */
+function bringBack(session: Session, then: Workspace, old: TableNode): Restored {
+  const { workspace } = session;
+  const name = freeNodeName(workspace, old.name);
+  const now = { ...workspace, nodes: [...workspace.nodes, { ...old, name }] };
+  const node = nodeInPresentNames({ ...old, name }, then, now);
+  const neighbour = then.nodes.slice(0, then.nodes.indexOf(old)).findLast(({ id }) => findNode(workspace, id));
+  session.edit({ kind: "add", nodes: [node], at: neighbour ? placeOf(workspace, neighbour.id) + 1 : 0 });
+  return { name, effect: "brought-back" };
+}

@@ -1,0 +1,64 @@
+import type { ChartSpec } from "../../model/chart.ts";
+import { GRAIN } from "../../model/check.ts";
+import { allChecks, type PlacedCheck } from "../../model/checks/list.ts";
+import { columnsOf, queryInputs } from "../../model/checks/reads.ts";
+import { partsOf } from "../../model/graph/references.ts";
+import type { Embed } from "../../model/report/embed.ts";
+import { findByName, isTableNode, nodesOfKind, type NodeId, type Workspace } from "../../model/workspace.ts";
+import { foldName } from "../../sql/names.ts";
+import { tokenize } from "../../sql/tokens.ts";
+
+/** Columns of one table that something other than a cell names. */
+export interface ColumnUse {
+  table: NodeId;
+  /** Folded. */
+  columns: string[];
+  /** The report, or the node that has the check, grain or chart. */
+  holder: NodeId;
+  /** "the grain of orders" */
+  label: string;
+}
+
+export function columnUses(workspace: Workspace): ColumnUse[] {
+  const inReports = nodesOfKind(workspace, "report").flatMap((report) =>
+    partsOf(report).flatMap(({ embed }) => {
+      const table = embed && findByName(workspace, embed.node);
+      return table
+        ? { table: table.id, columns: namedIn(embed), holder: report.id, label: `the report ${report.name}` }
+        : [];
+    }),
+  );
+  const inCharts = workspace.nodes
+    .filter(isTableNode)
+    .flatMap(({ id, name, chart }) =>
+      chart ? { table: id, columns: charted(chart), holder: id, label: `the chart of ${name}` } : [],
+    );
+  const inChecks = allChecks(workspace).flatMap((placed) => usesOfCheck(workspace, placed));
+  return [...inChecks, ...inCharts, ...inReports].map((use) => ({ ...use, columns: use.columns.map(foldName) }));
+}
+
+function usesOfCheck(workspace: Workspace, { node, check: { id, rule } }: PlacedCheck): ColumnUse[] {
+  const by = { holder: node.id, label: `${id === GRAIN ? "the grain of" : "a check on"} ${node.name}` };
+  if (rule.kind === "query") {
+    // Cautiously, any word of the query may be a column of any table that it reads.
+    const columns = tokenize(rule.sql).map(({ value }) => value);
+    return queryInputs(workspace, rule).map((table) => ({ table, columns, ...by }));
+  }
+  const own = { table: node.id, columns: columnsOf(rule), ...by };
+  return "node" in rule ? [own, { table: rule.node, columns: [rule.otherColumn], ...by }] : [own];
+}
+
+function charted({ x, y, series }: ChartSpec): string[] {
+  return [x, ...y, ...(series === undefined ? [] : [series])];
+}
+
+/** A table that lists no columns shows whichever there are, as `SELECT *` does. */
+function namedIn(embed: Embed): string[] {
+  if (embed.kind === "parameter") return [];
+  const tested = embed.where.map(({ column }) => column);
+  if (embed.kind === "value" || embed.kind === "bridge") return [embed.column, ...tested];
+  return [
+    ...(embed.kind === "chart" ? charted(embed.chart) : (embed.columns ?? []).map(({ name }) => name)),
+    ...tested,
+  ];
+}

@@ -1,0 +1,102 @@
+import { openCached } from "../../core/open-cache.ts";
+import { openTable, tableInfo } from "../../core/open-table.ts";
+import { openPast, type Past } from "../../core/past.ts";
+import type { Session } from "../../core/session/session.ts";
+import { upstream } from "../../model/graph/graph.ts";
+import { tableOf } from "../../model/outcomes.ts";
+import { Refusal } from "../../model/refusal.ts";
+import type { TableInfo } from "../../model/table.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
+import type { ColumnChanges } from "../compare/changes/columns.ts";
+import type { RowKey } from "../compare/changes/key.ts";
+import { compareTables } from "../compare/queries/diff.ts";
+import type { Baseline } from "./baseline.ts";
+import { readMovedValues, type RowMarks } from "./moved-values.ts";
+
+export type { RowMarks };
+
+/** A table of more values than this is compared only on request. */
+export const MOST_UNASKED_VALUES = 500_000;
+const MOST_UNASKED_BYTES = 2_000_000;
+const MOST_UNASKED_MS = 1000;
+export const MOST_MARKS = 100_000;
+
+export interface Moved {
+  key: RowKey;
+  /** False where rows may have been paired that have nothing to do with each other. */
+  isKeySure: boolean;
+  columns: ColumnChanges;
+  values: number;
+  added: number;
+  removed: number;
+  /** Absent where there is no key, or too much to mark. */
+  marks?: RowMarks;
+}
+
+/**
+ * What differs from the baseline. Unless `isAsked`, it gives undefined where that would take real work: starting the
+ * engine, a slow rebuilding of the earlier table, or comparing large tables. It takes no turn among the session's jobs.
+ */
+export async function findMoved(
+  session: Session,
+  { node, run, before, after }: Baseline,
+  { isAsked, signal }: { isAsked: boolean; signal: AbortSignal },
+): Promise<Moved | undefined> {
+  const isLarge = [before, after].some((table) => valuesIn(table) > MOST_UNASKED_VALUES);
+  if (!isAsked && (isLarge || !session.tables.find(after.version))) return undefined;
+  const { analysis, host } = session;
+  if (tableInfo(analysis, getNode(analysis.workspace, node.id)).version !== after.version) {
+    throw new Refusal("table-changed", `${node.name} changed while it was being read. Try again.`);
+  }
+
+  const past = await openPast(session, run.id);
+  try {
+    const mayBuild = isAsked || isQuickToBuild(past, node.id);
+    if (!mayBuild && !(await openCached(past.session, before, node.kind === "source"))) return undefined;
+    // Others may be waiting for the same tables, so only what may take long gets the signal.
+    const later = await openTable(session, analysis, node);
+    const earlier = await openTable(
+      past.session,
+      past.session.analysis,
+      getNode(past.session.workspace, node.id),
+      isAsked ? signal : undefined,
+    );
+    const diff = await compareTables(
+      host.engine,
+      { table: earlier, columns: before.columns },
+      { table: later, columns: after.columns },
+      { kind: node.kind, grain: node.grain },
+      signal,
+    );
+    try {
+      const { key, columns, added, removed } = diff;
+      const { count, marks } = key.columns
+        ? await readMovedValues(host.engine, diff, MOST_MARKS, signal)
+        : { count: 0 };
+      const isKeySure = diff.keyIsUnique && !key.doubt;
+      return { key, isKeySure, columns, values: count, added: added.count, removed: removed.count, marks };
+    } finally {
+      await diff.release();
+    }
+  } finally {
+    await past.close();
+  }
+}
+
+function valuesIn({ rowCount, columns }: TableInfo): number {
+  return rowCount * columns.length;
+}
+
+/** A result that was replaced within moments has no cache file. A sender's SQL runs only when a person asks. */
+function isQuickToBuild({ run, session: { analysis } }: Past, id: NodeId): boolean {
+  if (run.snapshot.received) return false;
+  let [values, bytes, milliseconds] = [0, 0, 0];
+  for (const above of upstream(analysis.graph, id)) {
+    const node = getNode(analysis.workspace, above);
+    const table = tableOf(node, analysis.outcomes);
+    values += table ? valuesIn(table) : 0;
+    if (node.kind === "source") for (const { size } of node.files) bytes += size;
+    milliseconds += analysis.outcomes[above]?.result?.durationMs ?? 0;
+  }
+  return values <= MOST_UNASKED_VALUES && bytes <= MOST_UNASKED_BYTES && milliseconds <= MOST_UNASKED_MS;
+}

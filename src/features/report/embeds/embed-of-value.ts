@@ -1,0 +1,55 @@
+import { openTable, tableInfo } from "../../../core/open-table.ts";
+import type { Session } from "../../../core/session/session.ts";
+import { readRows } from "../../../engine/stored-table.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import type { Embed } from "../../../model/report/embed.ts";
+import { spellingsOf } from "../../../model/report/matching.ts";
+import { grainColumns, labelColumns } from "../../../model/report/row-labels.ts";
+import { asTableNode, getNode, type NodeId } from "../../../model/workspace.ts";
+import { isKey } from "./matching-rows.ts";
+import { matchesOf } from "./read-matches.ts";
+
+/** An embed that finds this value by what its row is about, so that it outlasts a rerun that moves or changes it. */
+export async function embedOfValue(session: Session, id: NodeId, rowid: number, columnIndex: number): Promise<Embed> {
+  const { analysis, host } = session;
+  const node = asTableNode(getNode(analysis.workspace, id));
+  const { columns, rowCount } = tableInfo(analysis, node);
+  if (!columns[columnIndex] || !Number.isInteger(rowid) || rowid < 0 || rowid >= rowCount) {
+    throw new Refusal("no-value", `That value is no longer in ${node.name}. Pick it again.`);
+  }
+  const embed = { kind: "value", node: node.name, column: columns[columnIndex].name } as const;
+  if (rowCount === 1) return { ...embed, where: [] };
+
+  const table = await openTable(session, analysis, node);
+  const [row] = await readRows(host.engine, table, columns.length, { offset: rowid, limit: 1 });
+  const tellsAllApart = (chosen: number[]): Promise<boolean> => isKey(host.engine, table, chosen);
+  const tellsRowApart = async (chosen: number[]): Promise<boolean> => {
+    const tests = chosen.map((column) => ({ column, spellings: spellingsOf(row[column], columns[column].type) }));
+    return (await matchesOf(session, analysis, node, { tests, columns: [], limit: 0 })).count === 1;
+  };
+
+  const grain = grainColumns(node, columns);
+  const labels = labelColumns(columns, row, columnIndex);
+  // A key of the whole table comes first: what only this row happens to have may belong to another next month.
+  const chosen =
+    grain.length > 0 && (await tellsRowApart(grain))
+      ? grain
+      : ((await fewest(labels, tellsAllApart)) ?? (await fewest(labels, tellsRowApart)));
+  if (chosen) return { ...embed, where: chosen.map((index) => ({ column: columns[index].name, value: row[index] })) };
+  throw new Refusal(
+    "row-not-unique",
+    `No name, date or id tells this row of ${node.name} from the others, so a report could not find it after a rerun. ` +
+      `Give ${node.name} a column that does, or declare its grain.`,
+  );
+}
+
+/** Leaves out, from the last to the first, each column that `suffices` can do without. */
+async function fewest(all: number[], suffices: (chosen: number[]) => Promise<boolean>): Promise<number[] | undefined> {
+  if (all.length === 0 || !(await suffices(all))) return undefined;
+  let kept = all;
+  for (const column of all.toReversed()) {
+    const others = kept.filter((other) => other !== column);
+    if (others.length > 0 && (await suffices(others))) kept = others;
+  }
+  return kept.toSorted((a, b) => a - b);
+}

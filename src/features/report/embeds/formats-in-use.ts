@@ -1,0 +1,54 @@
+import type { ChartSpec } from "../../../model/chart.ts";
+import { partsOf } from "../../../model/graph/references.ts";
+import type { NumberFormat } from "../../../model/number-format.ts";
+import type { Embed } from "../../../model/report/embed.ts";
+import {
+  findByName,
+  findNode,
+  isTableNode,
+  nodesOfKind,
+  type Node,
+  type NodeId,
+  type Workspace,
+} from "../../../model/workspace.ts";
+import { foldName } from "../../../sql/names.ts";
+
+function formatsOf(embed: Embed): (NumberFormat | undefined)[] {
+  if (embed.kind === "table") return (embed.columns ?? []).map(({ format }) => format);
+  return [embed.kind === "chart" ? embed.chart.format : embed.format];
+}
+
+function currenciesOf(node: Node | undefined): string[] {
+  const formats =
+    node?.kind === "report"
+      ? partsOf(node).flatMap(({ embed }) => (embed ? formatsOf(embed) : []))
+      : [isTableNode(node) ? node.chart?.format : undefined];
+  return formats.flatMap((format) => format?.currency ?? []);
+}
+
+/** The currency that this report shows, or else the workspace. With none or several, any guess could be wrong. */
+export function currencyInUse(workspace: Workspace, report?: NodeId): string | undefined {
+  const own = report === undefined ? [] : currenciesOf(findNode(workspace, report));
+  const codes = new Set(own.length > 0 ? own : workspace.nodes.flatMap(currenciesOf));
+  return codes.size === 1 ? [...codes][0] : undefined;
+}
+
+/** What a column's numbers are, going by how a report or the node's chart shows them. It takes over no rounding. */
+export function formatInUse(workspace: Workspace, id: NodeId, column: string): NumberFormat | undefined {
+  const isOurs = (name: string): boolean => foldName(name) === foldName(column);
+  const ofChart = (chart?: ChartSpec): NumberFormat | undefined => (chart?.y.some(isOurs) ? chart.format : undefined);
+  const ofEmbed = (embed: Embed | undefined): NumberFormat | undefined => {
+    if (!embed || embed.kind === "parameter" || findByName(workspace, embed.node)?.id !== id) return undefined;
+    if (embed.kind === "table") return embed.columns?.find(({ name }) => isOurs(name))?.format;
+    return embed.kind === "chart" ? ofChart(embed.chart) : isOurs(embed.column) ? embed.format : undefined;
+  };
+  const node = findNode(workspace, id);
+  const units = nodesOfKind(workspace, "report")
+    .flatMap((report) => partsOf(report).map(({ embed }) => ofEmbed(embed)))
+    .concat(ofChart(isTableNode(node) ? node.chart : undefined))
+    .filter((format) => format?.style === "currency" || format?.style === "percent");
+  const [first] = units;
+  if (!first || units.some((other) => other?.style !== first.style || other.currency !== first.currency))
+    return undefined;
+  return { style: first.style, ...(first.currency && { currency: first.currency }) };
+}

@@ -1,0 +1,64 @@
+import type { Session, TaskControl } from "../../../core/session/session.ts";
+import { cancellation } from "../../../engine/errors.ts";
+import type { Analysis } from "../../../model/freshness/freshness.ts";
+import { messageOf, Refusal } from "../../../model/refusal.ts";
+import { parseReport, type Part } from "../../../model/report/syntax.ts";
+import { findByName } from "../../../model/workspace.ts";
+import type { ReportError, ResolvedReport, Shown } from "../resolved.ts";
+import { showBridge } from "./show-bridge.ts";
+import { showEmbed, shownNode } from "./show-embed.ts";
+
+export interface ResolveOptions {
+  /** The session's job that asks, if one does. Bridges are then worked out within its turn. */
+  job?: TaskControl;
+  /** Bridges can take long, so this is first given all the rest. */
+  onpartial?(resolved: ResolvedReport): void;
+}
+
+/** Reads what each embed in `text` stands for, and runs no stale cell. It rejects only when it is cancelled. */
+export async function resolveReport(
+  session: Session,
+  text: string,
+  signal?: AbortSignal,
+  { job, onpartial }: ResolveOptions = {},
+): Promise<ResolvedReport> {
+  const { analysis } = session;
+  const parts = parseReport(text);
+  const { DROPPED, MarkedProse } = await import("../render/marked-prose.ts");
+  const { dropped } = new MarkedProse(text, parts);
+  const named = new Set(parts.flatMap((part) => part.mentions.map(({ name }) => findByName(analysis.workspace, name))));
+  const nodes = [...named].flatMap((node) => (node && node.kind !== "report" ? [shownNode(analysis, node)] : []));
+  const notFresh = nodes.filter(({ status }) => status.state !== "fresh");
+
+  const shown = new Map<string, Shown>();
+  const read = async (some: Part[]): Promise<ResolvedReport> => {
+    for (const part of some) {
+      if (!shown.has(part.source)) shown.set(part.source, await showPart(session, analysis, part, job));
+      if (signal?.aborted) throw cancellation();
+    }
+    const errors = parts.flatMap(({ span, source }, index): ReportError[] => {
+      if (dropped.has(index)) return [{ span, source, message: DROPPED }];
+      const item = shown.get(source);
+      return item?.kind === "error" && !item.waits ? [{ span, source, message: item.message }] : [];
+    });
+    return { analysis, shown: new Map(shown), errors, nodes, notFresh };
+  };
+
+  const kept = parts.filter((_, index) => !dropped.has(index));
+  const quick = await read(kept.filter(({ embed }) => embed?.kind !== "bridge"));
+  if (kept.every(({ source }) => shown.has(source))) return quick;
+  onpartial?.(quick);
+  return read(kept);
+}
+
+async function showPart(session: Session, analysis: Analysis, part: Part, job?: TaskControl): Promise<Shown> {
+  const { embed } = part;
+  if (!embed) return { kind: "error", message: part.problem };
+  const showing =
+    embed.kind === "bridge" ? showBridge(session, analysis, embed, job) : showEmbed(session, analysis, embed);
+  return showing.catch((error) => ({
+    kind: "error",
+    message: messageOf(error),
+    ...(error instanceof Refusal && error.code === "not-asked" && { waits: true }),
+  }));
+}

@@ -1,0 +1,71 @@
+import { tableInfo } from "../../../core/open-table.ts";
+import type { Session, TaskControl } from "../../../core/session/session.ts";
+import type { Analysis } from "../../../model/freshness/freshness.ts";
+import { isKept, notKept } from "../../../model/history/kept.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import { bindColumn, bindTableNode, bindTests, bindValues } from "../../../model/report/binding.ts";
+import type { BridgeEmbed } from "../../../model/report/embed.ts";
+import { bindRun, runsAsPinnedIn } from "../../../model/report/since.ts";
+import { sentenceOf } from "../../explain/steps/sentence.ts";
+import { waterfallOf } from "../../explain/steps/waterfall.ts";
+import type { ShownBridge } from "../resolved.ts";
+import { bridgeFor } from "./known-bridges.ts";
+import { assertFinite } from "./not-finite.ts";
+import { matchesOf } from "./read-matches.ts";
+import { notOneRow, shownNode } from "./show-embed.ts";
+
+/** Throws a `Refusal` with the words that take the embed's place. `job` is the session's job that asks, if one does. */
+export async function showBridge(
+  session: Session,
+  analysis: Analysis,
+  embed: BridgeEmbed,
+  job?: TaskControl,
+): Promise<ShownBridge> {
+  const { workspace } = analysis;
+  const holder = bindTableNode(workspace, embed.node);
+  const node = shownNode(analysis, holder);
+  const { past } = session;
+  const { runs } = (past?.live ?? session).state.value;
+  const run = bindRun(past ? runsAsPinnedIn(runs, past.run) : runs, embed.since);
+  if (!isKept(run)) throw notKept(run);
+  if (node.status.state !== "fresh") {
+    const lack = past ? `was ${node.status.state} in this run.` : `is ${node.status.state}. Run it.`;
+    throw new Refusal("not-fresh", `A bridge needs a fresh result, and ${node.name} ${lack}`);
+  }
+
+  const { columns, received } = tableInfo(analysis, holder);
+  // A report shows as soon as its bundle opens. An export, and a past run, have been asked for.
+  if (received === "sender" && holder.kind === "cell" && !job && !past) {
+    throw new Refusal("not-asked", "Working out this bridge would run the sender's SQL. Choose Rerun here to see it.");
+  }
+  const column = bindColumn(holder, columns, embed.column, embed.format);
+  const conditions = bindValues(workspace, embed.where);
+  const tests = bindTests(workspace, holder, columns, embed.where);
+  const tested = tests.map((test) => test.column);
+  if (new Set(tested).size < tested.length) {
+    throw new Refusal("bad-condition", "Two conditions of this bridge test the same column. Keep one.");
+  }
+  const { count, rows } = await matchesOf(session, analysis, holder, { tests, columns: tested, limit: 1 });
+  if (count > 1) throw new Refusal("several-rows", notOneRow(node.name, conditions, count));
+  // The row's own spelling, as 0.50 for 0.5. With no row now, the earlier run may still have had one.
+  const values = rows.at(0)?.values ?? conditions.map(({ value }) => value);
+  const where = Object.fromEntries(tested.map((index, i) => [columns[index].name, values[i]]));
+
+  const question = { node: node.id, where, column: column.name, since: run.id };
+  const bridge = await bridgeFor(session, analysis, question, job).catch((error: unknown) => {
+    if (!(error instanceof Refusal) || error.code !== "cancelled") throw error;
+    throw new Refusal("cancelled", "Working out this bridge was cancelled. Reload the page to try again.");
+  });
+  assertFinite(bridge.after, column, `in ${node.name}`);
+  assertFinite(bridge.before, column, `in ${node.name} in the earlier run`);
+  const time = run.clock.slice(0, 16);
+  return {
+    kind: "bridge",
+    node,
+    since: run.pin === undefined ? `the run of ${time}` : `“${run.pin}”${run.pin.includes(time) ? "" : ` (${time})`}`,
+    until: past ? "This run" : "Now",
+    sentence: sentenceOf(bridge, embed),
+    waterfall: bridge.isNumber ? waterfallOf(bridge, embed.format) : undefined,
+    doubts: bridge.doubts,
+  };
+}

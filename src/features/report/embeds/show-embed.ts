@@ -1,0 +1,131 @@
+import type { Session } from "../../../core/session/session.ts";
+import type { ChartSpec } from "../../../model/chart.ts";
+import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
+import { tableOf } from "../../../model/outcomes.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import {
+  bindChartColumns,
+  bindColumns,
+  bindParameter,
+  bindTableNode,
+  bindTests,
+  bindValues,
+  type BoundColumn,
+  type RowsEmbed,
+} from "../../../model/report/binding.ts";
+import { chartProblem, MAX_CHART_ROWS } from "../../../model/report/chart-data.ts";
+import type { BridgeEmbed, Condition, Embed } from "../../../model/report/embed.ts";
+import { defaultFormat, formatCount, formatParameter, formatValue } from "../../../model/report/format-number.ts";
+import type { Matches } from "../../../model/report/matching.ts";
+import { spellConditions } from "../../../model/report/spell.ts";
+import { isNumericType, type Column } from "../../../model/table.ts";
+import type { Node } from "../../../model/workspace.ts";
+import { MAX_TABLE_ROWS, type Shown, type ShownNode } from "../resolved.ts";
+import { assertFinite } from "./not-finite.ts";
+import { matchesOf } from "./read-matches.ts";
+
+export function shownNode(analysis: Analysis, { id, name }: Node): ShownNode {
+  return { id, name, status: statusOf(analysis, id) };
+}
+
+/** Throws a `Refusal` with the words that take the embed's place. */
+export async function showEmbed(
+  session: Session,
+  analysis: Analysis,
+  embed: Exclude<Embed, BridgeEmbed>,
+): Promise<Shown> {
+  if (embed.kind !== "parameter") return showRows(session, analysis, embed);
+  const parameter = bindParameter(analysis.workspace, embed.node, embed.format);
+  const text = formatParameter(parameter, embed.format);
+  return { kind: "parameter", node: shownNode(analysis, parameter), value: parameter.value.text, text };
+}
+
+async function showRows(session: Session, analysis: Analysis, embed: Exclude<RowsEmbed, BridgeEmbed>): Promise<Shown> {
+  const { workspace, outcomes } = analysis;
+  const holder = bindTableNode(workspace, embed.node);
+  const node = shownNode(analysis, holder);
+  const info = tableOf(holder, outcomes);
+  if (!info) {
+    const cause = node.status.state === "failed" || node.status.state === "blocked" ? node.status.reason : "Run it.";
+    throw new Refusal("no-result", `${node.name} has no result yet. ${cause}`);
+  }
+
+  try {
+    const columns = bindColumns(holder, info.columns, embed);
+    const tests = bindTests(workspace, holder, info.columns, embed.where);
+    const read = (limit: number, indexes = columns.map(({ index }) => index)): Promise<Matches> =>
+      matchesOf(session, analysis, holder, { tests, columns: indexes, limit });
+    switch (embed.kind) {
+      case "value":
+        return showFigure(node, columns[0], bindValues(workspace, embed.where), await read(1));
+      case "table": {
+        const asked = embed.limit ?? Infinity;
+        return showTable(node, columns, asked, await read(Math.min(asked, MAX_TABLE_ROWS)));
+      }
+      case "chart":
+        return await showChart(node, embed.chart, info.columns, await read(MAX_CHART_ROWS, [...info.columns.keys()]));
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal) || node.status.state === "fresh") throw error;
+    throw new Refusal(error.code, `${error.message} Running ${node.name} may mend this: its result is out of date.`);
+  }
+}
+
+function showFigure(node: ShownNode, column: BoundColumn, where: Condition[], { count, rows }: Matches): Shown {
+  if (count !== 1) throw new Refusal(count === 0 ? "no-row" : "several-rows", notOneRow(node.name, where, count));
+  const [{ rowid, values }] = rows;
+  assertFinite(values[0], column, `in ${node.name}`);
+  const { index, name, type, format = defaultFormat(column, values) } = column;
+  const figure = { value: values[0], text: formatValue(values[0], type, format) };
+  return { kind: "value", node, rowid, column: { index, name, isNumeric: isNumericType(type) }, ...figure };
+}
+
+export function notOneRow(name: string, where: Condition[], count: number): string {
+  const has = `${name} has ${count === 0 ? "no row" : `${formatCount(count)} rows`}`;
+  if (where.length === 0 && count === 0) return `${has}. Check its query and its filters.`;
+  if (where.length === 0) return `${has}, and a value needs one. Pick it with “where column = 'value'”.`;
+  const wayOut = count === 0 ? "Correct the condition." : "Add a condition with “and”, or add them up in a cell.";
+  return `${has} where ${spellConditions(where)}. ${wayOut}`;
+}
+
+function placeOf(node: ShownNode, rowid: number): string {
+  return `in row ${formatCount(rowid + 1)} of ${node.name}`;
+}
+
+function showTable(node: ShownNode, columns: BoundColumn[], asked: number, { count, rows }: Matches): Shown {
+  for (const { rowid, values } of rows) {
+    const place = placeOf(node, rowid);
+    columns.forEach((column, i) => assertFinite(values[i], column, place));
+  }
+  const formats = columns.map((column, i) => {
+    const values = rows.map((row) => row.values[i]);
+    return column.format ?? defaultFormat(column, values);
+  });
+  return {
+    kind: "table",
+    node,
+    columns: columns.map(({ index, label, type }) => ({ index, label, isNumeric: isNumericType(type) })),
+    rows: rows.map(({ rowid, values }) => ({
+      rowid,
+      values: values.map((value, i) => ({ value, text: formatValue(value, columns[i].type, formats[i]) })),
+    })),
+    rowCount: count,
+    isTooLong: Math.min(asked, count) > MAX_TABLE_ROWS,
+  };
+}
+
+async function showChart(node: ShownNode, chart: ChartSpec, columns: Column[], matches: Matches): Promise<Shown> {
+  const { count, rows } = matches;
+  const data = { node: node.id, columns, rows: rows.map((row) => row.values), rowids: rows.map((row) => row.rowid) };
+  // Some faults show only in the rows, and an export must know of those too.
+  const drawn = bindChartColumns(node, columns, chart);
+  for (const { rowid, values } of rows) {
+    const place = placeOf(node, rowid);
+    for (const column of drawn) assertFinite(values[column.index], column, place);
+  }
+  const { figureFromRows } = await import("../chart/from-rows.ts");
+  const figure = chartProblem(chart, columns, count) ?? figureFromRows(chart, data);
+  if (typeof figure === "string")
+    throw new Refusal("bad-chart", `The chart of ${node.name} cannot be drawn. ${figure}`);
+  return { kind: "chart", node, chart, data };
+}

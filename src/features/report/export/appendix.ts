@@ -1,0 +1,95 @@
+import { isolate } from "../../../model/bidi.ts";
+import { counted } from "../../../model/counted.ts";
+import { isRoutine } from "../../../model/notices.ts";
+import { writtenPart } from "../../../model/plan.ts";
+import { limitationsOf } from "../../plan/limitations.ts";
+import { describeGrain } from "../../plan/plan-steps.ts";
+import { linkTo, type Basis } from "./basis.ts";
+import { facts, ifWritten, joined, list, paragraph, section, type Block, type Line, type Span } from "./blocks.ts";
+import { tally } from "./checks.ts";
+import { inputsOf, parameterEntry, stepEntry } from "./entries.ts";
+import { withoutValues } from "./notices.ts";
+import { instant } from "./wording.ts";
+
+const INTRODUCTION =
+  "Each figure is the result of a query, and each query reads the files or the steps listed here. " +
+  "This document holds only the rows that the report shows, and not the files themselves.";
+
+function limitationLines({ analysis, report, steps }: Basis): { stated: Line[]; notices: Line[] } {
+  const stated = [
+    ...writtenPart(analysis.workspace.plan).limitations.map((text) => [isolate(text)]),
+    ...limitationsOf(analysis, report.id).map(({ text, origin }) => [linkTo(origin), `: ${isolate(text)}`]),
+  ];
+  const notices = steps.flatMap(({ node }) =>
+    (node.kind === "source" ? node.notices : []).map((notice) => {
+      const file = node.kind === "source" && node.files.length > 1 && notice.file ? ` (${notice.file})` : "";
+      return [linkTo(node), `${file}: ${withoutValues(notice)}`];
+    }),
+  );
+  return { stated, notices };
+}
+
+function planBlocks(basis: Basis): Block[] {
+  const { question, scope, definitions, assumptions } = writtenPart(basis.analysis.workspace.plan);
+  const meanings = definitions.map(({ metric, meaning }): Line =>
+    metric.trim() === "" ? [isolate(meaning)] : [{ kind: "strong", text: metric }, `: ${isolate(meaning)}`],
+  );
+  const rows = basis.steps.map(({ number, node, checks }): Line[] => [
+    [String(number)],
+    inputsOf(basis, node),
+    [linkTo(node)],
+    [node.grain ? describeGrain(node.grain) : { kind: "muted", text: "Not stated" }],
+    [checks.length > 0 ? tally(checks) : { kind: "muted", text: "None" }],
+  ]);
+  const steps: Block = { kind: "table", heads: ["Step", "Input", "Output", "Grain", "Checks"], rows };
+  return [
+    ...facts(
+      ["Question", ...ifWritten(question)],
+      ["Scope", ...ifWritten(scope)],
+      ["Definitions", ...meanings],
+      ["Assumptions", ...assumptions.flatMap(ifWritten)],
+    ),
+    ...(rows.length > 0 ? [steps] : []),
+  ];
+}
+
+/** The line under the title: when the report was made, and what stands behind it. */
+export function byline(basis: Basis, exportedAt: Date): Block {
+  const checks = basis.steps.flatMap((step) => step.checks);
+  const { stated } = limitationLines(basis);
+  const notices = basis.steps
+    .flatMap(({ node }) => (node.kind === "source" ? node.notices : []))
+    .filter((notice) => !isRoutine(notice));
+  const known = [
+    stated.length && counted(stated.length, "limitation"),
+    notices.length && counted(notices.length, "import notice"),
+  ];
+  const limits = known.filter(Boolean).join(", ");
+  const spans: Span[] = [
+    `Exported ${instant(exportedAt.toISOString())}`,
+    ...(checks.length > 0 ? [tally(checks, "check")] : []),
+    ...(limits ? [{ kind: "link", text: limits, anchor: "limitations" } as const] : []),
+  ];
+  return paragraph(...joined(spans, " · "));
+}
+
+/** Without `svg`, the lineage is left to the Plan's table. */
+export function appendix(basis: Basis, svg?: string): Block[] {
+  const { stated, notices } = limitationLines(basis);
+  const entriesOf = (kind: "source" | "cell"): Block[] =>
+    basis.steps.filter(({ node }) => node.kind === kind).map((step) => stepEntry(basis, step));
+  const blocks = [
+    paragraph({ kind: "muted", text: INTRODUCTION }),
+    ...section("Plan", planBlocks(basis)),
+    ...section(
+      "Limitations",
+      [...list(stated), ...section("Noted when the files were read", list(notices))],
+      "limitations",
+    ),
+    ...section("Lineage", svg === undefined ? [] : [{ kind: "picture", svg }]),
+    ...section("Sources", entriesOf("source")),
+    ...section("Parameters", basis.parameters.map(parameterEntry)),
+    ...section("Queries", entriesOf("cell")),
+  ];
+  return section("Appendix: how these figures were made", blocks, "appendix");
+}

@@ -1,0 +1,51 @@
+import type { Check } from "../../../model/check.ts";
+import { checksOf } from "../../../model/checks/list.ts";
+import type { Analysis } from "../../../model/freshness/freshness.ts";
+import { verdictOf, type Verdict } from "../../../model/freshness/verdict.ts";
+import { upstream } from "../../../model/graph/graph.ts";
+import { nodesOfKind, type Node, type Parameter, type Report, type TableNode } from "../../../model/workspace.ts";
+import { planSteps } from "../../plan/plan-steps.ts";
+import type { ResolvedReport } from "../resolved.ts";
+import type { Span } from "./blocks.ts";
+
+export interface JudgedCheck {
+  check: Check;
+  verdict: Verdict;
+}
+
+export interface BasisStep {
+  /** From 1, in the order of running. */
+  number: number;
+  node: TableNode;
+  checks: JudgedCheck[];
+}
+
+/** What a report stands on. Nothing else of the workspace leaves with it, but for the written Plan. */
+export interface Basis {
+  analysis: Analysis;
+  report: Report;
+  resolved: ResolvedReport;
+  steps: BasisStep[];
+  parameters: Parameter[];
+}
+
+export function basisOf(resolved: ResolvedReport, report: Report): Basis {
+  const { analysis } = resolved;
+  const above = upstream(analysis.graph, report.id);
+  const steps = planSteps(analysis, above).map(({ output: node }, place) => ({
+    number: place + 1,
+    node,
+    checks: checksOf(node).map((check) => ({ check, verdict: verdictOf(analysis, node, check) })),
+  }));
+  const parameters = nodesOfKind(analysis.workspace, "parameter").filter(({ id }) => above.has(id));
+  return { analysis, report, resolved, steps, parameters };
+}
+
+/** The id of a node's entry in the appendix. A node's own id needs no escaping. */
+export function anchorOf(id: Node["id"]): string {
+  return `step-${id}`;
+}
+
+export function linkTo({ id, name }: Node): Span {
+  return { kind: "link", text: name, anchor: anchorOf(id) };
+}

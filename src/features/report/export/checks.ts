@@ -1,0 +1,40 @@
+import { describeCheck } from "../../../model/checks/describe.ts";
+import { counted } from "../../../model/counted.ts";
+import type { CheckState } from "../../../model/freshness/verdict.ts";
+import type { Workspace } from "../../../model/workspace.ts";
+import type { JudgedCheck } from "./basis.ts";
+import type { Line, Span } from "./blocks.ts";
+
+const OUTCOMES: Record<CheckState, Span> = {
+  passed: { kind: "good", text: "Passed" },
+  failed: { kind: "bad", text: "Failed" },
+  error: { kind: "bad", text: "Could not be evaluated" },
+  pending: { kind: "bad", text: "Not evaluated" },
+};
+
+/** A list of accepted values is counted and not spelled out, since it is mostly picked from the data. */
+export function ruleInWords(workspace: Workspace, { check }: JudgedCheck): string {
+  const { rule } = check;
+  if (rule.kind !== "accepted-values") return describeCheck(workspace, check);
+  return `${rule.column} is among ${counted(rule.values.length, "accepted value")}`;
+}
+
+/** Totals and the engine's messages stay behind, since they hold values that the report does not show. */
+export function findingInWords({ check: { rule }, verdict }: JudgedCheck): string {
+  if (verdict.state !== "failed" || rule.kind === "totals-agree") return "";
+  return ` ${verdict.detail}`;
+}
+
+export function checkLine(workspace: Workspace, judged: JudgedCheck): Line {
+  const { state, received } = judged.verdict;
+  const finding = findingInWords(judged);
+  const whose = received === "sender" && finding === "" ? " This is the sender's verdict." : "";
+  return [OUTCOMES[state], `: ${ruleInWords(workspace, judged)}.${finding}${whose}`];
+}
+
+/** "3 of 4 passed" */
+export function tally(checks: readonly JudgedCheck[], noun?: string): Span {
+  const passed = checks.filter(({ verdict }) => verdict.state === "passed").length;
+  const text = `${passed} of ${noun ? counted(checks.length, noun) : checks.length} passed`;
+  return { kind: passed === checks.length ? "good" : "bad", text };
+}

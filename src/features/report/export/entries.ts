@@ -1,0 +1,93 @@
+import { isolate } from "../../../model/bidi.ts";
+import { counted } from "../../../model/counted.ts";
+import { tableOf } from "../../../model/outcomes.ts";
+import { markOf, type Mark } from "../../../model/received.ts";
+import { getNode, type Cell, type Parameter, type Source } from "../../../model/workspace.ts";
+import { describeGrain } from "../../plan/plan-steps.ts";
+import { anchorOf, linkTo, type Basis, type BasisStep } from "./basis.ts";
+import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Line } from "./blocks.ts";
+import { checkLine } from "./checks.ts";
+import { elapsed, instant } from "./wording.ts";
+
+const ORIGINS: Record<Mark, string> = {
+  sender: "Received from someone else's workspace, and not computed again.",
+  derived: "Computed from rows that were received from someone else's workspace.",
+};
+
+export function inputsOf({ analysis: { workspace, graph } }: Basis, node: Source | Cell): Line {
+  if (node.kind === "source") return [[...new Set(node.files.map(({ name }) => isolate(name)))].join(", ")];
+  const links = (graph.inputs.get(node.id) ?? []).map((id) => linkTo(getNode(workspace, id)));
+  return links.length > 0 ? joined(links) : [{ kind: "muted", text: "None" }];
+}
+
+function fileFacts({ files }: Source): Fact[] {
+  return files.flatMap(({ name, sheet, sha256, trimmedFrom, importedAt, rowCount, account }): Fact[] => {
+    const leftOut = account?.leftOutCount ? `, ${account.leftOutCount.toLocaleString("en-US")} left out` : "";
+    return [
+      ["File", [{ kind: "strong", text: name }, sheet === null ? "" : `, sheet ${sheet}`]],
+      ["Imported", [`${instant(importedAt)}: ${counted(rowCount, "row")} loaded${leftOut}`]],
+      ["SHA-256", [{ kind: "code", text: sha256 }]],
+      ...(trimmedFrom ? [["Values copied from", [{ kind: "code", text: trimmedFrom }]] satisfies Fact] : []),
+    ];
+  });
+}
+
+function runFacts(basis: Basis, cell: Cell): Fact[] {
+  const result = basis.analysis.outcomes[cell.id]?.result;
+  if (!result) throw new Error(`${cell.name} has no result, so its report cannot be fresh.`);
+  const random = result.repeatable ? "" : ". It uses randomness, so another run may differ.";
+  return [
+    ["Reads", inputsOf(basis, cell)],
+    ["Ran", [`${instant(result.startedAt)}, in ${elapsed(result.durationMs)}${random}`]],
+  ];
+}
+
+/** The way back from a figure to its step, for paper, where nothing can be clicked. */
+function shownFrom({ resolved }: Basis, { id }: Source | Cell): Line[] {
+  const shown = [...resolved.shown.values()].flatMap((item) => {
+    if (item.kind === "error" || item.node.id !== id) return [];
+    if (item.kind === "value") return `${isolate(item.text)} (${isolate(item.column.name)})`;
+    return item.kind === "chart" && item.chart.title ? `the chart “${isolate(item.chart.title)}”` : `a ${item.kind}`;
+  });
+  return shown.length > 0 ? [[[...new Set(shown)].join("; ")]] : [];
+}
+
+/** All about one source or cell. The report's figures link here. */
+export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Block {
+  const { workspace, outcomes } = basis.analysis;
+  const mark = markOf(node, outcomes);
+  const rows = counted(tableOf(node, outcomes)?.rowCount ?? 0, "row");
+  const queries = checks.flatMap(({ check: { rule } }): Block[] => {
+    if (rule.kind !== "query") return [];
+    const title = rule.title.trim() === "" ? "A check" : `The check “${isolate(rule.title.trim())}”`;
+    return [
+      paragraph({ kind: "muted", text: `${title} passes when this gives no rows:` }),
+      { kind: "sql", sql: rule.sql.trim() },
+    ];
+  });
+  return {
+    kind: "section",
+    role: "entry",
+    title: `Step ${number}: ${node.name}`,
+    anchor: anchorOf(node.id),
+    blocks: [
+      ...ifWritten(node.description).map((line) => paragraph(...line)),
+      ...(node.kind === "cell" ? [{ kind: "sql", sql: node.sql.trim() } as const] : []),
+      ...facts(
+        ...(node.kind === "source" ? fileFacts(node) : runFacts(basis, node)),
+        ["Result", [rows]],
+        ["Shown", ...shownFrom(basis, node)],
+        ["Grain", ...(node.grain ? [[describeGrain(node.grain)]] : [])],
+        ["Origin", ...ifWritten(mark ? ORIGINS[mark] : "")],
+        ["Checks", ...checks.map((judged) => checkLine(workspace, judged))],
+      ),
+      ...queries,
+    ],
+  };
+}
+
+export function parameterEntry({ id, name, description, value }: Parameter): Block {
+  const shown: Line = [value.text === "" ? { kind: "muted", text: "Empty" } : isolate(value.text)];
+  const blocks = [...ifWritten(description).map((line) => paragraph(...line)), ...facts(["Value", shown])];
+  return { kind: "section", role: "entry", title: name, anchor: anchorOf(id), blocks };
+}

@@ -1,0 +1,106 @@
+import { hasRightToLeft, isolate, isolateRuns } from "../../../model/bidi.ts";
+import { bindChartColumns } from "../../../model/report/binding.ts";
+import { defaultFormat, formatValue } from "../../../model/report/format-number.ts";
+import { parseReport } from "../../../model/report/syntax.ts";
+import { isNumericType } from "../../../model/table.ts";
+import type { ResolvedReport, Shown, ShownBridge, ShownChart, ShownNode, ShownTable } from "../resolved.ts";
+import { BRIDGE_HEADINGS, bridgeLines } from "./bridge.ts";
+import { escapeMarkdown } from "./escape.ts";
+import { rowsNote, statusNote } from "./notes.ts";
+
+type Block = ShownTable | ShownChart | ShownBridge;
+
+/** The report's own Markdown, with each embed's values as text. A chart becomes the table of what it draws. */
+export function renderMarkdown(text: string, resolved: ResolvedReport): string {
+  let written = "";
+  let at = 0;
+  const parts = parseReport(text);
+  const prose = parts.reduceRight(
+    (rest, { span }) => rest.slice(0, span.start) + "x".repeat(span.end - span.start) + rest.slice(span.end),
+    text,
+  );
+  for (const { span, source } of parts) {
+    written += text.slice(at, span.start);
+    at = span.end;
+    const shown = resolved.shown.get(source) ?? { kind: "error", message: `${source} has not been read.` };
+    if (shown.kind !== "table" && shown.kind !== "chart" && shown.kind !== "bridge")
+      written += inlineMarkdown(shown, hasRightToLeft(paragraphAt(prose, span.start)));
+    else {
+      const block = blockMarkdown(shown);
+      const rest = text.slice(at);
+      const after = /^\s*$|^[ \t\r]*\n[ \t\r]*\n/.test(rest) ? "" : /^[ \t\r]*\n/.test(rest) ? "\n" : "\n\n";
+      written = (written.trim() === "" ? "" : `${written.trimEnd()}\n\n`) + block + after;
+    }
+  }
+  return inert(written + text.slice(at));
+}
+
+function paragraphAt(text: string, offset: number): string {
+  const blankLine = /\n[ \t\r]*\n/;
+  return `${text.slice(0, offset).split(blankLine).at(-1)}${text.slice(offset).split(blankLine, 1)[0]}`;
+}
+
+/** A character that is escaped already, then the starts of a tag, an image, and a link that is no web page or e-mail. */
+const LIVE_MARKUP = /\\.|<(?=[a-z/!?])(?!https?:\/\/|mailto:)|(?<=!)\[|(?<=\])[(:](?!\s*<?(?:https?:\/\/|mailto:))/gi;
+
+/** Other programs obey the HTML and fetch the images that Whence shows as text. */
+function inert(markdown: string): string {
+  return markdown.replace(LIVE_MARKUP, (found) => (found.length === 1 ? `\\${found}` : found));
+}
+
+function inlineMarkdown(shown: Exclude<Shown, Block>, isAmongRightToLeft: boolean): string {
+  if (shown.kind === "error") return `**Error: ${sentenceMarkdown(shown.message)}**`;
+  const { state } = shown.node.status;
+  return isolate(escapeMarkdown(shown.text), isAmongRightToLeft) + (state === "fresh" ? "" : ` (${state})`);
+}
+
+function sentenceMarkdown(sentence: string): string {
+  return escapeMarkdown(isolateRuns(sentence));
+}
+
+function blockMarkdown(shown: Block): string {
+  if (shown.kind === "table") return tableMarkdown(shown);
+  return shown.kind === "chart" ? chartMarkdown(shown) : bridgeMarkdown(shown);
+}
+
+function bridgeMarkdown(bridge: ShownBridge): string {
+  const { node, since, sentence, waterfall, doubts } = bridge;
+  const columns = BRIDGE_HEADINGS.map((label, i) => ({ label, isNumeric: i > 0 }));
+  const rows = bridgeLines(bridge).map(({ label, amount, bar }) => [label, amount, bar.level]);
+  const notes = rows.length > 0 ? (waterfall?.notes ?? []) : [];
+  return [
+    escapeMarkdown(sentence),
+    ...doubts.map((doubt) => `**${sentenceMarkdown(doubt)}**`),
+    ...(rows.length > 0 ? [grid(columns, rows)] : []),
+    caption(node, [...notes, `Since ${since}.`].join(" ")),
+  ].join("\n\n");
+}
+
+function tableMarkdown(table: ShownTable): string {
+  const rows = table.rows.map(({ values }) => values.map(({ text }) => text));
+  return `${grid(table.columns, rows)}\n\n${caption(table.node, rowsNote(table))}`;
+}
+
+function chartMarkdown({ node, chart, data }: ShownChart): string {
+  const drawn = bindChartColumns(node, data.columns, chart).map((column) => {
+    const values = data.rows.map((row) => row[column.index]);
+    const format = column.format ?? defaultFormat(column, values);
+    const texts = values.map((value) => formatValue(value, column.type, format));
+    return { label: column.label, isNumeric: isNumericType(column.type), texts };
+  });
+  const rows = data.rows.map((_, i) => drawn.map(({ texts }) => texts[i]));
+  const title = chart.title?.trim() ? `**${escapeMarkdown(chart.title.trim())}**\n\n` : "";
+  return `${title}${grid(drawn, rows)}\n\n${caption(node, `The values of a chart (${chart.type}).`)}`;
+}
+
+function grid(columns: { label: string; isNumeric: boolean }[], rows: string[][]): string {
+  // Read as plain text, a row is one line.
+  const cell = (text: string): string => isolate(escapeMarkdown(text));
+  const head = columns.map(({ label }) => cell(label));
+  const rule = columns.map(({ isNumeric }) => (isNumeric ? "---:" : "---"));
+  return [head, rule, ...rows.map((row) => row.map(cell))].map((row) => `| ${row.join(" | ")} |`).join("\n");
+}
+
+function caption(node: ShownNode, note: string | undefined): string {
+  return `*${sentenceMarkdown([statusNote(node), note, `From ${node.name}`].filter(Boolean).join(" "))}*`;
+}

@@ -1,0 +1,68 @@
+import { isBlock } from "../../../model/report/embed.ts";
+import { parseReport } from "../../../model/report/syntax.ts";
+import type { ResolvedReport, ShownChart } from "../resolved.ts";
+import { bridgeHtml } from "./bridge.ts";
+import { blockHtml, errorHtml, figureHtml, PENDING_HTML, tableHtml, waitingHtml, type AnchorOf } from "./embed-html.ts";
+import { proseAround, type Slot } from "./prose.ts";
+
+export { renderMarkdown } from "./render-markdown.ts";
+
+export interface RenderOptions {
+  /** The level that `#` gets. */
+  topHeading?: number;
+  /** For a file that is sent: each figure links to this anchor, and carries no id or rowid. */
+  anchorOf?: AnchorOf;
+  /** In pixels. */
+  chartWidth?: number;
+  /** For charts, where there is no global one. */
+  document?: Document;
+}
+
+/**
+ * HTML that runs and fetches nothing, to go inside an element of the class `report-body` (see report.css).
+ * An embed that `resolved` does not know yet shows as pending.
+ */
+export async function renderReport(
+  text: string,
+  resolved: ResolvedReport | undefined,
+  options: RenderOptions = {},
+): Promise<string> {
+  const pieces = proseAround(text, parseReport(text), ({ embed }) => isBlock(embed), options.topHeading ?? 1);
+  const filled = pieces.map((piece) => (typeof piece === "string" ? piece : slotHtml(piece, resolved, options)));
+  return (await Promise.all(filled)).join("");
+}
+
+async function slotHtml(slot: Slot, resolved: ResolvedReport | undefined, options: RenderOptions): Promise<string> {
+  const { source, problem } = slot.part;
+  if (problem !== undefined) return errorHtml(source, problem);
+  const shown = resolved?.shown.get(source);
+  switch (shown?.kind) {
+    case undefined:
+      return PENDING_HTML;
+    case "error":
+      return shown.waits ? waitingHtml(shown.message) : errorHtml(source, shown.message);
+    case "value":
+    case "parameter":
+      return figureHtml(shown, slot.isInLink, options.anchorOf);
+    case "table":
+      return tableHtml(shown, options.anchorOf);
+    case "bridge":
+      return bridgeHtml(shown, options.anchorOf);
+    case "chart":
+      return chartHtml(source, shown, options);
+  }
+}
+
+async function chartHtml(source: string, { node, chart, data }: ShownChart, options: RenderOptions): Promise<string> {
+  const { anchorOf, chartWidth, document } = options;
+  const { drawChart, PHONE_CHART_WIDTH } = await import("../chart/draw.ts");
+  const draw = (width?: number): ReturnType<typeof drawChart> =>
+    drawChart(chart, data, { width, document, traceable: !anchorOf });
+  const { svg, problem } = draw(chartWidth);
+  if (svg === undefined) return errorHtml(source, problem);
+  // A file has no script to draw it again at the reader's width, so it carries a picture for a phone too.
+  const pictures = anchorOf
+    ? `<div class="report-wide">${svg}</div><div class="report-narrow">${draw(PHONE_CHART_WIDTH).svg}</div>`
+    : svg;
+  return blockHtml("report-chart", node, pictures, anchorOf);
+}

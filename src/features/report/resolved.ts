@@ -1,0 +1,93 @@
+import type { ChartSpec } from "../../model/chart.ts";
+import type { Analysis, Status } from "../../model/freshness/freshness.ts";
+import type { ChartData } from "../../model/report/chart-data.ts";
+import type { Span } from "../../model/report/cursor.ts";
+import type { Value } from "../../model/table.ts";
+import type { NodeId } from "../../model/workspace.ts";
+import type { Waterfall } from "../explain/steps/waterfall.ts";
+
+/** A longer table shows this many rows, and says so. */
+export const MAX_TABLE_ROWS = 500;
+
+export interface ShownNode {
+  id: NodeId;
+  name: string;
+  status: Status;
+}
+
+/** `text` is `value` in its format. */
+export interface ShownValue {
+  value: Value;
+  text: string;
+}
+
+export interface ShownFigure extends ShownValue {
+  kind: "value";
+  node: ShownNode;
+  rowid: number;
+  column: { index: number; name: string; isNumeric: boolean };
+}
+
+export interface ShownParameter extends ShownValue {
+  kind: "parameter";
+  node: ShownNode;
+}
+
+export interface ShownTable {
+  kind: "table";
+  node: ShownNode;
+  columns: { index: number; label: string; isNumeric: boolean }[];
+  rows: { rowid: number; values: ShownValue[] }[];
+  /** All the rows that meet the conditions, of which `rows` are the first. */
+  rowCount: number;
+  /** True where `MAX_TABLE_ROWS`, and not the author, ended the table. */
+  isTooLong: boolean;
+}
+
+export interface ShownChart {
+  kind: "chart";
+  node: ShownNode;
+  chart: ChartSpec;
+  data: ChartData;
+}
+
+export interface ShownBridge {
+  kind: "bridge";
+  node: ShownNode;
+  /** The earlier run, to follow the word "since". */
+  since: string;
+  /** What the last bar is called. */
+  until: string;
+  sentence: string;
+  /** None for a value that is not a number. */
+  waterfall: Waterfall | undefined;
+  doubts: string[];
+}
+
+export interface NotShown {
+  kind: "error";
+  message: string;
+  /** Nothing is wrong with it: it waits until a person asks for it. */
+  waits?: true;
+}
+
+export type Shown = ShownFigure | ShownParameter | ShownTable | ShownChart | ShownBridge | NotShown;
+
+export interface ReportError {
+  span: Span;
+  source: string;
+  message: string;
+}
+
+/** What a report's embeds stand for, all read from one `analysis`. */
+export interface ResolvedReport {
+  analysis: Analysis;
+  /** By the embed's text, braces included, so that it still serves while the prose around it is being typed. */
+  shown: ReadonlyMap<string, Shown>;
+  /** In the order of the text. */
+  errors: ReportError[];
+  /** Every source, cell and parameter that the report names, once each. */
+  nodes: ShownNode[];
+  /** Those of `nodes` that are stale, failed or blocked. */
+  notFresh: ShownNode[];
+}

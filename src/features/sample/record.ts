@@ -1,0 +1,82 @@
+import type { Annotations } from "../../model/annotations.ts";
+import type { Check, Rule } from "../../model/check.ts";
+import { newId } from "../../model/ids.ts";
+import type { Plan } from "../../model/plan.ts";
+import type { NodeId } from "../../model/workspace.ts";
+import { QUESTION } from "./offer.ts";
+
+export const PLAN: Plan = {
+  question: QUESTION,
+  scope: "Orders dated 1 January to 30 June 2026, in euros. The company and all its figures are invented.",
+  definitions: [
+    { metric: "Revenue", meaning: "The amount of paid orders, counted in the month of the order." },
+    { metric: "Growth", meaning: "Revenue of April to June over that of January to March, less one." },
+  ],
+  assumptions: ["Paid, paid and PAID are one status.", "Amounts are net of VAT."],
+  limitations: ["The export holds no refunds or credit notes, so revenue is before them."],
+};
+
+const check = (severity: Check["severity"], rule: Rule): Check => ({ id: newId(), rule, severity });
+
+/** By the name of the source or cell. The warning on 01_clean_orders fails, as it should. */
+export function sampleAnnotations(idOf: (name: string) => NodeId): Record<string, Annotations> {
+  return {
+    orders: { grain: ["order_id"], checks: [check("block", { kind: "not-null", column: "amount" })] },
+    customers: {
+      grain: ["customer_id"],
+      checks: [
+        check("warn", { kind: "accepted-values", column: "segment", values: ["Hospitality", "Retail", "Wholesale"] }),
+      ],
+      limitations: ["The list lacks customer 0025, whose orders therefore have no segment."],
+    },
+    "01_clean_orders": {
+      grain: ["order_id"],
+      checks: [
+        check("warn", {
+          kind: "relationship",
+          column: "customer_id",
+          node: idOf("customers"),
+          otherColumn: "customer_id",
+        }),
+      ],
+    },
+    "02_monthly_revenue": {
+      grain: ["month"],
+      checks: [
+        check("block", {
+          kind: "totals-agree",
+          column: "revenue",
+          node: idOf("01_clean_orders"),
+          otherColumn: "amount",
+        }),
+      ],
+      chart: { type: "bar", x: "month", y: ["revenue"], format: { style: "currency", currency: "EUR" } },
+    },
+    "03_segment_summary": { grain: ["segment"] },
+    "04_half_year": { grain: [] },
+  };
+}
+
+export const REPORT = {
+  name: "half_year_report",
+  text: `# Revenue, January to June 2026
+
+Paid orders brought in **{{ 04_half_year.revenue | currency EUR }}** over the half year, from {{ 04_half_year.order_count }} orders. Growth from the first quarter to the second was {{ 04_half_year.growth | percent, 1 decimal }}.
+
+## By month
+
+The half year opened with {{ 02_monthly_revenue.revenue where month = '2026-01' | currency EUR }} in January, and closed with {{ 02_monthly_revenue.revenue where month = '2026-06' | currency EUR }} in June.
+
+{{ chart bar 02_monthly_revenue | x month, y revenue, title 'Revenue by month of order', currency EUR }}
+
+## By customer segment
+
+Wholesale customers account for {{ 03_segment_summary.revenue where segment = 'Wholesale' | currency EUR }}.
+
+{{ table 03_segment_summary | segment as 'Segment', order_count as 'Orders', revenue as 'Revenue' (currency EUR) }}
+
+## To follow up
+
+The segments add up to {{ 04_half_year.unassigned | currency EUR }} less than the total, because some paid orders name a customer who is not in the customer list. Adding that customer to the list will close the gap, and leave the total as it is.
+`,
+};

@@ -1,0 +1,37 @@
+import { addCell, addNote } from "../../core/commands/nodes.ts";
+import { runStale } from "../../core/run/source-run.ts";
+import type { Session } from "../../core/session/session.ts";
+import { isBlank } from "../../model/blank.ts";
+import { getByName, newReport, type NodeId } from "../../model/workspace.ts";
+import { addFile } from "../sources/add.ts";
+import { replaceFile } from "../sources/replace.ts";
+import type { Desk } from "../workspaces/desk.ts";
+import { createWorkspace, freeWorkspaceName } from "../workspaces/manage.ts";
+import { CELLS, INTRODUCTION } from "./cells.ts";
+import { PLAN, REPORT, sampleAnnotations } from "./record.ts";
+
+/** Builds a small analysis and runs it: in the open workspace if that is empty, else in a new one. */
+export async function openSample(desk: Desk): Promise<void> {
+  const files = await (await import("./data.ts")).sampleFiles();
+  const { workspace, readOnly } = desk.session.state.value;
+  if (!isBlank(workspace) || readOnly) await createWorkspace(desk, await freeWorkspaceName(desk, "Sample"));
+
+  const { session } = desk;
+  for (const file of files) await addFile(session, file);
+  for (const { description, ...cell } of CELLS)
+    session.edit({ kind: "describe", node: addCell(session, cell), description });
+  addNote(session, { text: INTRODUCTION, before: session.workspace.nodes[0].id });
+  const idOf = (name: string): NodeId => getByName(session.workspace, name).id;
+  for (const [name, changes] of Object.entries(sampleAnnotations(idOf))) {
+    session.edit({ kind: "annotate", node: idOf(name), changes });
+  }
+  session.edit({ kind: "set-plan", plan: PLAN });
+  session.edit({ kind: "add", nodes: [newReport(REPORT.name, REPORT.text)] });
+  await runStale(session);
+}
+
+/** Gives the sample's orders their restated file, and reruns. */
+export async function restateSample(session: Session, orders: NodeId): Promise<void> {
+  await replaceFile(session, orders, await (await import("./data.ts")).restatedOrders());
+  await runStale(session);
+}

@@ -1,0 +1,170 @@
+import { addCell } from "../../core/commands/nodes.ts";
+import { executeCell } from "../../core/execute.ts";
+import { openScope } from "../../core/open-table.ts";
+import { setDraft } from "../../core/session/drafts.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { SessionState } from "../../core/session/state.ts";
+import type { Viewable } from "../../core/viewable.ts";
+import { cancellation, QueryError } from "../../engine/errors.ts";
+import type { Built } from "../../engine/run-query.ts";
+import { readRows, type StoredTable } from "../../engine/stored-table.ts";
+import { localClock } from "../../model/clock.ts";
+import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
+import { buildGraph } from "../../model/graph/graph.ts";
+import { newId } from "../../model/ids.ts";
+import { tableOf, versionOf } from "../../model/outcomes.ts";
+import { Refusal } from "../../model/refusal.ts";
+import {
+  findByName,
+  findNode,
+  getNode,
+  isTableNode,
+  newCell,
+  refuseIfInDoubt,
+  type Node,
+  type NodeId,
+} from "../../model/workspace.ts";
+
+export const HISTORY_LENGTH = 50;
+const DRAFT = "scratch";
+
+export interface ScratchResult {
+  sql: string;
+  viewable: Viewable;
+  durationMs: number;
+  /** What it read, each at the version that it had. */
+  inputs: ReadonlyMap<NodeId, string | undefined>;
+  /** Gives the table's memory back. Nothing else does, since no node holds it. */
+  free(): Promise<void>;
+}
+
+/** Runs a query under a cell's rules, on each input's last result. It leaves no trace but a line in its own history. */
+export function runScratch(session: Session, sql: string, cancel?: AbortSignal): Promise<ScratchResult> {
+  remember(session, sql);
+  return session.work({ kind: "run", label: "Running the scratch query" }, async (control) => {
+    const signal = cancel ? AbortSignal.any([control.signal, cancel]) : control.signal;
+    if (signal.aborted) throw cancellation();
+    const { analysis } = session;
+    const start = performance.now();
+    const { built, inputs } = await build(session, analysis, sql, signal);
+    return {
+      sql,
+      durationMs: performance.now() - start,
+      inputs: new Map(inputs.map((node) => [node.id, versionOf(node, analysis.outcomes)])),
+      ...hold(
+        session,
+        built,
+        inputs.some((node) => tableOf(node, analysis.outcomes)?.received),
+      ),
+    };
+  });
+}
+
+async function build(
+  session: Session,
+  analysis: Analysis,
+  sql: string,
+  signal: AbortSignal,
+): Promise<{ built: Built; inputs: Node[] }> {
+  const { workspace, outcomes } = analysis;
+  // No query can spell the empty name, so the stand-in hides no node.
+  const cell = newCell("", sql);
+  const ids = [
+    ...(buildGraph({ ...workspace, nodes: [...workspace.nodes, cell] }, outcomes).inputs.get(cell.id) ?? []),
+  ];
+  const graph = { ...analysis.graph, inputs: new Map(analysis.graph.inputs).set(cell.id, ids) };
+  const clock = localClock(session.host.now());
+  for (;;) {
+    refuseIfInDoubt(ids.map((id) => getNode(workspace, id)));
+    const scope = await openScope(session, { ...analysis, graph }, cell, clock, signal);
+    try {
+      const built = await executeCell(session.host, cell, scope, signal);
+      return { built, inputs: ids.map((id) => getNode(workspace, id)) };
+    } catch (error) {
+      // Only the engine can work out a computed name, as in query_table(getvariable('t')).
+      const missed = error instanceof QueryError ? findByName(workspace, error.missingTable ?? "") : undefined;
+      if (!isTableNode(missed) || ids.includes(missed.id)) throw error;
+      ids.push(missed.id);
+    }
+  }
+}
+
+function hold(session: Session, built: Built, restsOnSender: boolean): Pick<ScratchResult, "viewable" | "free"> {
+  const { engine } = session.host;
+  const { table, columns, rowCount } = built;
+  let generation: number | undefined = engine.generation;
+  const open = async (): Promise<StoredTable> => {
+    if (generation === engine.generation) return table;
+    throw new Refusal("result-gone", "The scratch result is no longer in memory. Run the query again.");
+  };
+  return {
+    viewable: {
+      name: "scratch",
+      info: { version: newId(), columns, rowCount, ...(restsOnSender && { received: "derived" }) },
+      open,
+      read: async (offset, limit) => {
+        const rows = await readRows(engine, await open(), columns.length, { offset, limit });
+        return { columns, rowCount, rows };
+      },
+    },
+    async free(): Promise<void> {
+      const isThere = generation === engine.generation;
+      generation = undefined;
+      if (isThere) await session.tables.discard(table).catch(() => undefined);
+    },
+  };
+}
+
+/** Why the rows may not be what the workspace gives now, as a sentence. */
+export function scratchStaleness(analysis: Analysis, { inputs }: ScratchResult): string | undefined {
+  for (const [id, version] of inputs) {
+    const node = findNode(analysis.workspace, id);
+    if (!node) return "Something that it read has been deleted.";
+    if (versionOf(node, analysis.outcomes) !== version) return `${node.name} has changed since this ran.`;
+    const { state } = statusOf(analysis, id);
+    if (state !== "fresh")
+      return `It reads the last result of ${node.name}, which ${state === "failed" ? "has" : "is"} ${state}.`;
+  }
+  return undefined;
+}
+
+/** The text in the pane: a read-only tab's own, else the workspace's. */
+export function scratchSql({ workspace, drafts }: Pick<SessionState, "workspace" | "drafts">): string {
+  return drafts.get(DRAFT)?.text ?? workspace.scratch.sql;
+}
+
+/** A read-only tab cannot store what is typed, and keeps it as a draft. */
+export function writeScratch(session: Session, sql: string): void {
+  const isDraft = session.state.value.readOnly && sql !== session.workspace.scratch.sql;
+  if (!session.state.value.readOnly) session.edit({ kind: "set-scratch", scratch: { sql } });
+  setDraft(session, DRAFT, isDraft ? { label: "the scratch query", text: sql } : undefined);
+}
+
+/** Puts other text in the pane. Text that has never run joins the history, so that it is not lost. */
+export function replaceScratch(session: Session, sql: string): void {
+  const { history, sql: replaced } = session.workspace.scratch;
+  if (replaced !== sql && !history.some((entry) => entry.sql === replaced)) remember(session, replaced);
+  writeScratch(session, sql);
+}
+
+/** Stores what was typed while the tab was read-only, here or in the session that this one takes the place of. */
+export function saveScratchDraft(session: Session, typedIn = session): void {
+  const text = typedIn.state.value.drafts.get(DRAFT)?.text;
+  if (text !== undefined) replaceScratch(session, text);
+}
+
+/** Puts the query at the top of the history, once. */
+export function remember(session: Session, sql: string): void {
+  if (session.state.value.readOnly || sql.trim() === "") return;
+  const others = session.workspace.scratch.history.filter((entry) => entry.sql.trim() !== sql.trim());
+  const history = [{ sql, ranAt: session.host.now().toISOString() }, ...others].slice(0, HISTORY_LENGTH);
+  session.edit({ kind: "set-scratch", scratch: { history } });
+}
+
+/** Makes a cell of the query, and empties the pane. The history keeps it, in case the cell is undone. */
+export function keepScratch(session: Session, sql: string): NodeId {
+  const id = addCell(session, { sql });
+  remember(session, sql);
+  session.edit({ kind: "set-scratch", scratch: { sql: "" } });
+  return id;
+}

@@ -1,0 +1,15 @@
+import { storedFiles, withReading } from "../../core/reading-job.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { Source } from "../../model/workspace.ts";
+import { carryOver, searchAfresh, settingsOf } from "./preview-settings.ts";
+import { setRecipe } from "./set-recipe.ts";
+
+/** Reads a source's files that are not Unicode in this encoding, as one edit. Their headers may change with it. */
+export async function chooseEncoding(session: Session, source: Source, encoding: string): Promise<void> {
+  const settings = settingsOf(source);
+  const { files, recipe } = searchAfresh(source, { ...settings, overrides: { ...settings.overrides, encoding } });
+  const found = await session.work({ kind: "import", label: `Reading ${source.name} again` }, (control) =>
+    withReading(session, control, async ({ reading }) => reading.plan(await storedFiles(session, files), recipe)),
+  );
+  await setRecipe(session, source, carryOver(source.recipe, found));
+}

@@ -1,0 +1,149 @@
+import type { Session } from "../../core/session/session.ts";
+import { statusOf } from "../../model/freshness/freshness.ts";
+import { downstream, upstream } from "../../model/graph/graph.ts";
+import { sameColumns, type Column } from "../../model/table.ts";
+import { getNode, type Cell, type Source } from "../../model/workspace.ts";
+import type { InputColumn } from "../../sql/lineage/flow.ts";
+import { foldName } from "../../sql/names.ts";
+import { parse } from "../../sql/parse.ts";
+import { hasPivot, tokenize, type Span } from "../../sql/tokens.ts";
+import { walk } from "../../sql/tree/walk.ts";
+import { lineageOf } from "../lineage/column-lineage.ts";
+import { columnUses, type ColumnUse } from "../lineage/column-uses.ts";
+import { Rehearsal } from "./rehearsal.ts";
+
+export interface ColumnInUse {
+  column: string;
+  /** The names of the cells that read it, then the checks, charts and reports: "the grain of orders". */
+  cells: string[];
+}
+
+interface Working {
+  cell: Cell;
+  /** On stand-in tables. */
+  binds: boolean;
+  /** The input columns that its SQL names, where its lineage is known. */
+  named: InputColumn[] | undefined;
+}
+
+interface Below {
+  /** The cells below the source that work as things stand, each after its inputs. */
+  cells: Working[];
+  /** Every node's columns. */
+  present: Rehearsal;
+  uses: ColumnUse[];
+}
+
+const MARK = "whence_marked_column";
+/** Given to a column, this type shows where the column goes, since no other has its field. */
+const MARKED_TYPE = `STRUCT(${MARK} VARCHAR)`;
+
+async function whatIsBelow(session: Session, source: Source): Promise<Below> {
+  const { analysis } = session;
+  const { graph, workspace, outcomes } = analysis;
+  const present = new Rehearsal(session.host, analysis).with(source.id, source.table.columns);
+  const below = downstream(graph, source.id);
+  const needed = new Set([...below].flatMap((id) => [...upstream(graph, id)]));
+  const cells: Working[] = [];
+  for (const id of graph.order) {
+    const node = getNode(workspace, id);
+    if (node.kind !== "cell" || !needed.has(id) || graph.cycles.has(id)) continue;
+    const columns = await present.describe(node);
+    // A PIVOT takes its columns from rows, which stand-ins lack, so it can work and yet not bind on them.
+    const pivots = hasPivot(node.sql);
+    if (columns && (!pivots || !outcomes[id]?.result)) present.set(id, columns);
+    const works = columns !== undefined || (pivots && statusOf(analysis, id).state !== "failed");
+    if (!works || !below.has(id)) continue;
+    const { named } = await lineageOf(session, analysis, node);
+    cells.push({ cell: node, binds: columns !== undefined, named });
+  }
+  return { cells, present, uses: columnUses(workspace).filter(({ table }) => below.has(table)) };
+}
+
+function markedNames(cell: Cell, marked: Rehearsal): Set<string> {
+  return new Set(marked.inputColumns(cell).flatMap(({ name, type }) => (type === MARKED_TYPE ? [foldName(name)] : [])));
+}
+
+/** The cautious answer, for a query that cannot be probed. */
+function namesMarked(cell: Cell, marked: Rehearsal): boolean {
+  const names = markedNames(cell, marked);
+  return tokenize(cell.sql).some(({ value }) => names.has(foldName(value)));
+}
+
+/** Whether a cell that binds without the marked column reads it all the same: its name then means something else. */
+async function fallsThrough(cell: Cell, marked: Rehearsal, bindsMarked: boolean): Promise<boolean> {
+  const names = markedNames(cell, marked);
+  const parsed = parse(cell.sql);
+  if (!parsed.ok) return namesMarked(cell, marked);
+
+  const mentions: Span[] = [];
+  let joinsNaturally = false;
+  walk(parsed.query, (node, ancestors) => {
+    if (node.kind === "join" && node.isNatural) joinsNaturally = true;
+    if (node.kind !== "column" || !names.has(foldName(node.parts[node.parts.length - 1].value))) return;
+    // On its own in ORDER BY, a name means an alias first. Had there been none, the cell would not bind.
+    if (ancestors.at(-1)?.kind !== "order-item" || ancestors.at(-3)?.kind !== "query") mentions.push(node);
+  });
+  const namesakes = marked.inputColumns(cell).filter(({ name }) => names.has(foldName(name)));
+  if (joinsNaturally && namesakes.length > names.size) return true;
+  if (!bindsMarked) return joinsNaturally || mentions.length > 0;
+  for (const { start, end } of mentions) {
+    const probe = `struct_extract(${cell.sql.slice(start, end)}, '${MARK}')`;
+    const probed = `(CASE WHEN ${probe} IS NULL THEN ${cell.sql.slice(start, end)} END)`;
+    if (await marked.describe(cell, cell.sql.slice(0, start) + probed + cell.sql.slice(end))) return true;
+  }
+  return false;
+}
+
+async function readersOf(lost: string[], source: Source, { cells, present, uses }: Below): Promise<string[]> {
+  const { columns } = source.table;
+  const isLost = ({ name }: Column): boolean => lost.includes(name);
+  const without = present.with(
+    source.id,
+    columns.filter((column) => !isLost(column)),
+  );
+  const marked = present.with(
+    source.id,
+    columns.map((column) => (isLost(column) ? { ...column, type: MARKED_TYPE } : column)),
+  );
+  const readers: string[] = [];
+  for (const { cell, binds, named } of cells) {
+    if (sameColumns(without.inputColumns(cell), present.inputColumns(cell))) continue;
+    const byLineage = named?.some((input) => marked.typeOf(input) === MARKED_TYPE);
+    if (byLineage || !binds) {
+      if (byLineage ?? namesMarked(cell, marked)) readers.push(cell.name);
+      continue;
+    }
+    // A cell can break without naming the column, as a UNION of stars does.
+    const remaining = await without.describe(cell);
+    const withMark = remaining && (await marked.describe(cell));
+    if (!remaining || (!named && (await fallsThrough(cell, marked, withMark !== undefined)))) readers.push(cell.name);
+    else if (withMark?.some(({ type }) => type === MARKED_TYPE)) {
+      without.set(cell.id, remaining);
+      marked.set(cell.id, withMark);
+    }
+  }
+  return [...readers, ...new Set(uses.filter((use) => losesColumn(use, present, without)).map(({ label }) => label))];
+}
+
+function losesColumn({ table, columns }: ColumnUse, present: Rehearsal, without: Rehearsal): boolean {
+  const [had, kept] = [present, without].map((each) => each.columnsOf(table)?.map(({ name }) => foldName(name)) ?? []);
+  return columns.some((column) => had.includes(column) && !kept.includes(column));
+}
+
+/** Those of a source's columns that are read, directly or through `SELECT *`. A cell that is broken does not count. */
+export async function columnsInUse(session: Session, source: Source, names: string[]): Promise<ColumnInUse[]> {
+  if (names.length === 0) return [];
+  const below = await whatIsBelow(session, source);
+  // Halving clears a long list of unused columns in a few rehearsals.
+  async function among(lost: string[]): Promise<ColumnInUse[]> {
+    const readers = await readersOf(lost, source, below);
+    if (readers.length === 0) return [];
+    if (lost.length === 1) return [{ column: lost[0], cells: readers }];
+    const half = lost.length >> 1;
+    const found = [...(await among(lost.slice(0, half))), ...(await among(lost.slice(half)))];
+    // A cell may need any one of several columns, as COLUMNS('q[1-4]') does.
+    return found.length > 0 ? found : lost.map((column) => ({ column, cells: readers }));
+  }
+  return among(names);
+}

@@ -1,0 +1,55 @@
+import { loadPlanned } from "../../core/load-source.ts";
+import { storedFiles, withReading, type ReadingJob } from "../../core/reading-job.ts";
+import { compareWithReceived } from "../../core/run/compare-received.ts";
+import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { SourcePlan } from "../../files/reading.ts";
+import { applyEdit } from "../../model/edits/edit.ts";
+import type { Question } from "../../model/question.ts";
+import { sameColumns } from "../../model/table.ts";
+import { findNode, nodesOfKind, type Source } from "../../model/workspace.ts";
+
+const OTHER_VALUES: Question = {
+  id: "stored:values",
+  message: "An earlier version of Whence read these files, and this one gets other values from them.",
+  choices: [{ value: "today", label: "Read them the new way" }],
+};
+
+async function givesStoredTable(
+  session: Session,
+  job: ReadingJob,
+  source: Source,
+  { table }: SourcePlan,
+): Promise<boolean> {
+  // A sender's table may differ from the files in any way, which its mark already says.
+  if (source.table.received) return true;
+  if (table.rowCount !== source.table.rowCount || !sameColumns(table.columns, source.table.columns)) return false;
+  await loadPlanned(session, job, table);
+  const loaded = session.tables.find(table.version);
+  return (
+    !loaded ||
+    (await compareWithReceived(session, source.table, { ...table, table: loaded }, job.signal)) !== "different"
+  );
+}
+
+async function review(session: Session, job: ReadingJob, source: Source): Promise<void> {
+  const plan = await job.reading.plan(await storedFiles(session, source.files), source.recipe);
+  const isSame = await givesStoredTable(session, job, source, plan);
+  const present = findNode(session.workspace, source.id);
+  if (present?.kind !== "source" || present.table !== source.table) return;
+  const files = present.files.map((file, index) => ({ ...file, pinned: plan.files[index].pinned }));
+  const { notices, questions } = isSame ? plan : { ...present, questions: [OTHER_VALUES] };
+  // Not a step for undo, since nobody took it.
+  session.assertWritable();
+  const node = { ...present, files, notices, questions, unreviewed: undefined };
+  session.state.update({ workspace: applyEdit(session.workspace, { kind: "replace", node }) });
+}
+
+/**
+ * Reads the files of each source that an earlier format stored, once, for the questions that they raise today. Its
+ * table stays as it is. What is cancelled, or cannot be read now, is tried again when the workspace next opens.
+ */
+export async function reviewStoredSources(session: Session, control: TaskControl): Promise<void> {
+  for (const source of nodesOfKind(session.workspace, "source").filter(({ unreviewed }) => unreviewed)) {
+    await withReading(session, control, (job) => review(session, job, source)).catch(() => undefined);
+  }
+}

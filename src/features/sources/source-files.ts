@@ -1,0 +1,57 @@
+import { loadPlanned } from "../../core/load-source.ts";
+import { storedFiles, withReading } from "../../core/reading-job.ts";
+import { checkSource } from "../../core/run/run-checks.ts";
+import type { Session } from "../../core/session/session.ts";
+import { freeName } from "../../model/naming.ts";
+import { ORIGINS, type OriginField } from "../../model/origin-columns.ts";
+import type { SourceFile } from "../../model/recipe.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { asKind, getNode, type NodeId, type Source } from "../../model/workspace.ts";
+import { checkReaders } from "./readers-check.ts";
+
+/** Builds the source again from stored files, as `change` lists them. */
+export async function reread(session: Session, id: NodeId, change: (source: Source) => Source): Promise<void> {
+  const present = (): Source => asKind(getNode(session.workspace, id), "source");
+  session.assertWritable();
+  await session.work({ kind: "import", label: `Reading ${present().name}` }, (control) =>
+    withReading(session, control, async (job) => {
+      const source = present();
+      const { files, recipe } = change(source);
+      const plan = await job.reading.plan(await storedFiles(session, files), recipe);
+      await checkReaders(session, source, plan.table);
+      await loadPlanned(session, job, plan.table);
+      session.edit({ kind: "replace", node: { ...source, ...plan } });
+      await checkSource(session, id, control);
+    }),
+  );
+}
+
+/** The source with just these of its files, and the columns that they have. */
+export function withOnly(source: Source, files: SourceFile[]): Source {
+  const columns = source.recipe.columns.filter((_, at) => files.some((file) => file.columns?.[at] !== null));
+  return { ...source, files, recipe: { ...source.recipe, columns, sheet: files[files.length - 1].sheet } };
+}
+
+/** Takes the rows of one file, with all its sheets, out of a source. */
+export function removeFile(session: Session, id: NodeId, sha256: string): Promise<void> {
+  return reread(session, id, (source) => {
+    const files = source.files.filter((file) => file.sha256 !== sha256);
+    if (files.length === source.files.length) {
+      throw new Refusal("unknown-file", `That file is no longer in ${source.name}.`);
+    }
+    if (files.length === 0) {
+      throw new Refusal("last-file", `${source.name} has no other file. Replace this one, or delete the source.`);
+    }
+    return withOnly(source, files);
+  });
+}
+
+/** Adds a column that says where each row came from, or takes it away. */
+export function setOriginColumn(session: Session, id: NodeId, field: OriginField, isWanted: boolean): Promise<void> {
+  return reread(session, id, (source) => {
+    const { [field]: present, ...recipe } = source.recipe;
+    const taken = source.table.columns.map(({ name }) => name);
+    const name = present ?? freeName(taken, ORIGINS[field].usualName);
+    return { ...source, recipe: isWanted ? { ...recipe, [field]: name } : recipe };
+  });
+}

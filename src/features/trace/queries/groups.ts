@@ -1,0 +1,184 @@
+import { sameValuesSql } from "../../../engine/scratch.ts";
+import { columnAt } from "../../../engine/stored-table.ts";
+import { lookUp, sameName } from "../../../sql/lineage/frame.ts";
+import { foldName } from "../../../sql/names.ts";
+import { spanOf } from "../../../sql/tokens.ts";
+import type { Expression } from "../../../sql/tree/expressions.ts";
+import type { GroupingSets } from "../../../sql/tree/queries.ts";
+import type { Block } from "./block.ts";
+import {
+  argumentsOf,
+  flowInto,
+  flowOf,
+  flowOfOutput,
+  mergeFlows,
+  refuseColumnsIn,
+  type Flow,
+  type Use,
+} from "./flow.ts";
+import { Untraceable, type Lab } from "./lab.ts";
+import { asProbed, Probe } from "./probe.ts";
+import { planRows, planSubqueries } from "./rows.ts";
+import { readsTies } from "./ties.ts";
+import { together, type Delivery, type Tracer } from "./tracer.ts";
+
+/** A GROUP BY key. `output` is the SELECT's own column that holds it, if one does. */
+export type Key = { output: number; expression?: Expression } | { output?: undefined; expression: Expression };
+
+/** A key's column in the table of chosen groups and, with grouping sets, the column that says it is rolled up. */
+interface KeyColumn {
+  key: Key;
+  value: string;
+  isRolledUp?: string;
+}
+
+/** The outputs that have a value before grouping. */
+function plainOutputs(block: Block): number[] {
+  return block.outputs.flatMap((output, i) => {
+    const { aggregates, windows } = flowOfOutput(block, output);
+    return aggregates.length + windows.length === 0 ? [i] : [];
+  });
+}
+
+export function keysOf(lab: Lab, block: Block): Key[] {
+  const { outputs, frame, select } = block;
+  if (select.groupBy?.isAll) return plainOutputs(block).map((output) => ({ output }));
+  const flatten = (item: Expression | GroupingSets): Expression[] =>
+    item.kind === "grouping-sets" || item.kind === "row" ? item.items.flatMap(flatten) : [item];
+  const keys = (select.groupBy?.items ?? []).flatMap(flatten).map((expression): Key => {
+    const [name, ...rest] = expression.kind === "column" ? expression.parts.map(({ value }) => value) : [];
+    let output = outputs.findIndex(
+      ({ item, starred }) => item && starred.length === 0 && lab.raw(item.expression) === lab.raw(expression),
+    );
+    if (expression.kind === "literal" && expression.type === "number") output = Number(expression.value) - 1;
+    else if (name !== undefined && rest.length === 0 && !lookUp(frame, [name])) {
+      output = outputs.findLastIndex(({ item }) => sameName(item?.alias?.name.value, name));
+    }
+    return outputs[output] ? { output, expression: outputs[output].item?.expression } : { expression };
+  });
+  return [...new Map(keys.map((key) => [key.output ?? lab.raw(key.expression), key])).values()];
+}
+
+/** Probes a grouped SELECT for the keys of its groups. Behind a group is each of its rows that a flowing aggregate took. */
+export async function planGroups(tracer: Tracer, block: Block, own: Flow, probe: Probe): Promise<Delivery> {
+  const { lab } = tracer;
+  const hasSets = block.select.groupBy?.items.some(({ kind }) => kind === "grouping-sets");
+  const keys: KeyColumn[] = [];
+  for (const key of keysOf(lab, block)) {
+    const text = key.expression ? await lab.text(key.expression) : "";
+    const value = key.output === undefined ? probe.add(text) : probe.keep(key.output);
+    keys.push({ key, value, isRolledUp: hasSets ? probe.add(`GROUPING(${text})`) : undefined });
+  }
+  const subqueries = await planSubqueries(tracer, block, own, probe);
+  const ofKeys = mergeFlows([{ ...own, aggregates: [], windows: [], subqueries: [] }, subqueries.outer]);
+
+  const needs = new Map<string, Flow[]>();
+  if (own.aggregates.length === 0 || ofKeys.whole || ofKeys.columns.length > 0) needs.set("true", [ofKeys]);
+  for (const use of own.aggregates) {
+    const filter = await filterOf(lab, use);
+    needs.set(filter, [...(needs.get(filter) ?? []), flowInto(block, use)]);
+  }
+
+  const choosing = mergeFlows([
+    flowOf(block, block.select.where ? [block.select.where.expression] : []),
+    ...keys.map(({ key }) =>
+      key.output === undefined ? flowOf(block, [key.expression]) : flowOfOutput(block, block.outputs[key.output]),
+    ),
+  ]);
+  // Where ties decide what is grouped, the members are listed in the very run that is checked against the result.
+  const isTied = readsTies(lab, block.select);
+  const planMembers: PlanMembers = (members, filter) => {
+    if (!isTied) return (groups) => membersSql(lab, block, members, { groups, keys, filter });
+    const list = probe.add(`list(${members.struct}) FILTER (WHERE ${filter})`);
+    return async (groups) => `SELECT member.* FROM (SELECT unnest(${list}) AS member FROM ${groups})`;
+  };
+
+  const deliveries = [subqueries.deliver];
+  for (const [filter, flows] of needs) {
+    const members = new Probe(isTied ? probe.edits : []);
+    const deliver = await planRows(tracer, block, mergeFlows(flows), members, choosing);
+    const sqlFor = planMembers(members, filter);
+    deliveries.push(async (groups) => deliver((await lab.store(await sqlFor(groups))).table));
+  }
+  for (const use of own.aggregates) deliveries.push(...(await planContribution(tracer, block, use, planMembers)));
+  return together(deliveries);
+}
+
+/** Gives a way to write the query for the probe's columns of the chosen groups' rows that pass `filter`. */
+type PlanMembers = (members: Probe, filter: string) => (groups: string) => Promise<string>;
+
+async function filterOf(lab: Lab, { call: { filter } }: Use): Promise<string> {
+  if (filter) refuseColumnsIn(filter);
+  return filter ? `(${await lab.text(filter)})` : "true";
+}
+
+interface Members {
+  groups: string;
+  keys: KeyColumn[];
+  filter: string;
+}
+
+/** The probe's columns for each row, from before grouping, of the chosen groups. */
+async function membersSql(lab: Lab, block: Block, probe: Probe, { groups, keys, filter }: Members): Promise<string> {
+  const { select, outputs } = block;
+  const wanted = probe.columns.map((name) => `p.${name}`).join(", ") || "1";
+  const values: string[] = [];
+  for (const { key } of keys)
+    values.push(key.output === undefined ? probe.add(await lab.text(key.expression)) : columnAt(key.output));
+  const passes = probe.add(filter);
+
+  // The plain items stay, since WHERE and the keys may use their aliases.
+  const kept = plainOutputs(block);
+  const keptItems = new Set(kept.map((i) => outputs[i].item));
+  if (outputs.some(({ item }, i) => keptItems.has(item) && !kept.includes(i)))
+    throw new Untraceable("an aggregate inside a star");
+  const edits = [...block.edits, ...probe.edits];
+  const items: string[] = [];
+  for (const item of keptItems) items.push(item ? await lab.text(item) : "*");
+  let text = `SELECT ${[...items, ...probe.items].join(", ")}`;
+  for (const clause of [select.from, select.where]) if (clause) text += `\n${await lab.text(clause, edits)}`;
+  const rows = asProbed(text, kept.map(columnAt));
+
+  const flags = keys.flatMap(({ isRolledUp }) => isRolledUp ?? []);
+  const patterns = flags.length > 0 ? await lab.query(`SELECT DISTINCT ${flags.join(", ")} FROM ${groups}`) : [];
+  const selects = (patterns.length > 0 ? patterns : [[]]).map((pattern) => {
+    const set = pattern.map((flag, i) => `${flags[i]} = ${flag}`).join(" AND ") || "true";
+    const pairs = keys.flatMap(({ value }, i) =>
+      pattern[i] === "1" ? [] : [[`p.${values[i]}`, `g.${value}`] as const],
+    );
+    const chosen = `(FROM ${groups} WHERE ${set})`;
+    return pairs.length > 0
+      ? `SELECT ${wanted} FROM ${rows} SEMI JOIN ${chosen} g ON ${sameValuesSql(pairs)} WHERE p.${passes}`
+      : `SELECT ${wanted} FROM ${rows} WHERE p.${passes} AND EXISTS ${chosen}`;
+  });
+  return selects.join("\nUNION ALL\n");
+}
+
+async function planContribution(tracer: Tracer, block: Block, use: Use, planMembers: PlanMembers): Promise<Delivery[]> {
+  const { lab } = tracer;
+  const { call, starred } = use;
+  const { columns } = flowInto(block, use);
+  const parts = block.parts.filter(({ stored, decides }) => stored && !decides);
+  const { stored } = parts.find(({ leaf }) => leaf === columns[0]?.leaf) ?? parts[0] ?? {};
+  const name = foldName(call.name.value);
+  if (!stored || starred.length > 0 || name.startsWith("grouping")) return [];
+
+  const [first] = argumentsOf(call);
+  const probe = new Probe();
+  probe.add(stored.rid);
+  probe.add(first && first.kind !== "star" ? `(${await lab.text(first)})` : "1");
+  const sqlFor = planMembers(probe, await filterOf(lab, use));
+  const { relation } = stored;
+  const of = {
+    name: relation.name,
+    isInput: !relation.maker,
+    table: { data: relation.table },
+    columns: relation.columns,
+  };
+  const deliver: Delivery = async (groups) =>
+    tracer.contribute(
+      { name, call: spanOf(call), isDistinct: call.isDistinct, groups: await lab.count(groups), of },
+      `FROM (${await sqlFor(groups)}) c(rid, value) ORDER BY rid`,
+    );
+  return [deliver];
+}

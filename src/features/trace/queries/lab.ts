@@ -1,0 +1,198 @@
+import type { Connection } from "../../../engine/connection.ts";
+import { QueryError } from "../../../engine/errors.ts";
+import { makePositionalSql } from "../../../engine/run-query.ts";
+import type { Scope } from "../../../engine/scope.ts";
+import { roundedSql, type Scratch } from "../../../engine/scratch.ts";
+import { columnAt, describeColumns, namedRowsSql } from "../../../engine/stored-table.ts";
+import type { Column } from "../../../model/table.ts";
+import { nameOf, sameName, type Leaf } from "../../../sql/lineage/frame.ts";
+import { quoteName } from "../../../sql/names.ts";
+import { cteFinder, type CteFinder } from "../../../sql/scopes.ts";
+import { spliceTokens, type Splice } from "../../../sql/splice.ts";
+import { contains, type Span } from "../../../sql/tokens.ts";
+import type { Cte, Query, QueryBody, Subquery } from "../../../sql/tree/queries.ts";
+import type { NamedTable, PivotedTable } from "../../../sql/tree/tables.ts";
+import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import type { RowSet } from "./findings.ts";
+import { mayTie, partsReadBy } from "./ties.ts";
+
+/** A step cannot be traced exactly. The message completes "It uses…". */
+export class Untraceable extends Error {}
+
+/** What a relation's rows are made by. A CTE stands here only where it is recursive. */
+export type Maker = Query | QueryBody | PivotedTable | Cte;
+
+/** A stored table with positional columns: an input of the cell, or the rows of a part of its query. */
+export interface Relation {
+  name: string;
+  table: string;
+  columns: readonly Column[];
+  /** Absent for an input. */
+  maker?: Maker;
+  /** Its rows came in a bundle, so the query may not give them at all. */
+  isForeign?: boolean;
+}
+
+/** One cell's query, taken apart. Its CTEs and subqueries become tables when first needed, so that they have rowids. */
+export class Lab {
+  readonly sql: string;
+  readonly scratch: Scratch;
+  readonly signal: AbortSignal;
+  readonly inputs: readonly Relation[];
+  readonly cteAt: CteFinder;
+  readonly #connection: Connection;
+  readonly #made = new Map<SqlNode, Promise<Relation>>();
+
+  /** `connection` has been given `scope`. */
+  constructor(connection: Connection, scope: Scope, scratch: Scratch, sql: string, root: Query, signal: AbortSignal) {
+    this.#connection = connection;
+    this.sql = sql;
+    this.scratch = scratch;
+    this.signal = signal;
+    this.inputs = scope.tables.map(({ name, table, columns }) => ({ name, table: table.data, columns }));
+    this.cteAt = cteFinder(root);
+  }
+
+  query(sql: string): ReturnType<Connection["query"]> {
+    return this.#connection.query(sql, this.signal);
+  }
+
+  async count(rows: string): Promise<number> {
+    return Number((await this.query(`SELECT count(*) FROM ${rows}`))[0][0]);
+  }
+
+  /** Whether `query` gives each row of `table` as often as the table has it, and no others unless the table `isCut`. */
+  async gives(query: string, table: string, isCut = false): Promise<boolean> {
+    const again = await this.store(query);
+    if (!isCut && again.count !== (await this.count(table))) return false;
+    const columns = await describeColumns((sql) => this.query(sql), `FROM ${table}`);
+    const names = columns.map((_, i) => columnAt(i));
+    const values = columns.map(({ type }, i) => roundedSql(names[i], type));
+    const rowsOf = (rows: string): string => `SELECT ${values.join(", ")} FROM ${rows} t(${names.join(", ")})`;
+    return (await this.count(`(${rowsOf(table)} EXCEPT ALL ${rowsOf(again.table)})`)) === 0;
+  }
+
+  store(query: string): Promise<RowSet> {
+    return this.scratch.store(this.#connection, query, this.signal);
+  }
+
+  readonly describe = async (query: string): Promise<string[]> => {
+    return (await describeColumns((sql) => this.query(sql), `FROM (\n${query}\n)`)).map(({ name }) => name);
+  };
+
+  raw({ start, end }: Span): string {
+    return this.sql.slice(start, end);
+  }
+
+  cteOf(table: NamedTable): Cte | undefined {
+    return table.qualifiers.length === 0 ? this.cteAt(table.name.value, table) : undefined;
+  }
+
+  inputCalled(name: string): Relation {
+    const input = this.inputs.find((each) => sameName(each.name, name));
+    if (!input) throw new Untraceable(`${name}, which is no source or cell`);
+    return input;
+  }
+
+  async relationOf(table: NamedTable): Promise<Relation> {
+    const cte = this.cteOf(table);
+    if (!cte) return this.inputCalled(table.name.value);
+    if (this.#isRecursive(cte)) return this.materialise(cte, cte.name.value);
+    return this.materialise(
+      cte.body.query,
+      cte.name.value,
+      cte.columns.map(({ value }) => value),
+    );
+  }
+
+  /** Rejects with a `QueryError` where the part cannot stand alone, as a correlated subquery cannot. */
+  materialise(maker: Maker, name = "subquery", names: readonly string[] = []): Promise<Relation> {
+    let made = this.#made.get(maker);
+    if (!made) this.#made.set(maker, (made = this.#make(maker, name, names)));
+    return made;
+  }
+
+  /**
+   * An edit that makes a part read its stored rows where it may break ties, so that they fall once for the whole inquiry.
+   * Undefined for a part that has none, or cannot stand alone.
+   */
+  async pin(part: QueryBody, name?: string): Promise<Splice | undefined> {
+    if (!mayTie(this, part)) return undefined;
+    const recurs = [...partsReadBy(this, part)].some((read) => read !== part && contains(read, part));
+    if (recurs) return undefined;
+    try {
+      const { table, columns } = await this.materialise(part.kind === "subquery" ? part.query : part, name);
+      return { start: part.start, end: part.end, text: `(${namedRowsSql({ data: table }, columns)})` };
+    } catch (error) {
+      if (error instanceof QueryError && error.code === "query-failed") return undefined;
+      throw error;
+    }
+  }
+
+  /** A node's text with `edits` applied. Each table from outside it, and each subquery with ties, is the stored one. */
+  async text(node: SqlNode, edits: readonly Splice[] = []): Promise<string> {
+    const all = edits.filter((edit) => contains(node, edit));
+    const tables: [NamedTable, SqlNode | undefined][] = [];
+    const subqueries: [Subquery, SqlNode | undefined][] = [];
+    walk(node, (each, ancestors) => {
+      if (each.kind === "named-table") tables.push([each, ancestors.at(-1)]);
+      if (each.kind === "subquery" && ancestors.at(-1)?.kind !== "cte") subqueries.push([each, ancestors.at(-1)]);
+    });
+    for (const [subquery, parent] of subqueries) {
+      if (all.some((edit) => edit.start < subquery.end && subquery.start < edit.end)) continue;
+      const pinned = await this.pin(subquery, parent?.kind === "derived-table" ? nameOf(parent) : undefined);
+      if (pinned) all.push(pinned);
+    }
+    for (const [table, parent] of tables) {
+      const cte = this.cteOf(table);
+      if ((cte && contains(node, cte)) || all.some((edit) => contains(edit, table))) continue;
+      const reference = this.reference(table, await this.relationOf(table), (table.alias?.name ?? table.name).value);
+      if (parent?.kind === "table-query") all.push({ start: parent.start, end: parent.end, text: `FROM ${reference}` });
+      else
+        all.push({
+          start: table.start,
+          end: table.end,
+          text: parent?.kind === "describe" ? `FROM ${reference}` : reference,
+        });
+    }
+    const moved = all.map(({ start, end, text }) => ({ start: start - node.start, end: end - node.start, text }));
+    return spliceTokens(this.raw(node), moved);
+  }
+
+  /** ORDER BY, LIMIT and OFFSET. */
+  async modifiers({ orderBy, limit, offset }: Query, edits: readonly Splice[] = []): Promise<string> {
+    let text = "";
+    for (const clause of [orderBy, limit, offset]) if (clause) text += `\n${await this.text(clause, edits)}`;
+    return text;
+  }
+
+  /** A leaf's columns as its query knows them. */
+  namesOf(leaf: Leaf, { columns }: Relation): string[] {
+    return columns.map(({ name }, i) => leaf.alias?.columns[i]?.value ?? name);
+  }
+
+  /** The stored table under the leaf's names. Unlike a view it keeps its `rowid`, which a star does not see. */
+  reference(leaf: Leaf, relation: Relation, alias: string): string {
+    if (leaf.sample) throw new Untraceable("a sample");
+    return `${relation.table} AS ${quoteName(alias)}(${this.namesOf(leaf, relation).map(quoteName).join(", ")})`;
+  }
+
+  #isRecursive(cte: Cte): boolean {
+    let found = false;
+    walk(cte.body, (node) => (found ||= node.kind === "named-table" && this.cteOf(node) === cte));
+    return found;
+  }
+
+  async #standalone(maker: Maker): Promise<string> {
+    if (maker.kind === "query") return (await this.text(maker.body)) + (await this.modifiers(maker));
+    if (maker.kind === "cte") return `WITH RECURSIVE ${await this.text(maker)} FROM ${quoteName(maker.name.value)}`;
+    return maker.kind === "pivoted-table" ? `FROM ${await this.text(maker)}` : this.text(maker);
+  }
+
+  async #make(maker: Maker, name: string, names: readonly string[]): Promise<Relation> {
+    const { table } = await this.store(await this.#standalone(maker));
+    const columns = await describeColumns((sql) => this.query(sql), table);
+    await this.#connection.query(makePositionalSql(table, columns));
+    return { name, table, maker, columns: columns.map((column, i) => ({ ...column, name: names[i] ?? column.name })) };
+  }
+}

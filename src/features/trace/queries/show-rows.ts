@@ -1,0 +1,80 @@
+import type { Engine } from "../../../engine/engine.ts";
+import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
+import type { RowSet } from "./findings.ts";
+
+/** Some rows of a stored table. In its SQL, `s` is the row set, `d` the table and `o` a source's origins. */
+export interface Extract {
+  rows: RowSet;
+  table: StoredTable;
+  values: string[];
+  where?: string;
+  /** The rows keep the order of the set, and not of the table. */
+  keepsOrder?: boolean;
+}
+
+export const FILE_ROW = "o.file_row";
+export const PUT_IN = "s.value";
+
+export function storedValue(column: number): string {
+  return `d.${columnAt(column)}`;
+}
+
+/** One of `texts`, by the row's file. */
+export function textByFile(texts: readonly (string | null)[]): string {
+  // In hex, since a file's name may hold any character.
+  const hex = (text: string): string =>
+    Array.from(new TextEncoder().encode(text), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const literals = texts.map((text) => (text === null ? "NULL" : `decode(unhex('${hex(text)}'))`));
+  return `([${literals.join(", ")}]::VARCHAR[])[o.file + 1]`;
+}
+
+export function inFile(file: number): string {
+  return `o.file = ${file}`;
+}
+
+/** A stored table of the values, then the number that a person knows the row by, then its `rid`. */
+export async function buildExtract(engine: Engine, name: string, extract: Extract, signal: AbortSignal): Promise<void> {
+  const { rows, table, values, where = "true", keepsOrder } = extract;
+  const columns = [...values, table.origins ? FILE_ROW : "s.rid + 1"].map((sql, i) => `${sql} AS ${columnAt(i)}`);
+  await engine.query(
+    `CREATE TABLE ${name} AS SELECT ${columns.join(", ")}, s.rid
+    FROM ${rows.table} s LEFT JOIN ${table.data} d ON d.rowid = s.rid
+    ${table.origins ? `LEFT JOIN ${table.origins} o ON o.rowid = s.rid` : ""}
+    WHERE ${where} ORDER BY ${keepsOrder ? "s.rowid" : "s.rid"}`,
+    signal,
+  );
+}
+
+/** Undefined for a row that an outer join made up. */
+export async function ridAt(engine: Engine, extract: string, row: number): Promise<number | undefined> {
+  const rid = (await engine.query(`SELECT rid FROM ${extract} WHERE rowid = ${row}`))[0]?.[0] ?? undefined;
+  return rid === undefined ? undefined : Number(rid);
+}
+
+/** The rows that a person knows by these numbers. */
+export async function rowsWithin(
+  engine: Engine,
+  extract: string,
+  columnCount: number,
+  [first, last]: [number, number],
+): Promise<{ number: number; rid: number }[]> {
+  const number = columnAt(columnCount);
+  const found = await engine.query(
+    `SELECT DISTINCT ${number}, rid FROM ${extract} WHERE ${number} BETWEEN ${first} AND ${last}`,
+  );
+  return found.map((row) => ({ number: Number(row[0]), rid: Number(row[1]) }));
+}
+
+export async function countByFile(
+  engine: Engine,
+  rows: RowSet,
+  origins: string,
+  signal: AbortSignal,
+): Promise<{ file: number; count: number; lastRow: number }[]> {
+  const found = await engine.query(
+    `SELECT o.file, count(*), max(o.file_row) FROM ${rows.table} s JOIN ${origins} o ON o.rowid = s.rid
+    GROUP BY o.file ORDER BY o.file`,
+    signal,
+  );
+  return found.map((row) => ({ file: Number(row[0]), count: Number(row[1]), lastRow: Number(row[2]) }));
+}

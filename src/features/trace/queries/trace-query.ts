@@ -1,0 +1,173 @@
+import type { Engine } from "../../../engine/engine.ts";
+import { QueryError } from "../../../engine/errors.ts";
+import { exactQuery } from "../../../engine/exact.ts";
+import { withScope, type Scope } from "../../../engine/scope.ts";
+import type { Scratch } from "../../../engine/scratch.ts";
+import type { StoredTable } from "../../../engine/stored-table.ts";
+import type { Column } from "../../../model/table.ts";
+import { writtenSpan } from "../../../sql/decimals/exact-sql.ts";
+import { Unbindable } from "../../../sql/lineage/frame.ts";
+import { foldName } from "../../../sql/names.ts";
+import { parse } from "../../../sql/parse.ts";
+import { readReferences } from "../../../sql/references.ts";
+import type { Splice } from "../../../sql/splice.ts";
+import type { Span } from "../../../sql/tokens.ts";
+import type { Query } from "../../../sql/tree/queries.ts";
+import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { openBlock, ROWLESS_FUNCTIONS } from "./block.ts";
+import { mergeDemands, sortedColumns } from "./demands.ts";
+import type { Contribution } from "./findings.ts";
+import { Lab, Untraceable, type Relation } from "./lab.ts";
+import { tracePivot, traceUnpivot } from "./reshaping.ts";
+import { traceSelect } from "./select.ts";
+import { traceEqualRows, traceSetOperation } from "./sets.ts";
+import { OTHER_TIES, partsReadBy, readsTies } from "./ties.ts";
+import type { Demand, Tracer } from "./tracer.ts";
+
+/** What one cell passes on to its inputs, by their names in the scope. */
+export interface QueryTrace {
+  demands: Map<string, Demand[]>;
+  /** Inputs of which any row may have taken part, in any way. */
+  widened: Set<string>;
+  doubts: Set<string>;
+  marks: Span[];
+  contributions: Contribution[];
+}
+
+export interface TracedQuery {
+  sql: string;
+  scope: Scope;
+  result: { table: StoredTable; columns: readonly Column[]; isForeign?: boolean };
+}
+
+/** Traces rows of a cell's result back to its inputs, one query block at a time. It changes no table but its own. */
+export async function traceQuery(
+  engine: Engine,
+  scratch: Scratch,
+  { sql, scope, result }: TracedQuery,
+  demands: readonly Demand[],
+  signal: AbortSignal,
+): Promise<QueryTrace> {
+  const found: QueryTrace = { demands: new Map(), widened: new Set(), doubts: new Set(), marks: [], contributions: [] };
+  const exact = await withScope(engine, scope, (connection) => exactQuery(connection, sql, scope, signal));
+  const parsed = parse(exact.sql);
+  if (!parsed.ok || readReferences(sql).isRandom) {
+    for (const { name } of scope.tables) found.widened.add(name);
+    if (scope.tables.length > 0) found.doubts.add(parsed.ok ? "randomness" : "syntax that Whence cannot take apart");
+    return found;
+  }
+
+  return withScope(engine, scope, async (connection) => {
+    const lab = new Lab(connection, scope, scratch, exact.sql, parsed.query, signal);
+    const waiting = new Map<Relation, Demand[]>();
+    const tracer: Tracer = {
+      lab,
+      demand(relation, rows, columns) {
+        const demand = { rows, columns: sortedColumns(columns) };
+        if (relation.maker) waiting.set(relation, [...(waiting.get(relation) ?? []), demand]);
+        else found.demands.set(relation.name, [...(found.demands.get(relation.name) ?? []), demand]);
+      },
+      widen(part, cause) {
+        const names = inputsReadBy(lab, part);
+        for (const name of names) found.widened.add(name);
+        if (names.length > 0) found.doubts.add(cause);
+      },
+      doubt: (cause) => found.doubts.add(cause),
+      mark(part) {
+        const span = writtenSpan(exact, part);
+        const isKnown = found.marks.some(({ start, end }) => start === span.start && end === span.end);
+        if (!isKnown && span.end > span.start) found.marks.push(span);
+      },
+      contribute(contribution, rows) {
+        const call = writtenSpan(exact, contribution.call);
+        const load: Contribution["load"] = (until) =>
+          withScope(engine, scope, (later) => scratch.store(later, rows, until));
+        if (!found.contributions.some((each) => each.call.start === call.start))
+          found.contributions.push({ ...contribution, call, load });
+      },
+    };
+
+    waiting.set({ ...result, name: "result", table: result.table.data, maker: parsed.query }, [...demands]);
+    while (waiting.size > 0) {
+      // A part reads only what ends before it does, so the last one has all its demands.
+      const [[relation, due]] = [...waiting].sort(([a], [b]) => (b.maker?.end ?? 0) - (a.maker?.end ?? 0));
+      waiting.delete(relation);
+      for (const demand of await mergeDemands(due, scratch, signal)) await traceOrWiden(tracer, relation, demand);
+    }
+    return found;
+  });
+}
+
+async function traceOrWiden(tracer: Tracer, relation: Relation, demand: Demand): Promise<void> {
+  const { maker } = relation;
+  if (!maker) return;
+  try {
+    await traceMaker(tracer, relation, maker, demand);
+  } catch (error) {
+    if (error instanceof Untraceable || error instanceof Unbindable) tracer.widen(maker, error.message);
+    else if (error instanceof QueryError)
+      tracer.widen(maker, `a form that could not be taken apart (${error.message.split("\n")[0]})`);
+    else throw error;
+  }
+}
+
+/** These find their rows by value in stored tables, so those tables have to be the ones that gave the result. */
+const MATCHED_BY_VALUE = ["set-operation", "subquery", "table-query", "pivot", "unpivot"];
+
+async function checkTies(lab: Lab, body: SqlNode, result: Relation, query?: Query): Promise<void> {
+  // A pivoted table has just been made from them.
+  if (!query || !readsTies(lab, body)) return;
+  const pins: Splice[] = [];
+  for (const side of body.kind === "set-operation" ? [body.left, body.right] : []) {
+    const pinned = await lab.pin(side);
+    if (pinned) pins.push(pinned);
+  }
+  const isCut = Boolean(query.limit ?? query.offset);
+  if (!(await lab.gives(await lab.text(body, pins), result.table, isCut))) throw new Untraceable(OTHER_TIES);
+}
+
+async function traceMaker(
+  tracer: Tracer,
+  result: Relation,
+  maker: NonNullable<Relation["maker"]>,
+  demand: Demand,
+): Promise<void> {
+  const { lab } = tracer;
+  const query = maker.kind === "query" ? maker : undefined;
+  const body = maker.kind === "query" || maker.kind === "pivoted-table" ? maker.body : maker;
+  if (MATCHED_BY_VALUE.includes(body.kind)) await checkTies(lab, body, result, query);
+  switch (body.kind) {
+    case "select": {
+      const block = await openBlock(lab, { select: body, query, names: result.columns.map(({ name }) => name) });
+      return traceSelect(tracer, block, result, demand);
+    }
+    case "set-operation":
+      return traceSetOperation(tracer, body, result, demand);
+    case "subquery":
+      return traceEqualRows(tracer, await lab.materialise(body.query), result, demand);
+    case "table-query":
+      return traceEqualRows(tracer, await lab.relationOf(body.table), result, demand);
+    case "pivot":
+      return tracePivot(tracer, body, result, demand);
+    case "unpivot":
+      return traceUnpivot(tracer, body, result, demand);
+    case "cte":
+      return tracer.widen(body, "recursion");
+    case "describe":
+      return tracer.widen(body, body.form.toUpperCase());
+    case "values":
+      return tracer.widen(body, "a subquery inside VALUES");
+  }
+}
+
+function inputsReadBy(lab: Lab, part: SqlNode): string[] {
+  const names = new Set<string>();
+  let readsAny = false;
+  for (const each of partsReadBy(lab, part)) {
+    walk(each, (node) => {
+      readsAny ||= node.kind === "function-table" && !ROWLESS_FUNCTIONS.includes(foldName(node.call.name.value));
+      if (node.kind === "named-table" && !lab.cteOf(node)) names.add(foldName(node.name.value));
+    });
+  }
+  return lab.inputs.map(({ name }) => name).filter((name) => readsAny || names.has(foldName(name)));
+}

@@ -1,0 +1,111 @@
+import { sameName } from "../../../sql/lineage/frame.ts";
+import { foldName } from "../../../sql/names.ts";
+import type { WindowSpec } from "../../../sql/tree/expressions.ts";
+import { walk } from "../../../sql/tree/walk.ts";
+import type { Block } from "./block.ts";
+import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type Flow, type Use } from "./flow.ts";
+import { Untraceable } from "./lab.ts";
+import { probedSql, type Probe } from "./probe.ts";
+import type { Located } from "./rerun.ts";
+import type { Tracer } from "./tracer.ts";
+
+const RANKING = ["row_number", "rank", "dense_rank", "rank_dense", "percent_rank", "cume_dist", "ntile"];
+const READING_ONE_ROW = ["lag", "lead", "first_value", "last_value", "nth_value"];
+
+export interface WindowPlan {
+  /** What flows from the row itself, and from the rows that the window reads. */
+  own: Flow;
+  read: Flow;
+  /** Makes a table of the rows that the window read for the chosen ones. */
+  find(located: Located): Promise<string>;
+}
+
+function resolved({ select }: Block, window: WindowSpec): WindowSpec {
+  const base = select.windows?.definitions.find(({ name }) => sameName(window.base?.value, name.value))?.window;
+  if (!base || base === window) return window;
+  return {
+    ...window,
+    base: base.base,
+    partitionBy: window.partitionBy.length > 0 ? window.partitionBy : base.partitionBy,
+    orderBy: window.orderBy ?? base.orderBy,
+    frame: window.frame ?? base.frame,
+  };
+}
+
+function hasSortedWindow({ select }: Block): boolean {
+  let found = false;
+  walk(select, (node, ancestors) => {
+    const sorts = node.kind === "window" && (node.partitionBy.length > 0 || node.orderBy !== undefined);
+    found ||= sorts && !ancestors.some(({ kind }) => kind === "subquery");
+  });
+  return found;
+}
+
+/**
+ * The rows that a window reads are a stretch of places in its partition. Its ends are found by counting, because listing
+ * each row's frame would take memory by the square of the rows. Undefined for a ranking, which adds no rows.
+ */
+export async function planWindow(
+  tracer: Tracer,
+  block: Block,
+  use: Use,
+  probe: Probe,
+): Promise<WindowPlan | undefined> {
+  const { lab } = tracer;
+  const { call, starred } = use;
+  const name = foldName(call.name.value);
+  if (!call.over || RANKING.includes(name)) return undefined;
+  const window = (block.select.windows?.definitions ?? []).reduce((spec) => resolved(block, spec), call.over);
+  const { partitionBy, orderBy, frame } = window;
+  for (const node of [call.filter, orderBy, ...partitionBy]) if (node) refuseColumnsIn(node);
+
+  const keys: string[] = [];
+  for (const key of partitionBy) keys.push(`(${await lab.text(key)})`);
+  const sorting = `${keys.length > 0 ? `PARTITION BY ${keys.join(", ")}` : ""} ${orderBy ? await lab.text(orderBy) : ""}`;
+  const to = frame?.to ? await lab.text(frame.to) : "CURRENT ROW";
+  const countFrom = (from: string): string =>
+    `count(*) OVER (${sorting} ${frame?.unit ?? "RANGE"} BETWEEN ${from} AND ${to})`;
+  const place = `row_number() OVER (${sorting})`;
+  const last = countFrom("UNBOUNDED PRECEDING");
+  const first = frame ? `${last} - ${countFrom(await lab.text(frame.from))} + 1` : "1";
+
+  const [value, distance, fallback] = argumentsOf(call);
+  const steps = distance ? `(${await lab.text(distance)})` : "1";
+  const readsOne = READING_ONE_ROW.includes(name);
+  const stretches: Record<string, [string, string]> = {
+    lag: [`${place} - ${steps}`, `${place} - ${steps}`],
+    lead: [`${place} + ${steps}`, `${place} + ${steps}`],
+    first_value: [first, `least(${first}, ${last})`],
+    last_value: [`greatest(${first}, ${last})`, last],
+    nth_value: [`${first} + ${steps} - 1`, `least(${first} + ${steps} - 1, ${last})`],
+  };
+  // Such a window takes the rows as they come, which is before or after another window has sorted them.
+  if (keys.length === 0 && !orderBy && (readsOne || frame?.unit === "rows") && hasSortedWindow(block))
+    throw new Untraceable("a window with no order beside one that has");
+  let stretch = stretches[name] ?? [first, last];
+  const skipsRows =
+    readsOne &&
+    (call.nulls === "ignore" || call.orderBy !== undefined || /^(current row|group|ties)$/.test(frame?.exclude ?? ""));
+  if (skipsRows || name === "fill")
+    stretch = ["1", `count(*) OVER (${sorting} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)`];
+  if (skipsRows || name === "fill" || frame?.exclude === "group" || frame?.exclude === "ties")
+    tracer.doubt("a window that skips rows");
+
+  const [at, low, high] = [place, ...stretch].map((expression) => probe.add(expression));
+  const passes = probe.add(call.filter ? `(${await lab.text(call.filter)})` : "true");
+  const partition = [...new Set(keys.map((key) => probe.add(key)))];
+  const read = readsOne ? flowOf(block, [value], starred) : flowInto(block, use);
+
+  async function find({ chosen, everyRow }: Located): Promise<string> {
+    const seen = everyRow ?? (await probedSql(lab, block, probe, true));
+    const within = partition.length > 0 ? `PARTITION BY ${partition.join(", ")}` : "";
+    // A row is read where a stretch that starts at or before it reaches it. An ASOF join would lose the NULL partition.
+    const found = await lab.store(`FROM (
+        SELECT ${probe.columns.join(", ")}, ${at} AS place FROM ${seen}
+        UNION ALL BY NAME SELECT ${[...partition, `${low} AS place`, `${high} AS reach`].join(", ")} FROM ${chosen})
+      QUALIFY max(reach) OVER (${within} ORDER BY place) >= ${at} AND ${passes}`);
+    return found.table;
+  }
+  // An aggregate's value flows from the row's own input as well, so that the same narrowing holds for it.
+  return { own: readsOne ? (fallback ? flowOf(block, [fallback], starred) : emptyFlow()) : read, read, find };
+}

@@ -1,0 +1,56 @@
+import { tableInfo } from "../../core/open-table.ts";
+import type { Session } from "../../core/session/session.ts";
+import { cancellation } from "../../engine/errors.ts";
+import { markOf } from "../../model/received.ts";
+import type { Column } from "../../model/table.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
+import { Extracts } from "./show-extracts.ts";
+import { fileRows, type FileRows } from "./show-trace.ts";
+import { traceValue } from "./trace.ts";
+import type { ValueTrace } from "./value-trace.ts";
+
+export interface ValuePlace {
+  node: NodeId;
+  row: number;
+  column: number;
+}
+
+export interface ShownTrace {
+  trace: ValueTrace;
+  /** Where the figure stands. `row` counts from 1. */
+  figure: { table: string; column: Column; row: number };
+  /** Those whose values flow into the figure come first. */
+  files: FileRows[];
+  /** The tables on the path whose rows came in a bundle. */
+  received: string[];
+  extracts: Extracts;
+}
+
+/** Traces a value for the screen. All that it holds in the engine is released when `life` aborts, or if it fails. */
+export async function showTrace(session: Session, place: ValuePlace, life: AbortSignal): Promise<ShownTrace> {
+  const trace = await traceValue(session, place, life);
+  const extracts = new Extracts(session);
+  const release = (): void =>
+    void extracts
+      .close()
+      .then(() => trace.release())
+      .catch(() => undefined);
+  try {
+    const files: FileRows[] = [];
+    for (const step of trace.sources) files.push(...(await fileRows(extracts, step)));
+    if (life.aborted) throw cancellation();
+    files.sort((a, b) => Number(b.columns.length > 0) - Number(a.columns.length > 0));
+
+    const { analysis } = session;
+    const node = getNode(analysis.workspace, place.node);
+    const figure = { table: node.name, column: tableInfo(analysis, node).columns[place.column], row: place.row + 1 };
+    const received = [...trace.cells, ...trace.sources]
+      .filter((step) => markOf(step.node, analysis.outcomes) === "sender")
+      .map((step) => step.node.name);
+    life.addEventListener("abort", release);
+    return { trace, figure, files, received, extracts };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}

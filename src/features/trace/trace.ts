@@ -1,0 +1,137 @@
+import { openScope, openTable, tableInfo } from "../../core/open-table.ts";
+import type { Session } from "../../core/session/session.ts";
+import { Scratch, type Rows } from "../../engine/scratch.ts";
+import { readRows } from "../../engine/stored-table.ts";
+import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
+import { upstream } from "../../model/graph/graph.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { getByName, getNode, isTableNode, type Cell, type NodeId } from "../../model/workspace.ts";
+import { mergeDemands, sortedColumns } from "./queries/demands.ts";
+import { traceQuery, type QueryTrace } from "./queries/trace-query.ts";
+import { WHOLE_ROW, type Demand } from "./queries/tracer.ts";
+import type { CellStep, SourceStep, ValueTrace } from "./value-trace.ts";
+
+export type { ValueTrace };
+
+/** Each step says for itself whether its rows are exactly those that took part. */
+export interface RowTrace {
+  exact: boolean;
+  cells: (CellStep & { exact: boolean })[];
+  sources: (SourceStep & { exact: boolean })[];
+}
+
+/** A stale result's inputs may be gone, so only a fresh one is traced. */
+export function assertFresh(analysis: Analysis, id: NodeId): void {
+  const { state } = statusOf(analysis, id);
+  if (state !== "fresh")
+    throw new Refusal("not-fresh", `${getNode(analysis.workspace, id).name} is ${state}. Run it first.`);
+}
+
+/** The rows of every node upstream that are behind some rows of `start.node`. A node that gave none has no step. */
+export async function traceRows(
+  session: Session,
+  analysis: Analysis,
+  scratch: Scratch,
+  start: { node: NodeId; rows: Rows; columns: readonly number[] },
+  signal: AbortSignal,
+): Promise<RowTrace> {
+  const { engine } = session.host;
+  const { workspace, graph } = analysis;
+  const demands = new Map<NodeId, Demand[]>([
+    [start.node, [{ rows: start.rows, columns: sortedColumns(start.columns) }]],
+  ]);
+  const [widened, inexact] = [new Set<NodeId>(), new Set<NodeId>()];
+  const trace: RowTrace = { exact: true, cells: [], sources: [] };
+
+  for (const id of graph.order.toReversed()) {
+    const node = getNode(workspace, id);
+    if (!isTableNode(node) || !(demands.has(id) || widened.has(id))) continue;
+    const due = await mergeDemands(demands.get(id) ?? [], scratch, signal);
+    const union = widened.has(id)
+      ? "all"
+      : await scratch.union(
+          due.map(({ rows }) => rows),
+          signal,
+        );
+    const { rowCount } = tableInfo(analysis, node);
+    const rows =
+      union === "all" ? await scratch.store(engine, `SELECT range AS rid FROM range(${rowCount})`, signal) : union;
+    const columns = [...new Set(due.flatMap((demand) => demand.columns))].filter((column) => column !== WHOLE_ROW);
+    const step = { rows, columns: columns.sort((a, b) => a - b), exact: !inexact.has(id) };
+    if (node.kind === "source") {
+      trace.sources.unshift({ ...step, node });
+      continue;
+    }
+
+    const found = widened.has(id) ? undefined : await traceCell(session, analysis, scratch, node, due, signal);
+    const doubts = Array.from(
+      found?.doubts ?? [],
+      (cause) => `${node.name} uses ${cause}, so more rows are shown than may have taken part.`,
+    );
+    trace.cells.push({ ...step, node, doubts, marks: found?.marks ?? [], contributions: found?.contributions ?? [] });
+    trace.exact &&= doubts.length === 0;
+    for (const [name, passed] of found?.demands ?? []) {
+      const input = getByName(workspace, name).id;
+      demands.set(input, [...(demands.get(input) ?? []), ...passed]);
+    }
+    for (const name of found?.widened ?? [])
+      upstream(graph, getByName(workspace, name).id).forEach((each) => widened.add(each));
+    if (doubts.length > 0) upstream(graph, id).forEach((each) => inexact.add(each));
+  }
+  return trace;
+}
+
+async function traceCell(
+  session: Session,
+  analysis: Analysis,
+  scratch: Scratch,
+  cell: Cell,
+  demands: Demand[],
+  signal: AbortSignal,
+): Promise<QueryTrace> {
+  const { columns, rowCount, received } = tableInfo(analysis, cell);
+  const table = await openTable(session, analysis, cell, signal);
+  const scope = await openScope(session, analysis, cell, analysis.outcomes[cell.id]?.result?.clock ?? "", signal);
+  const due = demands.map((demand): Demand =>
+    demand.rows !== "all" && demand.rows.count === rowCount ? { ...demand, rows: "all" } : demand,
+  );
+  return traceQuery(
+    session.host.engine,
+    scratch,
+    { sql: cell.sql, scope, result: { table, columns, isForeign: received === "sender" } },
+    due,
+    signal,
+  );
+}
+
+/** Where one value came from. `row` is its rowid, and `column` its column's place. Call `release` when done with it. */
+export function traceValue(
+  session: Session,
+  at: { node: NodeId; row: number; column: number },
+  until?: AbortSignal,
+): Promise<ValueTrace> {
+  return session.work({ kind: "trace", label: "Tracing" }, async (control) => {
+    const signal = until ? AbortSignal.any([control.signal, until]) : control.signal;
+    session.tick();
+    const { analysis } = session;
+    const { engine } = session.host;
+    const node = getNode(analysis.workspace, at.node);
+    assertFresh(analysis, at.node);
+    const { rowCount, columns } = tableInfo(analysis, node);
+    if (!Number.isInteger(at.row) || at.row < 0 || at.row >= rowCount || !columns[at.column]) {
+      throw new Refusal("unknown-value", `${node.name} has no such value: its ${rowCount} rows count from 0.`);
+    }
+
+    const scratch = new Scratch(engine);
+    try {
+      const table = await openTable(session, analysis, node, signal);
+      const [values] = await readRows(engine, table, at.column + 1, { offset: at.row, limit: 1 });
+      const rows = await scratch.store(engine, `SELECT ${at.row}::BIGINT AS rid`, signal);
+      const trace = await traceRows(session, analysis, scratch, { node: at.node, rows, columns: [at.column] }, signal);
+      return { ...trace, value: values[at.column], release: () => scratch.release() };
+    } catch (error) {
+      await scratch.release();
+      throw error;
+    }
+  });
+}

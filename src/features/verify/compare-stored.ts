@@ -1,0 +1,111 @@
+import { isFirstPageOf, readFirstPage } from "../../core/first-page.ts";
+import type { Session } from "../../core/session/session.ts";
+import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
+import { firstUnequalRows, sameInAnyOrder, sameOrigins, type Pair, type UnequalRow } from "../../engine/exact-rows.ts";
+import type { Built } from "../../engine/run-query.ts";
+import type { StoredTable } from "../../engine/stored-table.ts";
+import { counted } from "../../model/counted.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { sameColumns, type Column, type TableInfo, type Value } from "../../model/table.ts";
+import { different, same, unknown, type DifferingValue, type Finding } from "./finding.ts";
+
+const MOST_VALUES = 5;
+
+/**
+ * Compares a rebuilt table with every copy of the stored one that a person can be shown: the table in the engine,
+ * its cache file and its first page. None of them is ever rebuilt, repaired or removed here.
+ */
+export async function compareWithStored(
+  session: Session,
+  info: TableInfo,
+  built: Built,
+  signal: AbortSignal,
+): Promise<Finding> {
+  if (!sameColumns(info.columns, built.columns)) return different("columns", otherColumns(info.columns, built.columns));
+
+  const file = await attachStored(session, info, built.table.origins !== undefined);
+  const copies = [session.tables.find(info.version), file?.table].filter((table) => table !== undefined);
+  try {
+    for (const copy of copies) {
+      const difference = await compareRows(session, info, copy, built, signal);
+      if (difference) return difference;
+    }
+  } finally {
+    await file?.detach().catch(() => undefined);
+  }
+  if (info.rowCount !== built.rowCount) return otherRowCount(info, built, []);
+
+  const page = await storedPage(session, info);
+  const fresh = page ? await readFirstPage(session.host.engine, built.table, info) : [];
+  const rows = page?.map((row, rowid): UnequalRow => ({ rowid, values: [row, fresh[rowid]] }));
+  const values = differingValues(rows ?? [], info.columns);
+  if (values.length > 0) {
+    return different("first-page", "The first rows, which are stored apart to show on opening, differ.", values);
+  }
+
+  if (copies.length > 0 || page?.length === info.rowCount) return same(`${counted(info.rowCount, "row")}.`);
+  const part = page ? ` Its first ${counted(page.length, "row")} and its row count are the same.` : "";
+  return unknown("result-gone", `Its stored table is gone or unreadable, so there is nothing to compare with.${part}`);
+}
+
+async function attachStored(session: Session, info: TableInfo, hasOrigins: boolean): Promise<AttachedFile | undefined> {
+  const file = await session.saver.read(`cache/${info.version}`).catch(() => undefined);
+  if (!(file instanceof Blob)) return undefined;
+  return attachCacheFile(session.host.engine, file, info, hasOrigins).catch((error: unknown) => {
+    if (error instanceof Refusal && ["out-of-memory", "engine-stopped"].includes(error.code)) throw error;
+    return undefined;
+  });
+}
+
+/** A page of another shape is never shown. */
+async function storedPage(session: Session, info: TableInfo): Promise<Value[][] | undefined> {
+  const page = await session.saver.read(`page/${info.version}`).catch(() => undefined);
+  return isFirstPageOf(page, info) ? page : undefined;
+}
+
+async function compareRows(
+  { host: { engine } }: Session,
+  info: TableInfo,
+  stored: StoredTable,
+  built: Built,
+  signal: AbortSignal,
+): Promise<Finding | undefined> {
+  const pair: Pair = { tables: [stored, built.table], columnCount: info.columns.length };
+  const values = differingValues(await firstUnequalRows(engine, pair, MOST_VALUES, signal), info.columns);
+  if (info.rowCount !== built.rowCount) return otherRowCount(info, built, values);
+  if (values.length > 0) {
+    return (await sameInAnyOrder(engine, pair, signal))
+      ? different("order", "The rows are the same, and only their order differs.")
+      : different("values", "Values differ.", values);
+  }
+  if (await sameOrigins(engine, pair.tables, signal)) return undefined;
+  return different(
+    "file-rows",
+    "The values are the same, but the stored table places them in other rows of the files.",
+  );
+}
+
+function differingValues(rows: readonly UnequalRow[], columns: readonly Column[]): DifferingValue[] {
+  return rows
+    .flatMap(({ rowid, values: [stored, rebuilt] }) =>
+      columns.flatMap(({ name }, i) =>
+        stored[i] === rebuilt[i] ? [] : { row: rowid + 1, column: name, stored: stored[i], rebuilt: rebuilt[i] },
+      ),
+    )
+    .slice(0, MOST_VALUES);
+}
+
+function otherRowCount(info: TableInfo, built: Built, values: DifferingValue[]): Finding {
+  const reason = `The stored result has ${counted(info.rowCount, "row")}, and the rebuilt one ${counted(built.rowCount, "row")}.`;
+  return different("row-count", reason, values);
+}
+
+function otherColumns(stored: readonly Column[], rebuilt: readonly Column[]): string {
+  const [was, is] = [stored, rebuilt].map((columns) => columns.map(({ name, type }) => `${name} (${type})`));
+  const only = (side: string, own: string[], other: string[]): string[] => {
+    const names = own.filter((column) => !other.includes(column));
+    return names.length > 0 ? [`Only the ${side} result has ${names.join(", ")}.`] : [];
+  };
+  const sentences = [...only("stored", was, is), ...only("rebuilt", is, was)];
+  return sentences.length > 0 ? `The columns differ. ${sentences.join(" ")}` : "The columns are in another order.";
+}

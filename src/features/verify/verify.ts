@@ -1,0 +1,130 @@
+import { tableInfo } from "../../core/open-table.ts";
+import type { Session, TaskControl } from "../../core/session/session.ts";
+import { isCancellation } from "../../engine/errors.ts";
+import { allChecks, checksOf, type PlacedCheck } from "../../model/checks/list.ts";
+import type { Analysis } from "../../model/freshness/freshness.ts";
+import { messageOf, Refusal } from "../../model/refusal.ts";
+import { getNode, isTableNode, isWaiting, nodesOfKind, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { tablesReadBy, unverified, verifyCheck, withChecks } from "./checks.ts";
+import { compareWithStored } from "./compare-stored.ts";
+import { different, unknown, type Finding, type Verification, type Verified, type VerifiedCheck } from "./finding.ts";
+import { allowingForChance, isMishap, obstacleOf } from "./obstacles.ts";
+import { Rebuilding } from "./rebuilding.ts";
+
+const UNREACHED = "Verifying was cancelled before it got here.";
+
+export interface VerifyOptions {
+  signal?: AbortSignal;
+  /** Told of each source and cell as soon as it and its checks are settled. */
+  onresult?(result: Verified): void;
+}
+
+/** Rebuilds the workspace from its original files, in scratch tables, and compares each result and verdict with the stored one. */
+export async function verify(
+  session: Session,
+  { signal: cancel, onresult }: VerifyOptions = {},
+): Promise<Verification> {
+  const startedAt = session.host.now().toISOString();
+  const tables = new Map<NodeId, Finding>();
+  const verdicts = new Map<string, VerifiedCheck>();
+  let { analysis } = session;
+  let cancelled = false;
+
+  function verified(node: TableNode): Verified {
+    const { id, name, kind } = node;
+    const checks = checksOf(node).map(
+      (check) => verdicts.get(keyOf({ node, check })) ?? unverified(analysis, { node, check }, "cancelled", UNREACHED),
+    );
+    return { id, name, kind, checks, ...withChecks(tables.get(id) ?? unknown("cancelled", UNREACHED), checks) };
+  }
+
+  const job = async ({ signal: own, report }: TaskControl): Promise<void> => {
+    const signal = cancel ? AbortSignal.any([own, cancel]) : own;
+    // A run may have had its turn first.
+    analysis = session.analysis;
+    const order = orderOf(analysis);
+    const rebuilding = new Rebuilding(session, analysis);
+    let waiting = allChecks(analysis.workspace);
+    try {
+      for (const [done, node] of order.entries()) {
+        if (signal.aborted) return void (cancelled = true);
+        const advance: TaskControl["report"] = ({ fraction }) =>
+          report({ label: `Verifying ${node.name}`, fraction: (done + (fraction ?? 0)) / order.length });
+        advance({});
+        tables.set(node.id, await examine(session, analysis, rebuilding, node, { signal, report: advance }));
+
+        const later = order.slice(done + 1);
+        const due = waiting.filter((placed) => !tablesReadBy(analysis, placed).some((read) => later.includes(read)));
+        for (const placed of due)
+          verdicts.set(keyOf(placed), await verifyCheck(session, analysis, rebuilding, placed, signal));
+        waiting = waiting.filter((placed) => !due.includes(placed));
+        for (const each of new Set([node, ...due.map((placed) => placed.node)]))
+          if (tables.has(each.id) && !waiting.some((placed) => placed.node === each)) onresult?.(verified(each));
+        await rebuilding.keepOnly([
+          ...later.flatMap(({ id }) => analysis.graph.inputs.get(id) ?? []),
+          ...waiting.flatMap((placed) => tablesReadBy(analysis, placed).map(({ id }) => id)),
+        ]);
+      }
+    } finally {
+      await rebuilding.keepOnly([]);
+    }
+  };
+  await session.work({ kind: "verify", label: "Verifying" }, job).catch((error: unknown) => {
+    if (!isCancellation(error)) throw error;
+    cancelled = true;
+  });
+
+  const { workspace } = analysis;
+  return { workspace, startedAt, results: workspace.nodes.filter(isTableNode).map(verified), cancelled };
+}
+
+function keyOf({ node, check }: PlacedCheck): string {
+  return JSON.stringify([node.id, check.id]);
+}
+
+/** Each source comes just before its first reader, so that few tables are held at once. */
+function orderOf({ workspace, graph }: Analysis): TableNode[] {
+  const ids = graph.order.flatMap((id) => {
+    if (getNode(workspace, id).kind !== "cell") return [];
+    return [...(graph.inputs.get(id) ?? []).filter((input) => getNode(workspace, input).kind === "source"), id];
+  });
+  const all = new Set([...ids, ...nodesOfKind(workspace, "source").map(({ id }) => id)]);
+  return [...all].map((id) => getNode(workspace, id)).filter(isTableNode);
+}
+
+async function examine(
+  session: Session,
+  analysis: Analysis,
+  rebuilding: Rebuilding,
+  node: TableNode,
+  control: TaskControl,
+): Promise<Finding> {
+  if (isWaiting(node)) return unknown("never-run", "It is waiting for a file.");
+  const obstacle = node.kind === "cell" && obstacleOf(analysis, node, (id) => rebuilding.has(id));
+  if (obstacle) return obstacle;
+  const { signal } = control;
+  const clock = analysis.outcomes[node.id]?.result?.clock ?? "";
+  try {
+    const built = await (node.kind === "source"
+      ? rebuilding.source(node, control)
+      : rebuilding.cell(node, clock, signal));
+    return allowingForChance(
+      analysis,
+      node,
+      await compareWithStored(session, tableInfo(analysis, node), built, signal),
+    );
+  } catch (error) {
+    if (isCancellation(error)) throw error;
+    const [code, message] = [error instanceof Refusal ? error.code : undefined, messageOf(error)];
+    if (code === "file-gone") return unknown(code, message);
+    if (code === "file-altered") return different(code, message);
+    if (isMishap(error) || rebuilding.has(node.id)) {
+      return unknown("interrupted", `It could not be verified. ${message}`);
+    }
+    return allowingForChance(
+      analysis,
+      node,
+      different("fails", `It has a stored result, yet cannot be rebuilt. ${message}`),
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { cardsOf, nameOf, placeOf, type Card } from "../cards.ts";
+import { listed, listSome } from "../listed.ts";
+import { freeName } from "../naming.ts";
+import { asTableNode, getNode, newCell, type Node, type NodeId, type TableNode, type Workspace } from "../workspace.ts";
+import type { Edit } from "./edit.ts";
+import { nodeInPresentNames } from "./renames.ts";
+
+/** What an undo took out of the workspace `from`, leaving `left`. It can be put back whatever has changed since. */
+export interface Removal {
+  /** "02_step", or "a check of orders" */
+  what: string;
+  part: "cards" | "contents" | "annotations";
+  /** The first card that the undo touched. */
+  node: NodeId;
+  from: Workspace;
+  left: Workspace;
+}
+
+/** Undefined where the step's edits took nothing away. */
+export function removalBy([edit]: readonly Edit[], from: Workspace, left: Workspace): Removal | undefined {
+  const removal = (part: Removal["part"], node: NodeId, what: string): Removal | undefined =>
+    what === "" ? undefined : { what, part, node, from, left };
+  switch (edit.kind) {
+    case "remove":
+      return removal("cards", edit.node, listSome(lostCards(from, left).map(nameOf), 3));
+    case "replace":
+      return removal("contents", edit.node.id, lostContents(getNode(from, edit.node.id), edit.node));
+    case "annotate": {
+      const { checks, limitations, grain, chart } = lostAnnotations(edit.node, from, left);
+      const lost = [
+        checks.length && "a check",
+        limitations.length && "a limitation",
+        grain && "the grain",
+        chart && "the chart",
+      ];
+      const words = listed(lost.filter((each) => typeof each === "string"));
+      return removal("annotations", edit.node, words && `${words} of ${getNode(from, edit.node).name}`);
+    }
+    default:
+      return undefined;
+  }
+}
+
+function lostCards(from: Workspace, left: Workspace): Card[] {
+  const kept = new Set(cardsOf(left).map(({ id }) => id));
+  return cardsOf(from).filter(({ id }) => !kept.has(id));
+}
+
+function lostContents(had: Node, has: Node): string {
+  if (had.kind === "cell" && has.kind === "cell") return had.sql === has.sql ? "" : `the newer SQL of ${had.name}`;
+  if (had.kind !== "source" || has.kind !== "source") return "";
+  const files = had.files.filter(({ sha256 }) => !has.files.some((file) => file.sha256 === sha256));
+  return files.length === 0 ? "" : `the file ${listed(files.map(({ name }) => name))} of ${had.name}`;
+}
+
+type Lost = Required<Pick<TableNode, "checks" | "limitations">> & Pick<TableNode, "grain" | "chart">;
+
+function lostAnnotations(id: NodeId, from: Workspace, left: Workspace): Lost {
+  const [had, has] = [from, left].map((workspace) => asTableNode(getNode(workspace, id)));
+  return {
+    checks: (had.checks ?? []).filter((check) => !has.checks?.some(({ id }) => id === check.id)),
+    limitations: (had.limitations ?? []).filter((text) => text.trim() !== "" && !has.limitations?.includes(text)),
+    grain: has.grain ? undefined : had.grain,
+    chart: has.chart ? undefined : had.chart,
+  };
+}
+
+/** The edit that puts it into the workspace as that is `now`. What comes back reads the same nodes, in their present names. */
+export function editToBringBack(removal: Removal, now: Workspace): Edit {
+  const { part, node: id, from, left } = removal;
+  if (part === "cards") return addAgain(removal, now);
+  if (part === "contents") return { kind: "replace", node: nodeInPresentNames(getNode(from, id), from, now) };
+  const present = asTableNode(getNode(now, id));
+  const { grain, chart, limitations, checks } = lostAnnotations(id, from, left);
+  const checked = asTableNode(nodeInPresentNames({ ...newCell(present.name, ""), checks }, from, now));
+  const changes = {
+    ...(checks.length > 0 && { checks: [...(present.checks ?? []), ...(checked.checks ?? [])] }),
+    ...(limitations.length > 0 && { limitations: [...(present.limitations ?? []), ...limitations] }),
+    ...(grain && { grain }),
+    ...(chart && { chart }),
+  };
+  return { kind: "annotate", node: id, changes };
+}
+
+/** A node whose name has been taken gets a number. */
+function addAgain({ what, node: first, from, left }: Removal, now: Workspace): Edit {
+  const cards = lostCards(from, left);
+  const taken = now.nodes.map(({ name }) => name);
+  const named = cards
+    .filter((card) => card.kind !== "note")
+    .map((node) => {
+      const name = freeName(taken, node.name);
+      taken.push(name);
+      return { ...node, name };
+    });
+  const grown = { ...now, nodes: [...now.nodes, ...named] };
+  const neighbour = cardsOf(from)
+    .slice(0, placeOf(from, first))
+    .findLast(({ id }) => placeOf(now, id) >= 0);
+  return {
+    kind: "add",
+    nodes: named.map((node) => nodeInPresentNames(node, from, grown)),
+    note: cards.find((card) => card.kind === "note"),
+    at: neighbour ? placeOf(now, neighbour.id) + 1 : 0,
+    label: `bringing back ${what}`,
+  };
+}

@@ -1,0 +1,118 @@
+import { ANNOTATIONS, annotationsOf } from "../annotations.ts";
+import { getCard, nameOf, placeOf } from "../cards.ts";
+import { KEPT_RUNS } from "../history/kept.ts";
+import { asTableNode, getNode, type Node, type NodeId, type Workspace } from "../workspace.ts";
+import type { Edit } from "./edit.ts";
+import type { Removal } from "./removal.ts";
+import { rewritesOf } from "./rename.ts";
+
+const MOST_STEPS = 30;
+
+/** The edits that take one step back or forth. `label` names what the person did: "deleting orders". */
+export interface Step {
+  label: string;
+  edits: Edit[];
+  /** On a step to redo: what undoing it removed, for as long as that is offered back. */
+  offer?: Removal;
+  /** A later change has dropped it from Redo. It stays for its offer, whose files and results must stay too. */
+  dropped?: boolean;
+}
+
+export function nextStep(steps: readonly Step[]): Step | undefined {
+  const step = steps.at(-1);
+  return step?.dropped ? undefined : step;
+}
+
+/** What a new change leaves of the steps to redo. */
+export function droppedSteps(redo: readonly Step[]): Step[] {
+  return redo.flatMap((step) => (step.offer ? { ...step, dropped: true } : [])).slice(-MOST_STEPS);
+}
+
+export function withoutOffers(redo: readonly Step[], ended: readonly Removal[]): Step[] {
+  return redo
+    .map((step) => (step.offer && ended.includes(step.offer) ? { ...step, offer: undefined } : step))
+    .filter(({ dropped, offer }) => offer ?? !dropped);
+}
+
+/**
+ * The edits that take `edit` back, to be applied in order. They are edits and not a copy of the workspace, so that
+ * undoing one loses nothing that was typed since.
+ */
+export function inverseOf(before: Workspace, edit: Edit, after: Workspace): Edit[] {
+  switch (edit.kind) {
+    case "add":
+      return [...(edit.note ? [edit.note] : []), ...edit.nodes].map(({ id }) => ({ kind: "remove", node: id }));
+    case "add-note":
+      return [{ kind: "remove", node: edit.note.id }];
+    case "remove": {
+      const card = getCard(before, edit.node);
+      const at = placeOf(before, card.id);
+      return [card.kind === "note" ? { kind: "add-note", note: card, at } : { kind: "add", nodes: [card], at }];
+    }
+    case "move":
+      return [{ ...edit, to: placeOf(before, edit.node) }];
+    case "rename": {
+      const { name } = getNode(before, edit.node);
+      return [{ ...edit, name, undoing: rewritesOf(before, after, name, edit.name) }];
+    }
+    case "replace":
+      return [{ ...edit, node: getNode(before, edit.node.id) }];
+    case "annotate": {
+      const keys = ANNOTATIONS.filter((key) => key in edit.changes);
+      return [{ ...edit, changes: annotationsOf(asTableNode(getNode(before, edit.node)), keys) }];
+    }
+    default:
+      return [];
+  }
+}
+
+/** Undefined for typing, which its own editor takes back. */
+export function stepBack(before: Workspace, edit: Edit, after: Workspace): Step | undefined {
+  const label = labelOf(before, edit);
+  return label === undefined ? undefined : { label, edits: inverseOf(before, edit, after) };
+}
+
+function labelOf(before: Workspace, edit: Edit): string | undefined {
+  switch (edit.kind) {
+    case "add":
+      return edit.label ?? `adding ${edit.nodes.map(({ name }) => name).join(", ")}`;
+    case "add-note":
+      return "adding a note";
+    case "remove":
+      return `deleting ${nameOf(getCard(before, edit.node))}`;
+    case "move":
+      return `moving ${nameOf(getCard(before, edit.node))}`;
+    case "rename":
+      return `renaming ${getNode(before, edit.node).name}`;
+    case "replace":
+      return `changing ${getNode(before, edit.node.id).name}`;
+    case "annotate":
+      return `changing the ${Object.keys(edit.changes).join(" and ")} of ${getNode(before, edit.node).name}`;
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * The latest steps. Each can hold on to a replaced file, so they reach no further back through one source's versions
+ * than the kept runs would.
+ */
+export function keptSteps(steps: readonly Step[]): Step[] {
+  const latest = steps.slice(-MOST_STEPS);
+  const earlierVersions = new Map<NodeId, number>();
+  const tooOld = latest.findLastIndex((step) =>
+    nodesIn([step]).some(({ id, kind }) => {
+      const count = (earlierVersions.get(id) ?? 0) + 1;
+      earlierVersions.set(id, count);
+      return kind === "source" && count >= KEPT_RUNS;
+    }),
+  );
+  return latest.slice(tooOld + 1);
+}
+
+/** The nodes that these steps could bring back, whose files and results must stay. */
+export function nodesIn(steps: readonly Step[]): Node[] {
+  return steps
+    .flatMap(({ edits }) => edits)
+    .flatMap((edit) => (edit.kind === "add" ? edit.nodes : edit.kind === "replace" ? [edit.node] : []));
+}

@@ -1,0 +1,58 @@
+import { lastRunWhereDiffered } from "../history/earlier.ts";
+import { isKept } from "../history/kept.ts";
+import type { SourceRun } from "../history/runs.ts";
+import { freshTable, type Snapshot } from "../history/snapshot.ts";
+import { tableOf } from "../outcomes.ts";
+import type { SourceFile } from "../recipe.ts";
+import type { TableInfo } from "../table.ts";
+import { nodesOfKind } from "../workspace.ts";
+import type { Contents } from "./format.ts";
+
+// Asked at every change of state, of snapshots that never change.
+const irreplaceable = new WeakMap<Snapshot, TableInfo[]>();
+
+function snapshotsOf(runs: readonly SourceRun[]): Snapshot[] {
+  return runs.flatMap(({ snapshot }) => snapshot ?? []);
+}
+
+/** The original files that the kept runs read, by SHA-256. */
+export function keptFiles(runs: readonly SourceRun[]): Map<string, SourceFile> {
+  const sources = snapshotsOf(runs).flatMap(({ workspace }) => nodesOfKind(workspace, "source"));
+  return new Map(sources.flatMap(({ files }) => files).map((file) => [file.sha256, file]));
+}
+
+/** The kept runs' tables that no file and SQL would give again, by version: a random cell's, and a sender's. */
+export function irreplaceableTables(runs: readonly SourceRun[]): Map<string, TableInfo> {
+  return new Map(
+    snapshotsOf(runs)
+      .flatMap(irreplaceableIn)
+      .map((table) => [table.version, table]),
+  );
+}
+
+function irreplaceableIn(snapshot: Snapshot): TableInfo[] {
+  let tables = irreplaceable.get(snapshot);
+  if (!tables) {
+    const { workspace, outcomes } = snapshot;
+    tables = workspace.nodes.flatMap((node) => {
+      const table = tableOf(node, outcomes);
+      return table && (table.received === "sender" || outcomes[node.id]?.result?.repeatable === false) ? table : [];
+    });
+    irreplaceable.set(snapshot, tables);
+  }
+  return tables;
+}
+
+/** The versions that are worth a cache file for speed: each node's previous one, and those of pinned runs. */
+export function handyVersions(contents: Contents): Set<string> {
+  const kept = contents.runs.filter(isKept);
+  const recent = kept.length > 0 ? contents.runs.slice(contents.runs.indexOf(kept[0])) : [];
+  const previous = contents.workspace.nodes.map(({ id }) => {
+    const run = lastRunWhereDiffered(recent, contents, id);
+    return run && freshTable(run.snapshot, id);
+  });
+  const pinned = kept
+    .filter(({ pin }) => pin !== undefined)
+    .flatMap(({ snapshot }) => snapshot.workspace.nodes.map(({ id }) => freshTable(snapshot, id)));
+  return new Set([...previous, ...pinned].flatMap((table) => table?.version ?? []));
+}

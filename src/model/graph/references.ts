@@ -1,0 +1,57 @@
+import { fingerprint } from "../../sql/fingerprint.ts";
+import { hasJinja } from "../../sql/jinja.ts";
+import { readReferences, type References } from "../../sql/references.ts";
+import { MAX_SQL_LENGTH } from "../../sql/single-query.ts";
+import { parameterLiteral } from "../parameter.ts";
+import { parseReport, type Part } from "../report/syntax.ts";
+import { findByName, isKind, type Cell, type Report, type Template, type Workspace } from "../workspace.ts";
+
+// Cells are immutable, so a keystroke parses one cell and not the whole workspace.
+const references = new WeakMap<Cell, References>();
+const fingerprints = new WeakMap<Cell, { resolved: string; value: string }>();
+const templated = new WeakMap<Cell, boolean>();
+const parts = new WeakMap<Report, Part[]>();
+
+/** Present while the cell cannot run: its text is as it came in, or still has Jinja in it. */
+export function templateOf(cell: Cell): Template | undefined {
+  const { template, sql } = cell;
+  if (!template) return undefined;
+  if (!templated.has(cell)) templated.set(cell, sql === template.text || hasJinja(sql));
+  return templated.get(cell) ? template : undefined;
+}
+
+/** SQL past the limit never runs, so it is not worth a parse. */
+function readableSql({ sql }: Cell): string {
+  return sql.length > MAX_SQL_LENGTH ? "" : sql;
+}
+
+export function referencesOf(cell: Cell): References {
+  let found = references.get(cell);
+  if (!found) references.set(cell, (found = readReferences(templateOf(cell) ? "" : readableSql(cell))));
+  return found;
+}
+
+export function partsOf(report: Report): Part[] {
+  let found = parts.get(report);
+  if (!found) parts.set(report, (found = parseReport(report.text)));
+  return found;
+}
+
+export function fingerprintOf(workspace: Workspace, cell: Cell): string {
+  const idOf = (name: string): string | undefined => (templateOf(cell) ? undefined : findByName(workspace, name)?.id);
+  const { tables, parameters } = referencesOf(cell);
+  const resolved = [...tables, ...parameters].map(({ name }) => idOf(name)).join();
+  let known = fingerprints.get(cell);
+  if (known?.resolved !== resolved)
+    fingerprints.set(cell, (known = { resolved, value: fingerprint(readableSql(cell), idOf) }));
+  return known.value;
+}
+
+/** What a computed table name, as in `query_table(getvariable('t'))`, can depend on. */
+export function discoveryBasis(workspace: Workspace, cell: Cell): string {
+  const values = referencesOf(cell).parameters.map(({ name }) => {
+    const node = findByName(workspace, name);
+    return isKind(node, "parameter") ? parameterLiteral(node.value) : null;
+  });
+  return JSON.stringify([fingerprintOf(workspace, cell), values]);
+}

@@ -1,0 +1,80 @@
+import { foldName } from "../../sql/names.ts";
+import { renameObstacle, renameReferences, type ReferenceKind } from "../../sql/rename.ts";
+import { queryOf } from "../checks/reads.ts";
+import { renameInReport } from "../report/syntax.ts";
+import type { Cell, Node, TableNode } from "../workspace.ts";
+import { partsOf, referencesOf } from "./references.ts";
+
+/** A text that reads nodes by name: a cell's SQL, a check's query or a report. */
+export interface ReaderText {
+  /** Its place in the workspace, which no rename changes. */
+  id: string;
+  /** As it starts a sentence. */
+  label: string;
+  language: "sql" | "report";
+  text: string;
+  names: readonly string[];
+}
+
+export function textOfQuery(query: Cell, label: string, id = query.id): ReaderText {
+  const { tables, parameters } = referencesOf(query);
+  return { id, label, language: "sql", text: query.sql, names: [...tables, ...parameters].map(({ name }) => name) };
+}
+
+/** The same object where no text changes. */
+export function mapTexts(node: Node, change: (text: ReaderText) => string): Node {
+  switch (node.kind) {
+    case "parameter":
+      return node;
+    case "source":
+      return mapChecks(node, change);
+    case "cell": {
+      const sql = change(textOfQuery(node, node.name));
+      return mapChecks(sql === node.sql ? node : { ...node, sql }, change);
+    }
+    case "report": {
+      const names = partsOf(node).flatMap(({ mentions }) => mentions.map(({ name }) => name));
+      const text = change({ id: node.id, label: node.name, language: "report", text: node.text, names });
+      return text === node.text ? node : { ...node, text };
+    }
+  }
+}
+
+function mapChecks(node: TableNode, change: (text: ReaderText) => string): TableNode {
+  const checks = node.checks?.map((check) => {
+    const { rule } = check;
+    if (rule.kind !== "query") return check;
+    const sql = change(
+      textOfQuery(queryOf(rule), `The check “${rule.title}” on ${node.name}`, `${node.id}/${check.id}`),
+    );
+    return sql === rule.sql ? check : { ...check, rule: { ...rule, sql } };
+  });
+  return checks?.some((check, i) => check !== node.checks?.[i]) ? { ...node, checks } : node;
+}
+
+export function textsOf(nodes: readonly Node[]): ReaderText[] {
+  const texts: ReaderText[] = [];
+  const collect = (each: ReaderText): string => {
+    texts.push(each);
+    return each.text;
+  };
+  for (const node of nodes) mapTexts(node, collect);
+  return texts;
+}
+
+export function reads({ names }: ReaderText, name: string): boolean {
+  return names.some((each) => foldName(each) === foldName(name));
+}
+
+/** The text with `to` for each mention of `from`, or else why it would mean something else. */
+export function renameIn(
+  { language, text }: Pick<ReaderText, "language" | "text">,
+  { kind }: Node,
+  from: string,
+  to: string,
+): string | { obstacle: string } {
+  if (language === "report") return renameInReport(text, from, to);
+  const reference: ReferenceKind = kind === "parameter" ? "parameter" : "table";
+  const obstacle = renameObstacle(text, from, to, reference);
+  return obstacle ? { obstacle } : renameReferences(text, from, to, reference);
+}

@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { EvidenceSchema, OutcomeSchema, ResultSchema, type Outcome, type Result } from "../outcomes.ts";
+import { IdSchema } from "../table.ts";
+import { findNode, NodeSchema, WorkspaceSchema } from "../workspace.ts";
+import { isSame, PackedTableSchema, packTable, supplied, unpackTable, withoutRepeats } from "./repeats.ts";
+import { SnapshotSchema, type Snapshot } from "./snapshot.ts";
+
+const SAME = "same";
+
+const PackedResultSchema = v.object({
+  ...ResultSchema.entries,
+  table: PackedTableSchema,
+  evidence: v.partial(EvidenceSchema, ["sql"]),
+});
+const PackedOutcomeSchema = v.object({ ...OutcomeSchema.entries, result: v.optional(PackedResultSchema) });
+type PackedOutcome = v.InferOutput<typeof PackedOutcomeSchema>;
+
+/** Where a node or an outcome is as in the snapshot before, its id or "same" stands for it. */
+export const PackedSnapshotSchema = v.object({
+  ...SnapshotSchema.entries,
+  workspace: v.object({
+    ...WorkspaceSchema.entries,
+    nodes: v.array(v.lazy((node) => (typeof node === "string" ? IdSchema : NodeSchema))),
+  }),
+  outcomes: v.record(
+    IdSchema,
+    v.lazy((outcome) => (outcome === SAME ? v.literal(SAME) : PackedOutcomeSchema)),
+  ),
+});
+type PackedSnapshot = v.InferOutput<typeof PackedSnapshotSchema>;
+
+export function packSnapshot(snapshot: Snapshot, base: Snapshot | undefined): PackedSnapshot {
+  if (!base) return snapshot;
+  const { workspace } = snapshot;
+  const nodes = workspace.nodes.map((node) => (isSame(node, findNode(base.workspace, node.id)) ? node.id : node));
+  const outcomes = Object.entries(snapshot.outcomes).map(
+    ([id, each]) =>
+      [id, isSame(each, base.outcomes[id]) ? SAME : packOutcome(each, base.outcomes[id]?.result)] as const,
+  );
+  return { ...snapshot, workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(outcomes) };
+}
+
+function packOutcome(outcome: Outcome, base: Result | undefined): PackedOutcome {
+  const { result } = outcome;
+  if (!result) return outcome;
+  const evidence = withoutRepeats(result.evidence, base?.evidence, ["sql"]);
+  return { ...outcome, result: { ...result, table: packTable(result.table, base?.table), evidence } };
+}
+
+export function unpackSnapshot(packed: PackedSnapshot, base: Snapshot | undefined): Snapshot {
+  const nodes = packed.workspace.nodes.map((node) =>
+    typeof node === "string" ? supplied(base && findNode(base.workspace, node)) : node,
+  );
+  const outcomes: Record<string, Outcome> = {};
+  for (const { id } of nodes) {
+    const [stated, before] = [packed.outcomes[id], base?.outcomes[id]];
+    if (stated) outcomes[id] = stated === SAME ? supplied(before) : unpackOutcome(stated, before?.result);
+  }
+  return { ...packed, workspace: { ...packed.workspace, nodes }, outcomes };
+}
+
+function unpackOutcome({ result, ...rest }: PackedOutcome, base: Result | undefined): Outcome {
+  if (!result) return rest;
+  const { sql, ...inputs } = result.evidence;
+  const evidence = { sql: supplied(sql ?? base?.evidence.sql), ...inputs };
+  return { result: { ...result, table: unpackTable(result.table, base?.table), evidence }, ...rest };
+}
