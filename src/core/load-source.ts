@@ -4,8 +4,8 @@ import type { Batch } from "../files/reading.ts";
 import type { Notice } from "../model/recipe.ts";
 import type { TableInfo } from "../model/table.ts";
 import type { NodeId, Source } from "../model/workspace.ts";
+import { makeRoom } from "./memory.ts";
 import { PLANNING_SHARE, type ReadingJob } from "./reading-job.ts";
-import { makeRoom } from "./room.ts";
 import type { Session } from "./session/session.ts";
 
 export interface Imported {

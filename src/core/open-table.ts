@@ -1,4 +1,4 @@
-import type { Built } from "../engine/run-query.ts";
+import type { Built } from "../engine/build-table.ts";
 import type { Scope } from "../engine/scope.ts";
 import type { StoredTable } from "../engine/stored-table.ts";
 import { canRebuild, statusOf, type Analysis } from "../model/freshness/freshness.ts";
@@ -6,10 +6,10 @@ import { tableOf } from "../model/outcomes.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
 import { getNode, isWaiting, type Cell, type Node } from "../model/workspace.ts";
-import { executeCell } from "./execute.ts";
+import { executeCell } from "./evaluate.ts";
+import { withRoom } from "./memory.ts";
 import { openCached, openOnlyCopy } from "./open-cache.ts";
 import { rebuildSource } from "./rebuild-source.ts";
-import { withRoom } from "./room.ts";
 import type { Session } from "./session/session.ts";
 
 /** A cell's stored result is gone and cannot be made again. The cell is stale from then on. */

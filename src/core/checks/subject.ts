@@ -1,12 +1,12 @@
+import type { Built } from "../../engine/build-table.ts";
 import { QueryError } from "../../engine/errors.ts";
-import type { Built } from "../../engine/run-query.ts";
 import type { Scope } from "../../engine/scope.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { findColumn, queryInputs, queryOf, type RuleOf } from "../../model/checks/reads.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { findByName, getNode, isTableNode, type NodeId } from "../../model/workspace.ts";
-import { executeCell } from "../execute.ts";
+import { executeCell } from "../evaluate.ts";
 import { openScope, openTable } from "../open-table.ts";
 import type { Session } from "../session/session.ts";
 import { nullRowsSql, repeatedRowsSql, unacceptedRowsSql, unmatchedRowsSql, type StoredColumn } from "./offenders.ts";

@@ -1,6 +1,6 @@
+import type { Built } from "../../engine/build-table.ts";
 import { QueryError } from "../../engine/errors.ts";
 import { firstUnequalRows, type Pair } from "../../engine/exact-rows.ts";
-import type { Built } from "../../engine/run-query.ts";
 import { sameColumns, type TableInfo } from "../../model/table.ts";
 import { openCached } from "../open-cache.ts";
 import type { Session } from "../session/session.ts";

@@ -1,6 +1,6 @@
+import type { Built } from "../../engine/build-table.ts";
 import { engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
-import type { Built } from "../../engine/run-query.ts";
-import { sameRows } from "../../engine/same-rows.ts";
+import { sameRows } from "../../engine/row-equality.ts";
 import { isShort } from "../../engine/short-table.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { discoveredTables } from "../../model/graph/graph.ts";

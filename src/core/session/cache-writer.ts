@@ -3,9 +3,9 @@ import { cancellation, isCancellation } from "../../engine/errors.ts";
 import { irreplaceableTables } from "../../model/format/needs.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { liveTables, rebuildableVersions } from "../assets.ts";
 import { readFirstPage } from "../first-page.ts";
 import { Queue } from "../queue.ts";
+import { liveTables, rebuildableVersions } from "./assets.ts";
 import type { Session } from "./session.ts";
 
 /** Counted from the end of a job, after which the screen has its own questions for the engine. */

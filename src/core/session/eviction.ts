@@ -3,8 +3,8 @@ import { analyse } from "../../model/freshness/analyse.ts";
 import { listWorkspaces } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { WorkspaceStore } from "../../storage/workspace-store.ts";
-import { rebuildableVersions } from "../assets.ts";
 import { lockName, type Host } from "../host.ts";
+import { rebuildableVersions } from "./assets.ts";
 
 export interface Cleared {
   bytes: number;

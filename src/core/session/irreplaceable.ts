@@ -5,7 +5,7 @@ import type { Contents } from "../../model/format/format.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { readFirstPage } from "../first-page.ts";
-import { makeRoom } from "../room.ts";
+import { makeRoom } from "../memory.ts";
 import type { Session } from "./session.ts";
 
 /** Copies a result that cannot be rebuilt out of the engine, so that no crash can take it once it is recorded. */

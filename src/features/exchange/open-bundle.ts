@@ -1,4 +1,4 @@
-import { assetsFor, rebuildableVersions, storable } from "../../core/assets.ts";
+import { assetsFor, rebuildableVersions, storable } from "../../core/session/assets.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { counted } from "../../model/counted.ts";

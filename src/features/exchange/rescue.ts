@@ -1,4 +1,4 @@
-import { assetsFor, storable } from "../../core/assets.ts";
+import { assetsFor, storable } from "../../core/session/assets.ts";
 import { keptFiles } from "../../model/format/needs.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import { saveScratchDraft } from "../scratch/scratch.ts";

@@ -1,5 +1,5 @@
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import { openPast } from "../../core/past.ts";
+import { openPast } from "../../core/session/past.ts";
 import type { Session, TaskControl } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { Scratch } from "../../engine/scratch.ts";

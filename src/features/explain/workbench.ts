@@ -1,4 +1,4 @@
-import { checkedQuery, executeCell } from "../../core/execute.ts";
+import { checkedQuery, executeCell } from "../../core/evaluate.ts";
 import { QueryError } from "../../engine/errors.ts";
 import type { Scope } from "../../engine/scope.ts";
 import { referencesOf } from "../../model/graph/references.ts";

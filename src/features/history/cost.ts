@@ -1,4 +1,4 @@
-import { wantedAssets } from "../../core/assets.ts";
+import { wantedAssets } from "../../core/session/assets.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { isKept } from "../../model/history/kept.ts";
 import { packRuns } from "../../model/history/packing.ts";

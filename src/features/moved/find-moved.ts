@@ -1,6 +1,6 @@
 import { openCached } from "../../core/open-cache.ts";
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import { openPast, type Past } from "../../core/past.ts";
+import { openPast, type Past } from "../../core/session/past.ts";
 import type { Session } from "../../core/session/session.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import { tableOf } from "../../model/outcomes.ts";

@@ -1,12 +1,12 @@
 import { addCell } from "../../core/commands/nodes.ts";
-import { executeCell } from "../../core/execute.ts";
+import { executeCell } from "../../core/evaluate.ts";
 import { openScope } from "../../core/open-table.ts";
 import { setDraft } from "../../core/session/drafts.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
 import type { Viewable } from "../../core/viewable.ts";
+import type { Built } from "../../engine/build-table.ts";
 import { cancellation, QueryError } from "../../engine/errors.ts";
-import type { Built } from "../../engine/run-query.ts";
 import { readRows, type StoredTable } from "../../engine/stored-table.ts";
 import { localClock } from "../../model/clock.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";

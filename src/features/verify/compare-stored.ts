@@ -1,8 +1,8 @@
 import { isFirstPageOf, readFirstPage } from "../../core/first-page.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Built } from "../../engine/build-table.ts";
 import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
 import { firstUnequalRows, sameInAnyOrder, sameOrigins, type Pair, type UnequalRow } from "../../engine/exact-rows.ts";
-import type { Built } from "../../engine/run-query.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { counted } from "../../model/counted.ts";
 import { Refusal } from "../../model/refusal.ts";

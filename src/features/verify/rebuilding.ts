@@ -1,10 +1,10 @@
-import { executeCell } from "../../core/execute.ts";
+import { executeCell } from "../../core/evaluate.ts";
 import { loadPlanned } from "../../core/load-source.ts";
+import { withRoom } from "../../core/memory.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
-import { withRoom } from "../../core/room.ts";
 import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { Built } from "../../engine/build-table.ts";
 import { engineStopped } from "../../engine/errors.ts";
-import type { Built } from "../../engine/run-query.ts";
 import type { Scope } from "../../engine/scope.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { Tables } from "../../engine/tables.ts";

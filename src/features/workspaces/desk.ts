@@ -1,6 +1,6 @@
-import { storable, wantedAssets } from "../../core/assets.ts";
 import { lockName, type Host } from "../../core/host.ts";
 import { Queue } from "../../core/queue.ts";
+import { storable, wantedAssets } from "../../core/session/assets.ts";
 import { assertNoDraft } from "../../core/session/drafts.ts";
 import { forgetLostResults } from "../../core/session/lost-results.ts";
 import { Session } from "../../core/session/session.ts";

@@ -1,5 +1,4 @@
-import { wantedAssets } from "../../core/assets.ts";
-import { takeOver } from "../../core/session/take-over.ts";
+import { wantedAssets } from "../../core/session/assets.ts";
 import { checkName, freeName } from "../../model/naming.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { foldName } from "../../sql/names.ts";
@@ -7,6 +6,7 @@ import { eraseRecords, markDeleted } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { withClosed } from "./deleted.ts";
 import { blank, FIRST_WORKSPACE, storeNew, type Desk, type WorkspaceEntry } from "./desk.ts";
+import { takeOver } from "./take-over.ts";
 
 export async function findWorkspace(desk: Desk, name: string): Promise<WorkspaceEntry | undefined> {
   return (await desk.refresh()).find((entry) => foldName(entry.name) === foldName(name));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import { openPast } from "../../core/past.ts";
+  import { openPast } from "../../core/session/past.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import PastWorkspace from "./PastWorkspace.svelte";

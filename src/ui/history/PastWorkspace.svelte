@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Past } from "../../core/past.ts";
+  import type { Past } from "../../core/session/past.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
   import StateBadge from "../parts/StateBadge.svelte";

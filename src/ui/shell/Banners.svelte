@@ -2,8 +2,8 @@
   import Lock from "@lucide/svelte/icons/lock";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { whyReadOnly } from "../../core/session/elsewhere.ts";
-  import { takeOver } from "../../core/session/take-over.ts";
   import { saveAsNewWorkspace } from "../../features/exchange/rescue.ts";
+  import { takeOver } from "../../features/workspaces/take-over.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
   import Button from "../parts/Button.svelte";
   import Banner from "./Banner.svelte";

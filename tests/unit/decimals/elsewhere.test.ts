@@ -5,7 +5,7 @@ import { exportDbt } from "../../../src/features/exchange/export/dbt.ts";
 import { exportScript } from "../../../src/features/exchange/export/script.ts";
 import { accountForRows } from "../../../src/features/follow/account.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { analyse } from "../../../src/model/freshness/analyse.ts";
 import { getByName } from "../../../src/model/workspace.ts";

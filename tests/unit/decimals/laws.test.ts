@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { QueryError } from "../../../src/engine/errors.ts";
-import { buildTable } from "../../../src/engine/run-query.ts";
+import { buildTable } from "../../../src/engine/build-table.ts";
 import type { Scope } from "../../../src/engine/scope.ts";
 import { dropTableSql, readRows } from "../../../src/engine/stored-table.ts";
 import { mayRound } from "../../../src/sql/decimals/may-round.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import type { Host } from "../../../src/core/host.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";

@@ -1,6 +1,6 @@
 import { strFromU8, strToU8 } from "fflate";
 import { expect, test, vi } from "vitest";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { rerunHere } from "../../../src/core/run/rerun-here.ts";

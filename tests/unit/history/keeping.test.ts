@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { runChecks } from "../../../src/core/run/run-checks.ts";
 import { costOf } from "../../../src/features/history/cost.ts";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import { pinRun, trimHistory, unpinningLoses, unpinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";

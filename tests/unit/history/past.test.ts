@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
 import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";

@@ -6,7 +6,7 @@ import { pinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { wantedAssets } from "../../../src/core/assets.ts";
+import { wantedAssets } from "../../../src/core/session/assets.ts";
 import { asRecordOnly } from "../../../src/model/history/kept.ts";
 import { PackedRunSchema, packRuns, unpackRuns } from "../../../src/model/history/packing.ts";
 import { checkRoomForPins, retained, RETENTION } from "../../../src/model/history/retention.ts";

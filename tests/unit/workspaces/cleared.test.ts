@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { takeOver } from "../../../src/core/session/take-over.ts";
+import { takeOver } from "../../../src/features/workspaces/take-over.ts";
 import type { Desk } from "../../../src/features/workspaces/desk.ts";
 import { createWorkspace } from "../../../src/features/workspaces/manage.ts";
 import { saveAsNewWorkspace } from "../../../src/features/exchange/rescue.ts";

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { openPast } from "../../../src/core/past.ts";
+import { openPast } from "../../../src/core/session/past.ts";
 import { readPage } from "../../../src/core/rows.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";

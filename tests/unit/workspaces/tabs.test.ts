@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { setDraft, unsavedDraft } from "../../../src/core/session/drafts.ts";
 import { writeScratch } from "../../../src/features/scratch/scratch.ts";
-import { takeOver } from "../../../src/core/session/take-over.ts";
+import { takeOver } from "../../../src/features/workspaces/take-over.ts";
 import {
   createWorkspace,
   deleteWorkspace,

@@ -1,6 +1,6 @@
+import { makePositionalSql } from "../../../engine/build-table.ts";
 import type { Connection } from "../../../engine/connection.ts";
 import { QueryError } from "../../../engine/errors.ts";
-import { makePositionalSql } from "../../../engine/run-query.ts";
 import type { Scope } from "../../../engine/scope.ts";
 import { roundedSql, type Scratch } from "../../../engine/scratch.ts";
 import { columnAt, describeColumns, namedRowsSql } from "../../../engine/stored-table.ts";

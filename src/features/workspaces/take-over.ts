@@ -1,7 +1,7 @@
-import { saveScratchDraft } from "../../features/scratch/scratch.ts";
+import { lockName } from "../../core/host.ts";
+import type { Session } from "../../core/session/session.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { lockName } from "../host.ts";
-import type { Session } from "./session.ts";
+import { saveScratchDraft } from "../scratch/scratch.ts";
 
 /** Long enough for the other tab to write a large table. */
 const PATIENCE_MS = 30_000;

@@ -1,11 +1,11 @@
+import type { Built } from "../engine/build-table.ts";
 import { writeCacheFile } from "../engine/cache-file.ts";
 import type { Engine } from "../engine/engine.ts";
 import { cancellation, QueryError } from "../engine/errors.ts";
 import { memoryUse } from "../engine/memory-use.ts";
-import type { Built } from "../engine/run-query.ts";
 import type { TableInfo } from "../model/table.ts";
-import { liveTables } from "./assets.ts";
 import { Queue } from "./queue.ts";
+import { liveTables } from "./session/assets.ts";
 import type { Session } from "./session/session.ts";
 
 /** Shares of the engine's memory. The rest is for the next query, its result, and the file that is written of that. */

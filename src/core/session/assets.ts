@@ -1,11 +1,11 @@
-import type { Contents } from "../model/format/format.ts";
-import { handyVersions, irreplaceableTables, keptFiles } from "../model/format/needs.ts";
-import { canRebuild, type Analysis } from "../model/freshness/freshness.ts";
-import type { SourceRun } from "../model/history/runs.ts";
-import { ownOutcomes, tableOf } from "../model/outcomes.ts";
-import type { TableInfo } from "../model/table.ts";
-import type { Node } from "../model/workspace.ts";
-import type { AssetKey } from "../storage/keys.ts";
+import type { Contents } from "../../model/format/format.ts";
+import { handyVersions, irreplaceableTables, keptFiles } from "../../model/format/needs.ts";
+import { canRebuild, type Analysis } from "../../model/freshness/freshness.ts";
+import type { SourceRun } from "../../model/history/runs.ts";
+import { ownOutcomes, tableOf } from "../../model/outcomes.ts";
+import type { TableInfo } from "../../model/table.ts";
+import type { Node } from "../../model/workspace.ts";
+import type { AssetKey } from "../../storage/keys.ts";
 
 /** The tables that the workspace shows, by version. */
 export function liveTables({ workspace, outcomes }: Contents): Map<string, TableInfo> {

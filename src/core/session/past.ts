@@ -1,8 +1,8 @@
-import { getKeptRun, type KeptRun } from "../model/history/kept.ts";
-import { Refusal } from "../model/refusal.ts";
-import { WorkspaceStore } from "../storage/workspace-store.ts";
-import type { Host } from "./host.ts";
-import { Session } from "./session/session.ts";
+import { getKeptRun, type KeptRun } from "../../model/history/kept.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { WorkspaceStore } from "../../storage/workspace-store.ts";
+import type { Host } from "../host.ts";
+import { Session } from "./session.ts";
 
 /** One handle to a past run. Close it, so that its tables leave the engine. */
 export interface Past {

@@ -1,5 +1,5 @@
+import { buildTable, type Built } from "../engine/build-table.ts";
 import { QueryError } from "../engine/errors.ts";
-import { buildTable, type Built } from "../engine/run-query.ts";
 import type { Scope } from "../engine/scope.ts";
 import { referencesOf, templateOf } from "../model/graph/references.ts";
 import { Refusal } from "../model/refusal.ts";
