@@ -5,7 +5,7 @@ import { referencesOf, templateOf } from "../model/graph/references.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Cell } from "../model/workspace.ts";
 import { foldName } from "../sql/names.ts";
-import { checkSingleQuery } from "../sql/single-query.ts";
+import { checkSingleQuery } from "../sql/statements/single-query.ts";
 import type { Host } from "./host.ts";
 
 /** The cell's query, ready for the engine. Refuses what must not run. */

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "../model/refusal.ts";
-import { TOO_DEEP } from "../sql/depth.ts";
+import { TOO_DEEP } from "../sql/statements/depth.ts";
 
 /** The engine's refusal of a statement, in words for a person. */
 export class QueryError extends Refusal {

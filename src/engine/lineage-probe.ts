@@ -1,5 +1,5 @@
 import type { Column } from "../model/table.ts";
-import { checkSingleQuery } from "../sql/single-query.ts";
+import { checkSingleQuery } from "../sql/statements/single-query.ts";
 import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
 import { withScope, type Scope } from "./scope.ts";

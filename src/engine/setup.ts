@@ -1,6 +1,6 @@
 import { newId } from "../model/ids.ts";
 import { quoteName, quoteText } from "../sql/names.ts";
-import { CATALOG_VIEW_PATTERN, catalogViewRefusal } from "../sql/off-limits.ts";
+import { CATALOG_VIEW_PATTERN, catalogViewRefusal } from "../sql/statements/off-limits.ts";
 
 // Unguessable, so that no parameter can take its place.
 const CLOCK_VARIABLE = `clock ${newId()}`;

@@ -1,5 +1,5 @@
 import { foldName } from "../sql/names.ts";
-import { isCatalogView } from "../sql/off-limits.ts";
+import { isCatalogView } from "../sql/statements/off-limits.ts";
 import { Refusal } from "./refusal.ts";
 import { findByName, nodesOfKind, type NodeId, type Workspace } from "./workspace.ts";
 

@@ -3,7 +3,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { downstream } from "../../model/graph/graph.ts";
 import { nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import type { Catalog, KnownFunction, KnownTable } from "../../sql/assist/catalog.ts";
-import { readReferences } from "../../sql/references.ts";
+import { readReferences } from "../../sql/references/references.ts";
 import { listFunctions } from "./list-functions.ts";
 import { lastKnownColumns, nodesNamedIn, Shapes } from "./shapes.ts";
 

@@ -4,7 +4,7 @@ import { templateOf } from "../../model/graph/references.ts";
 import { findNode, type NodeId } from "../../model/workspace.ts";
 import { placeFault } from "../../sql/assist/engine-problem.ts";
 import { findProblems, type Problem } from "../../sql/assist/problems.ts";
-import { readReferences } from "../../sql/references.ts";
+import { readReferences } from "../../sql/references/references.ts";
 import { catalogFor, learn } from "./catalog.ts";
 import { Shapes } from "./shapes.ts";
 

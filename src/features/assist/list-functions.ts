@@ -1,6 +1,6 @@
 import type { Engine } from "../../engine/engine.ts";
 import type { KnownFunction } from "../../sql/assist/catalog.ts";
-import { functionRefusal } from "../../sql/off-limits.ts";
+import { functionRefusal } from "../../sql/statements/off-limits.ts";
 
 const FUNCTIONS_SQL = `
   SELECT function_name, function_type = 'table', array_to_string(parameters, ', '),

@@ -8,8 +8,8 @@ import { referencesOf, templateOf } from "../../model/graph/references.ts";
 import { tableOf } from "../../model/outcomes.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, type Cell, type Node, type Workspace } from "../../model/workspace.ts";
-import type { References } from "../../sql/references.ts";
-import { checkSingleQuery } from "../../sql/single-query.ts";
+import type { References } from "../../sql/references/references.ts";
+import { checkSingleQuery } from "../../sql/statements/single-query.ts";
 import { hasPivot } from "../../sql/tokens.ts";
 
 type Columns = readonly Column[] | undefined;

@@ -11,9 +11,9 @@ import { markOf } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
 import { getNode, type Cell, type Node, type NodeId } from "../../model/workspace.ts";
-import { hasDynamicPivot, readLineage, type QueryLineage } from "../../sql/lineage/columns/query-lineage.ts";
-import { unknownFlow } from "../../sql/lineage/columns/strand.ts";
+import { unknownFlow } from "../../sql/lineage/dependencies.ts";
 import type { ColumnFlow } from "../../sql/lineage/flow.ts";
+import { hasDynamicPivot, readLineage, type QueryLineage } from "../../sql/lineage/query-lineage.ts";
 
 const remembered = new WeakMap<Session, Map<NodeId, { basis: string; lineage: Promise<QueryLineage> }>>();
 const byAnalysis = new WeakMap<Analysis, Map<NodeId, Promise<QueryLineage>>>();

@@ -7,7 +7,7 @@ import { tableOf } from "../../model/outcomes.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import type { InputColumn } from "../../sql/lineage/flow.ts";
-import { checkSingleQuery } from "../../sql/single-query.ts";
+import { checkSingleQuery } from "../../sql/statements/single-query.ts";
 
 /** The columns that nodes would have, worked out on empty stand-in tables. */
 export class Rehearsal {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { checkSingleQuery } from "../../sql/single-query.ts";
+import { checkSingleQuery } from "../../sql/statements/single-query.ts";
 import { RuleSchema, type Rule } from "../check.ts";
 import { Refusal } from "../refusal.ts";
 

@@ -1,7 +1,7 @@
-import { fingerprint } from "../../sql/fingerprint.ts";
 import { hasJinja } from "../../sql/jinja.ts";
-import { readReferences, type References } from "../../sql/references.ts";
-import { MAX_SQL_LENGTH } from "../../sql/single-query.ts";
+import { fingerprint } from "../../sql/references/fingerprint.ts";
+import { readReferences, type References } from "../../sql/references/references.ts";
+import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
 import { parameterLiteral } from "../parameter.ts";
 import { parseReport, type Part } from "../report/syntax.ts";
 import { findByName, isKind, type Cell, type Report, type Template, type Workspace } from "../workspace.ts";

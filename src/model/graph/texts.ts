@@ -1,5 +1,5 @@
 import { foldName } from "../../sql/names.ts";
-import { renameObstacle, renameReferences, type ReferenceKind } from "../../sql/rename.ts";
+import { renameObstacle, renameReferences, type ReferenceKind } from "../../sql/references/rename.ts";
 import { queryOf } from "../checks/reads.ts";
 import { renameInReport } from "../report/syntax.ts";
 import type { Cell, Node, TableNode } from "../workspace.ts";

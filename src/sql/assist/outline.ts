@@ -1,4 +1,4 @@
-import { MAX_SQL_NESTING } from "../single-query.ts";
+import { MAX_SQL_NESTING } from "../statements/single-query.ts";
 import { closesBracket, opensBracket } from "../token-list.ts";
 import type { Token } from "../tokens.ts";
 

@@ -1,7 +1,7 @@
-import { parameterMentions, tableMentions } from "../mentions.ts";
+import { parse, type Parsed } from "../grammar/parse.ts";
 import { foldName, quoteIfNeeded, quoteName, quoteText } from "../names.ts";
-import { parse, type Parsed } from "../parse.ts";
-import { checkSingleQuery, MAX_SQL_LENGTH } from "../single-query.ts";
+import { parameterMentions, tableMentions } from "../references/mentions.ts";
+import { checkSingleQuery, MAX_SQL_LENGTH } from "../statements/single-query.ts";
 import { closesBracket, keyAt, matchBrackets, opensBracket } from "../token-list.ts";
 import { spanOf, type Span, type Token } from "../tokens.ts";
 import { named, readableTables, type Catalog } from "./catalog.ts";

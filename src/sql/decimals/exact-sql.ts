@@ -1,10 +1,10 @@
+import { parse } from "../grammar/parse.ts";
 import { foldName, quoteName } from "../names.ts";
-import { parse } from "../parse.ts";
 import { splice, type Splice } from "../splice.ts";
 import { contains, tokenize, type Span } from "../tokens.ts";
+import { readTypes, type SqlType } from "../types.ts";
 import { Inexact, rowOf, type Cast, type Site } from "./site.ts";
 import { sitesIn } from "./sites.ts";
-import { readTypes, type SqlType } from "./types.ts";
 
 /** Binds a query, and computes no row of it. Gives the engine's objection, or undefined where it has none. */
 export type Bind = (query: string) => Promise<string | undefined>;

@@ -1,11 +1,11 @@
+import { parse } from "../grammar/parse.ts";
 import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
-import { parse } from "../parse.ts";
 import type { Token } from "../tokens.ts";
 import type { Query } from "../tree/queries.ts";
 import { walk, type SqlNode } from "../tree/walk.ts";
+import { decimalType, digitsOf, WIDEST_DECIMAL, type SqlType } from "../types.ts";
 import { sitesIn } from "./sites.ts";
-import { decimalType, digitsOf, WIDEST_DECIMAL, type SqlType } from "./types.ts";
 import { common } from "./widen.ts";
 
 /** All that a query reads: the columns of its tables, and its parameters as literals. */

@@ -2,7 +2,7 @@ import { quoteName } from "../names.ts";
 import type { Splice } from "../splice.ts";
 import type { Span } from "../tokens.ts";
 import type { SqlNode } from "../tree/walk.ts";
-import { spellType, type SqlType } from "./types.ts";
+import { spellType, type SqlType } from "../types.ts";
 
 /** A place in a query where DuckDB picks a type for some values, and may round them to it. */
 export interface Site {

@@ -1,4 +1,4 @@
-import { cteFinder } from "../scopes.ts";
+import { cteFinder } from "../binder/ctes.ts";
 import type { Query } from "../tree/queries.ts";
 import { childrenOf, type SqlNode } from "../tree/walk.ts";
 import type { Site } from "./site.ts";

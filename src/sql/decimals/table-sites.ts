@@ -1,5 +1,5 @@
+import type { CteFinder } from "../binder/ctes.ts";
 import { foldName, quoteName } from "../names.ts";
-import type { CteFinder } from "../scopes.ts";
 import type { Splice } from "../splice.ts";
 import { contains } from "../tokens.ts";
 import type { Expression } from "../tree/expressions.ts";

@@ -4,8 +4,8 @@ import type { Span } from "../tokens.ts";
 import type { Call, Expression, Operation } from "../tree/expressions.ts";
 import type { Subquery } from "../tree/queries.ts";
 import { childrenOf, type SqlNode } from "../tree/walk.ts";
+import { spellType, type SqlType } from "../types.ts";
 import { castQuery, castValue, differs, Inexact, rowOf, type Cast, type Site } from "./site.ts";
-import { spellType, type SqlType } from "./types.ts";
 import { common, decidedBy, finerBy, widen, type Rule } from "./widen.ts";
 
 /** Their arguments, or the elements of those, become one type. */

@@ -1,5 +1,5 @@
 import { foldName } from "../names.ts";
-import { decimalType, WIDEST_DECIMAL, type SqlType } from "./types.ts";
+import { decimalType, WIDEST_DECIMAL, type SqlType } from "../types.ts";
 
 /** Takes types that are neither lists nor structs, and gives each back as it is or widened. */
 export type Rule = (types: SqlType[]) => SqlType[];

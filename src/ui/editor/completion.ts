@@ -16,7 +16,7 @@ import { catalogFor, learn } from "../../features/assist/catalog.ts";
 import { named, type Catalog, type KnownFunction } from "../../sql/assist/catalog.ts";
 import { suggest, type Suggestion } from "../../sql/assist/complete.ts";
 import { foldName } from "../../sql/names.ts";
-import { MAX_SQL_LENGTH } from "../../sql/single-query.ts";
+import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
 import { element } from "./element.ts";
 import { fixChoices } from "./fixes.ts";
 import { withoutHelp, type Surroundings } from "./surroundings.ts";

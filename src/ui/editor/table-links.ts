@@ -3,7 +3,7 @@ import { EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view
 import { lastKnownColumns, Shapes } from "../../features/assist/shapes.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";
-import { readReferences } from "../../sql/references.ts";
+import { readReferences } from "../../sql/references/references.ts";
 import type { Span } from "../../sql/tokens.ts";
 import { element } from "./element.ts";
 import { IS_MAC, MODIFIER, withoutHelp, type Surroundings } from "./surroundings.ts";

@@ -4,7 +4,7 @@ import { addCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
-import { splitScript } from "../../../src/sql/script.ts";
+import { splitScript } from "../../../src/sql/statements/script.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";
 
 test("files become cells named after them, whatever their encoding, in one step", async () => {

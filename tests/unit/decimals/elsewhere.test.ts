@@ -11,7 +11,7 @@ import { analyse } from "../../../src/model/freshness/analyse.ts";
 import { getByName } from "../../../src/model/workspace.ts";
 import { listWorkspaces } from "../../../src/storage/catalogue.ts";
 import { WorkspaceStore } from "../../../src/storage/workspace-store.ts";
-import { parse } from "../../../src/sql/parse.ts";
+import { parse } from "../../../src/sql/grammar/parse.ts";
 import { sitesIn } from "../../../src/sql/decimals/sites.ts";
 import { mayRound } from "../../../src/sql/decimals/may-round.ts";
 import { storageIn } from "../../fixtures/read.ts";

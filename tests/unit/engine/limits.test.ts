@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { MAX_SQL_CTES, MAX_SQL_TERMS, TOO_DEEP } from "../../../src/sql/depth.ts";
+import { MAX_SQL_CTES, MAX_SQL_TERMS, TOO_DEEP } from "../../../src/sql/statements/depth.ts";
 import { setCells } from "../../support/cells.ts";
 import { openSession, rowsOf } from "../../support/session.ts";
 

@@ -7,7 +7,7 @@ import { metaText } from "../../../src/features/exchange/dbt/out/meta.ts";
 import { DbtNames } from "../../../src/features/exchange/dbt/out/names.ts";
 import { escapeJinjaValue } from "../../../src/features/exchange/dbt/out/text.ts";
 import { emptyWorkspace, newCell } from "../../../src/model/workspace.ts";
-import { dialectNotes } from "../../../src/sql/dialect-notes.ts";
+import { dialectNotes } from "../../../src/features/exchange/dbt/out/dialect-notes.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts";
 import { openSession } from "../../support/session.ts";
 

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { Engine } from "../../../src/engine/engine.ts";
 import { withProbe } from "../../../src/engine/lineage-probe.ts";
-import { AGGREGATES } from "../../../src/sql/lineage/aggregates.ts";
-import { readLineage } from "../../../src/sql/lineage/columns/query-lineage.ts";
+import { AGGREGATES } from "../../../src/sql/binder/functions.ts";
+import { readLineage } from "../../../src/sql/lineage/query-lineage.ts";
 import { nodeDriver } from "../../support/engine.ts";
 
 const engine = new Engine(nodeDriver);

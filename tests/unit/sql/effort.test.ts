@@ -1,9 +1,9 @@
 import { Session } from "node:inspector/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { fingerprint } from "../../../src/sql/fingerprint.ts";
-import { readReferences } from "../../../src/sql/references.ts";
-import { renameObstacle, renameReferences } from "../../../src/sql/rename.ts";
-import { checkSingleQuery } from "../../../src/sql/single-query.ts";
+import { fingerprint } from "../../../src/sql/references/fingerprint.ts";
+import { readReferences } from "../../../src/sql/references/references.ts";
+import { renameObstacle, renameReferences } from "../../../src/sql/references/rename.ts";
+import { checkSingleQuery } from "../../../src/sql/statements/single-query.ts";
 
 const inspector = new Session();
 

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parse } from "../../../src/sql/parse.ts";
-import { readReferences } from "../../../src/sql/references.ts";
-import { checkSingleQuery } from "../../../src/sql/single-query.ts";
+import { parse } from "../../../src/sql/grammar/parse.ts";
+import { readReferences } from "../../../src/sql/references/references.ts";
+import { checkSingleQuery } from "../../../src/sql/statements/single-query.ts";
 import { contains } from "../../../src/sql/tokens.ts";
 import { childrenOf, walk, type SqlNode } from "../../../src/sql/tree/walk.ts";
 import { brokenText } from "./broken-text.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parse } from "../../../src/sql/parse.ts";
-import { readReferences } from "../../../src/sql/references.ts";
+import { parse } from "../../../src/sql/grammar/parse.ts";
+import { readReferences } from "../../../src/sql/references/references.ts";
 import { scanTables } from "../../../src/sql/table-scan.ts";
 import { tokenize } from "../../../src/sql/tokens.ts";
 import { walk } from "../../../src/sql/tree/walk.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fingerprint } from "../../../src/sql/fingerprint.ts";
+import { fingerprint } from "../../../src/sql/references/fingerprint.ts";
 import { foldName, quoteName } from "../../../src/sql/names.ts";
-import { renameObstacle, renameReferences } from "../../../src/sql/rename.ts";
+import { renameObstacle, renameReferences } from "../../../src/sql/references/rename.ts";
 import { tokenize } from "../../../src/sql/tokens.ts";
 import { brokenText } from "./broken-text.ts";
 import { useOracle } from "./oracle.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkSingleQuery, MAX_SQL_LENGTH, MAX_SQL_NESTING } from "../../../src/sql/single-query.ts";
+import { checkSingleQuery, MAX_SQL_LENGTH, MAX_SQL_NESTING } from "../../../src/sql/statements/single-query.ts";
 import { useOracle } from "./oracle.ts";
 import { QUERIES } from "./queries.ts";
 

@@ -6,7 +6,7 @@ import { appendFile } from "../../../src/features/sources/append.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
-import { AGGREGATES } from "../../../src/sql/lineage/aggregates.ts";
+import { AGGREGATES } from "../../../src/sql/binder/functions.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, reopen, textFile } from "../../support/session.ts";
 import { traced } from "../../support/tracing.ts";

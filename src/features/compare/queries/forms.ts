@@ -1,6 +1,6 @@
 import { columnAt } from "../../../engine/stored-table.ts";
 import { isNumericType } from "../../../model/table.ts";
-import { digitsOf } from "../../../sql/decimals/types.ts";
+import { digitsOf } from "../../../sql/types.ts";
 import type { SharedColumn, Side } from "../changes/columns.ts";
 
 const isFloating = (type: string): boolean => type === "DOUBLE" || type === "FLOAT";

@@ -12,7 +12,7 @@ import { templateOf } from "../../../model/graph/references.ts";
 import { tableOf } from "../../../model/outcomes.ts";
 import type { Column } from "../../../model/table.ts";
 import { getNode, type Cell, type NodeId } from "../../../model/workspace.ts";
-import { checkSingleQuery } from "../../../sql/single-query.ts";
+import { checkSingleQuery } from "../../../sql/statements/single-query.ts";
 import { hasPivot } from "../../../sql/tokens.ts";
 import type { ExactTexts } from "../outgoing/exact-texts.ts";
 

@@ -3,8 +3,8 @@ import type { Engine } from "../../../engine/engine.ts";
 import { cancellation, QueryError } from "../../../engine/errors.ts";
 import { withProbe } from "../../../engine/lineage-probe.ts";
 import type { Scope } from "../../../engine/scope.ts";
-import { hasDynamicPivot, readLineage } from "../../../sql/lineage/columns/query-lineage.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
+import { hasDynamicPivot, readLineage } from "../../../sql/lineage/query-lineage.ts";
 import type { FindFlows } from "../openlineage/history.ts";
 
 /** Reads a past run's SQL against empty tables with the columns that its inputs had then. It needs no rows. */

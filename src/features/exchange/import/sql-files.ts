@@ -4,10 +4,10 @@ import { freeName, LONGEST_NAME } from "../../../model/naming.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findByName, newCell, type Cell, type NodeId, type Workspace } from "../../../model/workspace.ts";
 import { hasJinja } from "../../../sql/jinja.ts";
-import { readReferences } from "../../../sql/references.ts";
-import { renameObstacle, renameReferences } from "../../../sql/rename.ts";
-import { splitScript, type ScriptStep } from "../../../sql/script.ts";
-import { checkSingleQuery } from "../../../sql/single-query.ts";
+import { readReferences } from "../../../sql/references/references.ts";
+import { renameObstacle, renameReferences } from "../../../sql/references/rename.ts";
+import { splitScript, type ScriptStep } from "../../../sql/statements/script.ts";
+import { checkSingleQuery } from "../../../sql/statements/single-query.ts";
 
 export interface AddedCells {
   cells: { id: NodeId; name: string }[];

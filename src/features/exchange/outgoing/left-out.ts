@@ -1,7 +1,7 @@
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { referencesOf } from "../../../model/graph/references.ts";
 import { findByName, getNode, type Cell, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
-import { checkSingleQuery } from "../../../sql/single-query.ts";
+import { checkSingleQuery } from "../../../sql/statements/single-query.ts";
 
 /** Why Whence would not hand the SQL to its own engine, and so hands it to no other. */
 export function queryObstacle(workspace: Workspace, cell: Cell): string | undefined {

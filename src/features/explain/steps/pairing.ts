@@ -1,7 +1,7 @@
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { findByName, findNode, getNode, isTableNode, type Node, type NodeId } from "../../../model/workspace.ts";
-import { fingerprint } from "../../../sql/fingerprint.ts";
+import { fingerprint } from "../../../sql/references/fingerprint.ts";
 
 export type Side = "before" | "after";
 

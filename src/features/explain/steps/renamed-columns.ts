@@ -1,8 +1,8 @@
 import { tableOf } from "../../../model/outcomes.ts";
 import type { Column } from "../../../model/table.ts";
 import type { Cell, Node } from "../../../model/workspace.ts";
+import { parse } from "../../../sql/grammar/parse.ts";
 import { foldName } from "../../../sql/names.ts";
-import { parse } from "../../../sql/parse.ts";
 import { tokenize, type Token } from "../../../sql/tokens.ts";
 import { walk } from "../../../sql/tree/walk.ts";
 import { compareColumns, type PlacedColumn } from "../../compare/changes/columns.ts";

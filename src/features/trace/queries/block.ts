@@ -1,7 +1,7 @@
 import { QueryError } from "../../../engine/errors.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { buildFrame, leavesOf, nameOf, sameName, type Frame, type Leaf } from "../../../sql/lineage/frame.ts";
-import { outputsOf, type Output } from "../../../sql/lineage/outputs.ts";
+import { buildFrame, leavesOf, nameOf, sameName, type Frame, type Leaf } from "../../../sql/binder/columns.ts";
+import { outputsOf, type Output } from "../../../sql/binder/outputs.ts";
 import { foldName, quoteName } from "../../../sql/names.ts";
 import type { Splice } from "../../../sql/splice.ts";
 import type { Query, Select } from "../../../sql/tree/queries.ts";

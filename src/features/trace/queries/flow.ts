@@ -1,6 +1,6 @@
-import { isAggregateCall } from "../../../sql/lineage/aggregates.ts";
-import { lookUp, sameName, type Frame, type LeafColumn } from "../../../sql/lineage/frame.ts";
-import type { Output } from "../../../sql/lineage/outputs.ts";
+import { lookUp, sameName, type Frame, type LeafColumn } from "../../../sql/binder/columns.ts";
+import { isAggregateCall } from "../../../sql/binder/functions.ts";
+import type { Output } from "../../../sql/binder/outputs.ts";
 import type { Call, Expression } from "../../../sql/tree/expressions.ts";
 import type { Subquery } from "../../../sql/tree/queries.ts";
 import { childrenOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";

@@ -1,6 +1,6 @@
 import { sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { lookUp, sameName } from "../../../sql/lineage/frame.ts";
+import { lookUp, sameName } from "../../../sql/binder/columns.ts";
 import { foldName } from "../../../sql/names.ts";
 import { spanOf } from "../../../sql/tokens.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";

@@ -1,6 +1,6 @@
 import { chosenSql, sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { sameName } from "../../../sql/lineage/frame.ts";
+import { sameName } from "../../../sql/binder/columns.ts";
 import { quoteName, quoteText } from "../../../sql/names.ts";
 import type { Pivot, Unpivot } from "../../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";

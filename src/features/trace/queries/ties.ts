@@ -1,5 +1,5 @@
+import { AGGREGATES } from "../../../sql/binder/functions.ts";
 import { wordSet } from "../../../sql/keywords.ts";
-import { AGGREGATES } from "../../../sql/lineage/aggregates.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { Cte } from "../../../sql/tree/queries.ts";
 import type { NamedTable } from "../../../sql/tree/tables.ts";

@@ -1,4 +1,4 @@
-import { sameName } from "../../../sql/lineage/frame.ts";
+import { sameName } from "../../../sql/binder/columns.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { WindowSpec } from "../../../sql/tree/expressions.ts";
 import { walk } from "../../../sql/tree/walk.ts";

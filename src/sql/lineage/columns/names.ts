@@ -1,10 +1,10 @@
+import { isWorkspacePath } from "../../binder/ctes.ts";
 import { wordSet } from "../../keywords.ts";
 import { foldName } from "../../names.ts";
-import { isWorkspacePath } from "../../scopes.ts";
 import type { Span } from "../../tokens.ts";
 import type { Windows } from "../../tree/queries.ts";
-import type { Place, Reading } from "./reading.ts";
-import { computed, NOTHING, UNKNOWN, type Relation, type Strand } from "./strand.ts";
+import { computed, NOTHING, UNKNOWN, type Relation, type Strand } from "../dependencies.ts";
+import type { Place, Reading } from "../describe.ts";
 
 /** A column of a FROM clause. */
 export interface Slot {

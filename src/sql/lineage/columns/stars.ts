@@ -1,9 +1,9 @@
 import { foldName, quoteName } from "../../names.ts";
 import type { Columns, Expression, Operation, Star } from "../../tree/expressions.ts";
 import { childrenOf, type SqlNode } from "../../tree/walk.ts";
+import { computed, producedBy, Unreadable, type Strand } from "../dependencies.ts";
+import { describeAt } from "../describe.ts";
 import { isCalled, noteNamed, resolve, slotsOfTable, starSlots, type Names, type Slot } from "./names.ts";
-import { describeAt } from "./reading.ts";
-import { computed, producedBy, Unreadable, type Strand } from "./strand.ts";
 
 type Evaluate = (expression: Expression, names: Names) => Promise<Strand>;
 

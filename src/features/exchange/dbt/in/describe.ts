@@ -1,5 +1,5 @@
 import { foldName } from "../../../../sql/names.ts";
-import { readReferences } from "../../../../sql/references.ts";
+import { readReferences } from "../../../../sql/references/references.ts";
 import { genericChecks, recordedChecks, singularCheck } from "./all-checks.ts";
 import { relationsOf } from "./compiled.ts";
 import { labelOf, mappingOf, namesInShort, resolverOf, type Contents, type Resource } from "./contents.ts";

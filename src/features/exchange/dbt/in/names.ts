@@ -1,6 +1,6 @@
 import { freeName, LONGEST_NAME } from "../../../../model/naming.ts";
 import { foldName } from "../../../../sql/names.ts";
-import { isCatalogView } from "../../../../sql/off-limits.ts";
+import { isCatalogView } from "../../../../sql/statements/off-limits.ts";
 import { groupedBy, labelOf, type Resource } from "./contents.ts";
 import { tableMeta } from "./exported.ts";
 

@@ -1,7 +1,7 @@
-import { cteTest } from "../../../../sql/mentions.ts";
+import { materializedCtes } from "../../../../sql/binder/ctes.ts";
+import { parse } from "../../../../sql/grammar/parse.ts";
 import { foldName, quoteIfNeeded } from "../../../../sql/names.ts";
-import { parse } from "../../../../sql/parse.ts";
-import { materializedCtes } from "../../../../sql/scopes.ts";
+import { cteTest } from "../../../../sql/references/mentions.ts";
 import { insertAt, splice, type Splice } from "../../../../sql/splice.ts";
 import { isWordOrQuoted, keyAt } from "../../../../sql/token-list.ts";
 import { contains, type Span } from "../../../../sql/tokens.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { ParameterValueSchema, type ParameterValue } from "../../../../model/parameter.ts";
-import { parse } from "../../../../sql/parse.ts";
-import { spelledOutSpans } from "../../../../sql/spelled-out.ts";
+import { parse } from "../../../../sql/grammar/parse.ts";
+import { spelledOutSpans } from "../../../../sql/references/spelled-out.ts";
 import { contains, type Span } from "../../../../sql/tokens.ts";
 import { walk, type SqlNode } from "../../../../sql/tree/walk.ts";
 import { dottedName } from "./jinja/expressions.ts";

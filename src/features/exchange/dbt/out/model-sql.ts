@@ -1,9 +1,9 @@
 import { discoveredTables } from "../../../../model/graph/graph.ts";
 import { fingerprintOf } from "../../../../model/graph/references.ts";
 import { findByName, getNode, isTableNode, type Cell } from "../../../../model/workspace.ts";
+import { parse } from "../../../../sql/grammar/parse.ts";
 import { quoteName } from "../../../../sql/names.ts";
-import { parse } from "../../../../sql/parse.ts";
-import { spelledOutSpans } from "../../../../sql/spelled-out.ts";
+import { spelledOutSpans } from "../../../../sql/references/spelled-out.ts";
 import type { Splice } from "../../../../sql/splice.ts";
 import { contains, tokenize } from "../../../../sql/tokens.ts";
 import type { Draft } from "./properties.ts";

@@ -1,5 +1,5 @@
 import type { Cell, Workspace } from "../../../../model/workspace.ts";
-import { dialectNotes } from "../../../../sql/dialect-notes.ts";
+import { dialectNotes } from "./dialect-notes.ts";
 import type { DbtNames } from "./names.ts";
 
 /** Text that stays text in Markdown. */

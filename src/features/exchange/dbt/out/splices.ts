@@ -1,8 +1,8 @@
 import { findByName, isKind, isTableNode, type NodeId, type Workspace } from "../../../../model/workspace.ts";
-import { parameterAt, tableMentions } from "../../../../sql/mentions.ts";
+import { isWorkspacePath } from "../../../../sql/binder/ctes.ts";
+import type { Parsed } from "../../../../sql/grammar/parse.ts";
 import { foldName, quoteName, quoteText } from "../../../../sql/names.ts";
-import type { Parsed } from "../../../../sql/parse.ts";
-import { isWorkspacePath } from "../../../../sql/scopes.ts";
+import { parameterAt, tableMentions } from "../../../../sql/references/mentions.ts";
 import type { Splice } from "../../../../sql/splice.ts";
 import { keyAt } from "../../../../sql/token-list.ts";
 import { walk, type SqlNode } from "../../../../sql/tree/walk.ts";

@@ -1,11 +1,11 @@
-import { readBindings } from "./bindings.ts";
+import { parse, type Parsed } from "../grammar/parse.ts";
+import { foldName } from "../names.ts";
+import { insideAny, lastUpTo } from "../span-index.ts";
+import { scanTables } from "../table-scan.ts";
+import type { Span, Token } from "../tokens.ts";
 import { parameterMentions, tableMentions } from "./mentions.ts";
-import { foldName } from "./names.ts";
-import { parse, type Parsed } from "./parse.ts";
-import { insideAny, lastUpTo } from "./span-index.ts";
+import { readBindings } from "./qualifiers.ts";
 import { spelledOutSpans } from "./spelled-out.ts";
-import { scanTables } from "./table-scan.ts";
-import type { Span, Token } from "./tokens.ts";
 
 type IdOf = (name: string) => string | undefined;
 

@@ -1,9 +1,9 @@
-import { Cursor, GaveUp } from "./grammar/cursor.ts";
-import { readQuery } from "./grammar/query.ts";
-import { withoutClosingSemicolons } from "./token-list.ts";
-import { spanOf, tokenize, type Span, type Token } from "./tokens.ts";
-import type { Query } from "./tree/queries.ts";
-import { walk } from "./tree/walk.ts";
+import { withoutClosingSemicolons } from "../token-list.ts";
+import { spanOf, tokenize, type Span, type Token } from "../tokens.ts";
+import type { Query } from "../tree/queries.ts";
+import { walk } from "../tree/walk.ts";
+import { Cursor, GaveUp } from "./cursor.ts";
+import { readQuery } from "./query.ts";
 
 /** No tree is deeper, so its readers may recurse. DuckDB's own limit on an expression is 1,000. */
 const MAX_TREE_DEPTH = 1100;

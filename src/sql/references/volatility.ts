@@ -1,10 +1,10 @@
-import { Cursor, GaveUp } from "./grammar/cursor.ts";
-import { readSample } from "./grammar/sample.ts";
-import { wordSet } from "./keywords.ts";
+import { Cursor, GaveUp } from "../grammar/cursor.ts";
+import { readSample } from "../grammar/sample.ts";
+import { wordSet } from "../keywords.ts";
+import { foldName } from "../names.ts";
+import { isWordOrQuoted, keyAt, matchBrackets } from "../token-list.ts";
+import type { Token } from "../tokens.ts";
 import { calledAt } from "./mentions.ts";
-import { foldName } from "./names.ts";
-import { isWordOrQuoted, keyAt, matchBrackets } from "./token-list.ts";
-import type { Token } from "./tokens.ts";
 
 const CLOCK_VALUES = wordSet("current_date current_time current_timestamp localtime localtimestamp");
 const CLOCK_FUNCTIONS = wordSet(`

@@ -1,14 +1,23 @@
-import { quoteName } from "../../names.ts";
-import type { Cte, Query, QueryBody, SetOperation, Values, With } from "../../tree/queries.ts";
-import { walk } from "../../tree/walk.ts";
-import { readFrom, readNamed, renamed } from "./from.ts";
-import { gap, isCalled, namesIn, NO_TABLES, spaceOf } from "./names.ts";
+import { quoteName } from "../names.ts";
+import type { Cte, Query, QueryBody, SetOperation, Values, With } from "../tree/queries.ts";
+import { walk } from "../tree/walk.ts";
+import { gap, isCalled, namesIn, NO_TABLES, spaceOf } from "./columns/names.ts";
+import {
+  deciding,
+  merged,
+  NOTHING,
+  producedBy,
+  strandsOf,
+  Unreadable,
+  weightOf,
+  type Relation,
+  type Strand,
+} from "./dependencies.ts";
+import { describeAt, type Place, type Surrounding } from "./describe.ts";
+import { evaluateAll } from "./expressions.ts";
 import { readPivoting } from "./pivots.ts";
-import { describeAt, type Place, type Surrounding } from "./reading.ts";
 import { readSelect, sortKeys, type Block } from "./select.ts";
-import { deciding, merged, NOTHING, producedBy, strandsOf, Unreadable, weightOf } from "./strand.ts";
-import type { Relation, Strand } from "./strand.ts";
-import { evaluateAll } from "./values.ts";
+import { readFrom, readNamed, renamed } from "./tables.ts";
 
 export async function readQuery(query: Query, around: Place): Promise<Block> {
   const place = query.with ? await readWith(query.with, around) : around;

@@ -1,8 +1,8 @@
-import { wordSet } from "./keywords.ts";
-import { foldName } from "./names.ts";
-import { scanTables } from "./table-scan.ts";
-import { isName, keyAt } from "./token-list.ts";
-import type { Token } from "./tokens.ts";
+import { wordSet } from "../keywords.ts";
+import { foldName } from "../names.ts";
+import { scanTables } from "../table-scan.ts";
+import { isName, keyAt } from "../token-list.ts";
+import type { Token } from "../tokens.ts";
 
 /** A table that a function is given by name, as in `query_table('main.orders')`. */
 export interface TableArgument {

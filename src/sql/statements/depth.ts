@@ -1,5 +1,5 @@
-import { parse } from "./parse.ts";
-import { walk, type SqlNode } from "./tree/walk.ts";
+import { parse } from "../grammar/parse.ts";
+import { walk, type SqlNode } from "../tree/walk.ts";
 
 // In Chromium, DuckDB overflows its stack from 600 to 750 terms, or 450 CTEs that read one another. The second overwrites
 // the engine's other memory before it shows, so such SQL is refused and not tried.

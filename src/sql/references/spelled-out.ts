@@ -1,7 +1,7 @@
-import type { Span } from "./tokens.ts";
-import type { Expression } from "./tree/expressions.ts";
-import type { Query } from "./tree/queries.ts";
-import { nearestAncestor, walk, type SqlNode } from "./tree/walk.ts";
+import type { Span } from "../tokens.ts";
+import type { Expression } from "../tree/expressions.ts";
+import type { Query } from "../tree/queries.ts";
+import { nearestAncestor, walk, type SqlNode } from "../tree/walk.ts";
 
 const HOLD_TABLES = ["cte", "derived-table", "query", "set-operation", "function-table", "call"];
 

@@ -1,11 +1,9 @@
-import { depthProblem, MAX_SQL_TERMS } from "./depth.ts";
-import { wordSet } from "./keywords.ts";
-import { calledAt, cteTest, parameterAt } from "./mentions.ts";
-import { foldName } from "./names.ts";
-import { catalogViewRefusal, functionRefusal, isCatalogView, systemCallRefusal } from "./off-limits.ts";
-import { parse } from "./parse.ts";
-import { scanTableArguments } from "./table-arguments.ts";
-import { scanTables } from "./table-scan.ts";
+import { parse } from "../grammar/parse.ts";
+import { wordSet } from "../keywords.ts";
+import { foldName } from "../names.ts";
+import { calledAt, cteTest, parameterAt } from "../references/mentions.ts";
+import { scanTableArguments } from "../references/table-arguments.ts";
+import { scanTables } from "../table-scan.ts";
 import {
   closesBracket,
   keyAt,
@@ -13,9 +11,11 @@ import {
   opensBracket,
   startsQuery,
   withoutClosingSemicolons,
-} from "./token-list.ts";
-import { tokenize, type Token } from "./tokens.ts";
-import { walk } from "./tree/walk.ts";
+} from "../token-list.ts";
+import { tokenize, type Token } from "../tokens.ts";
+import { walk } from "../tree/walk.ts";
+import { depthProblem, MAX_SQL_TERMS } from "./depth.ts";
+import { catalogViewRefusal, functionRefusal, isCatalogView, systemCallRefusal } from "./off-limits.ts";
 
 /** In UTF-16 units. */
 export const MAX_SQL_LENGTH = 200_000;

@@ -1,5 +1,5 @@
-import { quoteName } from "../names.ts";
-import { tokenize } from "../tokens.ts";
+import { quoteName } from "./names.ts";
+import { tokenize } from "./tokens.ts";
 
 export const WIDEST_DECIMAL = 38;
 

@@ -2,7 +2,7 @@ import { foldName, quoteName } from "../names.ts";
 import type { Columns, Expression, Star } from "../tree/expressions.ts";
 import type { Select, SelectItem } from "../tree/queries.ts";
 import { childrenOf, type SqlNode } from "../tree/walk.ts";
-import { lookUp, ownColumns, sameName, Unbindable, type Frame, type LeafColumn, type Visible } from "./frame.ts";
+import { lookUp, ownColumns, sameName, Unbindable, type Frame, type LeafColumn, type Visible } from "./columns.ts";
 
 /** One column of a SELECT. */
 export interface Output {

@@ -1,8 +1,8 @@
-import { foldName } from "./names.ts";
-import { readReferences } from "./references.ts";
+import { foldName } from "../names.ts";
+import { readReferences } from "../references/references.ts";
+import { isWordOrQuoted, keyAt } from "../token-list.ts";
+import { tokenize, type Token } from "../tokens.ts";
 import { checkSingleQuery } from "./single-query.ts";
-import { isWordOrQuoted, keyAt } from "./token-list.ts";
-import { tokenize, type Token } from "./tokens.ts";
 
 export interface ScriptStep {
   /** The table or view that the statement creates. Absent for a bare query. */

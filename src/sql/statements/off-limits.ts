@@ -1,5 +1,5 @@
-import { wordSet } from "./keywords.ts";
-import { foldName } from "./names.ts";
+import { wordSet } from "../keywords.ts";
+import { foldName } from "../names.ts";
 
 const CATALOG_SCHEMAS = wordSet("information_schema pg_catalog");
 const CATALOG_VIEWS = wordSet(`

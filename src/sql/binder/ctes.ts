@@ -1,8 +1,8 @@
-import { foldName } from "./names.ts";
-import { indexSpans } from "./span-index.ts";
-import type { Span } from "./tokens.ts";
-import type { Cte, Query, QueryBody } from "./tree/queries.ts";
-import { walk } from "./tree/walk.ts";
+import { foldName } from "../names.ts";
+import { indexSpans } from "../span-index.ts";
+import type { Span } from "../tokens.ts";
+import type { Cte, Query, QueryBody } from "../tree/queries.ts";
+import { walk } from "../tree/walk.ts";
 
 /** Finds the CTE that an unqualified table name means at a place in the query. */
 export type CteFinder = (name: string, place: Span) => Cte | undefined;

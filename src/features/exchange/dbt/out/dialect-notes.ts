@@ -1,9 +1,9 @@
-import { wordSet } from "./keywords.ts";
-import { calledAt } from "./mentions.ts";
-import { parse } from "./parse.ts";
-import { keyAt } from "./token-list.ts";
-import type { Token } from "./tokens.ts";
-import { walk, type SqlNode } from "./tree/walk.ts";
+import { parse } from "../../../../sql/grammar/parse.ts";
+import { wordSet } from "../../../../sql/keywords.ts";
+import { calledAt } from "../../../../sql/references/mentions.ts";
+import { keyAt } from "../../../../sql/token-list.ts";
+import type { Token } from "../../../../sql/tokens.ts";
+import { walk, type SqlNode } from "../../../../sql/tree/walk.ts";
 
 /** Syntax of DuckDB's that few other warehouses take. */
 export interface DialectNote {

@@ -1,13 +1,13 @@
-import { wordSet } from "../../keywords.ts";
-import { foldName } from "../../names.ts";
-import type { Call, Expression, WindowSpec } from "../../tree/expressions.ts";
-import type { Name } from "../../tree/node.ts";
-import { childrenOf, type SqlNode } from "../../tree/walk.ts";
-import { AGGREGATES } from "../aggregates.ts";
-import { findSlot, gap, noteNamed, resolve, type Names } from "./names.ts";
-import { placeWithin } from "./reading.ts";
-import { isStarLike, repeaterIn, selectedBy } from "./stars.ts";
-import { computed, deciding, merged, NOTHING, strandsOf, type Strand } from "./strand.ts";
+import { AGGREGATES } from "../binder/functions.ts";
+import { wordSet } from "../keywords.ts";
+import { foldName } from "../names.ts";
+import type { Call, Expression, WindowSpec } from "../tree/expressions.ts";
+import type { Name } from "../tree/node.ts";
+import { childrenOf, type SqlNode } from "../tree/walk.ts";
+import { findSlot, gap, noteNamed, resolve, type Names } from "./columns/names.ts";
+import { isStarLike, repeaterIn, selectedBy } from "./columns/stars.ts";
+import { computed, deciding, merged, NOTHING, strandsOf, type Strand } from "./dependencies.ts";
+import { placeWithin } from "./describe.ts";
 
 const TAKE_LAMBDAS =
   wordSet(`list_transform array_transform list_apply array_apply apply list_filter array_filter filter

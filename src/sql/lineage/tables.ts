@@ -1,15 +1,34 @@
-import { wordSet } from "../../keywords.ts";
-import { foldName } from "../../names.ts";
-import { isWorkspacePath } from "../../scopes.ts";
-import type { Name } from "../../tree/node.ts";
-import type { FunctionTable, Join, NamedTable, Table } from "../../tree/tables.ts";
-import { findSlot, gap, isCalled, namesIn, NO_TABLES, noteNamed, spaceOf, starSlots } from "./names.ts";
-import type { Slot, Space } from "./names.ts";
+import { isWorkspacePath } from "../binder/ctes.ts";
+import { wordSet } from "../keywords.ts";
+import { foldName } from "../names.ts";
+import type { Name } from "../tree/node.ts";
+import type { FunctionTable, Join, NamedTable, Table } from "../tree/tables.ts";
+import {
+  findSlot,
+  gap,
+  isCalled,
+  namesIn,
+  NO_TABLES,
+  noteNamed,
+  spaceOf,
+  starSlots,
+  type Slot,
+  type Space,
+} from "./columns/names.ts";
+import {
+  computed,
+  copyOf,
+  deciding,
+  merged,
+  NOTHING,
+  producedBy,
+  Unreadable,
+  type Relation,
+  type Strand,
+} from "./dependencies.ts";
+import { describeAt, placeWithin, type Place } from "./describe.ts";
+import { evaluate, evaluateAll, valuesOf } from "./expressions.ts";
 import { readPivoting } from "./pivots.ts";
-import { describeAt, placeWithin, type Place } from "./reading.ts";
-import { computed, copyOf, deciding, merged, NOTHING, producedBy, Unreadable } from "./strand.ts";
-import type { Relation, Strand } from "./strand.ts";
-import { evaluate, evaluateAll, valuesOf } from "./values.ts";
 
 /** These make their rows of their arguments alone. Others can read a table by its name. */
 const GENERATORS = wordSet("range generate_series unnest repeat json_each json_tree");

@@ -1,13 +1,13 @@
-import { parse } from "../../parse.ts";
-import type { CteFinder } from "../../scopes.ts";
-import { spliceTokens, type Splice } from "../../splice.ts";
-import { contains, hasPivot, type Span } from "../../tokens.ts";
-import type { Cte, Query } from "../../tree/queries.ts";
-import type { Pivot, PivotKey } from "../../tree/tables.ts";
-import { walk } from "../../tree/walk.ts";
-import type { InputColumn } from "../flow.ts";
-import type { Names } from "./names.ts";
-import type { Relation } from "./strand.ts";
+import type { CteFinder } from "../binder/ctes.ts";
+import { parse } from "../grammar/parse.ts";
+import { spliceTokens, type Splice } from "../splice.ts";
+import { contains, hasPivot, type Span } from "../tokens.ts";
+import type { Cte, Query } from "../tree/queries.ts";
+import type { Pivot, PivotKey } from "../tree/tables.ts";
+import { walk } from "../tree/walk.ts";
+import type { Names } from "./columns/names.ts";
+import type { Relation } from "./dependencies.ts";
+import type { InputColumn } from "./flow.ts";
 
 export type Described = readonly { name: string; type: string }[];
 

@@ -1,12 +1,18 @@
-import { parse } from "../../parse.ts";
-import { cteFinder } from "../../scopes.ts";
-import { checkSingleQuery } from "../../single-query.ts";
-import type { ColumnFlow, InputColumn } from "../flow.ts";
-import { readQuery } from "./query.ts";
-import { describeSafely, dynamicPivotCount, quoteWithStandIns } from "./reading.ts";
-import type { Described, Judge, Reading } from "./reading.ts";
+import { cteFinder } from "../binder/ctes.ts";
+import { parse } from "../grammar/parse.ts";
+import { checkSingleQuery } from "../statements/single-query.ts";
+import { flowOf, Unreadable } from "./dependencies.ts";
+import {
+  describeSafely,
+  dynamicPivotCount,
+  quoteWithStandIns,
+  type Described,
+  type Judge,
+  type Reading,
+} from "./describe.ts";
+import type { ColumnFlow, InputColumn } from "./flow.ts";
+import { readQuery } from "./queries.ts";
 import { agrees } from "./select.ts";
-import { flowOf, Unreadable } from "./strand.ts";
 
 /** Each part is absent where it cannot be told. */
 export interface QueryLineage {

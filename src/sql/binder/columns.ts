@@ -1,6 +1,6 @@
 import { foldName } from "../names.ts";
-import { isWorkspacePath } from "../scopes.ts";
 import type { DerivedTable, FunctionTable, Join, NamedTable, PivotedTable, Table } from "../tree/tables.ts";
+import { isWorkspacePath } from "./ctes.ts";
 
 /** The query uses something whose meaning cannot be worked out. The message completes "It uses…". */
 export class Unbindable extends Error {}

@@ -1,13 +1,13 @@
-import { foldName } from "../../names.ts";
-import type { Expression } from "../../tree/expressions.ts";
-import type { GroupBy, Select, SelectItem } from "../../tree/queries.ts";
-import { walk } from "../../tree/walk.ts";
-import { readFrom } from "./from.ts";
-import { gap, isCalled, namesIn, noteNamed, starSlots, type Names } from "./names.ts";
-import { describeAt, type Described, type Place } from "./reading.ts";
-import { isStarLike, repeaterIn } from "./stars.ts";
-import { deciding, merged, producedBy, strandsOf, Unreadable, type Relation, type Strand } from "./strand.ts";
-import { expand, unwrapped } from "./values.ts";
+import { foldName } from "../names.ts";
+import type { Expression } from "../tree/expressions.ts";
+import type { GroupBy, Select, SelectItem } from "../tree/queries.ts";
+import { walk } from "../tree/walk.ts";
+import { gap, isCalled, namesIn, noteNamed, starSlots, type Names } from "./columns/names.ts";
+import { isStarLike, repeaterIn } from "./columns/stars.ts";
+import { deciding, merged, producedBy, strandsOf, Unreadable, type Relation, type Strand } from "./dependencies.ts";
+import { describeAt, type Described, type Place } from "./describe.ts";
+import { expand, unwrapped } from "./expressions.ts";
+import { readFrom } from "./tables.ts";
 
 /** `names` is for the ORDER BY that follows, which sees the block's tables. */
 export interface Block extends Relation {

@@ -1,6 +1,6 @@
-import { foldName } from "../../names.ts";
-import type { Span } from "../../tokens.ts";
-import type { ColumnFlow, InputColumn, Role } from "../flow.ts";
+import { foldName } from "../names.ts";
+import type { Span } from "../tokens.ts";
+import type { ColumnFlow, InputColumn, Role } from "./flow.ts";
 
 /** From the least work to the most. A value is made by the most that any of its parts needs. */
 const MAKINGS = ["constant", "copied", "computed", "aggregated", "unknown"] as const;

@@ -1,6 +1,6 @@
+import { parse } from "../grammar/parse.ts";
+import { spanOf, type Span } from "../tokens.ts";
 import { parameterMentions, tableMentions } from "./mentions.ts";
-import { parse } from "./parse.ts";
-import { spanOf, type Span } from "./tokens.ts";
 import { isRandom, readsClock } from "./volatility.ts";
 
 /** The name as written but without quotes, and the span of its token with them. */

@@ -1,11 +1,11 @@
-import { quoteName } from "../../names.ts";
-import type { Expression } from "../../tree/expressions.ts";
-import type { Pivot, Unpivot } from "../../tree/tables.ts";
-import { walk, type SqlNode } from "../../tree/walk.ts";
-import { findSlot, isCalled, namesIn, resolve, starSlots, type Names, type Slot, type Space } from "./names.ts";
-import { describeAt, dynamicPivotCount, isDynamic, type Described, type Place, type Quote } from "./reading.ts";
-import { deciding, merged, NOTHING, producedBy, Unreadable, type Relation, type Strand } from "./strand.ts";
-import { evaluate, evaluateAll, expand, unwrapped, valuesOf } from "./values.ts";
+import { quoteName } from "../names.ts";
+import type { Expression } from "../tree/expressions.ts";
+import type { Pivot, Unpivot } from "../tree/tables.ts";
+import { walk, type SqlNode } from "../tree/walk.ts";
+import { findSlot, isCalled, namesIn, resolve, starSlots, type Names, type Slot, type Space } from "./columns/names.ts";
+import { deciding, merged, NOTHING, producedBy, Unreadable, type Relation, type Strand } from "./dependencies.ts";
+import { describeAt, dynamicPivotCount, isDynamic, type Described, type Place, type Quote } from "./describe.ts";
+import { evaluate, evaluateAll, expand, unwrapped, valuesOf } from "./expressions.ts";
 
 /** `isTable` tells the form that follows a table from the one that is a query. */
 export function readPivoting(node: Pivot | Unpivot, source: Space, place: Place, isTable: boolean): Promise<Relation> {

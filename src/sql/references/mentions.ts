@@ -1,12 +1,12 @@
-import { foldName } from "./names.ts";
-import type { Parsed } from "./parse.ts";
-import { cteFinder, isWorkspacePath } from "./scopes.ts";
+import { cteFinder, isWorkspacePath } from "../binder/ctes.ts";
+import type { Parsed } from "../grammar/parse.ts";
+import { foldName } from "../names.ts";
+import { scanTables } from "../table-scan.ts";
+import { isWordOrQuoted, keyAt, matchBrackets } from "../token-list.ts";
+import { spanOf, type Span, type Token } from "../tokens.ts";
+import type { NamedTable } from "../tree/tables.ts";
+import { walk } from "../tree/walk.ts";
 import { scanTableArguments } from "./table-arguments.ts";
-import { scanTables } from "./table-scan.ts";
-import { isWordOrQuoted, keyAt, matchBrackets } from "./token-list.ts";
-import { spanOf, type Span, type Token } from "./tokens.ts";
-import type { NamedTable } from "./tree/tables.ts";
-import { walk } from "./tree/walk.ts";
 
 /** A place where a query names a table outside itself. */
 export interface TableMention {

@@ -1,15 +1,15 @@
-import { readBindings, type Binding } from "./bindings.ts";
+import { materializedCtes } from "../binder/ctes.ts";
+import { parse, type Parsed } from "../grammar/parse.ts";
+import { foldName, quoteIfNeeded, quoteText } from "../names.ts";
+import { insideAny, lastUpTo } from "../span-index.ts";
+import { insertAt, splice, type Splice } from "../splice.ts";
+import { isWordOrQuoted, keyAt } from "../token-list.ts";
+import { spanOf, type Span } from "../tokens.ts";
+import type { NamedTable } from "../tree/tables.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { cteTest, parameterMentions, tableMentions, type TableMention } from "./mentions.ts";
-import { foldName, quoteIfNeeded, quoteText } from "./names.ts";
-import { parse, type Parsed } from "./parse.ts";
-import { materializedCtes } from "./scopes.ts";
-import { insideAny, lastUpTo } from "./span-index.ts";
+import { readBindings, type Binding } from "./qualifiers.ts";
 import { spelledOutSpans } from "./spelled-out.ts";
-import { insertAt, splice, type Splice } from "./splice.ts";
-import { isWordOrQuoted, keyAt } from "./token-list.ts";
-import { spanOf, type Span } from "./tokens.ts";
-import type { NamedTable } from "./tree/tables.ts";
 
 export type ReferenceKind = "table" | "parameter";
 
