@@ -2,8 +2,8 @@ import { columnAt, type StoredTable } from "../../engine/stored-table.ts";
 import type { FoundColumn } from "../../model/checks/reads.ts";
 import { comparisonOf } from "../../model/freshness/check-detail.ts";
 import { isNumericType } from "../../model/table.ts";
-import { digitsSql } from "../../sql/digits.ts";
 import { quoteText } from "../../sql/names.ts";
+import { digitsSql } from "../../sql/types.ts";
 
 export interface StoredColumn extends FoundColumn {
   table: StoredTable;

@@ -1,7 +1,7 @@
-import { hasJinja } from "../../sql/jinja.ts";
 import { fingerprint } from "../../sql/references/fingerprint.ts";
 import { readReferences, type References } from "../../sql/references/references.ts";
 import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
+import { hasJinja } from "../../sql/tokens.ts";
 import { parameterLiteral } from "../parameter.ts";
 import { parseReport, type Part } from "../report/syntax.ts";
 import { findByName, isKind, type Cell, type Report, type Template, type Workspace } from "../workspace.ts";

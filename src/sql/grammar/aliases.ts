@@ -1,5 +1,5 @@
 import { isName } from "../token-list.ts";
-import type { Alias, Name } from "../tree/node.ts";
+import type { Alias, Name } from "../tree/walk.ts";
 import type { Cursor } from "./cursor.ts";
 
 export function readName(cursor: Cursor): Name {

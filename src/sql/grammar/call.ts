@@ -1,6 +1,6 @@
 import { foldName } from "../names.ts";
 import type { Call, Expression } from "../tree/expressions.ts";
-import type { Name } from "../tree/node.ts";
+import type { Name } from "../tree/walk.ts";
 import { readNamedArgument } from "./collections.ts";
 import type { Cursor } from "./cursor.ts";
 import { readExpression, readExpressionBeforeIn } from "./expression.ts";

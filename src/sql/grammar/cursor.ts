@@ -1,7 +1,7 @@
 import { wordSet } from "../keywords.ts";
 import { isName, isWordOrQuoted, keyAt, matchBrackets, startsQuery } from "../token-list.ts";
 import { spanOf, type Span, type Token } from "../tokens.ts";
-import type { Name } from "../tree/node.ts";
+import type { Name } from "../tree/walk.ts";
 
 const MAX_RECURSION = 300;
 const AFTER_SUBQUERY = wordSet(") union except intersect order limit offset fetch");

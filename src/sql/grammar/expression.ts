@@ -1,5 +1,5 @@
 import type { Expression, Operation } from "../tree/expressions.ts";
-import type { Name } from "../tree/node.ts";
+import type { Name } from "../tree/walk.ts";
 import type { Cursor } from "./cursor.ts";
 import { readOperand } from "./operand.ts";
 

@@ -2,7 +2,7 @@ import { RESERVED_WORDS } from "../keywords.ts";
 import { foldName } from "../names.ts";
 import { isName, isWordOrQuoted } from "../token-list.ts";
 import type { Branch, Case, Expression, Literal } from "../tree/expressions.ts";
-import type { Name } from "../tree/node.ts";
+import type { Name } from "../tree/walk.ts";
 import { readName } from "./aliases.ts";
 import { readCall } from "./call.ts";
 import { readList, readMap, readParenthesized, readStruct, readSubscript } from "./collections.ts";

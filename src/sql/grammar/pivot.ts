@@ -1,5 +1,5 @@
-import type { Name } from "../tree/node.ts";
 import type { Pivot, PivotKey, Table, Unpivot } from "../tree/tables.ts";
+import type { Name } from "../tree/walk.ts";
 import { readName } from "./aliases.ts";
 import type { Cursor } from "./cursor.ts";
 import { readExpressionBeforeIn } from "./expression.ts";

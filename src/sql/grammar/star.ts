@@ -1,5 +1,5 @@
 import type { Column, Columns, Star } from "../tree/expressions.ts";
-import type { Name } from "../tree/node.ts";
+import type { Name } from "../tree/walk.ts";
 import type { Cursor } from "./cursor.ts";
 import { readExpression } from "./expression.ts";
 import { readItem } from "./select.ts";

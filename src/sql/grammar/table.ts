@@ -1,6 +1,6 @@
 import { wordSet } from "../keywords.ts";
-import type { Name } from "../tree/node.ts";
 import type { Join, NamedTable, Table } from "../tree/tables.ts";
+import type { Name } from "../tree/walk.ts";
 import { readAlias, readColumnNames, readPrefixAlias } from "./aliases.ts";
 import { readCall } from "./call.ts";
 import type { Cursor } from "./cursor.ts";

@@ -1,8 +1,8 @@
 import { isWorkspacePath } from "../binder/ctes.ts";
 import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
-import type { Name } from "../tree/node.ts";
 import type { FunctionTable, Join, NamedTable, Table } from "../tree/tables.ts";
+import type { Name } from "../tree/walk.ts";
 import {
   findSlot,
   gap,

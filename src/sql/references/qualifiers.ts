@@ -2,9 +2,8 @@ import { isWorkspacePath } from "../binder/ctes.ts";
 import { foldName } from "../names.ts";
 import { indexSpans, insideAny, type Layer } from "../span-index.ts";
 import { contains, type Span } from "../tokens.ts";
-import type { Name } from "../tree/node.ts";
 import type { Query } from "../tree/queries.ts";
-import { nearestAncestor, walk, type SqlNode } from "../tree/walk.ts";
+import { nearestAncestor, walk, type Name, type SqlNode } from "../tree/walk.ts";
 
 /** The name by which a query's expressions know one of its tables: the alias, or else the table's own. */
 export interface Binding {

@@ -1,6 +1,6 @@
 import type { Span } from "../tokens.ts";
-import type { Name, NodeOf } from "./node.ts";
 import type { OrderBy, SelectItem, Subquery } from "./queries.ts";
+import type { Name, NodeOf } from "./walk.ts";
 
 export type Expression =
   | Literal

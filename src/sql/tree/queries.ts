@@ -1,6 +1,6 @@
 import type { Expression, WindowSpec } from "./expressions.ts";
-import type { Alias, Name, NodeOf } from "./node.ts";
 import type { NamedTable, Pivot, Sample, Table, Unpivot } from "./tables.ts";
+import type { Alias, Name, NodeOf } from "./walk.ts";
 
 export interface Query extends NodeOf<"query"> {
   with?: With;

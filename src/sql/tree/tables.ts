@@ -1,6 +1,6 @@
 import type { Call, Expression } from "./expressions.ts";
-import type { Alias, Name, NodeOf } from "./node.ts";
 import type { GroupBy, SelectItem, Subquery, Values } from "./queries.ts";
+import type { Alias, Name, NodeOf } from "./walk.ts";
 
 export type Table = NamedTable | FunctionTable | DerivedTable | ParenthesizedTable | PivotedTable | Join;
 

@@ -3,11 +3,11 @@ import { decodeText } from "../../../files/text/encoding.ts";
 import { freeName, LONGEST_NAME } from "../../../model/naming.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findByName, newCell, type Cell, type NodeId, type Workspace } from "../../../model/workspace.ts";
-import { hasJinja } from "../../../sql/jinja.ts";
 import { readReferences } from "../../../sql/references/references.ts";
 import { renameObstacle, renameReferences } from "../../../sql/references/rename.ts";
 import { splitScript, type ScriptStep } from "../../../sql/statements/script.ts";
 import { checkSingleQuery } from "../../../sql/statements/single-query.ts";
+import { hasJinja } from "../../../sql/tokens.ts";
 
 export interface AddedCells {
   cells: { id: NodeId; name: string }[];

@@ -3,8 +3,8 @@ import { findColumn, queryOf, type RuleOf } from "../../../../model/checks/reads
 import { comparisonOf } from "../../../../model/freshness/check-detail.ts";
 import { isFloatType, isNumericType } from "../../../../model/table.ts";
 import type { NodeId } from "../../../../model/workspace.ts";
-import { digitsSql } from "../../../../sql/digits.ts";
 import { quoteName, quoteText } from "../../../../sql/names.ts";
+import { digitsSql } from "../../../../sql/types.ts";
 import { modelSql } from "./model-sql.ts";
 import type { Draft } from "./properties.ts";
 import { escapeJinja } from "./text.ts";
