@@ -1,9 +1,9 @@
 import type { ChartSpec } from "../../model/chart.ts";
 import type { Analysis, Status } from "../../model/freshness/freshness.ts";
 import type { ChartData } from "../../model/report/chart-data.ts";
-import type { Span } from "../../model/report/cursor.ts";
 import type { Value } from "../../model/table.ts";
 import type { NodeId } from "../../model/workspace.ts";
+import type { Span } from "../../sql/tokens.ts";
 import type { Waterfall } from "../explain/steps/waterfall.ts";
 
 /** A longer table shows this many rows, and says so. */

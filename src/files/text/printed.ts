@@ -59,33 +59,34 @@ export function framedRows(lines: string[]): string[][] {
   });
 }
 
-type Span = [start: number, end: number];
+type Extent = [start: number, end: number];
 
-const spansOf = (text: string): Span[] =>
+const spansOf = (text: string): Extent[] =>
   [...text.matchAll(/\S+/g)].map(({ index, 0: word }) => [index, index + word.length]);
 
 /** Whether the blank places between two spans are a gutter, and not spaces that line up inside the values. */
-function partsColumns([first, ...rows]: string[], left: Span, right: Span): boolean {
-  const fills = (line: string, span: Span): boolean => line.slice(...span).trim() !== "";
+function partsColumns([first, ...rows]: string[], left: Extent, right: Extent): boolean {
+  const fills = (line: string, span: Extent): boolean => line.slice(...span).trim() !== "";
   const isHeader = !/\d/.test(first);
   if (isHeader && fills(first, left) && !fills(first, right)) {
     return rows.every((line) => fills(line, right)) && rows.some((line) => fills(line, left)) && right[0] - left[1] > 1;
   }
   if (right[0] - left[1] > 1) return true;
   if (!fills(first, left) || !fills(first, right)) return false;
-  const isNumeric = (span: Span): boolean => rows.every((line) => /^[\s.,/-]*\d[\d\s.,/-]*$/.test(line.slice(...span)));
+  const isNumeric = (span: Extent): boolean =>
+    rows.every((line) => /^[\s.,/-]*\d[\d\s.,/-]*$/.test(line.slice(...span)));
   const isSpaced = (line: string): boolean =>
     fills(line, left) && fills(line, right) && line.slice(left[1] - 1, right[0] + 1).includes("  ");
   return [first, ...rows].some(isSpaced) || (isHeader && (isNumeric(left) || isNumeric(right)));
 }
 
 /** The columns of these lines, from the runs of places that some line fills. */
-function spansUnder(lines: string[]): Span[] {
+function spansUnder(lines: string[]): Extent[] {
   const width = Math.max(...lines.map(({ length }) => length));
   const filled = Array.from({ length: width }, (_, at) =>
     lines.some((line) => (line[at] ?? " ") !== " ") ? "x" : " ",
   );
-  const spans: Span[] = [];
+  const spans: Extent[] = [];
   for (const span of spansOf(filled.join(""))) {
     const left = spans.at(-1);
     const isGutter = !left || partsColumns(lines, left, span);
@@ -96,7 +97,7 @@ function spansUnder(lines: string[]): Span[] {
 }
 
 interface Columns {
-  spans: Span[];
+  spans: Extent[];
   /** The line on which they begin. */
   first: number;
 }
@@ -136,7 +137,7 @@ export function fixedWidthRows(lines: string[], { spans, first }: Columns): stri
   const isPageTitle = pageTitles(lines, first);
   return lines.map((line, at) => {
     if (!isText(line) || isPageTitle(line, at)) return [];
-    const extents: (Span | undefined)[] = spans.map(() => undefined);
+    const extents: (Extent | undefined)[] = spans.map(() => undefined);
     let column = 0;
     for (const [start, end] of spansOf(line)) {
       const overlap = (index: number): number => Math.min(end, spans[index][1]) - Math.max(start, spans[index][0]);

@@ -1,7 +1,4 @@
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from "../../sql/tokens.ts";
 
 /** Where a report names a source, cell or parameter. The span takes in any quotes. */
 export interface Mention {

@@ -1,4 +1,4 @@
-import type { Span } from "./cursor.ts";
+import type { Span } from "../../sql/tokens.ts";
 
 /** Spaces, and the marks of the quotations and list items that a line stands in. */
 const MARGIN = String.raw`(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*`;

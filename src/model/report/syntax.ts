@@ -1,11 +1,12 @@
 import { foldName } from "../../sql/names.ts";
-import { Cursor, Misspelt, type Mention, type Span } from "./cursor.ts";
+import type { Span } from "../../sql/tokens.ts";
+import { Cursor, Misspelt, type Mention } from "./cursor.ts";
 import type { Embed } from "./embed.ts";
 import { readEmbed } from "./grammar.ts";
 import { findEmbeds } from "./scan.ts";
 import { quoted, spell, spellName } from "./spell.ts";
 
-export type { Mention, Span } from "./cursor.ts";
+export type { Mention } from "./cursor.ts";
 export { spell };
 
 /** One `{{ … }}`. `source` is its text, braces included. A misspelt one has the mentions that come before the fault. */

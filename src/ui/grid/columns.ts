@@ -1,6 +1,6 @@
+import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { isNumericType, type Column, type Value } from "../../model/table.ts";
 import { ALIGNED_DECIMALS, groupDigits, type NumberStyle } from "./numbers.ts";
-import type { Span } from "./scrolling.ts";
 
 const PADDING = 22;
 const NARROWEST = 72;
@@ -72,7 +72,7 @@ export function edgesOf(widths: readonly number[]): number[] {
   return [0, ...widths.map((width) => (edge += width))];
 }
 
-export function columnsInView(edges: readonly number[], left: number, viewWidth: number): Span {
+export function columnsInView(edges: readonly number[], left: number, viewWidth: number): IndexRange {
   const count = edges.length - 1;
   const start = edges.findLastIndex((edge) => edge <= left - OVERSCAN);
   const end = edges.findIndex((edge) => edge >= left + viewWidth + OVERSCAN);

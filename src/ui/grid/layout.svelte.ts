@@ -1,8 +1,9 @@
+import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { isNumericType, type TableInfo, type Value } from "../../model/table.ts";
 import { columnsInView, edgesOf, headerWidths, rowNumberWidth, widenFor, type ShownColumn } from "./columns.ts";
 import { numberStyle, type NumberStyle } from "./numbers.ts";
 import { Scroller } from "./scroller.svelte.ts";
-import { HEADER_HEIGHT, ROW_HEIGHT, rowsInView, travelOf, type Span } from "./scrolling.ts";
+import { HEADER_HEIGHT, ROW_HEIGHT, rowsInView, travelOf } from "./scrolling.ts";
 import { covers, HEADER_ROW, type Place } from "./selection.ts";
 
 interface Given {
@@ -22,7 +23,7 @@ export class GridLayout {
   /** A filter leaves the height alone, so that the controls below stay under the pointer. */
   readonly fullHeight: number;
   readonly viewHeight: number;
-  readonly rows: Span;
+  readonly rows: IndexRange;
   readonly widths: number[];
   readonly edges: number[];
   readonly columns: ShownColumn[];

@@ -1,7 +1,7 @@
 import type { RowMarks } from "../../features/moved/find-moved.ts";
+import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { isAsStored } from "../../features/view/settings.ts";
 import type { TableView } from "../../features/view/table-view.ts";
-import type { Span } from "./scrolling.ts";
 
 export type RowMark = ReturnType<RowMarks["get"]>;
 
@@ -11,7 +11,7 @@ const STRETCH = 200;
 interface Given {
   view: TableView | undefined;
   marks: RowMarks | undefined;
-  rows: Span;
+  rows: IndexRange;
 }
 
 /** Gives the mark of a row by its place in the view. Call it while a component is set up. */

@@ -1,7 +1,8 @@
 import { FIRST_PAGE_ROWS } from "../../core/first-page.ts";
+import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { Page, TableInfo, Value } from "../../model/table.ts";
-import { indexesOf, type Span } from "./scrolling.ts";
+import { indexesOf } from "./scrolling.ts";
 
 export type ReadPage = (offset: number, limit: number) => Promise<Page>;
 
@@ -26,7 +27,7 @@ export function rowAt({ blocks }: Loaded, index: number): Value[] | undefined {
   return blocks.get(Math.floor(index / BLOCK_ROWS))?.[index % BLOCK_ROWS];
 }
 
-function blocksOf({ start, end }: Span): number[] {
+function blocksOf({ start, end }: IndexRange): number[] {
   return end > start ? indexesOf({ start: Math.floor(start / BLOCK_ROWS), end: Math.ceil(end / BLOCK_ROWS) }) : [];
 }
 
@@ -56,7 +57,7 @@ export class RowBlocks {
     this.#listener = listener;
   }
 
-  show(view: Span): void {
+  show(view: IndexRange): void {
     const ahead = {
       start: Math.max(0, view.start - LOOKAHEAD),
       end: Math.min(this.#table.rowCount, view.end + LOOKAHEAD),

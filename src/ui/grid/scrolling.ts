@@ -1,3 +1,5 @@
+import type { IndexRange } from "../../features/view/queries/rows.ts";
+
 export const ROW_HEIGHT = 26;
 export const HEADER_HEIGHT = 42;
 export const FOOTER_HEIGHT = 30;
@@ -8,12 +10,6 @@ const MAX_EXTENT = 4_000_000;
 const UNSCALED_END = 50_000;
 /** A wheel, a key or a finger moves less than this between two frames. One pixel of the thumb moves far more. */
 const LARGEST_STEP = 1500;
-
-/** Indexes from `start` up to, and not including, `end`. */
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** How far the rows can move, and how far the scrollbar that stands for them can. */
 export interface Travel {
@@ -55,10 +51,10 @@ export function barFor(rows: number, travel: Travel): number {
   return rescale(rows, travel.rows, travel.bar);
 }
 
-export function rowsInView(top: number, viewHeight: number, rowCount: number): Span {
+export function rowsInView(top: number, viewHeight: number, rowCount: number): IndexRange {
   return { start: Math.floor(top / ROW_HEIGHT), end: Math.min(rowCount, Math.ceil((top + viewHeight) / ROW_HEIGHT)) };
 }
 
-export function indexesOf({ start, end }: Span): number[] {
+export function indexesOf({ start, end }: IndexRange): number[] {
   return Array.from({ length: Math.max(0, end - start) }, (_, i) => start + i);
 }

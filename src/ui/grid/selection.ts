@@ -1,5 +1,5 @@
+import type { IndexRange } from "../../features/view/queries/rows.ts";
 import type { Area } from "../../features/view/settings.ts";
-import type { Span } from "./scrolling.ts";
 
 export const HEADER_ROW = -1;
 
@@ -21,7 +21,7 @@ export interface Size {
   columns: number;
 }
 
-export function covers({ start, end }: Span, index: number): boolean {
+export function covers({ start, end }: IndexRange, index: number): boolean {
   return index >= start && index < end;
 }
 
@@ -38,7 +38,7 @@ export function clamped({ row, column }: Place, size: Size, firstRow: number): P
 
 /** Undefined where no value is selected. */
 export function areaOf({ anchor, focus, whole }: Selection, size: Size): Area | undefined {
-  const between = (a: number, b: number): Span => ({ start: Math.min(a, b), end: Math.max(a, b) + 1 });
+  const between = (a: number, b: number): IndexRange => ({ start: Math.min(a, b), end: Math.max(a, b) + 1 });
   const rows = whole === "columns" || whole === "table" ? { start: 0, end: size.rows } : between(anchor.row, focus.row);
   const columns =
     whole === "rows" || whole === "table" ? { start: 0, end: size.columns } : between(anchor.column, focus.column);

@@ -5,7 +5,7 @@ import { writtenPart } from "../../../model/plan.ts";
 import { limitationsOf } from "../../plan/limitations.ts";
 import { describeGrain } from "../../plan/plan-steps.ts";
 import { linkTo, type Basis } from "./basis.ts";
-import { facts, ifWritten, joined, list, paragraph, section, type Block, type Line, type Span } from "./blocks.ts";
+import { facts, ifWritten, joined, list, paragraph, section, type Block, type Line, type Inline } from "./blocks.ts";
 import { tally } from "./checks.ts";
 import { inputsOf, parameterEntry, stepEntry } from "./entries.ts";
 import { withoutValues } from "./notices.ts";
@@ -65,7 +65,7 @@ export function byline(basis: Basis, exportedAt: Date): Block {
     notices.length && counted(notices.length, "import notice"),
   ];
   const limits = known.filter(Boolean).join(", ");
-  const spans: Span[] = [
+  const spans: Inline[] = [
     `Exported ${instant(exportedAt.toISOString())}`,
     ...(checks.length > 0 ? [tally(checks, "check")] : []),
     ...(limits ? [{ kind: "link", text: limits, anchor: "limitations" } as const] : []),

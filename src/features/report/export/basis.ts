@@ -6,7 +6,7 @@ import { upstream } from "../../../model/graph/graph.ts";
 import { nodesOfKind, type Node, type Parameter, type Report, type TableNode } from "../../../model/workspace.ts";
 import { planSteps } from "../../plan/plan-steps.ts";
 import type { ResolvedReport } from "../resolved.ts";
-import type { Span } from "./blocks.ts";
+import type { Inline } from "./blocks.ts";
 
 export interface JudgedCheck {
   check: Check;
@@ -46,6 +46,6 @@ export function anchorOf(id: Node["id"]): string {
   return `step-${id}`;
 }
 
-export function linkTo({ id, name }: Node): Span {
+export function linkTo({ id, name }: Node): Inline {
   return { kind: "link", text: name, anchor: anchorOf(id) };
 }

@@ -1,7 +1,7 @@
 import { escapeHtml } from "../render/escape.ts";
-import { textOf, type Block, type Line, type Span } from "./blocks.ts";
+import { textOf, type Block, type Line, type Inline } from "./blocks.ts";
 
-function spanHtml(span: Span): string {
+function spanHtml(span: Inline): string {
   const text = escapeHtml(textOf(span));
   if (typeof span === "string") return text;
   // A name in a narrow column then breaks between its words.

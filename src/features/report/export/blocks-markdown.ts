@@ -1,7 +1,7 @@
 import { escapeMarkdown } from "../render/escape.ts";
-import { textOf, type Block, type Line, type Span } from "./blocks.ts";
+import { textOf, type Block, type Line, type Inline } from "./blocks.ts";
 
-function spanText(span: Span): string {
+function spanText(span: Inline): string {
   const text = escapeMarkdown(textOf(span));
   if (typeof span === "string") return text;
   if (span.kind === "code" && /^\w+$/.test(span.text)) return `\`${span.text}\``;

@@ -1,12 +1,12 @@
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
 
 /** Plain text, or text with one role. Nothing here is markup: each format escapes it in its own way. */
-export type Span =
+export type Inline =
   | string
   | { kind: "code" | "strong" | "good" | "bad" | "muted"; text: string }
   | { kind: "link"; text: string; anchor: string };
 
-export type Line = Span[];
+export type Line = Inline[];
 
 /** What the export adds to a report, said once for both HTML and Markdown. */
 export type Block =
@@ -23,7 +23,7 @@ export type Block =
 export type Fact = [label: string, ...lines: Line[]];
 
 /** The span's words, such that they leave the order of those after them alone. A link or a strong span is one name. */
-export function textOf(span: Span): string {
+export function textOf(span: Inline): string {
   if (typeof span === "string") return isolateRuns(span);
   return span.kind === "link" || span.kind === "strong" ? isolate(span.text) : isolateRuns(span.text);
 }
@@ -47,7 +47,7 @@ export function facts(...all: Fact[]): Block[] {
   return stated.length > 0 ? [{ kind: "facts", facts: stated }] : [];
 }
 
-export function joined(spans: Span[], separator = ", "): Line {
+export function joined(spans: Inline[], separator = ", "): Line {
   return spans.flatMap((span, place) => (place === 0 ? [span] : [separator, span]));
 }
 

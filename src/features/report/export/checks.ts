@@ -3,9 +3,9 @@ import { counted } from "../../../model/counted.ts";
 import type { CheckState } from "../../../model/freshness/verdict.ts";
 import type { Workspace } from "../../../model/workspace.ts";
 import type { JudgedCheck } from "./basis.ts";
-import type { Line, Span } from "./blocks.ts";
+import type { Line, Inline } from "./blocks.ts";
 
-const OUTCOMES: Record<CheckState, Span> = {
+const OUTCOMES: Record<CheckState, Inline> = {
   passed: { kind: "good", text: "Passed" },
   failed: { kind: "bad", text: "Failed" },
   error: { kind: "bad", text: "Could not be evaluated" },
@@ -33,7 +33,7 @@ export function checkLine(workspace: Workspace, judged: JudgedCheck): Line {
 }
 
 /** "3 of 4 passed" */
-export function tally(checks: readonly JudgedCheck[], noun?: string): Span {
+export function tally(checks: readonly JudgedCheck[], noun?: string): Inline {
   const passed = checks.filter(({ verdict }) => verdict.state === "passed").length;
   const text = `${passed} of ${noun ? counted(checks.length, noun) : checks.length} passed`;
   return { kind: passed === checks.length ? "good" : "bad", text };

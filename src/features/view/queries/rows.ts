@@ -3,15 +3,15 @@ import { columnAt, scratchName, type StoredTable } from "../../../engine/stored-
 import type { Value } from "../../../model/table.ts";
 
 /** Indexes from `start` up to, and not including, `end`. */
-export interface Span {
+export interface IndexRange {
   start: number;
   end: number;
 }
 
 /** A rectangle of a view. */
 export interface Area {
-  rows: Span;
-  columns: Span;
+  rows: IndexRange;
+  columns: IndexRange;
 }
 
 /** A stored table, and for a sorted or filtered one, the scratch table that lists the `stored` rowids to show. */
@@ -45,17 +45,17 @@ export async function dropOrder(engine: Engine, order: string): Promise<void> {
   await engine.query(`DROP TABLE IF EXISTS ${order}`).catch(() => undefined);
 }
 
-function within({ start, end }: Span): string {
+function within({ start, end }: IndexRange): string {
   return `rowid >= ${start} AND rowid < ${end}`;
 }
 
 /** What follows FROM for these rows of the view, in no order. */
-export function rowsSql({ table, order }: Arranged, rows: Span): string {
+export function rowsSql({ table, order }: Arranged, rows: IndexRange): string {
   const test = order ? `rowid IN (SELECT stored FROM ${order} WHERE ${within(rows)})` : within(rows);
   return `${table.data} WHERE ${test}`;
 }
 
-export async function storedIndexes(engine: Engine, { order }: Arranged, rows: Span): Promise<number[]> {
+export async function storedIndexes(engine: Engine, { order }: Arranged, rows: IndexRange): Promise<number[]> {
   if (!order) return Array.from({ length: rows.end - rows.start }, (_, i) => rows.start + i);
   const found = await engine.query(`SELECT stored FROM ${order} WHERE ${within(rows)} ORDER BY rowid`);
   return found.map(([stored]) => Number(stored));
