@@ -1,6 +1,6 @@
 import { svelte } from "@sveltejs/vite-plugin-svelte";
+import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
-import { defineConfig } from "vitest/config";
 import { thirdPartyNotices } from "./src/app/notices/plugin.ts";
 import { preloadApp } from "./src/app/preload-plugin.ts";
 
@@ -56,11 +56,4 @@ export default defineConfig({
   plugins: [svelte(), preloadApp(), notices.collect(), notices.write(), offline],
   worker: { format: "es", plugins: () => [notices.collect()] },
   build: { target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
-  test: {
-    include: ["tests/unit/**/*.test.ts"],
-    // Each worker holds a DuckDB instance.
-    maxWorkers: 2,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-  },
 });

@@ -1,4 +1,4 @@
-import { afterAll, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
 import type { Host } from "../../src/core/host.ts";
 import { readPage } from "../../src/core/rows.ts";
 import type { Session } from "../../src/core/session/session.ts";
@@ -10,9 +10,8 @@ import { memoryDatabase } from "../../src/storage/memory.ts";
 import { nodeDriver } from "./engine.ts";
 import { browserTabs, newTab } from "./tabs.ts";
 
-// One engine serves a whole test file, since it takes a second to start.
+// One engine serves a whole test file, since it is slow to start.
 const engine = new Engine(nodeDriver);
-afterAll(() => engine.stop());
 
 /** A browser that has never seen the app, on the real engine. */
 export function testHost(overrides: Partial<Host> = {}): Host {

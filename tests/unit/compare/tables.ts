@@ -1,11 +1,9 @@
-import { afterAll } from "vitest";
 import { compareTables, type ComparedTable, type KeyWishes } from "../../../src/features/compare/queries/diff.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { buildTable } from "../../../src/engine/build-table.ts";
 import { nodeDriver } from "../../support/engine.ts";
 
 export const engine = new Engine(nodeDriver);
-afterAll(() => engine.stop());
 
 export const { signal } = new AbortController();
 

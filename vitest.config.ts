@@ -1,0 +1,29 @@
+import fs from "node:fs";
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+import { defineConfig } from "vitest/config";
+
+/** These need their modules loaded anew: to replace one, to give them a DOM, or to count their calls. */
+const isolated = fs
+  .readdirSync("tests/unit", { recursive: true, encoding: "utf8" })
+  .map((file) => `tests/unit/${file.replaceAll("\\", "/")}`)
+  .filter((file) => file.endsWith(".test.ts"))
+  .filter((file) => /vi\.mock\(|@vitest-environment|node:inspector/.test(fs.readFileSync(file, "utf8")));
+
+export default defineConfig({
+  plugins: [svelte()],
+  test: {
+    projects: [
+      // The files of a worker share its modules and its compiled DuckDB, which take longer to load than most files to run.
+      {
+        extends: true,
+        test: { name: "unit", include: ["tests/unit/**/*.test.ts"], exclude: isolated, isolate: false },
+      },
+      { extends: true, test: { name: "isolated", include: isolated } },
+    ],
+    setupFiles: "tests/support/after-each-file.ts",
+    // Each worker holds a DuckDB instance.
+    maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
