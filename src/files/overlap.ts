@@ -6,7 +6,7 @@ import type { Notice } from "../model/recipe.ts";
 import type { Doubt } from "./asking.ts";
 import { leaveOut } from "./leave-out.ts";
 import type { Member } from "./members.ts";
-import { markRepeats, rowHashes } from "./row-hashes.ts";
+import { RowCounts, rowHashes } from "./row-hashes.ts";
 import { fileRowOf } from "./table/table.ts";
 import { namesKey } from "./table/total-words.ts";
 import { familyOf } from "./typing/column-type.ts";
@@ -80,21 +80,24 @@ function doubtOf(later: Member, holders: Holder[], fact: string, row?: number): 
 /** Asks about each file that repeats an earlier one, and does as it is told. `shared` are the columns that all have. */
 export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] {
   if (members.length < 2 || shared.length === 0) return [];
-  const earlier = new Map<Member, BigUint64Array>();
+  const earlier = new Map<Member, RowCounts>();
   return members.flatMap((later): Notice[] => {
     const { file, label, table } = later;
     const hashes = rowHashes(table, shared);
-    const marks = new Uint8Array(hashes.length);
-    const holders = [...earlier].flatMap(([member, sorted]): Holder[] => {
-      const count = markRepeats(hashes, sorted, marks);
+    const marks = new Uint8Array(table.rows.length);
+    function remember(leftOut?: Uint8Array): void {
+      if (later !== members.at(-1)) earlier.set(later, new RowCounts(hashes, leftOut));
+    }
+    const holders = [...earlier].flatMap(([member, rows]): Holder[] => {
+      const count = rows.markRepeats(hashes, marks);
       const isNamed =
         restates(file.name, member.file.name) &&
         (file.sheet === member.file.sheet || member.label === member.file.name);
-      const isRestated = sorted.length > 0 && (isNamed || isMostOf(count, sorted.length));
+      const isRestated = rows.size > 0 && (isNamed || isMostOf(count, rows.size));
       return count > 0 || isRestated ? [{ member, count, isRestated }] : [];
     });
     if (holders.length === 0 || hashes.length === 0 || isChance(later, holders, marks, shared)) {
-      earlier.set(later, hashes.sort());
+      remember();
       return [];
     }
 
@@ -107,7 +110,7 @@ export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] 
     const notice = (code: string, message: string): Notice[] => [{ code, message, file: label, ...(row && { row }) }];
     const answer = later.ask(doubtOf(later, holders, fact, row));
     if (answer === "keep") {
-      earlier.set(later, hashes.sort());
+      remember();
       return row ? notice("rows-overlap", `${fact} Both copies are loaded.`) : [];
     }
 
@@ -118,9 +121,9 @@ export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] 
     }
     // What it repeats of the files that stay must not count twice either.
     marks.fill(0);
-    for (const sorted of earlier.values()) markRepeats(hashes, sorted, marks);
+    for (const rows of earlier.values()) rows.markRepeats(hashes, marks);
     leaveOut(table, "repeated", (index) => marks[index] === 1);
-    earlier.set(later, hashes.filter((_, index) => !marks[index]).sort());
+    remember(marks);
     const gone = listSome(replaced.map(({ member }) => member.label));
     return notice("repeated-left-out", gone ? `${label} is read in place of ${gone}.` : `${fact} They are left out.`);
   });

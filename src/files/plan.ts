@@ -9,6 +9,7 @@ import { Asking, type Ask } from "./asking.ts";
 import { columnNotices, withSpellingsAsked } from "./differences.ts";
 import { askIfEmptied, driftNotices } from "./drift.ts";
 import { effectsOf, summarise } from "./effects.ts";
+import type { Grid } from "./grid.ts";
 import { rangeNotices, Ranges } from "./inherited-range.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
 import { matchColumns, type Match } from "./match-columns.ts";
@@ -26,10 +27,10 @@ import { settleSummarySheets } from "./summary-sheets.ts";
 import { tableNotices } from "./table/account.ts";
 import { choiceOf, otherTableNotices } from "./table/choose-block.ts";
 import { accountOf } from "./table/left-out.ts";
-import { cellsOf, findTable, type Table } from "./table/table.ts";
+import { cellsOf, findTable, type Table, type TableColumn } from "./table/table.ts";
 import type { Decision } from "./typing/decide.ts";
 import type { Part } from "./typing/part.ts";
-import { profileColumn } from "./typing/profile.ts";
+import { profileColumn, type Profile } from "./typing/profile.ts";
 
 /** Trying a choice plans the whole source again. The other questions get their effects as their turn comes. */
 const MOST_TRIED = 5;
@@ -70,14 +71,24 @@ export function headersIn(parsed: ParsedFile, recipe: Recipe): string[] {
   return tableOf(parsed, recipe, ranges, new Asking(recipe).about(parsed.file)).columns.map(({ header }) => header);
 }
 
+/** By grid, and then by the cells' place. A file is planned again for each choice, and once it is told where to go. */
+const profiles = new WeakMap<Grid, Map<string, Profile | undefined>>();
+
+function profileOf(table: Table, column: TableColumn, scratch: Scratch): Profile | undefined {
+  const { grid, rows, evenWidth } = table;
+  const known = profiles.get(grid) ?? new Map<string, Profile | undefined>();
+  const key = String([rows[0], rows.length, column.position]);
+  const isOneBlock = evenWidth !== undefined && !column.cells && column.fills.length === 0;
+  if (isOneBlock && known.has(key)) return known.get(key);
+  scratch.reset();
+  const profile = profileColumn(grid, cellsOf(table, column, 0, rows.length, scratch.allocate));
+  if (isOneBlock) profiles.set(grid, known.set(key, profile));
+  return profile;
+}
+
 function partsOf({ text }: ParsedFile, { file, label, table, ask }: Member, allText: boolean): Map<number, Part> {
   const scratch = new Scratch();
-  const neighbours = table.columns.map((column) => {
-    scratch.reset();
-    return allText
-      ? undefined
-      : profileColumn(table.grid, cellsOf(table, column, 0, table.rows.length, scratch.allocate));
-  });
+  const neighbours = table.columns.map((column) => (allText ? undefined : profileOf(table, column, scratch)));
   const shared = { file: label, table, delimiter: text?.delimiter, neighbours, ask, recorded: file.recorded };
   return new Map(
     table.columns.map((column, index) => [column.position, { ...shared, column, profile: neighbours[index] }]),
