@@ -27,17 +27,11 @@ function paragraphStarts(region: Region): number[] {
   const { rowNumbers } = region.grid;
   const starts: number[] = [];
   const isBlank = (row: number): boolean => nextFilled(region, row) === NO_CELL;
-  function search(first: number, last: number): void {
-    const isDeep = first > region.start + ROWS_AT_EACH_END && last < region.end - ROWS_AT_EACH_END;
-    const hasGap = rowNumbers[last] - rowNumbers[first - 1] > last - first + 1;
-    if (starts.length > MOST_PARAGRAPHS || (isDeep && !hasGap)) return;
-    if (first < last) {
-      const middle = (first + last) >> 1;
-      search(first, middle);
-      search(middle + 1, last);
-    } else if (!isBlank(first) && (first === region.start || hasGap || isBlank(first - 1))) starts.push(first);
+  for (let row = region.start; row < region.end && starts.length <= MOST_PARAGRAPHS; row++) {
+    const hasGap = row === region.start || rowNumbers[row] > rowNumbers[row - 1] + 1;
+    const isDeep = row > region.start + ROWS_AT_EACH_END && row < region.end - ROWS_AT_EACH_END;
+    if ((hasGap || (!isDeep && isBlank(row - 1))) && !isBlank(row)) starts.push(row);
   }
-  if (region.start < region.end) search(region.start, region.end - 1);
   return starts;
 }
 

@@ -23,11 +23,27 @@ export function regionOf(grid: Grid, range: Overrides["range"]): Region {
   };
 }
 
-export interface Entry {
-  cell: number;
-  column: number;
-  text: string;
-  isValue: boolean;
+/** A filled cell. Most who ask for a line want only its shape, so the rest is worked out when it is read. */
+export class Entry {
+  readonly cell: number;
+  readonly column: number;
+  readonly #grid: Grid;
+  #text: string | undefined;
+  #isValue: boolean | undefined;
+
+  constructor(grid: Grid, row: number, cell: number) {
+    this.#grid = grid;
+    this.cell = cell;
+    this.column = columnOf(grid, row, cell);
+  }
+
+  get text(): string {
+    return (this.#text ??= textOf(this.#grid, this.cell).trim());
+  }
+
+  get isValue(): boolean {
+    return (this.#isValue ??= isValue(this.#grid, this.cell));
+  }
 }
 
 /** A row's filled cells, looked at closely. Only a few hundred rows of any file are. */
@@ -52,12 +68,7 @@ export function lineAt(region: Region, row: number): Line {
   const { grid } = region;
   const entries: Entry[] = [];
   for (let cell = nextFilled(region, row); cell !== NO_CELL; cell = nextFilled(region, row, cell + 1)) {
-    entries.push({
-      cell,
-      column: columnOf(grid, row, cell),
-      text: textOf(grid, cell).trim(),
-      isValue: isValue(grid, cell),
-    });
+    entries.push(new Entry(grid, row, cell));
   }
   const afterBlank =
     row > 0 && (nextFilled(region, row - 1) === NO_CELL || grid.rowNumbers[row] > lastRowNumberOf(grid, row - 1) + 1);

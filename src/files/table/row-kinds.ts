@@ -54,7 +54,8 @@ function columnsOf(region: Region, header: Line[], rows: Uint32Array, likelyMark
       const isKey = namesKey(heading.join(" ")) && !written.some((cell) => /[.,]/.test(textOf(grid, cell)));
       const holds = most(isFigure) && !isKey ? "figures" : most(isDate) ? "dates" : "text";
       const readable = (mark: DecimalMark): number => written.filter((cell) => readNumber(grid, cell, mark)).length;
-      const better = holds === "figures" && DECIMAL_MARKS.find((mark) => readable(mark) > readable(likelyMark));
+      const usual = holds === "figures" ? readable(likelyMark) : written.length;
+      const better = usual < written.length && DECIMAL_MARKS.find((mark) => readable(mark) > usual);
       // Debits and credits each leave half of their column empty. Voucher numbers, which are whole, do not.
       const hasDecimals =
         holds === "figures" && written.some((cell) => readNumber(grid, cell, better || likelyMark)?.scale);

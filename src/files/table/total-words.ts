@@ -1,5 +1,6 @@
 import { wordsOf } from "../../model/period.ts";
 import { textOf, type Grid } from "../grid.ts";
+import { CellKind } from "../workbook/sheet.ts";
 
 const WORDS = [
   "(?:grand[- ]?|gran |sub[- ]?|sous[- ]|overall |del|sub)?(?:totals?|totale[sn]?|totali|totaal|totalt|totaux)(?: g[eé]n[eé]ral| geral)?",
@@ -31,7 +32,8 @@ export function wordingOf(grid: Grid, cell: number): Wording | undefined {
 }
 
 /** A quick look at the bytes for the commonest words, which is all that each row of a long table can afford. */
-export function mayNameTotal({ bytes, offsets }: Grid, cell: number): boolean {
+export function mayNameTotal({ bytes, offsets, kinds }: Grid, cell: number): boolean {
+  if (kinds && kinds[cell] !== CellKind.Text) return false;
   const end = offsets[cell + 1];
   if (end - offsets[cell] > LONGEST_LABEL) return false;
   for (let at = offsets[cell], last = 0; at < end; at++) {

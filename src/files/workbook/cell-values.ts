@@ -67,7 +67,7 @@ export class CellValues {
     }
     const before = this.store.count;
     if (text !== undefined) this.addWritten(cell, text);
-    else if (!Number.isNaN(cell.number)) this.addNumber(cell, cell.number);
+    else if (!Number.isNaN(cell.number)) this.addNumeric(cell, cell.number);
     if (cell.hasFormula && this.store.count > before) this.store.markResult();
   }
 
@@ -93,18 +93,27 @@ export class CellValues {
     };
   }
 
-  private addNumber(cell: RawCell, number: number): void {
-    if (cell.type === CellType.Shared) {
-      const { sharedStrings } = this.workbook;
-      if (!sharedStrings.has(number))
-        throw new Damage(`the text of cell ${columnLetters(cell.column)}${cell.row} is missing`);
-      if (sharedStrings.sizeOf(number) > 0) this.put(cell, CellKind.Text, number);
-      return;
-    }
+  addShared(cell: RawCell, index: number): void {
+    const { sharedStrings } = this.workbook;
+    if (!sharedStrings.has(index))
+      throw new Damage(`the text of cell ${columnLetters(cell.column)}${cell.row} is missing`);
+    if (sharedStrings.sizeOf(index) > 0) this.store.add(cell.row, cell.column, CellKind.Text, index);
+  }
+
+  addBoolean(cell: RawCell, value: boolean): void {
+    this.store.add(cell.row, cell.column, CellKind.Boolean, value ? 1 : 0);
+  }
+
+  addNumber(cell: RawCell, number: number): void {
     const { shows, zeroPadding, positive, negative } = this.formatOf(cell);
     if (shows !== "number") return this.addMoment(cell, fromSerial(number, shows, this.workbook.date1904));
     const meaning = number < 0 ? negative : zeroPadding === 0 || Number.isInteger(number) ? positive : undefined;
     this.store.add(cell.row, cell.column, CellKind.Number, number, meaning ? this.meanings.indexOf(meaning) : 0);
+  }
+
+  private addNumeric(cell: RawCell, number: number): void {
+    if (cell.type === CellType.Shared) this.addShared(cell, number);
+    else this.addNumber(cell, number);
   }
 
   private addLongNumber(cell: RawCell, digits: string): void {
@@ -128,9 +137,8 @@ export class CellValues {
     const trimmed = text.trim();
     if (trimmed === "") return;
     if (cell.type === CellType.Error) return this.addString(cell, CellKind.Error, trimmed);
-    if (cell.type === CellType.Boolean && /^(0|1|true|false)$/i.test(trimmed)) {
-      return this.put(cell, CellKind.Boolean, Number(isTrue(trimmed)));
-    }
+    if (cell.type === CellType.Boolean && /^(0|1|true|false)$/i.test(trimmed))
+      return this.addBoolean(cell, isTrue(trimmed));
     const moment = cell.type === CellType.IsoDate && fromIso(trimmed, this.formatOf(cell).shows);
     if (moment) return this.addMoment(cell, moment);
     const digits = cell.type === CellType.Shared ? undefined : longDigits(trimmed);
@@ -138,7 +146,7 @@ export class CellValues {
     const number = parseNumber(trimmed);
     // What is not of its declared type, "NaN" say, stays as it is written.
     if (Number.isNaN(number)) this.addString(cell, CellKind.Text, text);
-    else this.addNumber(cell, number);
+    else this.addNumeric(cell, number);
   }
 
   private addString(cell: RawCell, kind: CellKind, text: string): void {

@@ -1,4 +1,4 @@
-import { CellType, type CellValues, type RawCell } from "./cell-values.ts";
+import type { CellValues, RawCell } from "./cell-values.ts";
 import { LAST_COLUMN, LAST_ROW } from "./cells.ts";
 import { scanNumber } from "./numbers.ts";
 
@@ -16,7 +16,6 @@ const CLOSE_VALUE = word("</v>");
 const CLOSE_CELL = word("</c>");
 const QUOTE = 34;
 const ZERO = 48;
-const ONE = 49;
 const NINE = 57;
 const LESS = 60;
 const CAPITAL_A = 65;
@@ -24,6 +23,8 @@ const CAPITAL_Z = 90;
 const SHARED = 115;
 const NUMBER = 110;
 const BOOLEAN = 98;
+/** So many always fit 31 bits. */
+const MOST_WHOLE_DIGITS = 9;
 /** More than all that follows a plain cell's reference, or its style. */
 const MARGIN = 16;
 
@@ -43,11 +44,12 @@ export function readPlainCells(
     if (at >= limit || view.getInt32(at, true) !== OPEN_CELL || view.getInt32(at + 2, true) !== REFERENCE) return start;
     let column = 0;
     let row = 0;
-    for (at += 6; at < limit && bytes[at] >= CAPITAL_A && bytes[at] <= CAPITAL_Z; at++) {
-      column = column * 26 + bytes[at] - CAPITAL_A + 1;
+    let byte = bytes[(at += 6)];
+    for (; byte >= CAPITAL_A && byte <= CAPITAL_Z && column <= LAST_COLUMN; byte = bytes[++at]) {
+      column = column * 26 + byte - CAPITAL_A + 1;
     }
-    for (; at < limit && bytes[at] >= ZERO && bytes[at] <= NINE; at++) row = row * 10 + bytes[at] - ZERO;
-    if (at >= limit || bytes[at++] !== QUOTE) return start;
+    for (; at < limit && byte >= ZERO && byte <= NINE; byte = bytes[++at]) row = row * 10 + byte - ZERO;
+    if (at++ >= limit || byte !== QUOTE) return start;
     if (row < 1 || row > LAST_ROW || column < 1 || column > LAST_COLUMN) return start;
 
     let style = 0;
@@ -63,25 +65,25 @@ export function readPlainCells(
     }
     if (view.getInt32(at, true) !== OPEN_VALUE) return start;
 
+    // Most values are short and whole: the number of a shared string, a day, a count.
     const first = (at += 4);
+    let whole = 0;
+    for (byte = bytes[at]; at < limit && byte >= ZERO && byte <= NINE; byte = bytes[++at]) {
+      whole = (Math.imul(whole, 10) + byte - ZERO) | 0;
+    }
+    const isWhole = byte === LESS && at > first && at - first <= MOST_WHOLE_DIGITS;
     while (at < limit && bytes[at] !== LESS) at++;
     if (at >= limit || view.getInt32(at, true) !== CLOSE_VALUE || view.getInt32(at + 4, true) !== CLOSE_CELL)
       return start;
-    if (letter === NUMBER || letter === SHARED) {
-      cell.number = scanNumber(bytes, first, at);
-      if (Number.isNaN(cell.number)) return start;
-      cell.type = letter === SHARED ? CellType.Shared : CellType.Number;
-      cell.text = undefined;
-    } else if (letter === BOOLEAN && at === first + 1 && (bytes[first] === ZERO || bytes[first] === ONE)) {
-      cell.number = NaN;
-      cell.type = CellType.Boolean;
-      cell.text = bytes[first] === ONE ? "1" : "0";
-    } else return start;
+    const number = isWhole ? whole : scanNumber(bytes, first, at);
+    const isBoolean = letter === BOOLEAN && at === first + 1 && whole <= 1;
+    if (Number.isNaN(number) || !(letter === NUMBER || (letter === SHARED && isWhole) || isBoolean)) return start;
     cell.row = row;
     cell.column = column;
     cell.style = style;
-    cell.hasFormula = false;
-    values.add(cell);
+    if (letter === NUMBER) values.addNumber(cell, number);
+    else if (letter === SHARED) values.addShared(cell, whole);
+    else values.addBoolean(cell, whole === 1);
     at += 8;
   }
 }

@@ -27,7 +27,10 @@ function partsWith(rows: string, items = "") {
 }
 
 test("cells and strings as Excel spells them read as they do with a space in each tag", async () => {
-  const value = fc.constantFrom("0", "1", "2", "1", "-2.5", "0.55000000000000004", "1e3", "46023.5", "", " 1", "x");
+  const value = fc.oneof(
+    fc.constantFrom("0", "1", "2", "1", "-2.5", "0.55000000000000004", "1e3", "46023.5", "", " 1", "x"),
+    fc.constantFrom("0", "1", "01", "1.0", "-", "46023", "999999999", "4294967297"),
+  );
   const style = fc.constantFrom("", ' s="1"', ' s="2"', ' s=""', ' s="99999999999"');
   const type = fc.constantFrom("", "", ' t="s"', ' t="n"', ' t="b"', ' t="e"', ' t="str"');
   const formula = fc.constantFrom("", "", "", "<f>A1</f>");
