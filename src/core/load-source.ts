@@ -1,12 +1,12 @@
 import { cancellation } from "../engine/errors.ts";
 import { loadTable } from "../engine/load-table.ts";
+import { draftTable } from "../engine/stored-table.ts";
 import type { Batch } from "../files/reading.ts";
 import type { Notice } from "../model/recipe.ts";
 import type { TableInfo } from "../model/table.ts";
 import type { NodeId, Source } from "../model/workspace.ts";
-import { makeRoom } from "./memory.ts";
 import { PLANNING_SHARE, type ReadingJob } from "./reading-job.ts";
-import type { Session } from "./session/session.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 export interface Imported {
   id: NodeId;
@@ -42,17 +42,17 @@ async function* batchesAhead(job: ReadingJob, first: Promise<Batch | null>, rowC
 
 /** Puts the rows of the reading's last plan in the engine, unless that version is there already. */
 export async function loadPlanned(
-  session: Session,
+  snapshot: Snapshot,
   job: ReadingJob,
   info: TableInfo,
-  tables = session.tables,
+  tables = snapshot.tables,
 ): Promise<void> {
   if (!tables.find(info.version)) {
     const first = askForBatch(job);
-    await makeRoom(session, job.signal);
-    const table = tables.draft();
+    await snapshot.memory.makeRoom(job.signal);
+    const table = draftTable();
     try {
-      await loadTable(session.host.engine, table, info, batchesAhead(job, first, info.rowCount));
+      await loadTable(snapshot.engine, table, info, batchesAhead(job, first, info.rowCount));
     } catch (error) {
       await tables.discard(table).catch(() => undefined);
       throw error;

@@ -1,53 +1,52 @@
 import { isDamage } from "../engine/cache-file.ts";
+import { isEngineTrouble } from "../engine/errors.ts";
 import { messageOf, Refusal } from "../model/refusal.ts";
 import type { TableInfo } from "../model/table.ts";
 import type { AssetKey } from "../storage/keys.ts";
-import type { Session } from "./session/session.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** One failure may be chance. A file that stops the engine every time must not stand in the way of its replacement. */
 const ATTEMPTS = 2;
 
-function isEngineTrouble(error: unknown): boolean {
-  return error instanceof Refusal && ["engine-stopped", "engine-unavailable", "out-of-memory"].includes(error.code);
-}
-
 /** Whether the table is in the engine, or could be put there from its cache file. For callers that can do without. */
-export async function openCached(session: Session, info: TableInfo, hasOrigins: boolean): Promise<boolean> {
-  if (session.tables.find(info.version)) return true;
-  if (session.saver.failuresToOpen(`cache/${info.version}`) >= ATTEMPTS) return false;
-  return attach(session, info, hasOrigins).catch((error: unknown) => {
+export async function openCached(snapshot: Snapshot, info: TableInfo, hasOrigins: boolean): Promise<boolean> {
+  if (snapshot.tables.find(info.version)) return true;
+  if ((snapshot.tables.failedOpenings.get(info.version) ?? 0) >= ATTEMPTS) return false;
+  return attach(snapshot, info, hasOrigins).catch((error: unknown) => {
     if (isEngineTrouble(error)) throw error;
     return false;
   });
 }
 
 /** For a result that cannot be built again. False only where its file is absent, or is proven to be damaged. */
-export function openOnlyCopy(session: Session, info: TableInfo, cellName: string): Promise<boolean> {
-  return attach(session, info, false).catch((error: unknown) => {
+export function openOnlyCopy(snapshot: Snapshot, info: TableInfo, cellName: string): Promise<boolean> {
+  return attach(snapshot, info, false).catch((error: unknown) => {
     if (isEngineTrouble(error)) throw error;
     const fault = `The stored result of ${cellName} could not be opened (${messageOf(error)})`;
     throw new Refusal("result-unreadable", `${fault}. Try again, or run the cell for a new one.`, { cause: error });
   });
 }
 
-async function attach({ saver, tables, host }: Session, info: TableInfo, hasOrigins: boolean): Promise<boolean> {
+async function attach(
+  { readAsset, tables, engine, observer }: Snapshot,
+  info: TableInfo,
+  hasOrigins: boolean,
+): Promise<boolean> {
   const asset: AssetKey = `cache/${info.version}`;
-  const file = await saver.read(asset);
+  const file = await readAsset(asset);
   if (file === undefined) return false;
   if (file instanceof Blob) {
     // An engine that cannot start says nothing about the file.
-    await host.engine.start();
+    await engine.start();
     try {
       await tables.attach(info, file, hasOrigins);
-      saver.noteOpening(asset, "opened");
       return true;
     } catch (error) {
-      saver.noteOpening(asset, "failed");
       if (!isDamage(error)) throw error;
       // To DuckDB, a file that the browser fails to read looks damaged too. Reading it here rejects in that case.
       await file.stream().pipeTo(new WritableStream());
     }
   }
-  await saver.forget(asset);
+  await observer?.ondamaged(asset);
   return false;
 }

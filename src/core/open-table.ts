@@ -1,16 +1,13 @@
-import type { Built } from "../engine/build-table.ts";
-import type { Scope } from "../engine/scope.ts";
 import type { StoredTable } from "../engine/stored-table.ts";
 import { canRebuild, statusOf, type Analysis } from "../model/freshness/freshness.ts";
 import { tableOf } from "../model/outcomes.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
-import { getNode, isWaiting, type Cell, type Node } from "../model/workspace.ts";
-import { executeCell } from "./evaluate.ts";
-import { withRoom } from "./memory.ts";
+import { isWaiting, type Cell, type Node } from "../model/workspace.ts";
+import { build } from "./evaluate.ts";
 import { openCached, openOnlyCopy } from "./open-cache.ts";
 import { rebuildSource } from "./rebuild-source.ts";
-import type { Session } from "./session/session.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** A cell's stored result is gone and cannot be made again. The cell is stale from then on. */
 export class ResultGone extends Refusal {
@@ -31,8 +28,6 @@ function goneFromPast(analysis: Analysis, cell: Cell): Refusal {
   return new Refusal("past-result-gone", message);
 }
 
-const opening = new WeakMap<Session, Map<string, Promise<void>>>();
-
 export function tableInfo({ outcomes }: Analysis, node: Node): TableInfo {
   const info = tableOf(node, outcomes);
   if (info) return info;
@@ -42,87 +37,38 @@ export function tableInfo({ outcomes }: Analysis, node: Node): TableInfo {
 }
 
 /** Makes a node's table readable: from memory, else from its cache file, else by building it again. */
-export async function openTable(
-  session: Session,
-  analysis: Analysis,
-  node: Node,
-  signal: AbortSignal = new AbortController().signal,
-): Promise<StoredTable> {
-  const info = tableInfo(analysis, node);
-  const found = session.tables.find(info.version);
-  if (found) return found;
-
-  const underWay = opening.get(session) ?? new Map<string, Promise<void>>();
-  opening.set(session, underWay);
-  let restored = underWay.get(info.version);
-  if (!restored) {
-    restored = restore(session, analysis, node, signal).finally(() => underWay.delete(info.version));
-    underWay.set(info.version, restored);
-  }
-  await restored;
-  const table = session.tables.find(info.version);
+export async function openTable(snapshot: Snapshot, node: Node, signal?: AbortSignal): Promise<StoredTable> {
+  const info = tableInfo(snapshot.analysis, node);
+  const table = await snapshot.tables.findOr(info.version, () => restore(snapshot, node, info, signal));
   if (!table) throw new Refusal("table-changed", `${node.name} changed while it was being read. Try again.`);
   return table;
 }
 
-/** A cell's inputs, as they are in `analysis`. */
-export async function openScope(
-  session: Session,
-  analysis: Analysis,
-  cell: Cell,
-  clock: string,
-  signal?: AbortSignal,
-): Promise<Scope> {
-  const asWritten = session.past && analysis.outcomes[cell.id]?.result?.rounding === "as-recorded";
-  const scope: Scope = { tables: [], parameters: [], clock, asWritten };
-  for (const id of analysis.graph.inputs.get(cell.id) ?? []) {
-    const input = getNode(analysis.workspace, id);
-    if (input.kind === "parameter") scope.parameters.push(input);
-    else {
-      const table = await openTable(session, analysis, input, signal);
-      scope.tables.push({ name: input.name, table, columns: tableInfo(analysis, input).columns });
-    }
-  }
-  return scope;
+async function restore(snapshot: Snapshot, node: Node, info: TableInfo, signal?: AbortSignal): Promise<void> {
+  const isOnlyCopy = node.kind === "cell" && !canRebuild(snapshot.analysis, node);
+  const hasOrigins = node.kind === "source";
+  if (await (isOnlyCopy ? openOnlyCopy(snapshot, info, node.name) : openCached(snapshot, info, hasOrigins))) return;
+  if (node.kind === "source") await rebuildSource(snapshot, node, signal);
+  if (node.kind === "cell") await rebuildCell(snapshot, node, signal);
+  snapshot.observer?.onrebuilt();
 }
 
-/** Runs a cell's query on its inputs as they are in `analysis`, with room in the engine for the result. */
-export async function buildCell(
-  session: Session,
-  analysis: Analysis,
-  cell: Cell,
-  clock: string,
-  signal: AbortSignal,
-): Promise<Built> {
-  const scope = await openScope(session, analysis, cell, clock, signal);
-  return withRoom(session, signal, () => executeCell(session.host, cell, scope, signal));
-}
-
-async function restore(session: Session, analysis: Analysis, node: Node, signal: AbortSignal): Promise<void> {
-  const info = tableInfo(analysis, node);
-  const isOnlyCopy = node.kind === "cell" && !canRebuild(analysis, node);
-  if (await (isOnlyCopy ? openOnlyCopy(session, info, node.name) : openCached(session, info, node.kind === "source"))) {
-    return;
-  }
-  if (node.kind === "source") await rebuildSource(session, node, signal);
-  if (node.kind === "cell") await rebuildCell(session, analysis, node, signal);
-  session.saver.tablesChanged();
-}
-
-async function rebuildCell(session: Session, analysis: Analysis, cell: Cell, signal: AbortSignal): Promise<void> {
+/** On the recorded clock, so that the same rows come out. */
+async function rebuildCell(snapshot: Snapshot, cell: Cell, signal?: AbortSignal): Promise<void> {
+  const { analysis, tables } = snapshot;
   const result = analysis.outcomes[cell.id]?.result;
   try {
     if (!result || !canRebuild(analysis, cell)) throw new ResultGone(cell);
-    const built = await buildCell(session, analysis, cell, result.clock, signal);
+    const built = await build(snapshot, { query: cell, clock: result.clock, signal });
     if (sameColumns(built.columns, result.table.columns) && built.rowCount === result.table.rowCount) {
-      return await session.tables.adopt(result.table.version, built.table);
+      return await tables.adopt(result.table.version, built.table);
     }
-    await session.tables.discard(built.table);
+    await tables.discard(built.table);
     throw new ResultGone(cell);
   } catch (error) {
     if (!(error instanceof ResultGone)) throw error;
-    if (session.past) throw goneFromPast(analysis, cell);
-    if (session.state.value.outcomes[cell.id]?.result === result) session.recordOutcome(cell.id, { result: undefined });
+    if (snapshot.past) throw goneFromPast(analysis, cell);
+    if (result) snapshot.observer?.onlost(cell.id, result);
     throw new ResultGone(cell);
   }
 }

@@ -1,9 +1,10 @@
 import { cancellation } from "../engine/errors.ts";
-import type { FileToRead, Reading, Snapshot } from "../files/reading.ts";
+import type { FileToRead, Reading } from "../files/reading.ts";
+import { isKept, notKept } from "../model/history/kept.ts";
 import type { SourceFile } from "../model/recipe.ts";
-import { holdingFile, type HeldFile } from "./held-file.ts";
-import { PastedRange } from "./pasted-range.ts";
-import type { Session, TaskControl } from "./session/session.ts";
+import { Refusal } from "../model/refusal.ts";
+import type { TaskControl } from "./jobs.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 export type { SourceReader } from "../files/reading.ts";
 
@@ -18,8 +19,8 @@ export interface ReadingJob {
 }
 
 /** Cancelling closes the reading, which ends its worker in the middle of whatever it does. */
-async function runJob<T>(
-  source: Pick<HeldFile, "open" | "close">,
+export async function runJob<T>(
+  source: { open(onProgress: (fraction: number) => void): Reading; close(): void },
   { signal = new AbortController().signal, report }: Partial<TaskControl>,
   job: (job: ReadingJob) => Promise<T>,
 ): Promise<T> {
@@ -39,40 +40,26 @@ async function runJob<T>(
 
 /** Runs a job on a reading of its own. */
 export function withReading<T>(
-  session: Session,
+  { reader }: Snapshot,
   control: Partial<TaskControl>,
   job: (job: ReadingJob) => Promise<T>,
 ): Promise<T> {
   let reading: Reading | undefined;
-  const open: HeldFile["open"] = (onProgress) => (reading = session.host.reader.start(onProgress));
+  const open = (onProgress: (fraction: number) => void): Reading => (reading = reader.start(onProgress));
   const close = (): void => reading?.close();
   return runJob({ open, close }, control, job).finally(close);
 }
 
-/** Runs an import as the session's long job. */
-export async function importing<T>(
-  session: Session,
-  file: File,
-  job: (job: ReadingJob, snapshot: Snapshot) => Promise<T>,
-): Promise<T> {
-  session.assertWritable();
-  return holdingFile(session, file, (held) =>
-    session.work({ kind: "import", label: `Reading ${file.name}` }, (control) =>
-      runJob(held, control, async (started) => job(started, await held.snapshot(started.reading))),
-    ),
-  );
-}
-
-export function fileToRead(session: Session, file: File, { blob, sha256 }: Snapshot, sheet: string | null): FileToRead {
-  const text = file instanceof PastedRange ? { encoding: "utf-8", delimiter: "\t" } : undefined;
-  const now = session.host.now();
-  // A file that has no time of its own gives the present one, or 0.
-  const hasOwnTime = file.lastModified > 0 && file.lastModified < now.getTime() && !text;
-  const modifiedAt = hasOwnTime ? new Date(file.lastModified).toISOString() : undefined;
-  return { name: file.name, blob, sha256, size: blob.size, importedAt: now.toISOString(), modifiedAt, sheet, text };
+/** An original file's bytes. */
+export async function openFile(snapshot: Snapshot, { sha256, name }: { sha256: string; name: string }): Promise<Blob> {
+  const blob = await snapshot.readAsset(`file/${sha256}`);
+  if (blob instanceof Blob) return blob;
+  const { past } = snapshot;
+  if (past && !snapshot.present().runs.some((run) => run.id === past.id && isKept(run))) throw notKept(past);
+  throw new Refusal("file-gone", `The stored copy of ${name} is gone. Give its source the file again.`);
 }
 
 /** A source's files with their stored bytes. */
-export function storedFiles(session: Session, files: readonly SourceFile[]): Promise<FileToRead[]> {
-  return Promise.all(files.map(async (file) => ({ ...file, blob: await session.file(file) })));
+export function storedFiles(snapshot: Snapshot, files: readonly SourceFile[]): Promise<FileToRead[]> {
+  return Promise.all(files.map(async (file) => ({ ...file, blob: await openFile(snapshot, file) })));
 }

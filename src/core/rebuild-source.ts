@@ -3,12 +3,12 @@ import { sameColumns } from "../model/table.ts";
 import type { Source } from "../model/workspace.ts";
 import { loadPlanned } from "./load-source.ts";
 import { storedFiles, withReading } from "./reading-job.ts";
-import type { Session } from "./session/session.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** Makes a source's table again from its stored files. It may be called inside a job, so it takes no turn of its own. */
-export function rebuildSource(session: Session, source: Source, signal?: AbortSignal): Promise<void> {
-  return withReading(session, { signal }, async (job) => {
-    const files = await storedFiles(session, source.files);
+export function rebuildSource(snapshot: Snapshot, source: Source, signal?: AbortSignal): Promise<void> {
+  return withReading(snapshot, { signal }, async (job) => {
+    const files = await storedFiles(snapshot, source.files);
     const { table } = await job.reading.plan(files, source.recipe);
     const recorded = source.table;
     if (table.rowCount !== recorded.rowCount || !sameColumns(table.columns, recorded.columns)) {
@@ -23,6 +23,6 @@ export function rebuildSource(session: Session, source: Source, signal?: AbortSi
         `${source.name} cannot be restored as it was: ${cause}. Give it its file again, and rerun.`,
       );
     }
-    await loadPlanned(session, job, recorded);
+    await loadPlanned(snapshot, job, recorded);
   });
 }

@@ -4,23 +4,23 @@ import type { Page } from "../model/table.ts";
 import { getNode, type NodeId } from "../model/workspace.ts";
 import { FIRST_PAGE_ROWS, isFirstPageOf } from "./first-page.ts";
 import { openTable, tableInfo } from "./open-table.ts";
-import type { Session } from "./session/session.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** A page of a source, or of a cell's last good result. Within `FIRST_PAGE_ROWS`, it needs no engine. */
-export async function readPage(session: Session, id: NodeId, offset: number, limit: number): Promise<Page> {
+export async function readPage(snapshot: Snapshot, id: NodeId, offset: number, limit: number): Promise<Page> {
   if (![offset, limit].every((count) => Number.isSafeInteger(count) && count >= 0)) {
     throw new Refusal("bad-page", "The offset and the limit must be whole numbers, zero or more.");
   }
-  const { analysis } = session;
+  const { analysis } = snapshot;
   const node = getNode(analysis.workspace, id);
   const info = tableInfo(analysis, node);
   const { rowCount } = info;
   const columns = info.columns.map((column) => ({ ...column }));
 
-  if (!session.tables.find(info.version) && Math.min(offset + limit, rowCount) <= FIRST_PAGE_ROWS) {
-    const stored = await session.saver.read(`page/${info.version}`).catch(() => undefined);
+  if (!snapshot.tables.find(info.version) && Math.min(offset + limit, rowCount) <= FIRST_PAGE_ROWS) {
+    const stored = await snapshot.readAsset(`page/${info.version}`).catch(() => undefined);
     if (isFirstPageOf(stored, info)) return { columns, rowCount, rows: stored.slice(offset, offset + limit) };
   }
-  const table = await openTable(session, analysis, node);
-  return { columns, rowCount, rows: await readRows(session.host.engine, table, columns.length, { offset, limit }) };
+  const table = await openTable(snapshot, node);
+  return { columns, rowCount, rows: await readRows(snapshot.engine, table, columns.length, { offset, limit }) };
 }

@@ -1,3 +1,5 @@
+export type Readable<T extends object> = Pick<Store<T>, "value" | "subscribe">;
+
 /** An immutable value that is replaced as a whole, and tells its listeners. */
 export class Store<T extends object> {
   #value: T;

@@ -3,7 +3,7 @@ import type { Page, TableInfo } from "../model/table.ts";
 import { getNode, type NodeId } from "../model/workspace.ts";
 import { openTable, tableInfo } from "./open-table.ts";
 import { readPage } from "./rows.ts";
-import type { Session } from "./session/session.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** What ties some rows of a table to the whole. Each row that is read ends in one more value: its number there. */
 export interface Excerpt {
@@ -33,15 +33,15 @@ export interface Viewable {
   open(signal?: AbortSignal): Promise<StoredTable>;
 }
 
-/** A source, or a cell's last good result, as it is now. */
-export function viewableNode(session: Session, id: NodeId): Viewable {
-  const { analysis } = session;
+/** A source, or a cell's last good result. */
+export function viewableNode(snapshot: Snapshot, id: NodeId): Viewable {
+  const { analysis } = snapshot;
   const node = getNode(analysis.workspace, id);
   return {
     name: node.name,
     info: tableInfo(analysis, node),
     node: id,
-    read: (offset, limit) => readPage(session, id, offset, limit),
-    open: (signal) => openTable(session, analysis, node, signal),
+    read: (offset, limit) => readPage(snapshot.latest(), id, offset, limit),
+    open: (signal) => openTable(snapshot, node, signal),
   };
 }

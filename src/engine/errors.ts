@@ -9,6 +9,17 @@ export class QueryError extends Refusal {
   offset: number | undefined;
 }
 
+/** Whether the engine has something against the statement itself, and did not just run short of memory. */
+export function isObjection(error: unknown): error is QueryError {
+  return error instanceof QueryError && error.code !== "out-of-memory";
+}
+
+/** A failure that says nothing about the query or the file at hand. */
+export function isEngineTrouble(error: unknown): boolean {
+  const codes = ["cancelled", "out-of-memory", "engine-stopped", "engine-unavailable"];
+  return error instanceof Refusal && codes.includes(error.code);
+}
+
 export function cancellation(): Refusal {
   return new Refusal("cancelled", "It was cancelled.");
 }

@@ -1,7 +1,7 @@
 import { asWritten, exactSql, type ExactSql } from "../sql/decimals/exact-sql.ts";
 import { Inexact } from "../sql/decimals/site.ts";
 import type { Connection } from "./connection.ts";
-import { QueryError } from "./errors.ts";
+import { isObjection, QueryError } from "./errors.ts";
 import type { Scope } from "./scope.ts";
 
 /**
@@ -21,7 +21,7 @@ export async function exactQuery(
       await connection.query(`SELECT 1 FROM (\n${probe}\n) LIMIT 0`, signal);
       return undefined;
     } catch (error) {
-      if (error instanceof QueryError && error.code !== "out-of-memory") return error.message;
+      if (isObjection(error)) return error.message;
       throw error;
     }
   }

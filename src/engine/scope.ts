@@ -6,16 +6,21 @@ import type { Engine } from "./engine.ts";
 import { setClockSql } from "./setup.ts";
 import { namedRowsSql, type StoredTable } from "./stored-table.ts";
 
+export interface ScopeTable {
+  table: StoredTable;
+  columns: readonly Column[];
+}
+
 /** All that a cell's query can see. */
 export interface Scope {
-  tables: { name: string; table: StoredTable; columns: readonly Column[] }[];
+  tables: (ScopeTable & { name: string })[];
   parameters: { name: string; value: ParameterValue }[];
   clock: string;
   /** No cast is put in, so that a past run comes out as it did, with whatever it rounded. */
   asWritten?: boolean;
 }
 
-/** The statements that give a fresh connection this scope. */
+/** The statements that give a fresh connection this scope. Its TEMP views name just the inputs, so no edge can be missing. */
 export function scopeSql(scope: Scope): string {
   const views = scope.tables.map(
     ({ name, table, columns }) => `CREATE TEMP VIEW ${quoteName(name)} AS ${namedRowsSql(table, columns)};`,

@@ -1,7 +1,7 @@
 import type { TableInfo } from "../model/table.ts";
 import { attachCacheFile, type AttachedFile } from "./cache-file.ts";
 import type { Engine } from "./engine.ts";
-import { draftTable, dropTableSql, homeOf, type StoredTable } from "./stored-table.ts";
+import { dropTableSql, homeOf, type StoredTable } from "./stored-table.ts";
 
 interface Entry {
   table: StoredTable;
@@ -20,6 +20,9 @@ export class Tables {
   readonly #engine: Engine;
   readonly #entries = new Map<string, Entry>();
   readonly #lender: Tables | undefined;
+  readonly #restoring = new Map<string, Promise<void>>();
+  /** How often in a row each cache file has failed to open. It stays until its table is there to be written over it. */
+  readonly failedOpenings = new Map<string, number>();
   #closed = false;
 
   /** A table that is found in `lender` is borrowed, and stays readable here after the lender has dropped it. */
@@ -46,9 +49,14 @@ export class Tables {
     return entry;
   }
 
-  /** Names for a table that is about to be built. Follow with `adopt` or `discard`. */
-  draft(): Required<StoredTable> {
-    return draftTable();
+  /** Those who ask at the same time share one `restore`. Undefined where the table was dropped again meanwhile. */
+  async findOr(version: string, restore: () => Promise<void>): Promise<StoredTable | undefined> {
+    if (!this.find(version) && !this.#restoring.has(version)) {
+      const restoring = restore().finally(() => this.#restoring.delete(version));
+      this.#restoring.set(version, restoring);
+    }
+    if (!this.find(version)) await this.#restoring.get(version);
+    return this.find(version);
   }
 
   /** Takes over a table built in memory. Where the version is here already, that one stays and the new one goes. */
@@ -61,8 +69,13 @@ export class Tables {
   }
 
   async attach(info: TableInfo, blob: Blob, hasOrigins: boolean): Promise<void> {
-    const file = await attachCacheFile(this.#engine, blob, info, hasOrigins);
-    await this.#enter(info.version, file.table, file);
+    const { version } = info;
+    const file = await attachCacheFile(this.#engine, blob, info, hasOrigins).catch((error: unknown) => {
+      this.failedOpenings.set(version, (this.failedOpenings.get(version) ?? 0) + 1);
+      throw error;
+    });
+    this.failedOpenings.delete(version);
+    await this.#enter(version, file.table, file);
   }
 
   async #enter(version: string, table: StoredTable, file?: AttachedFile): Promise<void> {

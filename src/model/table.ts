@@ -38,3 +38,7 @@ export function isNumericType(type: string): boolean {
 export function isFloatType(type: string): boolean {
   return type === "DOUBLE" || type === "FLOAT";
 }
+
+export function valueCount({ rowCount, columns }: { rowCount: number; columns: readonly Column[] }): number {
+  return rowCount * columns.length;
+}

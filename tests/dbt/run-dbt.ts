@@ -23,7 +23,7 @@ type Manifest = Record<"nodes" | "sources" | "exposures", Record<string, Manifes
 /** Gives the project's folder. */
 export async function unpackProject(session: Session): Promise<string> {
   const folder = temporaryFolder();
-  const { blob } = await exportDbt(session);
+  const { blob } = await exportDbt(session.snapshot);
   for (const [path, bytes] of Object.entries(unzipSync(new Uint8Array(await blob.arrayBuffer())))) {
     const file = join(folder, path.slice(path.indexOf("/")));
     mkdirSync(dirname(file), { recursive: true });

@@ -38,7 +38,7 @@ export async function firstRun(files: Texts, cells: Texts, given?: Session) {
       await run(session);
     },
     explain: (question: Partial<Question> = {}) =>
-      explainChange(session, {
+      explainChange(session.snapshot, {
         node: question.node ?? idOf(session, "result"),
         where: {},
         column: "v",

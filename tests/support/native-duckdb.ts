@@ -39,7 +39,7 @@ export async function nativeRows(native: DuckDBConnection, sql: string) {
 export async function expectSameTable(native: DuckDBConnection, relation: string, session: Session, name: string) {
   const described = await nativeRows(native, `DESCRIBE FROM ${relation}`);
   const columns = described.map(([name, type]) => ({ name, type }));
-  expect.soft(columns, name).toEqual(viewableNode(session, idOf(session, name)).info.columns);
+  expect.soft(columns, name).toEqual(viewableNode(session.snapshot, idOf(session, name)).info.columns);
   const rows = await nativeRows(native, `SELECT COLUMNS(*)::VARCHAR FROM ${relation}`);
   expect.soft(rows, name).toEqual(await rowsOf(session, name));
 }

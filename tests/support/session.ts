@@ -1,6 +1,7 @@
 import { onTestFinished } from "vitest";
 import type { Host } from "../../src/core/host.ts";
 import { readPage } from "../../src/core/rows.ts";
+import type { Snapshot } from "../../src/core/snapshot.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import { Desk } from "../../src/features/workspaces/desk.ts";
 import { Engine } from "../../src/engine/engine.ts";
@@ -45,12 +46,12 @@ export async function reopen(session: Session): Promise<Session> {
   return openSession(session.host);
 }
 
-export function idOf(session: Session, name: string): string {
+export function idOf(session: Session | Snapshot, name: string): string {
   return getByName(session.workspace, name).id;
 }
 
-export async function rowsOf(session: Session, name: string) {
-  return (await readPage(session, idOf(session, name), 0, 1_000_000)).rows;
+export async function rowsOf(session: Session | Snapshot, name: string) {
+  return (await readPage("snapshot" in session ? session.snapshot : session, idOf(session, name), 0, 1_000_000)).rows;
 }
 
 export function textFile(name: string, text: string): File {

@@ -16,9 +16,9 @@ export async function traced(
   setCells(session, cells);
   const id = idOf(session, Object.keys(cells).at(-1)!);
   expect((await runStale(session, { target: id })).failed, JSON.stringify(cells)).toEqual([]);
-  const { columns, rows } = await readPage(session, id, 0, 1000);
+  const { columns, rows } = await readPage(session.snapshot, id, 0, 1000);
   const valueIn = (row: unknown[], name: string) => row[columns.findIndex((each) => each.name === name)];
   const row = rows.findIndex((each) => Object.entries(where).every(([name, value]) => valueIn(each, name) === value));
-  const { exact, files } = await traceToFiles(session, id, row, column);
+  const { exact, files } = await traceToFiles(session.snapshot, id, row, column);
   return { exact, rows: Object.fromEntries(files.map((file) => [file.source, file.rows])) };
 }

@@ -12,7 +12,7 @@ function broadCause(cause: Cause): Explanation["parts"][number]["cause"] {
 export async function explainForScript(session: Session, asked: unknown): Promise<Explanation> {
   const { cell, where, column, since, keys } = changeQuestion(asked);
   const sourceId = (name: string): string => asKind(getByName(session.workspace, name), "source").id;
-  const { before, after, absent, parts, doubts } = await explainChange(session, {
+  const { before, after, absent, parts, doubts } = await explainChange(session.snapshot, {
     node: getByName(session.workspace, cell).id,
     where: Object.fromEntries(where),
     column,

@@ -117,7 +117,7 @@ export function createWhence(opening: Promise<Desk>): Whence {
       const { signal } = runs;
       return order.longChange(async () => {
         const { verify } = await import("../../features/verify/verify.ts");
-        const { results, cancelled } = await verify((await opening).session, { signal });
+        const { results, cancelled } = await verify((await opening).session.snapshot, { signal });
         return {
           results: results.map(({ name, state, why, reason, values }) => ({ name, state, why, reason, values })),
           checks: results.flatMap(({ name: node, checks }) =>
@@ -139,26 +139,26 @@ export function createWhence(opening: Promise<Desk>): Whence {
     rows: (name, page) =>
       read((session) => {
         const { offset, limit } = pageOptions(page);
-        return readPage(session, idOf(session, name), offset, limit);
+        return readPage(session.snapshot, idOf(session, name), offset, limit);
       }),
 
     columnLineage: (cell) =>
       read(async (session) => {
         const { columnLineage } = await import("../../features/lineage/column-lineage.ts");
-        const flows = await columnLineage(session, idOf(session, cell));
+        const flows = await columnLineage(session.snapshot, idOf(session, cell));
         // A script may change what it is given.
         return structuredClone(flows.map(({ column, from, kind, indirect }) => ({ column, from, kind, indirect })));
       }),
     trace: (cell, rowIndex, column) =>
       change(async (session) => {
         const { traceToFiles } = await import("../../features/trace/to-files.ts");
-        return traceToFiles(session, idOf(session, cell), rowIndex, text(column, "column"));
+        return traceToFiles(session.snapshot, idOf(session, cell), rowIndex, text(column, "column"));
       }),
     follow: (from, target) =>
       change(async (session) => {
         const { follow } = await import("../../features/follow/follow.ts");
         const row = fileRow(from);
-        return follow(session, { ...row, source: idOf(session, row.source) }, idOf(session, target));
+        return follow(session.snapshot, { ...row, source: idOf(session, row.source) }, idOf(session, target));
       }),
     explainChange: (question) =>
       change(async (session) => (await import("./explain.ts")).explainForScript(session, question)),
@@ -167,21 +167,21 @@ export function createWhence(opening: Promise<Desk>): Whence {
     exportReport: (name, options) =>
       change(async (session) => {
         const { exportReport } = await import("../../features/report/export/export-report.ts");
-        return (await exportReport(session, idOf(session, name), reportOptions(options).format)).file;
+        return (await exportReport(session.snapshot, idOf(session, name), reportOptions(options).format)).file;
       }),
 
     exportDbt: () =>
-      change(async (session) => (await import("../../features/exchange/export/dbt.ts")).exportDbt(session)).then(
-        exported,
-      ),
+      change(async (session) =>
+        (await import("../../features/exchange/export/dbt.ts")).exportDbt(session.snapshot),
+      ).then(exported),
     exportScript: () =>
-      change(async (session) => (await import("../../features/exchange/export/script.ts")).exportScript(session)).then(
-        exported,
-      ),
+      change(async (session) =>
+        (await import("../../features/exchange/export/script.ts")).exportScript(session.snapshot),
+      ).then(exported),
     exportOpenLineage: (options) =>
       change(async (session) => {
         const { openLineageEvents } = await import("../../features/exchange/export/openlineage.ts");
-        const { events } = await openLineageEvents(session, openLineageOptions(options).namespace);
+        const { events } = await openLineageEvents(session.snapshot, openLineageOptions(options).namespace);
         // Events share their facets, which a structured clone would keep.
         return events.map((event): object => JSON.parse(JSON.stringify(event)));
       }),

@@ -1,34 +1,71 @@
 import type { Built } from "../../engine/build-table.ts";
-import { QueryError } from "../../engine/errors.ts";
-import type { Scope } from "../../engine/scope.ts";
-import type { StoredTable } from "../../engine/stored-table.ts";
-import { findColumn, queryInputs, queryOf, type RuleOf } from "../../model/checks/reads.ts";
+import type { ScopeTable } from "../../engine/scope.ts";
+import type { Finding } from "../../model/check.ts";
+import type { PlacedCheck } from "../../model/checks/list.ts";
+import { findColumn, queryOf, type RuleOf } from "../../model/checks/reads.ts";
+import { faultOf } from "../../model/freshness/check-detail.ts";
+import { oldestFile } from "../../model/freshness/file-age.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { findByName, getNode, isTableNode, type NodeId } from "../../model/workspace.ts";
-import { executeCell } from "../evaluate.ts";
-import { openScope, openTable } from "../open-table.ts";
-import type { Session } from "../session/session.ts";
+import { asTableNode, getNode, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { build, storedTables, type QueryRequest } from "../evaluate.ts";
+import { tableInfo } from "../open-table.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { compareTotals, countRows } from "./measure.ts";
 import { nullRowsSql, repeatedRowsSql, unacceptedRowsSql, unmatchedRowsSql, type StoredColumn } from "./offenders.ts";
 
-/** The tables as they are at one moment, for a check to look at. */
+/** What a check looks at. `tables` stand in for the stored ones, and `analysis` tells of those. */
 export interface Subject {
-  session: Session;
+  snapshot: Snapshot;
   analysis: Analysis;
-  clock: string;
+  clock?: string;
   signal: AbortSignal;
-  /** Tables to look at in place of the stored ones. */
-  tables?: { table(id: NodeId): StoredTable; scope(inputs: readonly NodeId[], clock: string): Scope };
+  tables?(node: TableNode): Promise<ScopeTable>;
 }
 
 export type RowRule = RuleOf<"not-null" | "unique" | "accepted-values" | "relationship">;
 
+export async function findVerdict(subject: Subject, placed: PlacedCheck): Promise<Finding> {
+  const { snapshot, analysis, signal } = subject;
+  const { engine } = snapshot;
+  const { node, check } = placed;
+  const { rule } = check;
+  const fault = faultOf(analysis, placed);
+  if (fault !== undefined) return { state: "error", count: 0, message: fault };
+
+  const judged = (holds: boolean, count = 0): Finding => ({ state: holds ? "passed" : "failed", count });
+  switch (rule.kind) {
+    case "row-count": {
+      const { rowCount } = tableInfo(analysis, node);
+      return judged(rowCount >= (rule.min ?? 0) && rowCount <= (rule.max ?? Infinity));
+    }
+    case "file-age":
+      return judged((oldestFile(analysis, node.id)?.days ?? Infinity) <= rule.days);
+    case "totals-agree": {
+      const own = await openColumn(subject, node.id, rule.column);
+      const other = await openColumn(subject, rule.node, rule.otherColumn);
+      return compareTotals(engine, [own, other], rule.tolerance, signal);
+    }
+    case "query": {
+      const { table, rowCount } = await runQuery(subject, rule);
+      await snapshot.tables.discard(table);
+      return judged(rowCount === 0, rowCount);
+    }
+    default: {
+      const count = await countRows(engine, await offendersSql(subject, node.id, rule), signal);
+      if (rule.kind === "not-null" || rule.kind === "unique") return judged(count === 0, count);
+      const nulls = await countRows(engine, nullRowsSql(await openColumn(subject, node.id, rule.column)), signal);
+      return { ...judged(count === 0, count), nulls };
+    }
+  }
+}
+
 export async function openColumn(subject: Subject, id: NodeId, name: string): Promise<StoredColumn> {
-  const { session, analysis, signal } = subject;
-  const node = getNode(analysis.workspace, id);
+  const { snapshot, analysis, signal, tables = storedTables(snapshot, signal) } = subject;
+  const node = asTableNode(getNode(analysis.workspace, id));
   const column = findColumn(analysis, id, name);
   if (!column) throw new Refusal("unknown-column", `${node.name} has no column ${name}.`);
-  return { ...column, table: subject.tables?.table(id) ?? (await openTable(session, analysis, node, signal)) };
+  return { ...column, table: (await tables(node)).table };
 }
 
 /** A query for the rowids of the node's offending rows. `toShow` puts rows that repeat one another side by side. */
@@ -44,17 +81,11 @@ export async function offendersSql(subject: Subject, id: NodeId, rule: RowRule, 
 }
 
 /** Runs a query check as a cell is run. The caller discards the table. */
-export async function runQuery(subject: Subject, rule: RuleOf<"query">): Promise<Built> {
-  const { session, analysis, clock, signal, tables } = subject;
-  const cell = queryOf(rule);
-  const reads = queryInputs(analysis.workspace, rule);
-  const graph = { ...analysis.graph, inputs: new Map(analysis.graph.inputs).set(cell.id, reads) };
-  const scope = tables?.scope(reads, clock) ?? (await openScope(session, { ...analysis, graph }, cell, clock, signal));
-  try {
-    return await executeCell(session.host, cell, scope, signal);
-  } catch (error) {
-    const missed = error instanceof QueryError ? findByName(analysis.workspace, error.missingTable ?? "") : undefined;
-    if (!isTableNode(missed)) throw error;
-    throw new Refusal("hidden-input", `A check has to name each table that it reads. Write FROM ${missed.name}.`);
-  }
+export function runQuery({ snapshot, clock, signal, tables }: Subject, rule: RuleOf<"query">): Promise<Built> {
+  // A verdict's evidence has only the tables that the parser sees.
+  const onmissed: QueryRequest["onmissed"] = (_, node) => {
+    if (node)
+      throw new Refusal("hidden-input", `A check has to name each table that it reads. Write FROM ${node.name}.`);
+  };
+  return build(snapshot, { query: queryOf(rule), tables, clock, signal, onmissed });
 }

@@ -1,33 +1,24 @@
-import { applyEdit } from "../../model/edits/edit.ts";
 import { editToBringBack, removalBy, type Removal } from "../../model/edits/removal.ts";
-import { inverseOf, nextStep, withoutOffers, type Step } from "../../model/edits/undo.ts";
+import { nextStep } from "../../model/edits/undo.ts";
 import type { Session } from "../session/session.ts";
 
 /** These two give what the step took out of the workspace, if anything. */
 export function undo(session: Session): Removal | undefined {
-  return travel(session, "undo", "redo");
+  return travel(session, "undo");
 }
 
 export function redo(session: Session): Removal | undefined {
-  return travel(session, "redo", "undo");
+  return travel(session, "redo");
 }
 
-function travel(session: Session, from: "undo" | "redo", to: "undo" | "redo"): Removal | undefined {
+function travel(session: Session, kind: "undo" | "redo"): Removal | undefined {
   session.assertWritable();
-  const state = session.state.value;
-  const step = nextStep(state[from]);
+  const before = session.state.value;
+  const step = nextStep(before[kind]);
   if (!step) return undefined;
-  let { workspace } = state;
-  const back: Step = { label: step.label, edits: [] };
-  for (const edit of step.edits) {
-    const before = workspace;
-    workspace = applyEdit(before, edit);
-    back.edits.unshift(...inverseOf(before, edit, workspace));
-  }
-  const removal = removalBy(step.edits, state.workspace, workspace);
-  if (to === "redo") back.offer = removal;
-  session.state.update({ workspace, [from]: state[from].slice(0, -1), [to]: [...state[to], back] });
-  return removal;
+  session.dispatch({ kind });
+  const { workspace, redo } = session.state.value;
+  return kind === "undo" ? redo.at(-1)?.offer : removalBy(step.edits, before.workspace, workspace);
 }
 
 /** Puts back what an undo removed, as a new step. Gives the names that had to change, since theirs were taken. */
@@ -42,5 +33,5 @@ export function bringBack(session: Session, removal: Removal): { from: string; t
 }
 
 export function endOffers(session: Session, removals: readonly Removal[]): void {
-  session.state.update({ redo: withoutOffers(session.state.value.redo, removals) });
+  session.dispatch({ kind: "end-offers", removals });
 }

@@ -3,7 +3,8 @@ import { needsOf } from "../../model/freshness/gates.ts";
 import { awaitedBy, checksToRun } from "../../model/freshness/verdict.ts";
 import type { CellRun, SourceRun } from "../../model/history/runs.ts";
 import { findNode, getNode, type Cell, type NodeId, type Workspace } from "../../model/workspace.ts";
-import type { Session, TaskControl } from "../session/session.ts";
+import type { TaskControl } from "../jobs.ts";
+import type { Session } from "../session/session.ts";
 import { evaluateChosen } from "./run-checks.ts";
 import { runCells } from "./source-run.ts";
 
@@ -24,9 +25,7 @@ export function watchAutoRun(session: Session, onerror: (error: unknown) => void
     if (targetsOf(session.analysis, runs).length === 0 && !hasChecksReady(session.analysis)) return;
     const { signal } = (underWay = new AbortController());
     session
-      .work({ kind: "run", label: "Running" }, (control) =>
-        runTargets(session, { ...control, signal: AbortSignal.any([control.signal, signal]) }),
-      )
+      .work({ kind: "run", label: "Running", signal }, (control) => runTargets(session, control))
       .catch(onerror)
       .finally(() => (underWay = undefined));
   }

@@ -5,7 +5,8 @@ import type { Analysis } from "../../model/freshness/freshness.ts";
 import { awaitedBy, checkEvidence, currentEvaluation } from "../../model/freshness/verdict.ts";
 import type { CheckRun } from "../../model/history/runs.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import type { Session, TaskControl } from "../session/session.ts";
+import type { TaskControl } from "../jobs.ts";
+import type { Session } from "../session/session.ts";
 import { evaluateCheck } from "./evaluate-check.ts";
 
 /** Which checks to look at, given what each reads; and which of them to evaluate although they have a verdict. */

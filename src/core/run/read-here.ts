@@ -1,29 +1,27 @@
-import { applyEdit } from "../../model/edits/edit.ts";
-import { carryOver } from "../../model/received.ts";
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
+import type { TaskControl } from "../jobs.ts";
 import { loadPlanned } from "../load-source.ts";
 import { openTable } from "../open-table.ts";
 import { storedFiles, withReading } from "../reading-job.ts";
-import type { Session, TaskControl } from "../session/session.ts";
+import type { Session } from "../session/session.ts";
 import { compareWithReceived } from "./compare-received.ts";
 
 /** Puts what a received source's files hold in place of the sender's table. It is part of a job, and takes no turn. */
 export function readHere(session: Session, id: NodeId, control: TaskControl): Promise<void> {
-  return withReading(session, control, async (job) => {
+  return withReading(session.snapshot, control, async (job) => {
     const source = asKind(getNode(session.workspace, id), "source");
-    const plan = await job.reading.plan(await storedFiles(session, source.files), source.recipe);
-    await loadPlanned(session, job, plan.table);
+    const plan = await job.reading.plan(await storedFiles(session.snapshot, source.files), source.recipe);
+    await loadPlanned(session.snapshot, job, plan.table);
     const node = { ...source, ...plan };
-    const table = await openTable(session, session.analysis, node, job.signal);
-    const comparison = await compareWithReceived(session, source.table, { ...plan.table, table }, job.signal);
+    const table = await openTable(session.snapshot, node, job.signal);
+    const comparison = await compareWithReceived(session.snapshot, source.table, { ...plan.table, table }, job.signal);
 
     // Not a step for undo: the sender's table is dropped, so there is nothing to go back to.
     session.assertWritable();
-    session.state.update({ workspace: applyEdit(session.workspace, { kind: "replace", node }) });
-    if (comparison === "different") session.recordOutcome(id, { differed: true });
+    session.dispatch({ kind: "edit", edit: { kind: "replace", node }, step: "none" });
+    if (comparison === "different") session.dispatch({ kind: "outcome", node: id, changes: { differed: true } });
     if (comparison === "same") {
-      const outcomes = carryOver(session.state.value.outcomes, id, source.table.version, plan.table.version);
-      session.state.update({ outcomes });
+      session.dispatch({ kind: "carry-over", node: id, from: source.table.version, to: plan.table.version });
     }
   });
 }

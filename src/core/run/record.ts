@@ -13,7 +13,7 @@ function runsBefore(session: Session, run: SourceRun): readonly SourceRun[] {
 
 /** Adds the record of the run in progress, or brings it up to date. */
 export function recordRun(session: Session, run: SourceRun): void {
-  session.state.update({ runs: [...runsBefore(session, run), run] });
+  session.dispatch({ kind: "runs", runs: [...runsBefore(session, run), run] });
 }
 
 /** Records a run that has ended, with the workspace as it now stands, and lets the oldest snapshot and records go. */
@@ -31,10 +31,9 @@ export function recordEnd(session: Session, run: SourceRun): void {
       ...(pins.length > 0 && { pins: Object.fromEntries(pins) }),
     },
   };
-  session.state.update({ runs: retained(pruned([...earlier, ended]), workspace) });
+  session.dispatch({ kind: "runs", runs: retained(pruned([...earlier, ended]), workspace) });
 }
 
-export function dropOldRecords({ state }: Session): void {
-  const runs = retained(state.value.runs, state.value.workspace);
-  if (runs !== state.value.runs) state.update({ runs });
+export function dropOldRecords(session: Session): void {
+  session.dispatch({ kind: "runs", runs: retained(session.state.value.runs, session.workspace) });
 }

@@ -12,14 +12,13 @@ export interface RerunSummary extends RunSummary {
 }
 
 /** Reads each received source from its files, then runs every cell. A source that fails is listed, and stays marked. */
-export async function rerunHere(session: Session, cancel?: AbortSignal): Promise<RerunSummary> {
+export async function rerunHere(session: Session, signal?: AbortSignal): Promise<RerunSummary> {
   session.assertWritable();
-  return session.work({ kind: "run", label: "Rerunning" }, async ({ report, signal: own }) => {
-    const control = { report, signal: cancel ? AbortSignal.any([own, cancel]) : own };
+  return session.work({ kind: "run", label: "Rerunning", signal }, async (control) => {
     const unread: RunSummary["failed"] = [];
     for (const { id, name, table } of nodesOfKind(session.workspace, "source")) {
       if (!table.received || control.signal.aborted) continue;
-      report({ label: `Reading ${name} again`, fraction: null });
+      control.report({ label: `Reading ${name} again`, fraction: null });
       await readHere(session, id, control).catch((error: unknown) => {
         if (!isCancellation(error)) unread.push({ name, message: messageOf(error) });
       });
@@ -35,6 +34,6 @@ export async function rerunHere(session: Session, cancel?: AbortSignal): Promise
 export function dismissDifferences(session: Session): void {
   session.assertWritable();
   for (const [id, { differed }] of Object.entries(session.state.value.outcomes)) {
-    if (differed) session.recordOutcome(id, { differed: undefined });
+    if (differed) session.dispatch({ kind: "outcome", node: id, changes: { differed: undefined } });
   }
 }

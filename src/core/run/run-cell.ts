@@ -1,5 +1,5 @@
 import type { Built } from "../../engine/build-table.ts";
-import { engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
+import { cancellation, engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
 import { sameRows } from "../../engine/row-equality.ts";
 import { isShort } from "../../engine/short-table.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
@@ -8,13 +8,14 @@ import { discoveryBasis, referencesOf } from "../../model/graph/references.ts";
 import type { CellRun } from "../../model/history/runs.ts";
 import { newId } from "../../model/ids.ts";
 import { changedInputs, type Evidence, type Result } from "../../model/outcomes.ts";
-import { carryOver, markOf } from "../../model/received.ts";
+import { markOf } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../../model/table.ts";
-import { findByName, getNode, type Cell } from "../../model/workspace.ts";
+import { getNode, type Cell } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
+import { build, type QueryRequest } from "../evaluate.ts";
 import { openCached } from "../open-cache.ts";
-import { buildCell, ResultGone } from "../open-table.ts";
+import { ResultGone } from "../open-table.ts";
 import { packResult } from "../session/irreplaceable.ts";
 import type { Session } from "../session/session.ts";
 import { compareWithReceived, type Comparison } from "./compare-received.ts";
@@ -32,7 +33,7 @@ export async function runCell(
   isAudit = false,
 ): Promise<CellRun | "again"> {
   // A person may edit meanwhile. The outcome is recorded against this moment, and so shows as stale if they do.
-  const { analysis } = session;
+  const { snapshot, analysis } = session;
   const evidence = presentEvidence(analysis, cell);
   const startedAt = session.host.now().toISOString();
   const start = performance.now();
@@ -54,8 +55,14 @@ export async function runCell(
   const status = statusOf(analysis, cell.id);
   if (status.state === "failed" && status.why !== "error") return record({ kind: "failed", message: status.reason });
 
+  let hasNewInput = false;
+  const onmissed: QueryRequest["onmissed"] = (name, node) => {
+    hasNewInput = noteDiscovery(session, analysis, cell, name) && node !== undefined;
+    // It may be stale, and then has to run first.
+    if (hasNewInput) throw cancellation();
+  };
   try {
-    const built = await buildCell(session, analysis, cell, clock, signal);
+    const built = await build(snapshot, { query: cell, clock, signal, onmissed });
     const { generation } = session.host.engine;
     const previous = analysis.outcomes[cell.id]?.result;
     const collated =
@@ -80,24 +87,24 @@ export async function runCell(
 
     const run = record({ kind: "succeeded", table, unchanged });
     const result = { table, evidence, clock, startedAt, durationMs: run.durationMs, repeatable, collated };
-    session.recordOutcome(cell.id, { result, failure: undefined });
+    session.dispatch({ kind: "outcome", node: cell.id, changes: { result, failure: undefined } });
     if (assets) session.saver.saveAtOnce(assets);
     if (previous && previous.table !== table) {
       const { version } = previous.table;
       if (unchanged) {
-        session.state.update({ outcomes: carryOver(session.state.value.outcomes, cell.id, version, table.version) });
+        session.dispatch({ kind: "carry-over", node: cell.id, from: version, to: table.version });
       } else if (comparison === "different" && shouldHaveAgreed(analysis, previous, evidence, isAudit)) {
-        session.recordOutcome(cell.id, { differed: true });
+        session.dispatch({ kind: "outcome", node: cell.id, changes: { differed: true } });
       }
       await dropReplaced(session, previous.table);
     }
     return run;
   } catch (error) {
+    if (hasNewInput || error instanceof ResultGone) return "again";
     if (isCancellation(error)) return record({ kind: "cancelled" });
-    if (error instanceof ResultGone || discover(session, analysis, cell, error)) return "again";
     const message = messageOf(error);
     const offset = error instanceof QueryError ? error.offset : undefined;
-    session.recordOutcome(cell.id, { failure: { evidence, message, offset } });
+    session.dispatch({ kind: "outcome", node: cell.id, changes: { failure: { evidence, message, offset } } });
     return record({ kind: "failed", message });
   }
 }
@@ -119,9 +126,9 @@ async function compare(
   if (!previous) return "unknown";
   const { table: info } = previous;
   try {
-    if (info.received) return await compareWithReceived(session, info, built, signal);
+    if (info.received) return await compareWithReceived(session.snapshot, info, built, signal);
     if (info.rowCount !== built.rowCount || !sameColumns(info.columns, built.columns)) return "different";
-    if (collated || previous.collated || !(await openCached(session, info, false))) return "unknown";
+    if (collated || previous.collated || !(await openCached(session.snapshot, info, false))) return "unknown";
     const table = session.tables.find(info.version);
     if (!table) return "unknown";
     return (await sameRows(session.host.engine, [table, built.table], info, signal)) ? "same" : "different";
@@ -138,16 +145,15 @@ function shouldHaveAgreed({ outcomes }: Analysis, previous: Result, now: Evidenc
   return isAudit || changedInputs(previous.evidence, now).every((id) => outcomes[id]?.differed);
 }
 
-/** Notes a table that the engine asked for and the parser missed. True where a node has that name. */
-function discover(session: Session, analysis: Analysis, cell: Cell, error: unknown): boolean {
-  const name = error instanceof QueryError ? error.missingTable : undefined;
-  if (name === undefined) return false;
-  const { workspace, outcomes } = analysis;
+/** Also where no node has the name, so that the edge is there as soon as one does. True where it is news. */
+function noteDiscovery(session: Session, { workspace, outcomes }: Analysis, cell: Cell, name: string): boolean {
   const names = discoveredTables(workspace, outcomes, cell);
   const known = [...names, ...referencesOf(cell).tables.map((table) => table.name)];
   if (known.some((each) => foldName(each) === foldName(name))) return false;
-
-  session.recordOutcome(cell.id, { discovered: { basis: discoveryBasis(workspace, cell), names: [...names, name] } });
-  const kind = findByName(workspace, name)?.kind;
-  return kind === "source" || kind === "cell";
+  session.dispatch({
+    kind: "outcome",
+    node: cell.id,
+    changes: { discovered: { basis: discoveryBasis(workspace, cell), names: [...names, name] } },
+  });
+  return true;
 }

@@ -4,7 +4,8 @@ import type { CheckRun, SourceRun } from "../../model/history/runs.ts";
 import { SourceLog } from "../../model/history/source-records.ts";
 import { newId } from "../../model/ids.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import type { Session, TaskControl } from "../session/session.ts";
+import type { TaskControl } from "../jobs.ts";
+import type { Session } from "../session/session.ts";
 import { CheckRound, type Choice } from "./check-round.ts";
 import { dropOldRecords, recordRun } from "./record.ts";
 

@@ -5,7 +5,8 @@ import { summarise, type CheckRun, type RunSummary, type SourceRun } from "../..
 import { SourceLog } from "../../model/history/source-records.ts";
 import { newId } from "../../model/ids.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
-import type { Session, TaskControl } from "../session/session.ts";
+import type { TaskControl } from "../jobs.ts";
+import type { Session } from "../session/session.ts";
 import { CheckRound, type Choice } from "./check-round.ts";
 import { recordEnd, recordRun } from "./record.ts";
 import { runCell } from "./run-cell.ts";
@@ -16,7 +17,7 @@ export type { RunRequest };
 /** Source Run: runs what is stale or failed, in dependency order, and its checks. A cell that fails is listed in the summary. */
 export async function runStale(session: Session, request: RunRequest = {}): Promise<RunSummary> {
   session.assertWritable();
-  return session.work({ kind: "run", label: "Running" }, async (control) => {
+  return session.work({ kind: "run", label: "Running", signal: request.signal }, async (control) => {
     // The tables of deleted nodes would crowd out those of this run.
     await session.dropUnusedTables();
     return runCells(session, request, control);
@@ -25,7 +26,7 @@ export async function runStale(session: Session, request: RunRequest = {}): Prom
 
 /** A Source Run, inside a job that has its turn already. */
 export async function runCells(session: Session, request: RunRequest, control: TaskControl): Promise<RunSummary> {
-  const signal = request.signal ? AbortSignal.any([control.signal, request.signal]) : control.signal;
+  const { signal } = control;
   session.assertWritable();
   session.tick();
   const now = session.host.now();
@@ -48,7 +49,7 @@ export async function runCells(session: Session, request: RunRequest, control: T
   };
 
   const tried = new Set<NodeId>();
-  const round = new CheckRound(session, run.clock, { ...control, signal });
+  const round = new CheckRound(session, run.clock, control);
   const recordCheck = (check: CheckRun): void => record({ checks: [...(run.checks ?? []), check] });
   while (!signal.aborted) {
     sources.note(session.workspace);

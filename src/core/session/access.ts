@@ -4,9 +4,9 @@ import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { lockName, type TabMessage } from "../host.ts";
 import { Queue } from "../queue.ts";
 import { assertNoDraft } from "./drafts.ts";
-import { whyReadOnly } from "./elsewhere.ts";
 import { forgetLostResults } from "./lost-results.ts";
 import type { Session } from "./session.ts";
+import { whyReadOnly } from "./state.ts";
 
 /** One tab writes a workspace, under its lock. The others follow what it saves, and can ask it to hand over. */
 export class Access {
@@ -37,7 +37,7 @@ export class Access {
       }
       if (this.#closed) return release();
       this.#release = release;
-      this.#session.state.update({ readOnly: false });
+      this.#session.dispatch({ kind: "status", readOnly: false });
       forgetLostResults(this.#session, this.#store);
     });
   }
@@ -48,7 +48,7 @@ export class Access {
     if (!state.value.readOnly) return saver.checkStorage();
     const [standing, isHeld] = await Promise.all([standingOf(host.database, id), host.locks.isHeld(lockName(id))]);
     const elsewhere = standing !== "present" ? standing : isHeld ? "open" : "closed";
-    if (elsewhere !== state.value.elsewhere) state.update({ elsewhere });
+    if (elsewhere !== state.value.elsewhere) this.#session.dispatch({ kind: "status", elsewhere });
   }
 
   /** For a read-only tab, whose first save would otherwise bring a deleted workspace back. */
@@ -100,7 +100,7 @@ export class Access {
     } catch (error) {
       return host.channel.post({ kind: "cannot-hand-over", workspace: id, cause: messageOf(error) });
     }
-    state.update({ readOnly: true, elsewhere: "open", undo: [], redo: [] });
+    this.#session.dispatch({ kind: "handed-over" });
     await saver.idle();
     this.#release();
     this.#release = undefined;

@@ -8,7 +8,7 @@ import type { Node } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 
 /** The tables that the workspace shows, by version. */
-export function liveTables({ workspace, outcomes }: Contents): Map<string, TableInfo> {
+export function liveTables({ workspace, outcomes }: Omit<Contents, "runs">): Map<string, TableInfo> {
   const tables = workspace.nodes.flatMap((node) => tableOf(node, outcomes) ?? []);
   return new Map(tables.map((table) => [table.version, table]));
 }

@@ -3,12 +3,8 @@ import type { Session } from "./session.ts";
 import type { Draft, SessionState } from "./state.ts";
 
 /** With no draft, ends the one under this key. */
-export function setDraft({ state }: Session, key: string, draft: Draft | undefined): void {
-  if (!draft && !state.value.drafts.has(key)) return;
-  const drafts = new Map(state.value.drafts);
-  if (draft) drafts.set(key, draft);
-  else drafts.delete(key);
-  state.update({ drafts });
+export function setDraft(session: Session, key: string, draft: Draft | undefined): void {
+  session.dispatch({ kind: "draft", key, draft });
 }
 
 /** A draft that closing the workspace would lose. */

@@ -5,7 +5,6 @@ import type { Contents } from "../../model/format/format.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { readFirstPage } from "../first-page.ts";
-import { makeRoom } from "../memory.ts";
 import type { Session } from "./session.ts";
 
 /** Copies a result that cannot be rebuilt out of the engine, so that no crash can take it once it is recorded. */
@@ -15,7 +14,7 @@ export async function packResult(
   signal: AbortSignal,
 ): Promise<Map<AssetKey, unknown>> {
   const { engine } = session.host;
-  if (!isShort(info)) await makeRoom(session, signal);
+  if (!isShort(info)) await session.snapshot.memory.makeRoom(signal);
   const table = session.tables.find(info.version);
   if (!table) throw engineStopped("its worker ended");
   return new Map<AssetKey, unknown>([

@@ -10,7 +10,7 @@ export function forgetLostResults(session: Session, store: WorkspaceStore): void
     const node = getNode(analysis.workspace, id);
     const version = analysis.outcomes[id]?.result?.table.version;
     if (node.kind === "cell" && version && !store.has(`cache/${version}`) && !canRebuild(analysis, node)) {
-      session.recordOutcome(id, { result: undefined });
+      session.dispatch({ kind: "outcome", node: id, changes: { result: undefined } });
     }
   }
 }

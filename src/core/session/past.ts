@@ -1,69 +1,72 @@
+import { Tables } from "../../engine/tables.ts";
+import { dayOf } from "../../model/clock.ts";
+import { analyse } from "../../model/freshness/analyse.ts";
 import { getKeptRun, type KeptRun } from "../../model/history/kept.ts";
-import { Refusal } from "../../model/refusal.ts";
-import { WorkspaceStore } from "../../storage/workspace-store.ts";
-import type { Host } from "../host.ts";
-import { Session } from "./session.ts";
+import { Jobs } from "../jobs.ts";
+import type { HeldTable } from "../memory.ts";
+import type { Past, Snapshot } from "../snapshot.ts";
+import { liveTables } from "./assets.ts";
 
-/** One handle to a past run. Close it, so that its tables leave the engine. */
-export interface Past {
-  run: KeptRun;
-  /** Read-only, and its date is the run's. Its `runs` end with this one. */
-  session: Session;
-  close(): Promise<void>;
-}
-
-interface Shared {
-  session: Session;
+interface OpenRun {
+  snapshot: Snapshot;
+  jobs: Jobs;
   handles: number;
 }
 
-const opened = new WeakMap<Session, Map<string, Shared>>();
+/** The past runs of one workspace that are being read. */
+export class PastRuns {
+  readonly #open = new Map<string, OpenRun>();
 
-/** Refuses with "unknown-run" or "run-not-kept". No table is read or built until it is asked for. */
-export async function openPast(from: Session, runId: string): Promise<Past> {
-  const live = from.past?.live ?? from;
-  live.assertOpen();
-  const run = getKeptRun(live.state.value.runs, runId);
+  open(present: Snapshot, runId: string): Past {
+    const run = getKeptRun(present.runs, runId);
+    const open = this.#open.get(runId) ?? openRun(present, run);
+    this.#open.set(runId, open);
+    open.handles++;
 
-  const sessions = opened.get(live) ?? new Map<string, Shared>();
-  opened.set(live, sessions);
-  const shared = sessions.get(runId) ?? { session: sessionOf(live, run), handles: 0 };
-  sessions.set(runId, shared);
-  shared.handles++;
+    let isClosed = false;
+    const close = async (): Promise<void> => {
+      if (isClosed) return;
+      isClosed = true;
+      if (--open.handles > 0) return;
+      this.#open.delete(runId);
+      await closeRun(open);
+    };
+    return { run, snapshot: open.snapshot, watchTask: open.jobs.watch, close };
+  }
 
-  let isClosed = false;
-  const close = async (): Promise<void> => {
-    if (isClosed) return;
-    isClosed = true;
-    if (--shared.handles > 0) return;
-    sessions.delete(runId);
-    await shared.session.close();
-  };
-  return { run, session: shared.session, close };
+  held(): HeldTable[] {
+    return [...this.#open.values()].flatMap(({ snapshot: { tables, analysis } }) =>
+      Array.from(liveTables(analysis).values(), (info) => ({ tables, info })),
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.#open.values(), closeRun));
+  }
 }
 
-function sessionOf(live: Session, run: KeptRun): Session {
-  const host = frozenHost(live.host, run.clock);
-  const { runs } = live.state.value;
+function openRun(present: Snapshot, run: KeptRun): OpenRun {
   const { workspace, outcomes } = run.snapshot;
-  const contents = { workspace, outcomes, runs: runs.slice(0, runs.indexOf(run) + 1) };
-  return new Session(host, new WorkspaceStore(host.database, live.id), contents, undefined, { live, run });
+  const jobs = new Jobs();
+  const snapshot: Snapshot = {
+    ...present,
+    workspace,
+    analysis: analyse(workspace, outcomes, dayOf(run.clock)),
+    runs: present.runs.slice(0, present.runs.indexOf(run) + 1),
+    past: run,
+    // It borrows a present table of the same version. The present never borrows from it.
+    tables: new Tables(present.engine, present.tables),
+    observer: undefined,
+    // With no zone in it, the text is read as local time, which is how it was written.
+    now: () => new Date(run.clock.replace(" ", "T")),
+    latest: () => snapshot,
+    job: (request, job) => jobs.run(request, (control) => job(snapshot, control)),
+    isBusy: () => jobs.task !== null,
+  };
+  return { snapshot, jobs, handles: 0 };
 }
 
-/** Surroundings in which time stands still, no other tab is heard, and nothing can be written or locked. */
-function frozenHost(host: Host, clock: string): Host {
-  const { database } = host;
-  return {
-    ...host,
-    database: {
-      get: (key) => database.get(key),
-      keys: (prefix) => database.keys(prefix),
-      entries: (...prefixes) => database.entries(...prefixes),
-      commit: () => Promise.reject(new Refusal("read-only", "A past run cannot be changed.")),
-    },
-    locks: { tryAcquire: () => Promise.resolve(undefined), isHeld: () => Promise.resolve(true) },
-    channel: { post: () => undefined, listen: () => () => undefined },
-    // With no zone in it, the text is read as local time, which is how it was written.
-    now: () => new Date(clock.replace(" ", "T")),
-  };
+async function closeRun({ snapshot, jobs }: OpenRun): Promise<void> {
+  await jobs.cancel();
+  await snapshot.tables.close().catch(() => undefined);
 }

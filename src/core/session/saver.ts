@@ -19,6 +19,10 @@ import type { SaveStatus } from "./state.ts";
 const DELAY_MS = 300;
 const RETRY_MS = 3000;
 
+function cachedVersion(asset: AssetKey): string {
+  return asset.replace(/^cache\//, "");
+}
+
 function isFull(error: unknown): boolean {
   return error instanceof Refusal && error.code === "storage-full";
 }
@@ -31,8 +35,6 @@ export class Saver {
   readonly #writes = new Queue();
   /** Assets that exist only in memory so far. */
   readonly #held = new Map<AssetKey, unknown>();
-  /** How often in a row each cache file has failed to open. It stays until its table is there to be written over it. */
-  readonly #failedOpenings = new Map<AssetKey, number>();
   readonly #unsubscribe: () => void;
   #saved: Contents;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -51,7 +53,7 @@ export class Saver {
         await this.saveDocument();
         const write = (): Promise<void> => store.changeAssets(assets, []);
         await this.#writes.run(() => this.#withRoom(write, mayTakeRoom));
-        for (const asset of assets.keys()) this.#failedOpenings.delete(asset);
+        for (const asset of assets.keys()) session.tables.failedOpenings.delete(cachedVersion(asset));
       },
       onRoundEnd: () => this.#announce(),
     });
@@ -71,20 +73,12 @@ export class Saver {
 
   /** Whether a copy that can be relied on exists outside the engine. */
   has(asset: AssetKey): boolean {
-    return this.#held.has(asset) || (this.#store.has(asset) && !this.#failedOpenings.has(asset));
-  }
-
-  failuresToOpen(asset: AssetKey): number {
-    return this.#failedOpenings.get(asset) ?? 0;
-  }
-
-  noteOpening(asset: AssetKey, outcome: "opened" | "failed"): void {
-    if (outcome === "opened") this.#failedOpenings.delete(asset);
-    else this.#failedOpenings.set(asset, this.failuresToOpen(asset) + 1);
+    const { failedOpenings } = this.#session.tables;
+    return this.#held.has(asset) || (this.#store.has(asset) && !failedOpenings.has(cachedVersion(asset)));
   }
 
   async read(asset: AssetKey): Promise<unknown> {
-    return this.#held.get(asset) ?? (this.#session.past?.live.saver ?? this.#store).read(asset);
+    return this.#held.get(asset) ?? this.#store.read(asset);
   }
 
   /** The tables that history cannot do without, and that have no cache file yet. They must stay in the engine. */
@@ -102,7 +96,7 @@ export class Saver {
   follow(contents: Contents): void {
     this.#saved = contents;
     this.#failure = undefined;
-    this.#session.state.update(contents);
+    this.#session.dispatch({ kind: "loaded", contents });
   }
 
   showFailure(error: unknown): void {
@@ -198,7 +192,7 @@ export class Saver {
       run.pin === undefined && assetsOfRun(run).some(isInTheWay) ? asRecordOnly(run) : run,
     );
     if (runs.every((run, at) => run === state.value.runs[at])) return false;
-    state.update({ runs });
+    this.#session.dispatch({ kind: "runs", runs });
     return true;
   }
 
@@ -273,8 +267,8 @@ export class Saver {
   }
 
   #showStatus(): void {
-    const { state } = this.#session;
+    const session = this.#session;
     const save = this.#status();
-    if (JSON.stringify(save) !== JSON.stringify(state.value.save)) state.update({ save });
+    if (JSON.stringify(save) !== JSON.stringify(session.state.value.save)) session.dispatch({ kind: "status", save });
   }
 }

@@ -1,66 +1,43 @@
-import { cancellation } from "../../engine/errors.ts";
 import { Tables } from "../../engine/tables.ts";
 import { dayOf, localClock } from "../../model/clock.ts";
-import { applyEdit, type Edit } from "../../model/edits/edit.ts";
-import { droppedSteps, keptSteps, stepBack } from "../../model/edits/undo.ts";
+import type { Edit } from "../../model/edits/edit.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { analyse } from "../../model/freshness/analyse.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
-import { notKept, runLabel, type KeptRun } from "../../model/history/kept.ts";
-import type { Outcome } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { NodeId, Workspace } from "../../model/workspace.ts";
+import type { TableInfo } from "../../model/table.ts";
+import type { Workspace } from "../../model/workspace.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import type { Host } from "../host.ts";
-import { Queue } from "../queue.ts";
-import { Store } from "../store.ts";
+import { Jobs, type JobRequest, type TaskControl } from "../jobs.ts";
+import { Memory } from "../memory.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { Store, type Readable } from "../store.ts";
 import { Access } from "./access.ts";
 import { liveTables } from "./assets.ts";
-import { whyReadOnly } from "./elsewhere.ts";
+import { PastRuns } from "./past.ts";
 import { Saver } from "./saver.ts";
-import type { SessionState, Task } from "./state.ts";
+import { reduce, whyReadOnly, type Action, type SessionState } from "./state.ts";
 
-export interface TaskControl {
-  signal: AbortSignal;
-  report(progress: Partial<Task>): void;
-}
-
-/** What makes a session the view of a past run. */
-export interface PastOf {
-  live: Session;
-  run: KeptRun;
-}
-
-/** One open workspace: its state, its tables in the engine and its saving. The actions are functions of it. */
+/** One open workspace. Commands change it through `dispatch`, and all that only reads takes its `snapshot`. */
 export class Session {
   readonly id: string;
   readonly host: Host;
-  readonly state: Store<SessionState>;
   readonly tables: Tables;
   readonly saver: Saver;
   readonly access: Access;
-  /** Present where this session shows a past run of another. */
-  readonly past: PastOf | undefined;
-  /** Sessions that borrow from this one, and so close with it. */
-  readonly borrowers = new Set<Session>();
-  readonly #tasks = new Queue();
-  readonly #controllers = new Set<AbortController>();
-  #analysis: Analysis | undefined;
+  readonly #state: Store<SessionState>;
+  readonly #jobs = new Jobs(() => this.dropUnusedTables());
+  readonly #pastRuns = new PastRuns();
+  #snapshot: Snapshot;
   #closed = false;
 
   /** Without the workspace's lock, the session is read-only. */
-  constructor(
-    host: Host,
-    store: WorkspaceStore,
-    contents: Contents,
-    releaseLock: (() => void) | undefined,
-    past?: PastOf,
-  ) {
+  constructor(host: Host, store: WorkspaceStore, contents: Contents, releaseLock: (() => void) | undefined) {
     this.id = store.id;
-    this.past = past;
-    past?.live.borrowers.add(this);
     this.host = host;
-    this.state = new Store<SessionState>({
+    this.tables = new Tables(host.engine);
+    this.#state = new Store<SessionState>({
       ...contents,
       today: dayOf(localClock(host.now())),
       task: null,
@@ -71,25 +48,49 @@ export class Session {
       undo: [],
       redo: [],
     });
-    this.tables = new Tables(host.engine, past?.live.tables);
+    this.#snapshot = this.#firstSnapshot();
+    this.#jobs.watch((task) => this.dispatch({ kind: "status", task }));
     this.saver = new Saver(this, store);
     this.access = new Access(this, store, releaseLock);
   }
 
-  get workspace(): Workspace {
-    return this.state.value.workspace;
+  get state(): Readable<SessionState> {
+    return this.#state;
   }
 
-  /** The same object for as long as nothing that it derives from has changed. */
+  get workspace(): Workspace {
+    return this.#state.value.workspace;
+  }
+
   get analysis(): Analysis {
-    const { workspace, outcomes, today } = this.state.value;
-    return (this.#analysis = analyse(workspace, outcomes, today, this.#analysis));
+    return this.snapshot.analysis;
+  }
+
+  /** The same object for as long as nothing in it has changed. */
+  get snapshot(): Snapshot {
+    const { workspace, outcomes, today, runs } = this.#state.value;
+    const last = this.#snapshot;
+    const analysis = analyse(workspace, outcomes, today, last.analysis);
+    if (analysis !== last.analysis || runs !== last.runs) this.#snapshot = { ...last, workspace, analysis, runs };
+    return this.#snapshot;
+  }
+
+  dispatch(action: Action): void {
+    const changes = reduce(this.#state.value, action);
+    if (changes) this.#state.update(changes);
+  }
+
+  /** A person's edit. It takes effect at once, even during a run. `files` are the originals that it brings in, by SHA-256. */
+  edit(edit: Edit, files: ReadonlyMap<string, Blob> = new Map()): void {
+    this.assertWritable();
+    for (const [sha256, blob] of files) this.saver.hold(`file/${sha256}`, blob);
+    this.dispatch({ kind: "edit", edit });
   }
 
   /** Notices a change of date. */
   tick(): void {
     const today = dayOf(localClock(this.host.now()));
-    if (today !== this.state.value.today) this.state.update({ today });
+    if (today !== this.#state.value.today) this.dispatch({ kind: "status", today });
   }
 
   assertOpen(): void {
@@ -98,80 +99,74 @@ export class Session {
 
   assertWritable(): void {
     this.assertOpen();
-    if (this.past) throw new Refusal("read-only", `${runLabel(this.past.run)} is history, and cannot be changed.`);
-    if (!this.state.value.readOnly) return;
-    throw new Refusal("read-only", whyReadOnly(this.workspace.name, this.state.value.elsewhere));
+    const { readOnly, elsewhere } = this.#state.value;
+    if (readOnly) throw new Refusal("read-only", whyReadOnly(this.workspace.name, elsewhere));
   }
 
-  /** Takes effect at once, even during a run. `files` are the originals that the edit brings in, by SHA-256. */
-  edit(edit: Edit, files: ReadonlyMap<string, Blob> = new Map()): void {
-    this.assertWritable();
-    const workspace = applyEdit(this.workspace, edit);
-    for (const [sha256, blob] of files) this.saver.hold(`file/${sha256}`, blob);
-    if (workspace === this.workspace) return;
-    const step = stepBack(this.workspace, edit, workspace);
-    const { undo, redo } = this.state.value;
-    this.state.update({ workspace, ...(step && { undo: keptSteps([...undo, step]), redo: droppedSteps(redo) }) });
-  }
-
-  recordOutcome(id: NodeId, changes: Outcome): void {
-    const { outcomes } = this.state.value;
-    this.state.update({ outcomes: { ...outcomes, [id]: { ...outcomes[id], ...changes } } });
-  }
-
-  /** An original file's bytes. */
-  async file({ sha256, name }: { sha256: string; name: string }): Promise<Blob> {
-    const blob = await this.saver.read(`file/${sha256}`);
-    if (blob instanceof Blob) return blob;
-    if (
-      this.past &&
-      !this.past.live.state.value.runs.some(({ id, snapshot }) => snapshot && id === this.past?.run.id)
-    ) {
-      throw notKept(this.past.run);
-    }
-    throw new Refusal("file-gone", `The stored copy of ${name} is gone. Give its source the file again.`);
-  }
-
-  /** Long jobs take turns, show their progress, and can be cancelled. Tables that a job leaves unused are dropped. */
-  work<T>(task: Pick<Task, "kind" | "label">, job: (control: TaskControl) => Promise<T>): Promise<T> {
-    const controller = new AbortController();
-    this.#controllers.add(controller);
-    const report = (progress: Partial<Task>): void => {
-      const current = this.state.value.task;
-      if (current && this.#controllers.has(controller)) this.state.update({ task: { ...current, ...progress } });
-    };
-    return this.#tasks.run(async () => {
-      this.state.update({ task: { ...task, fraction: null } });
-      try {
-        // A run that is cancelled still gives its summary.
-        if (controller.signal.aborted && task.kind !== "run") throw cancellation();
-        return await job({ signal: controller.signal, report });
-      } finally {
-        this.#controllers.delete(controller);
-        this.state.update({ task: null });
-        await this.dropUnusedTables();
-      }
-    });
+  /** A long job that may change the workspace. Tables that it leaves unused are dropped. */
+  work<T>(request: JobRequest, job: (control: TaskControl) => Promise<T>): Promise<T> {
+    return this.#jobs.run(request, job);
   }
 
   async dropUnusedTables(): Promise<void> {
-    const used = [...liveTables(this.state.value).keys(), ...this.saver.awaitedTables().keys()];
-    await this.tables.keepOnly(new Set(used)).catch(() => undefined);
+    await this.tables.keepOnly(new Set(this.#tablesInUse().keys())).catch(() => undefined);
   }
 
   /** Stops the job in progress and those that wait. */
-  async cancel(): Promise<void> {
-    for (const controller of this.#controllers) controller.abort();
-    await this.#tasks.drained();
+  cancel(): Promise<void> {
+    return this.#jobs.cancel();
   }
 
   /** Drops what is not saved, so wait for `saver.saved()` first. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all([this.cancel(), ...Array.from(this.borrowers, (borrower) => borrower.close())]);
+    await Promise.all([this.cancel(), this.#pastRuns.close()]);
     await this.saver.stop();
     await this.access.close();
-    await (this.past ? this.tables.close() : this.tables.keepOnly(new Set())).catch(() => undefined);
-    this.past?.live.borrowers.delete(this);
+    await this.tables.keepOnly(new Set()).catch(() => undefined);
+  }
+
+  #tablesInUse(): Map<string, TableInfo> {
+    return new Map([...this.saver.awaitedTables(), ...liveTables(this.#state.value)]);
+  }
+
+  #firstSnapshot(): Snapshot {
+    const { host, tables } = this;
+    const { workspace, outcomes, today, runs } = this.#state.value;
+    const readAsset: Snapshot["readAsset"] = (asset) => this.saver.read(asset);
+    const latest = (): Snapshot => (this.tick(), this.snapshot);
+    return {
+      workspace,
+      analysis: analyse(workspace, outcomes, today),
+      runs,
+      engine: host.engine,
+      reader: host.reader,
+      drawLineage: (analysis, only) => host.drawLineage(analysis, only),
+      now: () => host.now(),
+      tables,
+      memory: new Memory(host.engine, {
+        held: () => [
+          ...Array.from(this.#tablesInUse().values(), (info) => ({ tables, info })),
+          ...this.#pastRuns.held(),
+        ],
+        catchUp: (signal) => this.saver.catchUp(signal),
+        readAsset,
+      }),
+      observer: {
+        ondamaged: (cache) => this.saver.forget(cache),
+        onrebuilt: () => this.saver.tablesChanged(),
+        onlost: (node, result) => {
+          if (this.#state.value.outcomes[node]?.result !== result) return;
+          this.dispatch({ kind: "outcome", node, changes: { result: undefined } });
+        },
+      },
+      readAsset,
+      latest,
+      present: latest,
+      openPast: (runId) => (this.assertOpen(), this.#pastRuns.open(this.snapshot, runId)),
+      job: (request, job) => this.work(request, (control) => job(latest(), control)),
+      isBusy: () => this.#jobs.task !== null,
+      isReadOnly: () => this.#state.value.readOnly,
+    };
   }
 }

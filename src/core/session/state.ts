@@ -1,6 +1,20 @@
-import type { Step } from "../../model/edits/undo.ts";
+import { applyEdit, type Edit } from "../../model/edits/edit.ts";
+import { removalBy, type Removal } from "../../model/edits/removal.ts";
+import {
+  droppedSteps,
+  inverseOf,
+  keptSteps,
+  nextStep,
+  stepBack,
+  withoutOffers,
+  type Step,
+} from "../../model/edits/undo.ts";
 import type { Contents } from "../../model/format/format.ts";
+import type { SourceRun } from "../../model/history/runs.ts";
+import type { Outcome } from "../../model/outcomes.ts";
+import { carryOver } from "../../model/received.ts";
 import type { NodeId } from "../../model/workspace.ts";
+import type { Task } from "../jobs.ts";
 
 /**
  * "memory": the browser gives no storage, so the work ends with the page.
@@ -23,19 +37,16 @@ export interface Draft {
   text?: string;
 }
 
-/** A long job that a person can watch and cancel: an import, a Source Run, an export. */
-export interface Task {
-  kind: "import" | "run" | "export" | "trace" | "explain" | "compare" | "verify";
-  /** "Reading orders.xlsx" */
-  label: string;
-  /** From 0 to 1; null where it is not known. */
-  fraction: number | null;
-  /** In a Source Run, the cell that the engine is on, and those still to come. */
-  running?: NodeId;
-  queued?: readonly NodeId[];
+export interface SessionState extends Contents, Standing {
+  /** By a key of each field's own. */
+  drafts: ReadonlyMap<string, Draft>;
+  /** The next step is the last. */
+  undo: readonly Step[];
+  redo: readonly Step[];
 }
 
-export interface SessionState extends Contents {
+/** What is true of this tab, and is not stored. */
+interface Standing {
   /** The local date. A cell that reads the clock goes stale when it changes. */
   today: string;
   task: Task | null;
@@ -44,9 +55,90 @@ export interface SessionState extends Contents {
   readOnly: boolean;
   /** It counts only while the tab is read-only. */
   elsewhere: Elsewhere;
-  /** By a key of each field's own. */
-  drafts: ReadonlyMap<string, Draft>;
-  /** The next step is the last. */
-  undo: readonly Step[];
-  redo: readonly Step[];
+}
+
+/** Every way in which a session's state changes. */
+export type Action =
+  /** `step`: "joined" makes it part of the last step to undo, and "none" leaves undo and redo alone. */
+  | { kind: "edit"; edit: Edit; step?: "joined" | "none" }
+  | { kind: "undo" | "redo" }
+  | { kind: "end-offers"; removals: readonly Removal[] }
+  | { kind: "outcome"; node: NodeId; changes: Outcome }
+  /** The node's rows are the same under a new version. */
+  | { kind: "carry-over"; node: NodeId; from: string; to: string }
+  | { kind: "runs"; runs: readonly SourceRun[] }
+  /** With no draft, ends the one under this key. */
+  | { kind: "draft"; key: string; draft: Draft | undefined }
+  /** What another tab has saved. */
+  | { kind: "loaded"; contents: Contents }
+  | { kind: "handed-over" }
+  | ({ kind: "status" } & Partial<Standing>);
+
+/** What the action changes, or undefined for nothing. */
+export function reduce(state: SessionState, action: Action): Partial<SessionState> | undefined {
+  const { outcomes } = state;
+  switch (action.kind) {
+    case "edit":
+      return edited(state, action);
+    case "undo":
+      return travelled(state, "undo", "redo");
+    case "redo":
+      return travelled(state, "redo", "undo");
+    case "end-offers":
+      return { redo: withoutOffers(state.redo, action.removals) };
+    case "outcome":
+      return { outcomes: { ...outcomes, [action.node]: { ...outcomes[action.node], ...action.changes } } };
+    case "carry-over":
+      return { outcomes: carryOver(outcomes, action.node, action.from, action.to) };
+    case "runs":
+      return action.runs === state.runs ? undefined : { runs: action.runs };
+    case "draft": {
+      const drafts = new Map(state.drafts);
+      if (action.draft) return { drafts: drafts.set(action.key, action.draft) };
+      return drafts.delete(action.key) ? { drafts } : undefined;
+    }
+    case "loaded":
+      return action.contents;
+    case "handed-over":
+      return { readOnly: true, elsewhere: "open", undo: [], redo: [] };
+    case "status": {
+      const { kind, ...changes } = action;
+      return changes;
+    }
+  }
+}
+
+function edited(state: SessionState, { edit, step }: Action & { kind: "edit" }): Partial<SessionState> | undefined {
+  const workspace = applyEdit(state.workspace, edit);
+  if (workspace === state.workspace) return undefined;
+  const back = step !== "none" && stepBack(state.workspace, edit, workspace);
+  if (!back) return { workspace };
+  return { workspace, undo: step ? state.undo : keptSteps([...state.undo, back]), redo: droppedSteps(state.redo) };
+}
+
+/** Undo keeps inverse edits and not copies of the workspace, so that it loses nothing typed since. */
+function travelled(state: SessionState, from: "undo" | "redo", to: "undo" | "redo"): Partial<SessionState> | undefined {
+  const step = nextStep(state[from]);
+  if (!step) return undefined;
+  let { workspace } = state;
+  const back: Step = { label: step.label, edits: [] };
+  for (const edit of step.edits) {
+    const before = workspace;
+    workspace = applyEdit(before, edit);
+    back.edits.unshift(...inverseOf(before, edit, workspace));
+  }
+  if (to === "redo") back.offer = removalBy(step.edits, state.workspace, workspace);
+  return { workspace, [from]: state[from].slice(0, -1), [to]: [...state[to], back] };
+}
+
+const WORDS: Record<Elsewhere, string> = {
+  open: "is open in another tab, and this tab only follows its changes.",
+  closed: "is no longer open in the other tab. Take over to work on it here.",
+  deleted: "has been deleted in another tab. Restore it to work on it here.",
+  gone: "is no longer in the browser's storage, and what this tab shows is all that is left of it.",
+};
+
+/** Why a tab cannot change its workspace, as a sentence. */
+export function whyReadOnly(name: string, elsewhere: Elsewhere): string {
+  return `${name} ${WORDS[elsewhere]}`;
 }

@@ -1,17 +1,16 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { downstream } from "../../model/graph/graph.ts";
-import { nodesOfKind, type NodeId } from "../../model/workspace.ts";
+import { newCell, nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import type { Catalog, KnownFunction, KnownTable } from "../../sql/assist/catalog.ts";
-import { readReferences } from "../../sql/references/references.ts";
 import { listFunctions } from "./list-functions.ts";
-import { lastKnownColumns, nodesNamedIn, Shapes } from "./shapes.ts";
+import { ExpectedColumns, lastKnownColumns } from "./shapes.ts";
 
 const loading = new WeakMap<Engine, Promise<void>>();
 const loaded = new WeakMap<Engine, KnownFunction[]>();
 
 /** What is known now. `learn` adds to it. */
-export function catalogFor({ analysis, host }: Session, cell?: NodeId): Catalog {
+export function catalogFor({ analysis, engine }: Snapshot, cell?: NodeId): Catalog {
   const { workspace, graph } = analysis;
   const below = cell === undefined ? new Set() : downstream(graph, cell);
   return {
@@ -21,17 +20,16 @@ export function catalogFor({ analysis, host }: Session, cell?: NodeId): Catalog 
       return [{ name: node.name, kind: node.kind, columns, isDownstream: below.has(node.id) }];
     }),
     parameters: nodesOfKind(workspace, "parameter").map(({ name }) => name),
-    functions: loaded.get(host.engine) ?? [],
+    functions: loaded.get(engine) ?? [],
   };
 }
 
 /** Asks the engine for the columns of the tables that `sql` names, and once for its functions. */
-export async function learn(session: Session, sql: string, signal?: AbortSignal): Promise<void> {
-  const shapes = new Shapes(session, signal);
-  for (const node of nodesNamedIn(session.workspace, readReferences(sql))) await shapes.columnsOf(node);
+export async function learn(snapshot: Snapshot, sql: string, signal?: AbortSignal): Promise<void> {
+  await new ExpectedColumns(snapshot, signal).learnInputs(newCell("", sql));
 
-  const { engine } = session.host;
-  if (!loading.has(engine) && !session.state.value.task && !signal?.aborted) {
+  const { engine } = snapshot;
+  if (!loading.has(engine) && !snapshot.isBusy() && !signal?.aborted) {
     const listing = listFunctions(engine).then((functions) => void loaded.set(engine, functions));
     loading.set(engine, listing);
     listing.catch(() => loading.delete(engine));

@@ -2,7 +2,7 @@ import { lastFileRow } from "../../core/checks/measure.ts";
 import { allRowsSql, equalRowsSql } from "../../core/checks/offenders.ts";
 import { offendersSql, runQuery, type Subject } from "../../core/checks/subject.ts";
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import { checksOf } from "../../model/checks/list.ts";
 import { columnsOf, findColumn, queryInputs, type RuleOf } from "../../model/checks/reads.ts";
@@ -25,13 +25,13 @@ type Viewing = Inquiry & Subject & { extracts: Extracts };
 
 /** The rows behind a check's present verdict. They lie in the engine until they are released. */
 export async function offendingRows(
-  session: Session,
+  snapshot: Snapshot,
   nodeId: NodeId,
   checkId: string,
   until?: AbortSignal,
 ): Promise<OffendingRows> {
-  const extracts = new Extracts(session);
-  const { tables, release } = await inquire(session, "Finding the offending rows", until, async (inquiry) => {
+  const extracts = new Extracts(snapshot);
+  const { tables, release } = await inquire(snapshot, "Finding the offending rows", until, async (inquiry) => {
     const node = asTableNode(getNode(inquiry.analysis.workspace, nodeId));
     const check = checksOf(node).find(({ id }) => id === checkId);
     const evaluation = check && currentEvaluation(inquiry.analysis, { node, check });
@@ -51,18 +51,18 @@ export async function offendingRows(
   return { tables, release: () => extracts.close().then(release) };
 }
 
-function store({ session, scratch, signal }: Viewing, query: string): Promise<RowSet> {
-  return scratch.store(session.host.engine, query, signal);
+function store({ snapshot, scratch, signal }: Viewing, query: string): Promise<RowSet> {
+  return scratch.store(snapshot.engine, query, signal);
 }
 
 async function allRows(viewing: Viewing, id: NodeId, marked: string[]): Promise<Viewable> {
-  const { session, analysis, signal } = viewing;
-  const table = await openTable(session, analysis, getNode(analysis.workspace, id), signal);
+  const { snapshot, analysis, signal } = viewing;
+  const table = await openTable(snapshot, getNode(analysis.workspace, id), signal);
   return excerptOf(viewing, id, await store(viewing, allRowsSql(table)), marked);
 }
 
 async function excerptOf(
-  { session, analysis, extracts, signal }: Viewing,
+  { snapshot, analysis, extracts, signal }: Viewing,
   id: NodeId,
   rows: RowSet,
   marked: string[],
@@ -70,10 +70,10 @@ async function excerptOf(
 ): Promise<Viewable> {
   const node = getNode(analysis.workspace, id);
   const info = tableInfo(analysis, node);
-  const table = (): ReturnType<typeof openTable> => openTable(session, analysis, node);
+  const table = (): ReturnType<typeof openTable> => openTable(snapshot, node);
   // A source's rows go by their numbers in the file, which has a header and may have a title.
   const { origins } = await table();
-  const lastNumber = origins ? await lastFileRow(session.host.engine, origins, signal) : info.rowCount;
+  const lastNumber = origins ? await lastFileRow(snapshot.engine, origins, signal) : info.rowCount;
   const indexes = marked.flatMap((name) => findColumn(analysis, id, name)?.index ?? []);
   const columns = ownColumns(info.columns, indexes);
   return extracts.viewable({
@@ -90,7 +90,7 @@ async function excerptOf(
 
 /** Where the query only picks rows of one table, they are shown as that table's, and so can be traced. */
 async function queryRows(viewing: Viewing, nodeId: NodeId, rule: RuleOf<"query">): Promise<Viewable> {
-  const { session, analysis, listings, signal } = viewing;
+  const { snapshot, analysis, listings, signal } = viewing;
   const { workspace, outcomes } = analysis;
   const { table, columns, rowCount } = await runQuery(viewing, rule);
   try {
@@ -98,7 +98,7 @@ async function queryRows(viewing: Viewing, nodeId: NodeId, rule: RuleOf<"query">
       .map((id) => getNode(workspace, id))
       .filter((node) => sameColumns(tableOf(node, outcomes)?.columns ?? [], columns));
     if (alike.length === 1) {
-      const whole = await openTable(session, analysis, alike[0], signal);
+      const whole = await openTable(snapshot, alike[0], signal);
       const rows = await store(viewing, equalRowsSql(whole, table, columns.length));
       if (rows.count === rowCount) return await excerptOf(viewing, alike[0].id, rows, []);
     }
@@ -107,6 +107,6 @@ async function queryRows(viewing: Viewing, nodeId: NodeId, rule: RuleOf<"query">
     await listed.open();
     return listed;
   } finally {
-    await session.tables.discard(table).catch(() => undefined);
+    await snapshot.tables.discard(table).catch(() => undefined);
   }
 }

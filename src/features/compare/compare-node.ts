@@ -1,6 +1,5 @@
-import { openTable, tableInfo } from "../../core/open-table.ts";
-import { openPast } from "../../core/session/past.ts";
-import type { Session } from "../../core/session/session.ts";
+import { storedTables } from "../../core/evaluate.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asTableNode, findNode, getNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
@@ -25,42 +24,39 @@ export interface RowComparison extends Record<RowChange, DiffRows> {
 }
 
 /** Compares the rows of a source or cell. They can be read until `life` is aborted, which also cancels the work. */
-export function compareRows(from: Session, request: CompareRequest, life: AbortSignal): Promise<RowComparison> {
-  const live = from.past?.live ?? from;
+export function compareRows(from: Snapshot, request: CompareRequest, life: AbortSignal): Promise<RowComparison> {
   const held: (() => Promise<void>)[] = [];
   const release = async (): Promise<void> => {
     for (const letGo of held.splice(0).reverse()) await letGo().catch(() => undefined);
   };
 
-  async function open(runId: string | undefined, signal: AbortSignal): Promise<ComparedTable & { node: TableNode }> {
-    const then = nodeThen(live.analysis, live.state.value.runs, request.node, runId);
+  async function open(
+    live: Snapshot,
+    runId: string | undefined,
+    signal: AbortSignal,
+  ): Promise<ComparedTable & { node: TableNode }> {
+    const then = nodeThen(live.analysis, live.runs, request.node, runId);
     const obstacle = whyNoRows(then, then.node?.name ?? "That source or cell");
     if (obstacle) throw new Refusal("no-result", obstacle);
-    const past = runId === undefined ? undefined : await openPast(live, runId);
+    const past = runId === undefined ? undefined : live.openPast(runId);
     if (past) held.push(past.close);
-    const session = past?.session ?? live;
-    const { analysis } = session;
-    const node = asTableNode(getNode(analysis.workspace, request.node));
-    return {
-      node,
-      table: await openTable(session, analysis, node, signal),
-      columns: tableInfo(analysis, node).columns,
-    };
+    const snapshot = past?.snapshot ?? live;
+    const node = asTableNode(getNode(snapshot.workspace, request.node));
+    return { node, ...(await storedTables(snapshot, signal)(node)) };
   }
 
-  return live.work({ kind: "compare", label: "Comparing rows" }, async (task) => {
-    const signal = AbortSignal.any([life, task.signal]);
+  return from.present().job({ kind: "compare", label: "Comparing rows", signal: life }, async (live, task) => {
+    const { signal } = task;
     try {
-      if (signal.aborted) throw cancellation();
       task.report({ label: "Opening the earlier rows", fraction: 0 });
-      const before = await open(request.before, signal);
+      const before = await open(live, request.before, signal);
       task.report({ label: "Opening the later rows", fraction: 1 / 3 });
-      const after = await open(request.after, signal);
+      const after = await open(live, request.after, signal);
       task.report({ label: `Comparing ${after.node.name}`, fraction: 2 / 3 });
       const present = findNode(live.workspace, request.node);
       const grain = after.node.grain ?? (isTableNode(present) ? present.grain : undefined);
       const wishes = { kind: after.node.kind, chosen: request.key, grain };
-      const diff = await compareTables(live.host.engine, before, after, wishes, signal);
+      const diff = await compareTables(live.engine, before, after, wishes, signal);
       held.push(diff.release);
       if (signal.aborted) throw cancellation();
       life.addEventListener("abort", () => void release(), { once: true });
@@ -72,10 +68,10 @@ export function compareRows(from: Session, request: CompareRequest, life: AbortS
   });
 }
 
-function listed({ host }: Session, diff: TableDiff, before: TableNode, after: TableNode): RowComparison {
+function listed({ engine }: Snapshot, diff: TableDiff, before: TableNode, after: TableNode): RowComparison {
   const files =
     before.kind === "source" && after.kind === "source" ? { before: before.files, after: after.files } : undefined;
-  const list = (change: RowChange): DiffRows => listDiffRows(host.engine, diff, change, { files });
+  const list = (change: RowChange): DiffRows => listDiffRows(engine, diff, change, { files });
   const { key, keyIsUnique, unchanged } = diff;
   return { key, keyIsUnique, unchanged, removed: list("removed"), edited: list("edited"), added: list("added") };
 }

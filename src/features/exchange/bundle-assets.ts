@@ -61,7 +61,7 @@ export async function cachesAtHand(
     if (node.kind === "cell" && !canRebuild(analysis, node)) await add(info);
     // Whoever opens the bundle will not rebuild a result that was cleared here, so it is rebuilt now.
     else if (withCaches)
-      await add(info, node.kind === "cell" ? () => openTable(session, analysis, node, signal) : undefined);
+      await add(info, node.kind === "cell" ? () => openTable(session.snapshot, node, signal) : undefined);
   }
   const sources = runs.flatMap(({ snapshot }) => (snapshot ? nodesOfKind(snapshot.workspace, "source") : []));
   const inFiles = new Set(sources.map(({ table }) => table.version));

@@ -22,13 +22,13 @@ export function saveAsNewWorkspace(desk: Desk): Promise<void> {
 
     // From here on, an edit would stay behind.
     const { readOnly } = session.state.value;
-    session.state.update({ readOnly: true });
+    session.dispatch({ kind: "status", readOnly: true });
     try {
       const contents = withFilesAtHand(storable(session.state.value), files);
       const workspace = { ...contents.workspace, name: await freeWorkspaceName(desk, contents.workspace.name) };
       await desk.show(await storeNew(host, { ...contents, workspace }, assetsFor(contents, files, caches)));
     } catch (error) {
-      session.state.update({ readOnly });
+      session.dispatch({ kind: "status", readOnly });
       throw error;
     }
     saveScratchDraft(desk.session, session);

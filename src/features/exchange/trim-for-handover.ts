@@ -53,7 +53,9 @@ export async function differencesOf(session: Session, signal?: AbortSignal): Pro
   for (const { file, sheets } of workbooksOf(workspace)) {
     const blob = (await filesAtHand(session, [file])).get(file.sha256);
     if (!blob) continue;
-    const survey = await withReading(session, { signal }, ({ reading }) => reading.survey(blob, file.name, sheets));
+    const survey = await withReading(session.snapshot, { signal }, ({ reading }) =>
+      reading.survey(blob, file.name, sheets),
+    );
     const hiddenColumns = survey.hiddenColumns.map((each) => ({
       sheet: each.sheet,
       name: columnName(workspace, file.sha256, each),
@@ -70,7 +72,7 @@ export async function withWorkbooksTrimmed(session: Session, bundle: Bundle, sig
   for (const { file, sheets } of workbooksOf(workspace)) {
     const blob = bundle.files.get(file.sha256);
     if (!blob) continue;
-    await withReading(session, { signal }, async ({ reading }) => {
+    await withReading(session.snapshot, { signal }, async ({ reading }) => {
       if (!holdsUnread(await reading.survey(blob, file.name, sheets))) return;
       copies.set(file.sha256, await reading.trim(blob, file.name, sheets));
     });

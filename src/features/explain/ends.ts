@@ -13,11 +13,11 @@ export async function readEnds(runs: Runs): Promise<Record<Side, Reading>> {
 }
 
 async function readEnd(runs: Runs, side: Side): Promise<Reading> {
-  const { session, question, control, nodes } = runs;
+  const { snapshot, question, control, nodes } = runs;
   const { name } = nodes.after;
   const [has, when, orElse] = side === "after" ? ["has", "", ""] : ["had", " in that run", ", or another run"];
   const table = await runs.open(side, nodes[side]);
-  const reading = await readFigure(session.host.engine, table, question, control.signal).catch((error: unknown) => {
+  const reading = await readFigure(snapshot.engine, table, question, control.signal).catch((error: unknown) => {
     if (!(error instanceof MissingColumn)) throw error;
     const renaming = side === "before" ? " If the column was both renamed and changed, give it its earlier name." : "";
     const wayOut = `Pick another value${orElse}.${renaming}`;

@@ -1,4 +1,5 @@
-import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { TaskControl } from "../../core/jobs.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { digitsText } from "../../model/digits.ts";
 import { readEnds } from "./ends.ts";
@@ -12,18 +13,18 @@ import { walkBetween, type Walk } from "./steps/walk.ts";
 
 /** Why a figure moved since an earlier run. It changes nothing, so it works in a read-only tab too. */
 export function explainChange(
-  session: Session,
+  snapshot: Snapshot,
   question: Question,
-  { signal: until }: { signal?: AbortSignal } = {},
+  { signal }: { signal?: AbortSignal } = {},
 ): Promise<Bridge> {
-  return session.work({ kind: "explain", label: "Explaining" }, ({ signal, report }) =>
-    buildBridge(session, question, { report, signal: until ? AbortSignal.any([signal, until]) : signal }),
+  return snapshot.job({ kind: "explain", label: "Explaining", signal }, (snapshot, control) =>
+    buildBridge(snapshot, question, control),
   );
 }
 
 /** As `explainChange`, inside a job that has its turn already. */
-export async function buildBridge(session: Session, question: Question, control: TaskControl): Promise<Bridge> {
-  const runs = await openRuns(session, question, control);
+export async function buildBridge(snapshot: Snapshot, question: Question, control: TaskControl): Promise<Bridge> {
+  const runs = await openRuns(snapshot, question, control);
   try {
     control.report({ label: "Reading the earlier run" });
     const ends = await readEnds(runs);

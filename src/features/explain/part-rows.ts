@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { readDigits } from "../../model/digits.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -42,15 +42,15 @@ function isSame(a: Change, b: Change): boolean {
 
 /** The rows behind one change of a bridge. They can be read until `life` aborts. */
 export function rowsOfPart(
-  session: Session,
+  snapshot: Snapshot,
   bridge: Bridge,
   change: RowsChange,
   life: AbortSignal,
   { all = false } = {},
 ): Promise<PartRows> {
-  return session.work({ kind: "explain", label: "Finding the rows" }, async (control) => {
-    const signal = AbortSignal.any([control.signal, life]);
-    const runs = await openRuns(session, bridge.question, { ...control, signal });
+  return snapshot.job({ kind: "explain", label: "Finding the rows", signal: life }, async (snapshot, control) => {
+    const { signal } = control;
+    const runs = await openRuns(snapshot, bridge.question, control);
     try {
       const { after } = await readEnds(runs);
       const inquiry = await inquire(runs);
@@ -67,7 +67,7 @@ export function rowsOfPart(
       if (signal.aborted) throw cancellation();
       life.addEventListener("abort", () => void runs.close());
       const files = { before: source.before.files, after: source.after.files };
-      const rows = listDiffRows(session.host.engine, diff, KINDS[change.cause], { only, files });
+      const rows = listDiffRows(snapshot.engine, diff, KINDS[change.cause], { only, files });
       const narrowed = only !== undefined;
       return { rows, total: change.rowCount, narrowed, exact: narrowed && notes.length === 0, notes };
     } catch (error) {
@@ -105,7 +105,7 @@ async function narrow(
     }
   }
 
-  const only = await runs.scratch.store(runs.session.host.engine, reachingSql(diff, kind, traced), runs.control.signal);
+  const only = await runs.scratch.store(runs.snapshot.engine, reachingSql(diff, kind, traced), runs.control.signal);
   if (only.count === 0 && /[1-9]/.test(part.amount)) {
     const cause = "They move it in another way, as by keeping other rows out, so all are shown.";
     return { notes: [`None of these rows is among those that the value is made of. ${cause}`] };

@@ -1,6 +1,6 @@
 import { tableInfo } from "../../core/open-table.ts";
 import { readPage } from "../../core/rows.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { freshTable } from "../../model/history/snapshot.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { grainColumns, labelColumns } from "../../model/report/row-labels.ts";
@@ -9,10 +9,15 @@ import { embedOfValue } from "../report/embeds/embed-of-value.ts";
 import type { Figure } from "./steps/bridge.ts";
 
 /** Names a value by what its row is about, so that it can be found in another run, wherever it stands there. */
-export async function questionAbout(session: Session, id: NodeId, rowid: number, columnIndex: number): Promise<Figure> {
-  const node = asTableNode(getNode(session.workspace, id));
-  const { columns, rowCount } = tableInfo(session.analysis, node);
-  const embed = await embedOfValue(session, id, rowid, columnIndex).catch((error: unknown) => {
+export async function questionAbout(
+  snapshot: Snapshot,
+  id: NodeId,
+  rowid: number,
+  columnIndex: number,
+): Promise<Figure> {
+  const node = asTableNode(getNode(snapshot.workspace, id));
+  const { columns, rowCount } = tableInfo(snapshot.analysis, node);
+  const embed = await embedOfValue(snapshot, id, rowid, columnIndex).catch((error: unknown) => {
     if (!(error instanceof Refusal) || error.code !== "row-not-unique") throw error;
     throw new Refusal(
       error.code,
@@ -27,9 +32,9 @@ export async function questionAbout(session: Session, id: NodeId, rowid: number,
   }
 
   // The only row may be one of several in another run.
-  const [row] = (await readPage(session, id, 0, 1)).rows;
+  const [row] = (await readPage(snapshot, id, 0, 1)).rows;
   const grain = grainColumns(node, columns);
-  const wasEverLonger = session.state.value.runs.some(
+  const wasEverLonger = snapshot.runs.some(
     ({ snapshot }) => ((snapshot && freshTable(snapshot, id))?.rowCount ?? 1) > 1,
   );
   const labels = wasEverLonger ? labelColumns(columns, row, columnIndex).filter((index) => index !== columnIndex) : [];

@@ -1,6 +1,6 @@
-import { openTable, tableInfo } from "../../core/open-table.ts";
-import { openPast } from "../../core/session/past.ts";
-import type { Session, TaskControl } from "../../core/session/session.ts";
+import { storedTables } from "../../core/evaluate.ts";
+import type { TaskControl } from "../../core/jobs.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import { runLabel, type KeptRun } from "../../model/history/kept.ts";
@@ -15,8 +15,8 @@ import { renamedColumns } from "./steps/renamed-columns.ts";
 
 /** The two runs of one question, and all that answering it holds in the engine. */
 export interface Runs {
-  session: Session;
-  past: Session;
+  snapshot: Snapshot;
+  past: Snapshot;
   run: KeptRun;
   question: Question & Sought;
   control: TaskControl;
@@ -29,19 +29,13 @@ export interface Runs {
   close(): Promise<void>;
 }
 
-/** A failure that says nothing about the query or the file at hand. */
-export function isEngineTrouble({ code }: Refusal): boolean {
-  return ["cancelled", "out-of-memory", "engine-stopped", "engine-unavailable"].includes(code);
-}
-
 /** Refuses unless the figure's node is fresh now, and was in the earlier run. */
-export async function openRuns(session: Session, question: Question, control: TaskControl): Promise<Runs> {
-  session.tick();
-  const { analysis } = session;
+export async function openRuns(snapshot: Snapshot, question: Question, control: TaskControl): Promise<Runs> {
+  const { analysis } = snapshot;
   const after = asTableNode(getNode(analysis.workspace, question.node));
   assertFresh(analysis, after.id);
 
-  const { run, session: past, close: closePast } = await openPast(session, question.since);
+  const { run, snapshot: past, close: closePast } = snapshot.openPast(question.since);
   const pairing = new Pairing({ before: past.analysis, after: analysis }, after.id);
   const before = pairing.twins.get(after.id)?.before;
   if (!isTableNode(before) || run.snapshot.notFresh.includes(before.id)) {
@@ -51,10 +45,10 @@ export async function openRuns(session: Session, question: Question, control: Ta
       : new Refusal("not-in-run", `${runLabel(run)} had no ${after.name} yet. Pick a later run.`);
   }
 
-  const scratch = new Scratch(session.host.engine);
+  const scratch = new Scratch(snapshot.engine);
   const releases = [closePast, () => scratch.release()];
   return {
-    session,
+    snapshot,
     past,
     run,
     question: { ...question, renamed: renamedColumns(pairing) },
@@ -64,8 +58,7 @@ export async function openRuns(session: Session, question: Question, control: Ta
     scratch,
     async open(side, node) {
       if (control.signal.aborted) throw cancellation();
-      const table = await openTable(side === "after" ? session : past, pairing.runs[side], node, control.signal);
-      return { table, columns: tableInfo(pairing.runs[side], node).columns };
+      return storedTables(side === "after" ? snapshot : past, control.signal)(node);
     },
     onClose: (release) => void releases.push(release),
     async close() {

@@ -1,5 +1,6 @@
 import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
+import { isEngineTrouble } from "../../engine/errors.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { fileChoiceLines } from "../../model/reshaping.ts";
@@ -7,7 +8,7 @@ import type { Source } from "../../model/workspace.ts";
 import type { RowKey } from "../compare/changes/key.ts";
 import { compareTables, type ComparedTable, type TableDiff } from "../compare/queries/diff.ts";
 import { isReordered, stagesOf, type Stage } from "./queries/stages.ts";
-import { isEngineTrouble, type Runs } from "./runs.ts";
+import type { Runs } from "./runs.ts";
 import type { Change } from "./steps/bridge.ts";
 import { describeChoices, describeColumns, isReshaped } from "./steps/source-changes.ts";
 
@@ -53,10 +54,10 @@ export async function findSourceSteps(runs: Runs, pair: Pick<SourceSteps, "befor
 }
 
 async function readByEarlierRecipe(runs: Runs, before: Source, after: Source): Promise<Source | undefined> {
-  const { session, past, control } = runs;
+  const { snapshot, past, control } = runs;
   try {
-    return await withReading(session, { signal: control.signal }, async (job) => {
-      const files = await storedFiles(session, after.files);
+    return await withReading(snapshot, { signal: control.signal }, async (job) => {
+      const files = await storedFiles(snapshot, after.files);
       const plan = await job.reading.plan(files, { ...before.recipe, sheet: after.recipe.sheet });
       if (losesValues(plan.notices, after.notices)) return undefined;
       if (plan.table.version !== after.table.version) await loadPlanned(past, job, plan.table);
@@ -80,7 +81,7 @@ async function rowSteps(
   earlier: ComparedTable,
   later: ComparedTable,
 ): Promise<{ steps: SourceSteps["steps"]; diff: TableDiff }> {
-  const { engine } = runs.session.host;
+  const { engine } = runs.snapshot;
   const { signal, report } = runs.control;
   report({ label: `Comparing the rows of ${name}` });
   const given = runs.question.keys?.[id];

@@ -1,3 +1,4 @@
+import { scopeOf } from "../../core/evaluate.ts";
 import type { Rows } from "../../engine/scratch.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
@@ -11,12 +12,12 @@ import type { Workbench } from "./workbench.ts";
 
 /** The rows of one source that are behind the figure in a state between the runs, and why they may be too many. */
 export async function traceState(
-  { session, question, control: { signal }, scratch }: Runs,
+  { snapshot, question, control: { signal }, scratch }: Runs,
   workbench: Workbench,
   state: Plan,
   source: NodeId,
 ): Promise<{ rows: Rows[]; doubts: string[] }> {
-  const { engine } = session.host;
+  const { engine } = snapshot;
   const { table, columns } = await workbench.table(state);
   const picked = `SELECT rowid AS rid FROM ${table.data} WHERE ${rowCondition(columns, question)}`;
   const start = await scratch.store(engine, picked, signal);
@@ -32,7 +33,8 @@ export async function traceState(
     const due = await mergeDemands(demands.get(plan) ?? [], scratch, signal);
     if (!isCellPlan(plan)) return { rows: due.map(({ rows }) => rows), doubts };
 
-    const query = { sql: plan.node.sql, scope: await workbench.scopeOf(plan), result: await workbench.table(plan) };
+    const scope = await scopeOf(snapshot, workbench.requestOf(plan));
+    const query = { sql: plan.node.sql, scope, result: await workbench.table(plan) };
     const found = await traceQuery(engine, scratch, query, due, signal);
     for (const cause of found.doubts) {
       doubts.push(`${plan.node.name} uses ${cause}, so more rows are shown than may have taken part.`);

@@ -1,5 +1,5 @@
-import { checkedQuery, executeCell } from "../../core/evaluate.ts";
-import { QueryError } from "../../engine/errors.ts";
+import { build, checkedQuery, type QueryRequest, type TableSource } from "../../core/evaluate.ts";
+import { isEngineTrouble, QueryError } from "../../engine/errors.ts";
 import type { Scope } from "../../engine/scope.ts";
 import { referencesOf } from "../../model/graph/references.ts";
 import { isTableNode } from "../../model/workspace.ts";
@@ -7,7 +7,7 @@ import { foldName } from "../../sql/names.ts";
 import type { ComparedTable } from "../compare/queries/diff.ts";
 import { computeFigure, readFigure, type Chain } from "./queries/read-figure.ts";
 import type { Stage } from "./queries/stages.ts";
-import { isEngineTrouble, type Runs } from "./runs.ts";
+import type { Runs } from "./runs.ts";
 import type { Change } from "./steps/bridge.ts";
 import { CannotRun, isCellPlan, plansIn, type CellPlan, type Halfway, type Plan } from "./steps/halfway.ts";
 import type { Reading } from "./steps/reading.ts";
@@ -28,15 +28,18 @@ export class Workbench {
   }
 
   async read(plan: Plan): Promise<Reading> {
-    const { session, question, control } = this.#runs;
-    const { engine } = session.host;
+    const { snapshot, question, control } = this.#runs;
+    const { engine } = snapshot;
     const plans = [...plansIn(plan)];
     await this.#keepOnly(plans);
     // The engine is free to plan one query otherwise than several, which only a cell that minds the order can tell.
     const ignoresOrder = plans.every((each) => !isCellPlan(each) || ignoresRowOrder(each.node));
     if (isCellPlan(plan) && ignoresOrder && !(await this.#ready(plan))) {
       try {
-        return await computeFigure(engine, await this.#chain(plan), question, control.signal);
+        const chain = await this.#chain(plan);
+        return await snapshot.memory.retrying(control.signal, () =>
+          computeFigure(engine, chain, question, control.signal),
+        );
       } catch (error) {
         // Running the cells one by one tells which of them fails.
         if (!(error instanceof QueryError) || isEngineTrouble(error)) throw error;
@@ -54,10 +57,14 @@ export class Workbench {
     return built;
   }
 
-  async scopeOf({ inputs, parameters, clock, asWritten }: CellPlan): Promise<Scope> {
-    const tables: Scope["tables"] = [];
-    for (const { name, plan } of inputs) tables.push({ name, ...(await this.table(plan)) });
-    return { tables, parameters, clock, asWritten };
+  requestOf({ node, inputs, parameters, clock, asWritten }: CellPlan): QueryRequest {
+    const plans = new Map(inputs.map(({ name, plan }) => [{ ...plan.node, name }, plan]));
+    const tables: TableSource = async (input) => {
+      const plan = plans.get(input);
+      return plan && this.table(plan);
+    };
+    const { signal } = this.#runs.control;
+    return { query: node, inputs: [...parameters, ...plans.keys()], tables, clock, asWritten, signal };
   }
 
   async #ready(plan: Plan): Promise<ComparedTable | undefined> {
@@ -71,17 +78,17 @@ export class Workbench {
   }
 
   async #copy(plan: Plan): Promise<ComparedTable> {
-    const { session, control, scratch } = this.#runs;
+    const { snapshot, control, scratch } = this.#runs;
     const stage = this.#stageOf(plan);
     if (!stage) throw new Error(`${plan.node.name} has no table in this state.`);
-    const { table } = await scratch.store(session.host.engine, stage.sql, control.signal);
+    const { table } = await scratch.store(snapshot.engine, stage.sql, control.signal);
     return { table: { data: table }, columns: stage.columns };
   }
 
   async #run(plan: CellPlan): Promise<ComparedTable> {
-    const { session, control } = this.#runs;
-    const scope = await this.scopeOf(plan);
-    return executeCell(session.host, plan.node, scope, control.signal).catch((error: unknown) => {
+    // A fault in an input is that input's own.
+    for (const input of plan.inputs) await this.table(input.plan);
+    return build(this.#runs.snapshot, this.requestOf(plan)).catch((error: unknown) => {
       if (!(error instanceof QueryError) || isEngineTrouble(error)) throw error;
       const name = this.#halfway.pairing.twins.get(plan.id)?.after?.name ?? plan.node.name;
       // The engine's own words can quote a row's values, and these may end up in a report.
@@ -127,7 +134,7 @@ export class Workbench {
     for (const [key, { table }] of this.#built) {
       if (plans.some((plan) => plan.key === key)) continue;
       this.#built.delete(key);
-      await this.#runs.session.tables.discard(table);
+      await this.#runs.snapshot.tables.discard(table);
     }
   }
 }

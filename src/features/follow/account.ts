@@ -1,5 +1,5 @@
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import { referencesOf } from "../../model/graph/references.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -22,8 +22,8 @@ export interface Account extends Releasable {
 }
 
 /** The rows in and out at each step of a fresh cell. */
-export function accountForRows(session: Session, id: NodeId, until?: AbortSignal): Promise<Account> {
-  return inquire(session, "Counting rows", until, async (inquiry) => {
+export function accountForRows(snapshot: Snapshot, id: NodeId, until?: AbortSignal): Promise<Account> {
+  return inquire(snapshot, "Counting rows", until, async (inquiry) => {
     const { analysis, listings } = inquiry;
     const cell = getNode(analysis.workspace, id);
     if (cell.kind !== "cell") throw new Refusal("not-a-cell", `${cell.name} has no SQL. Choose a cell.`);
@@ -31,7 +31,7 @@ export function accountForRows(session: Session, id: NodeId, until?: AbortSignal
     const refuse = (cause: string): Refusal =>
       new Refusal("not-countable", `${cell.name} uses ${cause}, so its steps cannot be counted as they were run.`);
     if (referencesOf(cell).isRandom) throw refuse("randomness");
-    const result = await openTable(session, analysis, cell, inquiry.signal);
+    const result = await openTable(inquiry.snapshot, cell, inquiry.signal);
     const blocks = await takeApart(inquiry, cell, (subject) => accountFor(subject, result)).catch((error: unknown) => {
       throw error instanceof Untraceable ? refuse(error.message) : error;
     });

@@ -1,5 +1,5 @@
 import { openTable } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
@@ -29,13 +29,13 @@ export interface FileRow {
 }
 
 /** What becomes of a source's row in every cell made from it, or in those on the way to `target`. */
-export function followRow(session: Session, from: SourceRow, target?: NodeId, until?: AbortSignal): Promise<Journey> {
-  return inquire(session, "Following a row", until, async (inquiry) => {
+export function followRow(snapshot: Snapshot, from: SourceRow, target?: NodeId, until?: AbortSignal): Promise<Journey> {
+  return inquire(snapshot, "Following a row", until, async (inquiry) => {
     const { analysis, scratch, listings, signal } = inquiry;
-    const { engine } = session.host;
+    const { engine } = inquiry.snapshot;
     const source = sourceOf(analysis, from.source);
     const cells = cellsOnTheWay(analysis, source.id, target);
-    const table = await openTable(session, analysis, source, signal);
+    const table = await openTable(inquiry.snapshot, source, signal);
     const [origin] = Number.isSafeInteger(from.row) ? await findOrigins(engine, table, { row: from.row }) : [];
     if (!origin) throw new Refusal("no-such-row", `${source.name} has no such row. Choose one of its rows again.`);
     const { name, sheet } = source.files[origin.file];
@@ -51,11 +51,11 @@ export function followRow(session: Session, from: SourceRow, target?: NodeId, un
 
 /** A row that only may reach the target counts as reaching it. Neither holds where the target does not read the source. */
 export async function follow(
-  session: Session,
+  snapshot: Snapshot,
   from: FileRow,
   target: NodeId,
 ): Promise<{ reaches: boolean; droppedBy: string | null }> {
-  const { release, ...answer } = await inquire(session, "Following a row", undefined, async (inquiry) => {
+  const { release, ...answer } = await inquire(snapshot, "Following a row", undefined, async (inquiry) => {
     const row = { source: from.source, row: await rowAt(inquiry, from) };
     const cells = cellsOnTheWay(inquiry.analysis, from.source, target);
     const last = cells.at(-1);
@@ -85,14 +85,14 @@ function cellsOnTheWay(analysis: Analysis, source: NodeId, target?: NodeId): Cel
   return ids.map((id) => getNode(workspace, id)).filter((node) => node.kind === "cell");
 }
 
-async function rowAt({ session, analysis, signal }: Inquiry, { source: id, fileRow, file }: FileRow): Promise<number> {
+async function rowAt({ snapshot, analysis, signal }: Inquiry, { source: id, fileRow, file }: FileRow): Promise<number> {
   const source = sourceOf(analysis, id);
   const names = fileLabels(source.files);
   if (file !== undefined && !names.includes(file)) {
     throw new Refusal("no-such-file", `${source.name} has no file called ${file}. It has ${names.join(", ")}.`);
   }
-  const table = await openTable(session, analysis, source, signal);
-  const all = Number.isSafeInteger(fileRow) ? await findOrigins(session.host.engine, table, { fileRow }) : [];
+  const table = await openTable(snapshot, source, signal);
+  const all = Number.isSafeInteger(fileRow) ? await findOrigins(snapshot.engine, table, { fileRow }) : [];
   const found = all.filter((origin) => file === undefined || names[origin.file] === file);
   if (found.length === 1) return found[0].row;
   if (found.length === 0) {

@@ -1,6 +1,5 @@
-import { openScope } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
-import { cancellation } from "../../engine/errors.ts";
+import { recordedScope } from "../../core/evaluate.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { Cell } from "../../model/workspace.ts";
@@ -8,7 +7,7 @@ import { Listings } from "./listed.ts";
 import { withSubject, type Subject } from "./queries/subject.ts";
 
 export interface Inquiry {
-  session: Session;
+  snapshot: Snapshot;
   analysis: Analysis;
   scratch: Scratch;
   listings: Listings;
@@ -20,24 +19,21 @@ export interface Releasable {
   release(): Promise<void>;
 }
 
-/** Takes its turn among the session's jobs. What it stores lasts until the answer is released. */
+/** Takes its turn among the jobs. What it stores lasts until the answer is released. */
 export function inquire<T>(
-  session: Session,
+  snapshot: Snapshot,
   label: string,
   until: AbortSignal | undefined,
   job: (inquiry: Inquiry) => Promise<T>,
 ): Promise<T & Releasable> {
-  return session.work({ kind: "trace", label }, async (control) => {
-    const signal = until ? AbortSignal.any([control.signal, until]) : control.signal;
-    if (signal.aborted) throw cancellation();
-    session.tick();
-    const [scratch, listings] = [new Scratch(session.host.engine), new Listings(session)];
+  return snapshot.job({ kind: "trace", label, signal: until }, async (snapshot, { signal }) => {
+    const [scratch, listings] = [new Scratch(snapshot.engine), new Listings(snapshot)];
     const release = async (): Promise<void> => {
       await listings.release();
       await scratch.release();
     };
     try {
-      return { ...(await job({ session, analysis: session.analysis, scratch, listings, signal })), release };
+      return { ...(await job({ snapshot, analysis: snapshot.analysis, scratch, listings, signal })), release };
     } catch (error) {
       await release();
       throw error;
@@ -47,7 +43,7 @@ export function inquire<T>(
 
 /** The cell's query on its inputs, at the clock of its result. */
 export async function takeApart<T>(inquiry: Inquiry, cell: Cell, work: (subject: Subject) => Promise<T>): Promise<T> {
-  const { session, analysis, scratch, signal } = inquiry;
-  const scope = await openScope(session, analysis, cell, analysis.outcomes[cell.id]?.result?.clock ?? "", signal);
-  return withSubject(session.host.engine, { sql: cell.sql, scope, scratch, signal }, work);
+  const { snapshot, scratch, signal } = inquiry;
+  const scope = await recordedScope(snapshot, cell, signal);
+  return withSubject(snapshot.engine, { sql: cell.sql, scope, scratch, signal }, work);
 }

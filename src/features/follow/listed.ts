@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import { columnAt, readRows, scratchName, type StoredTable } from "../../engine/stored-table.ts";
 import { newId } from "../../model/ids.ts";
@@ -8,19 +8,19 @@ import type { Listing } from "./queries/findings.ts";
 
 /** Makes listings viewable. Each is copied into a table of its own when it is first looked at. */
 export class Listings {
-  readonly #session: Session;
+  readonly #snapshot: Snapshot;
   readonly #generation: number;
   readonly #opened: Promise<StoredTable>[] = [];
   #isReleased = false;
 
-  constructor(session: Session) {
-    this.#session = session;
-    this.#generation = session.host.engine.generation;
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+    this.#generation = snapshot.engine.generation;
   }
 
   /** `basis` is the result that the rows are part of, or lead to. */
   view(name: string, { count: rowCount, columns, sql }: Listing, basis: TableInfo): Viewable {
-    const { engine } = this.#session.host;
+    const { engine } = this.#snapshot;
     let stored: Promise<StoredTable> | undefined;
     const open = async (): Promise<StoredTable> => {
       if (this.#isReleased || engine.generation !== this.#generation) {
@@ -48,7 +48,7 @@ export class Listings {
   async release(): Promise<void> {
     this.#isReleased = true;
     for (const stored of this.#opened.splice(0)) {
-      await stored.then((table) => this.#session.tables.discard(table)).catch(() => undefined);
+      await stored.then((table) => this.#snapshot.tables.discard(table)).catch(() => undefined);
     }
   }
 }

@@ -64,7 +64,7 @@ export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[]
     const { rows, hasTwins, isPartial } = found.into;
     if (isPartial) return { cell, outcome, drops: [] };
     const info = tableInfo(analysis, cell);
-    const listing = listRows(await openTable(inquiry.session, analysis, cell, inquiry.signal), info.columns, rows);
+    const listing = listRows(await openTable(inquiry.snapshot, cell, inquiry.signal), info.columns, rows);
     return { cell, outcome, drops: [], hasTwins, rows: inquiry.listings.view(cell.name, listing, info) };
   }
 
@@ -75,17 +75,17 @@ export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[]
 
 /** Whether the row is behind any value of the cell. A trace is never too narrow, so a "no" is always sure. */
 export async function reachOf(
-  { session, analysis, signal }: Inquiry,
+  { snapshot, analysis, signal }: Inquiry,
   { source, row }: SourceRow,
   cell: Cell,
 ): Promise<"reaches" | "may-reach" | undefined> {
   const { columns, rowCount } = tableInfo(analysis, cell);
   if (rowCount === 0) return undefined;
-  const { engine } = session.host;
+  const { engine } = snapshot;
   const scratch = new Scratch(engine);
   try {
     const whole = { node: cell.id, rows: "all" as const, columns: columns.map((_, i) => i) };
-    const { sources } = await traceRows(session, analysis, scratch, whole, signal);
+    const { sources } = await traceRows(snapshot, scratch, whole, signal);
     const step = sources.find(({ node }) => node.id === source);
     if (!step || !(await hasRow(engine, step.rows, row))) return undefined;
     return step.exact ? "reaches" : "may-reach";
@@ -100,12 +100,12 @@ async function carry(
   inputs: readonly NodeId[],
   carried: ReadonlyMap<NodeId, Carried>,
 ): Promise<{ into?: Carried; drops: Drop[] } | undefined> {
-  const { session, analysis, signal } = inquiry;
+  const { snapshot, analysis, signal } = inquiry;
   const given = inputs.flatMap((id) => carried.get(id) ?? []);
   if (given.length < inputs.length || referencesOf(cell).isRandom) return undefined;
   const byName = new Map(inputs.map((id, i) => [foldName(getNode(analysis.workspace, id).name), given[i].rows]));
   const result = {
-    table: await openTable(session, analysis, cell, signal),
+    table: await openTable(snapshot, cell, signal),
     columns: tableInfo(analysis, cell).columns,
   };
   try {

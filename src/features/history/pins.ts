@@ -21,7 +21,7 @@ export function pinRun(session: Session, runId: string, name: string): void {
   if (holder) throw new Refusal("name-taken", `Another run is pinned as ${holder.pin}. Choose another name.`);
   const withPin = runs.with(runs.indexOf(run), { ...run, pin: name });
   if (run.pin === undefined) checkRoomForPins(withPin);
-  session.state.update({ runs: withPin });
+  session.dispatch({ kind: "runs", runs: withPin });
   followPin(session, run, name);
 }
 
@@ -34,7 +34,7 @@ export function unpinRun(session: Session, runId: string): void {
   assertNoBridgeFrom(session, run);
   const unpinned: SourceRun = { ...run };
   delete unpinned.pin;
-  session.state.update({ runs: pruned(runs.with(runs.indexOf(run), unpinned)) });
+  session.dispatch({ kind: "runs", runs: pruned(runs.with(runs.indexOf(run), unpinned)) });
 }
 
 /** Without its pin the run would lose its files in time, and the bridge could never be worked out again. */
@@ -52,7 +52,8 @@ export function trimHistory(session: Session): void {
   session.assertWritable();
   const { runs } = session.state.value;
   const latest = runs.findLast(isKept);
-  session.state.update({
+  session.dispatch({
+    kind: "runs",
     runs: runs.map((run) => (run === latest || run.pin !== undefined ? run : asRecordOnly(run))),
   });
 }

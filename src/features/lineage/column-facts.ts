@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { templateOf } from "../../model/graph/references.ts";
 import { originColumns } from "../../model/origin-columns.ts";
@@ -52,8 +52,8 @@ export function unknownColumn(column: string): ColumnFacts {
 }
 
 /** For a cell, the columns of its present SQL, whether or not it has run. */
-export async function columnsOf(session: Session, id: NodeId): Promise<NodeColumns> {
-  const { analysis } = session;
+export async function columnsOf(snapshot: Snapshot, id: NodeId): Promise<NodeColumns> {
+  const { analysis } = snapshot;
   const node = findNode(analysis.workspace, id);
   if (!isTableNode(node)) return { columns: [] };
   if (node.kind === "source") {
@@ -63,7 +63,7 @@ export async function columnsOf(session: Session, id: NodeId): Promise<NodeColum
     return { columns: node.table.columns.map(({ name }) => imported(name)) };
   }
   if (templateOf(node)) return { columns: [], problem: `${node.name} is not plain SQL yet.` };
-  const lineage = await lineageOf(session, analysis, node);
+  const lineage = await lineageOf(snapshot, node);
   const columns = flowsOf(analysis, node, lineage).map((flow) => {
     const texts = flow.expressions.map(({ start, end }) => node.sql.slice(start, end));
     return { ...flow, expressions: [...new Set(texts)], files: [] };

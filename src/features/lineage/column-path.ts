@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { findByName, getNode, type NodeId } from "../../model/workspace.ts";
 import type { InputColumn, Role } from "../../sql/lineage/flow.ts";
@@ -167,14 +167,14 @@ class PathFinder {
 }
 
 /** A column's way from the files to every result. Only the cells on that way are read. */
-export async function columnPath(session: Session, chosen: ColumnRef, signal?: AbortSignal): Promise<ColumnPath> {
-  const { analysis } = session;
+export async function columnPath(snapshot: Snapshot, chosen: ColumnRef, signal?: AbortSignal): Promise<ColumnPath> {
+  const { analysis } = snapshot;
   const { name, kind } = getNode(analysis.workspace, chosen.node);
-  const finder = new PathFinder(analysis, (id) => (signal?.throwIfAborted(), columnsOf(session, id)));
+  const finder = new PathFinder(analysis, (id) => (signal?.throwIfAborted(), columnsOf(snapshot, id)));
   await finder.climb(chosen);
   const exists = finder.steps.length > 0;
   if (exists) await finder.descend(chosen);
-  const impact = exists && kind === "source" ? await columnImpact(session, chosen.node, chosen.column) : undefined;
+  const impact = exists && kind === "source" ? await columnImpact(snapshot, chosen.node, chosen.column) : undefined;
   const places = new Map(analysis.graph.order.map((id, place) => [getNode(analysis.workspace, id).name, place]));
   return {
     chosen,

@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { downstream } from "../../model/graph/graph.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { InputColumn } from "../../sql/lineage/flow.ts";
@@ -18,8 +18,8 @@ export interface Impact {
 }
 
 /** Every cell below that reads a column, in run order, each once and by its strongest way. */
-export async function columnImpact(session: Session, node: NodeId, column: string): Promise<Impact[]> {
-  const { analysis } = session;
+export async function columnImpact(snapshot: Snapshot, node: NodeId, column: string): Promise<Impact[]> {
+  const { analysis } = snapshot;
   const { graph, workspace } = analysis;
   const below = downstream(graph, node);
   const reached = new Map([[getNode(workspace, node).name, new Map<string, Way>([[foldName(column), "direct"]])]]);
@@ -29,7 +29,7 @@ export async function columnImpact(session: Session, node: NodeId, column: strin
     const cell = getNode(workspace, id);
     if (id === node || cell.kind !== "cell" || !below.has(id)) continue;
     if (!graph.inputs.get(id)?.some((input) => reached.has(getNode(workspace, input).name))) continue;
-    const lineage = await lineageOf(session, analysis, cell);
+    const lineage = await lineageOf(snapshot, cell);
     const ways = flowsOf(analysis, cell, lineage).flatMap(({ column: name, from, indirect }) => {
       const decided = indirect?.map(wayTo).map((way) => (way === "direct" ? "indirect" : way));
       const found = from && decided ? [...from.map(wayTo), ...decided] : ["unknown"];

@@ -1,11 +1,10 @@
 import { openCached } from "../../core/open-cache.ts";
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import { openPast, type Past } from "../../core/session/past.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Past, Snapshot } from "../../core/snapshot.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import { tableOf } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { TableInfo } from "../../model/table.ts";
+import { valueCount } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { ColumnChanges } from "../compare/changes/columns.ts";
 import type { RowKey } from "../compare/changes/key.ts";
@@ -35,34 +34,33 @@ export interface Moved {
 
 /**
  * What differs from the baseline. Unless `isAsked`, it gives undefined where that would take real work: starting the
- * engine, a slow rebuilding of the earlier table, or comparing large tables. It takes no turn among the session's jobs.
+ * engine, a slow rebuilding of the earlier table, or comparing large tables. It takes no turn among the jobs.
  */
 export async function findMoved(
-  session: Session,
+  snapshot: Snapshot,
   { node, run, before, after }: Baseline,
   { isAsked, signal }: { isAsked: boolean; signal: AbortSignal },
 ): Promise<Moved | undefined> {
-  const isLarge = [before, after].some((table) => valuesIn(table) > MOST_UNASKED_VALUES);
-  if (!isAsked && (isLarge || !session.tables.find(after.version))) return undefined;
-  const { analysis, host } = session;
+  const isLarge = [before, after].some((table) => valueCount(table) > MOST_UNASKED_VALUES);
+  if (!isAsked && (isLarge || !snapshot.tables.find(after.version))) return undefined;
+  const { analysis, engine } = snapshot;
   if (tableInfo(analysis, getNode(analysis.workspace, node.id)).version !== after.version) {
     throw new Refusal("table-changed", `${node.name} changed while it was being read. Try again.`);
   }
 
-  const past = await openPast(session, run.id);
+  const past = snapshot.openPast(run.id);
   try {
     const mayBuild = isAsked || isQuickToBuild(past, node.id);
-    if (!mayBuild && !(await openCached(past.session, before, node.kind === "source"))) return undefined;
+    if (!mayBuild && !(await openCached(past.snapshot, before, node.kind === "source"))) return undefined;
     // Others may be waiting for the same tables, so only what may take long gets the signal.
-    const later = await openTable(session, analysis, node);
+    const later = await openTable(snapshot, node);
     const earlier = await openTable(
-      past.session,
-      past.session.analysis,
-      getNode(past.session.workspace, node.id),
+      past.snapshot,
+      getNode(past.snapshot.workspace, node.id),
       isAsked ? signal : undefined,
     );
     const diff = await compareTables(
-      host.engine,
+      engine,
       { table: earlier, columns: before.columns },
       { table: later, columns: after.columns },
       { kind: node.kind, grain: node.grain },
@@ -70,9 +68,7 @@ export async function findMoved(
     );
     try {
       const { key, columns, added, removed } = diff;
-      const { count, marks } = key.columns
-        ? await readMovedValues(host.engine, diff, MOST_MARKS, signal)
-        : { count: 0 };
+      const { count, marks } = key.columns ? await readMovedValues(engine, diff, MOST_MARKS, signal) : { count: 0 };
       const isKeySure = diff.keyIsUnique && !key.doubt;
       return { key, isKeySure, columns, values: count, added: added.count, removed: removed.count, marks };
     } finally {
@@ -83,18 +79,14 @@ export async function findMoved(
   }
 }
 
-function valuesIn({ rowCount, columns }: TableInfo): number {
-  return rowCount * columns.length;
-}
-
 /** A result that was replaced within moments has no cache file. A sender's SQL runs only when a person asks. */
-function isQuickToBuild({ run, session: { analysis } }: Past, id: NodeId): boolean {
+function isQuickToBuild({ run, snapshot: { analysis } }: Past, id: NodeId): boolean {
   if (run.snapshot.received) return false;
   let [values, bytes, milliseconds] = [0, 0, 0];
   for (const above of upstream(analysis.graph, id)) {
     const node = getNode(analysis.workspace, above);
     const table = tableOf(node, analysis.outcomes);
-    values += table ? valuesIn(table) : 0;
+    values += table ? valueCount(table) : 0;
     if (node.kind === "source") for (const { size } of node.files) bytes += size;
     milliseconds += analysis.outcomes[above]?.result?.durationMs ?? 0;
   }

@@ -1,29 +1,18 @@
 import { addCell } from "../../core/commands/nodes.ts";
-import { executeCell } from "../../core/evaluate.ts";
-import { openScope } from "../../core/open-table.ts";
+import { build, inputNodes, type QueryRequest } from "../../core/evaluate.ts";
 import { setDraft } from "../../core/session/drafts.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import type { Built } from "../../engine/build-table.ts";
-import { cancellation, QueryError } from "../../engine/errors.ts";
+import { cancellation } from "../../engine/errors.ts";
 import { readRows, type StoredTable } from "../../engine/stored-table.ts";
-import { localClock } from "../../model/clock.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
-import { buildGraph } from "../../model/graph/graph.ts";
 import { newId } from "../../model/ids.ts";
 import { tableOf, versionOf } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
-import {
-  findByName,
-  findNode,
-  getNode,
-  isTableNode,
-  newCell,
-  refuseIfInDoubt,
-  type Node,
-  type NodeId,
-} from "../../model/workspace.ts";
+import { findNode, newCell, refuseIfInDoubt, type NodeId } from "../../model/workspace.ts";
 
 export const HISTORY_LENGTH = 50;
 const DRAFT = "scratch";
@@ -41,56 +30,38 @@ export interface ScratchResult {
 /** Runs a query under a cell's rules, on each input's last result. It leaves no trace but a line in its own history. */
 export function runScratch(session: Session, sql: string, cancel?: AbortSignal): Promise<ScratchResult> {
   remember(session, sql);
-  return session.work({ kind: "run", label: "Running the scratch query" }, async (control) => {
-    const signal = cancel ? AbortSignal.any([control.signal, cancel]) : control.signal;
+  const job = { kind: "run", label: "Running the scratch query", signal: cancel } as const;
+  return session.snapshot.job(job, async (snapshot, { signal }) => {
     if (signal.aborted) throw cancellation();
-    const { analysis } = session;
+    const { outcomes } = snapshot.analysis;
     const start = performance.now();
-    const { built, inputs } = await build(session, analysis, sql, signal);
+    // No query can spell the empty name, so the stand-in hides no node.
+    const query = newCell("", sql);
+    const inputs = inputNodes(snapshot, query);
+    refuseIfInDoubt(inputs);
+    const onmissed: QueryRequest["onmissed"] = (_, node) => {
+      if (node) inputs.push(node);
+      refuseIfInDoubt(inputs);
+    };
+    const built = await build(snapshot, { query, signal, onmissed });
     return {
       sql,
       durationMs: performance.now() - start,
-      inputs: new Map(inputs.map((node) => [node.id, versionOf(node, analysis.outcomes)])),
+      inputs: new Map(inputs.map((node) => [node.id, versionOf(node, outcomes)])),
       ...hold(
-        session,
+        snapshot,
         built,
-        inputs.some((node) => tableOf(node, analysis.outcomes)?.received),
+        inputs.some((node) => tableOf(node, outcomes)?.received),
       ),
     };
   });
 }
 
-async function build(
-  session: Session,
-  analysis: Analysis,
-  sql: string,
-  signal: AbortSignal,
-): Promise<{ built: Built; inputs: Node[] }> {
-  const { workspace, outcomes } = analysis;
-  // No query can spell the empty name, so the stand-in hides no node.
-  const cell = newCell("", sql);
-  const ids = [
-    ...(buildGraph({ ...workspace, nodes: [...workspace.nodes, cell] }, outcomes).inputs.get(cell.id) ?? []),
-  ];
-  const graph = { ...analysis.graph, inputs: new Map(analysis.graph.inputs).set(cell.id, ids) };
-  const clock = localClock(session.host.now());
-  for (;;) {
-    refuseIfInDoubt(ids.map((id) => getNode(workspace, id)));
-    const scope = await openScope(session, { ...analysis, graph }, cell, clock, signal);
-    try {
-      const built = await executeCell(session.host, cell, scope, signal);
-      return { built, inputs: ids.map((id) => getNode(workspace, id)) };
-    } catch (error) {
-      // Only the engine can work out a computed name, as in query_table(getvariable('t')).
-      const missed = error instanceof QueryError ? findByName(workspace, error.missingTable ?? "") : undefined;
-      if (!isTableNode(missed) || ids.includes(missed.id)) throw error;
-      ids.push(missed.id);
-    }
-  }
-}
-
-function hold(session: Session, built: Built, restsOnSender: boolean): Pick<ScratchResult, "viewable" | "free"> {
-  const { engine } = session.host;
+function hold(
+  { engine, tables }: Snapshot,
+  built: Built,
+  restsOnSender: boolean,
+): Pick<ScratchResult, "viewable" | "free"> {
   const { table, columns, rowCount } = built;
   let generation: number | undefined = engine.generation;
   const open = async (): Promise<StoredTable> => {
@@ -110,7 +81,7 @@ function hold(session: Session, built: Built, restsOnSender: boolean): Pick<Scra
     async free(): Promise<void> {
       const isThere = generation === engine.generation;
       generation = undefined;
-      if (isThere) await session.tables.discard(table).catch(() => undefined);
+      if (isThere) await tables.discard(table).catch(() => undefined);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
-import { fileToRead, withReading, type ReadingJob } from "../../core/reading-job.ts";
+import { withReading, type ReadingJob } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
 import type { Reading, Snapshot } from "../../files/reading.ts";
@@ -12,6 +12,7 @@ import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
 import { firstOverrides, nothingToRead, type ImportOptions } from "./add.ts";
 import { forTable, laterTables, tableName } from "./each-table.ts";
+import { fileToRead } from "./importing.ts";
 import { filesOf, groupByLayout, type Piece } from "./layouts.ts";
 import { nameFromFiles, tidyName } from "./source-name.ts";
 
@@ -23,7 +24,7 @@ export interface SeveralOptions extends Omit<ImportOptions, "sheet" | "unlessFam
 function readingAll<T>(session: Session, files: File[], job: (job: ReadingJob) => Promise<T>): Promise<T> {
   session.assertWritable();
   const label = `Reading ${files.length === 1 ? files[0].name : `${files.length} files`}`;
-  return session.work({ kind: "import", label }, (control) => withReading(session, control, job));
+  return session.work({ kind: "import", label }, (control) => withReading(session.snapshot, control, job));
 }
 
 async function piecesOf(session: Session, reading: Reading, file: File, options: SeveralOptions): Promise<Piece[]> {
@@ -86,10 +87,10 @@ async function addGroups(
     }
     const files = group.map(({ toRead }) => toRead);
     const plan = await job.reading.plan(files, forTable(recipe, 1));
-    await loadPlanned(session, job, plan.table);
+    await loadPlanned(session.snapshot, job, plan.table);
     planned.push({ group, plan, isNamed: group === named });
     for await (const later of laterTables(job.reading, files, recipe, plan)) {
-      await loadPlanned(session, job, later.table);
+      await loadPlanned(session.snapshot, job, later.table);
       planned.push({ group, plan: later, isNamed: false });
     }
   }

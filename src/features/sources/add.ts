@@ -1,6 +1,4 @@
 import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
-import { PastedRange } from "../../core/pasted-range.ts";
-import { fileToRead, importing } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
 import type { Snapshot, SourcePlan } from "../../files/reading.ts";
@@ -11,7 +9,9 @@ import { newRecipe, type Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source, Workspace } from "../../model/workspace.ts";
 import { forTable, laterTables, tableName } from "./each-table.ts";
+import { fileToRead, importing } from "./importing.ts";
 import { checkUnfamiliar, checkUnstackable } from "./likeness.ts";
+import { PastedRange } from "./pasted-range.ts";
 import { nameFromFile, tidyName } from "./source-name.ts";
 
 export type { Imported };
@@ -91,10 +91,10 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
       plans.push(plan);
       // Not before the last sheet, since each may be the next file of another source.
       if (options.unlessFamiliar && sheet === sheets.at(-1)) checkAll();
-      await loadPlanned(session, job, plan.table);
+      await loadPlanned(session.snapshot, job, plan.table);
       for await (const later of laterTables(job.reading, [toRead], recipe, plan)) {
         plans.push(later);
-        await loadPlanned(session, job, later.table);
+        await loadPlanned(session.snapshot, job, later.table);
       }
     }
     if (plans.length === 0) throw nothingToRead(file.name, snapshot);

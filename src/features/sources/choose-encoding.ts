@@ -9,7 +9,9 @@ export async function chooseEncoding(session: Session, source: Source, encoding:
   const settings = settingsOf(source);
   const { files, recipe } = searchAfresh(source, { ...settings, overrides: { ...settings.overrides, encoding } });
   const found = await session.work({ kind: "import", label: `Reading ${source.name} again` }, (control) =>
-    withReading(session, control, async ({ reading }) => reading.plan(await storedFiles(session, files), recipe)),
+    withReading(session.snapshot, control, async ({ reading }) =>
+      reading.plan(await storedFiles(session.snapshot, files), recipe),
+    ),
   );
   await setRecipe(session, source, carryOver(source.recipe, found));
 }

@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { downstream, upstream } from "../../model/graph/graph.ts";
 import { sameColumns, type Column } from "../../model/table.ts";
@@ -10,7 +10,7 @@ import { hasPivot, tokenize, type Span } from "../../sql/tokens.ts";
 import { walk } from "../../sql/tree/walk.ts";
 import { lineageOf } from "../lineage/column-lineage.ts";
 import { columnUses, type ColumnUse } from "../lineage/column-uses.ts";
-import { Rehearsal } from "./rehearsal.ts";
+import { AssumedColumns } from "./assumed-columns.ts";
 
 export interface ColumnInUse {
   column: string;
@@ -30,7 +30,7 @@ interface Below {
   /** The cells below the source that work as things stand, each after its inputs. */
   cells: Working[];
   /** Every node's columns. */
-  present: Rehearsal;
+  present: AssumedColumns;
   uses: ColumnUse[];
 }
 
@@ -38,10 +38,10 @@ const MARK = "whence_marked_column";
 /** Given to a column, this type shows where the column goes, since no other has its field. */
 const MARKED_TYPE = `STRUCT(${MARK} VARCHAR)`;
 
-async function whatIsBelow(session: Session, source: Source): Promise<Below> {
-  const { analysis } = session;
+async function whatIsBelow(snapshot: Snapshot, source: Source): Promise<Below> {
+  const { analysis } = snapshot;
   const { graph, workspace, outcomes } = analysis;
-  const present = new Rehearsal(session.host, analysis).with(source.id, source.table.columns);
+  const present = new AssumedColumns(snapshot).with(source.id, source.table.columns);
   const below = downstream(graph, source.id);
   const needed = new Set([...below].flatMap((id) => [...upstream(graph, id)]));
   const cells: Working[] = [];
@@ -54,24 +54,24 @@ async function whatIsBelow(session: Session, source: Source): Promise<Below> {
     if (columns && (!pivots || !outcomes[id]?.result)) present.set(id, columns);
     const works = columns !== undefined || (pivots && statusOf(analysis, id).state !== "failed");
     if (!works || !below.has(id)) continue;
-    const { named } = await lineageOf(session, analysis, node);
+    const { named } = await lineageOf(snapshot, node);
     cells.push({ cell: node, binds: columns !== undefined, named });
   }
   return { cells, present, uses: columnUses(workspace).filter(({ table }) => below.has(table)) };
 }
 
-function markedNames(cell: Cell, marked: Rehearsal): Set<string> {
+function markedNames(cell: Cell, marked: AssumedColumns): Set<string> {
   return new Set(marked.inputColumns(cell).flatMap(({ name, type }) => (type === MARKED_TYPE ? [foldName(name)] : [])));
 }
 
 /** The cautious answer, for a query that cannot be probed. */
-function namesMarked(cell: Cell, marked: Rehearsal): boolean {
+function namesMarked(cell: Cell, marked: AssumedColumns): boolean {
   const names = markedNames(cell, marked);
   return tokenize(cell.sql).some(({ value }) => names.has(foldName(value)));
 }
 
 /** Whether a cell that binds without the marked column reads it all the same: its name then means something else. */
-async function fallsThrough(cell: Cell, marked: Rehearsal, bindsMarked: boolean): Promise<boolean> {
+async function fallsThrough(cell: Cell, marked: AssumedColumns, bindsMarked: boolean): Promise<boolean> {
   const names = markedNames(cell, marked);
   const parsed = parse(cell.sql);
   if (!parsed.ok) return namesMarked(cell, marked);
@@ -126,16 +126,16 @@ async function readersOf(lost: string[], source: Source, { cells, present, uses 
   return [...readers, ...new Set(uses.filter((use) => losesColumn(use, present, without)).map(({ label }) => label))];
 }
 
-function losesColumn({ table, columns }: ColumnUse, present: Rehearsal, without: Rehearsal): boolean {
+function losesColumn({ table, columns }: ColumnUse, present: AssumedColumns, without: AssumedColumns): boolean {
   const [had, kept] = [present, without].map((each) => each.columnsOf(table)?.map(({ name }) => foldName(name)) ?? []);
   return columns.some((column) => had.includes(column) && !kept.includes(column));
 }
 
 /** Those of a source's columns that are read, directly or through `SELECT *`. A cell that is broken does not count. */
-export async function columnsInUse(session: Session, source: Source, names: string[]): Promise<ColumnInUse[]> {
+export async function columnsInUse(snapshot: Snapshot, source: Source, names: string[]): Promise<ColumnInUse[]> {
   if (names.length === 0) return [];
-  const below = await whatIsBelow(session, source);
-  // Halving clears a long list of unused columns in a few rehearsals.
+  const below = await whatIsBelow(snapshot, source);
+  // Halving clears a long list of unused columns in a few dry runs.
   async function among(lost: string[]): Promise<ColumnInUse[]> {
     const readers = await readersOf(lost, source, below);
     if (readers.length === 0) return [];

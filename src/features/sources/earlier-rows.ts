@@ -45,9 +45,9 @@ export async function checkEarlierValues(
 ): Promise<void> {
   // While a question is open, the present values are only one way of reading the files.
   if (isInDoubt(source)) return;
-  const before = { table: await openTable(session, session.analysis, source, signal), columns: source.table.columns };
+  const before = { table: await openTable(session.snapshot, source, signal), columns: source.table.columns };
   const after = {
-    table: await openTable(session, session.analysis, { ...source, ...plan }, signal),
+    table: await openTable(session.snapshot, { ...source, ...plan }, signal),
     columns: plan.table.columns,
   };
   // Text that a later file settles the type of is reported, and has no value to compare.

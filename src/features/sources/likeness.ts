@@ -1,4 +1,3 @@
-import { PastedRange } from "../../core/pasted-range.ts";
 import { headersOf } from "../../files/match-columns.ts";
 import { headerKey } from "../../files/table/region.ts";
 import { lastingName } from "../../model/file-names.ts";
@@ -6,6 +5,7 @@ import type { Recipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { isWaiting, nodesOfKind, type NodeId, type Source, type Workspace } from "../../model/workspace.ts";
 import { areLikeSheets } from "./layouts.ts";
+import { PastedRange } from "./pasted-range.ts";
 
 /** The share of the two tables' headers that must be the same. */
 const LIKE_HEADERS = 0.7;

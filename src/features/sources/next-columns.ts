@@ -40,7 +40,7 @@ export async function checkColumns(
   const inOrder = source.table.columns
     .map(({ name }) => name)
     .filter((name) => [...lost, ...perhapsRenamed].includes(name));
-  const missing = await columnsInUse(session, source, inOrder);
+  const missing = await columnsInUse(session.snapshot, source, inOrder);
   if (missing.length > 0) {
     const known = knownHeaders(source.recipe);
     const headers = new Set<string>();

@@ -1,5 +1,5 @@
 import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
-import { fileToRead, importing, storedFiles } from "../../core/reading-job.ts";
+import { storedFiles } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
 import { driftBetween, driftNotices, NO_ROWS } from "../../files/drift.ts";
@@ -12,6 +12,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { planAsDeclared } from "./declared-types.ts";
 import { checkEarlierFiles, checkEarlierValues } from "./earlier-rows.ts";
+import { fileToRead, importing } from "./importing.ts";
 import { checkColumns, type Arrival } from "./next-columns.ts";
 import { nextSheets } from "./next-sheets.ts";
 
@@ -71,7 +72,7 @@ export async function lineUp(session: Session, { files }: Source, arrivals: Arri
   const lined: FileToRead[] = [];
   for (const file of files) {
     const takers = arrivals.filter(({ replaced }) => replaced.includes(file));
-    if (takers.length === 0) lined.push(...(await storedFiles(session, [file])));
+    if (takers.length === 0) lined.push(...(await storedFiles(session.snapshot, [file])));
     lined.push(...takers.flatMap(({ entries, replaced }) => (replaced[0] === file ? entries : [])));
   }
   return [...lined, ...arrivals.flatMap(({ entries, replaced }) => (replaced.length === 0 ? entries : []))];
@@ -149,7 +150,7 @@ export function takeNextFiles(
       3,
     );
     if (kept.length > 0) checkEarlierFiles({ ...source, files: kept }, plan, names);
-    await loadPlanned(session, job, plan.table);
+    await loadPlanned(session.snapshot, job, plan.table);
     const isAllKept = source.files.every(({ rowCount }, at) => kept[at] && plan.files[at].rowCount === rowCount);
     if (!isWaiting(source) && isAllKept) await checkEarlierValues(session, source, plan, names, job.signal);
 

@@ -1,3 +1,4 @@
+import { openFile } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import { headersOf } from "../../files/match-columns.ts";
 import type { FileToRead, Reading, Snapshot } from "../../files/reading.ts";
@@ -54,7 +55,7 @@ function shareOfHeaders({ recipe, table }: Source, found: string[]): number {
 async function sheetsOf(session: Session, reading: Reading, file: SourceFile | undefined): Promise<Sheets | null> {
   if (!file || file.sheet === null || file.trimmedFrom) return null;
   try {
-    return (await reading.snapshot(await session.file(file), file.name)).sheets;
+    return (await reading.snapshot(await openFile(session.snapshot, file), file.name)).sheets;
   } catch (error) {
     if (error instanceof Refusal && error.code === "file-gone") return null;
     throw error;

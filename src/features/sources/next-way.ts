@@ -1,4 +1,3 @@
-import { importing } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import { restatedId } from "../../files/overlap.ts";
 import { differInPeriod, fileLabels, restates } from "../../model/file-names.ts";
@@ -7,6 +6,7 @@ import { openQuestions } from "../../model/question.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { isWaiting, type Source } from "../../model/workspace.ts";
+import { importing } from "./importing.ts";
 import { arrivalOf, lineUp, twinOf, type Placement } from "./next-file.ts";
 
 /** What a later file's name or rows say about where it goes. With neither field, any choice may drop or double rows. */

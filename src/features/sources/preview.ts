@@ -1,5 +1,6 @@
 import { Queue } from "../../core/queue.ts";
-import type { Session } from "../../core/session/session.ts";
+import { openFile } from "../../core/reading-job.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Preview } from "../../files/preview/previews.ts";
 import type { SheetWindow } from "../../files/preview/sheet-window.ts";
 import type { Traced } from "../../files/preview/traced-cells.ts";
@@ -35,7 +36,7 @@ export interface SourcePreview extends Preview {
 
 /** Tries settings on a source's files, and changes nothing. The files stay parsed until it is closed. */
 export class Previewer {
-  readonly #session: Session;
+  readonly #snapshot: Snapshot;
   readonly #source: Source;
   readonly #reading: Reading;
   readonly #calls = new Queue();
@@ -44,10 +45,10 @@ export class Previewer {
   #shown: number | undefined;
   #turn = 0;
 
-  constructor(session: Session, source: Source, onProgress?: (fraction: number) => void) {
-    this.#session = session;
+  constructor(snapshot: Snapshot, source: Source, onProgress?: (fraction: number) => void) {
+    this.#snapshot = snapshot;
     this.#source = source;
-    this.#reading = session.host.reader.start(onProgress);
+    this.#reading = snapshot.reader.start(onProgress);
   }
 
   /** Gives undefined, and no error, if other settings are tried before these are done. */
@@ -107,7 +108,7 @@ export class Previewer {
   async #read({ files, recipe }: Proposal): Promise<Preview> {
     const toRead = [];
     for (const file of files) {
-      const blob = this.#blobs.get(file.sha256) ?? (await this.#session.file(file));
+      const blob = this.#blobs.get(file.sha256) ?? (await openFile(this.#snapshot, file));
       this.#blobs.set(file.sha256, blob);
       toRead.push({ ...file, blob });
     }

@@ -4,5 +4,5 @@ import type { SheetCell } from "../../files/reading.ts";
 
 /** Cells as the workbook stores them, by references such as "B3". */
 export function readCells(session: Session, file: File, sheet: string, references: string[]): Promise<SheetCell[]> {
-  return withReading(session, {}, ({ reading }) => reading.readCells(file, file.name, sheet, references));
+  return withReading(session.snapshot, {}, ({ reading }) => reading.readCells(file, file.name, sheet, references));
 }

@@ -31,7 +31,7 @@ export function columnsLost({ table }: Source, next: TableInfo): string[] {
 
 /** Refuses where anything reads a column that `next` lacks. */
 export async function checkReaders(session: Session, source: Source, next: TableInfo): Promise<void> {
-  const missing = await columnsInUse(session, source, columnsLost(source, next));
+  const missing = await columnsInUse(session.snapshot, source, columnsLost(source, next));
   if (missing.length === 0) return;
   throw new MissingColumns(`${source.name} would have`, missing, "Keep the column, or first change what reads it.");
 }

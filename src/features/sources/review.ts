@@ -1,9 +1,9 @@
+import type { TaskControl } from "../../core/jobs.ts";
 import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading, type ReadingJob } from "../../core/reading-job.ts";
 import { compareWithReceived } from "../../core/run/compare-received.ts";
-import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { Session } from "../../core/session/session.ts";
 import type { SourcePlan } from "../../files/reading.ts";
-import { applyEdit } from "../../model/edits/edit.ts";
 import type { Question } from "../../model/question.ts";
 import { sameColumns } from "../../model/table.ts";
 import { findNode, nodesOfKind, type Source } from "../../model/workspace.ts";
@@ -23,16 +23,16 @@ async function givesStoredTable(
   // A sender's table may differ from the files in any way, which its mark already says.
   if (source.table.received) return true;
   if (table.rowCount !== source.table.rowCount || !sameColumns(table.columns, source.table.columns)) return false;
-  await loadPlanned(session, job, table);
+  await loadPlanned(session.snapshot, job, table);
   const loaded = session.tables.find(table.version);
   return (
     !loaded ||
-    (await compareWithReceived(session, source.table, { ...table, table: loaded }, job.signal)) !== "different"
+    (await compareWithReceived(session.snapshot, source.table, { ...table, table: loaded }, job.signal)) !== "different"
   );
 }
 
 async function review(session: Session, job: ReadingJob, source: Source): Promise<void> {
-  const plan = await job.reading.plan(await storedFiles(session, source.files), source.recipe);
+  const plan = await job.reading.plan(await storedFiles(session.snapshot, source.files), source.recipe);
   const isSame = await givesStoredTable(session, job, source, plan);
   const present = findNode(session.workspace, source.id);
   if (present?.kind !== "source" || present.table !== source.table) return;
@@ -41,7 +41,7 @@ async function review(session: Session, job: ReadingJob, source: Source): Promis
   // Not a step for undo, since nobody took it.
   session.assertWritable();
   const node = { ...present, files, notices, questions, unreviewed: undefined };
-  session.state.update({ workspace: applyEdit(session.workspace, { kind: "replace", node }) });
+  session.dispatch({ kind: "edit", edit: { kind: "replace", node }, step: "none" });
 }
 
 /**
@@ -50,6 +50,6 @@ async function review(session: Session, job: ReadingJob, source: Source): Promis
  */
 export async function reviewStoredSources(session: Session, control: TaskControl): Promise<void> {
   for (const source of nodesOfKind(session.workspace, "source").filter(({ unreviewed }) => unreviewed)) {
-    await withReading(session, control, (job) => review(session, job, source)).catch(() => undefined);
+    await withReading(session.snapshot, control, (job) => review(session, job, source)).catch(() => undefined);
   }
 }

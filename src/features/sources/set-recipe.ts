@@ -1,5 +1,5 @@
 import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
-import { withReading } from "../../core/reading-job.ts";
+import { openFile, withReading } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -20,16 +20,18 @@ export async function setRecipe(
   const present = (): Source => asKind(getNode(session.workspace, seen.id), "source");
   session.assertWritable();
   return session.work({ kind: "import", label: `Reading ${seen.name} again` }, (control) =>
-    withReading(session, control, async (job) => {
+    withReading(session.snapshot, control, async (job) => {
       const source = present();
       if (source.files !== seen.files || source.recipe !== seen.recipe) {
         const message = `${source.name} has changed since these settings were opened. Close them, and open them again.`;
         throw new Refusal("source-changed", message);
       }
-      const toRead = await Promise.all(files.map(async (file) => ({ ...file, blob: await session.file(file) })));
+      const toRead = await Promise.all(
+        files.map(async (file) => ({ ...file, blob: await openFile(session.snapshot, file) })),
+      );
       const plan = await job.reading.plan(toRead, recipe);
       if (!evenIfCellsBreak) await checkReaders(session, source, plan.table);
-      await loadPlanned(session, job, plan.table);
+      await loadPlanned(session.snapshot, job, plan.table);
       session.edit({ kind: "replace", node: { ...source, ...plan } });
       const imported = importedOf(present());
       await checkSource(session, source.id, control);

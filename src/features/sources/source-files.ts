@@ -14,12 +14,12 @@ export async function reread(session: Session, id: NodeId, change: (source: Sour
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
   session.assertWritable();
   await session.work({ kind: "import", label: `Reading ${present().name}` }, (control) =>
-    withReading(session, control, async (job) => {
+    withReading(session.snapshot, control, async (job) => {
       const source = present();
       const { files, recipe } = change(source);
-      const plan = await job.reading.plan(await storedFiles(session, files), recipe);
+      const plan = await job.reading.plan(await storedFiles(session.snapshot, files), recipe);
       await checkReaders(session, source, plan.table);
-      await loadPlanned(session, job, plan.table);
+      await loadPlanned(session.snapshot, job, plan.table);
       session.edit({ kind: "replace", node: { ...source, ...plan } });
       await checkSource(session, id, control);
     }),

@@ -1,4 +1,5 @@
-import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { TaskControl } from "../../core/jobs.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { viewableNode, type Viewable } from "../../core/viewable.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { readRows } from "../../engine/stored-table.ts";
@@ -20,13 +21,17 @@ export interface Saved {
 /** Few enough that turning one batch into bytes never holds up the page. */
 const BATCH_VALUES = 30_000;
 
-export function outgoing(session: Session, { name, info, open }: Viewable, { signal, report }: TaskControl): Outgoing {
+export function outgoing(
+  snapshot: Snapshot,
+  { name, info, open }: Viewable,
+  { signal, report }: TaskControl,
+): Outgoing {
   const { columns, rowCount } = info;
   const limit = Math.ceil(BATCH_VALUES / columns.length);
   async function* batches(): AsyncGenerator<Value[][]> {
     const table = await open(signal);
     const read = (offset: number): Promise<Value[][]> =>
-      readRows(session.host.engine, table, columns.length, { offset, limit });
+      readRows(snapshot.engine, table, columns.length, { offset, limit });
     let ahead: Promise<Value[][]> | undefined;
     for (let offset = 0; offset < rowCount; offset += limit) {
       if (signal.aborted) throw cancellation();
@@ -52,41 +57,40 @@ function saved({ blob, remarks }: Written, name: string, format: TableFormat): S
 }
 
 /** A file does not show that it is out of date, so only fresh results leave. */
-function freshNode(session: Session, id: NodeId): Viewable {
-  session.tick();
-  const status = statusOf(session.analysis, id);
-  if (status.state === "fresh") return viewableNode(session, id);
+function freshNode(snapshot: Snapshot, id: NodeId): Viewable {
+  const status = statusOf(snapshot.analysis, id);
+  if (status.state === "fresh") return viewableNode(snapshot, id);
   throw new Refusal(
     "not-fresh",
-    `${getNode(session.workspace, id).name} is ${status.state}. ${status.state === "blocked" ? status.reason : "Run it before you save it."}`,
+    `${getNode(snapshot.workspace, id).name} is ${status.state}. ${status.state === "blocked" ? status.reason : "Run it before you save it."}`,
   );
 }
 
 /** All of the table, in its stored order. */
-export function saveTable(session: Session, viewable: Viewable, format: TableFormat): Promise<Saved> {
-  return session.work({ kind: "export", label: `Saving ${viewable.name}` }, async (control) => {
-    const present = viewable.node === undefined ? viewable : freshNode(session, viewable.node);
-    return saved(await write(outgoing(session, present, control), format), present.name, format);
+export function saveTable(snapshot: Snapshot, viewable: Viewable, format: TableFormat): Promise<Saved> {
+  return snapshot.job({ kind: "export", label: `Saving ${viewable.name}` }, async (snapshot, control) => {
+    const present = viewable.node === undefined ? viewable : freshNode(snapshot, viewable.node);
+    return saved(await write(outgoing(snapshot, present, control), format), present.name, format);
   });
 }
 
 /** One workbook with a sheet for each table, then any `extra` ones. */
 export function saveSheets(
-  session: Session,
+  snapshot: Snapshot,
   name: string,
-  tables: () => Viewable[],
-  extra: () => Outgoing[] = () => [],
+  tables: (snapshot: Snapshot) => Viewable[],
+  extra: (snapshot: Snapshot) => Outgoing[] = () => [],
 ): Promise<Saved> {
-  return session.work({ kind: "export", label: "Saving the workbook" }, async (control) => {
-    const sheets = [...tables().map((table) => outgoing(session, table, control)), ...extra()];
+  return snapshot.job({ kind: "export", label: "Saving the workbook" }, async (snapshot, control) => {
+    const sheets = [...tables(snapshot).map((table) => outgoing(snapshot, table, control)), ...extra(snapshot)];
     const { writeXlsx } = await import("./xlsx.ts");
     return saved(await writeXlsx(sheets), name, "xlsx");
   });
 }
 
 /** The chosen results, and a last sheet that lists the files that they are made from. */
-export async function saveWorkbook(session: Session, ids: readonly NodeId[]): Promise<Saved> {
+export async function saveWorkbook(snapshot: Snapshot, ids: readonly NodeId[]): Promise<Saved> {
   if (ids.length === 0) throw new Refusal("nothing-chosen", "Choose at least one cell.");
-  const tables = (): Viewable[] => ids.map((id) => freshNode(session, id));
-  return saveSheets(session, session.workspace.name, tables, () => [sourcesSheet(session.analysis, ids)]);
+  const tables = (snapshot: Snapshot): Viewable[] => ids.map((id) => freshNode(snapshot, id));
+  return saveSheets(snapshot, snapshot.workspace.name, tables, ({ analysis }) => [sourcesSheet(analysis, ids)]);
 }

@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Excerpt, Viewable } from "../../core/viewable.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { readRows, scratchName, type StoredTable } from "../../engine/stored-table.ts";
@@ -27,14 +27,14 @@ export interface Showing extends Omit<Extract, "values" | "table"> {
 
 /** The tables that show one trace's rows. Each is built when it is first read, and all go on closing. */
 export class Extracts {
-  readonly session: Session;
+  readonly snapshot: Snapshot;
   readonly #life = new AbortController();
   readonly #builds = new Map<string, Promise<unknown>>();
   readonly #generation: number;
 
-  constructor(session: Session) {
-    this.session = session;
-    this.#generation = session.host.engine.generation;
+  constructor(snapshot: Snapshot) {
+    this.snapshot = snapshot;
+    this.#generation = snapshot.engine.generation;
   }
 
   get signal(): AbortSignal {
@@ -42,7 +42,7 @@ export class Extracts {
   }
 
   viewable({ name, node, table, columns, rowCount, lastNumber, ...extract }: Showing): Viewable {
-    const { engine } = this.session.host;
+    const { engine } = this.snapshot;
     const data = scratchName();
     const info = { version: data, rowCount, columns: columns.map(({ name, type }) => ({ name, type })) };
     const build = async (): Promise<void> =>
@@ -70,7 +70,7 @@ export class Extracts {
 
   async close(): Promise<void> {
     this.#life.abort();
-    const { engine } = this.session.host;
+    const { engine } = this.snapshot;
     await Promise.allSettled(this.#builds.values());
     if (engine.generation !== this.#generation) return;
     for (const name of this.#builds.keys()) await engine.query(`DROP TABLE IF EXISTS ${name}`).catch(() => undefined);
@@ -78,7 +78,7 @@ export class Extracts {
 
   async #open(data: string, build: () => Promise<void>): Promise<StoredTable> {
     if (this.signal.aborted) throw cancellation();
-    if (this.session.host.engine.generation !== this.#generation) {
+    if (this.snapshot.engine.generation !== this.#generation) {
       throw new Refusal(
         "trace-gone",
         "The SQL engine has been restarted since. Close this, and trace the value again.",

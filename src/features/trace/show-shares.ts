@@ -67,13 +67,13 @@ export async function loadShares(
   step: CellStep,
   contribution: Contribution,
 ): Promise<Shares> {
-  const { session, signal } = extracts;
+  const { snapshot, signal } = extracts;
   const { of, call } = contribution;
   const rows = await contribution.load(signal);
   const text = step.node.sql.slice(call.start, call.end);
-  const tally = await tallyShares(session.host.engine, contribution, rows, hasOneArgument(text), signal);
+  const tally = await tallyShares(snapshot.engine, contribution, rows, hasOneArgument(text), signal);
 
-  const node = of.isInput ? findByName(session.workspace, of.name) : undefined;
+  const node = of.isInput ? findByName(snapshot.workspace, of.name) : undefined;
   const files = node?.kind === "source" ? node.files : [];
   const columns = [
     { ...addedColumn(of.columns, "Put in", tally.type, PUT_IN), isMarked: true, own: bareColumn(text, of.columns) },
@@ -81,10 +81,9 @@ export async function loadShares(
     ...ownColumns(of.columns),
   ];
   // A digit to spare, since a sheet's numbers run higher than its count of rows.
-  const lastNumber = 10 * ((node && tableOf(node, session.analysis.outcomes)?.rowCount) ?? 100_000);
+  const lastNumber = 10 * ((node && tableOf(node, snapshot.analysis.outcomes)?.rowCount) ?? 100_000);
   // A source's own table has the origins, which number its rows as the sheet does.
-  const table = async (): Promise<StoredTable> =>
-    node?.kind === "source" ? openTable(session, session.analysis, node) : of.table;
+  const table = async (): Promise<StoredTable> => (node?.kind === "source" ? openTable(snapshot, node) : of.table);
   const part = (name: string, where: string, rowCount: number): Viewable =>
     extracts.viewable({ name, node: node?.id, table, rows, columns, where, rowCount, lastNumber, keepsOrder: true });
 

@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { MAX_COLUMNS } from "../sources/preview-range.ts";
 import { settingsOf } from "../sources/preview-settings.ts";
 import { Previewer, type CellRange, type SheetMark, type SheetShape, type SheetWindow } from "../sources/preview.ts";
@@ -19,12 +19,12 @@ function tookPart(row: number): SheetMark {
 
 /** The files stay parsed until `signal` aborts, which gives undefined if they are still being read. */
 export async function openMarkedSheet(
-  session: Session,
+  snapshot: Snapshot,
   { source, index, rows, columns }: FileRows,
   signal: AbortSignal,
 ): Promise<MarkedSheet | undefined> {
-  const { engine } = session.host;
-  const previewer = new Previewer(session, source);
+  const { engine } = snapshot;
+  const previewer = new Previewer(snapshot, source);
   signal.addEventListener("abort", () => previewer.close());
   const preview = await previewer.preview(settingsOf(source));
   if (!preview) return undefined;

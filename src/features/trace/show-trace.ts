@@ -33,10 +33,10 @@ export function addedColumn(others: readonly Column[], name: string, type: strin
   return { name: freeName(taken, name), type, sql };
 }
 
-function showingOf({ session }: Extracts, { node, rows, columns }: CellStep | SourceStep): Showing {
-  const { analysis } = session;
+function showingOf({ snapshot }: Extracts, { node, rows, columns }: CellStep | SourceStep): Showing {
+  const { analysis } = snapshot;
   const info = tableInfo(analysis, node);
-  const table = (): Promise<StoredTable> => openTable(session, analysis, node);
+  const table = (): Promise<StoredTable> => openTable(snapshot, node);
   const counts = { rowCount: rows.count, lastNumber: info.rowCount };
   return { name: node.name, node: node.id, table, rows, columns: ownColumns(info.columns, columns), ...counts };
 }
@@ -63,7 +63,7 @@ export async function fileRows(extracts: Extracts, step: SourceStep): Promise<Fi
   const showing = showingOf(extracts, step);
   const { origins } = await showing.table();
   if (!origins) throw new Error(`The row numbers of ${source.name} are not stored.`);
-  const counts = await countByFile(extracts.session.host.engine, step.rows, origins, extracts.signal);
+  const counts = await countByFile(extracts.snapshot.engine, step.rows, origins, extracts.signal);
   return counts.map(({ file: index, count, lastRow }) => {
     const file = source.files[index];
     const columns = columnsInFile(showing.columns, file);
@@ -93,7 +93,7 @@ export function saveTracedRows(
   const columns = ["Topic", "Detail"].map((name) => ({ name, type: "VARCHAR" }));
   const last: Outgoing = { name: "About this trace", columns, rowCount: about.length, batches: [about] };
   return saveSheets(
-    extracts.session,
+    extracts.snapshot,
     name,
     () => steps.map(sheetOf),
     () => [last],

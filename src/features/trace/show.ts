@@ -1,5 +1,5 @@
 import { tableInfo } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { markOf } from "../../model/received.ts";
 import type { Column } from "../../model/table.ts";
@@ -27,9 +27,9 @@ export interface ShownTrace {
 }
 
 /** Traces a value for the screen. All that it holds in the engine is released when `life` aborts, or if it fails. */
-export async function showTrace(session: Session, place: ValuePlace, life: AbortSignal): Promise<ShownTrace> {
-  const trace = await traceValue(session, place, life);
-  const extracts = new Extracts(session);
+export async function showTrace(snapshot: Snapshot, place: ValuePlace, life: AbortSignal): Promise<ShownTrace> {
+  const trace = await traceValue(snapshot, place, life);
+  const extracts = new Extracts(trace.snapshot);
   const release = (): void =>
     void extracts
       .close()
@@ -41,7 +41,7 @@ export async function showTrace(session: Session, place: ValuePlace, life: Abort
     if (life.aborted) throw cancellation();
     files.sort((a, b) => Number(b.columns.length > 0) - Number(a.columns.length > 0));
 
-    const { analysis } = session;
+    const { analysis } = trace.snapshot;
     const node = getNode(analysis.workspace, place.node);
     const figure = { table: node.name, column: tableInfo(analysis, node).columns[place.column], row: place.row + 1 };
     const received = [...trace.cells, ...trace.sources]

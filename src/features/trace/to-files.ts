@@ -1,5 +1,5 @@
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
@@ -12,19 +12,24 @@ export interface FileTrace {
 }
 
 /** The file rows behind one value, listed in full. */
-export async function traceToFiles(session: Session, id: NodeId, row: number, columnName: string): Promise<FileTrace> {
-  const { analysis } = session;
+export async function traceToFiles(
+  snapshot: Snapshot,
+  id: NodeId,
+  row: number,
+  columnName: string,
+): Promise<FileTrace> {
+  const { analysis } = snapshot;
   const node = getNode(analysis.workspace, id);
   assertFresh(analysis, id);
   const column = tableInfo(analysis, node).columns.findIndex(({ name }) => foldName(name) === foldName(columnName));
   if (column < 0) throw new Refusal("unknown-column", `${node.name} has no column ${columnName}.`);
 
-  const trace = await traceValue(session, { node: id, row, column });
+  const trace = await traceValue(snapshot, { node: id, row, column });
   try {
     const files: FileTrace["files"] = [];
     for (const { node: source, rows } of trace.sources) {
-      const table = await openTable(session, analysis, source);
-      for (const [index, numbers] of await fileRowsOf(session.host.engine, table, rows)) {
+      const table = await openTable(trace.snapshot, source);
+      for (const [index, numbers] of await fileRowsOf(snapshot.engine, table, rows)) {
         const { name, sha256, sheet } = source.files[index];
         files.push({ source: source.name, file: name, sha256, sheet, rows: numbers });
       }

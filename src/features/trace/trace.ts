@@ -1,5 +1,6 @@
-import { openScope, openTable, tableInfo } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import { recordedScope } from "../../core/evaluate.ts";
+import { openTable, tableInfo } from "../../core/open-table.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { Scratch, type Rows } from "../../engine/scratch.ts";
 import { readRows } from "../../engine/stored-table.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
@@ -29,13 +30,12 @@ export function assertFresh(analysis: Analysis, id: NodeId): void {
 
 /** The rows of every node upstream that are behind some rows of `start.node`. A node that gave none has no step. */
 export async function traceRows(
-  session: Session,
-  analysis: Analysis,
+  snapshot: Snapshot,
   scratch: Scratch,
   start: { node: NodeId; rows: Rows; columns: readonly number[] },
   signal: AbortSignal,
 ): Promise<RowTrace> {
-  const { engine } = session.host;
+  const { engine, analysis } = snapshot;
   const { workspace, graph } = analysis;
   const demands = new Map<NodeId, Demand[]>([
     [start.node, [{ rows: start.rows, columns: sortedColumns(start.columns) }]],
@@ -63,7 +63,7 @@ export async function traceRows(
       continue;
     }
 
-    const found = widened.has(id) ? undefined : await traceCell(session, analysis, scratch, node, due, signal);
+    const found = widened.has(id) ? undefined : await traceCell(snapshot, scratch, node, due, signal);
     const doubts = Array.from(
       found?.doubts ?? [],
       (cause) => `${node.name} uses ${cause}, so more rows are shown than may have taken part.`,
@@ -82,21 +82,21 @@ export async function traceRows(
 }
 
 async function traceCell(
-  session: Session,
-  analysis: Analysis,
+  snapshot: Snapshot,
   scratch: Scratch,
   cell: Cell,
   demands: Demand[],
   signal: AbortSignal,
 ): Promise<QueryTrace> {
+  const { analysis } = snapshot;
   const { columns, rowCount, received } = tableInfo(analysis, cell);
-  const table = await openTable(session, analysis, cell, signal);
-  const scope = await openScope(session, analysis, cell, analysis.outcomes[cell.id]?.result?.clock ?? "", signal);
+  const table = await openTable(snapshot, cell, signal);
+  const scope = await recordedScope(snapshot, cell, signal);
   const due = demands.map((demand): Demand =>
     demand.rows !== "all" && demand.rows.count === rowCount ? { ...demand, rows: "all" } : demand,
   );
   return traceQuery(
-    session.host.engine,
+    snapshot.engine,
     scratch,
     { sql: cell.sql, scope, result: { table, columns, isForeign: received === "sender" } },
     due,
@@ -106,15 +106,12 @@ async function traceCell(
 
 /** Where one value came from. `row` is its rowid, and `column` its column's place. Call `release` when done with it. */
 export function traceValue(
-  session: Session,
+  snapshot: Snapshot,
   at: { node: NodeId; row: number; column: number },
   until?: AbortSignal,
 ): Promise<ValueTrace> {
-  return session.work({ kind: "trace", label: "Tracing" }, async (control) => {
-    const signal = until ? AbortSignal.any([control.signal, until]) : control.signal;
-    session.tick();
-    const { analysis } = session;
-    const { engine } = session.host;
+  return snapshot.job({ kind: "trace", label: "Tracing", signal: until }, async (snapshot, { signal }) => {
+    const { analysis, engine } = snapshot;
     const node = getNode(analysis.workspace, at.node);
     assertFresh(analysis, at.node);
     const { rowCount, columns } = tableInfo(analysis, node);
@@ -124,11 +121,11 @@ export function traceValue(
 
     const scratch = new Scratch(engine);
     try {
-      const table = await openTable(session, analysis, node, signal);
+      const table = await openTable(snapshot, node, signal);
       const [values] = await readRows(engine, table, at.column + 1, { offset: at.row, limit: 1 });
       const rows = await scratch.store(engine, `SELECT ${at.row}::BIGINT AS rid`, signal);
-      const trace = await traceRows(session, analysis, scratch, { node: at.node, rows, columns: [at.column] }, signal);
-      return { ...trace, value: values[at.column], release: () => scratch.release() };
+      const trace = await traceRows(snapshot, scratch, { node: at.node, rows, columns: [at.column] }, signal);
+      return { ...trace, snapshot: snapshot, value: values[at.column], release: () => scratch.release() };
     } catch (error) {
       await scratch.release();
       throw error;

@@ -1,3 +1,4 @@
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Value } from "../../model/table.ts";
 import type { Cell, Source } from "../../model/workspace.ts";
 import type { Span } from "../../sql/tokens.ts";
@@ -27,6 +28,8 @@ export interface SourceStep extends Step {
 }
 
 export interface ValueTrace {
+  /** The moment that was traced. */
+  snapshot: Snapshot;
   value: Value;
   exact: boolean;
   /** From the figure's own cell backwards. Empty where the value is a source's. */

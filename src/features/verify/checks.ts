@@ -1,5 +1,5 @@
-import { findVerdict } from "../../core/run/evaluate-check.ts";
-import type { Session } from "../../core/session/session.ts";
+import { findVerdict } from "../../core/checks/subject.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { isCancellation } from "../../engine/errors.ts";
 import type { Finding as CheckFinding } from "../../model/check.ts";
 import { describeCheck } from "../../model/checks/describe.ts";
@@ -57,24 +57,24 @@ export function unverified(
 
 /** Evaluates a check on the rebuilt tables, and compares what it finds with its recorded verdict. It records nothing. */
 export async function verifyCheck(
-  session: Session,
-  analysis: Analysis,
+  snapshot: Snapshot,
   rebuilding: Rebuilding,
   placed: PlacedCheck,
   signal: AbortSignal,
 ): Promise<VerifiedCheck> {
+  const { analysis } = snapshot;
   const reads = tablesReadBy(analysis, placed);
   const missing = reads.find(({ id }) => !rebuilding.has(id));
   if (missing) return unverified(analysis, placed, "input-not-rebuilt", `${missing.name} could not be rebuilt.`);
 
   const recorded = recordedFor(analysis, placed);
   const today = recorded?.today ?? analysis.today;
-  const clock = recorded && dayOf(recorded.clock) === today ? recorded.clock : localClock(session.host.now());
-  const rebuilt = { ...rebuilding.analysis(), today };
+  const clock = recorded && dayOf(recorded.clock) === today ? recorded.clock : localClock(snapshot.now());
+  const rebuilt = rebuilding.analysis(today);
   const onRebuilt = { ...placed, node: getNode(rebuilt.workspace, placed.node.id) as TableNode };
   let found: CheckFinding;
   try {
-    found = await findVerdict({ session, analysis: rebuilt, clock, signal, tables: rebuilding }, onRebuilt);
+    found = await findVerdict({ snapshot, analysis: rebuilt, clock, signal, tables: rebuilding.tables }, onRebuilt);
   } catch (error) {
     if (isCancellation(error)) throw error;
     const message = messageOf(error);

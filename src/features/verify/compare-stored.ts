@@ -1,5 +1,5 @@
 import { isFirstPageOf, readFirstPage } from "../../core/first-page.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
 import { firstUnequalRows, sameInAnyOrder, sameOrigins, type Pair, type UnequalRow } from "../../engine/exact-rows.ts";
@@ -16,18 +16,18 @@ const MOST_VALUES = 5;
  * its cache file and its first page. None of them is ever rebuilt, repaired or removed here.
  */
 export async function compareWithStored(
-  session: Session,
+  snapshot: Snapshot,
   info: TableInfo,
   built: Built,
   signal: AbortSignal,
 ): Promise<Finding> {
   if (!sameColumns(info.columns, built.columns)) return different("columns", otherColumns(info.columns, built.columns));
 
-  const file = await attachStored(session, info, built.table.origins !== undefined);
-  const copies = [session.tables.find(info.version), file?.table].filter((table) => table !== undefined);
+  const file = await attachStored(snapshot, info, built.table.origins !== undefined);
+  const copies = [snapshot.tables.find(info.version), file?.table].filter((table) => table !== undefined);
   try {
     for (const copy of copies) {
-      const difference = await compareRows(session, info, copy, built, signal);
+      const difference = await compareRows(snapshot, info, copy, built, signal);
       if (difference) return difference;
     }
   } finally {
@@ -35,8 +35,8 @@ export async function compareWithStored(
   }
   if (info.rowCount !== built.rowCount) return otherRowCount(info, built, []);
 
-  const page = await storedPage(session, info);
-  const fresh = page ? await readFirstPage(session.host.engine, built.table, info) : [];
+  const page = await storedPage(snapshot, info);
+  const fresh = page ? await readFirstPage(snapshot.engine, built.table, info) : [];
   const rows = page?.map((row, rowid): UnequalRow => ({ rowid, values: [row, fresh[rowid]] }));
   const values = differingValues(rows ?? [], info.columns);
   if (values.length > 0) {
@@ -48,23 +48,27 @@ export async function compareWithStored(
   return unknown("result-gone", `Its stored table is gone or unreadable, so there is nothing to compare with.${part}`);
 }
 
-async function attachStored(session: Session, info: TableInfo, hasOrigins: boolean): Promise<AttachedFile | undefined> {
-  const file = await session.saver.read(`cache/${info.version}`).catch(() => undefined);
+async function attachStored(
+  snapshot: Snapshot,
+  info: TableInfo,
+  hasOrigins: boolean,
+): Promise<AttachedFile | undefined> {
+  const file = await snapshot.readAsset(`cache/${info.version}`).catch(() => undefined);
   if (!(file instanceof Blob)) return undefined;
-  return attachCacheFile(session.host.engine, file, info, hasOrigins).catch((error: unknown) => {
+  return attachCacheFile(snapshot.engine, file, info, hasOrigins).catch((error: unknown) => {
     if (error instanceof Refusal && ["out-of-memory", "engine-stopped"].includes(error.code)) throw error;
     return undefined;
   });
 }
 
 /** A page of another shape is never shown. */
-async function storedPage(session: Session, info: TableInfo): Promise<Value[][] | undefined> {
-  const page = await session.saver.read(`page/${info.version}`).catch(() => undefined);
+async function storedPage(snapshot: Snapshot, info: TableInfo): Promise<Value[][] | undefined> {
+  const page = await snapshot.readAsset(`page/${info.version}`).catch(() => undefined);
   return isFirstPageOf(page, info) ? page : undefined;
 }
 
 async function compareRows(
-  { host: { engine } }: Session,
+  { engine }: Snapshot,
   info: TableInfo,
   stored: StoredTable,
   built: Built,

@@ -1,29 +1,28 @@
-import { executeCell } from "../../core/evaluate.ts";
+import { build } from "../../core/evaluate.ts";
+import type { TaskControl } from "../../core/jobs.ts";
 import { loadPlanned } from "../../core/load-source.ts";
-import { withRoom } from "../../core/memory.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
-import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { engineStopped } from "../../engine/errors.ts";
-import type { Scope } from "../../engine/scope.ts";
+import type { ScopeTable } from "../../engine/scope.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { Tables } from "../../engine/tables.ts";
+import { analyse } from "../../model/freshness/analyse.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
-import { getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
+import type { Cell, NodeId, Source, TableNode } from "../../model/workspace.ts";
 
-/** Tables made from the original files alone, by node. The session's own tables are out of its reach. */
+/** Tables made from the original files alone, by node. The stored tables are out of its reach. */
 export class Rebuilding {
-  readonly #session: Session;
-  readonly #analysis: Analysis;
+  readonly #snapshot: Snapshot;
   readonly #tables: Tables;
   readonly #shapes = new Map<NodeId, { columns: Column[]; rowCount: number }>();
 
-  constructor(session: Session, analysis: Analysis) {
-    this.#session = session;
-    this.#analysis = analysis;
-    this.#tables = new Tables(session.host.engine);
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+    this.#tables = new Tables(snapshot.engine);
   }
 
   /** Whether the node was rebuilt, even if its table has been freed since. */
@@ -32,51 +31,45 @@ export class Rebuilding {
   }
 
   source(source: Source, control: TaskControl): Promise<Built> {
-    const session = this.#session;
-    return withReading(session, control, async (job) => {
-      const files = await storedFiles(session, source.files);
+    const snapshot = this.#snapshot;
+    return withReading(snapshot, control, async (job) => {
+      const files = await storedFiles(snapshot, source.files);
       for (const { blob, name, sha256 } of files) {
         if ((await job.reading.snapshot(blob, name)).sha256 === sha256) continue;
         throw new Refusal("file-altered", `The stored copy of ${name} does not have the SHA-256 recorded for it.`);
       }
       const { table: info } = await job.reading.plan(files, source.recipe);
-      await loadPlanned(session, job, { ...info, version: source.id }, this.#tables);
-      const table = this.table(source.id);
+      await loadPlanned(snapshot, job, { ...info, version: source.id }, this.#tables);
+      const table = this.#table(source.id);
       this.#shapes.set(source.id, { columns: info.columns, rowCount: info.rowCount });
       return { table, columns: info.columns, rowCount: info.rowCount };
     });
   }
 
-  scope(inputs: readonly NodeId[], clock: string): Scope {
-    const scope: Scope = { tables: [], parameters: [], clock };
-    for (const id of inputs) {
-      const input = getNode(this.#analysis.workspace, id);
-      if (input.kind === "parameter") scope.parameters.push(input);
-      else scope.tables.push({ name: input.name, table: this.table(id), columns: this.#shapes.get(id)?.columns ?? [] });
-    }
-    return scope;
-  }
+  readonly tables = async ({ id }: TableNode): Promise<ScopeTable> => ({
+    table: this.#table(id),
+    columns: this.#shapes.get(id)?.columns ?? [],
+  });
 
   async cell(cell: Cell, clock: string, signal: AbortSignal): Promise<Built> {
-    const scope = this.scope(this.#analysis.graph.inputs.get(cell.id) ?? [], clock);
-    const built = await withRoom(this.#session, signal, () => executeCell(this.#session.host, cell, scope, signal));
+    const built = await build(this.#snapshot, { query: cell, tables: this.tables, clock, signal });
     await this.#tables.adopt(cell.id, built.table);
     this.#shapes.set(cell.id, { columns: built.columns, rowCount: built.rowCount });
     return built;
   }
 
-  /** The analysis with the rebuilt tables' columns and row counts in place of the recorded ones. */
-  analysis(): Analysis {
-    const { workspace } = this.#analysis;
+  /** Of the workspace on that day, with the rebuilt tables' columns and row counts in place of the recorded ones. */
+  analysis(today: string): Analysis {
+    const { workspace, analysis } = this.#snapshot;
     const nodes = workspace.nodes.map((node) =>
       node.kind === "source" ? { ...node, table: { ...node.table, ...this.#shapes.get(node.id) } } : node,
     );
-    const outcomes = { ...this.#analysis.outcomes };
+    const outcomes = { ...analysis.outcomes };
     for (const [id, shape] of this.#shapes) {
       const result = outcomes[id]?.result;
       if (result) outcomes[id] = { ...outcomes[id], result: { ...result, table: { ...result.table, ...shape } } };
     }
-    return { ...this.#analysis, workspace: { ...workspace, nodes }, outcomes };
+    return analyse({ ...workspace, nodes }, outcomes, today, analysis);
   }
 
   /** Frees the tables of all other nodes. */
@@ -84,7 +77,7 @@ export class Rebuilding {
     await this.#tables.keepOnly(new Set(wanted)).catch(() => undefined);
   }
 
-  table(id: NodeId): StoredTable {
+  #table(id: NodeId): StoredTable {
     const table = this.#tables.find(id);
     if (!table) throw engineStopped("while it held the rebuilt inputs");
     return table;

@@ -1,5 +1,6 @@
+import type { TaskControl } from "../../core/jobs.ts";
 import { tableInfo } from "../../core/open-table.ts";
-import type { Session, TaskControl } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { isCancellation } from "../../engine/errors.ts";
 import { allChecks, checksOf, type PlacedCheck } from "../../model/checks/list.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
@@ -21,13 +22,13 @@ export interface VerifyOptions {
 
 /** Rebuilds the workspace from its original files, in scratch tables, and compares each result and verdict with the stored one. */
 export async function verify(
-  session: Session,
+  snapshot: Snapshot,
   { signal: cancel, onresult }: VerifyOptions = {},
 ): Promise<Verification> {
-  const startedAt = session.host.now().toISOString();
+  const startedAt = snapshot.now().toISOString();
   const tables = new Map<NodeId, Finding>();
   const verdicts = new Map<string, VerifiedCheck>();
-  let { analysis } = session;
+  let { analysis } = snapshot;
   let cancelled = false;
 
   function verified(node: TableNode): Verified {
@@ -38,12 +39,11 @@ export async function verify(
     return { id, name, kind, checks, ...withChecks(tables.get(id) ?? unknown("cancelled", UNREACHED), checks) };
   }
 
-  const job = async ({ signal: own, report }: TaskControl): Promise<void> => {
-    const signal = cancel ? AbortSignal.any([own, cancel]) : own;
+  const job = async (snapshot: Snapshot, { signal, report }: TaskControl): Promise<void> => {
     // A run may have had its turn first.
-    analysis = session.analysis;
+    analysis = snapshot.analysis;
     const order = orderOf(analysis);
-    const rebuilding = new Rebuilding(session, analysis);
+    const rebuilding = new Rebuilding(snapshot);
     let waiting = allChecks(analysis.workspace);
     try {
       for (const [done, node] of order.entries()) {
@@ -51,12 +51,11 @@ export async function verify(
         const advance: TaskControl["report"] = ({ fraction }) =>
           report({ label: `Verifying ${node.name}`, fraction: (done + (fraction ?? 0)) / order.length });
         advance({});
-        tables.set(node.id, await examine(session, analysis, rebuilding, node, { signal, report: advance }));
+        tables.set(node.id, await examine(snapshot, rebuilding, node, { signal, report: advance }));
 
         const later = order.slice(done + 1);
         const due = waiting.filter((placed) => !tablesReadBy(analysis, placed).some((read) => later.includes(read)));
-        for (const placed of due)
-          verdicts.set(keyOf(placed), await verifyCheck(session, analysis, rebuilding, placed, signal));
+        for (const placed of due) verdicts.set(keyOf(placed), await verifyCheck(snapshot, rebuilding, placed, signal));
         waiting = waiting.filter((placed) => !due.includes(placed));
         for (const each of new Set([node, ...due.map((placed) => placed.node)]))
           if (tables.has(each.id) && !waiting.some((placed) => placed.node === each)) onresult?.(verified(each));
@@ -69,7 +68,7 @@ export async function verify(
       await rebuilding.keepOnly([]);
     }
   };
-  await session.work({ kind: "verify", label: "Verifying" }, job).catch((error: unknown) => {
+  await snapshot.job({ kind: "verify", label: "Verifying", signal: cancel }, job).catch((error: unknown) => {
     if (!isCancellation(error)) throw error;
     cancelled = true;
   });
@@ -93,12 +92,12 @@ function orderOf({ workspace, graph }: Analysis): TableNode[] {
 }
 
 async function examine(
-  session: Session,
-  analysis: Analysis,
+  snapshot: Snapshot,
   rebuilding: Rebuilding,
   node: TableNode,
   control: TaskControl,
 ): Promise<Finding> {
+  const { analysis } = snapshot;
   if (isWaiting(node)) return unknown("never-run", "It is waiting for a file.");
   const obstacle = node.kind === "cell" && obstacleOf(analysis, node, (id) => rebuilding.has(id));
   if (obstacle) return obstacle;
@@ -111,7 +110,7 @@ async function examine(
     return allowingForChance(
       analysis,
       node,
-      await compareWithStored(session, tableInfo(analysis, node), built, signal),
+      await compareWithStored(snapshot, tableInfo(analysis, node), built, signal),
     );
   } catch (error) {
     if (isCancellation(error)) throw error;

@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { cancellation } from "../../engine/errors.ts";
@@ -24,8 +24,8 @@ export class TableView {
   #ordering: Ordering | undefined;
 
   /** Starts nothing. Rows as they are stored never need a scratch table. */
-  constructor(session: Session, viewable: Viewable, settings: ViewSettings) {
-    this.#engine = session.host.engine;
+  constructor(snapshot: Snapshot, viewable: Viewable, settings: ViewSettings) {
+    this.#engine = snapshot.engine;
     this.#viewable = viewable;
     this.stored = viewable.info;
     this.settings = settings;

@@ -1,9 +1,9 @@
 import { foldName } from "../../sql/names.ts";
 import type { Rule } from "../check.ts";
-import { referencesOf } from "../graph/references.ts";
+import { namedInputs } from "../graph/graph.ts";
 import { tableOf, type Outcomes } from "../outcomes.ts";
 import type { Column } from "../table.ts";
-import { findByName, findNode, isKind, isTableNode, type Cell, type NodeId, type Workspace } from "../workspace.ts";
+import { findNode, isTableNode, type Cell, type NodeId, type Workspace } from "../workspace.ts";
 import type { PlacedCheck } from "./list.ts";
 
 export type RuleOf<Kind extends Rule["kind"]> = Extract<Rule, { kind: Kind }>;
@@ -19,12 +19,7 @@ export function queryOf(rule: RuleOf<"query">): Cell {
 
 /** The tables and parameters that a query names, as far as they exist. */
 export function queryInputs(workspace: Workspace, rule: RuleOf<"query">): NodeId[] {
-  const { tables, parameters } = referencesOf(queryOf(rule));
-  const nodes = [
-    ...tables.map(({ name }) => findByName(workspace, name)).filter(isTableNode),
-    ...parameters.map(({ name }) => findByName(workspace, name)).filter((node) => isKind(node, "parameter")),
-  ];
-  return [...new Set(nodes.map(({ id }) => id))];
+  return namedInputs(workspace, queryOf(rule));
 }
 
 /** The check's own node first, then the other tables and the parameters that decide its verdict. */

@@ -58,9 +58,14 @@ function inputsOfReport(workspace: Workspace, report: Report): NodeId[] {
 function inputsOfCell(workspace: Workspace, outcomes: Outcomes, cell: Cell): NodeId[] {
   const declared = templateOf(cell)?.inputs;
   if (declared) return [...new Set(declared)].filter((id) => (findNode(workspace, id)?.kind ?? "report") !== "report");
+  return namedInputs(workspace, cell, discoveredTables(workspace, outcomes, cell));
+}
+
+/** The tables and parameters that a query names, as far as they exist. */
+export function namedInputs(workspace: Workspace, cell: Cell, discovered: readonly string[] = []): NodeId[] {
   const { tables, parameters } = referencesOf(cell);
   const ids = new Set<NodeId>();
-  for (const name of [...tables.map((table) => table.name), ...discoveredTables(workspace, outcomes, cell)]) {
+  for (const name of [...tables.map((table) => table.name), ...discovered]) {
     const node = findByName(workspace, name);
     if (node?.kind === "source" || node?.kind === "cell") ids.add(node.id);
   }

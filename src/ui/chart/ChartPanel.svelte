@@ -27,7 +27,7 @@
   const { spec, table } = $derived(props);
   const problem = $derived(chartProblem(spec, table.columns, table.rowCount));
   const drawable = $derived(problem === undefined ? table : undefined);
-  const reading = $derived(drawable && untrack(() => readChartData(live.session, id)));
+  const reading = $derived(drawable && untrack(() => readChartData(live.snapshot, id)));
   const isOld = $derived((live.analysis.statuses.get(id)?.state ?? "fresh") !== "fresh");
   const isEditing = $derived(chartEditing.node === id && !live.readOnly);
 

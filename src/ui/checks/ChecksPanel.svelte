@@ -25,14 +25,13 @@
   const summary = $derived(checkSummary(live.analysis, node));
 
   async function evaluate(): Promise<void> {
-    const { session } = live;
     const { id } = node;
     const awaited = checks.flatMap((check) => awaitedBy(live.analysis, { node, check }).map((table) => table.id));
     for (const target of new Set(awaited)) {
-      await run(session, { target });
-      if (session.state.value.runs.at(-1)?.cancelled) return;
+      await run(live.session, { target });
+      if (live.session.state.value.runs.at(-1)?.cancelled) return;
     }
-    await attempt(() => runChecks(session, id));
+    await attempt(() => runChecks(live.session, id));
   }
 
   function remove(event: MouseEvent & { currentTarget: HTMLElement }, id: string): void {

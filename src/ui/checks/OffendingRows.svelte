@@ -18,7 +18,7 @@
   const selection = getSelection();
   const asked = ask(
     () => JSON.stringify(checkEvidence(live.analysis, { node, check })),
-    (signal) => offendingRows(live.session, node.id, check.id, signal),
+    (signal) => offendingRows(live.snapshot, node.id, check.id, signal),
   );
   const answer = $derived(asked.answer);
 

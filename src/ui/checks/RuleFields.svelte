@@ -36,7 +36,7 @@
   async function fill(): Promise<void> {
     const before = draft.values;
     try {
-      const values = await presentValues(live.session, node.id, draft.column);
+      const values = await presentValues(live.snapshot, node.id, draft.column);
       if (draft.values === before) draft.values = linesOf(values);
       problem = "";
     } catch (error) {

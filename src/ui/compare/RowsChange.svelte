@@ -34,7 +34,7 @@
     life.abort();
     const mine = (life = new AbortController());
     [chosen, found, failure] = [key, undefined, undefined];
-    compareRows(live.session, { ...request, key }, mine.signal).then(
+    compareRows(live.snapshot, { ...request, key }, mine.signal).then(
       (comparison) => mine === life && (found = comparison),
       (error: unknown) => mine === life && (failure = { error }),
     );

@@ -30,7 +30,7 @@ const unwanted = new WeakSet<Completion>();
 
 export function completion(around: Surroundings): Extension {
   function listAt({ state, pos, explicit }: CompletionContext): CompletionResult | null {
-    const catalog = catalogFor(around.session, around.cell);
+    const catalog = catalogFor(around.session.snapshot, around.cell);
     const found = suggest(state.doc.toString(), pos, catalog, explicit);
     if (!found) return null;
     const options = found.options.map((each) => optionFor(each, catalog));
@@ -55,7 +55,7 @@ export function completion(around: Surroundings): Extension {
     if (fixes) return fixes;
     const late = new AbortController();
     context.addEventListener("abort", () => late.abort(), { onDocChange: true });
-    const learnt = learn(around.session, doc.toString(), late.signal).catch(withoutHelp);
+    const learnt = learn(around.session.snapshot, doc.toString(), late.signal).catch(withoutHelp);
     await Promise.race([learnt, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
     // A list that opened after the editor had lost the focus would never close.
     const list = (): CompletionResult | null =>

@@ -1,6 +1,6 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import { lastKnownColumns, Shapes } from "../../features/assist/shapes.ts";
+import { ExpectedColumns, lastKnownColumns } from "../../features/assist/shapes.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";
 import { readReferences } from "../../sql/references/references.ts";
@@ -30,7 +30,7 @@ export function tableLinks(around: Surroundings): Extension {
     if (!mention) return null;
     const { node, span } = mention;
     const { session } = around;
-    const columns = await new Shapes(session).columnsOf(node).catch(withoutHelp);
+    const columns = await new ExpectedColumns(session.snapshot).of(node).catch(withoutHelp);
     const dom = card(node, columns ?? lastKnownColumns(session.analysis, node));
     return { pos: span.start, end: span.end, create: () => ({ dom }) };
   }

@@ -57,11 +57,11 @@ class Checker implements PluginValue {
   #check(signal: AbortSignal): void {
     const { session, cell } = this.#around;
     const sql = this.#view.state.doc.toString();
-    const inText = checkText(session, sql, cell);
+    const inText = checkText(session.snapshot, sql, cell);
     this.#show(this.#verdict ?? inText);
     this.#timer = setTimeout(async () => {
       if (!this.#view.hasFocus) return;
-      const verdict = await checkWithEngine(session, sql, cell, signal).catch(withoutHelp);
+      const verdict = await checkWithEngine(session.snapshot, sql, cell, signal).catch(withoutHelp);
       if (signal.aborted) return;
       this.#verdict = verdict;
       this.#show(verdict ?? inText);

@@ -10,7 +10,7 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
 
   const { bridge, change }: { bridge: Bridge; change: RowsChange } = $props();
-  const { session } = getLiveSession();
+  const live = getLiveSession();
 
   let all = $state(false);
   let rows = $state.raw<PartRows>();
@@ -21,7 +21,7 @@
   $effect(() => {
     const life = new AbortController();
     [rows, failure] = [undefined, undefined];
-    rowsOfPart(session, bridge, change, life.signal, { all }).then(
+    rowsOfPart(live.snapshot, bridge, change, life.signal, { all }).then(
       (found) => {
         if (life.signal.aborted) return;
         rows = found;

@@ -25,7 +25,7 @@
   const node = $derived(findNode(live.workspace, id));
   const status = $derived(statusOf(live.analysis, id));
   /** The row is known by what it is about from here on, so the question outlasts a rerun. */
-  const asking = untrack(() => questionAbout(live.session, id, row, column));
+  const asking = untrack(() => questionAbout(live.snapshot, id, row, column));
   // It is shown only once the result is fresh.
   asking.catch(() => undefined);
 

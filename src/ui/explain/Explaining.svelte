@@ -16,7 +16,7 @@
   };
 </script>
 
-<Answering {titles} ask={(signal) => explainChange(live.session, question, { signal })}>
+<Answering {titles} ask={(signal) => explainChange(live.snapshot, question, { signal })}>
   {#snippet progress()}
     <progress aria-label={live.task?.label ?? "Explaining"} {...fraction !== null && { value: fraction }}></progress>
   {/snippet}

@@ -12,10 +12,10 @@
   import { deliver } from "./download.ts";
 
   const { viewable }: { viewable: Viewable } = $props();
-  const { session } = getLiveSession();
+  const live = getLiveSession();
 
   function save(format: TableFormat): void {
-    void deliver(() => saveTable(session, viewable, format));
+    void deliver(() => saveTable(live.snapshot, viewable, format));
   }
 </script>
 

@@ -22,7 +22,7 @@
   function save(): void {
     const { session } = live;
     const ids = cells.map(({ id }) => id).filter((id) => chosen.includes(id));
-    void deliver(() => saveWorkbook(session, ids));
+    void deliver(() => saveWorkbook(session.snapshot, ids));
   }
 </script>
 

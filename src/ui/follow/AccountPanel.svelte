@@ -17,7 +17,7 @@
   const live = getLiveSession();
   const asked = ask(
     () => basisOf(live.analysis, [node]),
-    (signal) => accountForRows(live.session, node, signal),
+    (signal) => accountForRows(live.snapshot, node, signal),
   );
   const { answer } = $derived(asked);
 </script>

@@ -26,7 +26,7 @@
   const asked = ask(
     () => `${row} ${basisOf(live.analysis, downstream(live.analysis.graph, node))}`,
     async (signal) => {
-      if (version() === askedOf) return followRow(live.session, { source: node, row }, undefined, signal);
+      if (version() === askedOf) return followRow(live.snapshot, { source: node, row }, undefined, signal);
       throw new Refusal("table-changed", "The source has changed since you asked. Choose one of its rows again.");
     },
   );

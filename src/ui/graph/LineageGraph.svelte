@@ -1,7 +1,7 @@
 <script lang="ts">
   import Workflow from "@lucide/svelte/icons/workflow";
   import { flushSync, onDestroy, untrack } from "svelte";
-  import type { Task } from "../../core/session/state.ts";
+  import type { Task } from "../../core/jobs.ts";
   import type { Analysis } from "../../model/freshness/freshness.ts";
   import { selectNodes } from "../../model/graph/selectors.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";

@@ -1,4 +1,4 @@
-import type { Task } from "../../core/session/state.ts";
+import type { Task } from "../../core/jobs.ts";
 import { counted } from "../../model/counted.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { checkSummary } from "../../model/freshness/verdict.ts";

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Session } from "../../core/session/session.ts";
   import type { Viewable } from "../../core/viewable.ts";
   import type { Page } from "../../model/table.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
@@ -13,7 +12,6 @@
   import { HEADER_ROW } from "./selection.ts";
 
   interface Props {
-    session: Session;
     /** Its version does not change. */
     viewable: Viewable;
     memory: GridMemory;
@@ -21,20 +19,20 @@
     maxRows: number;
   }
 
-  const { session, viewable, memory, staleReason, maxRows }: Props = $props();
+  const { viewable, memory, staleReason, maxRows }: Props = $props();
+  const live = getLiveSession();
   // The newest object knows best how to reach the table.
   const newest: Pick<Viewable, "read" | "open"> = {
     read: (offset, limit) => viewable.read(offset, limit),
     open: (signal) => viewable.open(signal),
   };
-  const control = untrack(() => new GridControl(session, { ...viewable, ...newest }, memory));
+  const control = untrack(() => new GridControl(live.snapshot, { ...viewable, ...newest }, memory));
   onDestroy(() => control.close());
 
   // The view that ends the resuming reads afresh, so nothing waits on the promise that never settles.
   const read = (offset: number, limit: number): Promise<Page> =>
     control.isResuming ? new Promise(() => undefined) : control.view.read(offset, limit);
 
-  const live = getLiveSession();
   const tracked = $derived.by(() => {
     const found = viewable.node === undefined ? undefined : trackMoves(live, viewable.node);
     return found?.baseline.after.version === viewable.info.version ? found : undefined;

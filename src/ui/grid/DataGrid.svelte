@@ -2,7 +2,7 @@
   import type { Viewable } from "../../core/viewable.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import ControlledGrid from "./ControlledGrid.svelte";
-  import { blankMemory, memoryOf } from "./memory.ts";
+  import { blankMemory } from "./memory.ts";
 
   interface Props {
     viewable: Viewable;
@@ -13,12 +13,12 @@
   }
 
   const { viewable, staleReason, maxRows = 10 }: Props = $props();
-  const { session } = getLiveSession();
+  const live = getLiveSession();
   const ownMemory = blankMemory();
-  const memory = $derived(viewable.node === undefined ? ownMemory : memoryOf(session, viewable.node));
+  const memory = $derived(viewable.node === undefined ? ownMemory : live.keep(`grid of ${viewable.node}`, blankMemory));
 </script>
 
 <!-- Each version gets a grid of its own, so that its rows cannot outlive its header. -->
 {#key `${viewable.node} ${viewable.info.version}`}
-  <ControlledGrid {session} {viewable} {memory} {staleReason} {maxRows} />
+  <ControlledGrid {viewable} {memory} {staleReason} {maxRows} />
 {/key}

@@ -9,7 +9,6 @@
 
   const { id, name }: { id: NodeId; name: string } = $props();
   const live = getLiveSession();
-  const { session } = live;
   const node = $derived(findNode(live.workspace, id));
 </script>
 
@@ -17,7 +16,7 @@
 {#if isTableNode(node) && !node.chart}<Button
     variant="quiet"
     icon={ChartColumn}
-    onclick={() => startChart(session, id)}
+    onclick={() => startChart(live.session, id)}
   >
     Add chart
   </Button>{/if}
@@ -26,5 +25,5 @@
   icon={FileInput}
   aria-label="Add table {name} to report"
   title="Add this table to a report"
-  onclick={() => addToReport(session, { kind: "table", node: id })}
+  onclick={() => addToReport(live.session, { kind: "table", node: id })}
 />

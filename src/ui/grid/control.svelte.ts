@@ -1,6 +1,6 @@
 import { tick } from "svelte";
 import { SvelteMap } from "svelte/reactivity";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Excerpt, Viewable } from "../../core/viewable.ts";
 import { AS_STORED, fittedTo, isAsStored, type Area, type ViewSettings } from "../../features/view/settings.ts";
 import { TableView } from "../../features/view/table-view.ts";
@@ -37,11 +37,11 @@ export class GridControl {
   readonly #memory: GridMemory;
   readonly #viewOf: (settings: ViewSettings) => TableView;
 
-  constructor(session: Session, viewable: Viewable, memory: GridMemory) {
+  constructor(snapshot: Snapshot, viewable: Viewable, memory: GridMemory) {
     const { columns, rowCount } = viewable.info;
     this.excerpt = viewable.excerpt;
     this.#memory = memory;
-    this.#viewOf = (settings) => new TableView(session, viewable, settings);
+    this.#viewOf = (settings) => new TableView(snapshot, viewable, settings);
     this.widths = new SvelteMap(memory.widths);
     this.view = $state.raw(this.#viewOf(AS_STORED));
     this.rowCount = $state(rowCount);

@@ -1,5 +1,5 @@
 import { Queue } from "../../core/queue.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { baselineOf, type Baseline } from "../../features/moved/baseline.ts";
 import type { Moved, RowMarks } from "../../features/moved/find-moved.ts";
 import { messageOf } from "../../model/refusal.ts";
@@ -22,13 +22,13 @@ export class Moves {
   search = $state.raw<Search>({ state: "looking" });
   isHidden = $state(false);
   isAsked = $state(false);
-  readonly #session: Session;
+  readonly #snapshot: Snapshot;
   readonly #baseline: Baseline;
   #watchers = 0;
   #controller: AbortController | undefined;
 
-  constructor(session: Session, baseline: Baseline) {
-    this.#session = session;
+  constructor(snapshot: Snapshot, baseline: Baseline) {
+    this.#snapshot = snapshot;
     this.#baseline = baseline;
   }
 
@@ -60,7 +60,7 @@ export class Moves {
     const look = async (): Promise<void> => {
       const { findMoved } = await import("../../features/moved/find-moved.ts");
       if (signal.aborted) return;
-      const moved = await findMoved(this.#session, this.#baseline, { isAsked: this.isAsked, signal });
+      const moved = await findMoved(this.#snapshot.latest(), this.#baseline, { isAsked: this.isAsked, signal });
       if (!signal.aborted) this.search = moved ? { state: "found", moved } : { state: "offered" };
     };
     const fail = (error: unknown): void => {
@@ -75,17 +75,13 @@ export interface Tracked {
   moves: Moves;
 }
 
-const known = new WeakMap<Session, Map<NodeId, { basis: string; moves: Moves }>>();
-
 /** Undefined where the node has had no other table in a kept run, and inside a past run. */
-export function trackMoves({ session, runs, analysis }: LiveSession, id: NodeId): Tracked | undefined {
-  const baseline = session.past ? undefined : baselineOf(runs, analysis, id);
+export function trackMoves(live: LiveSession, id: NodeId): Tracked | undefined {
+  const baseline = live.past ? undefined : baselineOf(live.runs, live.analysis, id);
   if (!baseline) return undefined;
   const basis = JSON.stringify([baseline.run.id, baseline.after.version, baseline.node.grain]);
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is filled while values are being derived.
-  const byNode = known.get(session) ?? new Map<NodeId, { basis: string; moves: Moves }>();
-  const last = byNode.get(id);
-  const moves = last?.basis === basis ? last.moves : new Moves(session, baseline);
-  known.set(session, byNode.set(id, { basis, moves }));
+  const kept = live.keep<{ basis?: string; moves?: Moves }>(`moves of ${id}`, () => ({}));
+  const moves = (kept.basis === basis && kept.moves) || new Moves(live.snapshot, baseline);
+  Object.assign(kept, { basis, moves });
   return { baseline, moves };
 }

@@ -19,14 +19,14 @@ type Question = keyof typeof QUESTIONS;
 
 /** What can be asked about a value of this column, the likeliest first. */
 export function questionsAbout(
-  { workspace, session }: LiveSession,
+  { workspace, past }: LiveSession,
   { node, excerpt }: Viewable,
   column: number,
 ): Question[] {
   const id = node ?? excerpt?.node;
   if (id === undefined) return [];
   const back: Question[] = excerpt && excerpt.ownColumns[column] === undefined ? [] : ["trace"];
-  const why: Question[] = back.length > 0 && !session.past ? ["explain"] : [];
+  const why: Question[] = back.length > 0 && !past ? ["explain"] : [];
   if (findNode(workspace, id)?.kind !== "source") return [...back, ...why];
   return excerpt ? ["follow", ...back, ...why] : [...back, "follow", ...why];
 }

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import { openPast } from "../../core/session/past.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import PastWorkspace from "./PastWorkspace.svelte";
@@ -8,7 +7,7 @@
   /** `id` does not change. */
   const { id, name }: { id: string; name?: string } = $props();
   const { session } = getLiveSession();
-  const opening = untrack(() => openPast(session, id));
+  const opening = untrack(async () => session.snapshot.openPast(id));
   onDestroy(() => opening.then((past) => past.close()).catch(() => undefined));
 </script>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
+  import { openFile } from "../../core/reading-job.ts";
   import { savedName, type SourceFile } from "../../model/recipe.ts";
   import type { Source } from "../../model/workspace.ts";
   import { download } from "../export/download.ts";
@@ -10,10 +11,10 @@
   import FileRow from "../sources/FileRow.svelte";
 
   const { source }: { source: Source } = $props();
-  const { session } = getLiveSession();
+  const { snapshot } = getLiveSession();
 
   function save(file: SourceFile): void {
-    void attempt(async () => download(new File([await session.file(file)], savedName(file))), "save");
+    void attempt(async () => download(new File([await openFile(snapshot, file)], savedName(file))), "save");
   }
 </script>
 

@@ -11,9 +11,9 @@
   import { getLiveSession } from "../shell/live.svelte.ts";
 
   const { run, node }: { run: KeptRun; node: TableNode } = $props();
-  const { session } = getLiveSession();
+  const { snapshot } = getLiveSession();
   // A saved file takes this name, and must not pass for today's result.
-  const viewable = $derived({ ...viewableNode(session, node.id), name: `${node.name} as of ${dayOf(run.clock)}` });
+  const viewable = $derived({ ...viewableNode(snapshot, node.id), name: `${node.name} as of ${dayOf(run.clock)}` });
 </script>
 
 <Panel title="Data" note={counted(viewable.info.rowCount, "row")}>

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Past } from "../../core/session/past.ts";
+  import type { Past } from "../../core/snapshot.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
   import StateBadge from "../parts/StateBadge.svelte";
   import { KIND_WORDS } from "../parts/kinds.ts";
   import { hashOf } from "../shell/address.ts";
-  import { getLiveDesk, LiveSession, setLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveDesk, setLiveSession } from "../shell/live.svelte.ts";
   import InquiryHost from "../trace/InquiryHost.svelte";
   import PastNode from "./PastNode.svelte";
   import RunOverview from "./RunOverview.svelte";
@@ -14,17 +14,17 @@
 
   /** `past` does not change. */
   const { past, name }: { past: Past; name?: string } = $props();
-  const { run, session } = untrack(() => past);
+  const { run, snapshot } = untrack(() => past);
   const present = getLiveDesk().open;
   // Every grid, chart, report and trace below this point reads the run, and none of them the present.
-  const then = setLiveSession(new LiveSession(session));
+  const then = setLiveSession(untrack(() => present.ofPast(past)));
   onDestroy(then.stop);
 
   const groups = (["report", "source", "parameter", "cell"] as const)
-    .map((kind) => ({ title: `${KIND_WORDS[kind]}s`, nodes: nodesOfKind(session.workspace, kind) }))
+    .map((kind) => ({ title: `${KIND_WORDS[kind]}s`, nodes: nodesOfKind(snapshot.workspace, kind) }))
     .filter(({ nodes }) => nodes.length > 0);
-  const chosen = $derived(name === undefined ? undefined : findByName(session.workspace, name));
-  const since = $derived(changesSince(session.workspace, present.workspace));
+  const chosen = $derived(name === undefined ? undefined : findByName(snapshot.workspace, name));
+  const since = $derived(changesSince(snapshot.workspace, present.workspace));
 </script>
 
 <div class="past">

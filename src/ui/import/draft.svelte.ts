@@ -23,7 +23,7 @@ export class Draft {
 
   constructor(session: Session, source: Source) {
     this.source = source;
-    this.previewer = new Previewer(session, source, (fraction) => (this.#fraction = fraction));
+    this.previewer = new Previewer(session.snapshot, source, (fraction) => (this.#fraction = fraction));
     this.#settings = $state.raw(settingsOf(source));
     this.#refreshing = this.#refresh();
   }

@@ -20,7 +20,7 @@
   // Each is a signal of its own, so that typing in the cell leaves its grid alone.
   const { id, name, kind } = $derived(props.node);
   const { table } = $derived(props);
-  const viewable = $derived({ ...viewableNode(session, id), name, info: table });
+  const viewable = $derived({ ...viewableNode(session.snapshot, id), name, info: table });
 
   let measured = $state<number>();
 </script>

@@ -5,12 +5,6 @@ import type { LiveSession } from "../shell/live.svelte.ts";
 const PAUSE_MS = 300;
 const CARDS_PER_TASK = 20;
 
-type Held = Pick<LiveSession, "analysis" | "workspace" | "runs" | "task">;
-
-function heldOf({ analysis, workspace, runs, task }: LiveSession): Held {
-  return { analysis, workspace, runs, task };
-}
-
 /** Lets cards that are far from the screen sleep through typing and running, and wakes a few at a time in a pause. */
 export class FarCards {
   readonly #live: LiveSession;
@@ -21,7 +15,7 @@ export class FarCards {
   constructor(live: LiveSession) {
     this.#live = live;
     $effect(() => {
-      heldOf(live);
+      void live.state;
       const wake = (left: (() => void)[]): void => {
         for (const waker of left.splice(0, CARDS_PER_TASK)) waker();
         if (left.length > 0) timer = setTimeout(wake, 0, left);
@@ -39,11 +33,11 @@ export class FarCards {
     this.#wakers.add(waker);
     onDestroy(() => this.#wakers.delete(waker));
 
-    const held = $derived.by(() => {
-      if (isActive()) return undefined;
+    const state = $derived.by(() => {
+      if (isActive()) return live.state;
       void wakings;
-      return untrack(() => heldOf(live));
+      return untrack(() => live.state);
     });
-    return new Proxy(live, { get: (_, key) => Reflect.get(held && key in held ? held : live, key) });
+    return live.showing(() => state);
   }
 }

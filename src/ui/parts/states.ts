@@ -6,7 +6,7 @@ import CircleX from "@lucide/svelte/icons/circle-x";
 import Clock from "@lucide/svelte/icons/clock";
 import FileQuestion from "@lucide/svelte/icons/file-question-mark";
 import LoaderCircle from "@lucide/svelte/icons/loader-circle";
-import type { Task } from "../../core/session/state.ts";
+import type { Task } from "../../core/jobs.ts";
 import type { Status } from "../../model/freshness/freshness.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { Icon } from "./icon.ts";

@@ -22,7 +22,7 @@
 
   const { noun, entries, blank, textOf, onchange, fields }: Props = $props();
   const live = getLiveSession();
-  const removed = untrack(() => removedFrom<Entry>(live.session, noun));
+  const removed = untrack(() => removedFrom<Entry>(live, noun));
   let element: HTMLElement;
 
   function add(): void {

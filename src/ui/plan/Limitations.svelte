@@ -55,7 +55,7 @@
             <p>
               {text}
               {#if origin.id !== node.id}
-                <span>from <a href={hashOf(nodeAddress(live.session, origin.name))}>{origin.name}</a></span>
+                <span>from <a href={hashOf(nodeAddress(live, origin.name))}>{origin.name}</a></span>
               {/if}
             </p>
           </li>

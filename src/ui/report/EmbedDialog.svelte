@@ -91,7 +91,7 @@
       {#if kind === "value"}
         {#key `${node.id} ${table.version}`}
           <ValuePicker
-            viewable={untrack(() => viewableNode(live.session, node.id))}
+            viewable={untrack(() => viewableNode(live.snapshot, node.id))}
             {chosen}
             onpick={(row, column) => draft.pick(node.id, row, column)}
           />

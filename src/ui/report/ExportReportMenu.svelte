@@ -23,7 +23,7 @@
     const { id } = report;
     void deliver(async () => {
       const { exportReport } = await import("../../features/report/export/export-report.ts");
-      return exportReport(session, id, format);
+      return exportReport(session.snapshot, id, format);
     });
   }
 

@@ -5,8 +5,8 @@
   import { tick } from "svelte";
   import { findNode } from "../../model/workspace.ts";
   import { QUESTIONS } from "../grid/questions.ts";
-  import { setMenuChoice } from "../parts/menu-choice.ts";
   import MenuItem from "../parts/MenuItem.svelte";
+  import { setMenuChoice } from "../parts/menu-choice.ts";
   import { getLiveSession } from "../shell/live.svelte.ts";
   import { attempt } from "../shell/messages.svelte.ts";
   import { showNodeOf } from "../shell/route.svelte.ts";
@@ -41,7 +41,7 @@
 
   function ask(kind: "trace" | "explain", picked: PickedValue, from: Element): void {
     void attempt(() => {
-      assertUnchanged(picked, live.session.analysis);
+      assertUnchanged(picked, live.snapshot.analysis);
       inquiry.open({ kind, node: picked.node, row: picked.row, column: picked.column }, from);
     }, "figure");
   }
@@ -61,12 +61,9 @@
     >
       {#if value && node}
         <MenuItem {...QUESTIONS.trace} onselect={ask.bind(null, "trace", value, element)} />
-        {#if !live.session.past}<MenuItem
-            {...QUESTIONS.explain}
-            onselect={ask.bind(null, "explain", value, element)}
-          />{/if}
+        {#if !live.past}<MenuItem {...QUESTIONS.explain} onselect={ask.bind(null, "explain", value, element)} />{/if}
         <hr />
-        <MenuItem label="Open {node.name}" icon={Table2} onselect={showNodeOf.bind(null, live.session, node.id)} />
+        <MenuItem label="Open {node.name}" icon={Table2} onselect={showNodeOf.bind(null, live, node.id)} />
       {/if}
       {#if edit}<MenuItem label={edit.label} icon={Pencil} onselect={edit.open} />{/if}
     </DropdownMenu.Content>

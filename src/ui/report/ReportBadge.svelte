@@ -15,7 +15,7 @@
 
   async function read(asked: string, on: string, signal: AbortSignal): Promise<void> {
     const { resolveReport } = await import("../../features/report/embeds/resolve.ts");
-    const { errors } = await resolveReport(live.session, asked, signal);
+    const { errors } = await resolveReport(live.snapshot, asked, signal);
     if (!signal.aborted) noteReading(asked, on, errors.length);
   }
 

@@ -19,7 +19,7 @@
   const selection = getSelection();
 
   const { id, name, text } = $derived(report);
-  const editor = untrack(() => editorOf(live.session, id, text));
+  const editor = untrack(() => editorOf(live, id, text));
   let view = $state<View>(untrack(() => live.readOnly) ? "Read" : "Both");
   let preview: HTMLElement;
   let errorCount = $state(0);

@@ -20,7 +20,7 @@
 
   const { viewable, chosen, onpick }: Props = $props();
   const { session } = getLiveSession();
-  const control = untrack(() => new GridControl(session, { ...viewable, node: undefined }, blankMemory()));
+  const control = untrack(() => new GridControl(session.snapshot, { ...viewable, node: undefined }, blankMemory()));
   onDestroy(() => control.close());
 
   // The grid selects a value when the focus merely passes through it, and that must not replace the choice.

@@ -57,7 +57,7 @@ export class EmbedDraft {
     this.#settle(async () => {
       const picked = { analysis, node, row: await rowid, column };
       assertUnchanged(picked, session.analysis);
-      const embed = await embedOfValue(session, node, picked.row, column);
+      const embed = await embedOfValue(session.snapshot, node, picked.row, column);
       const type = tableOf(getNode(analysis.workspace, node), analysis.outcomes)?.columns[column].type ?? "";
       const format = this.embed?.kind === "value" && isNumericType(type) ? this.embed.format : undefined;
       return { ...embed, ...(format && { format }) };
@@ -76,9 +76,9 @@ export class EmbedDraft {
     if (kind === "parameter") return { kind, node: node.name };
     if (kind === "bridge") return undefined;
     if (kind === "table") return { kind, node: node.name, where: [] };
-    const { columns, rows, rowCount } = await readPage(this.#session, node.id, 0, FIRST_PAGE_ROWS);
+    const { columns, rows, rowCount } = await readPage(this.#session.snapshot, node.id, 0, FIRST_PAGE_ROWS);
     if (kind === "value") {
-      return rowCount === 1 && columns.length === 1 ? embedOfValue(this.#session, node.id, 0, 0) : undefined;
+      return rowCount === 1 && columns.length === 1 ? embedOfValue(this.#session.snapshot, node.id, 0, 0) : undefined;
     }
     const chart = ("chart" in node && node.chart) || guessChart(columns, rows);
     if (chart) return { kind, node: node.name, chart, where: [] };

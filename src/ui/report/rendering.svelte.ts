@@ -49,7 +49,7 @@ export class Rendering {
         if (isOverdue) standIn().catch(fail);
       };
       const answer = async (): Promise<void> => {
-        const resolved = await resolveReport(live.session, asked.text, signal, { onpartial });
+        const resolved = await resolveReport(live.snapshot, asked.text, signal, { onpartial });
         if (signal.aborted) return;
         clearTimeout(patience);
         last = { basis: asked.basis, resolved };

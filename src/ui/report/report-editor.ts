@@ -8,20 +8,16 @@ import type { Session } from "../../core/session/session.ts";
 import type { ResolvedReport } from "../../features/report/resolved.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { popups } from "../editor/popups.ts";
+import { LiveSession } from "../shell/live.svelte.ts";
 import { attempt } from "../shell/messages.svelte.ts";
 import { embedAssistance, partsIn } from "./embed-assistance.ts";
 import { proseAppearance } from "./prose-appearance.ts";
 import { changesBetween } from "./text-changes.ts";
 
 const settings = new Compartment();
-const editors = new WeakMap<Session, Map<NodeId, ReportEditor>>();
-
 /** A report's editor outlasts its page, so that a look at the notebook keeps the cursor and the undo history. */
-export function editorOf(session: Session, report: NodeId, text: string): ReportEditor {
-  const byReport = editors.get(session) ?? new Map<NodeId, ReportEditor>();
-  const editor = byReport.get(report) ?? new ReportEditor(session, report, text);
-  editors.set(session, byReport.set(report, editor));
-  return editor;
+export function editorOf(live: LiveSession, report: NodeId, text: string): ReportEditor {
+  return live.keep(`editor of ${report}`, () => new ReportEditor(live.session, report, text));
 }
 
 /** One report's text, cursor and undo history. Each keystroke is an edit of the workspace. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Lock from "@lucide/svelte/icons/lock";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { whyReadOnly } from "../../core/session/elsewhere.ts";
+  import { whyReadOnly } from "../../core/session/state.ts";
   import { saveAsNewWorkspace } from "../../features/exchange/rescue.ts";
   import { takeOver } from "../../features/workspaces/take-over.ts";
   import { dialog } from "../dialogs/request.svelte.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { pastedRange } from "../../core/pasted-range.ts";
+  import { pastedRange } from "../../features/sources/pasted-range.ts";
   import type { Incoming } from "../sources/intake.ts";
   import { isDialogOpen } from "./keys.ts";
 

@@ -1,87 +1,99 @@
 import { createContext } from "svelte";
+import type { Task } from "../../core/jobs.ts";
 import { subscribePaced } from "../../core/session/paced.ts";
 import type { Session } from "../../core/session/session.ts";
-import type { Draft, Elsewhere, SaveStatus, Task } from "../../core/session/state.ts";
+import type { SessionState } from "../../core/session/state.ts";
+import type { Past, Snapshot } from "../../core/snapshot.ts";
 import type { Desk, WorkspaceEntry } from "../../features/workspaces/desk.ts";
 import { nextStep } from "../../model/edits/undo.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
-import type { SourceRun } from "../../model/history/runs.ts";
-import type { Workspace } from "../../model/workspace.ts";
+import { runLabel, type KeptRun } from "../../model/history/kept.ts";
+import { Refusal } from "../../model/refusal.ts";
+
+/** What is drawn at one moment. It is a plain value, so whoever holds on to one goes on seeing that moment. */
+export interface ScreenState extends Omit<SessionState, "workspace" | "outcomes" | "today"> {
+  analysis: Analysis;
+}
+
+/** What the screen shows: the open workspace, or one of its past runs. */
+interface Origin {
+  session: Session;
+  past?: Past;
+  kept: Map<string, unknown>;
+}
 
 /** A reactive face on a session. Each part is its own signal, so a change of `task` leaves readers of `analysis` alone. */
 export class LiveSession {
-  readonly session: Session;
+  readonly #origin: Origin;
+  readonly #state: () => ScreenState;
   readonly stop: () => void;
-  #analysis: Analysis;
-  #workspace: Workspace;
-  #runs = $state.raw<readonly SourceRun[]>([]);
-  #task = $state.raw<Task | null>(null);
-  #save = $state.raw<SaveStatus>({ state: "saved" });
-  #readOnly = $state.raw(false);
-  #elsewhere = $state.raw<Elsewhere>("open");
-  #drafts: ReadonlyMap<string, Draft>;
-  #nextUndo = $state.raw<string>();
-  #nextRedo = $state.raw<string>();
-
-  constructor(session: Session) {
-    this.session = session;
-    this.#analysis = $state.raw(session.analysis);
-    this.#workspace = $state.raw(session.workspace);
-    this.#drafts = $state.raw(session.state.value.drafts);
-    this.stop = subscribePaced(session.state, (state) => {
-      const { workspace, runs, task, save, readOnly, elsewhere, drafts, undo, redo } = state;
-      this.#analysis = session.analysis;
-      this.#workspace = workspace;
-      this.#runs = runs;
-      this.#task = task;
-      this.#save = save;
-      this.#readOnly = readOnly;
-      this.#elsewhere = elsewhere;
-      this.#drafts = drafts;
-      this.#nextUndo = undo.at(-1)?.label;
-      this.#nextRedo = nextStep(redo)?.label;
-    });
-  }
-
-  get analysis(): Analysis {
-    return this.#analysis;
-  }
-
-  get workspace(): Workspace {
-    return this.#workspace;
-  }
-
-  get runs(): readonly SourceRun[] {
-    return this.#runs;
-  }
-
-  get task(): Task | null {
-    return this.#task;
-  }
-
-  get save(): SaveStatus {
-    return this.#save;
-  }
-
-  get readOnly(): boolean {
-    return this.#readOnly;
-  }
-
-  get elsewhere(): Elsewhere {
-    return this.#elsewhere;
-  }
-
-  get drafts(): ReadonlyMap<string, Draft> {
-    return this.#drafts;
-  }
-
+  readonly analysis = $derived(this.state.analysis);
+  readonly workspace = $derived(this.analysis.workspace);
+  readonly runs = $derived(this.state.runs);
+  readonly task = $derived(this.state.task);
+  readonly save = $derived(this.state.save);
+  readonly readOnly = $derived(this.state.readOnly);
+  readonly elsewhere = $derived(this.state.elsewhere);
+  readonly drafts = $derived(this.state.drafts);
   /** "deleting orders" */
-  get nextUndo(): string | undefined {
-    return this.#nextUndo;
+  readonly nextUndo = $derived(this.state.undo.at(-1)?.label);
+  readonly nextRedo = $derived(nextStep(this.state.redo)?.label);
+
+  private constructor(origin: Origin, state: () => ScreenState, stop: () => void = () => undefined) {
+    this.#origin = origin;
+    this.#state = state;
+    this.stop = stop;
   }
 
-  get nextRedo(): string | undefined {
-    return this.#nextRedo;
+  static of(session: Session): LiveSession {
+    let state = $state.raw<ScreenState>({ ...session.state.value, analysis: session.analysis });
+    const stop = subscribePaced(session.state, (now) => (state = { ...now, analysis: session.analysis }));
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is filled while values are being derived.
+    return new LiveSession({ session, kept: new Map() }, () => state, stop);
+  }
+
+  /** The face of a past run. It gives no session, so nothing that is drawn from it can reach the present. */
+  ofPast(past: Past): LiveSession {
+    const { session } = this.#origin;
+    const { analysis, runs } = past.snapshot;
+    const fixed = { ...session.state.value, analysis, runs, readOnly: true, undo: [], redo: [] };
+    let task = $state.raw<Task | null>(null);
+    const stop = past.watchTask((now) => (task = now));
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is filled while values are being derived.
+    return new LiveSession({ session, past, kept: new Map() }, () => ({ ...fixed, task }), stop);
+  }
+
+  /** The same workspace, drawn from another state. */
+  showing(state: () => ScreenState): LiveSession {
+    return new LiveSession(this.#origin, state);
+  }
+
+  get state(): ScreenState {
+    return this.#state();
+  }
+
+  get past(): KeptRun | undefined {
+    return this.#origin.past?.run;
+  }
+
+  /** For commands. */
+  get session(): Session {
+    const { session, past } = this.#origin;
+    if (past) throw new Refusal("read-only", `${runLabel(past.run)} is history, and cannot be changed.`);
+    return session;
+  }
+
+  /** For reading. It is as of this instant, and is no signal: take it when it is needed. */
+  get snapshot(): Snapshot {
+    const { session, past } = this.#origin;
+    return past?.snapshot ?? session.snapshot;
+  }
+
+  /** What a part of the screen keeps for as long as the workspace is open, however often it is unmounted. */
+  keep<T>(key: string, create: () => T): T {
+    const { kept } = this.#origin;
+    if (!kept.has(key)) kept.set(key, create());
+    return kept.get(key) as T;
   }
 }
 
@@ -94,12 +106,12 @@ export class LiveDesk {
 
   constructor(desk: Desk) {
     this.desk = desk;
-    this.#open = $state.raw(new LiveSession(desk.session));
+    this.#open = $state.raw(LiveSession.of(desk.session));
     this.#unsubscribe = desk.state.subscribe(({ session, workspaces }) => {
       this.#workspaces = workspaces;
       if (session === this.#open.session) return;
       this.#open.stop();
-      this.#open = new LiveSession(session);
+      this.#open = LiveSession.of(session);
     });
   }
 

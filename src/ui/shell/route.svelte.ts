@@ -1,8 +1,7 @@
 import { untrack } from "svelte";
-import type { Session } from "../../core/session/session.ts";
 import { findByName, findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 import { addressOf, hashOf, type Address } from "./address.ts";
-import type { LiveDesk } from "./live.svelte.ts";
+import { LiveSession, type LiveDesk } from "./live.svelte.ts";
 
 interface RunsCompared {
   before?: string;
@@ -86,14 +85,14 @@ export function showDetails(id: NodeId): void {
   route.goToNode(id);
 }
 
-/** The node's page, within the past run if that is what the session shows. */
-export function nodeAddress({ past }: Session, name: string): Address {
-  return past ? { page: "history", run: past.run.id, name } : { page: "node", name };
+/** The node's page, within the past run if that is what is shown. */
+export function nodeAddress({ past }: LiveSession, name: string): Address {
+  return past ? { page: "history", run: past.id, name } : { page: "node", name };
 }
 
-export function showNodeOf(session: Session, id: NodeId): void {
-  const node = findNode(session.workspace, id);
-  if (node) route.go(nodeAddress(session, node.name));
+export function showNodeOf(live: LiveSession, id: NodeId): void {
+  const node = findNode(live.workspace, id);
+  if (node) route.go(nodeAddress(live, node.name));
 }
 
 /** With no runs given, the last run in which the node differed is set against the present. */

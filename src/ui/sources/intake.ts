@@ -1,7 +1,7 @@
-import { holdingFile } from "../../core/held-file.ts";
 import type { Session } from "../../core/session/session.ts";
 import { addFiles } from "../../features/sources/add-several.ts";
 import { addFile, type Imported } from "../../features/sources/add.ts";
+import { holdingFile } from "../../features/sources/importing.ts";
 import { LooksFamiliar, LooksStackable } from "../../features/sources/likeness.ts";
 import type { DiskFile } from "../../features/sources/links.ts";
 import { takeNextFiles, type Placement } from "../../features/sources/next-file.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
-  import type { Task } from "../../core/session/state.ts";
+  import type { Task } from "../../core/jobs.ts";
   import Button from "../parts/Button.svelte";
 
   const { task, oncancel }: { task: Task; oncancel(): void } = $props();

@@ -15,7 +15,7 @@
   const { rowCount } = traced.rows.info;
 
   const life = new AbortController();
-  const opening = openMarkedSheet(getLiveSession().session, traced, life.signal);
+  const opening = openMarkedSheet(getLiveSession().snapshot, traced, life.signal);
   onDestroy(() => life.abort());
 
   let wanted = 0;

@@ -44,7 +44,7 @@
 <InquiryFrame title="Where did this come from?">
   {#if !node}
     <Notice icon={RefreshCw} title="This table has been deleted">There is nothing left to trace.</Notice>
-  {:else if status.state !== "fresh" && live.session.past}
+  {:else if status.state !== "fresh" && live.past}
     <Notice icon={Clock} title="{node.name} was {status.state} in this run">
       Only a fresh result can be traced. Open a run in which it was fresh.
     </Notice>
@@ -62,7 +62,7 @@
       These are its rows now. Choose a value to trace.
     </Notice>
     {#key version}
-      <div class="trace-card"><DataGrid viewable={viewableNode(live.session, id)} maxRows={12} /></div>
+      <div class="trace-card"><DataGrid viewable={viewableNode(live.snapshot, id)} maxRows={12} /></div>
     {/key}
   {:else}
     {#key basis}<Tracing place={{ node: id, row, column }} />{/key}

@@ -6,7 +6,7 @@
   import { inquiry } from "./request.svelte.ts";
 
   const { place }: { place: ValuePlace } = $props();
-  const { session } = getLiveSession();
+  const live = getLiveSession();
 
   const titles = {
     waiting: "Tracing the value back to its files…",
@@ -15,8 +15,8 @@
   };
 </script>
 
-<Answering {titles} ask={(life) => showTrace(session, place, life)}>
+<Answering {titles} ask={(life) => showTrace(live.snapshot, place, life)}>
   {#snippet children(shown)}
-    <TraceView {shown} onexplain={session.past ? undefined : () => inquiry.open({ kind: "explain", ...place })} />
+    <TraceView {shown} onexplain={live.past ? undefined : () => inquiry.open({ kind: "explain", ...place })} />
   {/snippet}
 </Answering>

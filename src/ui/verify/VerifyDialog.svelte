@@ -28,7 +28,7 @@
   );
 
   onMount(() => {
-    verify(live.session, { signal: controller.signal, onresult: (result) => (settled = [...settled, result]) }).then(
+    verify(live.snapshot, { signal: controller.signal, onresult: (result) => (settled = [...settled, result]) }).then(
       (outcome) => (verification = outcome),
       (error: unknown) => (failure = messageOf(error)),
     );

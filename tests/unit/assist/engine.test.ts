@@ -39,19 +39,19 @@ test.each([
   ["SELECT anything FROM broken", undefined],
   ["FROM query_table('inv' || 'oices')", undefined],
 ])("the engine's verdict on %j is %j", async (sql, faults) => {
-  expect(marks(sql, await checkWithEngine(await workspace(), sql))).toEqual(faults);
+  expect(marks(sql, await checkWithEngine((await workspace()).snapshot, sql))).toEqual(faults);
 });
 
 test("the engine is left alone during a task", async () => {
   const session = await workspace();
-  const verdict = session.work({ kind: "run", label: "" }, () => checkWithEngine(session, "SELECT nope"));
+  const verdict = session.work({ kind: "run", label: "" }, () => checkWithEngine(session.snapshot, "SELECT nope"));
   expect(await verdict).toBeUndefined();
 });
 
 test("the catalog learns functions, and the columns of a cell that has not run", async () => {
   const session = await workspace();
-  await learn(session, "SELECT FROM northern WHERE");
-  const { tables, functions } = catalogFor(session);
+  await learn(session.snapshot, "SELECT FROM northern WHERE");
+  const { tables, functions } = catalogFor(session.snapshot);
   expect(named(tables, "northern")?.columns?.map(({ name }) => name)).toEqual(["region", "net"]);
   expect(named(functions, "upper")?.signatures).toEqual(["upper(string) → VARCHAR"]);
   expect(named(functions, "row_number")).toBeDefined();
@@ -67,7 +67,7 @@ test("a run's failure is marked only while the text is as it ran", async () => {
   setCells(session, { cast_it: sql });
   await runStale(session);
   const id = idOf(session, "cast_it");
-  expect(marks(sql, checkText(session, sql, id))).toEqual([["CAST"]]);
+  expect(marks(sql, checkText(session.snapshot, sql, id))).toEqual([["CAST"]]);
   setCells(session, { cast_it: `   ${sql}` });
-  expect(checkText(session, `   ${sql}`, id)).toEqual([]);
+  expect(checkText(session.snapshot, `   ${sql}`, id)).toEqual([]);
 });

@@ -65,7 +65,7 @@ async function standOf(session: Session) {
 async function outAndBack(desk: Desk) {
   const first = desk.session;
   const before = await standOf(first);
-  const { blob, fileName, notCarried } = await exportDbt(first);
+  const { blob, fileName, notCarried } = await exportDbt(first.snapshot);
   await importDbt(desk, new File([blob], fileName));
   expect(desk.session.id).not.toBe(first.id);
   return { notCarried, before, after: await standOf(desk.session) };

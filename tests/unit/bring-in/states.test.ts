@@ -38,7 +38,7 @@ test("nothing runs on a source that waits, until its first file comes", async ()
   session = await reopen(session);
   expect([status(session, "orders"), status(session, "counted")]).toMatchObject([WAITS, WAITS]);
   await expect(rowsOf(session, "orders")).rejects.toThrow("orders is waiting for a file");
-  expect((await verify(session)).results.map(({ state }) => state)).toEqual(["unknown", "unknown"]);
+  expect((await verify(session.snapshot)).results.map(({ state }) => state)).toEqual(["unknown", "unknown"]);
 
   const { notices } = await replaceFile(session, idOf(session, "orders"), textFile("july.csv", "id,amount\n1,2.50\n"));
   expect(notices).toEqual([]);
@@ -65,7 +65,7 @@ test("a cell that cannot run keeps its edges through renames, and runs once it i
     failed: [{ name: "model", message: "It needs a macro." }],
     blocked: ["below"],
   });
-  expect(await columnsOf(session, idOf(session, "model"))).toMatchObject({ columns: [] });
+  expect(await columnsOf(session.snapshot, idOf(session, "model"))).toMatchObject({ columns: [] });
 
   const write = (sql: string) => session.edit({ kind: "set-sql", node: idOf(session, "model"), sql });
   write("SELECT '{{ today() }}' AS day FROM sales");

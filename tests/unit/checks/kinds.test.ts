@@ -84,7 +84,7 @@ test.each(CASES)("%s", async (_, rule, a, b, state, count, detail = /./) => {
   expect(verdictsOf(session, "a")).toMatchObject([{ state, count, detail: expect.stringMatching(detail) }]);
   expect(ruleOf(draftOf(check.rule, blankDraft("query", "", "")))).toEqual(check.rule);
   if (count === 0) return;
-  const { tables, release } = await offendingRows(session, idOf(session, "a"), check.id);
+  const { tables, release } = await offendingRows(session.snapshot, idOf(session, "a"), check.id);
   expect((await tables[0].read(0, 100)).rows).toHaveLength(count);
   await release();
 });
@@ -113,7 +113,7 @@ test("the form keeps values that a plain line would lose", async () => {
   const session = await openSession();
   setCells(session, { a: column(`['', ' a', 'b' || chr(10), '"c"', 'd', 'e, f', '''g''', NULL]`) });
   await runStale(session);
-  const rule = oneOf(...(await presentValues(session, idOf(session, "a"), "x"))) as Rule;
+  const rule = oneOf(...(await presentValues(session.snapshot, idOf(session, "a"), "x"))) as Rule;
   await addCheck(session, idOf(session, "a"), ruleOf(draftOf(rule, blankDraft("query", "", ""))), "warn");
   expect(verdictsOf(session, "a")[0].detail).toMatch(/^True of 7 rows/);
 });
@@ -125,7 +125,7 @@ test("offending rows carry their file rows, and lead to a trace", async () => {
   await runStale(session);
   const shown = async (name: string, rule: Rule) => {
     const check = await addCheck(session, idOf(session, name), rule, "warn");
-    return (await offendingRows(session, idOf(session, name), check.id)).tables[0];
+    return (await offendingRows(session.snapshot, idOf(session, name), check.id)).tables[0];
   };
 
   const repeats = await shown("orders", { kind: "unique", columns: ["id"] });
@@ -134,7 +134,12 @@ test("offending rows carry their file rows, and lead to a trace", async () => {
 
   const negative = await shown("turned", query("FROM turned WHERE amount < 0"));
   expect(negative.excerpt?.node).toBe(idOf(session, "turned"));
-  const trace = await traceToFiles(session, idOf(session, "turned"), (await negative.excerpt!.ownRow(0))!, "amount");
+  const trace = await traceToFiles(
+    session.snapshot,
+    idOf(session, "turned"),
+    (await negative.excerpt!.ownRow(0))!,
+    "amount",
+  );
   expect(trace.files).toMatchObject([{ file: "orders.csv", rows: [3] }]);
 
   const own = await shown("turned", query("SELECT id, amount * 100 AS amount FROM turned WHERE amount < 0"));

@@ -25,6 +25,16 @@ function definitions(session: Session, name: string, run: string) {
   );
 }
 
+/** A run that another handle holds gives the same snapshot again. */
+function isHeldOpen(session: Session, runId: string) {
+  const [first, second] = [1, 2].map(() => {
+    const past = session.snapshot.openPast(runId);
+    void past.close();
+    return past.snapshot;
+  });
+  return first === second;
+}
+
 test("a restated source gives its rows with their files and sheet rows, after a reload too", async () => {
   const first = await openSession();
   const { id: before } = await buildChain(first);
@@ -38,7 +48,7 @@ test("a restated source gives its rows with their files and sheet rows, after a 
   const { id: after } = await runStale(first);
   const session = await reopen(first);
 
-  const found = await compareRows(session, { node, before, after }, signal);
+  const found = await compareRows(session.snapshot, { node, before, after }, signal);
   expect(found).toMatchObject({ key: { origin: "detected", columns: ["invoice"] }, unchanged: 1 });
   const edited = await found.edited.read(0, 10, signal);
   expect(edited.columns.map(({ name, edits }) => [name, edits])).toEqual([
@@ -70,19 +80,19 @@ test("a comparison lets its tables go when it is left, whether it has finished o
   const atFirst = await scratch();
 
   const finished = new AbortController();
-  expect(await compareRows(session, request, finished.signal)).toMatchObject({
+  expect(await compareRows(session.snapshot, request, finished.signal)).toMatchObject({
     removed: { count: 1 },
     added: { count: 1 },
   });
   expect(await scratch()).not.toEqual(atFirst);
   finished.abort();
-  await vi.waitFor(() => expect(session.borrowers.size).toBe(0), { timeout: 20_000 });
+  await vi.waitFor(() => expect(isHeldOpen(session, request.before)).toBe(false), { timeout: 20_000 });
 
   const left = new AbortController();
   const stop = session.state.subscribe(({ task }) => task?.label === "Comparing northern" && left.abort());
-  await expect(compareRows(session, request, left.signal)).rejects.toMatchObject({ code: "cancelled" });
+  await expect(compareRows(session.snapshot, request, left.signal)).rejects.toMatchObject({ code: "cancelled" });
   stop();
-  expect([await scratch(), session.borrowers.size]).toEqual([atFirst, 0]);
+  expect([await scratch(), isHeldOpen(session, request.before)]).toEqual([atFirst, false]);
 });
 
 test("a stale cell, a new cell and a run that is no longer kept say so", async () => {
@@ -90,10 +100,10 @@ test("a stale cell, a new cell and a run that is no longer kept say so", async (
   const { id: before } = await buildChain(session);
   setCells(session, { northern: "FROM invoices", extra: "SELECT 1" });
   const request = { node: idOf(session, "total"), before, after: undefined };
-  await expect(compareRows(session, request, signal)).rejects.toThrow("total is not fresh");
+  await expect(compareRows(session.snapshot, request, signal)).rejects.toThrow("total is not fresh");
   expect(whyNoRows(then(session, "extra", before), "extra")).toMatch(/^extra did not exist in the run of/);
-  session.state.update({ runs: session.state.value.runs.map(asRecordOnly) });
-  await expect(compareRows(session, request, signal)).rejects.toMatchObject({ code: "run-not-kept" });
+  session.dispatch({ kind: "runs", runs: session.state.value.runs.map(asRecordOnly) });
+  await expect(compareRows(session.snapshot, request, signal)).rejects.toMatchObject({ code: "run-not-kept" });
 });
 
 test("a rename is no edit of SQL or of a report, even a swap of names", async () => {

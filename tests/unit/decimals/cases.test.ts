@@ -137,7 +137,7 @@ test("columns keep their names, and their types where nothing would be cut", asy
   const { session } = await run(
     "SELECT coalesce(b, a), median(a), coalesce(a, 0.5), [k, 0.25] AS l FROM t GROUP BY ALL",
   );
-  expect(viewableNode(session, idOf(session, "result")).info.columns).toEqual([
+  expect(viewableNode(session.snapshot, idOf(session, "result")).info.columns).toEqual([
     { name: "COALESCE(b, a)", type: "DECIMAL(38,2)" },
     { name: "median(a)", type: "DECIMAL(38,2)" },
     { name: "COALESCE(a, 0.5)", type: "DECIMAL(38,1)" },

@@ -5,7 +5,6 @@ import { exportDbt } from "../../../src/features/exchange/export/dbt.ts";
 import { exportScript } from "../../../src/features/exchange/export/script.ts";
 import { accountForRows } from "../../../src/features/follow/account.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
-import { openPast } from "../../../src/core/session/past.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { analyse } from "../../../src/model/freshness/analyse.ts";
 import { getByName } from "../../../src/model/workspace.ts";
@@ -41,7 +40,7 @@ test("the script gives the same cents on a native DuckDB, also for cells that ha
   await whence.setCell("fee_sum", "SELECT sum(amount) AS v FROM fees");
   await whence.setCell("unrun", "FROM fee_sum UNION ALL FROM total");
   const native = await openNative();
-  await native.run(await (await exportScript(session)).blob.text());
+  await native.run(await (await exportScript(session.snapshot)).blob.text());
   await whence.run();
   expect(await rowsOf(session, "unrun")).toEqual([["30.50"], ["330.94"]]);
   for (const name of ["both_sums", "total", "wide", "unrun"]) await expectSameTable(native, name, session, name);
@@ -51,13 +50,13 @@ test("so do a dbt project's models and tests", async () => {
   const { session } = await sums();
   const rule = { kind: "query", title: "odd", sql: "SELECT sum(amount) FROM fees EXCEPT SELECT 30.54" } as const;
   putCheck(session, idOf(session, "fees"), { id: "odd", severity: "warn", rule });
-  const files = Object.entries(unzipSync(new Uint8Array(await (await exportDbt(session)).blob.arrayBuffer())));
+  const files = Object.entries(unzipSync(new Uint8Array(await (await exportDbt(session.snapshot)).blob.arrayBuffer())));
   const rendered = (path: RegExp) =>
     strFromU8(files.find(([name]) => path.test(name))![1])
       .replace(/\{\{ source\('files', '(\w+)'\) \}\}/g, "$1")
       .replace(/\{\{ config.*\}\}/, "");
   const native = await openNative();
-  await native.run(await (await exportScript(session)).blob.text());
+  await native.run(await (await exportScript(session.snapshot)).blob.text());
   await expectSameTable(native, `(${rendered(/models\/both_sums/)})`, session, "both_sums");
   expect((await nativeRows(native, rendered(/tests\/.*odd/))).map(String)).toEqual(["30.50"]);
 });
@@ -70,12 +69,12 @@ test("a trace, a follow and a bridge are exact through the casts", async () => {
   const [{ id: since }] = await whence.runs();
   await whence.run();
   expect(await whence.trace("odd", 0, "v")).toMatchObject({ exact: true, files: [{ source: "sales" }] });
-  const { cells, release } = await traceValue(session, { node: idOf(session, "odd"), row: 0, column: 1 });
+  const { cells, release } = await traceValue(session.snapshot, { node: idOf(session, "odd"), row: 0, column: 1 });
   const { marks, node, contributions } = cells[0];
   expect(marks.map(({ start, end }) => node.sql.slice(start, end))).toContain("sum(amount)");
   expect(contributions.map(({ call }) => call.start)).toEqual([node.sql.lastIndexOf("sum(amount)")]);
   await release();
-  const account = await accountForRows(session, node.id);
+  const account = await accountForRows(session.snapshot, node.id);
   const steps = account.blocks.flatMap(({ stages }) => stages);
   expect(steps.flatMap(({ span }) => (span ? node.sql.slice(span.start, span.end) : []))).toEqual(["v = 300.44"]);
   await account.release();
@@ -106,8 +105,8 @@ test("of format 1's results, those that may have lost decimals are stale, and it
   expect((await whence.run()).ran).toEqual(["both_sums", "total"]);
   expect(await rowsOf(session, "total")).toEqual([["330.94"]]);
 
-  const past = await openPast(session, june);
-  expect(await rowsOf(past.session, "total")).toEqual([["330.9"]]);
+  const past = session.snapshot.openPast(june);
+  expect(await rowsOf(past.snapshot, "total")).toEqual([["330.9"]]);
   await past.close();
   const { parts } = await whence.explainChange({ cell: "total", column: "v", where: {}, since: june });
   expect(parts).toMatchObject([{ amount: "0.04", changes: [{ cause: "rerun" }] }]);

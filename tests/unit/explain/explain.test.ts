@@ -95,7 +95,7 @@ describe("rows", () => {
   test("a value in a source is explained too", async () => {
     const { session, change, explain } = await orders();
     await change({ orders: AFTER });
-    const bridge = await explain(await questionAbout(session, idOf(session, "orders"), 2, 2));
+    const bridge = await explain(await questionAbout(session.snapshot, idOf(session, "orders"), 2, 2));
     expect(bridge.question).toMatchObject({ where: { id: "3" }, column: "amount" });
     expect(bridge.parts.map(({ amount }) => amount)).toEqual(["0.00", "1.50", "0.00"]);
   });
@@ -271,7 +271,7 @@ describe("bad input", () => {
   test("the only row is still found where there were several", async () => {
     const { session, change, explain } = await orders(BY_STATUS);
     await change({ orders: `${HEAD}1,paid,10.00\n` });
-    expect((await explain(await questionAbout(session, idOf(session, "result"), 0, 1))).before).toBe("70.00");
+    expect((await explain(await questionAbout(session.snapshot, idOf(session, "result"), 0, 1))).before).toBe("70.00");
   });
 
   test("a state in which several rows match is merged with the change that ends it", async () => {
@@ -299,7 +299,7 @@ describe("bad input", () => {
     await expect(explain({ since: failed.id })).rejects.toMatchObject({ code: "stale-then" });
     await expect(explain({ node: idOf(session, "later") })).rejects.toMatchObject({ code: "not-in-run" });
     await expect(explain({ column: "n" })).rejects.toThrow("result had no column n in that run");
-    session.state.update({ runs: session.state.value.runs.map(asRecordOnly) });
+    session.dispatch({ kind: "runs", runs: session.state.value.runs.map(asRecordOnly) });
     await expect(explain({ since })).rejects.toMatchObject({ code: "run-not-kept" });
   });
 });
@@ -317,7 +317,7 @@ describe("the job", () => {
 
     const labels = new Set<string>();
     const stop = session.state.subscribe(() => labels.add(session.state.value.task?.label ?? "Explaining"));
-    await explainChange(session, question);
+    await explainChange(session.snapshot, question);
     stop();
     expect([...labels]).toContain("Explaining: orders (2 of 3)");
     for (const label of labels) {
@@ -325,7 +325,7 @@ describe("the job", () => {
       const stopWatching = session.state.subscribe(
         () => session.state.value.task?.label === label && controller.abort(),
       );
-      await expect(explainChange(session, question, controller)).rejects.toMatchObject({ code: "cancelled" });
+      await expect(explainChange(session.snapshot, question, controller)).rejects.toMatchObject({ code: "cancelled" });
       stopWatching();
     }
     expect(await tablesIn(session)).toEqual(tables);
@@ -349,7 +349,7 @@ describe("the job", () => {
     expect(second.state.value.readOnly).toBe(true);
     for (const tab of [session, second]) {
       const question = { node: idOf(tab, "result"), where: {}, column: "v", since: first.since };
-      expect(described(await explainChange(tab, question))).toEqual(ROW_PARTS);
+      expect(described(await explainChange(tab.snapshot, question))).toEqual(ROW_PARTS);
     }
   });
 });
@@ -359,7 +359,7 @@ describe("the rows of a part", () => {
     const life = new AbortController();
     const found = [];
     for (const change of bridge.parts.flatMap(({ changes }) => changes).filter(isRowsChange)) {
-      const { rows, ...rest } = await rowsOfPart(session, bridge, change, life.signal, { all });
+      const { rows, ...rest } = await rowsOfPart(session.snapshot, bridge, change, life.signal, { all });
       const page = await rows.read(0, 100, life.signal);
       found.push({ ...rest, page, places: page.rows.map(({ before, after }) => [before?.row, after?.row].join(">")) });
     }

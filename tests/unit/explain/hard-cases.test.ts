@@ -19,7 +19,7 @@ async function listed(session: Session, bridge: Bridge) {
   const life = new AbortController();
   const found = [];
   for (const change of bridge.parts.flatMap(({ changes }) => changes).filter(isRowsChange)) {
-    const { rows, exact } = await rowsOfPart(session, bridge, change, life.signal);
+    const { rows, exact } = await rowsOfPart(session.snapshot, bridge, change, life.signal);
     const page = await rows.read(0, 100, life.signal);
     found.push(
       `${page.rows.map(({ before, after }) => (after ?? before)?.row).join()} ${exact ? "exact" : "not exact"}`,

@@ -15,7 +15,10 @@ async function saved(sql: string, format: TableFormat) {
   const session = await openSession();
   setCells(session, { subject: sql });
   expect((await runStale(session)).failed).toEqual([]);
-  return { session, ...(await saveTable(session, viewableNode(session, idOf(session, "subject")), format)) };
+  return {
+    session,
+    ...(await saveTable(session.snapshot, viewableNode(session.snapshot, idOf(session, "subject")), format)),
+  };
 }
 
 async function readBySheetJS(file: Blob) {
@@ -119,13 +122,13 @@ test("a workbook has a sheet for each cell and one of sources, and takes only fr
   const session = await openSession();
   await buildChain(session);
   const ids = [idOf(session, "total"), idOf(session, "northern")];
-  const { SheetNames, Sheets } = await readBySheetJS((await saveWorkbook(session, ids)).file);
+  const { SheetNames, Sheets } = await readBySheetJS((await saveWorkbook(session.snapshot, ids)).file);
   expect([SheetNames, Sheets.total.A2.v]).toEqual([["total", "northern", "Sources"], 100.75]);
   expect(SheetJS.utils.sheet_to_json(Sheets.Sources)).toMatchObject([
     { Source: "invoices", "File or value": "invoices.csv", Rows: 3, "Used by": "total, northern" },
   ]);
   setCells(session, { northern: "FROM invoices" });
-  await expect(saveWorkbook(session, ids)).rejects.toThrow("total is stale");
+  await expect(saveWorkbook(session.snapshot, ids)).rejects.toThrow("total is stale");
 });
 
 test("sheet names are ones that Excel takes", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { addFile } from "../../../src/features/sources/add.ts";
-import { pastedRange } from "../../../src/core/pasted-range.ts";
+import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
 import { asKind, getNode } from "../../../src/model/workspace.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";
 

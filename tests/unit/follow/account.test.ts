@@ -6,7 +6,7 @@ import { shop, tableCount } from "./tables.ts";
 
 async function accountOf(sql: string) {
   const session = await shop({ result: sql });
-  return accountForRows(session, idOf(session, "result"));
+  return accountForRows(session.snapshot, idOf(session, "result"));
 }
 
 test.each<[string, string[]]>([
@@ -84,7 +84,7 @@ test.each<[string, boolean]>([
 test("a count opens its rows, nothing is left behind, and a stale cell is refused", async () => {
   const session = await shop({ result: "FROM orders JOIN customers USING (customer)" });
   const before = await tableCount(session);
-  const account = await accountForRows(session, idOf(session, "result"));
+  const account = await accountForRows(session.snapshot, idOf(session, "result"));
   const [unmatched, unused] = account.blocks[0].stages[1].remarks;
   expect(unmatched.after).toBe("of orders found no match in customers (left out)");
   expect((await account.view(unmatched.rows).read(0, 9)).rows).toEqual([["5", "zed", "paid", "40"]]);
@@ -93,5 +93,5 @@ test("a count opens its rows, nothing is left behind, and a stale cell is refuse
   expect(await tableCount(session)).toBe(before);
 
   setCells(session, { result: "FROM orders" });
-  await expect(accountForRows(session, idOf(session, "result"))).rejects.toMatchObject({ code: "not-fresh" });
+  await expect(accountForRows(session.snapshot, idOf(session, "result"))).rejects.toMatchObject({ code: "not-fresh" });
 });

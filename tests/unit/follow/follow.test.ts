@@ -29,7 +29,7 @@ test.each<[string, number, string[]]>([
   ["SELECT sum(amount) FILTER (status = 'paid') FROM orders", 4, []],
 ])("%s drops line %i at %j", async (sql, line, marked) => {
   const session = await shop({ result: sql });
-  const { stops } = await followRow(session, { source: idOf(session, "orders"), row: line - 2 });
+  const { stops } = await followRow(session.snapshot, { source: idOf(session, "orders"), row: line - 2 });
   expect(stops.map(({ outcome }) => outcome)).toEqual(["dropped"]);
   expect(stops[0].drops.map(({ span }) => sql.slice(span.start, span.end))).toEqual(marked);
 });
@@ -41,7 +41,7 @@ test("a row is shown in the result rows that it forms, and nothing is left behin
     running: "SELECT id, sum(amount) OVER (ORDER BY id) FROM paid",
   });
   const before = await tableCount(session);
-  const journey = await followRow(session, { source: idOf(session, "orders"), row: 1 });
+  const journey = await followRow(session.snapshot, { source: idOf(session, "orders"), row: 1 });
   const [paid, regions, running] = journey.stops;
   expect(journey.place).toBe("orders.csv, row 3");
   expect((await paid.rows!.read(0, 9)).rows).toEqual([["3", "ann", "paid", "20"]]);
@@ -53,7 +53,7 @@ test("a row is shown in the result rows that it forms, and nothing is left behin
   await journey.release();
   expect(await tableCount(session)).toBe(before);
 
-  const blank = await followRow(session, { source: idOf(session, "orders"), row: 4 });
+  const blank = await followRow(session.snapshot, { source: idOf(session, "orders"), row: 4 });
   expect(blank.stops.map(({ outcome }) => outcome)).toEqual(["dropped", "dropped-earlier", "dropped-earlier"]);
   expect(blank.stops[0].drops[0].reason).toMatch(/NULL/);
 });
@@ -67,7 +67,7 @@ test("in a diamond, the cell that ends the last path drops the row", async () =>
     apart: "FROM tags",
   });
   const to = (target: string, fileRow: number) =>
-    follow(session, { source: idOf(session, "orders"), fileRow }, idOf(session, target));
+    follow(session.snapshot, { source: idOf(session, "orders"), fileRow }, idOf(session, target));
   expect(await to("final", 5)).toEqual({ reaches: true, droppedBy: null });
   expect(await to("final", 4)).toEqual({ reaches: false, droppedBy: "final" });
   expect(await to("final", 3)).toEqual({ reaches: false, droppedBy: "large" });
@@ -76,24 +76,25 @@ test("in a diamond, the cell that ends the last path drops the row", async () =>
 
 test("an inexact trace only says that the row may reach a result", async () => {
   const session = await shop({ lucky: "SELECT sum(amount) FROM orders WHERE random() < 2" });
-  const { stops } = await followRow(session, { source: idOf(session, "orders"), row: 0 });
+  const { stops } = await followRow(session.snapshot, { source: idOf(session, "orders"), row: 0 });
   expect([stops[0].outcome, stops[0].rows]).toEqual(["may-reach", undefined]);
 });
 
 test("a heading, an ambiguous row, a stale cell and a cancel are refused", async () => {
   const session = await shop({ paid: "FROM orders WHERE status = 'paid'" });
   const source = idOf(session, "orders");
-  const to = (fileRow: number, file?: string) => follow(session, { source, fileRow, file }, idOf(session, "paid"));
+  const to = (fileRow: number, file?: string) =>
+    follow(session.snapshot, { source, fileRow, file }, idOf(session, "paid"));
   await expect(to(1)).rejects.toMatchObject({ code: "no-such-row" });
   await expect(to(2.5)).rejects.toMatchObject({ code: "no-such-row" });
   await appendFile(session, source, textFile("more.csv", "id,customer,status,amount\n8,ann,open,1\n"));
   await expect(to(3)).rejects.toMatchObject({ code: "not-fresh" });
-  expect((await followRow(session, { source, row: 0 })).stops[0].outcome).toBe("not-fresh");
+  expect((await followRow(session.snapshot, { source, row: 0 })).stops[0].outcome).toBe("not-fresh");
   await runStale(session);
   await expect(to(2)).rejects.toMatchObject({ code: "ambiguous-row" });
   await expect(to(2, "other.csv")).rejects.toMatchObject({ code: "no-such-file" });
   expect([(await to(2, "orders.csv")).reaches, (await to(2, "more.csv")).reaches]).toEqual([true, false]);
-  await expect(followRow(session, { source, row: 0 }, undefined, AbortSignal.abort())).rejects.toMatchObject({
+  await expect(followRow(session.snapshot, { source, row: 0 }, undefined, AbortSignal.abort())).rejects.toMatchObject({
     code: "cancelled",
   });
 });

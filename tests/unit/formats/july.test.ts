@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { openPast } from "../../../src/core/session/past.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { cardsOf } from "../../../src/model/cards.ts";
@@ -95,8 +94,8 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
       const [june, july] = desk.session.state.value.runs.filter(isKept);
       expect(june.pin).toBe("June close");
       expect(whatChanged(july).map(({ kind }) => kind)).toEqual(["files", "sql", "added", "added"]);
-      expect(await rowsOf((await openPast(desk.session, june.id)).session, "total")).toEqual([["70.05"]]);
-      expect(await rowsOf((await openPast(desk.session, july.id)).session, "total")).toEqual([["201.50"]]);
+      expect(await rowsOf(desk.session.snapshot.openPast(june.id).snapshot, "total")).toEqual([["70.05"]]);
+      expect(await rowsOf(desk.session.snapshot.openPast(july.id).snapshot, "total")).toEqual([["201.50"]]);
     }
   });
 

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { openPast } from "../../../src/core/session/past.ts";
 import type { Host } from "../../../src/core/host.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
@@ -75,7 +74,7 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
     const { desk, whence } = await open({ database: await storageFixture(format) });
     await whence.openWorkspace("Oddments");
     const first = desk.session.state.value.runs.find(({ pin }) => pin === "First")!;
-    const { session } = await openPast(desk.session, first.id);
+    const session = desk.session.snapshot.openPast(first.id).snapshot;
     expect((await rowsOf(session, "joined"))[1]).toEqual(["nut", "20.50", "it's"]);
     const report = await whence.exportReport("change", { format: "markdown" });
     expect(await report.text()).toContain("19.75");

@@ -12,7 +12,7 @@ import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts
 import { openSession } from "../../support/session.ts";
 
 test("the project has the SQL with only its references changed, and says what it lacks", async () => {
-  const { blob, fileName, notCarried } = await exportDbt(await awkwardWorkspace());
+  const { blob, fileName, notCarried } = await exportDbt((await awkwardWorkspace()).snapshot);
   const files = unzipSync(new Uint8Array(await blob.arrayBuffer()));
   const text = (path: string) => strFromU8(files[`${fileName.replace("-dbt.zip", "")}/${path}`]);
 
@@ -40,7 +40,7 @@ test("the project has the SQL with only its references changed, and says what it
 });
 
 test("an empty workspace is refused", async () => {
-  await expect(exportDbt(await openSession())).rejects.toThrow("no source or cell");
+  await expect(exportDbt((await openSession()).snapshot)).rejects.toThrow("no source or cell");
 });
 
 const ESCAPES: Record<string, string> = { "{{ '{' }}": "{", "{{ '\\r' }}": "\r", "{{ '\\n' }}": "\n" };

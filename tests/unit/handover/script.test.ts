@@ -22,7 +22,7 @@ import { idOf, openDesk, openSession, reopen, testHost, textFile } from "../../s
 type Native = Awaited<ReturnType<typeof openNative>>;
 
 async function runScript(session: Session) {
-  const { blob, notCarried } = await exportScript(session);
+  const { blob, notCarried } = await exportScript(session.snapshot);
   const [script, native] = [await blob.text(), await openNative()];
   await native.run(script);
   return { native, script, notCarried };
@@ -61,7 +61,7 @@ test.skipIf(!DUCKDB)("the command line named by DUCKDB reads the script the same
   setCells(session, { clock: "SELECT now() AS at, current_date AS day" });
   await runStale(session);
   const folder = temporaryFolder();
-  const input = `${confinementSql(folder)}\n${await (await exportScript(session)).blob.text()}`;
+  const input = `${confinementSql(folder)}\n${await (await exportScript(session.snapshot)).blob.text()}`;
   const printed = execFileSync(DUCKDB ?? "", ["-bail", "warehouse.duckdb"], { cwd: folder, input, encoding: "utf8" });
   expect(printed).toBe("");
   await expectFreshTables(await openNative(folder), session);
@@ -106,5 +106,5 @@ test("a large source keeps its order, in statements of bounded size, after reope
 });
 
 test("an empty workspace is refused", async () => {
-  await expect(exportScript(await openSession())).rejects.toThrow("no source or cell");
+  await expect(exportScript((await openSession()).snapshot)).rejects.toThrow("no source or cell");
 });

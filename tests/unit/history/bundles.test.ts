@@ -1,6 +1,5 @@
 import { strFromU8, strToU8 } from "fflate";
 import { expect, test, vi } from "vitest";
-import { openPast } from "../../../src/core/session/past.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { rerunHere } from "../../../src/core/run/rerun-here.ts";
@@ -70,7 +69,7 @@ test("a bundle without history holds no run, and no earlier file or table", asyn
 
   const session = await opened(bundle);
   expect(session.state.value.runs).toEqual([]);
-  await expect(openPast(session, july)).rejects.toMatchObject({ code: "unknown-run" });
+  await expect(async () => session.snapshot.openPast(july)).rejects.toMatchObject({ code: "unknown-run" });
 });
 
 test("a history that is damaged is refused with the cause", async () => {

@@ -1,7 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { runChecks } from "../../../src/core/run/run-checks.ts";
 import { costOf } from "../../../src/features/history/cost.ts";
-import { openPast } from "../../../src/core/session/past.ts";
 import { pinRun, trimHistory, unpinningLoses, unpinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
@@ -42,7 +41,7 @@ test("over 50 rounds, storage holds a pinned run and the latest 20, and no more"
   // Two tables each: now, before, and pinned.
   expect(await storedKeys(session, "cache")).toHaveLength(6);
   expect(await storedKeys(session, "page")).toHaveLength(6);
-  await expect(openPast(session, rounds[29])).rejects.toMatchObject({ code: "run-not-kept" });
+  await expect(async () => session.snapshot.openPast(rounds[29])).rejects.toMatchObject({ code: "run-not-kept" });
   expect(() => pinRun(session, rounds[29], "Late")).toThrow(/no longer kept/);
 
   await session.saver.clearCaches();

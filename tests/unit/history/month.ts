@@ -1,5 +1,4 @@
 import { onTestFinished } from "vitest";
-import { openPast } from "../../../src/core/session/past.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
@@ -24,9 +23,9 @@ export async function nextMonth(session: Session, amount: number) {
 }
 
 export async function pastOf(session: Session, runId: string) {
-  const past = await openPast(session, runId);
+  const past = session.snapshot.openPast(runId);
   onTestFinished(() => past.close());
-  return past.session;
+  return past.snapshot;
 }
 
 export function storedKeys({ host, id }: Session, kind: string) {

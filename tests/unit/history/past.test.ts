@@ -1,5 +1,4 @@
 import { expect, test, vi } from "vitest";
-import { openPast } from "../../../src/core/session/past.ts";
 import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
 import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
@@ -7,6 +6,7 @@ import { viewableNode } from "../../../src/core/viewable.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { whatChanged } from "../../../src/model/history/changes.ts";
 import { lastRunWhereDiffered, runsOffering } from "../../../src/model/history/earlier.ts";
+import { LiveSession } from "../../../src/ui/shell/live.svelte.ts";
 import { idOf, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
 import { firstMonth, nextMonth, pastOf } from "./month.ts";
 
@@ -23,8 +23,9 @@ test("a past run is rebuilt from its files and SQL, and leaves the present and s
   const past = await pastOf(session, july);
   expect(await rowsOf(past, "total")).toEqual([["15"]]);
   expect((await resolveReport(past, "{{ total.total }}")).errors).toEqual([]);
-  expect(() => setCell(past, "total", "SELECT 1")).toThrow(/is history/);
-  await Promise.all([past.saver.saved(), session.saver.saved()]);
+  const shown = LiveSession.of(session).ofPast(session.snapshot.openPast(july));
+  expect(() => setCell(shown.session, "total", "SELECT 1")).toThrow(/is history/);
+  await session.saver.saved();
   expect(commit).not.toHaveBeenCalled();
   expect(session.state.value).toBe(state);
   expect(session.tables.find(viewableNode(past, idOf(past, "total")).info.version)).toBeUndefined();
@@ -34,9 +35,9 @@ test("a past run is rebuilt from its files and SQL, and leaves the present and s
 test("a borrowed table outlasts the live one, and leaves the engine with the last handle", async () => {
   const session = await openSession();
   const july = await firstMonth(session);
-  const [first, second] = [await openPast(session, july), await openPast(session, july)];
-  expect(second.session).toBe(first.session);
-  const total = viewableNode(first.session, idOf(session, "total"));
+  const [first, second] = [session.snapshot.openPast(july), session.snapshot.openPast(july)];
+  expect(second.snapshot).toBe(first.snapshot);
+  const total = viewableNode(first.snapshot, idOf(session, "total"));
   const table = await total.open();
   expect(table).toBe(session.tables.find(total.info.version));
   const read = () => session.host.engine.query(`SELECT c0::VARCHAR FROM ${table.data}`);
@@ -52,11 +53,11 @@ test("a borrowed table outlasts the live one, and leaves the engine with the las
 test("past runs close with the live session", async () => {
   const session = await openSession();
   const july = await firstMonth(session);
-  const past = await openPast(session, july);
-  const { data } = await viewableNode(past.session, idOf(session, "total")).open();
+  const past = session.snapshot.openPast(july);
+  const { data } = await viewableNode(past.snapshot, idOf(session, "total")).open();
   await session.close();
   await expect(session.host.engine.query(`FROM ${data}`)).rejects.toThrow(/There is no/);
-  await expect(openPast(session, july)).rejects.toMatchObject({ code: "closed" });
+  await expect(async () => session.snapshot.openPast(july)).rejects.toMatchObject({ code: "closed" });
 });
 
 test("a past run keeps its date and its clock", async () => {
@@ -68,8 +69,7 @@ test("a past run keeps its date and its clock", async () => {
   await runStale(session);
 
   const past = await pastOf(session, july);
-  past.tick();
-  expect(statusOf(past.analysis, id)).toEqual({ state: "fresh" });
+  expect(statusOf(past.latest().analysis, id)).toEqual({ state: "fresh" });
   expect(await rowsOf(past, "day")).toEqual([["2026-07-31"]]);
 });
 
@@ -98,7 +98,7 @@ test("a result that was stale then says so, and an unknown run is refused", asyn
   await expect(rowsOf(past, "total")).rejects.toMatchObject({ code: "stale-then" });
   expect(runsOffering(session.state.value.runs, id).map((run) => run.id)).not.toContain(partial);
   expect(lastRunWhereDiffered(session.state.value.runs, session.analysis, id)?.id).toBe(july);
-  await expect(openPast(session, "nothing")).rejects.toMatchObject({ code: "unknown-run" });
+  await expect(async () => session.snapshot.openPast("nothing")).rejects.toMatchObject({ code: "unknown-run" });
 });
 
 test("a cancelled run and one with a failure are kept too", async () => {

@@ -84,14 +84,14 @@ test("old records go, but not a pinned run, the maker of a result, or what later
     later.push((await runStale(session)).id);
   }
   const readings = async () =>
-    (await openLineageEvents(session)).events
+    (await openLineageEvents(session.snapshot)).events
       .filter(({ job, eventType }) => job.name === "orders" && eventType === "COMPLETE")
       .map(({ inputs }) => inputs);
   const before = await readings();
   const records = runsOf(session).map((run) => (run.pin ? run : asRecordOnly(run)));
   for (const most of [3, 2]) {
     const runs = most === 3 ? records : runsOf(session);
-    session.state.update({ runs: retained(runs, session.workspace, { ...RETENTION, records: most }) });
+    session.dispatch({ kind: "runs", runs: retained(runs, session.workspace, { ...RETENTION, records: most }) });
     session = await reopen(session);
   }
   expect(idsOf(runsOf(session))).toEqual([july, maker, ...later.slice(-2)]);
@@ -106,7 +106,7 @@ test("a run lets the oldest record go, and writes only a few", async () => {
   await firstMonth(session);
   const [first] = runsOf(session);
   const copies = Array.from({ length: RETENTION.records + 10 }, (_, at) => ({ ...asRecordOnly(first), id: `r${at}` }));
-  session.state.update({ runs: [...copies, first] });
+  session.dispatch({ kind: "runs", runs: [...copies, first] });
   await session.saver.saveDocument();
   const commit = vi.spyOn(session.host.database, "commit");
   await nextMonth(session, 20);

@@ -10,6 +10,7 @@ import { addReport } from "../../../src/features/report/embeds/reports.ts";
 import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
 import { rerunHere } from "../../../src/core/run/rerun-here.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Snapshot } from "../../../src/core/snapshot.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
@@ -24,12 +25,14 @@ import { checkStates } from "../checks/checking.ts";
 import { firstMonth, nextMonth, ordersFile, pastOf } from "./month.ts";
 
 async function totalSince(session: Session, since: string) {
-  return described(await explainChange(session, { node: idOf(session, "total"), where: {}, column: "total", since }));
+  return described(
+    await explainChange(session.snapshot, { node: idOf(session, "total"), where: {}, column: "total", since }),
+  );
 }
 
 async function editsSince(session: Session, name: string, before: string, after?: string) {
   const life = new AbortController();
-  const { edited } = await compareRows(session, { node: idOf(session, name), before, after }, life.signal);
+  const { edited } = await compareRows(session.snapshot, { node: idOf(session, name), before, after }, life.signal);
   const { rows } = await edited.read(0, 10, life.signal);
   life.abort();
   return rows.flatMap(({ values }) =>
@@ -37,14 +40,14 @@ async function editsSince(session: Session, name: string, before: string, after?
   );
 }
 
-async function tracedRows(session: Session) {
-  const { exact, files } = await traceToFiles(session, idOf(session, "total"), 0, "total");
+async function tracedRows(snapshot: Snapshot) {
+  const { exact, files } = await traceToFiles(snapshot, idOf(snapshot, "total"), 0, "total");
   return [exact, ...files.flatMap(({ rows }) => rows)];
 }
 
-async function memoSays(session: Session) {
-  const { text } = asKind(getByName(session.workspace, "memo"), "report");
-  const [shown] = (await resolveReport(session, text)).shown.values();
+async function memoSays(snapshot: Snapshot) {
+  const { text } = asKind(getByName(snapshot.workspace, "memo"), "report");
+  const [shown] = (await resolveReport(snapshot, text)).shown.values();
   return shown.kind === "bridge" ? `${shown.until}: ${shown.sentence}` : shown;
 }
 
@@ -64,7 +67,7 @@ test.each([true, false])("a received history is compared, explained and traced (
     expect(await totalSince(session, july)).toEqual(["rows-edited orders 40"]);
     expect(await totalSince(session, august)).toEqual(["rows-edited orders 30"]);
     expect(await tracedRows(await pastOf(session, july))).toEqual([true, 2, 3]);
-    expect((await verify(session)).results.map(({ state }) => state)).toEqual(["same", "same"]);
+    expect((await verify(session.snapshot)).results.map(({ state }) => state)).toEqual(["same", "same"]);
   }
   restoreFiles(session, july, idOf(session, "orders"));
   await runStale(session);
@@ -83,7 +86,7 @@ test("a past run's bridge leads to that run, from the run that had the name then
   await nextMonth(first, 110);
   const session = await reopen(first);
 
-  expect(await memoSays(session)).toBe("Now: Total rose by 100: 1 row of orders was edited.");
+  expect(await memoSays(session.snapshot)).toBe("Now: Total rose by 100: 1 row of orders was edited.");
   const past = await pastOf(session, september);
   expect(await memoSays(past)).toBe("This run: Total rose by 40: 1 row of orders was edited.");
   expect(() => unpinRun(session, july)).toThrow("A bridge in memo starts from “July”");
@@ -98,11 +101,11 @@ test("a received report's bridge runs none of the sender's SQL until a person as
   const desk = await openDesk();
   await openBundle(desk, await exportBundle(sender));
   const { session } = desk;
-  expect(await memoSays(session)).toMatchObject({ message: expect.stringContaining("Choose Rerun here") });
-  expect((await resolveReport(session, "{{ bridge total.total since 'July' }}")).errors).toEqual([]);
-  expect(await (await exportReport(session, memo, "markdown")).file.text()).toContain("| Now | +10 | 25 |");
+  expect(await memoSays(session.snapshot)).toMatchObject({ message: expect.stringContaining("Choose Rerun here") });
+  expect((await resolveReport(session.snapshot, "{{ bridge total.total since 'July' }}")).errors).toEqual([]);
+  expect(await (await exportReport(session.snapshot, memo, "markdown")).file.text()).toContain("| Now | +10 | 25 |");
   await rerunHere(session);
-  expect(await memoSays(session)).toBe("Now: Total rose by 10: 1 row of orders was edited.");
+  expect(await memoSays(session.snapshot)).toBe("Now: Total rose by 10: 1 row of orders was edited.");
 });
 
 test("a past run is read and traced while the present reruns and drops its tables", async () => {
@@ -153,11 +156,11 @@ test("a verdict follows its rows through the same file, a restore, an undo and a
   expect(checkStates(first, "orders")).toEqual(["pending"]);
   await runStale(first);
   expect(checkStates(first, "orders")).toEqual(["failed"]);
-  await expect(exportReport(first, memo)).rejects.toThrow("blocked");
+  await expect(exportReport(first.snapshot, memo)).rejects.toThrow("blocked");
   undo(first);
   const session = await reopen(first);
   expect(checkStates(session, "orders")).toEqual(["pending"]);
-  await expect(exportReport(session, memo)).rejects.toMatchObject({ code: "not-fresh" });
+  await expect(exportReport(session.snapshot, memo)).rejects.toMatchObject({ code: "not-fresh" });
 });
 
 test("a check that a run evaluates after midnight is not taken for the new day's", async () => {

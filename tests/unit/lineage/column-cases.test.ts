@@ -20,7 +20,7 @@ const TABLES = {
 
 const nameOf = ({ table, column }: InputColumn) => `${table}.${column}`;
 const listed = (inputs: InputColumn[]) => [...new Set(inputs.map(nameOf))].sort().join(" ");
-const flowsOf = (session: Session, name = "q") => columnLineage(session, idOf(session, name));
+const flowsOf = (session: Session, name = "q") => columnLineage(session.snapshot, idOf(session, name));
 
 /** Each column as "name: direct | indirect". */
 async function summaryOf(session: Session) {
@@ -178,7 +178,7 @@ test("a sender's dynamic PIVOT is read from its recorded columns, and never run"
   setCells(session, { unclear: 'SELECT "2" + 1 AS x FROM (PIVOT t ON a USING sum(b))' });
   await runStale(session);
   const caches = new Map(Object.values(session.state.value.outcomes).map(({ result }) => [result!.table.version, 0]));
-  session.state.update(receive(session.state.value, caches).contents);
+  session.dispatch({ kind: "loaded", contents: receive(session.state.value, caches).contents });
   const query = vi.spyOn(Running.prototype, "watch");
   expect(await summaryOf(session)).toBe("2_x: t.b | t.a; 2_y: t.k | t.a");
   expect(await flowsOf(session, "unclear")).toMatchObject([{ column: "x", kind: "unknown" }]);
@@ -196,7 +196,7 @@ test("a column's impact lists its readers in run order", async () => {
     without: "SELECT * EXCLUDE (a) FROM t",
     summary: "SELECT min FROM (SUMMARIZE t)",
   });
-  const impacts = await columnImpact(session, idOf(session, "t"), "a");
+  const impacts = await columnImpact(session.snapshot, idOf(session, "t"), "a");
   expect(impacts.map(({ cell, columns, how }) => [getNode(session.workspace, cell).name, how, ...columns])).toEqual([
     ["q", "direct", "x"],
     ["total", "direct", "sum"],

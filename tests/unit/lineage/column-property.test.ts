@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { withProbe } from "../../../src/engine/bind-query.ts";
 import { Engine } from "../../../src/engine/engine.ts";
-import { withProbe } from "../../../src/engine/lineage-probe.ts";
 import { AGGREGATES } from "../../../src/sql/binder/functions.ts";
 import { readLineage } from "../../../src/sql/lineage/query-lineage.ts";
 import { nodeDriver } from "../../support/engine.ts";

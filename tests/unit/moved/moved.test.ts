@@ -17,7 +17,7 @@ const { signal } = new AbortController();
 const baseline = (session: Session, name: string) =>
   baselineOf(session.state.value.runs, session.analysis, idOf(session, name))!;
 const moved = (session: Session, name: string, isAsked = false) =>
-  findMoved(session, baseline(session, name), { isAsked, signal });
+  findMoved(session.snapshot, baseline(session, name), { isAsked, signal });
 const words = async (session: Session, name: string, isAsked = false) =>
   movedWords((await moved(session, name, isAsked))!, "since then");
 
@@ -118,7 +118,7 @@ test("a large table waits to be asked, and too many changes are counted and not 
 test("a report's earlier figure is in its format, and a change that rounding hides is not marked", async () => {
   const session = await edited("SELECT 0.1234 AS rate, 1200.41 AS net", "SELECT 0.25 AS rate, 1200.42 AS net");
   const text = "{{ cell.rate | percent, 1 decimals }} {{ cell.net | 0 decimals }}\n\n{{ table cell }}";
-  const resolved = await resolveReport(session, text, signal);
+  const resolved = await resolveReport(session.snapshot, text, signal);
   expect(resolved.errors).toEqual([]);
   const figures = movedFigures(text, resolved, baseline(session, "cell"), (await moved(session, "cell"))!.marks!);
   expect(figures.map(({ text, was }) => [was, text])).toEqual([

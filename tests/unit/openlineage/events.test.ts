@@ -79,7 +79,7 @@ test("each run starts and ends once, inside its Source Run, oldest first", async
   expect(lineageOf(noted)).toEqual({ amount: ["north.amount DIRECT/IDENTITY"], note: [] });
   expect(filesBehind(events, noted)).toEqual([["august.csv", sha256(AUGUST)]]);
 
-  const { blob, notCarried } = await exportOpenLineage(await reopen(session));
+  const { blob, notCarried } = await exportOpenLineage((await reopen(session)).snapshot);
   const text = await blob.text();
   expect(text).toBe(events.map((event) => `${JSON.stringify(event)}\n`).join(""));
   expect([...new Set(text.match(/\w+:\/\/[^/"]*/g))]).toEqual(["https://openlineage.io"]);
@@ -97,7 +97,7 @@ test("records alone lead from each result to its files, also after a bundle", as
   await runStale(session, { everything: true });
   expect(session.state.value.runs.map(({ sources }) => sources?.length)).toEqual([1, 1, 1, undefined]);
   const before = await eventsOf(session);
-  session.state.update({ runs: session.state.value.runs.map(asRecordOnly) });
+  session.dispatch({ kind: "runs", runs: session.state.value.runs.map(asRecordOnly) });
   expect(await eventsOf(session)).toEqual(before);
 
   const elsewhere = await openDesk();
@@ -157,7 +157,9 @@ test("column lineage is that of the SQL and the input columns of each run", asyn
     "invoices.region INDIRECT/JOIN",
   ]);
   expect(ends(events, "opaque")[0].outputs[0].facets).not.toHaveProperty("columnLineage");
-  expect((await openLineageEvents(session)).notCarried).toEqual([expect.stringMatching(/^opaque: the lineage/)]);
+  expect((await openLineageEvents(session.snapshot)).notCarried).toEqual([
+    expect.stringMatching(/^opaque: the lineage/),
+  ]);
 });
 
 test("checks are assertions on the version that they read, and a blocking failure fails their run", async () => {
@@ -222,7 +224,7 @@ test("no event quotes a value: not from an error, a check, a parameter or a pivo
 
 test("odd records give valid events, or are said to be left out", async () => {
   const session = await openSession();
-  await expect(exportOpenLineage(session)).rejects.toMatchObject({ code: "no-runs" });
+  await expect(exportOpenLineage(session.snapshot)).rejects.toMatchObject({ code: "no-runs" });
   setCells(session, { source_run: "SELECT 1 AS __proto__ -- \u2028" });
   await runStale(session);
   const [run] = session.state.value.runs;
@@ -233,8 +235,9 @@ test("odd records give valid events, or are said to be left out", async () => {
     { ...run, id: "reader", cells: [reader] },
     { ...run, id: "going", endedAt: null },
   ];
-  session.state.update({ runs, readOnly: true });
-  const { blob, notCarried } = await exportOpenLineage(session);
+  session.dispatch({ kind: "runs", runs });
+  session.dispatch({ kind: "status", readOnly: true });
+  const { blob, notCarried } = await exportOpenLineage(session.snapshot);
   expect(await blob.text()).not.toContain("\u2028");
   expect(notCarried.join("\n")).toMatch(/another tab.*\n.*no valid time.*\ngone: .*\nsource_run: the lineage/);
   const events = await eventsOf(session);

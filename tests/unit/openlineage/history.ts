@@ -11,7 +11,7 @@ export const AUGUST = "invoice,region,amount\n4,north,7.50\n4,south,1.25\n";
 
 /** As a catalogue gets them. */
 export async function eventsOf(session: Session) {
-  return JSON.parse(JSON.stringify((await openLineageEvents(session)).events));
+  return JSON.parse(JSON.stringify((await openLineageEvents(session.snapshot)).events));
 }
 
 export async function cancelDuring(session: Session, name: string) {
@@ -46,6 +46,6 @@ export async function eventfulSession() {
 
   await runStale(session, { target: idOf(session, "total"), force: true });
   const { runs } = session.state.value;
-  session.state.update({ runs: runs.with(-1, { ...runs.at(-1)!, endedAt: null, snapshot: undefined }) });
+  session.dispatch({ kind: "runs", runs: runs.with(-1, { ...runs.at(-1)!, endedAt: null, snapshot: undefined }) });
   return session;
 }

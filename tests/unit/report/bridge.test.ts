@@ -34,7 +34,7 @@ async function restated() {
 }
 
 async function said(session: Session, text: string) {
-  const [shown] = (await resolveReport(session, text)).shown.values();
+  const [shown] = (await resolveReport(session.snapshot, text)).shown.values();
   return shown.kind === "bridge" ? shown.sentence : shown.kind === "error" ? shown.message : shown.kind;
 }
 
@@ -59,7 +59,7 @@ test.each([
   pinRun(session, (await runStale(session)).id, "July close");
   await restate(session, RESTATED);
   expect(await said(session, BRIDGE)).toContain(message);
-  await expect(exportReport(session, addReport(session, { text: BRIDGE }))).rejects.toThrow(message);
+  await expect(exportReport(session.snapshot, addReport(session, { text: BRIDGE }))).rejects.toThrow(message);
 });
 
 test("a bridge is worked out once while prose is typed, and again for new rows", async () => {
@@ -84,7 +84,9 @@ test("an export works a bridge out in its own turn, even while a preview waits f
   const memo = addReport(session, { name: "memo", text: BRIDGE });
   const preview = said(session, BRIDGE);
   const [markdown, html] = await Promise.all(
-    (["markdown", "html"] as const).map(async (format) => (await exportReport(session, memo, format)).file.text()),
+    (["markdown", "html"] as const).map(async (format) =>
+      (await exportReport(session.snapshot, memo, format)).file.text(),
+    ),
   );
   expect(await preview).toBe(SENTENCE);
   expect(markdown).toContain(`${SENTENCE}\n\n| Step | Change | Value |`);
@@ -96,7 +98,7 @@ test("an export works a bridge out in its own turn, even while a preview waits f
 
 test("adding a bridge pins its run, and no later name leads it to another", async () => {
   const { session, july, august } = await restated();
-  const bridge = await explainChange(session, {
+  const bridge = await explainChange(session.snapshot, {
     node: idOf(session, "total"),
     where: {},
     column: "total",
@@ -140,7 +142,7 @@ test("the sample's restated file removes, edits and adds orders, and is offered 
     undefined,
     "fresh",
   ]);
-  const { parts } = await explainChange(session, {
+  const { parts } = await explainChange(session.snapshot, {
     node: idOf(session, "04_half_year"),
     where: {},
     column: "revenue",
@@ -168,7 +170,7 @@ test("an embed that Markdown would drop is an error, shown in its row", async ()
   await buildChain(session);
   const text =
     "| A |\n| - |\n| {{ total.total }} | {{ total.total }} |\n| last |\n\n[x]: https://a.example '{{ total.total }}'";
-  const resolved = await resolveReport(session, text);
+  const resolved = await resolveReport(session.snapshot, text);
   expect(resolved.errors.map(({ span }) => span.start)).toEqual([text.indexOf("{{", 20), text.lastIndexOf("{{")]);
   expect(await renderReport(text, resolved)).toMatch(
     /100\.75.*beyond a table.*<\/td>.*last.*<\/table>.*definition of a link/s,

@@ -36,7 +36,7 @@ vi.mock("dompurify", async (original) => {
 afterEach(() => vi.unstubAllGlobals());
 
 async function exported(session: Session, format: ReportFormat = "html", name = "memo"): Promise<string> {
-  return (await exportReport(session, idOf(session, name), format)).file.text();
+  return (await exportReport(session.snapshot, idOf(session, name), format)).file.text();
 }
 
 function page(html: string): Document {

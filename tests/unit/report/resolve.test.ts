@@ -21,7 +21,7 @@ async function sessionWith(cells: Record<string, string>) {
 }
 
 async function show(session: Session, source: string) {
-  return (await resolveReport(session, source)).shown.get(source);
+  return (await resolveReport(session.snapshot, source)).shown.get(source);
 }
 
 async function textOf(session: Session, source: string) {
@@ -58,9 +58,9 @@ describe("values", () => {
       "chart line odd where k = 'b' | x due, y share": "due is infinity in row 2 of odd",
     };
     for (const [embed, message] of Object.entries(faults))
-      expect((await resolveReport(session, `{{ ${embed} }}`)).errors[0]?.message, embed).toContain(message);
+      expect((await resolveReport(session.snapshot, `{{ ${embed} }}`)).errors[0]?.message, embed).toContain(message);
     const sound = "{{ table odd first 1 }} {{ table odd | k, word }} {{ chart bar odd where k = 'a' | x k, y rate }}";
-    expect((await resolveReport(session, sound)).errors).toEqual([]);
+    expect((await resolveReport(session.snapshot, sound)).errors).toEqual([]);
   });
 
   test("each fault is an error with its cause, and those that need no rows are the report's problem", async () => {
@@ -83,7 +83,7 @@ describe("values", () => {
       ["{{ later.n }}", "later has no result yet. Run it.", false],
     ];
     for (const [text, message, needsNoRows] of faults) {
-      const { errors } = await resolveReport(session, `A ${text}`);
+      const { errors } = await resolveReport(session.snapshot, `A ${text}`);
       expect(errors).toEqual([
         { source: text, span: { start: 2, end: text.length + 2 }, message: expect.stringContaining(message) },
       ]);
@@ -125,7 +125,7 @@ describe("values", () => {
   test("a stale value is listed, nothing is run or saved, and an edit meanwhile is not seen", async () => {
     const session = await sessionWith({ a: "SELECT 1 AS n", b: "SELECT 2 AS n" });
     setCell(session, "a", "SELECT 5 AS n, 6 AS m");
-    const pending = resolveReport(session, "{{ a.n }} {{ a.m }} {{ b.n }}");
+    const pending = resolveReport(session.snapshot, "{{ a.n }} {{ a.m }} {{ b.n }}");
     session.edit({ kind: "rename", node: idOf(session, "b"), name: "c" });
     const { workspace, outcomes } = session.state.value;
     const { shown, notFresh, errors } = await pending;
@@ -134,18 +134,18 @@ describe("values", () => {
     expect(notFresh).toMatchObject([{ name: "a", status: { state: "stale" } }]);
     expect(session.workspace).toBe(workspace);
     expect(session.state.value.outcomes).toBe(outcomes);
-    await expect(resolveReport(session, "{{ a.n }}", AbortSignal.abort())).rejects.toThrow();
+    await expect(resolveReport(session.snapshot, "{{ a.n }}", AbortSignal.abort())).rejects.toThrow();
   });
 });
 
 describe("adding a value", () => {
   const picked = async (session: Session, name: string, row: number, column: number) =>
-    spell(await embedOfValue(session, idOf(session, name), row, column));
+    spell(await embedOfValue(session.snapshot, idOf(session, name), row, column));
 
   test("the row is picked by its labels, and found again after a rerun that moves and changes it", async () => {
     const session = await sessionWith({ monthly: MONTHLY });
     const id = addReport(session, { text: "# July" });
-    appendToReport(session, id, await embedOfValue(session, idOf(session, "monthly"), 2, 2));
+    appendToReport(session, id, await embedOfValue(session.snapshot, idOf(session, "monthly"), 2, 2));
     const source = "{{ monthly.revenue where month = '2026-07' and region = 'south' }}";
     expect(getNode(session.workspace, id)).toMatchObject({ text: `# July\n\n${source}\n` });
     setCell(session, "monthly", `${MONTHLY.replace("-40.00", "-45.00")} ORDER BY revenue`);

@@ -115,7 +115,7 @@ test("columns keep their names, whatever they are called", async () => {
   const session = await openSession();
   setCells(session, { odd: `SELECT 7 AS rowid, 8 AS c0, 9 AS "C1", 10 AS "a""b"`, copy: "FROM odd" });
   await runStale(session);
-  const page = await readPage(session, idOf(session, "copy"), 0, 10);
+  const page = await readPage(session.snapshot, idOf(session, "copy"), 0, 10);
   expect(page.columns.map(({ name }) => name)).toEqual(["rowid", "c0", "C1", 'a"b']);
   expect(page.rows).toEqual([["7", "8", "9", "10"]]);
 });
@@ -125,7 +125,7 @@ test.each([3, 30_000])("a result of %i rows keeps its types, order and collation
   const values = `${rows} - i AS n, 'A' COLLATE NOCASE AS word, 'x'::ENUM('x', 'y') AS e, {a: [1.50]} AS s, NULL AS none`;
   setCells(session, { above: `SELECT ${values} FROM range(${rows}) r(i)`, below: "FROM above WHERE word = 'a'" });
   await runStale(session);
-  const page = await readPage(session, idOf(session, "below"), 0, 2);
+  const page = await readPage(session.snapshot, idOf(session, "below"), 0, 2);
   const types = ["BIGINT", "VARCHAR", "ENUM('x', 'y')", "STRUCT(a DECIMAL(3,2)[])", "INTEGER"];
   expect(page.columns.map(({ type }) => type)).toEqual(types);
   expect(page.rows).toEqual([rows, rows - 1].map((n) => [`${n}`, "A", "x", "{'a': [1.50]}", null]));
@@ -231,11 +231,11 @@ test("a rename reaches tables and parameters, and makes nothing stale", async ()
   setParameter(session, "rate", parameterValue("number", "2"));
   setCells(session, { total: "SELECT sum(northern.amount), 1 * getvariable('rate') AS rate FROM northern" });
   await runStale(session);
-  const before = await readPage(session, idOf(session, "total"), 0, 1);
+  const before = await readPage(session.snapshot, idOf(session, "total"), 0, 1);
   session.edit({ kind: "rename", node: idOf(session, "northern"), name: "01 north" });
   session.edit({ kind: "rename", node: idOf(session, "rate"), name: "it's" });
   expect(new Set(Object.values(statesOf(session)))).toEqual(new Set(["fresh"]));
   expect((await runStale(session, { target: idOf(session, "total"), force: true })).ran).toEqual(["total"]);
-  expect(await readPage(session, idOf(session, "total"), 0, 1)).toEqual(before);
+  expect(await readPage(session.snapshot, idOf(session, "total"), 0, 1)).toEqual(before);
   expect(() => session.edit({ kind: "rename", node: idOf(session, "total"), name: "pg_type" })).toThrow(/DuckDB keeps/);
 });

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { addFile } from "../../../src/features/sources/add.ts";
-import { holdingFile } from "../../../src/core/held-file.ts";
+import { holdingFile } from "../../../src/features/sources/importing.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { gridOf } from "../../../src/files/open-file.ts";
 import { openSession } from "../../support/session.ts";

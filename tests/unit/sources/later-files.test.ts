@@ -104,7 +104,7 @@ test.each([
   await choose(choice);
   expect(await whence.questions("t")).toEqual([]);
   await session.tables.drop(source().table.version);
-  await rebuildSource(session, source());
+  await rebuildSource(session.snapshot, source());
   expect(await column("amount")).toBe(amounts);
 });
 

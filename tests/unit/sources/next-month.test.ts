@@ -5,7 +5,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { appendFile } from "../../../src/features/sources/append.ts";
 import { checkEarlierValues } from "../../../src/features/sources/earlier-rows.ts";
 import { lastingName } from "../../../src/model/file-names.ts";
-import { pastedRange } from "../../../src/core/pasted-range.ts";
+import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { removeFile, setOriginColumn } from "../../../src/features/sources/source-files.ts";
 import { asKind, getNode, newReport } from "../../../src/model/workspace.ts";
@@ -199,6 +199,6 @@ test("a column that only a check, a grain, a chart or a report names counts as r
       { column: "e", cells: ["the report memo"] },
     ],
   });
-  const { uses } = await columnPath(session, { node: id, column: "e" });
+  const { uses } = await columnPath(session.snapshot, { node: id, column: "e" });
   expect(uses.map(({ label }) => label)).toEqual(["the report memo"]);
 });

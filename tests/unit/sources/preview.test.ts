@@ -16,7 +16,7 @@ async function open(file: File) {
   const present = () => asKind(getByName(session.workspace, "data"), "source");
   const reopen = () => {
     const source = present();
-    const previewer = new Previewer(session, source);
+    const previewer = new Previewer(session.snapshot, source);
     const preview = async (changes: Partial<Settings> = {}) =>
       (await previewer.preview({ ...settingsOf(source), ...changes }))!;
     const apply = async (changes: Partial<Settings>) => {
@@ -79,7 +79,7 @@ test("a range drops the types that a wrong reading gave, and clearing it finds t
     types: ["VARCHAR", "BIGINT"],
     codes: ["outside-range-left-out"],
   });
-  await expect(rebuildSource(session, present())).resolves.toBeUndefined();
+  await expect(rebuildSource(session.snapshot, present())).resolves.toBeUndefined();
   expect((await reopen().apply({ overrides: { range: readRange("A3"), headerRows: 1 } })).names).toEqual(["b", "2"]);
   expect(await reopen().apply({ overrides: {} })).toMatchObject({ names: ["item", "n"], fileRows: [2, 3, 4, 5] });
 });

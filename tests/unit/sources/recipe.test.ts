@@ -117,9 +117,9 @@ test("a lost table is rebuilt row for row from the saved document, or refused", 
   );
   const source = v.parse(SourceSchema, JSON.parse(JSON.stringify(getNode(session.workspace, id))));
   await session.tables.drop(source.table.version);
-  await rebuildSource(session, source);
+  await rebuildSource(session.snapshot, source);
   expect(session.tables.find(source.table.version)).toBeDefined();
   expect(await inspect(session, "s")).toMatchObject({ rows, fileRows });
   const altered = { ...source, table: { ...source.table, rowCount: 9 } };
-  await expect(rebuildSource(session, altered)).rejects.toMatchObject({ code: "source-differs" });
+  await expect(rebuildSource(session.snapshot, altered)).rejects.toMatchObject({ code: "source-differs" });
 });

@@ -36,14 +36,14 @@ async function open(first: string | File, ...later: string[]) {
   for (const text of later) await append(text);
 
   async function show() {
-    const previewer = new Previewer(session, source());
+    const previewer = new Previewer(session.snapshot, source());
     return { previewer, preview: (await previewer.preview(settingsOf(source())))! };
   }
   async function change(edit: (settings: Settings, preview: SourcePreview) => Settings) {
     const { previewer, preview } = await show();
     const tried = (await previewer.preview(edit(settingsOf(source()), preview)))!;
     await setRecipe(session, source(), tried.proposal!);
-    await rebuildSource(session, source());
+    await rebuildSource(session.snapshot, source());
     if (openQuestions(source()).length === 0) {
       expect(await previewer.readRows(tried, 1, 99)).toEqual((await rowsOf(session, "data")).slice(1));
     }

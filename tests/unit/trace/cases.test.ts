@@ -168,7 +168,7 @@ test("what cannot be traced exactly gives a wider set, and says why", async () =
     ["SELECT lag(team IGNORE NULLS) OVER (ORDER BY id) AS v FROM fees", /skips rows/],
   ] as const) {
     expect(await traced(session, { subject: sql }, "v"), sql).toEqual({ exact: false, rows: { fees: ALL } });
-    const trace = await traceValue(session, { node: idOf(session, "subject"), row: 0, column: 0 });
+    const trace = await traceValue(session.snapshot, { node: idOf(session, "subject"), row: 0, column: 0 });
     expect(trace.cells[0].doubts.join()).toMatch(cause);
   }
 });
@@ -202,7 +202,7 @@ test("a trace crosses appended files after a restart, adds up, and leaves nothin
   setCells(session, { total: sql });
   await runStale(session);
   session = await reopen(session);
-  const { files } = await traceToFiles(session, idOf(session, "total"), 0, "V");
+  const { files } = await traceToFiles(session.snapshot, idOf(session, "total"), 0, "V");
   expect(files.map(({ file, rows }) => [file, rows])).toEqual([
     ["fees.csv", [3, 6]],
     ["more.csv", [5]],
@@ -211,7 +211,7 @@ test("a trace crosses appended files after a restart, adds up, and leaves nothin
   const { engine } = session.host;
   const tables = () => engine.query("SELECT table_name FROM duckdb_tables() ORDER BY 1");
   const before = await tables();
-  const trace = await traceValue(session, { node: idOf(session, "total"), row: 0, column: 0 });
+  const trace = await traceValue(session.snapshot, { node: idOf(session, "total"), row: 0, column: 0 });
   const [{ marks, contributions }] = trace.cells;
   const { table } = await contributions[0].load(new AbortController().signal);
   expect([trace.value, sql.slice(marks[0].start, marks[0].end), trace.sources[0].columns]).toEqual([
@@ -229,10 +229,10 @@ test("a stale result is refused, and a trace can be cancelled", async () => {
   setCells(session, { total: "SELECT sum(fee) FROM fees" });
   await runStale(session);
   const at = { node: idOf(session, "total"), row: 0, column: 0 };
-  await expect(traceValue(session, at, AbortSignal.abort())).rejects.toMatchObject({ code: "cancelled" });
-  await expect(traceValue(session, { ...at, row: 1 })).rejects.toMatchObject({ code: "unknown-value" });
+  await expect(traceValue(session.snapshot, at, AbortSignal.abort())).rejects.toMatchObject({ code: "cancelled" });
+  await expect(traceValue(session.snapshot, { ...at, row: 1 })).rejects.toMatchObject({ code: "unknown-value" });
   setCells(session, { total: "SELECT 1" });
-  await expect(traceValue(session, at)).rejects.toThrow("total is stale. Run it first.");
+  await expect(traceValue(session.snapshot, at)).rejects.toThrow("total is stale. Run it first.");
 });
 
 test("every aggregate of the engine's is known for one", async () => {

@@ -44,7 +44,7 @@ test("rerunning on only the traced rows gives the same value, and on one fewer i
       const rows = await rowsOf(session, "last");
       if (rows.length > 0) {
         const row = rows[pick % rows.length];
-        const { exact, files } = await traceToFiles(session, idOf(session, "last"), pick % rows.length, "v");
+        const { exact, files } = await traceToFiles(session.snapshot, idOf(session, "last"), pick % rows.length, "v");
         const rerunOn = async (skipped: number) => {
           for (const { source, rows: lines } of files) {
             const kept = source === "all_a" ? lines.slice(skipped) : lines;

@@ -20,7 +20,7 @@ async function sharesOf(expression: string, csv = SALES) {
     )[0];
   const before = await countTables();
   const life = new AbortController();
-  const shown = await showTrace(session, { node: idOf(session, "figure"), row: 0, column: 0 }, life.signal);
+  const shown = await showTrace(session.snapshot, { node: idOf(session, "figure"), row: 0, column: 0 }, life.signal);
   const [step] = shown.trace.cells;
   const shares = await loadShares(shown.extracts, shown.trace, step, step.contributions[0]);
   async function close() {

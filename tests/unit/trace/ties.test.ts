@@ -59,7 +59,7 @@ test("however ties fall, an exact trace names the rows of its figure, and a wide
   for (const sql of new Set(QUERIES)) {
     const { id, rows } = await run(session, { result: sql });
     for (const row of new Set([0, rows.length >> 1])) {
-      const { exact, files } = await traceToFiles(session, id, row, "v");
+      const { exact, files } = await traceToFiles(session.snapshot, id, row, "v");
       const lines = files.find(({ source }) => source === "invoices")?.rows ?? [];
       const wanted = linesIn(rows[row][0]);
       expect.soft(lines, sql).toEqual(exact ? wanted : expect.arrayContaining(wanted));
@@ -77,7 +77,10 @@ test("a row is followed into a result that ties decide only if it may be there, 
     const { rows } = await run(session, { result: sql });
     const kept = rows.flatMap(([v]) => linesIn(v));
     for (const line of [kept[0], LINES.find((each) => !kept.includes(each))!]) {
-      const { stops, release } = await followRow(session, { source: idOf(session, "invoices"), row: line - 2 });
+      const { stops, release } = await followRow(session.snapshot, {
+        source: idOf(session, "invoices"),
+        row: line - 2,
+      });
       const [{ outcome, rows: formed }] = stops;
       expect.soft([kept.includes(line) ? "reaches" : "dropped", "may-reach"], sql).toContain(outcome);
       if (formed)
@@ -97,7 +100,7 @@ test("the account lists no row of the result as one that ties left out", async (
   let lists = 0;
   for (const sql of new Set(PICKS.filter((each) => !each.includes("UNION")))) {
     const { id, rows } = await run(session, { result: sql });
-    const account = await accountForRows(session, id);
+    const account = await accountForRows(session.snapshot, id);
     for (const { kind, rows: listing } of account.blocks
       .flatMap(({ stages }) => stages)
       .flatMap(({ remarks }) => remarks)) {
@@ -125,8 +128,8 @@ test.each([
 ])("%s needs no spaces to be traced and counted", async (sql) => {
   const session = await withFiles();
   const { id } = await run(session, { result: sql });
-  const { exact, files } = await traceToFiles(session, id, 0, "v");
+  const { exact, files } = await traceToFiles(session.snapshot, id, 0, "v");
   expect([exact, files.find(({ source }) => source === "invoices")?.rows]).toEqual([true, [3]]);
-  const { blocks, doubt } = await accountForRows(session, id);
+  const { blocks, doubt } = await accountForRows(session.snapshot, id);
   expect([blocks.at(-1)?.gap, doubt]).toEqual([undefined, undefined]);
 });

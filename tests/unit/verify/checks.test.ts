@@ -57,7 +57,7 @@ test("honest verdicts are the same, failed ones and errors too, and nothing chan
   const tables = () => session.host.engine.query("SELECT count(*) FROM duckdb_tables()");
   const before = await tables();
   const told: string[] = [];
-  const verification = await verify(session, { onresult: ({ name }) => told.push(name) });
+  const verification = await verify(session.snapshot, { onresult: ({ name }) => told.push(name) });
   expect(headline(verification)).toBe(
     "All 2 results are the same as stored. All 9 check verdicts are the same as stored.",
   );
@@ -74,7 +74,7 @@ test("a sender's passed verdict on a check that fails is different, whatever its
   const session = await forged(await checked(failing), (finding) =>
     Object.assign(finding, { state: "passed", count: 0 }),
   );
-  const verification = await verify(session);
+  const verification = await verify(session.snapshot);
   const [fees, paid] = verification.results;
   expect([fees.state, fees.why, paid.state]).toEqual(["different", "checks", "same"]);
   expect(fees.checks.map(({ state, stored, rebuilt }) => [state, stored, rebuilt])).toEqual(
@@ -104,7 +104,7 @@ test("a verdict with other figures is different", async () => {
   const session = await forged(await checked((paid) => failing(paid).slice(5)), (finding) =>
     finding.totals ? (finding.totals.difference = "0.01") : finding.count++,
   );
-  expect((await verify(session)).results[0].checks.map(({ why }) => why)).toEqual(["verdict", "verdict"]);
+  expect((await verify(session.snapshot)).results[0].checks.map(({ why }) => why)).toEqual(["verdict", "verdict"]);
 });
 
 test("a check reads the rebuilt rows, and not the sender's cache tables", async () => {
@@ -113,18 +113,18 @@ test("a check reads the rebuilt rows, and not the sender's cache tables", async 
   const passed = await exportBundle(
     await forged(await checked(rules), (finding) => Object.assign(finding, { state: "passed", count: 0 })),
   );
-  const [fees] = (await verify(await received(await withCachesOf(passed, clean, ["fees"])))).results;
+  const [fees] = (await verify((await received(await withCachesOf(passed, clean, ["fees"]))).snapshot)).results;
   expect([fees.why, ...fees.checks.map(({ rebuilt }) => rebuilt)]).toEqual(["values", "failed", "failed"]);
 });
 
 test("a verdict that cannot be verified keeps its table from being the same, and a missing one does not", async () => {
   const session = await checked((paid) => [failing(paid)[5]], FEES, "SELECT random() AS fee");
   putCheck(session, idOf(session, "paid"), { id: "new", rule: { kind: "row-count", min: 2 }, severity: "warn" });
-  const [fees, paid] = (await verify(session)).results;
+  const [fees, paid] = (await verify(session.snapshot)).results;
   expect([fees.why, fees.checks[0].why]).toEqual(["checks-unverified", "not-repeatable"]);
   expect(paid.checks).toMatchObject([{ why: "never-run", stored: null, rebuilt: "failed" }]);
 
   const pending = await checked(() => []);
   putCheck(pending, idOf(pending, "fees"), { id: "new", rule: failing("")[0], severity: "warn" });
-  expect((await verify(pending)).results.map(({ why }) => why)).toEqual(["same", "same"]);
+  expect((await verify(pending.snapshot)).results.map(({ why }) => why)).toEqual(["same", "same"]);
 });

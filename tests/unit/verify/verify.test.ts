@@ -39,7 +39,7 @@ async function received(bundle: File) {
 }
 
 async function whys(session: Session) {
-  return Object.fromEntries((await verify(session)).results.map(({ name, why }) => [name, why]));
+  return Object.fromEntries((await verify(session.snapshot)).results.map(({ name, why }) => [name, why]));
 }
 
 function assetOf(session: Session, kind: string, name: string) {
@@ -68,7 +68,7 @@ test("an honest workspace is the same, also read-only and as a bundle, and nothi
   for (const session of [first, await openSession(first.host), await received(await exportBundle(first))]) {
     const { workspace, outcomes, runs } = session.state.value;
     const before = [await tableCount(session), await session.host.database.entries("")];
-    const verification = await verify(session);
+    const verification = await verify(session.snapshot);
     expect(headline(verification)).toBe("All 7 results are the same as stored.");
     expect(verificationText(verification)).toContain('Parameters\nrate: "0.2"');
     expect([await tableCount(session), await session.host.database.entries("")]).toEqual(before);
@@ -85,7 +85,7 @@ test("an altered cache is found, and is not what the cells below are rebuilt fro
   });
 
   const session = await received(await withCachesOf(honest, other, ["invoices", "shown"]));
-  const text = verificationText(await verify(session));
+  const text = verificationText(await verify(session.snapshot));
   expect(text).toContain('Different: invoices. Values differ.\n  Row 1, amount: stored "900.10", rebuilt "100.10"');
   expect(text).toContain('Different: shown. Values differ.\n  Row 1, total: stored "921.00", rebuilt "121.00"');
   expect(await rowsOf(session, "shown")).toEqual([["921.00"]]);
@@ -110,7 +110,7 @@ test.each([
     const cell = Object.assign(nodeIn(manifest, "shown"), { sql: claimed });
     manifest.outcomes[cell.id].result.evidence.sql = fingerprintOf(manifest.workspace, cell);
   });
-  const { results } = await verify(await received(forged));
+  const { results } = await verify((await received(forged)).snapshot);
   expect(results[1]).toMatchObject({ state: "different", why, reason: expect.stringContaining(words) });
 });
 
@@ -118,7 +118,7 @@ test("an altered first page is found, although the cache table is right", async 
   const session = await reopen(await chain());
   await session.host.database.commit({ puts: [[assetOf(session, "page", "total"), [["999.00"]]]], deletes: [] });
   expect(await rowsOf(session, "total")).toEqual([["999.00"]]);
-  expect((await verify(session)).results.filter(({ state }) => state !== "same")).toMatchObject([
+  expect((await verify(session.snapshot)).results.filter(({ state }) => state !== "same")).toMatchObject([
     { name: "total", why: "first-page", values: [{ row: 1, column: "total", stored: "999.00", rebuilt: "100.75" }] },
   ]);
 });
@@ -178,7 +178,7 @@ test("tables are freed on the way, and a cancel keeps what was settled", async (
   const before = await tableCount(session);
   const controller = new AbortController();
   let held = Promise.resolve(before);
-  const verification = await verify(session, {
+  const verification = await verify(session.snapshot, {
     signal: controller.signal,
     onresult({ name }) {
       if (name !== "b") return;

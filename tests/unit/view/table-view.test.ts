@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
-import { pastedRange } from "../../../src/core/pasted-range.ts";
+import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
 import { copyArea } from "../../../src/features/view/clipboard.ts";
 import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/features/view/settings.ts";
 import { TableView } from "../../../src/features/view/table-view.ts";
@@ -20,9 +20,9 @@ async function tableOf(sql: string) {
   const session = await openSession();
   setCells(session, { t: sql });
   await runStale(session);
-  const viewable = viewableNode(session, idOf(session, "t"));
+  const viewable = viewableNode(session.snapshot, idOf(session, "t"));
   function view(settings: Partial<ViewSettings> = {}) {
-    const made = new TableView(session, viewable, { ...AS_STORED, ...settings });
+    const made = new TableView(session.snapshot, viewable, { ...AS_STORED, ...settings });
     onTestFinished(() => made.close());
     return made;
   }
@@ -190,7 +190,7 @@ test.each([true, false])("a copy pastes back unchanged (with names: %s)", async 
   const { text, html } = await copyArea(view(), area([0, 5], [0, 6]), withNames);
   await addFile(session, pastedRange(text, html)!, { name: "back" });
   expect(await rowsOf(session, "back")).toEqual(await rowsOf(session, "t"));
-  const [code, note] = viewableNode(session, idOf(session, "back")).info.columns;
+  const [code, note] = viewableNode(session.snapshot, idOf(session, "back")).info.columns;
   expect([code.type, note.name === "+note"]).toEqual(["VARCHAR", withNames]);
 });
 

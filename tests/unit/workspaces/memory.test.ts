@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
-import { openPast } from "../../../src/core/session/past.ts";
 import { readPage } from "../../../src/core/rows.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Snapshot } from "../../../src/core/snapshot.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
@@ -35,16 +35,16 @@ async function openChain(host = testHost({ engine })): Promise<Session> {
   return session;
 }
 
-async function expectEveryStep(session: Session) {
+async function expectEveryStep(snapshot: Snapshot) {
   for (let i = STEPS; i >= 1; i--) {
-    const { rows } = await readPage(session, idOf(session, `step_${i}`), ROWS - 1, 1);
+    const { rows } = await readPage(snapshot, idOf(snapshot, `step_${i}`), ROWS - 1, 1);
     expect(rows[0][0]).toBe(String(ROWS - 1 + i));
   }
-  expect(await rowsOf(session, "total")).toEqual([[TOTAL]]);
+  expect(await rowsOf(snapshot, "total")).toEqual([[TOTAL]]);
 }
 
 async function expectTraceToSeed(session: Session) {
-  const trace = await traceValue(session, { node: idOf(session, `step_${STEPS}`), row: 7, column: 0 });
+  const trace = await traceValue(session.snapshot, { node: idOf(session, `step_${STEPS}`), row: 7, column: 0 });
   expect(trace.cells).toHaveLength(STEPS);
   expect(trace.sources.map(({ rows }) => rows.count)).toEqual([1]);
   await trace.release();
@@ -54,18 +54,18 @@ test("tables that together pass the engine's memory run, and are read and traced
   let session = await openChain();
   expect((await runStale(session)).failed).toEqual([]);
   expect(engine.isSwollen).toBe(false);
-  await expectEveryStep(session);
+  await expectEveryStep(session.snapshot);
   await expectTraceToSeed(session);
 
   session = await reopen(session);
-  await expectEveryStep(session);
+  await expectEveryStep(session.snapshot);
   await expectTraceToSeed(session);
   setCells(session, { step_2: "SELECT n + 2 AS n, a, b, c, d FROM step_1" });
   expect((await runStale(session)).failed).toEqual([]);
   expect(await rowsOf(session, "total")).toEqual([[String(Number(TOTAL) + ROWS)]]);
 
-  const past = await openPast(session, session.state.value.runs[0].id);
-  await expectEveryStep(past.session);
+  const past = session.snapshot.openPast(session.state.value.runs[0].id);
+  await expectEveryStep(past.snapshot);
   await past.close();
   await session.close();
   expect((await memoryUse(engine)).all).toBe(0);
@@ -77,16 +77,16 @@ test("they also run with no room in storage, and a random result is kept", async
   const session = await openChain(testHost({ engine, database }));
   setCells(session, { drawn: `SELECT random() AS x FROM range(${8 * ROWS})` });
   await runStale(session, { target: idOf(session, "drawn") });
-  const drawn = await readPage(session, idOf(session, "drawn"), ROWS, 5);
+  const drawn = await readPage(session.snapshot, idOf(session, "drawn"), ROWS, 5);
 
   expect((await runStale(session)).failed).toEqual([]);
-  await expectEveryStep(session);
-  expect(session.tables.placeOf(viewableNode(session, idOf(session, "drawn")).info.version)).toBe("file");
+  await expectEveryStep(session.snapshot);
+  expect(session.tables.placeOf(viewableNode(session.snapshot, idOf(session, "drawn")).info.version)).toBe("file");
   expect(session.state.value.save.state).toBe("failed");
 
   database.room = Infinity;
   const reopened = await reopen(session);
-  expect(await readPage(reopened, idOf(reopened, "drawn"), ROWS, 5)).toEqual(drawn);
+  expect(await readPage(reopened.snapshot, idOf(reopened, "drawn"), ROWS, 5)).toEqual(drawn);
 });
 
 test("they are all rebuilt on demand after the caches were cleared", async () => {
@@ -96,7 +96,7 @@ test("they are all rebuilt on demand after the caches were cleared", async () =>
   await first.saver.clearCaches();
   await first.close();
   const session = await openSession(first.host);
-  await expectEveryStep(session);
+  await expectEveryStep(session.snapshot);
   expect(new Set(Object.values(statesOf(session)))).toEqual(new Set(["fresh"]));
 });
 
@@ -104,7 +104,7 @@ test("a cell that fits only in an empty engine runs, and whoever holds a table t
   const session = await openSession(testHost({ engine }));
   setCells(session, { kept: "SELECT range AS n FROM range(1_500_000)" });
   await runStale(session);
-  const kept = await viewableNode(session, idOf(session, "kept")).open();
+  const kept = await viewableNode(session.snapshot, idOf(session, "kept")).open();
 
   setCells(session, { large: "SELECT range AS n FROM range(5_800_000)" });
   expect((await runStale(session)).failed).toEqual([]);

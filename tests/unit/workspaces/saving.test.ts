@@ -39,9 +39,9 @@ test("a cache table keeps its types, its order and its collation", async () => {
       i::HUGEINT * 10000000000000000000 AS huge, 'a' COLLATE NOCASE AS letter, 'x'::ENUM('x', 'y') AS choice FROM range(5000) t(i)`,
   });
   await runStale(session);
-  const before = await readPage(session, idOf(session, "mixed"), 4000, 1000);
+  const before = await readPage(session.snapshot, idOf(session, "mixed"), 4000, 1000);
   session = await reopen(session);
-  expect(await readPage(session, idOf(session, "mixed"), 4000, 1000)).toEqual(before);
+  expect(await readPage(session.snapshot, idOf(session, "mixed"), 4000, 1000)).toEqual(before);
   expect(
     session.tables.find(session.state.value.outcomes[idOf(session, "mixed")].result!.table.version)?.data,
   ).toContain(".");

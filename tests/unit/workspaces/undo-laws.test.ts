@@ -95,7 +95,10 @@ async function holds(law: (session: Session, first: Choice[], then: Choice[]) =>
   const session = await openSession();
   const { workspace } = session;
   const property = fc.property(start, edits, (first, then) => {
-    session.state.update({ workspace, undo: [], redo: [] });
+    session.dispatch({ kind: "loaded", contents: { ...session.state.value, workspace } });
+    // Handing over empties undo and redo.
+    session.dispatch({ kind: "handed-over" });
+    session.dispatch({ kind: "status", readOnly: false });
     law(session, first, then);
   });
   fc.assert(property, { seed: 11, numRuns: 200 });

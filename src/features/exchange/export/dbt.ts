@@ -1,4 +1,4 @@
-import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { viewableNode } from "../../../core/viewable.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isTableNode, refuseIfInDoubt } from "../../../model/workspace.ts";
@@ -10,19 +10,18 @@ import { exactTexts } from "./exact-sql.ts";
 import type { Handover } from "./handover.ts";
 
 /** A zipped project for dbt-duckdb, with the sources' rows in it. */
-export function exportDbt(session: Session): Promise<Handover> {
-  return session.work({ kind: "export", label: "Writing the dbt project" }, async (control) => {
-    session.tick();
-    if (!session.workspace.nodes.some(isTableNode)) {
+export function exportDbt(snapshot: Snapshot): Promise<Handover> {
+  return snapshot.job({ kind: "export", label: "Writing the dbt project" }, async (snapshot, control) => {
+    if (!snapshot.workspace.nodes.some(isTableNode)) {
       throw new Refusal("nothing-to-export", "There is no source or cell to put in a dbt project. Add one first.");
     }
-    const { analysis } = session;
+    const { analysis } = snapshot;
     refuseIfInDoubt(analysis.workspace.nodes);
-    const exact = await exactTexts(session, control.signal);
+    const exact = await exactTexts(snapshot, control.signal);
     const { name, texts, data, notCarried } = planProject(analysis, exact);
     const tables = data.map(({ path, node }) => ({
       path,
-      rows: outgoing(session, viewableNode(session, node), control),
+      rows: outgoing(snapshot, viewableNode(snapshot, node), control),
     }));
     const files = new Map(Array.from(texts, ([path, text]) => [path, new Blob([text])]));
     for (const { path, rows } of tables) files.set(path, (await writeParquet(rows)).blob);

@@ -1,7 +1,6 @@
-import { standIn } from "../../../engine/describe-query.ts";
+import { standIn, withProbe } from "../../../engine/bind-query.ts";
 import type { Engine } from "../../../engine/engine.ts";
-import { cancellation, QueryError } from "../../../engine/errors.ts";
-import { withProbe } from "../../../engine/lineage-probe.ts";
+import { cancellation, isObjection } from "../../../engine/errors.ts";
 import type { Scope } from "../../../engine/scope.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
 import { hasDynamicPivot, readLineage } from "../../../sql/lineage/query-lineage.ts";
@@ -12,9 +11,9 @@ export function flowFinder(engine: Engine, signal: AbortSignal): FindFlows {
   const find: FindFlows = async (sql, { tables, parameters }, { columns: recorded }, clock) => {
     const scope: Scope = { tables: [], parameters, clock };
     for (const { name, columns } of tables) {
-      const table = columns && standIn(columns);
+      const table = standIn(columns);
       if (!table) return [];
-      scope.tables.push({ name, table, columns });
+      scope.tables.push({ name, ...table });
     }
     try {
       const { flows = [] } = await withProbe(engine, scope, (describe) =>
@@ -24,7 +23,7 @@ export function flowFinder(engine: Engine, signal: AbortSignal): FindFlows {
       return fits ? flows : [];
     } catch (error) {
       // A record from a bundle may name a type that does not exist.
-      if (error instanceof QueryError && error.code !== "out-of-memory") return [];
+      if (isObjection(error)) return [];
       throw error;
     }
   };

@@ -1,5 +1,4 @@
-import type { Session } from "../../../core/session/session.ts";
-import type { SessionState } from "../../../core/session/state.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { safeFileName } from "../../../model/safe-file-name.ts";
@@ -11,36 +10,35 @@ import { flowFinder } from "./openlineage-flows.ts";
 
 /** The run history as OpenLineage run events, oldest first. It runs no cell. */
 export function openLineageEvents(
-  session: Session,
+  snapshot: Snapshot,
   namespace?: string,
 ): Promise<{ events: RunEvent[]; notCarried: string[] }> {
-  return session.work({ kind: "export", label: "Writing OpenLineage events" }, async ({ signal, report }) => {
-    const state = session.state.value;
+  return snapshot.job({ kind: "export", label: "Writing OpenLineage events" }, async (snapshot, { signal, report }) => {
     // Here a job has its turn, so only another tab can have a run going. An ABORT for it could not be taken back.
-    const mayBeGoing = state.readOnly && state.runs.at(-1)?.endedAt === null;
-    const runs = mayBeGoing ? state.runs.slice(0, -1) : state.runs;
-    const findFlows = flowFinder(session.host.engine, signal);
-    const history = new EventHistory(namespace ?? (await namespaceOf(state.workspace.name)), findFlows);
+    const mayBeGoing = snapshot.isReadOnly() && snapshot.runs.at(-1)?.endedAt === null;
+    const runs = mayBeGoing ? snapshot.runs.slice(0, -1) : snapshot.runs;
+    const findFlows = flowFinder(snapshot.engine, signal);
+    const history = new EventHistory(namespace ?? (await namespaceOf(snapshot.workspace.name)), findFlows);
     for (const [at, run] of runs.entries()) {
       if (signal.aborted) throw cancellation();
       report({ fraction: at / runs.length });
       await history.add(run);
     }
-    const notCarried = [...history.notCarried, ...withoutEvents(state)];
+    const notCarried = [...history.notCarried, ...withoutEvents(snapshot)];
     if (mayBeGoing) notCarried.unshift("The latest run is left out, because it may still be going in another tab.");
     return { events: history.events, notCarried };
   });
 }
 
 /** The events as a JSON Lines file. */
-export async function exportOpenLineage(session: Session): Promise<Handover> {
-  const { events, notCarried } = await openLineageEvents(session);
-  const { name } = session.workspace;
+export async function exportOpenLineage(snapshot: Snapshot): Promise<Handover> {
+  const { events, notCarried } = await openLineageEvents(snapshot);
+  const { name } = snapshot.workspace;
   if (events.length === 0) throw new Refusal("no-runs", `${name} has no runs to export yet. Run its cells first.`);
   return { blob: toJsonLines(events), fileName: `${safeFileName(name)}.openlineage.jsonl`, notCarried };
 }
 
-function withoutEvents({ workspace, runs }: SessionState): string[] {
+function withoutEvents({ workspace, runs }: Snapshot): string[] {
   const steps = runs.flatMap(({ cells, checks = [] }) => [
     ...cells,
     ...cells.flatMap(({ inputs }) => inputs),

@@ -1,4 +1,4 @@
-import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { viewableNode } from "../../../core/viewable.ts";
 import { borrowClockSql } from "../../../engine/setup.ts";
 import { localClock } from "../../../model/clock.ts";
@@ -12,21 +12,20 @@ import { exactTexts } from "./exact-sql.ts";
 import type { Handover } from "./handover.ts";
 
 /** One script, with the sources' rows in it, that rebuilds every table in DuckDB's command line. */
-export function exportScript(session: Session): Promise<Handover> {
-  return session.work({ kind: "export", label: "Writing the SQL script" }, async (control) => {
-    session.tick();
-    const { analysis } = session;
+export function exportScript(snapshot: Snapshot): Promise<Handover> {
+  return snapshot.job({ kind: "export", label: "Writing the SQL script" }, async (snapshot, control) => {
+    const { analysis } = snapshot;
     if (!analysis.workspace.nodes.some(isTableNode)) {
       throw new Refusal("nothing-to-export", "There is no source or cell to put in a script. Add one first.");
     }
-    const exact = await exactTexts(session, control.signal);
+    const exact = await exactTexts(snapshot, control.signal);
     const plan = planScript(analysis, exact);
-    const now = localClock(session.host.now());
+    const now = localClock(snapshot.now());
     const blob = await writeScript({
       analysis,
       plan,
       exact,
-      data: plan.sources.map(({ id }) => outgoing(session, viewableNode(session, id), control)),
+      data: plan.sources.map(({ id }) => outgoing(snapshot, viewableNode(snapshot, id), control)),
       clockOf: (cell) =>
         borrowClockSql((plan.fresh.includes(cell) && analysis.outcomes[cell.id]?.result?.clock) || now),
     });

@@ -1,9 +1,11 @@
-import { fileToRead, withReading } from "../../../core/reading-job.ts";
-import type { Session, TaskControl } from "../../../core/session/session.ts";
+import type { TaskControl } from "../../../core/jobs.ts";
+import { withReading } from "../../../core/reading-job.ts";
+import type { Session } from "../../../core/session/session.ts";
 import type { SourcePlan } from "../../../files/reading.ts";
 import { newRecipe, type Overrides } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { planAsDeclared } from "../../sources/declared-types.ts";
+import { fileToRead } from "../../sources/importing.ts";
 import type { DbtProject, DbtTable } from "../dbt/in/project.ts";
 
 export interface ProjectData {
@@ -25,7 +27,7 @@ async function readTable(session: Session, table: DbtTable, data: ProjectData, s
   if (!file) return;
   const lastModified = file.blob instanceof File ? file.blob.lastModified : 0;
   const named = new File([file.blob], file.path.slice(file.path.lastIndexOf("/") + 1), { lastModified });
-  await withReading(session, { signal }, async ({ reading }) => {
+  await withReading(session.snapshot, { signal }, async ({ reading }) => {
     const snapshot = await reading.snapshot(named, file.path);
     const files = [fileToRead(session, named, snapshot, null)];
     const recipe = newRecipe(null, { ...overridesFor(file), keepSpaces: true });

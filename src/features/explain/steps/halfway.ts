@@ -1,7 +1,7 @@
 import { referencesOf } from "../../../model/graph/references.ts";
-import { parameterLiteral, type ParameterValue } from "../../../model/parameter.ts";
+import { parameterLiteral } from "../../../model/parameter.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Cell, Node, NodeId, Source } from "../../../model/workspace.ts";
+import type { Cell, Node, NodeId, Parameter, Source } from "../../../model/workspace.ts";
 import type { Change } from "./bridge.ts";
 import type { Pairing, Side, Twin } from "./pairing.ts";
 import { laterClock, readsSameNodes, resultOf } from "./steps.ts";
@@ -26,7 +26,7 @@ export interface CellPlan extends Planned {
   /** As its run has it, without the casts that keep decimals. */
   asWritten: boolean;
   inputs: { name: string; plan: Plan }[];
-  parameters: { name: string; value: ParameterValue }[];
+  parameters: Parameter[];
 }
 
 /** How to make a node's table in a state between two runs. */
@@ -108,7 +108,7 @@ export class Halfway {
     const facts: string[] = [];
     for (const { id: inputId, name } of this.pairing.inputsOf(side, node)) {
       const input = this.#choose(inputId, applied).node;
-      if (input.kind === "parameter") plan.parameters.push({ name, value: input.value });
+      if (input.kind === "parameter") plan.parameters.push({ ...input, name });
       else plan.inputs.push({ name, plan: planOf(inputId) });
       facts.push(`${inputId} ${input.kind === "parameter" ? parameterLiteral(input.value) : planOf(inputId).key}`);
     }

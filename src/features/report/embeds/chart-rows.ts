@@ -1,14 +1,15 @@
 import { FIRST_PAGE_ROWS } from "../../../core/first-page.ts";
 import { readPage } from "../../../core/rows.ts";
 import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { MAX_CHART_ROWS, type ChartData } from "../../../model/report/chart-data.ts";
 import { getNode, type NodeId } from "../../../model/workspace.ts";
 import { guessChart } from "./chart-guess.ts";
 
 /** All the rows of a source, or of a cell's last result. */
-export async function readChartData(session: Session, node: NodeId): Promise<ChartData> {
-  const { columns, rows, rowCount } = await readPage(session, node, 0, MAX_CHART_ROWS);
+export async function readChartData(snapshot: Snapshot, node: NodeId): Promise<ChartData> {
+  const { columns, rows, rowCount } = await readPage(snapshot, node, 0, MAX_CHART_ROWS);
   if (rows.length < rowCount) throw new Refusal("too-many-rows", "There are too many rows for a chart. Group them.");
   return { node, columns, rows, rowids: rows.map((_, rowid) => rowid) };
 }
@@ -16,9 +17,9 @@ export async function readChartData(session: Session, node: NodeId): Promise<Cha
 /** Gives a node the chart that its columns and rows suggest, unless it has one. */
 export async function addGuessedChart(session: Session, id: NodeId): Promise<void> {
   session.assertWritable();
-  const first = await readPage(session, id, 0, FIRST_PAGE_ROWS);
+  const first = await readPage(session.snapshot, id, 0, FIRST_PAGE_ROWS);
   const isPartial = first.rows.length < first.rowCount && first.rowCount <= MAX_CHART_ROWS;
-  const chart = guessChart(first.columns, (isPartial ? await readChartData(session, id) : first).rows);
+  const chart = guessChart(first.columns, (isPartial ? await readChartData(session.snapshot, id) : first).rows);
   const node = getNode(session.workspace, id);
   if ("chart" in node && node.chart) return;
   if (!chart) {

@@ -1,5 +1,5 @@
 import { openTable, tableInfo } from "../../../core/open-table.ts";
-import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { readRows } from "../../../engine/stored-table.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Embed } from "../../../model/report/embed.ts";
@@ -10,8 +10,8 @@ import { isKey } from "./matching-rows.ts";
 import { matchesOf } from "./read-matches.ts";
 
 /** An embed that finds this value by what its row is about, so that it outlasts a rerun that moves or changes it. */
-export async function embedOfValue(session: Session, id: NodeId, rowid: number, columnIndex: number): Promise<Embed> {
-  const { analysis, host } = session;
+export async function embedOfValue(snapshot: Snapshot, id: NodeId, rowid: number, columnIndex: number): Promise<Embed> {
+  const { analysis, engine } = snapshot;
   const node = asTableNode(getNode(analysis.workspace, id));
   const { columns, rowCount } = tableInfo(analysis, node);
   if (!columns[columnIndex] || !Number.isInteger(rowid) || rowid < 0 || rowid >= rowCount) {
@@ -20,12 +20,12 @@ export async function embedOfValue(session: Session, id: NodeId, rowid: number, 
   const embed = { kind: "value", node: node.name, column: columns[columnIndex].name } as const;
   if (rowCount === 1) return { ...embed, where: [] };
 
-  const table = await openTable(session, analysis, node);
-  const [row] = await readRows(host.engine, table, columns.length, { offset: rowid, limit: 1 });
-  const tellsAllApart = (chosen: number[]): Promise<boolean> => isKey(host.engine, table, chosen);
+  const table = await openTable(snapshot, node);
+  const [row] = await readRows(engine, table, columns.length, { offset: rowid, limit: 1 });
+  const tellsAllApart = (chosen: number[]): Promise<boolean> => isKey(engine, table, chosen);
   const tellsRowApart = async (chosen: number[]): Promise<boolean> => {
     const tests = chosen.map((column) => ({ column, spellings: spellingsOf(row[column], columns[column].type) }));
-    return (await matchesOf(session, analysis, node, { tests, columns: [], limit: 0 })).count === 1;
+    return (await matchesOf(snapshot, node, { tests, columns: [], limit: 0 })).count === 1;
   };
 
   const grain = grainColumns(node, columns);

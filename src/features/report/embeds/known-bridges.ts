@@ -1,6 +1,8 @@
-import type { Session, TaskControl } from "../../../core/session/session.ts";
-import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
+import type { TaskControl } from "../../../core/jobs.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { statusOf } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
+import { getKeptRun, type KeptRun } from "../../../model/history/kept.ts";
 import { versionOf } from "../../../model/outcomes.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findNode } from "../../../model/workspace.ts";
@@ -16,38 +18,35 @@ interface Entry {
 const MOST_ENTRIES = 50;
 /** A failure may pass, but must not be tried again for every keystroke. */
 const RETRY_AFTER_MS = 15_000;
-const entries = new WeakMap<Session, Map<string, Entry>>();
+/** By the earlier run, so that they go with it. */
+const entries = new WeakMap<KeptRun["snapshot"], Map<string, Entry>>();
 
 /** All that the answer depends on. The earlier run never changes. */
-function keyOf(analysis: Analysis, { node, where, column, since }: Question): string {
+function keyOf({ analysis, past }: Snapshot, { node, where, column }: Question): string {
   const basis = [node, ...upstream(analysis.graph, node)].map((id) => {
     const each = findNode(analysis.workspace, id);
     const rests = each?.kind === "source" ? [each.grain, each.recipe] : analysis.outcomes[id]?.result?.evidence;
     return each && [id, each.name, versionOf(each, analysis.outcomes), statusOf(analysis, id).state, rests];
   });
-  return JSON.stringify([where, column, since, basis]);
+  return JSON.stringify([where, column, past?.id, basis]);
 }
 
 /**
- * The bridge to a figure as it is in `analysis`, worked out once however often it is shown. A caller that is a job of
- * the session passes its `job`, since it would wait for ever for a second turn.
+ * The bridge to a figure in the snapshot, worked out once however often it is shown. A caller that is a job
+ * passes its `job`, since it would wait for ever for a second turn.
  */
-export function bridgeFor(
-  session: Session,
-  analysis: Analysis,
-  question: Question,
-  job?: TaskControl,
-): Promise<Bridge> {
-  const known = entries.get(session) ?? new Map<string, Entry>();
-  entries.set(session, known);
-  const key = keyOf(analysis, question);
+export function bridgeFor(snapshot: Snapshot, question: Question, job?: TaskControl): Promise<Bridge> {
+  const earlier = getKeptRun(snapshot.present().runs, question.since).snapshot;
+  const known = entries.get(earlier) ?? new Map<string, Entry>();
+  entries.set(earlier, known);
+  const key = keyOf(snapshot, question);
   const last = known.get(key);
   const isSpent = last?.failedAt !== undefined && performance.now() - last.failedAt > RETRY_AFTER_MS;
   // An answer that is on its way waits behind the job.
   if (last && (job ? last.bridge : !isSpent)) return last.answer;
 
-  const isCurrent = (): boolean => keyOf(session.analysis, question) === key;
-  const entry: Entry = { answer: workOut(session, question, isCurrent, job) };
+  const isCurrent = (): boolean => keyOf(snapshot.latest(), question) === key;
+  const entry: Entry = { answer: workOut(snapshot, question, isCurrent, job) };
   if (known.size >= MOST_ENTRIES) known.clear();
   known.set(key, entry);
   entry.answer.then(
@@ -58,13 +57,13 @@ export function bridgeFor(
 }
 
 async function workOut(
-  session: Session,
+  snapshot: Snapshot,
   question: Question,
   isCurrent: () => boolean,
   job?: TaskControl,
 ): Promise<Bridge> {
   const { buildBridge, explainChange } = await import("../../explain/explain.ts");
-  const bridge = await (job ? buildBridge(session, question, job) : explainChange(session, question));
+  const bridge = await (job ? buildBridge(snapshot, question, job) : explainChange(snapshot, question));
   if (isCurrent()) return bridge;
   throw new Refusal("table-changed", `${bridge.name} changed while its bridge was being worked out. Try again.`);
 }

@@ -1,6 +1,6 @@
-import type { Session, TaskControl } from "../../../core/session/session.ts";
+import type { TaskControl } from "../../../core/jobs.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
-import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { messageOf, Refusal } from "../../../model/refusal.ts";
 import { parseReport, type Part } from "../../../model/report/syntax.ts";
 import { findByName } from "../../../model/workspace.ts";
@@ -9,7 +9,7 @@ import { showBridge } from "./show-bridge.ts";
 import { showEmbed, shownNode } from "./show-embed.ts";
 
 export interface ResolveOptions {
-  /** The session's job that asks, if one does. Bridges are then worked out within its turn. */
+  /** The job that asks, if one does. Bridges are then worked out within its turn. */
   job?: TaskControl;
   /** Bridges can take long, so this is first given all the rest. */
   onpartial?(resolved: ResolvedReport): void;
@@ -17,12 +17,12 @@ export interface ResolveOptions {
 
 /** Reads what each embed in `text` stands for, and runs no stale cell. It rejects only when it is cancelled. */
 export async function resolveReport(
-  session: Session,
+  snapshot: Snapshot,
   text: string,
   signal?: AbortSignal,
   { job, onpartial }: ResolveOptions = {},
 ): Promise<ResolvedReport> {
-  const { analysis } = session;
+  const { analysis } = snapshot;
   const parts = parseReport(text);
   const { DROPPED, MarkedProse } = await import("../render/marked-prose.ts");
   const { dropped } = new MarkedProse(text, parts);
@@ -33,7 +33,7 @@ export async function resolveReport(
   const shown = new Map<string, Shown>();
   const read = async (some: Part[]): Promise<ResolvedReport> => {
     for (const part of some) {
-      if (!shown.has(part.source)) shown.set(part.source, await showPart(session, analysis, part, job));
+      if (!shown.has(part.source)) shown.set(part.source, await showPart(snapshot, part, job));
       if (signal?.aborted) throw cancellation();
     }
     const errors = parts.flatMap(({ span, source }, index): ReportError[] => {
@@ -51,11 +51,10 @@ export async function resolveReport(
   return read(kept);
 }
 
-async function showPart(session: Session, analysis: Analysis, part: Part, job?: TaskControl): Promise<Shown> {
+async function showPart(snapshot: Snapshot, part: Part, job?: TaskControl): Promise<Shown> {
   const { embed } = part;
   if (!embed) return { kind: "error", message: part.problem };
-  const showing =
-    embed.kind === "bridge" ? showBridge(session, analysis, embed, job) : showEmbed(session, analysis, embed);
+  const showing = embed.kind === "bridge" ? showBridge(snapshot, embed, job) : showEmbed(snapshot, embed);
   return showing.catch((error) => ({
     kind: "error",
     message: messageOf(error),

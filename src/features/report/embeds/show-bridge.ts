@@ -1,6 +1,6 @@
+import type { TaskControl } from "../../../core/jobs.ts";
 import { tableInfo } from "../../../core/open-table.ts";
-import type { Session, TaskControl } from "../../../core/session/session.ts";
-import type { Analysis } from "../../../model/freshness/freshness.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { isKept, notKept } from "../../../model/history/kept.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { bindColumn, bindTableNode, bindTests, bindValues } from "../../../model/report/binding.ts";
@@ -14,19 +14,13 @@ import { assertFinite } from "./not-finite.ts";
 import { matchesOf } from "./read-matches.ts";
 import { notOneRow, shownNode } from "./show-embed.ts";
 
-/** Throws a `Refusal` with the words that take the embed's place. `job` is the session's job that asks, if one does. */
-export async function showBridge(
-  session: Session,
-  analysis: Analysis,
-  embed: BridgeEmbed,
-  job?: TaskControl,
-): Promise<ShownBridge> {
-  const { workspace } = analysis;
+/** Throws a `Refusal` with the words that take the embed's place. `job` is the job that asks, if one does. */
+export async function showBridge(snapshot: Snapshot, embed: BridgeEmbed, job?: TaskControl): Promise<ShownBridge> {
+  const { workspace, analysis, past } = snapshot;
   const holder = bindTableNode(workspace, embed.node);
   const node = shownNode(analysis, holder);
-  const { past } = session;
-  const { runs } = (past?.live ?? session).state.value;
-  const run = bindRun(past ? runsAsPinnedIn(runs, past.run) : runs, embed.since);
+  const { runs } = snapshot.present();
+  const run = bindRun(past ? runsAsPinnedIn(runs, past) : runs, embed.since);
   if (!isKept(run)) throw notKept(run);
   if (node.status.state !== "fresh") {
     const lack = past ? `was ${node.status.state} in this run.` : `is ${node.status.state}. Run it.`;
@@ -45,14 +39,14 @@ export async function showBridge(
   if (new Set(tested).size < tested.length) {
     throw new Refusal("bad-condition", "Two conditions of this bridge test the same column. Keep one.");
   }
-  const { count, rows } = await matchesOf(session, analysis, holder, { tests, columns: tested, limit: 1 });
+  const { count, rows } = await matchesOf(snapshot, holder, { tests, columns: tested, limit: 1 });
   if (count > 1) throw new Refusal("several-rows", notOneRow(node.name, conditions, count));
   // The row's own spelling, as 0.50 for 0.5. With no row now, the earlier run may still have had one.
   const values = rows.at(0)?.values ?? conditions.map(({ value }) => value);
   const where = Object.fromEntries(tested.map((index, i) => [columns[index].name, values[i]]));
 
   const question = { node: node.id, where, column: column.name, since: run.id };
-  const bridge = await bridgeFor(session, analysis, question, job).catch((error: unknown) => {
+  const bridge = await bridgeFor(snapshot, question, job).catch((error: unknown) => {
     if (!(error instanceof Refusal) || error.code !== "cancelled") throw error;
     throw new Refusal("cancelled", "Working out this bridge was cancelled. Reload the page to try again.");
   });

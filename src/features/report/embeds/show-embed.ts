@@ -1,4 +1,4 @@
-import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import type { ChartSpec } from "../../../model/chart.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { tableOf } from "../../../model/outcomes.ts";
@@ -29,18 +29,15 @@ export function shownNode(analysis: Analysis, { id, name }: Node): ShownNode {
 }
 
 /** Throws a `Refusal` with the words that take the embed's place. */
-export async function showEmbed(
-  session: Session,
-  analysis: Analysis,
-  embed: Exclude<Embed, BridgeEmbed>,
-): Promise<Shown> {
-  if (embed.kind !== "parameter") return showRows(session, analysis, embed);
-  const parameter = bindParameter(analysis.workspace, embed.node, embed.format);
+export async function showEmbed(snapshot: Snapshot, embed: Exclude<Embed, BridgeEmbed>): Promise<Shown> {
+  if (embed.kind !== "parameter") return showRows(snapshot, embed);
+  const parameter = bindParameter(snapshot.workspace, embed.node, embed.format);
   const text = formatParameter(parameter, embed.format);
-  return { kind: "parameter", node: shownNode(analysis, parameter), value: parameter.value.text, text };
+  return { kind: "parameter", node: shownNode(snapshot.analysis, parameter), value: parameter.value.text, text };
 }
 
-async function showRows(session: Session, analysis: Analysis, embed: Exclude<RowsEmbed, BridgeEmbed>): Promise<Shown> {
+async function showRows(snapshot: Snapshot, embed: Exclude<RowsEmbed, BridgeEmbed>): Promise<Shown> {
+  const { analysis } = snapshot;
   const { workspace, outcomes } = analysis;
   const holder = bindTableNode(workspace, embed.node);
   const node = shownNode(analysis, holder);
@@ -54,7 +51,7 @@ async function showRows(session: Session, analysis: Analysis, embed: Exclude<Row
     const columns = bindColumns(holder, info.columns, embed);
     const tests = bindTests(workspace, holder, info.columns, embed.where);
     const read = (limit: number, indexes = columns.map(({ index }) => index)): Promise<Matches> =>
-      matchesOf(session, analysis, holder, { tests, columns: indexes, limit });
+      matchesOf(snapshot, holder, { tests, columns: indexes, limit });
     switch (embed.kind) {
       case "value":
         return showFigure(node, columns[0], bindValues(workspace, embed.where), await read(1));

@@ -1,6 +1,6 @@
-import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
-import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
+import { statusOf } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { versionOf } from "../../../model/outcomes.ts";
 import { Refusal } from "../../../model/refusal.ts";
@@ -16,17 +16,16 @@ import { assertNoObstacles } from "./obstacles.ts";
 export type ReportFormat = "html" | "markdown";
 
 /** The report with its evidence, as one file. It runs no stale cell and changes nothing. */
-export async function exportReport(session: Session, id: NodeId, format: ReportFormat = "html"): Promise<Saved> {
-  const label = `Exporting ${asKind(getNode(session.workspace, id), "report").name}`;
-  return session.work({ kind: "export", label }, async (job) => {
+export async function exportReport(snapshot: Snapshot, id: NodeId, format: ReportFormat = "html"): Promise<Saved> {
+  const label = `Exporting ${asKind(getNode(snapshot.workspace, id), "report").name}`;
+  return snapshot.job({ kind: "export", label }, async (snapshot, job) => {
     const { signal } = job;
-    session.tick();
-    const { analysis } = session;
+    const { analysis } = snapshot;
     const report = asKind(getNode(analysis.workspace, id), "report");
     assertNoObstacles(analysis, id);
 
-    const resolved = await resolveReport(session, report.text, signal, { job });
-    assertUnchanged(session, analysis, report);
+    const resolved = await resolveReport(snapshot, report.text, signal, { job });
+    assertUnchanged(snapshot, report);
     assertNoErrors(
       report,
       resolved.errors.map(({ message }) => message),
@@ -35,13 +34,13 @@ export async function exportReport(session: Session, id: NodeId, format: ReportF
     const basis = basisOf(resolved, report);
     const name = safeFileName(report.name);
     if (format === "markdown") {
-      const text = reportAsMarkdown(basis, session.host.now());
+      const text = reportAsMarkdown(basis, snapshot.now());
       return { file: new File([text], `${name}.md`, { type: "text/markdown" }), remarks: notCarried(basis) };
     }
-    const lineage = await session.host.drawLineage(analysis, upstream(analysis.graph, id));
-    const html = await reportAsHtml(basis, lineage, session.host.now());
+    const lineage = await snapshot.drawLineage(analysis, upstream(analysis.graph, id));
+    const html = await reportAsHtml(basis, lineage, snapshot.now());
     if (signal.aborted) throw cancellation();
-    assertUnchanged(session, analysis, report);
+    assertUnchanged(snapshot, report);
     return { file: new File([html], `${name}.html`, { type: "text/html" }), remarks: [] };
   });
 }
@@ -53,9 +52,8 @@ function assertNoErrors({ name }: Report, [first, ...others]: string[]): void {
 }
 
 /** Edits take effect even during a job, and reading a result can find that it is lost or has to be built again. */
-function assertUnchanged(session: Session, before: Analysis, { id, name }: Report): void {
-  session.tick();
-  const now = session.analysis;
+function assertUnchanged(snapshot: Snapshot, { id, name }: Report): void {
+  const [before, now] = [snapshot.analysis, snapshot.latest().analysis];
   const isSame = (above: NodeId): boolean => {
     const node = getNode(before.workspace, above);
     return (

@@ -23,7 +23,7 @@ export class ColumnView {
       const { chosen } = this;
       if (!chosen) return undefined;
       return async (signal) =>
-        (await import("../../../features/lineage/column-path.ts")).columnPath(live.session, chosen, signal);
+        (await import("../../../features/lineage/column-path.ts")).columnPath(live.snapshot, chosen, signal);
     });
     const lists = new Latest(live, () => {
       const ids = [...this.opened];
@@ -31,7 +31,7 @@ export class ColumnView {
       return async () => {
         const { columnsOf } = await import("../../../features/lineage/column-facts.ts");
         return Promise.all(
-          ids.map(async (id): Promise<[NodeId, NodeColumns]> => [id, await columnsOf(live.session, id)]),
+          ids.map(async (id): Promise<[NodeId, NodeColumns]> => [id, await columnsOf(live.snapshot, id)]),
         );
       };
     });

@@ -15,7 +15,7 @@
     const node = id;
     return async () => {
       const { columnsOf } = await import("../../../features/lineage/column-facts.ts");
-      return { node, ...(await columnsOf(live.session, node)) };
+      return { node, ...(await columnsOf(live.snapshot, node)) };
     };
   });
   const lineage = $derived(latest.value?.node === id ? latest.value : undefined);

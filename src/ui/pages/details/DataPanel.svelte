@@ -15,7 +15,7 @@
   const node = $derived(findNode(live.workspace, id));
   const name = $derived(node?.name);
   const table = $derived(node && tableOf(node, live.analysis.outcomes));
-  const viewable = $derived(name && table ? viewableNode(live.session, id) : undefined);
+  const viewable = $derived(name && table ? viewableNode(live.snapshot, id) : undefined);
   const status = $derived(statusOf(live.analysis, id));
   const staleReason = $derived(
     status.state === "fresh" ? undefined : status.state === "failed" ? "Its last run failed." : status.reason,

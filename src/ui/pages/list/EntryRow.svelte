@@ -15,7 +15,7 @@
 
   const { entry }: { entry: Entry } = $props();
   const live = getLiveSession();
-  const view = listViewOf(live.session);
+  const view = listViewOf(live);
   const { node, status, table, madeAt, durationMs, inputs } = $derived(entry);
   const Icon = $derived(node.kind === "source" ? Sheet : Code);
 

@@ -5,8 +5,8 @@
   import { hashOf } from "../../shell/address.ts";
   import { getLiveSession } from "../../shell/live.svelte.ts";
   import { arrive } from "../arrival.ts";
-  import { entriesOf, search, sorted, type Sort } from "./entries.ts";
   import EntryRow from "./EntryRow.svelte";
+  import { entriesOf, search, sorted, type Sort } from "./entries.ts";
   import { listViewOf } from "./view.svelte.ts";
 
   const COLUMNS: { by: Sort["by"]; title: string; width?: string; isNumber?: boolean }[] = [
@@ -21,7 +21,7 @@
   const ROWS_A_FRAME = 12;
 
   const live = getLiveSession();
-  const view = listViewOf(live.session);
+  const view = listViewOf(live);
   const all = $derived(entriesOf(live.analysis));
   const found = $derived(sorted(search(all, view.query), view.sort));
   const summary = $derived.by(() => {

@@ -1,4 +1,5 @@
 import type { NodeId } from "../../../model/workspace.ts";
+import { LiveSession } from "../../shell/live.svelte.ts";
 import type { Sort } from "./entries.ts";
 
 /** How a person left the list, so that Back finds it the same. */
@@ -15,10 +16,6 @@ class ListView {
   }
 }
 
-const views = new WeakMap<object, ListView>();
-
-export function listViewOf(session: object): ListView {
-  const view = views.get(session) ?? new ListView();
-  views.set(session, view);
-  return view;
+export function listViewOf(live: LiveSession): ListView {
+  return live.keep("list view", () => new ListView());
 }

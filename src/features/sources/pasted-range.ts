@@ -1,4 +1,4 @@
-import type { Overrides } from "../model/recipe.ts";
+import type { Overrides } from "../../model/recipe.ts";
 
 /** Where Excel, LibreOffice, Google Sheets and Whence keep a cell's full value. The plain text has only what shows. */
 const HAS_VALUES = /\s(x:num|sdval|data-sheets-value|data-whence)=/i;

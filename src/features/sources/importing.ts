@@ -1,0 +1,74 @@
+import { runJob, type ReadingJob, type SourceReader } from "../../core/reading-job.ts";
+import type { Session } from "../../core/session/session.ts";
+import type { FileToRead, Reading, Snapshot } from "../../files/reading.ts";
+import { PastedRange } from "./pasted-range.ts";
+
+/** A file that was handed over, and its reading, which starts when it is first needed. */
+export class HeldFile {
+  holders = 0;
+  readonly #reader: SourceReader;
+  readonly #file: File;
+  #reading: Reading | undefined;
+  #snapshot: Promise<Snapshot> | undefined;
+  #onProgress: ((fraction: number) => void) | undefined;
+
+  constructor(reader: SourceReader, file: File) {
+    this.#reader = reader;
+    this.#file = file;
+  }
+
+  /** Progress goes to whoever asked last. */
+  open(onProgress: (fraction: number) => void): Reading {
+    this.#onProgress = onProgress;
+    return (this.#reading ??= this.#reader.start((fraction) => this.#onProgress?.(fraction)));
+  }
+
+  snapshot(reading: Reading): Promise<Snapshot> {
+    return (this.#snapshot ??= reading.snapshot(this.#file, this.#file.name));
+  }
+
+  close(): void {
+    this.#reading?.close();
+    this.#reading = this.#snapshot = undefined;
+  }
+}
+
+const heldFiles = new Map<File, HeldFile>();
+
+/** The imports of `file` during `work` share one reading, so that a question between them costs no second parse. */
+export async function holdingFile<T>(session: Session, file: File, work: (held: HeldFile) => Promise<T>): Promise<T> {
+  const held = heldFiles.get(file) ?? new HeldFile(session.host.reader, file);
+  heldFiles.set(file, held);
+  held.holders++;
+  try {
+    return await work(held);
+  } finally {
+    if (--held.holders === 0) {
+      heldFiles.delete(file);
+      held.close();
+    }
+  }
+}
+
+/** Runs an import as the session's long job. */
+export async function importing<T>(
+  session: Session,
+  file: File,
+  job: (job: ReadingJob, snapshot: Snapshot) => Promise<T>,
+): Promise<T> {
+  session.assertWritable();
+  return holdingFile(session, file, (held) =>
+    session.work({ kind: "import", label: `Reading ${file.name}` }, (control) =>
+      runJob(held, control, async (started) => job(started, await held.snapshot(started.reading))),
+    ),
+  );
+}
+
+export function fileToRead(session: Session, file: File, { blob, sha256 }: Snapshot, sheet: string | null): FileToRead {
+  const text = file instanceof PastedRange ? { encoding: "utf-8", delimiter: "\t" } : undefined;
+  const now = session.host.now();
+  // A file that has no time of its own gives the present one, or 0.
+  const hasOwnTime = file.lastModified > 0 && file.lastModified < now.getTime() && !text;
+  const modifiedAt = hasOwnTime ? new Date(file.lastModified).toISOString() : undefined;
+  return { name: file.name, blob, sha256, size: blob.size, importedAt: now.toISOString(), modifiedAt, sheet, text };
+}
