@@ -1,5 +1,5 @@
+import { Damage } from "../files/grid/unreadable.ts";
 import { inflate } from "../files/workbook/inflate.ts";
-import { Damage } from "../files/workbook/unreadable.ts";
 import type { InflateOrder, InflateReply } from "./file-reader-messages.ts";
 import { inbox } from "./inbox.ts";
 

@@ -3,18 +3,18 @@ import { sha256Of } from "../model/hash.ts";
 import type { Recipe } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Value } from "../model/table.ts";
-import { batchesOf } from "./batches.ts";
-import { tooLarge } from "./limits.ts";
-import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./open-file.ts";
-import { headersIn, planByAnswers, planSource, type ParsedFile } from "./plan.ts";
+import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./formats/open-file.ts";
+import { readCell } from "./grid/cells.ts";
+import { tooLarge } from "./grid/limits.ts";
+import type { CellRange } from "./grid/sheet.ts";
+import { batchesOf } from "./plan/batches.ts";
+import { headersIn, planByAnswers, planSource, type ParsedFile } from "./plan/plan.ts";
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
 import type { Batch, FileToRead, Reading, SheetCell, Snapshot, SourcePlan, SourceReader, Survey } from "./reading.ts";
 import { surveyWorkbook, trimWorkbook } from "./trim/trim.ts";
-import { readCell } from "./workbook/cells.ts";
 import type { Inflate } from "./workbook/inflate.ts";
-import type { CellRange } from "./workbook/sheet.ts";
 
 /** The share of planning that goes into parsing, as against finding and typing. */
 const PARSING_SHARE = 0.7;

@@ -1,11 +1,11 @@
 import type { Question } from "../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
 import type { TableInfo, Value } from "../model/table.ts";
+import type { SheetCell } from "./grid/cells.ts";
+import type { CellRange } from "./grid/sheet.ts";
 import type { Preview } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
-import type { SheetCell } from "./workbook/cells.ts";
-import type { CellRange } from "./workbook/sheet.ts";
 
 export type { SheetCell };
 

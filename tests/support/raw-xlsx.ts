@@ -1,4 +1,4 @@
-import { readCell } from "../../src/files/workbook/cells.ts";
+import { readCell } from "../../src/files/grid/cells.ts";
 import { openXlsx } from "../../src/files/workbook/xlsx.ts";
 import { xlsxParts, zipParts } from "./xlsx.ts";
 

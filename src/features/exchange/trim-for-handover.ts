@@ -1,7 +1,7 @@
 import { withReading } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
+import { columnLetters } from "../../files/grid/cells.ts";
 import type { Survey } from "../../files/reading.ts";
-import { columnLetters } from "../../files/workbook/cells.ts";
 import type { Question } from "../../model/question.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { nodesOfKind, type Node, type Workspace } from "../../model/workspace.ts";

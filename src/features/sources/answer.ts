@@ -1,5 +1,5 @@
 import type { Session } from "../../core/session/session.ts";
-import { restatedId } from "../../files/overlap.ts";
+import { restatedId } from "../../files/plan/overlap.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import { choiceText, questionKey, withAnswer } from "../../model/question.ts";
 import { Refusal } from "../../model/refusal.ts";

@@ -1,5 +1,5 @@
-import { headersOf } from "../../files/match-columns.ts";
 import { headerKey } from "../../files/table/region.ts";
+import { headersOf } from "../../files/typing/match-columns.ts";
 import { lastingName } from "../../model/file-names.ts";
 import type { Recipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";

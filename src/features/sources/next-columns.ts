@@ -1,6 +1,6 @@
 import type { Session } from "../../core/session/session.ts";
+import { RENAMED } from "../../files/plan/renamed.ts";
 import type { FileToRead, Reading, SourcePlan } from "../../files/reading.ts";
-import { RENAMED } from "../../files/renamed.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
 import { headerKey } from "../../files/table/region.ts";
 import { openQuestions } from "../../model/question.ts";

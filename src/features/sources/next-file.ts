@@ -2,7 +2,7 @@ import { importedOf, loadPlanned, type Imported } from "../../core/load-source.t
 import { storedFiles } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
-import { driftBetween, driftNotices, NO_ROWS } from "../../files/drift.ts";
+import { driftBetween, driftNotices, NO_ROWS } from "../../files/plan/drift.ts";
 import type { FileToRead, Reading, Snapshot, SourcePlan } from "../../files/reading.ts";
 import { usualEncoding } from "../../model/encodings.ts";
 import { listSome } from "../../model/listed.ts";

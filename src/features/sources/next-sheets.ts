@@ -1,9 +1,9 @@
 import { openFile } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
-import { headersOf } from "../../files/match-columns.ts";
 import type { FileToRead, Reading, Snapshot } from "../../files/reading.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
 import { headerKey } from "../../files/table/region.ts";
+import { headersOf } from "../../files/typing/match-columns.ts";
 import { listed } from "../../model/listed.ts";
 import { isStacked } from "../../model/origin-columns.ts";
 import { periodIn } from "../../model/period.ts";

@@ -1,5 +1,5 @@
 import type { Session } from "../../core/session/session.ts";
-import { restatedId } from "../../files/overlap.ts";
+import { restatedId } from "../../files/plan/overlap.ts";
 import { differInPeriod, fileLabels, restates } from "../../model/file-names.ts";
 import { periodIn, periodOf } from "../../model/period.ts";
 import { openQuestions } from "../../model/question.ts";

@@ -1,8 +1,8 @@
-import { ownRange } from "../../files/inherited-range.ts";
-import { MAX_COLUMNS } from "../../files/limits.ts";
+import { MAX_COLUMNS } from "../../files/grid/limits.ts";
+import { ownRange } from "../../files/plan/inherited-range.ts";
 import type { FilePreview } from "../../files/preview/previews.ts";
 import type { WindowCell } from "../../files/preview/sheet-window.ts";
-import { labelOf } from "../../files/reshape/labels.ts";
+import { labelOf } from "../../files/table/labels.ts";
 import { withAnswer, type Question } from "../../model/question.ts";
 import type { Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { likenessText, type RowRule } from "../../model/reshaping.ts";

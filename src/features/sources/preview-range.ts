@@ -1,9 +1,9 @@
-import { columnLetters, parseReference } from "../../files/workbook/cells.ts";
+import { columnLetters, parseReference } from "../../files/grid/cells.ts";
 import type { Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 
 export { columnLetters };
-export { MAX_COLUMNS } from "../../files/limits.ts";
+export { MAX_COLUMNS } from "../../files/grid/limits.ts";
 
 export type Range = NonNullable<Overrides["range"]>;
 

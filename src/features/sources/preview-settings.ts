@@ -1,6 +1,6 @@
 import type { SourcePlan } from "../../files/reading.ts";
-import { headersOf } from "../../files/match-columns.ts";
-import { familyOf, TEXT } from "../../files/typing/column-type.ts";
+import { familyOf, TEXT } from "../../files/typing/column/column-type.ts";
+import { headersOf } from "../../files/typing/match-columns.ts";
 import { AS_NULL, misfitQuestionId } from "../../files/typing/misfits.ts";
 import { checkName } from "../../model/naming.ts";
 import { originColumns } from "../../model/origin-columns.ts";

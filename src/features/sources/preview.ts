@@ -1,11 +1,11 @@
 import { Queue } from "../../core/queue.ts";
 import { openFile } from "../../core/reading-job.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
+import type { CellRange } from "../../files/grid/sheet.ts";
 import type { Preview } from "../../files/preview/previews.ts";
 import type { SheetWindow } from "../../files/preview/sheet-window.ts";
 import type { Traced } from "../../files/preview/traced-cells.ts";
 import type { Reading } from "../../files/reading.ts";
-import type { CellRange } from "../../files/workbook/sheet.ts";
 import type { RecipeColumn } from "../../model/recipe.ts";
 import type { Value } from "../../model/table.ts";
 import type { Source } from "../../model/workspace.ts";

@@ -1,6 +1,6 @@
+import { xmlText } from "../../files/zip/xlsx-package.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { isNumericType, type Column } from "../../model/table.ts";
-import { xmlText } from "../../zip/xlsx-package.ts";
 import { DAY_MICROS, microsOf } from "./moments.ts";
 
 const LONGEST_TEXT = 32_767;

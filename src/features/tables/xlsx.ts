@@ -1,5 +1,5 @@
+import { packXlsx } from "../../files/zip/xlsx-package.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { packXlsx } from "../../zip/xlsx-package.ts";
 import type { Outgoing, Written } from "./outgoing.ts";
 import { cellWriter, FORMATS, HEADER_STYLE, textCell } from "./xlsx-cells.ts";
 

@@ -1,13 +1,13 @@
 import { Refusal } from "../../model/refusal.ts";
-import { FIND_THE_DATA, SAVE_AS, UNPACK, unsupported } from "../format.ts";
-import { emptyFile } from "../limits.ts";
+import { emptyFile } from "../grid/limits.ts";
+import type { Workbook } from "../grid/sheet.ts";
+import { passwordProtected } from "../grid/unreadable.ts";
+import { withExtras } from "../workbook/extras.ts";
 import type { Inflate } from "../workbook/inflate.ts";
 import { checkEntries } from "../workbook/package.ts";
-import type { Workbook } from "../workbook/sheet.ts";
-import { passwordProtected } from "../workbook/unreadable.ts";
 import { isEncryptedWorkbook, openXlsx } from "../workbook/xlsx.ts";
 import { listZip } from "../workbook/zip.ts";
-import { withExtras } from "./extras.ts";
+import { FIND_THE_DATA, SAVE_AS, UNPACK, unsupported } from "./format.ts";
 import { CompoundFile } from "./legacy/compound-file.ts";
 
 /** Other programs' files, by the name of a part of their zip or compound file. */

@@ -1,10 +1,10 @@
-import type { Format } from "../format.ts";
-import type { FileGrid } from "../open-file.ts";
+import type { Workbook } from "../grid/sheet.ts";
+import { refusingDamage } from "../grid/unreadable.ts";
 import type { KnownEncoding } from "../text/encoding.ts";
 import type { Inflate } from "../workbook/inflate.ts";
-import type { Workbook } from "../workbook/sheet.ts";
-import { refusingDamage } from "../workbook/unreadable.ts";
 import { openBiff, openCompound, openZip } from "./containers.ts";
+import type { Format } from "./format.ts";
+import type { FileGrid } from "./open-file.ts";
 
 export interface ReadOptions {
   encoding: KnownEncoding;

@@ -1,13 +1,13 @@
 import { listSome } from "../../model/listed.ts";
-import type { Ask } from "../asking.ts";
-import { kindOf, NO_CELL, textOf, type Grid } from "../grid.ts";
-import type { Match } from "../match-columns.ts";
+import { kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
+import { meaningAt, mentions } from "../grid/meaning.ts";
+import { CellKind } from "../grid/sheet.ts";
+import type { Ask } from "../table/asking.ts";
 import { cellsOf, type Table } from "../table/table.ts";
-import { profileColumn } from "../typing/profile.ts";
+import { profileColumn } from "../typing/column/profile.ts";
+import type { Match } from "../typing/match-columns.ts";
 import { distinctCurrencies } from "../values/currencies.ts";
 import { readNumber } from "../values/number.ts";
-import { meaningAt, mentions } from "../workbook/meaning.ts";
-import { CellKind } from "../workbook/sheet.ts";
 import { revised } from "./revised.ts";
 
 function inFormats(grid: Grid, cells: Int32Array): string[] {

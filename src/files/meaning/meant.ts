@@ -1,13 +1,13 @@
 import { counted } from "../../model/counted.ts";
 import { listSome } from "../../model/listed.ts";
-import type { Ask } from "../asking.ts";
-import { kindOf, NO_CELL, textOf, type Grid } from "../grid.ts";
-import type { Match } from "../match-columns.ts";
-import { spellDate, spellNumber, spellTime } from "../sheet-grid.ts";
+import { DAY } from "../grid/dates.ts";
+import { kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
+import { meaningAt, mentions } from "../grid/meaning.ts";
+import { spellDate, spellNumber, spellTime } from "../grid/sheet-grid.ts";
+import { CellKind } from "../grid/sheet.ts";
+import type { Ask } from "../table/asking.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
-import { DAY } from "../workbook/dates.ts";
-import { meaningAt, mentions } from "../workbook/meaning.ts";
-import { CellKind } from "../workbook/sheet.ts";
+import type { Match } from "../typing/match-columns.ts";
 import { withCurrencies } from "./currencies.ts";
 import { revised } from "./revised.ts";
 

@@ -1,6 +1,6 @@
-import { TextBuffer } from "../formats/text-buffer.ts";
-import type { Grid } from "../grid.ts";
-import type { CellKind } from "../workbook/sheet.ts";
+import type { Grid } from "../grid/grid.ts";
+import type { CellKind } from "../grid/sheet.ts";
+import { TextBuffer } from "../grid/text-buffer.ts";
 
 /** A sheet's grid with other text in some cells, and maybe another kind. The grid itself still shows what is stored. */
 export function revised(grid: Grid, texts: ReadonlyMap<number, string>, kind?: CellKind): Grid {

@@ -1,13 +1,13 @@
 import type { LeftOutReason } from "../../model/recipe.ts";
-import { lastRowNumberOf, NO_CELL } from "../grid.ts";
-import { MAX_COLUMNS } from "../limits.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { lastRowNumberOf, NO_CELL } from "../grid/grid.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
+import type { CellRange } from "../grid/sheet.ts";
 import { nextFilled } from "../table/region.ts";
 import { cellsOf, type Table } from "../table/table.ts";
-import { TEXT } from "../typing/column-type.ts";
-import { convertColumn } from "../typing/convert.ts";
+import { TEXT } from "../typing/column/column-type.ts";
+import { convertColumn } from "../typing/column/convert.ts";
 import type { Decision } from "../typing/decide.ts";
-import { lowerBound } from "../workbook/cells.ts";
-import type { CellRange } from "../workbook/sheet.ts";
 import type { SheetMark } from "./sheet-window.ts";
 import { rangeOfCell } from "./traced-cells.ts";
 

@@ -1,13 +1,13 @@
 import type { Recipe, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Value } from "../../model/table.ts";
-import { MAX_COLUMNS } from "../limits.ts";
-import { planSource, type ParsedFile, type Planned } from "../plan.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
+import type { CellRange } from "../grid/sheet.ts";
+import { planSource, type ParsedFile, type Planned } from "../plan/plan.ts";
 import type { Snapshot, SourcePlan } from "../reading.ts";
-import { labelOf } from "../reshape/labels.ts";
 import { periodPattern } from "../reshape/periods.ts";
+import { labelOf } from "../table/labels.ts";
 import type { Table } from "../table/table.ts";
-import type { CellRange } from "../workbook/sheet.ts";
 import { importMarks } from "./marks.ts";
 import { cellsIn, shapeOf, type SheetShape, type SheetWindow } from "./sheet-window.ts";
 import { spellingQuestionsOf, type SpellingQuestion } from "./spelling-questions.ts";

@@ -1,7 +1,7 @@
 import type { LeftOutReason } from "../../model/recipe.ts";
-import { columnOf, isFilled, kindOf, textOf, type Grid } from "../grid.ts";
-import { lowerBound } from "../workbook/cells.ts";
-import { CellKind, type CellRange } from "../workbook/sheet.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { columnOf, isFilled, kindOf, textOf, type Grid } from "../grid/grid.ts";
+import { CellKind, type CellRange } from "../grid/sheet.ts";
 
 /** Says something about a block of cells. */
 export interface SheetMark extends CellRange {

@@ -1,8 +1,8 @@
 import type { Notice, Spelling } from "../../model/recipe.ts";
-import { textOf, type Grid } from "../grid.ts";
-import type { Planned } from "../plan.ts";
+import { textOf, type Grid } from "../grid/grid.ts";
+import type { Planned } from "../plan/plan.ts";
 import { cellsOf } from "../table/table.ts";
-import type { Way } from "../typing/profile.ts";
+import type { Way } from "../typing/column/profile.ts";
 import { readMoment } from "../values/moment.ts";
 import { readNumber, toDouble } from "../values/number.ts";
 

@@ -1,8 +1,8 @@
-import { columnOf, NO_CELL, type Grid } from "../grid.ts";
-import type { Planned } from "../plan.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { columnOf, NO_CELL, type Grid } from "../grid/grid.ts";
+import type { CellRange } from "../grid/sheet.ts";
+import type { Planned } from "../plan/plan.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
-import { lowerBound } from "../workbook/cells.ts";
-import type { CellRange } from "../workbook/sheet.ts";
 import type { SheetMark } from "./sheet-window.ts";
 
 /** Some values of a source's table. Both count from 0. */

@@ -1,9 +1,9 @@
 import { tableFromIPC, type Data } from "apache-arrow";
 import type { Value } from "../../model/table.ts";
-import { batchesOf } from "../batches.ts";
-import { decode } from "../grid.ts";
-import type { Planned } from "../plan.ts";
-import { decimalOf } from "../typing/column-type.ts";
+import { decode } from "../grid/grid.ts";
+import { batchesOf } from "../plan/batches.ts";
+import type { Planned } from "../plan/plan.ts";
+import { decimalOf } from "../typing/column/column-type.ts";
 import { spellDuration } from "../values/duration.ts";
 
 const MILLISECONDS_A_DAY = 86_400_000;

@@ -1,4 +1,4 @@
-import { cellAt, isFilled, NO_CELL, textOf } from "../grid.ts";
+import { cellAt, isFilled, NO_CELL, textOf } from "../grid/grid.ts";
 import { headerKey } from "../table/region.ts";
 import { cellsOf, type Table, type TableColumn } from "../table/table.ts";
 

@@ -1,10 +1,10 @@
 import type { Recipe, SourceFile } from "../../model/recipe.ts";
-import type { Ask } from "../asking.ts";
-import { headersOf } from "../match-columns.ts";
+import type { Ask } from "../table/asking.ts";
+import { isLabelled } from "../table/labels.ts";
 import { headerKey } from "../table/region.ts";
 import type { Table } from "../table/table.ts";
+import { headersOf } from "../typing/match-columns.ts";
 import { fillDown } from "./fill-down.ts";
-import { isLabelled } from "./labels.ts";
 import { merge } from "./merge.ts";
 import { unpivot, UNPIVOTED } from "./unpivot.ts";
 

@@ -1,10 +1,10 @@
-import type { Ask } from "../asking.ts";
-import { isFilled, type Grid } from "../grid.ts";
+import { isFilled, type Grid } from "../grid/grid.ts";
+import { CellKind } from "../grid/sheet.ts";
+import type { Ask } from "../table/asking.ts";
+import { labelOf } from "../table/labels.ts";
 import { headerKey } from "../table/region.ts";
 import { cellsOf, type Table, type TableColumn } from "../table/table.ts";
 import { isFigure } from "../values/words.ts";
-import { CellKind } from "../workbook/sheet.ts";
-import { labelOf } from "./labels.ts";
 import { periodPattern } from "./periods.ts";
 
 /** The headers of the two columns that take the periods' place. */

@@ -1,11 +1,11 @@
 import { counted } from "../../model/counted.ts";
 import { listSome } from "../../model/listed.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { columnLetters, lowerBound } from "../grid/cells.ts";
 import { unseenNotices } from "../meaning/unseen.ts";
 import { isDate } from "../values/words.ts";
-import { columnLetters, lowerBound } from "../workbook/cells.ts";
-import { leftOutNotices, totalNotices, type NameOf } from "./left-out.ts";
 import { isYear } from "./header.ts";
+import { leftOutNotices, totalNotices, type NameOf } from "./left-out.ts";
 import type { Table } from "./table.ts";
 
 /** Where a figure could have been split or moved, `mendWideRows` has asked. The other wide rows only add columns. */

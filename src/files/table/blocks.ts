@@ -1,6 +1,6 @@
-import type { Grid } from "../grid.ts";
+import type { Grid } from "../grid/grid.ts";
+import type { ExcelTable } from "../grid/sheet.ts";
 import { isDate } from "../values/words.ts";
-import type { ExcelTable } from "../workbook/sheet.ts";
 import { haveSameKeys, listsPairs, openingsIn, type Opening } from "./openings.ts";
 import { headerKey, linesFrom, regionOf, typicalWidth, valueColumns, type Line, type Region } from "./region.ts";
 

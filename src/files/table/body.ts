@@ -1,7 +1,7 @@
 import { LeftOutReasonSchema, type LeftOutReason } from "../../model/recipe.ts";
-import type { Ask } from "../asking.ts";
-import { NO_CELL, sameBytes } from "../grid.ts";
+import { NO_CELL, sameBytes } from "../grid/grid.ts";
 import type { DecimalMark } from "../values/number.ts";
+import type { Ask } from "./asking.ts";
 import { firstNoteRow, notesAmong, thinLastLines } from "./footer.ts";
 import { Ledger } from "./ledger.ts";
 import { lineAt, linesFrom, nextFilled, typicalWidth, type Line, type Region } from "./region.ts";

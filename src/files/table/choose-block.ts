@@ -1,7 +1,7 @@
 import { listSome } from "../../model/listed.ts";
 import type { Notice, TableChoice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { Grid } from "../grid.ts";
+import type { Grid } from "../grid/grid.ts";
 import { blocksOf, type Block } from "./blocks.ts";
 
 /** What a source knows of its table before it looks at a file. */

@@ -1,6 +1,6 @@
-import type { Ask } from "../asking.ts";
-import type { Grid } from "../grid.ts";
-import { fieldsOf } from "../text/rewrite.ts";
+import type { Grid } from "../grid/grid.ts";
+import { fieldsOf } from "../grid/rewrite.ts";
+import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { lineAt } from "./region.ts";
 

@@ -1,7 +1,7 @@
-import type { Ask } from "../asking.ts";
-import { NO_CELL } from "../grid.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { NO_CELL } from "../grid/grid.ts";
 import { isFigure, isMissingMark } from "../values/words.ts";
-import { lowerBound } from "../workbook/cells.ts";
+import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { lineAt, nextFilled, typicalWidth, valueColumns, type Line, type Region } from "./region.ts";
 import { askIfNotes } from "./total-questions.ts";

@@ -1,5 +1,5 @@
-import type { Ask } from "../asking.ts";
 import { quote } from "../wording.ts";
+import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { isYear, namesRunOfPeriods } from "./header.ts";
 import { linesFrom, valueColumns } from "./region.ts";

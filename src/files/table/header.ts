@@ -1,4 +1,4 @@
-import type { Grid } from "../grid.ts";
+import type { Grid } from "../grid/grid.ts";
 import { isDate } from "../values/words.ts";
 import { formOneHeader, headingsOf, keysOf, MOST_HEADER_ROWS } from "./headings.ts";
 import { isMark, typicalWidth, valueColumns, type Entry, type Line } from "./region.ts";

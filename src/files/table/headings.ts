@@ -1,5 +1,5 @@
-import type { Grid } from "../grid.ts";
-import type { CellRange } from "../workbook/sheet.ts";
+import type { Grid } from "../grid/grid.ts";
+import type { CellRange } from "../grid/sheet.ts";
 import { headerKey, type Line } from "./region.ts";
 
 /** The header's text for each column that has any. */

@@ -1,5 +1,5 @@
 import type { Overrides } from "../../model/recipe.ts";
-import type { Grid } from "../grid.ts";
+import type { Grid } from "../grid/grid.ts";
 import type { Layout } from "./body.ts";
 import { chooseBlock, type Chosen, type Sought } from "./choose-block.ts";
 import { findHeader, headerAround, type HeaderPlace } from "./header.ts";

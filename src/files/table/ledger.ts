@@ -1,5 +1,5 @@
 import type { LeftOutReason, LeftOutRun } from "../../model/recipe.ts";
-import { lastRowNumberOf, type Grid } from "../grid.ts";
+import { lastRowNumberOf, type Grid } from "../grid/grid.ts";
 
 export const MOST_RUNS_OF_A_REASON = 100;
 

@@ -1,7 +1,7 @@
 import { counted } from "../../model/counted.ts";
 import { listSome } from "../../model/listed.ts";
 import type { LeftOutReason, Notice, RowAccount } from "../../model/recipe.ts";
-import { columnLetters, lowerBound } from "../workbook/cells.ts";
+import { columnLetters, lowerBound } from "../grid/cells.ts";
 import { quote } from "../wording.ts";
 import { lineAt } from "./region.ts";
 import type { Table } from "./table.ts";

@@ -1,5 +1,5 @@
-import type { Ask } from "../asking.ts";
 import type { DecimalMark } from "../values/number.ts";
+import type { Ask } from "./asking.ts";
 import { readBody, type Body, type Layout } from "./body.ts";
 import { cutRow, endsInShortRow } from "./cut-row.ts";
 import { mendWideRows } from "./wide-rows.ts";

@@ -1,4 +1,4 @@
-import { NO_CELL, type Grid } from "../grid.ts";
+import { NO_CELL, type Grid } from "../grid/grid.ts";
 import { isDate, isFigure } from "../values/words.ts";
 import { findHeader, isAllWords, namesRunOfPeriods } from "./header.ts";
 import { headingsOf, keysOf } from "./headings.ts";

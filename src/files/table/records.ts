@@ -1,4 +1,4 @@
-import type { Field, Grid } from "../grid.ts";
+import type { Field, Grid } from "../grid/grid.ts";
 import { Ledger } from "./ledger.ts";
 import type { Table } from "./table.ts";
 

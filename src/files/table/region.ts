@@ -1,8 +1,8 @@
 import type { Overrides } from "../../model/recipe.ts";
-import { columnOf, isFilled, lastRowNumberOf, NO_CELL, textOf, type Grid } from "../grid.ts";
-import { MAX_COLUMNS } from "../limits.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { columnOf, isFilled, lastRowNumberOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
 import { isMissingMark, isValue } from "../values/words.ts";
-import { lowerBound } from "../workbook/cells.ts";
 
 /** The part of a grid in which a table is looked for: stored rows from `start` up to `end`. */
 export interface Region {

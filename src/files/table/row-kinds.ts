@@ -1,7 +1,7 @@
-import { cellAt, isFilled, NO_CELL, sameBytes, textOf, type Grid } from "../grid.ts";
+import { cellAt, isFilled, NO_CELL, sameBytes, textOf, type Grid } from "../grid/grid.ts";
+import { CellKind } from "../grid/sheet.ts";
 import { DECIMAL_MARKS, readNumber, type DecimalMark } from "../values/number.ts";
 import { isDate, isFigure, isMissingMark } from "../values/words.ts";
-import { CellKind } from "../workbook/sheet.ts";
 import { headerKey, lineAt, type Line, type Region } from "./region.ts";
 import { hasFigure, readAmounts, type Amounts } from "./sums.ts";
 import { namesKey, namesRate, wordingOf, type Wording } from "./total-words.ts";

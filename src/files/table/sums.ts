@@ -1,4 +1,4 @@
-import { cellAt, isFilled, type Grid } from "../grid.ts";
+import { cellAt, isFilled, type Grid } from "../grid/grid.ts";
 import { readNumber, toDouble, type DecimalMark } from "../values/number.ts";
 
 const MOST_DECIMALS = 6;

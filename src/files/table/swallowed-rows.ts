@@ -1,7 +1,7 @@
 import { counted } from "../../model/counted.ts";
-import type { Ask } from "../asking.ts";
-import type { Grid } from "../grid.ts";
-import { fieldsOf, rewritten } from "../text/rewrite.ts";
+import type { Grid } from "../grid/grid.ts";
+import { fieldsOf, rewritten } from "../grid/rewrite.ts";
+import type { Ask } from "./asking.ts";
 import { linesFrom, regionOf, valueColumns } from "./region.ts";
 
 const LINE_BREAK = /\r\n|\r|\n/;

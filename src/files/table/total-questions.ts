@@ -1,6 +1,6 @@
 import { listSome } from "../../model/listed.ts";
-import type { Ask } from "../asking.ts";
 import { quote } from "../wording.ts";
+import type { Ask } from "./asking.ts";
 import { headerKey } from "./region.ts";
 import type { BodyRows, RowKind } from "./row-kinds.ts";
 

@@ -1,7 +1,7 @@
-import type { Ask } from "../asking.ts";
-import { NO_CELL } from "../grid.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { NO_CELL } from "../grid/grid.ts";
 import type { DecimalMark } from "../values/number.ts";
-import { lowerBound } from "../workbook/cells.ts";
+import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { isMarked } from "./evidence.ts";
 import { lineAt, nextFilled, type Region } from "./region.ts";

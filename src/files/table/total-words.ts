@@ -1,6 +1,6 @@
 import { wordsOf } from "../../model/period.ts";
-import { textOf, type Grid } from "../grid.ts";
-import { CellKind } from "../workbook/sheet.ts";
+import { textOf, type Grid } from "../grid/grid.ts";
+import { CellKind } from "../grid/sheet.ts";
 
 const WORDS = [
   "(?:grand[- ]?|gran |sub[- ]?|sous[- ]|overall |del|sub)?(?:totals?|totale[sn]?|totali|totaal|totalt|totaux)(?: g[eé]n[eé]ral| geral)?",

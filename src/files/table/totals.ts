@@ -1,5 +1,5 @@
-import type { Ask } from "../asking.ts";
-import { lowerBound } from "../workbook/cells.ts";
+import { lowerBound } from "../grid/cells.ts";
+import type { Ask } from "./asking.ts";
 import { isMarked, markAddends, suffices, weigh } from "./evidence.ts";
 import type { BodyRows, RowKind } from "./row-kinds.ts";
 import { DIRECTIONS, runBetween, RunSearch, type Direction, type Match } from "./runs.ts";

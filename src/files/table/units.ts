@@ -1,4 +1,4 @@
-import type { Grid } from "../grid.ts";
+import type { Grid } from "../grid/grid.ts";
 import { isMissingMark } from "../values/words.ts";
 import { isMark, valueColumns, type Line } from "./region.ts";
 

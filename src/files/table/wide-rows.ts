@@ -1,8 +1,8 @@
 import { counted } from "../../model/counted.ts";
-import type { Ask } from "../asking.ts";
-import { columnOf, isFilled, type Grid } from "../grid.ts";
-import { fieldsOf, rewritten } from "../text/rewrite.ts";
+import { columnOf, isFilled, type Grid } from "../grid/grid.ts";
+import { fieldsOf, rewritten } from "../grid/rewrite.ts";
 import { quote } from "../wording.ts";
+import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { isMark, lineAt, linesFrom, valueColumns, type Line } from "./region.ts";
 

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/refusal.ts";
-import { FIND_THE_DATA } from "../format.ts";
+import { FIND_THE_DATA } from "../formats/format.ts";
 
 const PROGRAM_LINES = [
   /^\s*(import [\w.{*"'].*[;"']|import [\w.]+( as \w+)?$|from [\w.]+ import |#include\b|#!\/|(package|using|use) [\w.:]+;)/,

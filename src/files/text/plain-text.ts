@@ -1,5 +1,5 @@
 import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
-import { decode } from "../grid.ts";
+import { decode } from "../grid/grid.ts";
 import { findColumns, fixedWidthRows, framedRows, isFramed } from "./printed.ts";
 
 const SAMPLE_BYTES = 32_768;

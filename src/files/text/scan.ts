@@ -1,5 +1,5 @@
-import { countLineBreaks, type Grid } from "../grid.ts";
-import { MAX_COLUMNS } from "../limits.ts";
+import { countLineBreaks, type Grid } from "../grid/grid.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
 
 export interface Dialect {
   /** One ASCII character. */

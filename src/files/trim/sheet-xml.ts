@@ -1,9 +1,9 @@
-import { xmlText, type SheetToPack } from "../../zip/xlsx-package.ts";
+import { columnLetters, readCell } from "../grid/cells.ts";
+import { DAY, fromSerial } from "../grid/dates.ts";
+import { meaningAt, type Meaning } from "../grid/meaning.ts";
+import { CellKind, type CellRange, type ExcelTable, type Sheet } from "../grid/sheet.ts";
 import { amountFormat } from "../workbook/amount-formats.ts";
-import { columnLetters, readCell } from "../workbook/cells.ts";
-import { DAY, fromSerial } from "../workbook/dates.ts";
-import { meaningAt, type Meaning } from "../workbook/meaning.ts";
-import { CellKind, type CellRange, type ExcelTable, type Sheet } from "../workbook/sheet.ts";
+import { xmlText, type SheetToPack } from "../zip/xlsx-package.ts";
 
 const SMALLEST_LONG_NUMBER = 1e15;
 const DAYS_BEFORE_1970 = 25_569;

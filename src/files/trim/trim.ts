@@ -1,14 +1,14 @@
 import { sha256Of } from "../../model/hash.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { packXlsx, xmlText } from "../../zip/xlsx-package.ts";
-import type { Grid } from "../grid.ts";
-import { bytesOf, openFile } from "../open-file.ts";
+import { bytesOf, openFile } from "../formats/open-file.ts";
+import type { Grid } from "../grid/grid.ts";
+import { meaningAt } from "../grid/meaning.ts";
+import { sheetGrid } from "../grid/sheet-grid.ts";
+import type { Sheet, Workbook } from "../grid/sheet.ts";
+import { notXlsx } from "../grid/unreadable.ts";
 import type { Snapshot, Survey } from "../reading.ts";
-import { sheetGrid } from "../sheet-grid.ts";
-import { meaningAt } from "../workbook/meaning.ts";
-import type { Sheet, Workbook } from "../workbook/sheet.ts";
-import { notXlsx } from "../workbook/unreadable.ts";
 import { openXlsx } from "../workbook/xlsx.ts";
+import { packXlsx, xmlText } from "../zip/xlsx-package.ts";
 import { sheetToPack, type Styler } from "./sheet-xml.ts";
 
 async function workbookIn(file: Blob, name: string): Promise<Workbook> {

@@ -1,6 +1,9 @@
 import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { cellsOf } from "../table/table.ts";
-import { decimalOf, familyOf, TEXT, typeFor } from "./column-type.ts";
+import { decimalOf, familyOf, TEXT, typeFor } from "./column/column-type.ts";
+import type { Part, Profiled } from "./column/part.ts";
+import { profileAs, type Family } from "./column/profile.ts";
+import { settleSpelling, spellingField } from "./column/spelling.ts";
 import { declaredType } from "./declared.ts";
 import { mixedCurrenciesNotice } from "./doubts/currencies.ts";
 import { askAboutMissingResults } from "./doubts/faults.ts";
@@ -8,11 +11,8 @@ import { markInCommaFile } from "./doubts/grouping-points.ts";
 import { offerDates } from "./doubts/serials.ts";
 import { settleDoubts } from "./doubts/settle.ts";
 import { asDurations, hasPaddedCodes } from "./formatted.ts";
-import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
 import { settleMisfits } from "./misfits.ts";
-import type { Part, Profiled } from "./part.ts";
-import { profileAs, type Family } from "./profile.ts";
-import { settleSpelling, spellingField } from "./spelling.ts";
+import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
 
 export interface Decision {
   column: RecipeColumn;

@@ -1,5 +1,5 @@
-import { decimalOf, TEXT } from "./column-type.ts";
-import type { Part } from "./part.ts";
+import { decimalOf, TEXT } from "./column/column-type.ts";
+import type { Part } from "./column/part.ts";
 
 const BIGINT_AS_DECIMAL = { width: 19, scale: 0 };
 

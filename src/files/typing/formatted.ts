@@ -1,8 +1,8 @@
+import { meaningAt, mentions } from "../grid/meaning.ts";
 import { cellsOf } from "../table/table.ts";
-import { meaningAt, mentions } from "../workbook/meaning.ts";
-import { familyOf, TEXT } from "./column-type.ts";
-import type { Part, Profiled } from "./part.ts";
-import { profileAs } from "./profile.ts";
+import { familyOf, TEXT } from "./column/column-type.ts";
+import type { Part, Profiled } from "./column/part.ts";
+import { profileAs } from "./column/profile.ts";
 
 /** Fewer zeros than this line up counts and months as often as they pad a code. */
 const SHORTEST_CODE = 4;

@@ -1,12 +1,12 @@
 import { counted } from "../../model/counted.ts";
 import type { RecipeColumn } from "../../model/recipe.ts";
-import { textOf } from "../grid.ts";
-import { labelOf } from "../reshape/labels.ts";
+import { textOf } from "../grid/grid.ts";
+import { labelOf } from "../table/labels.ts";
 import { headerKey } from "../table/region.ts";
 import { cellsOf } from "../table/table.ts";
-import { familyOf } from "./column-type.ts";
-import { convertColumn } from "./convert.ts";
-import { noticeAt, withConventions, type Part } from "./part.ts";
+import { familyOf } from "./column/column-type.ts";
+import { convertColumn } from "./column/convert.ts";
+import { noticeAt, withConventions, type Part } from "./column/part.ts";
 
 /** The answer that a person gives by choosing a type with the file's misfits in view. */
 export const AS_NULL = "null";

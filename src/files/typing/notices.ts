@@ -1,16 +1,25 @@
 import { counted } from "../../model/counted.ts";
 import type { Notice } from "../../model/recipe.ts";
-import { kindOf, NO_CELL, type Grid } from "../grid.ts";
+import { kindOf, NO_CELL, type Grid } from "../grid/grid.ts";
+import { CellKind } from "../grid/sheet.ts";
 import { cellsOf } from "../table/table.ts";
 import { FIRST_SHORT_YEAR } from "../values/moment.ts";
 import { isCode, isError, isMissingMark } from "../values/words.ts";
-import { CellKind } from "../workbook/sheet.ts";
-import { convertColumn } from "./convert.ts";
+import { convertColumn } from "./column/convert.ts";
+import { noticeAt, type Part } from "./column/part.ts";
+import {
+  addTo,
+  newTally,
+  profileAs,
+  type Family,
+  type Profile,
+  type Survey,
+  type Tally,
+  type Way,
+} from "./column/profile.ts";
+import { shownWay, spellingField, WAY_WORDS } from "./column/spelling.ts";
 import { surveyOf } from "./doubts/ask.ts";
 import { hasFormulaFaults } from "./doubts/faults.ts";
-import { noticeAt, type Part } from "./part.ts";
-import { addTo, newTally, profileAs, type Family, type Profile, type Survey, type Tally, type Way } from "./profile.ts";
-import { shownWay, spellingField, WAY_WORDS } from "./spelling.ts";
 
 const SAMPLE_ROWS = 2000;
 const FAMILY_WORDS: Record<Family, string> = {

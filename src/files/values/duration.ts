@@ -1,6 +1,6 @@
-import { kindOf, textOf, type Grid } from "../grid.ts";
-import { meaningAt } from "../workbook/meaning.ts";
-import { CellKind } from "../workbook/sheet.ts";
+import { kindOf, textOf, type Grid } from "../grid/grid.ts";
+import { meaningAt } from "../grid/meaning.ts";
+import { CellKind } from "../grid/sheet.ts";
 import { readMoment } from "./moment.ts";
 
 const DURATION = /^(?:(\d{1,5}) days?(?:,? |$))?(?:(-)?(\d{1,6}):([0-5]\d)(?::([0-5]\d)(?:\.(\d{1,6}))?)?)?$/;

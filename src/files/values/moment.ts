@@ -1,4 +1,4 @@
-import { decode, type Grid } from "../grid.ts";
+import { decode, type Grid } from "../grid/grid.ts";
 import { monthNamed } from "./months.ts";
 import { readNumber, toDouble, type DecimalMark } from "./number.ts";
 

@@ -1,5 +1,5 @@
-import { decode, kindOf, type Grid } from "../grid.ts";
-import { CellKind } from "../workbook/sheet.ts";
+import { decode, kindOf, type Grid } from "../grid/grid.ts";
+import { CellKind } from "../grid/sheet.ts";
 import { isCurrencyWord } from "./currencies.ts";
 
 export type DecimalMark = "." | ",";

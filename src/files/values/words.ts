@@ -1,5 +1,5 @@
-import { kindOf, textOf, type Grid } from "../grid.ts";
-import { CellKind } from "../workbook/sheet.ts";
+import { kindOf, textOf, type Grid } from "../grid/grid.ts";
+import { CellKind } from "../grid/sheet.ts";
 import { DATE_ORDERS, guessed, readMoment, readTime } from "./moment.ts";
 import { DECIMAL_MARKS, readNumber } from "./number.ts";
 

@@ -1,5 +1,5 @@
+import type { Meaning, Side } from "../grid/meaning.ts";
 import { readNumberText } from "../values/number.ts";
-import type { Meaning, Side } from "./meaning.ts";
 
 const PIECE = /"[^"]*"|[\\_*].|\[[^\]]*\]|general|./gis;
 const CURRENCY_TAG = /^\[\$([^\]-]+)(?:-([^\]]*))?\]$/;

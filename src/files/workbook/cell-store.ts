@@ -1,6 +1,6 @@
-import { LAST_COLUMN, lowerBound } from "./cells.ts";
-import { CellKind, type CellRange, type Sheet } from "./sheet.ts";
-import { Damage } from "./unreadable.ts";
+import { LAST_COLUMN, lowerBound } from "../grid/cells.ts";
+import { CellKind, type CellRange, type Sheet } from "../grid/sheet.ts";
+import { Damage } from "../grid/unreadable.ts";
 
 // Merges laid over one another could otherwise keep the reader busy for hours.
 const MOST_MERGED_ROWS = 50_000_000;

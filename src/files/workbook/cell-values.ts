@@ -1,14 +1,14 @@
+import { columnLetters, type StoredCell } from "../grid/cells.ts";
+import { DAY, fromIso, fromSerial } from "../grid/dates.ts";
+import { MeaningList, type Meaning } from "../grid/meaning.ts";
+import { CellKind, type CellRange, type SheetRemarks, type SumFormula } from "../grid/sheet.ts";
+import { StringPool } from "../grid/string-pool.ts";
+import { Damage } from "../grid/unreadable.ts";
 import { CellStore, type SheetCells } from "./cell-store.ts";
-import { columnLetters, type StoredCell } from "./cells.ts";
-import { DAY, fromIso, fromSerial } from "./dates.ts";
-import { MeaningList, type Meaning } from "./meaning.ts";
 import { ELAPSED_TIME, GENERAL, type NumberFormat } from "./number-formats.ts";
 import { longDigits, parseNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
-import { CellKind, type CellRange, type SheetRemarks, type SumFormula } from "./sheet.ts";
-import { StringPool } from "./string-pool.ts";
 import { sumFormulaOf } from "./sum-formulas.ts";
-import { Damage } from "./unreadable.ts";
 
 /** What a workbook's sheets have in common. */
 export interface WorkbookContext {

@@ -1,6 +1,6 @@
-import { parseRange } from "./cells.ts";
+import { parseRange } from "../grid/cells.ts";
+import type { PivotFilter } from "../grid/sheet.ts";
 import type { Package } from "./package.ts";
-import type { PivotFilter } from "./sheet.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 
 const [AUTO_FILTER, FILTER_COLUMN, SAVED_VIEW] = ["autoFilter", "filterColumn", "customSheetView"].map(nameId);

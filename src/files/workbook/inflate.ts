@@ -1,4 +1,4 @@
-import { Damage } from "./unreadable.ts";
+import { Damage } from "../grid/unreadable.ts";
 import type { ZipEntry } from "./zip.ts";
 
 /** As `inflate`, save that a piece holds only until the next is asked for. */

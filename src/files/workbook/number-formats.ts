@@ -1,5 +1,5 @@
+import type { Meaning } from "../grid/meaning.ts";
 import { amountMeanings } from "./amount-formats.ts";
-import type { Meaning } from "./meaning.ts";
 
 /** What a number format says about the meaning of a number. */
 export interface NumberFormat {

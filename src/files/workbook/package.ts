@@ -1,6 +1,6 @@
-import { checkInflatedSize } from "../limits.ts";
+import { checkInflatedSize } from "../grid/limits.ts";
+import { Damage, passwordProtected } from "../grid/unreadable.ts";
 import { inflate as inflateHere, type Inflate } from "./inflate.ts";
-import { Damage, passwordProtected } from "./unreadable.ts";
 import { nameId, XmlScanner } from "./xml-scanner.ts";
 import { utf8Converter } from "./xml-text.ts";
 import { entryKey, type ZipEntry } from "./zip.ts";

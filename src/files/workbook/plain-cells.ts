@@ -1,5 +1,5 @@
+import { LAST_COLUMN, LAST_ROW } from "../grid/cells.ts";
 import type { CellValues, RawCell } from "./cell-values.ts";
-import { LAST_COLUMN, LAST_ROW } from "./cells.ts";
 import { scanNumber } from "./numbers.ts";
 
 /** Four characters as the number that their bytes make. */

@@ -1,5 +1,5 @@
+import { StringPool } from "../grid/string-pool.ts";
 import type { Package } from "./package.ts";
-import { StringPool } from "./string-pool.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 
 const [ITEM, TEXT, PHONETIC_RUN] = ["si", "t", "rPh"].map(nameId);

@@ -1,5 +1,5 @@
-import { columnLetters } from "./cells.ts";
-import type { SumFormula } from "./sheet.ts";
+import { columnLetters } from "../grid/cells.ts";
+import type { SumFormula } from "../grid/sheet.ts";
 
 const LONGEST_FORMULA = 2000;
 const CELL = "[A-Z]{1,3}\\d+";

@@ -1,13 +1,13 @@
+import { columnsBetween, LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "../grid/cells.ts";
+import type { CellRange, Sheet } from "../grid/sheet.ts";
+import { Damage } from "../grid/unreadable.ts";
 import { CellType, CellValues, RawCell, type WorkbookContext } from "./cell-values.ts";
-import { columnsBetween, LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "./cells.ts";
 import { FilterReader } from "./filters.ts";
 import { scanNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
 import { readPlainCells } from "./plain-cells.ts";
 import { RichText } from "./shared-strings.ts";
-import type { CellRange, Sheet } from "./sheet.ts";
 import { mayAddUp } from "./sum-formulas.ts";
-import { Damage } from "./unreadable.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 
 const [SHEET_DATA, ROW, MERGE, CALCULATION] = ["sheetData", "row", "mergeCell", "sheetCalcPr"].map(nameId);

@@ -1,14 +1,14 @@
 import { Refusal } from "../../model/refusal.ts";
-import { parseRange } from "./cells.ts";
+import { parseRange } from "../grid/cells.ts";
+import type { ExcelTable, Sheet, Workbook } from "../grid/sheet.ts";
+import { StringPool } from "../grid/string-pool.ts";
+import { Damage, notXlsx, passwordProtected, refusingDamage, unknownSheet } from "../grid/unreadable.ts";
 import { readPivotFilters, type FilterReader } from "./filters.ts";
 import type { Inflate } from "./inflate.ts";
 import type { NumberFormat } from "./number-formats.ts";
 import { checkEntries, isTrue, Package, type Relationship } from "./package.ts";
 import { readSharedStrings } from "./shared-strings.ts";
-import type { ExcelTable, Sheet, Workbook } from "./sheet.ts";
-import { StringPool } from "./string-pool.ts";
 import { readStyles } from "./styles.ts";
-import { Damage, notXlsx, passwordProtected, refusingDamage, unknownSheet } from "./unreadable.ts";
 import { columnsHiddenBy, WorksheetReader } from "./worksheet.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 import { listZip } from "./zip.ts";

@@ -1,4 +1,4 @@
-import { Damage } from "./unreadable.ts";
+import { Damage } from "../grid/unreadable.ts";
 import { decodePlainXml, decodeText } from "./xml-text.ts";
 
 const [SPACE, BANG, QUOTE, APOSTROPHE, SLASH, COLON, LESS, EQUALS, GREATER, QUESTION] = Array.from(

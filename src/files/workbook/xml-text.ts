@@ -1,4 +1,4 @@
-import { Damage } from "./unreadable.ts";
+import { Damage } from "../grid/unreadable.ts";
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const MARKUP = /&(amp|lt|gt|quot|apos);|&#(\d+|x[\da-fA-F]+);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>/gs;

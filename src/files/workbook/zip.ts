@@ -1,3 +1,4 @@
+import { CUT_SHORT, Damage } from "../grid/unreadable.ts";
 import {
   BrokenZip,
   CutShortZip,
@@ -7,8 +8,7 @@ import {
   readLocalHeader,
   slice,
   type ListedEntry,
-} from "../../zip/directory.ts";
-import { CUT_SHORT, Damage } from "./unreadable.ts";
+} from "../zip/directory.ts";
 
 export interface ZipEntry extends Pick<ListedEntry, "method" | "encrypted" | "crc" | "size"> {
   /** As `entryKey` spells it. */

@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { readBundle } from "../../../src/features/exchange/bundle/read.ts";
 import { writeBundle } from "../../../src/features/exchange/bundle/write.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
-import { TAIL_SIZE } from "../../../src/zip/directory.ts";
+import { TAIL_SIZE } from "../../../src/files/zip/directory.ts";
 import { bundleFixture } from "../../fixtures/read.ts";
 import { altered, entriesOf, nodeIn, tableIn, zipOf } from "../../support/bundle.ts";
 import { asZip64 } from "../../support/zip64.ts";

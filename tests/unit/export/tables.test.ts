@@ -6,7 +6,7 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
 import { sheetNames, writeXlsx } from "../../../src/features/tables/xlsx.ts";
-import { readCell } from "../../../src/files/workbook/cells.ts";
+import { readCell } from "../../../src/files/grid/cells.ts";
 import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { textOf } from "../../../src/files/grid.ts";
+import { textOf } from "../../../src/files/grid/grid.ts";
 import { scan } from "../../../src/files/text/scan.ts";
 import { imported } from "../../support/sources.ts";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { textOf } from "../../../src/files/grid.ts";
-import { sheetGrid } from "../../../src/files/sheet-grid.ts";
+import { textOf } from "../../../src/files/grid/grid.ts";
+import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { scan } from "../../../src/files/text/scan.ts";
-import { convertColumn } from "../../../src/files/typing/convert.ts";
-import { profileAs } from "../../../src/files/typing/profile.ts";
+import { convertColumn } from "../../../src/files/typing/column/convert.ts";
+import { profileAs } from "../../../src/files/typing/column/profile.ts";
 import { readData, SHEET_PART } from "../../support/raw-xlsx.ts";
 import { xlsxParts } from "../../support/xlsx.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RowCounts } from "../../../src/files/row-hashes.ts";
+import { RowCounts } from "../../../src/files/plan/row-hashes.ts";
 
 test("each earlier row answers for one later row that is not yet marked", () => {
   // Few values, so that rows repeat and slots collide.

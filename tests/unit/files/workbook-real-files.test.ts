@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readCell } from "../../../src/files/workbook/cells.ts";
+import { readCell } from "../../../src/files/grid/cells.ts";
 import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
 
 const FOLDER = "../shared/data/files";

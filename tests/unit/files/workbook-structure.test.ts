@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { strToU8, Zip, ZipDeflate } from "fflate";
 import { describe, expect, test } from "vitest";
-import { cellAt } from "../../../src/files/workbook/cells.ts";
+import { cellAt } from "../../../src/files/grid/cells.ts";
 import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
 import { XmlScanner } from "../../../src/files/workbook/xml-scanner.ts";
 import { partsWithRows, readData, SHEET_PART, shown } from "../../support/raw-xlsx.ts";

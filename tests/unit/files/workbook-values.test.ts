@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
-import { columnLetters, parseReference, readCell } from "../../../src/files/workbook/cells.ts";
-import { meaningAt } from "../../../src/files/workbook/meaning.ts";
+import { columnLetters, parseReference, readCell } from "../../../src/files/grid/cells.ts";
+import { meaningAt } from "../../../src/files/grid/meaning.ts";
 import { parseFormat } from "../../../src/files/workbook/number-formats.ts";
 import { parseNumber, scanNumber } from "../../../src/files/workbook/numbers.ts";
-import { CellKind } from "../../../src/files/workbook/sheet.ts";
+import { CellKind } from "../../../src/files/grid/sheet.ts";
 import { partsWithRows, readData, shown } from "../../support/raw-xlsx.ts";
 import { makeXlsx, xlsxParts, type FixtureCell } from "../../support/xlsx.ts";
 

@@ -2,11 +2,11 @@ import { expect, test, vi } from "vitest";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { holdingFile } from "../../../src/features/sources/importing.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { gridOf } from "../../../src/files/open-file.ts";
+import { gridOf } from "../../../src/files/formats/open-file.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";
 
-vi.mock("../../../src/files/open-file.ts", { spy: true });
+vi.mock("../../../src/files/formats/open-file.ts", { spy: true });
 
 const AUGUST = [
   ["item", "units"],

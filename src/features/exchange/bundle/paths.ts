@@ -1,4 +1,4 @@
-import type { ListedEntry } from "../../../zip/directory.ts";
+import type { ListedEntry } from "../../../files/zip/directory.ts";
 import { damaged, shown } from "./damage.ts";
 import { MANIFEST_PATH, type Entry } from "./manifest.ts";
 

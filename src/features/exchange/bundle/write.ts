@@ -1,4 +1,5 @@
 import { strToU8, ZipDeflate, ZipPassThrough } from "fflate";
+import { BlobZip } from "../../../files/zip/blob-zip.ts";
 import { FORMAT, type Stand } from "../../../model/format/format.ts";
 import { sha256Of } from "../../../model/hash.ts";
 import { packRuns } from "../../../model/history/packing.ts";
@@ -7,7 +8,6 @@ import { freeName } from "../../../model/naming.ts";
 import { savedName, type SourceFile } from "../../../model/recipe.ts";
 import { safeFileName } from "../../../model/safe-file-name.ts";
 import { EMPTY_SCRATCH } from "../../../model/workspace.ts";
-import { BlobZip } from "../../../zip/blob-zip.ts";
 import { MANIFEST_PATH, type Bundle, type Entry } from "./manifest.ts";
 import { READABLE, readablesOf } from "./readable.ts";
 

@@ -1,4 +1,3 @@
-import { Refusal } from "../../../model/refusal.ts";
 import {
   BrokenZip,
   CutShortZip,
@@ -6,7 +5,8 @@ import {
   readDirectory,
   TAIL_SIZE,
   type ListedEntry,
-} from "../../../zip/directory.ts";
+} from "../../../files/zip/directory.ts";
+import { Refusal } from "../../../model/refusal.ts";
 import { damaged } from "./damage.ts";
 import { checkLimit } from "./limits.ts";
 

@@ -1,5 +1,11 @@
+import {
+  DEFLATED,
+  LOCAL_HEADER_SIZE,
+  readLocalHeader,
+  STORED,
+  type ListedEntry,
+} from "../../../files/zip/directory.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { DEFLATED, LOCAL_HEADER_SIZE, readLocalHeader, STORED, type ListedEntry } from "../../../zip/directory.ts";
 import { damaged, shown } from "./damage.ts";
 import { readRange } from "./zip-directory.ts";
 

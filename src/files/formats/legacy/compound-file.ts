@@ -1,4 +1,4 @@
-import { CUT_SHORT, Damage } from "../../workbook/unreadable.ts";
+import { CUT_SHORT, Damage } from "../../grid/unreadable.ts";
 
 interface Entry {
   name: string;

@@ -1,11 +1,11 @@
 import { read, set_cptable, utils, type CellObject, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
+import type { Sheet, Workbook } from "../../grid/sheet.ts";
+import { Damage, throughLibrary } from "../../grid/unreadable.ts";
 import { CellType } from "../../workbook/cell-values.ts";
-import { OTHER_SHEETS } from "../extras.ts";
+import { OTHER_SHEETS } from "../../workbook/extras.ts";
 import { builtInFormat } from "../../workbook/number-formats.ts";
-import type { Sheet, Workbook } from "../../workbook/sheet.ts";
-import { Damage, throughLibrary } from "../../workbook/unreadable.ts";
-import { SheetBuilder, workbookOf, type WrittenCell } from "../sheet-builder.ts";
+import { SheetBuilder, workbookOf, type WrittenCell } from "../../workbook/sheet-builder.ts";
 
 // Excel 95 writes text in the code page of its machine.
 set_cptable(codePages);

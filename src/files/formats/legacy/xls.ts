@@ -1,5 +1,5 @@
-import type { Workbook } from "../../workbook/sheet.ts";
-import { CUT_SHORT, Damage, passwordProtected } from "../../workbook/unreadable.ts";
+import type { Workbook } from "../../grid/sheet.ts";
+import { CUT_SHORT, Damage, passwordProtected } from "../../grid/unreadable.ts";
 import { viewOf } from "./compound-file.ts";
 import { readWithSheetJs, westernFormatId } from "./sheetjs.ts";
 

@@ -1,6 +1,6 @@
 import { zipSync } from "fflate";
+import type { Workbook } from "../../grid/sheet.ts";
 import { inflate } from "../../workbook/inflate.ts";
-import type { Workbook } from "../../workbook/sheet.ts";
 import type { ZipEntry } from "../../workbook/zip.ts";
 import { viewOf } from "./compound-file.ts";
 import { readWithSheetJs, westernFormatId } from "./sheetjs.ts";

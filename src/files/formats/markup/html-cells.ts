@@ -1,10 +1,10 @@
-import { spellDate, spellNumber } from "../../sheet-grid.ts";
+import { fromSerial } from "../../grid/dates.ts";
+import type { Meaning } from "../../grid/meaning.ts";
+import { spellDate, spellNumber } from "../../grid/sheet-grid.ts";
+import { CellKind } from "../../grid/sheet.ts";
 import { DECIMAL_MARKS, readNumberText } from "../../values/number.ts";
-import { fromSerial } from "../../workbook/dates.ts";
-import type { Meaning } from "../../workbook/meaning.ts";
 import { parseFormat, type NumberFormat } from "../../workbook/number-formats.ts";
 import { parseNumber } from "../../workbook/numbers.ts";
-import { CellKind } from "../../workbook/sheet.ts";
 import type { Attributes, HtmlCell } from "./html-tables.ts";
 import { formatCode } from "./named-formats.ts";
 

@@ -1,5 +1,5 @@
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import { CUT_SHORT, Damage } from "../../workbook/unreadable.ts";
+import { CUT_SHORT, Damage } from "../../grid/unreadable.ts";
 
 export type Attributes = Partial<Record<string, string>>;
 

@@ -1,11 +1,11 @@
-import { FIND_THE_DATA, unsupported } from "../../format.ts";
-import { checkColumnCount } from "../../limits.ts";
-import type { FileGrid } from "../../open-file.ts";
-import { MeaningList } from "../../workbook/meaning.ts";
-import type { CellRange } from "../../workbook/sheet.ts";
-import { contentOf, decodeMarkup } from "../decoded.ts";
-import { GridBuilder } from "../grid-builder.ts";
+import { GridBuilder } from "../../grid/grid-builder.ts";
+import { checkColumnCount } from "../../grid/limits.ts";
+import { MeaningList } from "../../grid/meaning.ts";
+import type { CellRange } from "../../grid/sheet.ts";
+import { FIND_THE_DATA, unsupported } from "../format.ts";
+import type { FileGrid } from "../open-file.ts";
 import type { ReadOptions } from "../readers.ts";
+import { contentOf, decodeMarkup } from "./decoded.ts";
 import { CellFormats, readCell } from "./html-cells.ts";
 import { parsePage, type HtmlCell, type HtmlTable } from "./html-tables.ts";
 import { pagesOf } from "./mhtml.ts";

@@ -1,4 +1,4 @@
-import { lowerBound } from "../../workbook/cells.ts";
+import { lowerBound } from "../../grid/cells.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 
 const [STYLE, TIME_STYLE] = ["style", "time-style"].map(nameId);

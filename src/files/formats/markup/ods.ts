@@ -1,11 +1,11 @@
-import { FIND_THE_DATA, unsupported } from "../../format.ts";
-import { tooLarge } from "../../limits.ts";
+import { tooLarge } from "../../grid/limits.ts";
+import type { Workbook } from "../../grid/sheet.ts";
+import { passwordProtected } from "../../grid/unreadable.ts";
 import { Package } from "../../workbook/package.ts";
-import type { Workbook } from "../../workbook/sheet.ts";
-import { passwordProtected } from "../../workbook/unreadable.ts";
+import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../../workbook/sheet-builder.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import type { ZipEntry } from "../../workbook/zip.ts";
-import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../sheet-builder.ts";
+import { FIND_THE_DATA, unsupported } from "../format.ts";
 import { OdsCell } from "./ods-cell.ts";
 import { ElapsedStyles } from "./ods-styles.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";

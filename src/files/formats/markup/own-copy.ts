@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import type { Grid } from "../../grid.ts";
-import { TEXT } from "../../typing/column-type.ts";
-import { CellKind } from "../../workbook/sheet.ts";
-import { GridBuilder } from "../grid-builder.ts";
+import { GridBuilder } from "../../grid/grid-builder.ts";
+import type { Grid } from "../../grid/grid.ts";
+import { CellKind } from "../../grid/sheet.ts";
+import { TEXT } from "../../typing/column/column-type.ts";
 import type { HtmlTable } from "./html-tables.ts";
 
 const LayoutSchema = v.pipe(

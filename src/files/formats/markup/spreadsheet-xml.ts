@@ -1,10 +1,10 @@
+import type { Workbook } from "../../grid/sheet.ts";
 import { CellType } from "../../workbook/cell-values.ts";
 import { parseFormat } from "../../workbook/number-formats.ts";
 import { isTrue } from "../../workbook/package.ts";
-import type { Workbook } from "../../workbook/sheet.ts";
+import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../../workbook/sheet-builder.ts";
 import { fromR1C1 } from "../../workbook/sum-formulas.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
-import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../sheet-builder.ts";
 import { formatCode } from "./named-formats.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";
 

@@ -1,4 +1,4 @@
-import { CUT_SHORT, Damage } from "../../workbook/unreadable.ts";
+import { CUT_SHORT, Damage } from "../../grid/unreadable.ts";
 import { XmlScanner } from "../../workbook/xml-scanner.ts";
 
 /** Visits each tag of a file that is one XML document in UTF-8, as `XmlScanner.next` numbers them. */

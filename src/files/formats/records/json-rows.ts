@@ -1,9 +1,9 @@
-import type { Grid } from "../../grid.ts";
-import { checkColumnCount } from "../../limits.ts";
-import { CellKind } from "../../workbook/sheet.ts";
-import { Damage } from "../../workbook/unreadable.ts";
+import { GridBuilder } from "../../grid/grid-builder.ts";
+import type { Grid } from "../../grid/grid.ts";
+import { checkColumnCount } from "../../grid/limits.ts";
+import { CellKind } from "../../grid/sheet.ts";
+import { Damage } from "../../grid/unreadable.ts";
 import { quote } from "../../wording.ts";
-import { GridBuilder } from "../grid-builder.ts";
 import type { JsonScanner } from "./json-scanner.ts";
 
 interface Column {

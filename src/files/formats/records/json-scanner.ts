@@ -1,5 +1,5 @@
 import { Refusal } from "../../../model/refusal.ts";
-import { Damage } from "../../workbook/unreadable.ts";
+import { Damage } from "../../grid/unreadable.ts";
 
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|NaN|-?Infinity/y;
 const [LINE_FEED, SPACE, QUOTE, BACKSLASH] = [10, 32, 34, 92];

@@ -1,10 +1,10 @@
 import { listSome } from "../../../model/listed.ts";
 import type { Notice } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { FileGrid } from "../../open-file.ts";
-import { Damage } from "../../workbook/unreadable.ts";
+import { Damage } from "../../grid/unreadable.ts";
 import { decodeText } from "../../text/encoding.ts";
-import { contentOf } from "../decoded.ts";
+import { contentOf } from "../markup/decoded.ts";
+import type { FileGrid } from "../open-file.ts";
 import type { ReadOptions } from "../readers.ts";
 import { JsonRows } from "./json-rows.ts";
 import { JsonScanner } from "./json-scanner.ts";

@@ -1,5 +1,5 @@
 import type { SchemaTree } from "hyparquet";
-import { CellKind } from "../../workbook/sheet.ts";
+import { CellKind } from "../../grid/sheet.ts";
 import { leafOf } from "./parquet-values.ts";
 
 type Spell = (value: unknown) => string;

@@ -1,7 +1,7 @@
 import type { SchemaElement } from "hyparquet";
-import { TEXT } from "../../typing/column-type.ts";
-import { CellKind } from "../../workbook/sheet.ts";
-import { Damage } from "../../workbook/unreadable.ts";
+import { CellKind } from "../../grid/sheet.ts";
+import { Damage } from "../../grid/unreadable.ts";
+import { TEXT } from "../../typing/column/column-type.ts";
 
 /** How to read the physical values of one Parquet column. */
 export interface Leaf {

@@ -1,11 +1,11 @@
 import type { RecipeColumn } from "../../../model/recipe.ts";
-import type { Doubt } from "../../asking.ts";
-import { NO_CELL } from "../../grid.ts";
-import { labelOf } from "../../reshape/labels.ts";
+import { NO_CELL } from "../../grid/grid.ts";
+import type { Doubt } from "../../table/asking.ts";
+import { labelOf } from "../../table/labels.ts";
 import { headerKey } from "../../table/region.ts";
 import { cellsOf } from "../../table/table.ts";
-import { noticeAt, type Part } from "../part.ts";
-import type { Survey } from "../profile.ts";
+import { noticeAt, type Part } from "../column/part.ts";
+import type { Survey } from "../column/profile.ts";
 
 /** The parts with the conventions that a doubt's answer gives them. Undefined where the answer is to keep text. */
 export type Settle = (column: RecipeColumn, parts: Part[]) => Part[] | undefined;

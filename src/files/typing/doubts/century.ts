@@ -1,5 +1,5 @@
 import { FIRST_SHORT_YEAR, readMoment, type DateReading } from "../../values/moment.ts";
-import { withConventions } from "../part.ts";
+import { withConventions } from "../column/part.ts";
 import { askAbout, findCell, surveyOf, type Settle } from "./ask.ts";
 
 /** In each, 00 is the year 2000, so that all have the same leap days. */

@@ -1,8 +1,8 @@
 import { listSome } from "../../../model/listed.ts";
 import type { Notice, RecipeColumn } from "../../../model/recipe.ts";
-import { cellAt, textOf } from "../../grid.ts";
+import { cellAt, textOf } from "../../grid/grid.ts";
 import { distinctCurrencies, isCurrencyWord } from "../../values/currencies.ts";
-import type { Part } from "../part.ts";
+import type { Part } from "../column/part.ts";
 import { AS_TEXT, surveyOf, type Settle } from "./ask.ts";
 
 /** A row of units under the header can name the currency of amounts that show none. */

@@ -1,5 +1,5 @@
 import { readNumber, type DecimalMark } from "../../values/number.ts";
-import { noticeAt, withConventions } from "../part.ts";
+import { noticeAt, withConventions } from "../column/part.ts";
 import { findCell, surveyOf, type Settle } from "./ask.ts";
 
 const DEBITS = { value: "Dr", label: "Dr, as on a bank statement" };

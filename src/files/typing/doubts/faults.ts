@@ -1,8 +1,8 @@
 import type { RecipeColumn } from "../../../model/recipe.ts";
-import { kindOf, type Grid } from "../../grid.ts";
+import { kindOf, type Grid } from "../../grid/grid.ts";
+import { CellKind } from "../../grid/sheet.ts";
 import { isError } from "../../values/words.ts";
-import { CellKind } from "../../workbook/sheet.ts";
-import { noticeAt, type Part } from "../part.ts";
+import { noticeAt, type Part } from "../column/part.ts";
 import { AS_TEXT, askAbout, findCell, surveyOf, type Settle } from "./ask.ts";
 
 const faultyGrids = new WeakMap<Grid, boolean>();

@@ -1,7 +1,7 @@
 import type { RecipeColumn } from "../../../model/recipe.ts";
 import { readNumber, type DecimalMark, type ExactNumber } from "../../values/number.ts";
-import type { Part, Profiled } from "../part.ts";
-import { settleSpelling } from "../spelling.ts";
+import type { Part, Profiled } from "../column/part.ts";
+import { settleSpelling } from "../column/spelling.ts";
 import { askAbout, findCell, type Place } from "./ask.ts";
 
 function findNumber(parts: Part[], test: (number: ExactNumber) => boolean): Place | undefined {

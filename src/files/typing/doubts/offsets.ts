@@ -1,5 +1,5 @@
 import { inUtc, readMoment, type DateReading } from "../../values/moment.ts";
-import { withConventions } from "../part.ts";
+import { withConventions } from "../column/part.ts";
 import { AS_TEXT, askAbout, findCell, surveyOf, type Settle } from "./ask.ts";
 
 /** Bringing a time into UTC can move it to another day, and so across a month's end. */

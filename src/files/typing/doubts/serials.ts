@@ -1,9 +1,9 @@
 import type { Notice, RecipeColumn } from "../../../model/recipe.ts";
 import { readSerial } from "../../values/moment.ts";
 import { readNumber, toDouble, type DecimalMark } from "../../values/number.ts";
-import { familyOf, TEXT } from "../column-type.ts";
-import { noticeAt, withConventions, type Part } from "../part.ts";
-import type { Survey } from "../profile.ts";
+import { familyOf, TEXT } from "../column/column-type.ts";
+import { noticeAt, withConventions, type Part } from "../column/part.ts";
+import type { Survey } from "../column/profile.ts";
 import { askAbout, findCell } from "./ask.ts";
 
 const DATE_WORD =

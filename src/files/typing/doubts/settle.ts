@@ -1,6 +1,6 @@
 import type { RecipeColumn } from "../../../model/recipe.ts";
-import type { Part } from "../part.ts";
-import type { Family } from "../profile.ts";
+import type { Part } from "../column/part.ts";
+import type { Family } from "../column/profile.ts";
 import type { Settle } from "./ask.ts";
 import { settleCentury } from "./century.ts";
 import { settleCurrencies } from "./currencies.ts";

@@ -1,4 +1,4 @@
-import { BlobZip } from "../../../../zip/blob-zip.ts";
+import { BlobZip } from "../../../../files/zip/blob-zip.ts";
 
 /** Nothing is compressed, since Parquet already is and the rest is small. */
 export async function zipProject(folder: string, files: ReadonlyMap<string, Blob>): Promise<Blob> {

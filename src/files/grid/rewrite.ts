@@ -1,0 +1,31 @@
+import { textOf, type Grid } from "./grid.ts";
+import { TextBuffer } from "./text-buffer.ts";
+
+export function fieldsOf(grid: Grid, row: number): string[] {
+  const first = grid.rowStarts[row];
+  return Array.from({ length: grid.rowStarts[row + 1] - first }, (_, at) => textOf(grid, first + at));
+}
+
+/** A copy of a text file's grid, in which each of some stored rows gives way to one or more, on successive lines. */
+export function rewritten(grid: Grid, changes: ReadonlyMap<number, string[][]>): Grid {
+  const added = [...changes.values()].flat();
+  const rowNumbers = new Uint32Array(grid.rowNumbers.length + added.length - changes.size);
+  const rowStarts = new Uint32Array(rowNumbers.length + 1);
+  const offsets = new Uint32Array(grid.offsets.length + added.flat().length);
+  const text = new TextBuffer(grid.offsets[grid.rowStarts[grid.rowNumbers.length]]);
+  let [rows, cells] = [0, 0];
+  grid.rowNumbers.forEach((number, row) => {
+    const lines = changes.get(row);
+    for (let line = 0; line < (lines?.length ?? 1); line++) {
+      if (lines) for (const field of lines[line]) offsets[++cells] = text.append(field);
+      else {
+        for (let cell = grid.rowStarts[row]; cell < grid.rowStarts[row + 1]; cell++) {
+          offsets[++cells] = text.appendBytes(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1]);
+        }
+      }
+      rowNumbers[rows] = number + line;
+      rowStarts[++rows] = cells;
+    }
+  });
+  return { ...grid, rowNumbers, rowStarts, offsets, bytes: text.bytes };
+}

@@ -1,0 +1,253 @@
+import { counted } from "../../model/counted.ts";
+import { fileLabels } from "../../model/file-names.ts";
+import { sha256Of } from "../../model/hash.ts";
+import { originColumns } from "../../model/origin-columns.ts";
+import { openQuestions, withAnswer } from "../../model/question.ts";
+import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
+import type { FileGrid } from "../formats/open-file.ts";
+import { Scratch } from "../grid/buffer-pool.ts";
+import type { Grid } from "../grid/grid.ts";
+import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "../grid/limits.ts";
+import { asMeant } from "../meaning/meant.ts";
+import { withSides } from "../meaning/sides.ts";
+import type { FileToRead, SourcePlan } from "../reading.ts";
+import { knownHeaders, reshape, reshapingOf } from "../reshape/reshape.ts";
+import { tableNotices } from "../table/account.ts";
+import { Asking, type Ask } from "../table/asking.ts";
+import { choiceOf, otherTableNotices } from "../table/choose-block.ts";
+import { decidingBy } from "../table/chosen-rows.ts";
+import { accountOf } from "../table/left-out.ts";
+import { cellsOf, findTable, type Table, type TableColumn } from "../table/table.ts";
+import type { Part } from "../typing/column/part.ts";
+import { profileColumn, type Profile } from "../typing/column/profile.ts";
+import type { Decision } from "../typing/decide.ts";
+import { matchColumns, type Match } from "../typing/match-columns.ts";
+import { decideAsStored, findAsStored } from "./as-stored.ts";
+import { columnNotices, withSpellingsAsked } from "./differences.ts";
+import { askIfEmptied, driftNotices } from "./drift.ts";
+import { effectsOf, summarise } from "./effects.ts";
+import { rangeNotices, Ranges } from "./inherited-range.ts";
+import { asksOf, checkOriginNames, periodNotices, type Member } from "./members.ts";
+import { settleOverlaps } from "./overlap.ts";
+import { settleRenames } from "./renamed.ts";
+import { settleSummarySheets } from "./summary-sheets.ts";
+
+/** Trying a choice plans the whole source again. The other questions get their effects as their turn comes. */
+const MOST_TRIED = 5;
+const MOST_CELLS_TRIED = 200_000;
+
+export interface ParsedFile extends FileGrid {
+  file: FileToRead;
+}
+
+/** A plan, and what it takes to produce its rows. */
+export interface Planned {
+  plan: SourcePlan;
+  tables: Table[];
+  decisions: Decision[];
+}
+
+function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Ranges, ask: Ask): Table {
+  const headers = knownHeaders(recipe);
+  const overrides = ranges.overridesFor({ file, grid });
+  const hints = {
+    deciding: decidingBy(file, recipe),
+    headers,
+    file,
+    table: recipe.table,
+    headerRows: overrides.headerRows === undefined && !overrides.range ? file.account?.headerRows : undefined,
+    decimalMark: recipe.overrides.decimalMark ?? (text?.delimiter === ";" ? "," : "."),
+  };
+  const table = findAsStored(grid, file, recipe, ask, (asking, pin) =>
+    findTable(grid, { ...overrides, ...pin?.overrides }, { ...hints, ask: asking, ...pin?.hints }),
+  );
+  if (!table) throw emptyFile(file.sheet === null ? file.name : `Sheet ${file.sheet} of ${file.name}`);
+  return reshape(ranges.narrow(table), recipe, ask);
+}
+
+/** The headers that the recipe finds in a file, without typing it. */
+export function headersIn(parsed: ParsedFile, recipe: Recipe): string[] {
+  const ranges = new Ranges([parsed], recipe, knownHeaders(recipe));
+  return tableOf(parsed, recipe, ranges, new Asking(recipe).about(parsed.file)).columns.map(({ header }) => header);
+}
+
+/** By grid, and then by the cells' place. A file is planned again for each choice, and once it is told where to go. */
+const profiles = new WeakMap<Grid, Map<string, Profile | undefined>>();
+
+function profileOf(table: Table, column: TableColumn, scratch: Scratch): Profile | undefined {
+  const { grid, rows, evenWidth } = table;
+  const known = profiles.get(grid) ?? new Map<string, Profile | undefined>();
+  const key = String([rows[0], rows.length, column.position]);
+  const isOneBlock = evenWidth !== undefined && !column.cells && column.fills.length === 0;
+  if (isOneBlock && known.has(key)) return known.get(key);
+  scratch.reset();
+  const profile = profileColumn(grid, cellsOf(table, column, 0, rows.length, scratch.allocate));
+  if (isOneBlock) profiles.set(grid, known.set(key, profile));
+  return profile;
+}
+
+function partsOf({ text }: ParsedFile, { file, label, table, ask }: Member, allText: boolean): Map<number, Part> {
+  const scratch = new Scratch();
+  const neighbours = table.columns.map((column) => (allText ? undefined : profileOf(table, column, scratch)));
+  const shared = { file: label, table, delimiter: text?.delimiter, neighbours, ask, recorded: file.recorded };
+  return new Map(
+    table.columns.map((column, index) => [column.position, { ...shared, column, profile: neighbours[index] }]),
+  );
+}
+
+function describeFile(
+  parsed: ParsedFile,
+  { table, label }: Member,
+  index: number,
+  matches: Match[],
+): [SourceFile, Notice[]] {
+  const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange, answers, trimmedFrom } =
+    parsed.file;
+  const columns = matches.map(({ inFiles }) => inFiles[index]?.position ?? null);
+  const names = new Map(columns.map((position, at) => [position, matches[at].column.name]));
+  const asFound = table.asFound ?? table;
+  const nameOf = (position: number): string =>
+    names.get(position) ?? asFound.columns.find((column) => column.position === position)?.header ?? "";
+  const found = {
+    rowCount: table.rows.length,
+    ...(parsed.text && { text: parsed.text }),
+    columns,
+    account: accountOf(asFound, nameOf),
+    ...reshapingOf(parsed.file, table),
+    ...(modifiedAt && { modifiedAt }),
+    ...(trimmedFrom && { trimmedFrom }),
+    ...(drift && { drift }),
+    ...(inheritedRange && { inheritedRange }),
+    ...(answers && { answers }),
+    ...(parsed.file.recorded && { recorded: true as const }),
+    ...(table.isPinned && { pinned: true as const }),
+  };
+  const notices = [...parsed.notices, ...tableNotices(asFound, nameOf)].map((notice) => ({ ...notice, file: label }));
+  return [{ name, sha256, size, importedAt, sheet, ...found }, notices];
+}
+
+/** Raise it when the same files and recipe come to give other rows, or a stored table would pass for a new reading. */
+const RULES = 2;
+
+/** Of just what determines the rows: not of when a file came, nor of its name unless that is a column. */
+function versionOf(files: SourceFile[], decisions: Decision[], recipe: Recipe): Promise<string> {
+  const { overrides, answers } = recipe;
+  const determinants = [
+    RULES,
+    recipe.table?.number ?? 1,
+    [answers, files.map((file) => file.answers)],
+    [overrides.rowRules, overrides.merges, overrides.fillDown, overrides.unpivot],
+    [files.map(({ range, chosenRows }) => [range, chosenRows]), decisions.map(({ column }) => column.chosen?.round)],
+    files.map(({ sha256, sheet, text, columns, rowCount, account }) => [
+      sha256,
+      sheet,
+      text?.encoding,
+      text?.delimiter,
+      columns,
+      rowCount,
+      account?.headerRows,
+    ]),
+    decisions.map(({ column, parts }) => [column.name, column.type, parts.map(({ way }) => way)]),
+    [overrides.range?.firstRow, overrides.range?.lastRow, overrides.allText === true],
+    decisions.map(({ trims, parts }) => [trims, parts.map(({ conventions }) => conventions)]),
+    originColumns(recipe).map(({ field, name, textFor }) => [field, name, textFor && files.map(textFor)]),
+  ];
+  return sha256Of(new TextEncoder().encode(JSON.stringify(determinants)));
+}
+
+/** Finds each file's table, lines their columns up with the recipe's, and types each column over all the files. */
+export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+  const asking = new Asking(recipe);
+  const toRead = parsed.map(({ file }) => file);
+  const [asks, fileNames] = [asksOf(toRead, asking), fileLabels(toRead)];
+  const ranges = new Ranges(parsed, recipe, knownHeaders(recipe));
+  const find = (file: ParsedFile, ask: Ask): Table => tableOf(file, recipe, ranges, ask);
+  const stored = withSides(parsed, recipe, asks, find).map((each, index) => find(each, asks[index]));
+  const membersOf = (found: Table[]): Member[] =>
+    toRead.map((file, at) => ({ file, label: fileNames[at], table: found[at], ask: asks[at] }));
+  checkOriginNames(recipe);
+  const origins = originColumns(recipe);
+  const matches = matchColumns(
+    recipe.columns,
+    stored,
+    origins.map(({ name }) => name),
+  );
+  settleRenames(matches, membersOf(stored), recipe);
+  const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
+  const tables = asMeant(stored, present, parsed, asks);
+  const members = membersOf(tables);
+  members.forEach(askIfEmptied);
+  const countRows = (): number => tables.reduce((sum, { rows }) => sum + rows.length, 0);
+  if (countRows() * present.length > MAX_TABLE_CELLS) {
+    const size = `${counted(countRows(), "row")} of ${counted(present.length, "column")}`;
+    throw tooLarge(fileNames.join(" with "), `it makes ${size}, and the limit is ${counted(MAX_TABLE_CELLS, "cell")}`);
+  }
+
+  const parts = parsed.map((each, index) => partsOf(each, members[index], recipe.overrides.allText === true));
+  const decisions = present.map(({ column, inFiles }) =>
+    decideAsStored(
+      column,
+      withSpellingsAsked(
+        column,
+        parts.flatMap((byPosition, index) => byPosition.get(inFiles[index]?.position ?? 0) ?? []),
+        recipe.overrides,
+      ),
+      recipe.overrides,
+    ),
+  );
+  const shared = decisions.filter((_, at) => tables.every((_, file) => present[at].inFiles[file]));
+  const repeats = [...settleSummarySheets(members, shared), ...settleOverlaps(members, shared)];
+  const described = parsed.map((each, index) => describeFile(each, members[index], index, present));
+  const files = described.map(([file]) => file);
+  const columns = decisions.map(({ column }) => column);
+  const { table: wanted, ...settings } = recipe;
+  const choice = choiceOf(wanted, tables[0]);
+  const notices = [
+    ...files.flatMap((_, index) => driftNotices(files, index, columns)),
+    ...repeats,
+    ...present.flatMap((match) => columnNotices(match, fileNames)),
+    ...members.flatMap((member) => periodNotices(member, recipe)),
+    ...files.flatMap((file) => rangeNotices(file, recipe.overrides)),
+    ...tables.flatMap((table, index) => otherTableNotices(table, choice, fileNames[index])),
+    ...described.flatMap(([, ofFile]) => ofFile),
+    ...decisions.flatMap((decision) => decision.notices),
+  ];
+  const version = await versionOf(files, decisions, recipe);
+  const typed = [...columns, ...origins];
+  const table = { version, columns: typed.map(({ name, type }) => ({ name, type })), rowCount: countRows() };
+  return {
+    plan: {
+      files,
+      recipe: {
+        ...settings,
+        ...(choice && { table: choice }),
+        columns,
+        ...(ranges.beside && { besideRange: ranges.beside }),
+      },
+      notices,
+      questions: asking.questions,
+      table,
+    },
+    tables,
+    decisions,
+  };
+}
+
+/** Each choice is tried, so that its effect is what a click on it will really do. */
+export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+  const planned = await planByAnswers(parsed, recipe);
+  const { rowCount, columns } = planned.plan.table;
+  const open = openQuestions(planned.plan).slice(0, rowCount * columns.length > MOST_CELLS_TRIED ? 1 : MOST_TRIED);
+  const present = open.length > 0 ? summarise(planned) : new Map();
+  for (const question of open) {
+    const summaries = [present];
+    for (const { value } of question.choices.slice(1)) {
+      const tried = withAnswer({ files: parsed.map(({ file }) => file), recipe }, question, value);
+      const files = parsed.map((each, index) => ({ ...each, file: tried.files[index] }));
+      summaries.push(summarise(await planByAnswers(files, tried.recipe)));
+    }
+    const effects = effectsOf(summaries, question.column);
+    question.choices = question.choices.map((choice, index) => ({ ...choice, effect: effects[index] }));
+  }
+  return planned;
+}

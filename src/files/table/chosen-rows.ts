@@ -1,0 +1,62 @@
+import type { Recipe, SourceFile } from "../../model/recipe.ts";
+import type { RowRule } from "../../model/reshaping.ts";
+import { parseReference } from "../grid/cells.ts";
+import { cellAt, textOf, type Grid } from "../grid/grid.ts";
+import type { Layout } from "./body.ts";
+import { headingsOf } from "./headings.ts";
+import { isLabelled } from "./labels.ts";
+import { Ledger } from "./ledger.ts";
+import { headerKey } from "./region.ts";
+import type { Table } from "./table.ts";
+
+/** Makes a table's `decided`, once its header is known. */
+export type Deciding = (layout: Layout) => Layout["decided"];
+
+function positionOf(label: string, { region: { grid }, header }: Layout, recipe: Recipe): number | undefined {
+  const headings = grid.fields?.map(({ name }, at) => [at + 1, name] as const) ?? [...headingsOf(grid, header)];
+  const merged = recipe.overrides.merges?.filter(({ into }) => into === label).map(({ from }) => from) ?? [];
+  for (const isIt of [label, ...merged].map((each) => isLabelled(each, recipe))) {
+    const found = headings.find(([position, text]) => isIt({ header: text, position }));
+    if (found) return found[0];
+  }
+  const letters = /^column_([A-Z]+)$/.exec(label)?.[1];
+  return letters === undefined ? undefined : parseReference(`${letters}1`)?.column;
+}
+
+function testOf({ text, anyNumber }: RowRule, grid: Grid, position: number): (row: number) => boolean {
+  const keyOf = (words: string): string => headerKey(anyNumber ? words.replace(/\d+/g, "0") : words);
+  const key = keyOf(text);
+  return (row) => keyOf(textOf(grid, cellAt(grid, row, position))) === key;
+}
+
+/** What was said of one row wins over the rules. */
+export function decidingBy({ chosenRows = [] }: Pick<SourceFile, "chosenRows">, recipe: Recipe): Deciding {
+  const { rowRules = [] } = recipe.overrides;
+  return (layout) => {
+    if (chosenRows.length + rowRules.length === 0) return undefined;
+    const { grid } = layout.region;
+    const alone = new Map(chosenRows.map(({ row, keep }) => [row, keep]));
+    const rules = rowRules.flatMap((rule) => {
+      const position = positionOf(rule.column, layout, recipe);
+      return position === undefined ? [] : [{ keep: rule.keep, fits: testOf(rule, grid, position) }];
+    });
+    return (row) => {
+      const keep = alone.get(grid.rowNumbers[row]) ?? rules.findLast(({ fits }) => fits(row))?.keep;
+      if (keep === undefined) return undefined;
+      return keep ? "data" : "chosen";
+    };
+  };
+}
+
+/** A file of records has no body to read, so its rows are left out afterwards. */
+export function withChosenRecords(table: Table | null, deciding: Deciding | undefined): Table | null {
+  const decided = table && deciding?.(table);
+  if (!decided) return table;
+  const ledger = new Ledger(table.grid);
+  const rows = table.rows.filter((row) => {
+    const isLeftOut = decided(row) === "chosen";
+    if (isLeftOut) ledger.amend(row, "chosen");
+    return !isLeftOut;
+  });
+  return { ...table, rows, ledger, decided };
+}

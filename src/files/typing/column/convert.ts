@@ -1,0 +1,238 @@
+import { allocateNew } from "../../grid/buffer-pool.ts";
+import { isFilled, NO_CELL, type Grid } from "../../grid/grid.ts";
+import { readDuration } from "../../values/duration.ts";
+import { inUtc, readMoment, readSerial, readTime, type DateReading } from "../../values/moment.ts";
+import {
+  fitsBigint,
+  readNumber,
+  readPlainNumber,
+  survivesAsDouble,
+  toDouble,
+  unitsAt,
+  type DecimalMark,
+} from "../../values/number.ts";
+import { roundedTo } from "../../values/rounding.ts";
+import { afterSpaces, beforeSpaces } from "../../values/spaces.ts";
+import { isGuarded, isMissingMark, readBoolean } from "../../values/words.ts";
+import { decimalOf } from "./column-type.ts";
+import { addTo, newTally, type AppliedWay, type Tally } from "./profile.ts";
+
+/** A column in Arrow's memory layout. */
+export interface Converted {
+  data: Uint8Array<ArrayBuffer>;
+  /** For text, where each value starts in `data`. */
+  offsets?: Int32Array;
+  validity: Uint8Array;
+  nullCount: number;
+  /** Values that the type cannot hold exactly, each now NULL. */
+  misfits: Tally;
+}
+
+/** How values are taken where their spelling does not tell. Each is a person's choice. */
+export interface Conventions {
+  /** Decimals that a chosen type lacks are rounded away. */
+  rounds?: boolean;
+  /** Debits are negative, as on a bank statement. Otherwise credits are, as in a ledger. */
+  negativeDebits?: boolean;
+  /** The first of the hundred years that two digits stand for. */
+  firstYear?: number;
+  /** A time's offset is dropped. Otherwise the time is brought into UTC. */
+  dropsOffset?: boolean;
+  /** Numbers count days, as in a spreadsheet, and are written with this mark. */
+  serialMark?: DecimalMark;
+}
+
+/** Stores one cell's value, and says whether it could. */
+type Store = (cell: number, index: number) => boolean;
+
+const WORD = 2 ** 32;
+const MICROSECONDS_A_DAY = 86_400_000_000;
+
+/** Two's complement, over `size` words of 32 bits. */
+function putInteger(words: Int32Array, index: number, size: number, value: number | bigint): true {
+  const at = index * size;
+  if (typeof value === "bigint") {
+    for (let word = 0; word < size; word++) words[at + word] = Number(BigInt.asIntN(32, value >> BigInt(32 * word)));
+    return true;
+  }
+  const high = Math.floor(value / WORD);
+  words[at] = value - high * WORD;
+  words[at + 1] = high;
+  if (size === 4 && value < 0) words[at + 2] = words[at + 3] = -1;
+  return true;
+}
+
+function numberStore(
+  grid: Grid,
+  buffer: ArrayBuffer,
+  type: string,
+  mark: DecimalMark,
+  conventions: Conventions,
+): Store {
+  const { rounds, negativeDebits } = conventions;
+  const words = new Int32Array(buffer);
+  const doubles = new Float64Array(buffer);
+  const decimal = decimalOf(type);
+  return (cell, index) => {
+    const read = readNumber(grid, cell, mark);
+    if (!read) return false;
+    if (negativeDebits && read.side && read.units) read.units = -read.units;
+    const number = rounds && type !== "DOUBLE" ? roundedTo(read, decimal?.scale ?? 0) : read;
+    if (type === "DOUBLE") {
+      doubles[index] = toDouble(number);
+      return survivesAsDouble(number);
+    }
+    const units = unitsAt(number, decimal?.scale ?? 0);
+    if (units === null) return false;
+    if (decimal) return number.wholeDigits + decimal.scale <= decimal.width && putInteger(words, index, 4, units);
+    return fitsBigint(units) && putInteger(words, index, 2, units);
+  };
+}
+
+/**
+ * Stores the run of plain numbers from `index` on that are written at the type's own scale and fit 31 bits, which any
+ * whole or decimal type of ten digits or more holds. Returns where the run ends.
+ */
+function plainNumberRun(
+  grid: Grid,
+  cells: Int32Array,
+  data: Uint8Array,
+  type: string,
+  mark: DecimalMark,
+): (index: number) => number {
+  const decimal = decimalOf(type);
+  if (decimal ? decimal.width < 10 : type !== "BIGINT") return (index) => index;
+  const words = new Int32Array(data.buffer);
+  const [size, scale] = decimal ? [4, decimal.scale] : [2, 0];
+  return (index) => {
+    for (; index < cells.length && cells[index] !== NO_CELL; index++) {
+      const number = readPlainNumber(grid, cells[index], mark);
+      const units = number?.scale === scale ? number.units : undefined;
+      if (typeof units !== "number" || (units | 0) !== units) return index;
+      words[index * size] = units;
+      for (let word = 1; units < 0 && word < size; word++) words[index * size + word] = -1;
+    }
+    return index;
+  };
+}
+
+function momentStore(
+  grid: Grid,
+  buffer: ArrayBuffer,
+  type: string,
+  order: DateReading,
+  conventions: Conventions,
+): Store {
+  const { firstYear, dropsOffset, serialMark } = conventions;
+  const words = new Int32Array(buffer);
+  return (cell, index) => {
+    const moment = serialMark ? readSerial(grid, cell, serialMark) : readMoment(grid, cell, order, firstYear);
+    if (!moment) return false;
+    const { days, microseconds } = moment.offset && !dropsOffset ? inUtc(moment) : moment;
+    if (type === "DATE") {
+      words[index] = days;
+      return microseconds === 0;
+    }
+    // Past the year 2255, a plain number no longer holds every microsecond.
+    const isNear = Math.abs(days) < 100_000;
+    return putInteger(
+      words,
+      index,
+      2,
+      isNear
+        ? days * MICROSECONDS_A_DAY + microseconds
+        : BigInt(days) * BigInt(MICROSECONDS_A_DAY) + BigInt(microseconds),
+    );
+  };
+}
+
+function storeFor(
+  grid: Grid,
+  data: Uint8Array<ArrayBuffer>,
+  type: string,
+  way: AppliedWay,
+  conventions: Conventions,
+): Store {
+  if (type === "DATE" || type === "TIMESTAMP")
+    return momentStore(grid, data.buffer, type, way as DateReading, conventions);
+  if (type === "TIME" || type === "INTERVAL") {
+    const read = type === "TIME" ? readTime : readDuration;
+    const words = new Int32Array(data.buffer);
+    return (cell, index) => {
+      const time = read(grid, cell);
+      return time !== null && putInteger(words, index, 2, time);
+    };
+  }
+  if (type !== "BOOLEAN") return numberStore(grid, data.buffer, type, way as DecimalMark, conventions);
+  return (cell, index) => {
+    const value = readBoolean(grid, cell);
+    if (value) data[index >> 3] |= 1 << (index & 7);
+    return value !== null;
+  };
+}
+
+export function convertColumn(
+  grid: Grid,
+  cells: Int32Array,
+  type: string,
+  way: AppliedWay,
+  allocate = allocateNew,
+  conventions: Conventions = {},
+): Converted {
+  const data = allocate(cells.length * (decimalOf(type) ? 16 : 8));
+  const validity = allocate((cells.length + 7) >> 3);
+  const store = storeFor(grid, data, type, way, conventions);
+  const misfits = newTally();
+  let nullCount = cells.length;
+  const storeRun = plainNumberRun(grid, cells, data, type, way as DecimalMark);
+  for (let index = 0; index < cells.length; index++) {
+    const end = storeRun(index);
+    nullCount -= end - index;
+    for (; index < end; index++) validity[index >> 3] |= 1 << (index & 7);
+    if (index === cells.length) break;
+    const cell = cells[index];
+    if (!isFilled(grid, cell)) continue;
+    if (store(cell, index)) {
+      validity[index >> 3] |= 1 << (index & 7);
+      nullCount--;
+    } else if (!isMissingMark(grid, cell)) addTo(misfits, index);
+  }
+  return { data, validity, nullCount, misfits };
+}
+
+/** `verbatim` keeps the guard around ="007". */
+export function convertText(
+  grid: Grid,
+  cells: Int32Array,
+  { verbatim, trims }: { verbatim: boolean; trims?: boolean },
+  allocate = allocateNew,
+): Converted {
+  const { bytes, offsets: source } = grid;
+  const isDeclared = grid.fields?.some(({ type }) => type !== undefined);
+  let size = 0;
+  for (let index = 0; index < cells.length; index++) {
+    if (cells[index] !== NO_CELL) size += source[cells[index] + 1] - source[cells[index]];
+  }
+  const data = allocate(size);
+  const offsets = new Int32Array(allocate(4 * (cells.length + 1)).buffer, 0, cells.length + 1);
+  const validity = allocate((cells.length + 7) >> 3);
+  let nullCount = cells.length;
+  let written = 0;
+  for (let index = 0; index < cells.length; index++) {
+    const cell = cells[index];
+    if (cell !== NO_CELL) {
+      const guarded = !verbatim && !isDeclared && isGuarded(grid, cell);
+      let start = source[cell] + (guarded ? 2 : 0);
+      let end = source[cell + 1] - (guarded ? 1 : 0);
+      // As a signed byte, all that is not visible ASCII is at most a space.
+      if (trims && (bytes[start] << 24) >> 24 <= 32) start = afterSpaces(bytes, start, end);
+      if (trims && (bytes[end - 1] << 24) >> 24 <= 32) end = beforeSpaces(bytes, start, end);
+      for (let at = start; at < end; at++) data[written++] = bytes[at];
+    }
+    offsets[index + 1] = written;
+    if (isDeclared ? cell === NO_CELL : written === offsets[index]) continue;
+    validity[index >> 3] |= 1 << (index & 7);
+    nullCount--;
+  }
+  return { data, offsets, validity, nullCount, misfits: newTally() };
+}
