@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Desk } from "../features/workspaces/desk.ts";
-  import App from "../ui/App.svelte";
+  import App from "../ui/shell/App.svelte";
   import UpdateNotice from "../ui/update/UpdateNotice.svelte";
   import type { Updater } from "./update/updater.ts";
 

@@ -32,7 +32,7 @@ export async function browserHost(): Promise<Host> {
     async drawLineage(analysis, only) {
       const [{ lineagePicture }, { layOut }] = await Promise.all([
         import("./lineage-picture.ts"),
-        import("../ui/graph/elk-worker.ts"),
+        import("../ui/graph/drawing/elk-worker.ts"),
       ]);
       return lineagePicture(analysis, only, layOut);
     },

@@ -1,8 +1,8 @@
 import { messageOf, Refusal } from "../model/refusal.ts";
-import "../ui/theme/base.css";
 import { showRecovery } from "./recovery/page.ts";
 import type { Whence } from "./scripting/api.ts";
 import { Updater } from "./update/updater.ts";
+import "../ui/base/theme/base.css";
 
 declare global {
   interface Window {

@@ -1,8 +1,8 @@
 import { mount } from "svelte";
 import { Desk } from "../features/workspaces/desk.ts";
 import { messageOf } from "../model/refusal.ts";
-import { firstScreen, holdFirstScreen } from "../ui/shell/first-screen.ts";
-import { attempt } from "../ui/shell/messages.svelte.ts";
+import { firstScreen, holdFirstScreen } from "../ui/base/first-screen.ts";
+import { attempt } from "../ui/base/messages.svelte.ts";
 import Root from "./Root.svelte";
 import { browserHost } from "./browser-host.ts";
 import { prepareReading } from "./file-reader.ts";

@@ -1,7 +1,7 @@
 import ELK from "elkjs/lib/elk.bundled.js";
 import type { Host } from "../../src/core/host.ts";
 import { lineagePicture } from "../../src/app/lineage-picture.ts";
-import { fromElk, toElk } from "../../src/ui/graph/layout.ts";
+import { fromElk, toElk } from "../../src/ui/graph/drawing/layout.ts";
 
 /** The app's own picture, with ELK in this thread. */
 export const drawLineage: Host["drawLineage"] = (analysis, only) =>

@@ -6,7 +6,7 @@ import { rememberOpened } from "../../storage/catalogue.ts";
 import type { Database } from "../../storage/database.ts";
 import { indexedDatabase } from "../../storage/indexed-db.ts";
 import { headKey, recordKey } from "../../storage/keys.ts";
-import { readPreference } from "../../ui/shell/preferences.ts";
+import { readPreference } from "../../ui/base/preferences.ts";
 import { describeUpdate } from "../../ui/update/state.ts";
 import type { Updater } from "../update/updater.ts";
 import { button, download, element } from "./elements.ts";

@@ -5,8 +5,8 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
-  import Button from "../parts/Button.svelte";
-  import "../parts/dialog.css";
+  import Button from "../base/parts/Button.svelte";
+  import "../base/parts/dialog.css";
 
   const props: { account: DbtImport; onclose(): void } = $props();
   const { project, workspace, counts, waiting, cannotRun, notCarried } = untrack(() => props.account);

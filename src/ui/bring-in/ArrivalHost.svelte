@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Lazy from "../shell/Lazy.svelte";
+  import Lazy from "../base/parts/Lazy.svelte";
   import { arrival } from "./arrival.svelte.ts";
 </script>
 

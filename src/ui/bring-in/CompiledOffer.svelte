@@ -2,9 +2,9 @@
   import { acceptCompiled } from "../../features/exchange/import/accept-compiled.ts";
   import { templateOf } from "../../model/graph/references.ts";
   import type { Cell } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
 
   const { cell }: { cell: Cell } = $props();
   const live = getLiveSession();

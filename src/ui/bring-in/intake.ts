@@ -5,7 +5,7 @@ import type { Desk } from "../../features/workspaces/desk.ts";
 import { counted } from "../../model/counted.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import { messages } from "../shell/messages.svelte.ts";
+import { messages } from "../base/messages.svelte.ts";
 import { arrival } from "./arrival.svelte.ts";
 
 export { isDbtProject, recognise } from "../../features/exchange/import/recognise.ts";

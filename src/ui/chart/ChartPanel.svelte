@@ -10,12 +10,12 @@
   import { chartProblem } from "../../model/report/chart-data.ts";
   import type { TableInfo } from "../../model/table.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
-  import IconButton from "../parts/IconButton.svelte";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
+  import IconButton from "../base/parts/IconButton.svelte";
   import { addToReport } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
   import ChartPicker from "./ChartPicker.svelte";
   import ChartView from "./ChartView.svelte";
   import { chartEditing } from "./editing.svelte.ts";

@@ -7,8 +7,8 @@
   import type { ChartSpec } from "../../model/chart.ts";
   import { chartColumnIndex } from "../../model/report/chart-data.ts";
   import { isNumericType, type Column } from "../../model/table.ts";
-  import { draftField } from "../shell/drafts.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { draftField } from "../base/drafts.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import FormatPicker from "./FormatPicker.svelte";
   import "./choices.css";
 

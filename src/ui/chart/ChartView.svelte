@@ -5,9 +5,9 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import type { ChartSpec } from "../../model/chart.ts";
   import type { ChartData } from "../../model/report/chart-data.ts";
-  import Callout from "../parts/Callout.svelte";
-  import FigureMenu from "../report/FigureMenu.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Callout from "../base/parts/Callout.svelte";
+  import FigureMenu from "./FigureMenu.svelte";
   import { markOf, pickMarks } from "./pick-marks.ts";
 
   const { spec, data }: { spec: ChartSpec; data: ChartData } = $props();

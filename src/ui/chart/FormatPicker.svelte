@@ -1,8 +1,8 @@
 <script lang="ts">
   import { currencyInUse } from "../../features/report/embeds/formats-in-use.ts";
   import type { NumberFormat } from "../../model/number-format.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import { adding } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
   import "./choices.css";
 
   interface Props {

@@ -9,8 +9,8 @@
 
 <script lang="ts">
   import { tableOf } from "../../model/outcomes.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
 
   const { node, active }: { node: TableNode; active: boolean } = $props();
   const USUAL_HEIGHT = 380;

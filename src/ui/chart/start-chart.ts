@@ -1,6 +1,6 @@
 import type { Session } from "../../core/session/session.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import { attempt } from "../shell/messages.svelte.ts";
+import { attempt } from "../base/messages.svelte.ts";
 import { chartEditing } from "./editing.svelte.ts";
 
 /** Shows a first chart under a node's rows with its choices open, or says why none fits. */

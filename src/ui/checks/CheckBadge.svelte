@@ -1,7 +1,7 @@
 <script lang="ts">
   import { checkSummary } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import { lookOf, summaryWords } from "./looks.ts";
 
   const { node }: { node: TableNode } = $props();

@@ -6,9 +6,9 @@
   import { tableOf } from "../../model/outcomes.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { quoteIfNeeded } from "../../sql/names.ts";
-  import Dialog from "../parts/Dialog.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Dialog from "../base/parts/Dialog.svelte";
   import RuleFields from "./RuleFields.svelte";
   import { blankDraft, draftOf, KINDS, ruleOf, type Draft } from "./draft.ts";
   import { checksRequest, type CheckFormRequest } from "./request.svelte.ts";

@@ -7,9 +7,9 @@
   import { describeCheck } from "../../model/checks/describe.ts";
   import { verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { dateAndTime } from "../parts/wording.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { dateAndTime } from "../base/parts/wording.ts";
   import { lookOf } from "./looks.ts";
 
   const { node, check, tools }: { node: TableNode; check: Check; tools?: Snippet } = $props();

@@ -2,7 +2,7 @@
   import { checksOf } from "../../model/checks/list.ts";
   import { checkSummary, verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import CheckLine from "./CheckLine.svelte";
   import { lookOf, summaryWords } from "./looks.ts";
   import { openChecks } from "./request.svelte.ts";

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onDestroy } from "svelte";
   import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
   import { checksRequest } from "./request.svelte.ts";
 
   const live = getLiveSession();

@@ -9,12 +9,12 @@
   import { checksOf } from "../../model/checks/list.ts";
   import { awaitedBy, checkSummary } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import Panel from "../pages/details/Panel.svelte";
-  import Button from "../parts/Button.svelte";
-  import IconButton from "../parts/IconButton.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { run } from "../shell/run.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import Panel from "../base/parts/Panel.svelte";
+  import { run } from "../base/run.ts";
   import CheckLine from "./CheckLine.svelte";
   import { summaryWords } from "./looks.ts";
   import { openCheckForm } from "./request.svelte.ts";

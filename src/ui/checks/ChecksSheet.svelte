@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TableNode } from "../../model/workspace.ts";
-  import SideSheet from "../parts/SideSheet.svelte";
+  import SideSheet from "../base/parts/SideSheet.svelte";
   import ChecksPanel from "./ChecksPanel.svelte";
   import { checksRequest } from "./request.svelte.ts";
 

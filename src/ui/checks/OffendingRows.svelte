@@ -5,12 +5,12 @@
   import type { Check } from "../../model/check.ts";
   import { checkEvidence } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { getSelection } from "../base/selection.svelte.ts";
   import { ask } from "../follow/answer.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
   import { checksRequest } from "./request.svelte.ts";
 
   const { node, check }: { node: TableNode; check: Check } = $props();

@@ -7,8 +7,8 @@
   import { messageOf } from "../../model/refusal.ts";
   import { isNumericType } from "../../model/table.ts";
   import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { linesOf, valuesOf, type Draft } from "./draft.ts";
 
   let { node, draft = $bindable() }: { node: TableNode; draft: Draft } = $props();

@@ -4,7 +4,7 @@ import ShieldCheck from "@lucide/svelte/icons/shield-check";
 import ShieldX from "@lucide/svelte/icons/shield-x";
 import { counted } from "../../model/counted.ts";
 import type { CheckState, CheckSummary } from "../../model/freshness/verdict.ts";
-import type { Icon } from "../parts/icon.ts";
+import type { Icon } from "../base/parts/icon.ts";
 
 export interface Look {
   word: string;

@@ -2,7 +2,7 @@
   import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
-  import Panel from "../pages/details/Panel.svelte";
+  import Panel from "../base/parts/Panel.svelte";
 
   const { columns }: { columns: ColumnChanges } = $props();
 

@@ -5,10 +5,10 @@
   import { nodeThen, whyNoRows } from "../../features/compare/changes/node.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";
-  import Panel from "../pages/details/Panel.svelte";
-  import Callout from "../parts/Callout.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import Notice from "../trace/Notice.svelte";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Callout from "../base/parts/Callout.svelte";
+  import Notice from "../base/parts/Notice.svelte";
+  import Panel from "../base/parts/Panel.svelte";
   import ColumnsChange from "./ColumnsChange.svelte";
   import DefinitionChange from "./DefinitionChange.svelte";
   import FilesChange from "./FilesChange.svelte";

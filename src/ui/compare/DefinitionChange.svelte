@@ -2,7 +2,7 @@
   import { compareDefinitions } from "../../features/compare/changes/definition.ts";
   import type { NodeThen } from "../../features/compare/changes/node.ts";
   import type { Node } from "../../model/workspace.ts";
-  import Panel from "../pages/details/Panel.svelte";
+  import Panel from "../base/parts/Panel.svelte";
   import SqlDiff from "./SqlDiff.svelte";
 
   const { kind, earlier, later }: { kind: Node["kind"]; earlier: NodeThen; later: NodeThen } = $props();

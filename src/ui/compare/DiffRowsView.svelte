@@ -4,8 +4,8 @@
   import type { DiffPage, DiffRows } from "../../features/compare/rows.ts";
   import { counted } from "../../model/counted.ts";
   import { messageOf } from "../../model/refusal.ts";
+  import IconButton from "../base/parts/IconButton.svelte";
   import { groupDigits } from "../grid/numbers.ts";
-  import IconButton from "../parts/IconButton.svelte";
   import DiffTable from "./DiffTable.svelte";
 
   const { rows, pageSize = 20 }: { rows: DiffRows; pageSize?: number } = $props();

@@ -2,8 +2,8 @@
   import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import { isKind, type Node } from "../../model/workspace.ts";
-  import Panel from "../pages/details/Panel.svelte";
-  import { dateAndTime, fileSize } from "../parts/wording.ts";
+  import Panel from "../base/parts/Panel.svelte";
+  import { dateAndTime, fileSize } from "../base/parts/wording.ts";
 
   const { before, after }: { before: Node | undefined; after: Node | undefined } = $props();
 

@@ -2,10 +2,10 @@
   import Info from "@lucide/svelte/icons/info";
   import { tableOf } from "../../model/outcomes.ts";
   import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
   import { declareGrain } from "../plan/declare-grain.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
 
   /** Null stands for whole rows. */
   const { id, key }: { id: NodeId; key: string[] | null } = $props();

@@ -4,9 +4,9 @@
   import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
   import Rows3 from "@lucide/svelte/icons/rows-3";
   import { DropdownMenu } from "bits-ui";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
 
   interface Props {
     offered: string[];

@@ -9,12 +9,12 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
+  import Notice from "../base/parts/Notice.svelte";
+  import Panel from "../base/parts/Panel.svelte";
   import { groupDigits } from "../grid/numbers.ts";
-  import Panel from "../pages/details/Panel.svelte";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import Notice from "../trace/Notice.svelte";
   import DiffRowsView from "./DiffRowsView.svelte";
   import KeepKey from "./KeepKey.svelte";
   import KeyPicker from "./KeyPicker.svelte";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { getLiveDesk } from "../shell/live.svelte.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
   import { dialog } from "./request.svelte.ts";
 
   const live = getLiveDesk();

@@ -4,15 +4,15 @@
   import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import { findNode, isKind, type NodeId } from "../../model/workspace.ts";
-  import Dialog from "../parts/Dialog.svelte";
-  import { takeBundle } from "../shell/files.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
-  import { offerUndo } from "../shell/undo.ts";
-  import { discardWorkspace } from "../shell/workspaces.ts";
-  import DeleteNodeDialog from "./DeleteNodeDialog.svelte";
-  import ExportDialog from "./ExportDialog.svelte";
-  import NameDialog from "./NameDialog.svelte";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
+  import Dialog from "../base/parts/Dialog.svelte";
+  import NameDialog from "../base/parts/NameDialog.svelte";
+  import { offerUndo } from "../base/undo.ts";
+  import { takeBundle } from "../bring-in/files.ts";
+  import ExportDialog from "../export/ExportDialog.svelte";
+  import DeleteNodeDialog from "../notebook/DeleteNodeDialog.svelte";
+  import { discardWorkspace } from "../workspaces/commands.ts";
   import { dialog } from "./request.svelte.ts";
 
   const { desk, open: live } = getLiveDesk();

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { NodeId } from "../../model/workspace.ts";
-  import { firstScreen } from "../shell/first-screen.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
+  import { firstScreen } from "../base/first-screen.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import type { CellEditor, EditorHandlers } from "./cell-editor.ts";
 
   interface Props extends EditorHandlers {

@@ -1,7 +1,7 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { keymap, type EditorView } from "@codemirror/view";
-import { attempt } from "../shell/messages.svelte.ts";
+import { attempt } from "../base/messages.svelte.ts";
 import { completion } from "./completion.ts";
 import { formatSql } from "./format.ts";
 import { popups } from "./popups.ts";

@@ -11,11 +11,11 @@
   import { sentenceHtml } from "../../features/report/render/bridge.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { Refusal } from "../../model/refusal.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
   import { addToReport } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt, messages } from "../shell/messages.svelte.ts";
   import BeforeAndNow from "./BeforeAndNow.svelte";
   import CompareLink from "./CompareLink.svelte";
   import WaterfallView from "./WaterfallView.svelte";

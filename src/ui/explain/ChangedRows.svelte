@@ -5,9 +5,9 @@
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import DiffRowsView from "../compare/DiffRowsView.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
 
   const { bridge, change }: { bridge: Bridge; change: RowsChange } = $props();
   const live = getLiveSession();

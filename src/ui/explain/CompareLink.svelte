@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { hashOf } from "../shell/address.ts";
+  import { hashOf } from "../base/address.ts";
   import { inquiry } from "../trace/request.svelte.ts";
 
   const { name, before }: { name: string; before?: string } = $props();

@@ -9,12 +9,12 @@
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Notice from "../base/parts/Notice.svelte";
+  import { run } from "../base/run.ts";
   import { QUESTIONS } from "../grid/questions.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { run } from "../shell/run.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
-  import Notice from "../trace/Notice.svelte";
   import CompareLink from "./CompareLink.svelte";
   import SinceRun from "./SinceRun.svelte";
   import "../trace/trace.css";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { explainChange } from "../../features/explain/explain.ts";
   import type { Question } from "../../features/explain/steps/bridge.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import Answering from "../trace/Answering.svelte";
   import BridgeView from "./BridgeView.svelte";
 

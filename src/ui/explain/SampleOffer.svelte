@@ -2,10 +2,10 @@
   import FileDiff from "@lucide/svelte/icons/file-diff";
   import { HEADLINE, ordersToRestate } from "../../features/sample/offer.ts";
   import { findByName, type NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { QUESTIONS } from "../grid/questions.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
   import { inquiry } from "../trace/request.svelte.ts";
 
   const live = getLiveSession();

@@ -8,9 +8,9 @@
   import type { SourceRun } from "../../model/history/runs.ts";
   import { versionOf } from "../../model/outcomes.ts";
   import { getNode } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Notice from "../base/parts/Notice.svelte";
   import { titleOf } from "../history/wording.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import Notice from "../trace/Notice.svelte";
   import Explaining from "./Explaining.svelte";
 
   const { figure, name }: { figure: Figure; name: string } = $props();

@@ -5,10 +5,10 @@
   import FileText from "@lucide/svelte/icons/file-text";
   import type { Viewable } from "../../core/viewable.ts";
   import { saveTable, type TableFormat } from "../../features/tables/save.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import { deliver } from "./download.ts";
 
   const { viewable }: { viewable: Viewable } = $props();

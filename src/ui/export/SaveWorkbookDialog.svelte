@@ -4,8 +4,8 @@
   import { counted } from "../../model/counted.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { findNode, nodesOfKind, type Cell } from "../../model/workspace.ts";
-  import Dialog from "../parts/Dialog.svelte";
-  import type { LiveSession } from "../shell/live.svelte.ts";
+  import type { LiveSession } from "../base/live.svelte.ts";
+  import Dialog from "../base/parts/Dialog.svelte";
   import { deliver } from "./download.ts";
 
   const { live, onclose }: { live: LiveSession; onclose(): void } = $props();

@@ -1,5 +1,5 @@
 import type { Saved } from "../../features/tables/save.ts";
-import { attempt, messages } from "../shell/messages.svelte.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
 
 export function download(file: File): void {
   const href = URL.createObjectURL(file);

@@ -4,8 +4,8 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
-  import Callout from "../parts/Callout.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Callout from "../base/parts/Callout.svelte";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Pending from "./Pending.svelte";
   import StageLine from "./StageLine.svelte";

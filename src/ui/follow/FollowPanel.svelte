@@ -6,8 +6,8 @@
   import { versionOf } from "../../model/outcomes.ts";
   import { Refusal } from "../../model/refusal.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Pending from "./Pending.svelte";
   import StopCard from "./StopCard.svelte";

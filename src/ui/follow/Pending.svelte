@@ -1,8 +1,8 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import { isolateRuns } from "../../model/bidi.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
   import type { Asked } from "./answer.svelte.ts";
 
   const { asked, doing }: { asked: Asked<unknown>; doing: string } = $props();

@@ -2,7 +2,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Account, Stage } from "../../features/follow/account.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import Callout from "../parts/Callout.svelte";
+  import Callout from "../base/parts/Callout.svelte";
   import RowsToggle from "./RowsToggle.svelte";
 
   const { stage, account }: { stage: Stage; account: Account } = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { showsState, STATES, type ShownState } from "../parts/states.ts";
-  import { boxFor } from "./box.ts";
-  import type { Cards } from "./cards.ts";
-  import type { PlacedNode } from "./layout.ts";
+  import { showsState, STATES, type ShownState } from "../base/parts/states.ts";
+  import { boxFor } from "./drawing/box.ts";
+  import type { Cards } from "./drawing/cards.ts";
+  import type { PlacedNode } from "./drawing/layout.ts";
 
   const { nodes, cards }: { nodes: readonly PlacedNode[]; cards: Cards } = $props();
 

@@ -3,24 +3,24 @@
   import Plus from "@lucide/svelte/icons/plus";
   import Maximize from "@lucide/svelte/icons/scan";
   import { Background, SvelteFlow, ViewportPortal } from "@xyflow/svelte";
-  import "@xyflow/svelte/dist/base.css";
   import { onDestroy, untrack } from "svelte";
   import type { NodeId } from "../../model/workspace.ts";
-  import IconButton from "../parts/IconButton.svelte";
-  import { anchor, centreOn, fit, frame, MAX_ZOOM, reveal, zoomTo, type Camera } from "./camera.ts";
-  import type { Cards } from "./cards.ts";
-  import type { ColumnView } from "./columns/column-view.svelte.ts";
-  import ColumnLines from "./columns/ColumnLines.svelte";
+  import IconButton from "../base/parts/IconButton.svelte";
   import FarStates from "./FarStates.svelte";
   import GraphEdges from "./GraphEdges.svelte";
   import GraphIcons from "./GraphIcons.svelte";
   import GraphMinimap from "./GraphMinimap.svelte";
   import GraphNode from "./GraphNode.svelte";
-  import type { Layout } from "./layout.ts";
-  import { lightOf, type Lighting } from "./lighting.ts";
-  import { Looks, type Look } from "./looks.ts";
-  import { setScene } from "./scene.ts";
-  import type { ShapeId } from "./shape.ts";
+  import ColumnLines from "./columns/ColumnLines.svelte";
+  import type { ColumnView } from "./columns/column-view.svelte.ts";
+  import { setScene } from "./columns/scene.ts";
+  import { anchor, centreOn, fit, frame, MAX_ZOOM, reveal, zoomTo, type Camera } from "./drawing/camera.ts";
+  import type { Cards } from "./drawing/cards.ts";
+  import type { Layout } from "./drawing/layout.ts";
+  import { lightOf, type Lighting } from "./drawing/lighting.ts";
+  import { Looks, type Look } from "./drawing/looks.ts";
+  import type { ShapeId } from "./drawing/shape.ts";
+  import "@xyflow/svelte/dist/base.css";
 
   interface Props {
     layout: Layout;

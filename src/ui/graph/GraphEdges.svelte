@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { Cards } from "./cards.ts";
-  import { arrowPath, linePath } from "./edge-path.ts";
-  import type { RoutedEdge } from "./layout.ts";
-  import { edgeLightOf, type Lighting } from "./lighting.ts";
+  import type { Cards } from "./drawing/cards.ts";
+  import { arrowPath, linePath } from "./drawing/edge-path.ts";
+  import type { RoutedEdge } from "./drawing/layout.ts";
+  import { edgeLightOf, type Lighting } from "./drawing/lighting.ts";
 
   const { edges, cards, lighting }: { edges: readonly RoutedEdge[]; cards: Cards; lighting: Lighting } = $props();
 

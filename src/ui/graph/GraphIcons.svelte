@@ -6,8 +6,8 @@
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import Table from "@lucide/svelte/icons/table-2";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { STATES } from "../parts/states.ts";
-  import { CHECK_LOOKS } from "./checks-line.ts";
+  import { STATES } from "../base/parts/states.ts";
+  import { CHECK_LOOKS } from "./drawing/checks-line.ts";
 
   const { prefix }: { prefix: string } = $props();
   const ICONS = {

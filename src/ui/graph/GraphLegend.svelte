@@ -1,9 +1,9 @@
 <script lang="ts">
   import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
   import { Popover } from "bits-ui";
-  import IconButton from "../parts/IconButton.svelte";
-  import { STATES, type ShownState } from "../parts/states.ts";
-  import { CHECK_LOOKS } from "./checks-line.ts";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import { STATES, type ShownState } from "../base/parts/states.ts";
+  import { CHECK_LOOKS } from "./drawing/checks-line.ts";
 
   const { compact }: { compact: boolean } = $props();
 

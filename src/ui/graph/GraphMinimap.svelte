@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Camera } from "./camera.ts";
-  import type { Layout, PlacedNode, Point, Size } from "./layout.ts";
-  import { lightOf, type Lighting } from "./lighting.ts";
+  import type { Camera } from "./drawing/camera.ts";
+  import type { Layout, PlacedNode, Point, Size } from "./drawing/layout.ts";
+  import { lightOf, type Lighting } from "./drawing/lighting.ts";
 
   interface Props {
     layout: Layout;

@@ -1,14 +1,14 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { showsState } from "../parts/states.ts";
-  import { boxFor, LINE_HEIGHT } from "./box.ts";
-  import { labelOf, statusOfCard, tooltipOf } from "./cards.ts";
-  import ColumnDrawer from "./columns/ColumnDrawer.svelte";
-  import type { PlacedNode } from "./layout.ts";
-  import type { Look } from "./looks.ts";
-  import "./node.css";
+  import { showsState } from "../base/parts/states.ts";
   import NodeMenu from "./NodeMenu.svelte";
-  import { getScene } from "./scene.ts";
+  import ColumnDrawer from "./columns/ColumnDrawer.svelte";
+  import { getScene } from "./columns/scene.ts";
+  import { boxFor, LINE_HEIGHT } from "./drawing/box.ts";
+  import { labelOf, statusOfCard, tooltipOf } from "./drawing/cards.ts";
+  import type { PlacedNode } from "./drawing/layout.ts";
+  import type { Look } from "./drawing/looks.ts";
+  import "./node.css";
 
   const { place }: { place: PlacedNode } = $props();
   const scene = getScene();

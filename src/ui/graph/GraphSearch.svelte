@@ -2,7 +2,7 @@
   import Funnel from "@lucide/svelte/icons/funnel";
   import Search from "@lucide/svelte/icons/search";
   import type { NodeId } from "../../model/workspace.ts";
-  import IconButton from "../parts/IconButton.svelte";
+  import IconButton from "../base/parts/IconButton.svelte";
 
   interface Props {
     search: string;

@@ -6,16 +6,16 @@
   import Minimize from "@lucide/svelte/icons/minimize-2";
   import Spline from "@lucide/svelte/icons/spline";
   import WandSparkles from "@lucide/svelte/icons/wand-sparkles";
-  import IconButton from "../parts/IconButton.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
+  import { attempt } from "../base/messages.svelte.ts";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import { download } from "../export/download.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import type { Cards } from "./cards.ts";
   import GraphLegend from "./GraphLegend.svelte";
-  import type { Layout } from "./layout.ts";
+  import type { Cards } from "./drawing/cards.ts";
+  import type { Layout } from "./drawing/layout.ts";
+  import { FEWEST_STEADY_NODES } from "./drawing/steady.ts";
   import { pictureFile, type PictureFormat } from "./picture/file.ts";
-  import { FEWEST_STEADY_NODES } from "./steady.ts";
 
   interface Props {
     /** The workspace's. */

@@ -10,17 +10,17 @@
   import { addCell } from "../../core/commands/nodes.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { quoteIfNeeded, quoteText } from "../../sql/names.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { canBeStale } from "../base/parts/states.ts";
+  import { showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
+  import { previewRun } from "../base/run.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import { openChecks } from "../checks/request.svelte.ts";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { canBeStale } from "../parts/states.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { showComparison, showDetails, showNotebook } from "../shell/route.svelte.ts";
-  import { previewRun } from "../shell/run.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
-  import type { Card } from "./cards.ts";
-  import { getScene } from "./scene.ts";
+  import { getScene } from "./columns/scene.ts";
+  import type { Card } from "./drawing/cards.ts";
 
   const { id, card }: { id: NodeId; card: Card } = $props();
   const scene = getScene();

@@ -6,10 +6,10 @@
   import { withFilter, type Condition } from "../../features/view/settings.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";
-  import ColumnChecks from "../checks/ColumnChecks.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import ColumnChecks from "./ColumnChecks.svelte";
   import ColumnProfile from "./ColumnProfile.svelte";
   import FilterForm from "./FilterForm.svelte";
   import type { GridControl, Popup } from "./control.svelte.ts";

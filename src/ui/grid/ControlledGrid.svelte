@@ -2,7 +2,7 @@
   import { onDestroy, untrack } from "svelte";
   import type { Viewable } from "../../core/viewable.ts";
   import type { Page } from "../../model/table.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import GridFooter from "./GridFooter.svelte";
   import MovedLine from "./MovedLine.svelte";
   import VersionGrid from "./VersionGrid.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Viewable } from "../../core/viewable.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import ControlledGrid from "./ControlledGrid.svelte";
   import { blankMemory } from "./memory.ts";
 

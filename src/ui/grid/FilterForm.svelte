@@ -3,7 +3,7 @@
   import { familyOf, type Condition } from "../../features/view/settings.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { Column } from "../../model/table.ts";
-  import Button from "../parts/Button.svelte";
+  import Button from "../base/parts/Button.svelte";
 
   interface Props {
     column: Column;

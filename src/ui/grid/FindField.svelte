@@ -1,7 +1,7 @@
 <script lang="ts">
   import Search from "@lucide/svelte/icons/search";
   import { onDestroy } from "svelte";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
   import type { GridControl } from "./control.svelte.ts";
 
   const TYPING_REST_MS = 250;

@@ -5,10 +5,10 @@
   import type { Viewable } from "../../core/viewable.ts";
   import { narrows, withFilter, type ViewSettings } from "../../features/view/settings.ts";
   import { counted } from "../../model/counted.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import SaveTableMenu from "../export/SaveTableMenu.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
   import FindField from "./FindField.svelte";
   import NodeButtons from "./NodeButtons.svelte";
   import SelectionTotals from "./SelectionTotals.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { isolateRuns } from "../../model/bidi.ts";
-  import { hashOf } from "../shell/address.ts";
+  import { hashOf } from "../base/address.ts";
   import { movedWords, sinceWords } from "./moved-words.ts";
   import type { Tracked } from "./moves.svelte.ts";
 

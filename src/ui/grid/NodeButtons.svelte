@@ -2,10 +2,10 @@
   import ChartColumn from "@lucide/svelte/icons/chart-column";
   import FileInput from "@lucide/svelte/icons/file-input";
   import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { startChart } from "../chart/start-chart.ts";
-  import Button from "../parts/Button.svelte";
   import { addToReport } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
 
   const { id, name }: { id: NodeId; name: string } = $props();
   const live = getLiveSession();

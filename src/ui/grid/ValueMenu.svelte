@@ -7,11 +7,11 @@
   import type { Viewable } from "../../core/viewable.ts";
   import type { RowMarks } from "../../features/moved/find-moved.ts";
   import { withFilter } from "../../features/view/settings.ts";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { setMenuChoice } from "../parts/menu-choice.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { setMenuChoice } from "../base/parts/menu-choice.ts";
   import { addToReport } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
   import type { GridControl, Popup } from "./control.svelte.ts";
   import { copySelection } from "./copy.ts";
   import { earlierWords } from "./moved-words.ts";

@@ -2,8 +2,8 @@
   import { untrack } from "svelte";
   import type { RowMarks } from "../../features/moved/find-moved.ts";
   import type { TableInfo } from "../../model/table.ts";
-  import Button from "../parts/Button.svelte";
-  import { holdFirstScreen } from "../shell/first-screen.ts";
+  import { holdFirstScreen } from "../base/first-screen.ts";
+  import Button from "../base/parts/Button.svelte";
   import GridHeader from "./GridHeader.svelte";
   import GridRow from "./GridRow.svelte";
   import type { GridControl } from "./control.svelte.ts";

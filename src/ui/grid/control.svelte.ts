@@ -5,7 +5,7 @@ import type { Excerpt, Viewable } from "../../core/viewable.ts";
 import { AS_STORED, fittedTo, isAsStored, type Area, type ViewSettings } from "../../features/view/settings.ts";
 import { TableView } from "../../features/view/table-view.ts";
 import { messageOf } from "../../model/refusal.ts";
-import { messages } from "../shell/messages.svelte.ts";
+import { messages } from "../base/messages.svelte.ts";
 import type { GridMemory } from "./memory.ts";
 import { areaOf, HEADER_ROW, single, type Place, type Selection, type Size } from "./selection.ts";
 

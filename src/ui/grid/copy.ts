@@ -1,7 +1,7 @@
 import { copyArea } from "../../features/view/clipboard.ts";
 import { counted } from "../../model/counted.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
-import { attempt, messages } from "../shell/messages.svelte.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
 import type { GridControl } from "./control.svelte.ts";
 import { sizeOf } from "./selection.ts";
 

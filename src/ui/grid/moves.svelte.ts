@@ -4,7 +4,7 @@ import { baselineOf, type Baseline } from "../../features/moved/baseline.ts";
 import type { Moved, RowMarks } from "../../features/moved/find-moved.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import type { LiveSession } from "../shell/live.svelte.ts";
+import type { LiveSession } from "../base/live.svelte.ts";
 
 /** Lets a run that follows at once go first, and a grid that only scrolls past cost nothing. */
 const PAUSE_MS = 200;

@@ -3,10 +3,10 @@
   import X from "@lucide/svelte/icons/x";
   import { onDestroy } from "svelte";
   import { messageOf, Refusal } from "../../model/refusal.ts";
+  import type { LiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { fileSize } from "../base/parts/wording.ts";
   import { download } from "../export/download.ts";
-  import Button from "../parts/Button.svelte";
-  import { fileSize } from "../parts/wording.ts";
-  import type { LiveSession } from "../shell/live.svelte.ts";
   import type { Destination } from "./destinations.ts";
 
   const { destination, live }: { destination: Destination; live: LiveSession } = $props();

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { Dialog } from "bits-ui";
-  import Button from "../parts/Button.svelte";
-  import "../parts/dialog.css";
-  import type { LiveSession } from "../shell/live.svelte.ts";
+  import type { LiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import DestinationRow from "./DestinationRow.svelte";
   import { DESTINATIONS } from "./destinations.ts";
+  import "../base/parts/dialog.css";
 
   const { live, onclose }: { live: LiveSession; onclose(): void } = $props();
 </script>

@@ -3,12 +3,12 @@
   import { compareDefinitions } from "../../features/compare/changes/definition.ts";
   import { lastRunWhereDiffered, runsToCompare } from "../../model/history/earlier.ts";
   import { findNode, isTableNode, type Node, type Workspace } from "../../model/workspace.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import BackLink from "../base/parts/BackLink.svelte";
+  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { route, showComparison } from "../base/route.svelte.ts";
   import CompareView from "../compare/CompareView.svelte";
-  import BackLink from "../pages/BackLink.svelte";
-  import { arrive } from "../pages/arrival.ts";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { route, showComparison } from "../shell/route.svelte.ts";
   import RunSelect from "./RunSelect.svelte";
 
   /** Its id does not change. */

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { route } from "../shell/route.svelte.ts";
+  import { route } from "../base/route.svelte.ts";
   import RunPage from "./RunPage.svelte";
   import Timeline from "./Timeline.svelte";
 

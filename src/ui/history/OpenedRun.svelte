@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
   import { messageOf } from "../../model/refusal.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import PastWorkspace from "./PastWorkspace.svelte";
 
   /** `id` does not change. */

@@ -4,11 +4,11 @@
   import { restoreFiles, restoreSql } from "../../features/history/restore.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
   import { findNode, type TableNode } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { showComparison } from "../shell/route.svelte.ts";
-  import { offerUndo } from "../shell/undo.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { showComparison } from "../base/route.svelte.ts";
+  import { offerUndo } from "../base/undo.ts";
 
   const { run, node, differs }: { run: KeptRun; node: TableNode; differs: boolean } = $props();
   const present = getLiveDesk().open;

@@ -3,11 +3,11 @@
   import { openFile } from "../../core/reading-job.ts";
   import { savedName, type SourceFile } from "../../model/recipe.ts";
   import type { Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Panel from "../base/parts/Panel.svelte";
   import { download } from "../export/download.ts";
-  import Panel from "../pages/details/Panel.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
   import FileRow from "../sources/FileRow.svelte";
 
   const { source }: { source: Source } = $props();

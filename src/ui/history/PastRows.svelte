@@ -4,11 +4,11 @@
   import { counted } from "../../model/counted.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
   import type { TableNode } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Panel from "../base/parts/Panel.svelte";
   import NodeChart from "../chart/NodeChart.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
-  import Panel from "../pages/details/Panel.svelte";
   import ReceivedBadge from "../received/ReceivedBadge.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
 
   const { run, node }: { run: KeptRun; node: TableNode } = $props();
   const { snapshot } = getLiveSession();

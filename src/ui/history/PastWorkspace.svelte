@@ -3,10 +3,10 @@
   import type { Past } from "../../core/snapshot.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
-  import StateBadge from "../parts/StateBadge.svelte";
-  import { KIND_WORDS } from "../parts/kinds.ts";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveDesk, setLiveSession } from "../shell/live.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveDesk, setLiveSession } from "../base/live.svelte.ts";
+  import StateBadge from "../base/parts/StateBadge.svelte";
+  import { KIND_WORDS } from "../base/parts/kinds.ts";
   import InquiryHost from "../trace/InquiryHost.svelte";
   import PastNode from "./PastNode.svelte";
   import RunOverview from "./RunOverview.svelte";

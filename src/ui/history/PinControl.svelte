@@ -6,11 +6,11 @@
   import { pinRun, unpinningLoses, unpinRun } from "../../features/history/pins.ts";
   import { KEPT_RUNS } from "../../model/history/kept.ts";
   import type { SourceRun } from "../../model/history/runs.ts";
-  import NameDialog from "../dialogs/NameDialog.svelte";
-  import Button from "../parts/Button.svelte";
-  import Dialog from "../parts/Dialog.svelte";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { attempt, messages } from "../shell/messages.svelte.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Dialog from "../base/parts/Dialog.svelte";
+  import NameDialog from "../base/parts/NameDialog.svelte";
   import { inWords, momentOf } from "./wording.ts";
 
   const { run }: { run: SourceRun } = $props();

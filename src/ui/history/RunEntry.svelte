@@ -4,9 +4,9 @@
   import Pin from "@lucide/svelte/icons/pin";
   import { isKept } from "../../model/history/kept.ts";
   import type { SourceRun } from "../../model/history/runs.ts";
-  import Button from "../parts/Button.svelte";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import PinControl from "./PinControl.svelte";
   import Remarks from "./Remarks.svelte";
   import RunRecord from "./RunRecord.svelte";

@@ -2,10 +2,10 @@
   import Archive from "@lucide/svelte/icons/archive";
   import HistoryIcon from "@lucide/svelte/icons/history";
   import { isKept, notKept } from "../../model/history/kept.ts";
-  import { arrive } from "../pages/arrival.ts";
-  import Callout from "../parts/Callout.svelte";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Callout from "../base/parts/Callout.svelte";
+  import { arrive } from "../base/parts/focus-on-arrival.ts";
   import OpenedRun from "./OpenedRun.svelte";
   import PinControl from "./PinControl.svelte";
   import RunOverview from "./RunOverview.svelte";

@@ -3,9 +3,9 @@
   import { whatChanged } from "../../model/history/changes.ts";
   import type { CellRun, SourceRun } from "../../model/history/runs.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
+  import { hashOf } from "../base/address.ts";
+  import { duration } from "../base/parts/wording.ts";
   import { lookOf } from "../checks/looks.ts";
-  import { duration } from "../parts/wording.ts";
-  import { hashOf } from "../shell/address.ts";
   import { changeWords, checkTone } from "./wording.ts";
 
   const { run }: { run: SourceRun } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { KeptRun } from "../../model/history/kept.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import { titleOf } from "./wording.ts";
 
   interface Props {

@@ -2,10 +2,10 @@
   import Pin from "@lucide/svelte/icons/pin";
   import { counted } from "../../model/counted.ts";
   import { KEPT_RUNS } from "../../model/history/kept.ts";
-  import { arrive } from "../pages/arrival.ts";
-  import Button from "../parts/Button.svelte";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { arrive } from "../base/parts/focus-on-arrival.ts";
   import RunEntry from "./RunEntry.svelte";
   import { byDay, momentOf } from "./wording.ts";
 

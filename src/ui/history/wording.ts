@@ -3,8 +3,8 @@ import { dayOf } from "../../model/clock.ts";
 import { counted } from "../../model/counted.ts";
 import type { Change } from "../../model/history/changes.ts";
 import { summarise, type CheckRun, type SourceRun } from "../../model/history/runs.ts";
-import { listed } from "../pages/listed.ts";
-import { duration } from "../parts/wording.ts";
+import { listed } from "../base/listed.ts";
+import { duration } from "../base/parts/wording.ts";
 
 // A run's clock is the time on the wall where it ran, which no zone may move.
 const LONG_DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });

@@ -5,10 +5,10 @@
   import { setRecipe } from "../../features/sources/set-recipe.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
-  import type { LiveSession } from "../shell/live.svelte.ts";
-  import TaskProgress from "../topbar/TaskProgress.svelte";
+  import type { LiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
+  import TaskProgress from "../base/parts/TaskProgress.svelte";
   import { accountFor } from "./account.ts";
   import type { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";

@@ -5,9 +5,9 @@
   import Rows3 from "@lucide/svelte/icons/rows-3";
   import { labelOf, periodsLike } from "../../features/sources/preview-choices.ts";
   import type { RecipeColumn } from "../../model/recipe.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import type { Draft } from "./draft.svelte.ts";
 
   const { draft, file, column, onmerge }: { draft: Draft; file: number; column: RecipeColumn; onmerge(): void } =

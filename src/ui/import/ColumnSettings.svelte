@@ -2,7 +2,7 @@
   import { withMerge } from "../../features/sources/preview-choices.ts";
   import { spellColumns } from "../../features/sources/preview-range.ts";
   import { positionsIn, type RecipeColumn } from "../../model/recipe.ts";
-  import Button from "../parts/Button.svelte";
+  import Button from "../base/parts/Button.svelte";
   import Choose from "./Choose.svelte";
   import ColumnMenu from "./ColumnMenu.svelte";
   import NoticeLine from "./NoticeLine.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
   import { importScreen } from "./request.svelte.ts";
 
   const live = getLiveDesk();

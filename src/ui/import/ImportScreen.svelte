@@ -5,22 +5,22 @@
   import { fileLabels } from "../../model/file-names.ts";
   import { openQuestions } from "../../model/question.ts";
   import type { Source } from "../../model/workspace.ts";
-  import { heldDraft } from "../shell/drafts.ts";
-  import type { LiveSession } from "../shell/live.svelte.ts";
+  import { heldDraft } from "../base/drafts.ts";
+  import type { LiveSession } from "../base/live.svelte.ts";
   import ApplyBar from "./ApplyBar.svelte";
   import Choose from "./Choose.svelte";
   import ColumnSettings from "./ColumnSettings.svelte";
-  import { Draft } from "./draft.svelte.ts";
-  import "./import.css";
   import NoticeLine from "./NoticeLine.svelte";
-  import type { Place } from "./place.ts";
   import Questions from "./Questions.svelte";
   import ReadingSettings from "./ReadingSettings.svelte";
-  import type { ImportRequest } from "./request.svelte.ts";
   import ResultPane from "./ResultPane.svelte";
   import Rules from "./Rules.svelte";
   import SheetPane from "./SheetPane.svelte";
   import SpellingQuestions from "./SpellingQuestions.svelte";
+  import { Draft } from "./draft.svelte.ts";
+  import type { Place } from "./place.ts";
+  import type { ImportRequest } from "./request.svelte.ts";
+  import "./import.css";
 
   interface Props {
     live: LiveSession;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { withAnswerTo } from "../../features/sources/preview-choices.ts";
   import { questionKey, type Question } from "../../model/question.ts";
-  import QuestionBox from "../sources/QuestionBox.svelte";
+  import QuestionBox from "./QuestionBox.svelte";
   import type { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";
 

@@ -8,9 +8,9 @@
   import { MAX_COLUMNS } from "../../features/sources/preview-range.ts";
   import type { FilePreview, SheetWindow } from "../../features/sources/preview.ts";
   import { likenessText } from "../../model/reshaping.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import type { Draft } from "./draft.svelte.ts";
   import type { ReadWindow } from "./sheet-windows.svelte.ts";
 

@@ -3,7 +3,7 @@
   import { withRow } from "../../features/sources/preview-choices.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { rulesOf } from "../../model/reshaping.ts";
-  import Button from "../parts/Button.svelte";
+  import Button from "../base/parts/Button.svelte";
   import type { Draft } from "./draft.svelte.ts";
 
   const { draft, file }: { draft: Draft; file: number } = $props();

@@ -2,7 +2,7 @@
   import { rangeOf } from "../../features/sources/preview-choices.ts";
   import type { SheetMark, SourcePreview } from "../../features/sources/preview.ts";
   import { positionsIn } from "../../model/recipe.ts";
-  import Button from "../parts/Button.svelte";
+  import Button from "../base/parts/Button.svelte";
   import RowMenu from "./RowMenu.svelte";
   import SheetView from "./SheetView.svelte";
   import type { Draft } from "./draft.svelte.ts";

@@ -2,7 +2,7 @@
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
   import type { SpellingQuestion } from "../../features/sources/preview.ts";
   import type { Spelling } from "../../model/recipe.ts";
-  import Button from "../parts/Button.svelte";
+  import Button from "../base/parts/Button.svelte";
   import type { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";
 

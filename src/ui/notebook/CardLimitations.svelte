@@ -2,11 +2,11 @@
   import { untrack } from "svelte";
   import { writeLimitation } from "../../core/commands/limitations.ts";
   import type { TableNode } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import Limitations from "../plan/Limitations.svelte";
   import { focusLastEntry } from "../plan/focus-last.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { node }: { node: TableNode } = $props();

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { cardsOf } from "../../model/cards.ts";
   import type { NodeId } from "../../model/workspace.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
+  import NodeCard from "./NodeCard.svelte";
+  import NoteCard from "./NoteCard.svelte";
   import { moveCard } from "./commands.ts";
   import { FarCards } from "./far-cards.svelte.ts";
   import type { Nearness } from "./nearness.ts";
-  import NodeCard from "./NodeCard.svelte";
-  import NoteCard from "./NoteCard.svelte";
 
   const { nearness }: { nearness: Nearness } = $props();
   const live = getLiveSession();

@@ -11,18 +11,18 @@
   import Workflow from "@lucide/svelte/icons/workflow";
   import { tableOf } from "../../model/outcomes.ts";
   import { isTableNode, type Node } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { showComparison, showDetails } from "../base/route.svelte.ts";
   import { openChecks } from "../checks/request.svelte.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
   import { addToReport } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { showComparison, showDetails } from "../shell/route.svelte.ts";
   import SourceMenuItems from "../sources/SourceMenuItems.svelte";
   import { inquiry } from "../trace/request.svelte.ts";
-  import { collapse, formatCell } from "./commands.ts";
   import PlacingItems from "./PlacingItems.svelte";
+  import { collapse, formatCell } from "./commands.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { node }: { node: Node } = $props();

@@ -2,8 +2,8 @@
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import { isTableNode, type Node } from "../../model/workspace.ts";
-  import { shownState, showsState, STATES } from "../parts/states.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { shownState, showsState, STATES } from "../base/parts/states.ts";
   import { gridHeight } from "./card-height.ts";
 
   const { node, collapsed }: { node: Node; collapsed: boolean } = $props();

@@ -3,14 +3,14 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import type { Cell } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Callout from "../base/parts/Callout.svelte";
+  import { STATES } from "../base/parts/states.ts";
+  import { dateAndTime } from "../base/parts/wording.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import CompiledOffer from "../bring-in/CompiledOffer.svelte";
   import SqlEditor from "../editor/SqlEditor.svelte";
-  import Callout from "../parts/Callout.svelte";
-  import { STATES } from "../parts/states.ts";
-  import { dateAndTime } from "../parts/wording.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
   import NodeRows from "./NodeRows.svelte";
   import { RUN_KEYS, runAndMoveOn, runCell } from "./commands.ts";
 

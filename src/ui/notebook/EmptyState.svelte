@@ -4,10 +4,10 @@
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import Lock from "@lucide/svelte/icons/lock";
   import Sparkles from "@lucide/svelte/icons/sparkles";
-  import Button from "../parts/Button.svelte";
-  import { pickBundle } from "../shell/files.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { attempt, messages } from "../shell/messages.svelte.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { pickBundle } from "../bring-in/files.ts";
 
   const { onpick }: { onpick(): void } = $props();
   const live = getLiveDesk();

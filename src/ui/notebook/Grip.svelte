@@ -1,7 +1,7 @@
 <script lang="ts">
   import GripVertical from "@lucide/svelte/icons/grip-vertical";
   import type { Card } from "../../model/cards.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import { moveCard } from "./commands.ts";
 
   const { card, ondrag }: { card: Card; ondrag(): void } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import { startCell, startNote, startParameter } from "./commands.ts";
 
   const { before }: { before: string } = $props();

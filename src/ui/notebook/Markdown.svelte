@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
 
   let render = $state.raw<(text: string, topHeading: number) => string>();
 

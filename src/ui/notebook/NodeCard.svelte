@@ -1,21 +1,21 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { findNode, isTableNode, type Node } from "../../model/workspace.ts";
+  import { setLiveSession } from "../base/live.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import CheckStrip from "../checks/CheckStrip.svelte";
   import ReportBody from "../report/ReportBody.svelte";
-  import { setLiveSession } from "../shell/live.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
-  import { bringIntoView } from "./bring-into-view.ts";
   import CardHeader from "./CardHeader.svelte";
   import CardLimitations from "./CardLimitations.svelte";
   import CardOutline from "./CardOutline.svelte";
   import CellBody from "./CellBody.svelte";
-  import { collapse } from "./commands.ts";
-  import type { FarCards } from "./far-cards.svelte.ts";
   import Inserter from "./Inserter.svelte";
-  import type { Nearness } from "./nearness.ts";
   import ParameterBody from "./ParameterBody.svelte";
   import SourceBody from "./SourceBody.svelte";
+  import { bringIntoView } from "./bring-into-view.ts";
+  import { collapse } from "./commands.ts";
+  import type { FarCards } from "./far-cards.svelte.ts";
+  import type { Nearness } from "./nearness.ts";
 
   interface Props {
     node: Node;

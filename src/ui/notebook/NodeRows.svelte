@@ -2,9 +2,9 @@
   import { viewableNode } from "../../core/viewable.ts";
   import type { TableInfo } from "../../model/table.ts";
   import type { Cell, Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import NodeChart from "../chart/NodeChart.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
   import { gridHeight, ROWS_SHOWN } from "./card-height.ts";
 
   interface Props {

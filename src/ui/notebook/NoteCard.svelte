@@ -4,17 +4,17 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
   import type { Note } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { offerUndo } from "../shell/undo.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { offerUndo } from "../base/undo.ts";
   import Grip from "./Grip.svelte";
   import Inserter from "./Inserter.svelte";
   import Markdown from "./Markdown.svelte";
-  import type { Nearness } from "./nearness.ts";
   import PlacingItems from "./PlacingItems.svelte";
+  import type { Nearness } from "./nearness.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { note, nearness, ondrag }: { note: Note; nearness: Nearness; ondrag(): void } = $props();

@@ -5,14 +5,14 @@
   import FileText from "@lucide/svelte/icons/file-text";
   import FileUp from "@lucide/svelte/icons/file-up";
   import Plus from "@lucide/svelte/icons/plus";
-  import TextIcon from "@lucide/svelte/icons/text";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
+  import TextIcon from "@lucide/svelte/icons/text";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { getSelection } from "../base/selection.svelte.ts";
   import { createReport } from "../report/add-to-report.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
   import { collapseAll, startCell, startNote, startParameter, toggleAutoRun } from "./commands.ts";
 
   const { onpick }: { onpick(): void } = $props();

@@ -4,11 +4,11 @@
   import { parameterSnippet, parameterValue, type ParameterValue } from "../../model/parameter.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { Parameter } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
-  import { draftField, heldDraft } from "../shell/drafts.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt, messages } from "../shell/messages.svelte.ts";
+  import { draftField, heldDraft } from "../base/drafts.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
 
   interface Draft {
     type: ParameterValue["type"];

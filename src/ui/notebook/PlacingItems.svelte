@@ -4,9 +4,9 @@
   import Plus from "@lucide/svelte/icons/plus";
   import TextIcon from "@lucide/svelte/icons/text";
   import { cardsOf, type Card } from "../../model/cards.ts";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { getSelection } from "../base/selection.svelte.ts";
   import { moveCard, startCell, startNote } from "./commands.ts";
 
   const { card }: { card: Card } = $props();

@@ -3,10 +3,10 @@ import { addCell, addNote, addParameter, type Placement } from "../../core/comma
 import type { Session } from "../../core/session/session.ts";
 import { cardsOf, placeOf, type Card } from "../../model/cards.ts";
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
-import { attempt, messages } from "../shell/messages.svelte.ts";
-import { showNotebook } from "../shell/route.svelte.ts";
-import { run } from "../shell/run.ts";
-import type { Selection } from "../shell/selection.svelte.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
+import { showNotebook } from "../base/route.svelte.ts";
+import { run } from "../base/run.ts";
+import type { Selection } from "../base/selection.svelte.ts";
 import { requests } from "./requests.svelte.ts";
 
 export const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘ Enter" : "Ctrl+Enter";

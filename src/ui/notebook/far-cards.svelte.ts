@@ -1,5 +1,5 @@
 import { onDestroy, untrack } from "svelte";
-import type { LiveSession } from "../shell/live.svelte.ts";
+import type { LiveSession } from "../base/live.svelte.ts";
 
 /** Longer than the gap between two keystrokes. */
 const PAUSE_MS = 300;

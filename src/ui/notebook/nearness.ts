@@ -1,5 +1,5 @@
 import type { Attachment } from "svelte/attachments";
-import { firstScreen, holdFirstScreen } from "../shell/first-screen.ts";
+import { firstScreen, holdFirstScreen } from "../base/first-screen.ts";
 
 /** How far beyond the screen a card already has its editor and its grid. */
 const MARGIN = "800px 0px";

@@ -1,7 +1,7 @@
 import { findNode, type Node } from "../../model/workspace.ts";
+import type { LiveSession } from "../base/live.svelte.ts";
+import type { Selection } from "../base/selection.svelte.ts";
 import { dialog } from "../dialogs/request.svelte.ts";
-import type { LiveSession } from "../shell/live.svelte.ts";
-import type { Selection } from "../shell/selection.svelte.ts";
 import {
   collapseAll,
   formatCell,

@@ -1,5 +1,5 @@
 import type { NodeId } from "../../model/workspace.ts";
-import { showNotebook } from "../shell/route.svelte.ts";
+import { showNotebook } from "../base/route.svelte.ts";
 
 /** What the palette and the menus ask of the notebook. The part that meets a request clears it. */
 class NotebookRequests {

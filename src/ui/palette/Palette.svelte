@@ -3,14 +3,14 @@
   import { Dialog } from "bits-ui";
   import { tick } from "svelte";
   import type { NodeId } from "../../model/workspace.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { overlay } from "../shell/overlay.svelte.ts";
-  import { showDetails } from "../shell/route.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import { overlay } from "../base/overlay.svelte.ts";
+  import { showDetails } from "../base/route.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
   import { commandsOf, type Command } from "./commands.ts";
   import { distance, matching } from "./matching.ts";
-  import "../parts/dialog.css";
+  import "../base/parts/dialog.css";
   import "./palette.css";
 
   const MOST_NODES = 40;

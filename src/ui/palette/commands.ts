@@ -1,21 +1,21 @@
 import { openSample } from "../../features/sample/sample.ts";
 import { findNode, isTableNode, isWaiting } from "../../model/workspace.ts";
+import { KEYS } from "../base/keys.ts";
+import type { LiveDesk, LiveSession } from "../base/live.svelte.ts";
+import { route, showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
+import { canRunStale, previewRun, run } from "../base/run.ts";
+import type { Selection } from "../base/selection.svelte.ts";
+import { chooseTheme, THEMES } from "../base/theme.svelte.ts";
+import { step } from "../base/undo.ts";
+import { pickBundle, pickNewFile } from "../bring-in/files.ts";
 import { openChecks } from "../checks/request.svelte.ts";
 import { dialog, type DialogRequest } from "../dialogs/request.svelte.ts";
 import { importScreen } from "../import/request.svelte.ts";
 import { RUN_KEYS, runCell } from "../notebook/commands.ts";
 import { notebookCommands } from "../notebook/notebook-commands.ts";
 import { createReport } from "../report/add-to-report.svelte.ts";
-import { pickBundle, pickNewFile } from "../shell/files.ts";
-import { KEYS } from "../shell/keys.ts";
-import type { LiveDesk, LiveSession } from "../shell/live.svelte.ts";
-import { route, showComparison, showDetails, showNotebook } from "../shell/route.svelte.ts";
-import { canRunStale, previewRun, run } from "../shell/run.ts";
-import type { Selection } from "../shell/selection.svelte.ts";
-import { chooseTheme, THEMES } from "../shell/theme.svelte.ts";
-import { step } from "../shell/undo.ts";
-import { copyWorkspace, switchWorkspace } from "../shell/workspaces.ts";
 import { openVerify } from "../verify/request.svelte.ts";
+import { copyWorkspace, switchWorkspace } from "../workspaces/commands.ts";
 
 export interface Command {
   label: string;

@@ -5,10 +5,10 @@
   import { checksOf } from "../../model/checks/list.ts";
   import { verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { lookOf } from "../checks/looks.ts";
   import { openChecks } from "../checks/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
 
   const { node }: { node: TableNode } = $props();
   const live = getLiveSession();

@@ -7,9 +7,9 @@
   import { describeGrain } from "../../features/plan/plan-steps.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import type { TableNode } from "../../model/workspace.ts";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import { declareGrain } from "./declare-grain.ts";
 
   const { node }: { node: TableNode } = $props();

@@ -5,12 +5,12 @@
   import { removeLimitation, writeLimitation } from "../../core/commands/limitations.ts";
   import { limitationsOf } from "../../features/plan/limitations.ts";
   import { isTableNode, type Node } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { nodeAddress } from "../shell/route.svelte.ts";
-  import { offerUndo } from "../shell/undo.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { nodeAddress } from "../base/route.svelte.ts";
+  import { offerUndo } from "../base/undo.ts";
   import TextField from "./TextField.svelte";
   import { focusLastEntry } from "./focus-last.ts";
 

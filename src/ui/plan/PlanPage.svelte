@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { arrive } from "../pages/arrival.ts";
-  import "../pages/pages.css";
+  import { arrive } from "../base/parts/focus-on-arrival.ts";
   import StepsTable from "./StepsTable.svelte";
   import WrittenPlan from "./WrittenPlan.svelte";
+  import "../base/parts/pages.css";
 </script>
 
 <section class="sheet" aria-label="Plan">

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { planSteps } from "../../features/plan/plan-steps.ts";
-  import NodeLinks from "../pages/NodeLinks.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import NodeLinks from "../base/parts/NodeLinks.svelte";
   import Checkpoints from "./Checkpoints.svelte";
   import GrainField from "./GrainField.svelte";
   import Limitations from "./Limitations.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Plan } from "../../model/plan.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import EntryList from "./EntryList.svelte";
   import TextField from "./TextField.svelte";
 

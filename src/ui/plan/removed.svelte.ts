@@ -1,4 +1,4 @@
-import { LiveSession } from "../shell/live.svelte.ts";
+import { LiveSession } from "../base/live.svelte.ts";
 
 /** Entries taken out of one of the Plan's lists. */
 class Removed<Entry> {

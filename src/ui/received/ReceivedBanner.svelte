@@ -6,9 +6,9 @@
   import { referencesOf } from "../../model/graph/references.ts";
   import { markOf } from "../../model/received.ts";
   import type { Node } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt, messages } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { openVerify } from "../verify/request.svelte.ts";
 
   const TOPIC = "rerun-here";

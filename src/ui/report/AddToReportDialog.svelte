@@ -4,9 +4,9 @@
   import { freeNodeName } from "../../model/naming.ts";
   import type { Embed } from "../../model/report/embed.ts";
   import { getNode, nodesOfKind } from "../../model/workspace.ts";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
   import EmbedDialog from "./EmbedDialog.svelte";
   import { adding } from "./add-to-report.svelte.ts";
   import type { EmbedDraft } from "./embed-draft.svelte.ts";

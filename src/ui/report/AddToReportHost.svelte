@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy } from "svelte";
-  import Lazy from "../shell/Lazy.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Lazy from "../base/parts/Lazy.svelte";
   import { adding } from "./add-to-report.svelte.ts";
 
   const live = getLiveSession();

@@ -4,8 +4,8 @@
   import type { Condition } from "../../model/report/embed.ts";
   import type { Column } from "../../model/table.ts";
   import { nodesOfKind } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import NameSelect from "./NameSelect.svelte";
 
   interface Props {

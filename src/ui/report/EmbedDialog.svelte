@@ -9,10 +9,10 @@
   import { isNumericType } from "../../model/table.ts";
   import { findByName } from "../../model/workspace.ts";
   import { foldName } from "../../sql/names.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Dialog from "../base/parts/Dialog.svelte";
   import ChartPicker from "../chart/ChartPicker.svelte";
   import FormatPicker from "../chart/FormatPicker.svelte";
-  import Dialog from "../parts/Dialog.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
   import ConditionFields from "./ConditionFields.svelte";
   import NameSelect from "./NameSelect.svelte";
   import ReportPreview from "./ReportPreview.svelte";

@@ -9,12 +9,12 @@
   import { isBlock, type Embed } from "../../model/report/embed.ts";
   import { spell, type Part } from "../../model/report/syntax.ts";
   import { findByName } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { messages } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import EmbedDialog from "./EmbedDialog.svelte";
   import { partAtCursor, partsIn } from "./embed-assistance.ts";
   import { choicesFor, EMBED_KINDS, EmbedDraft, type EmbedKind } from "./embed-draft.svelte.ts";
-  import EmbedDialog from "./EmbedDialog.svelte";
   import type { ReportEditor } from "./report-editor.ts";
   import { asParagraph } from "./text-changes.ts";
 

@@ -5,11 +5,11 @@
   import type { ReportFormat } from "../../features/report/export/export-report.ts";
   import { obstaclesTo } from "../../features/report/export/obstacles.ts";
   import type { Report } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import { deliver } from "../export/download.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
   import ExportReportOffer from "./ExportReportOffer.svelte";
 
   const { report }: { report: Report } = $props();

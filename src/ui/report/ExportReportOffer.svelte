@@ -3,9 +3,9 @@
   import { assertNoObstacles, obstaclesTo } from "../../features/report/export/obstacles.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import type { Report } from "../../model/workspace.ts";
-  import Dialog from "../parts/Dialog.svelte";
-  import StateBadge from "../parts/StateBadge.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Dialog from "../base/parts/Dialog.svelte";
+  import StateBadge from "../base/parts/StateBadge.svelte";
 
   const { report, onready, onclose }: { report: Report; onready(): void; onclose(): void } = $props();
   const live = getLiveSession();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { movedFigures, nodesShown, type MovedFigure } from "../../features/moved/in-report.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import MovedLine from "../grid/MovedLine.svelte";
   import { trackMoves } from "../grid/moves.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
   import type { Drawn } from "./rendering.svelte.ts";
 
   /** `drawn` is what `holder` shows. The marks go on its elements, so no exported markup can have them. */

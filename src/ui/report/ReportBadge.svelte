@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Report } from "../../model/workspace.ts";
-  import StateBadge from "../parts/StateBadge.svelte";
-  import type { ShownState } from "../parts/states.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { basisOf, faultyReports, noteReading } from "./findings.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import StateBadge from "../base/parts/StateBadge.svelte";
+  import type { ShownState } from "../base/parts/states.ts";
+  import { basisOf, faultyReports, noteReading } from "../base/report-errors.ts";
 
   const props: { report: Report; state: ShownState } = $props();
   const live = getLiveSession();

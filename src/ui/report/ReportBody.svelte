@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArrowRight from "@lucide/svelte/icons/arrow-right";
   import type { Report } from "../../model/workspace.ts";
-  import { hashOf } from "../shell/address.ts";
+  import { hashOf } from "../base/address.ts";
 
   const { report, active }: { report: Report; active: boolean } = $props();
 

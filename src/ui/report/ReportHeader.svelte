@@ -6,14 +6,14 @@
   import { counted } from "../../model/counted.ts";
   import { cellsToRun, statusOf } from "../../model/freshness/freshness.ts";
   import type { Report } from "../../model/workspace.ts";
-  import NodeName from "../notebook/NodeName.svelte";
-  import BackLink from "../pages/BackLink.svelte";
-  import { arrive } from "../pages/arrival.ts";
-  import Button from "../parts/Button.svelte";
-  import StateBadge from "../parts/StateBadge.svelte";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { run } from "../shell/run.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import BackLink from "../base/parts/BackLink.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import NodeName from "../base/parts/NodeName.svelte";
+  import StateBadge from "../base/parts/StateBadge.svelte";
+  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { run } from "../base/run.ts";
   import ExportReportMenu from "./ExportReportMenu.svelte";
   import ReportInputs from "./ReportInputs.svelte";
 

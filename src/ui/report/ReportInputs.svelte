@@ -1,7 +1,7 @@
 <script lang="ts">
   import { getNode, type NodeId } from "../../model/workspace.ts";
-  import NodeLinks from "../pages/NodeLinks.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import NodeLinks from "../base/parts/NodeLinks.svelte";
 
   const { id }: { id: NodeId } = $props();
   const live = getLiveSession();

@@ -2,10 +2,10 @@
   import { untrack } from "svelte";
   import type { ResolvedReport } from "../../features/report/resolved.ts";
   import type { Report } from "../../model/workspace.ts";
-  import LineagePanel from "../pages/details/LineagePanel.svelte";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { getSelection } from "../base/selection.svelte.ts";
+  import LineagePanel from "../details/LineagePanel.svelte";
   import ReceivedBanner from "../received/ReceivedBanner.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { getSelection } from "../shell/selection.svelte.ts";
   import EmbedTools from "./EmbedTools.svelte";
   import ReportHeader from "./ReportHeader.svelte";
   import ReportPreview from "./ReportPreview.svelte";

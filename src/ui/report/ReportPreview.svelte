@@ -2,12 +2,12 @@
   import type { ComponentProps } from "svelte";
   import type { ResolvedReport } from "../../features/report/resolved.ts";
   import { parseReport, type Part } from "../../model/report/syntax.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import FigureMenu from "../chart/FigureMenu.svelte";
   import { markOf, pickMarks } from "../chart/pick-marks.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import FigureMenu from "./FigureMenu.svelte";
+  import type { PickedValue } from "../chart/picked.ts";
   import MovedFigures from "./MovedFigures.svelte";
   import { patchChildren } from "./patch-children.ts";
-  import type { PickedValue } from "./picked.ts";
   import { Rendering, type Drawn } from "./rendering.svelte.ts";
   import { leaveOneTabStop, moveInTable } from "./table-keys.ts";
   import "../../features/report/render/report.css";

@@ -4,10 +4,10 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { nodesOfKind } from "../../model/workspace.ts";
-  import { arrive } from "../pages/arrival.ts";
-  import Button from "../parts/Button.svelte";
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { arrive } from "../base/parts/focus-on-arrival.ts";
   import ReportBadge from "./ReportBadge.svelte";
   import ReportInputs from "./ReportInputs.svelte";
   import { createReport } from "./add-to-report.svelte.ts";

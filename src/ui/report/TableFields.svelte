@@ -4,8 +4,8 @@
   import type { Embed, ShownColumn } from "../../model/report/embed.ts";
   import { isNumericType, type Column } from "../../model/table.ts";
   import { foldName } from "../../sql/names.ts";
+  import Button from "../base/parts/Button.svelte";
   import FormatPicker from "../chart/FormatPicker.svelte";
-  import Button from "../parts/Button.svelte";
 
   type Table = Extract<Embed, { kind: "table" }>;
 

@@ -2,12 +2,12 @@
   import { onDestroy, untrack } from "svelte";
   import type { Viewable } from "../../core/viewable.ts";
   import { isAsStored } from "../../features/view/settings.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import ColumnPanel from "../grid/ColumnPanel.svelte";
   import VersionGrid from "../grid/VersionGrid.svelte";
   import { GridControl } from "../grid/control.svelte.ts";
   import { blankMemory } from "../grid/memory.ts";
   import { HEADER_ROW, single, type Place } from "../grid/selection.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
 
   interface Props {
     /** Its version does not change. */

@@ -2,8 +2,8 @@ import type { Session } from "../../core/session/session.ts";
 import type { ChartSpec } from "../../model/chart.ts";
 import type { BridgeEmbed } from "../../model/report/embed.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import { attempt } from "../shell/messages.svelte.ts";
-import { showDetails } from "../shell/route.svelte.ts";
+import { attempt } from "../base/messages.svelte.ts";
+import { showDetails } from "../base/route.svelte.ts";
 import type { EmbedDraft } from "./embed-draft.svelte.ts";
 
 /** `row` is a rowid of the node's table as it is now, and `column` an index of its columns. */

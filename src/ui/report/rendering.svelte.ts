@@ -2,8 +2,8 @@ import { resolveReport } from "../../features/report/embeds/resolve.ts";
 import { renderReport, type RenderOptions } from "../../features/report/render/render.ts";
 import type { ResolvedReport } from "../../features/report/resolved.ts";
 import { messageOf } from "../../model/refusal.ts";
-import type { LiveSession } from "../shell/live.svelte.ts";
-import { basisOf, noteReading } from "./findings.ts";
+import type { LiveSession } from "../base/live.svelte.ts";
+import { basisOf, noteReading } from "../base/report-errors.ts";
 
 /** Markup, with the text and the rows that it was made from. */
 export interface Drawn {

@@ -4,12 +4,12 @@
   import { whyReadOnly } from "../../core/session/state.ts";
   import { saveAsNewWorkspace } from "../../features/exchange/rescue.ts";
   import { takeOver } from "../../features/workspaces/take-over.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
+  import { bringBackWorkspace } from "../workspaces/commands.ts";
   import Banner from "./Banner.svelte";
-  import { getLiveDesk } from "./live.svelte.ts";
-  import { attempt, messages } from "./messages.svelte.ts";
-  import { bringBackWorkspace } from "./workspaces.ts";
 
   const live = getLiveDesk();
   const { save, readOnly, elsewhere, workspace, session } = $derived(live.open);

@@ -1,9 +1,9 @@
 <script lang="ts">
   import FileUp from "@lucide/svelte/icons/file-up";
   import { findNode, isWaiting, type NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import { droppedHandle } from "../sources/file-handles.ts";
   import type { Incoming } from "../sources/intake.ts";
-  import { getLiveSession } from "./live.svelte.ts";
 
   const { ondrop }: { ondrop(files: Incoming[], folders: FileSystemDirectoryEntry[], source?: NodeId): void } =
     $props();

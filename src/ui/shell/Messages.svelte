@@ -6,9 +6,9 @@
   import Undo from "@lucide/svelte/icons/undo-2";
   import X from "@lucide/svelte/icons/x";
   import { isolateRuns } from "../../model/bidi.ts";
-  import Button from "../parts/Button.svelte";
-  import RecoveryLink from "../storage/RecoveryLink.svelte";
-  import { messages, type Message } from "./messages.svelte.ts";
+  import { messages, type Message } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import RecoveryLink from "../base/parts/RecoveryLink.svelte";
 
   function takeBack(message: Message): void {
     messages.dismiss(message);

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { onDestroy, type Component } from "svelte";
-  import { holdsCommandKey, isDialogOpen } from "./keys.ts";
-  import Lazy from "./Lazy.svelte";
-  import { getLiveSession } from "./live.svelte.ts";
-  import { overlay } from "./overlay.svelte.ts";
-  import { canRunStale, run } from "./run.ts";
+  import { holdsCommandKey, isDialogOpen } from "../base/keys.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlay } from "../base/overlay.svelte.ts";
+  import Lazy from "../base/parts/Lazy.svelte";
+  import { canRunStale, run } from "../base/run.ts";
 
   const live = getLiveSession();
   const loadPalette = (): Promise<{ default: Component }> => import("../palette/Palette.svelte");
@@ -37,5 +37,5 @@
 {#if overlay.shown?.kind === "palette"}
   <Lazy what="The palette" load={loadPalette} />
 {:else if overlay.shown}
-  <Lazy what="The preview" load={() => import("../pages/RunPreview.svelte")} />
+  <Lazy what="The preview" load={() => import("../notebook/RunPreview.svelte")} />
 {/if}

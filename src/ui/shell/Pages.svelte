@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import Lazy from "./Lazy.svelte";
-  import { route } from "./route.svelte.ts";
+  import Lazy from "../base/parts/Lazy.svelte";
+  import { route } from "../base/route.svelte.ts";
 
   const { children: notebook }: { children: Snippet } = $props();
   const isAway = $derived(route.address.page !== "notebook");
@@ -11,7 +11,7 @@
   <!-- Hidden, not removed: it keeps its scroll position, its editors and their histories. -->
   <div class={["page", { hidden: isAway }]} inert={isAway}>{@render notebook()}</div>
   {#if isAway}
-    <div class="page"><Lazy what="This page" load={() => import("../pages/OtherPage.svelte")} /></div>
+    <div class="page"><Lazy what="This page" load={() => import("./OtherPage.svelte")} /></div>
   {/if}
 </div>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { pastedRange } from "../../features/sources/pasted-range.ts";
+  import { isDialogOpen } from "../base/keys.ts";
   import type { Incoming } from "../sources/intake.ts";
-  import { isDialogOpen } from "./keys.ts";
 
   const { onpaste }: { onpaste(files: Incoming[]): void } = $props();
 

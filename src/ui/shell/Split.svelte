@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { readPreference, writePreference } from "./preferences.ts";
+  import { readPreference, writePreference } from "../base/preferences.ts";
 
   const { label, left, right }: { label: string; left: Snippet; right: Snippet } = $props();
 

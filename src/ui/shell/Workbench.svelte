@@ -1,23 +1,23 @@
 <script lang="ts">
   import { onMount, untrack } from "svelte";
+  import { firstScreen } from "../base/first-screen.ts";
+  import { getLiveDesk, setLiveSession, type LiveSession } from "../base/live.svelte.ts";
+  import Pane from "../base/parts/Pane.svelte";
+  import { route } from "../base/route.svelte.ts";
+  import { Selection, setSelection } from "../base/selection.svelte.ts";
+  import { takeDrop, takeFiles } from "../bring-in/files.ts";
   import ChecksHost from "../checks/ChecksHost.svelte";
   import Notebook from "../notebook/Notebook.svelte";
-  import Pane from "../parts/Pane.svelte";
   import AddToReportHost from "../report/AddToReportHost.svelte";
   import QuestionHost from "../sources/QuestionHost.svelte";
   import InquiryHost from "../trace/InquiryHost.svelte";
   import VerifyHost from "../verify/VerifyHost.svelte";
   import DropZone from "./DropZone.svelte";
-  import { takeDrop, takeFiles } from "./files.ts";
-  import { firstScreen } from "./first-screen.ts";
-  import { followLaunches } from "./launched-files.ts";
-  import { getLiveDesk, setLiveSession, type LiveSession } from "./live.svelte.ts";
   import Overlays from "./Overlays.svelte";
   import Pages from "./Pages.svelte";
   import PasteZone from "./PasteZone.svelte";
-  import { route } from "./route.svelte.ts";
-  import { Selection, setSelection } from "./selection.svelte.ts";
   import Split from "./Split.svelte";
+  import { followLaunches } from "./launched-files.ts";
 
   const props: { live: LiveSession } = $props();
   const live = setLiveSession(untrack(() => props.live));

@@ -1,6 +1,6 @@
 import { Refusal } from "../../model/refusal.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
 import type { Incoming } from "../sources/intake.ts";
-import { attempt, messages } from "./messages.svelte.ts";
 
 // Only Chromium has this, so TypeScript's DOM library leaves it out.
 type LaunchedWindow = Window & {

@@ -1,8 +1,8 @@
 import type { Session } from "../../core/session/session.ts";
 import type { Desk } from "../../features/workspaces/desk.ts";
 import { findNode, isKind, nodesOfKind } from "../../model/workspace.ts";
-import { messages } from "./messages.svelte.ts";
-import { watchRemovals } from "./undo.ts";
+import { messages } from "../base/messages.svelte.ts";
+import { watchRemovals } from "../base/undo.ts";
 
 /** Takes messages away as their causes go, and all of them when another workspace opens. Gives the function that stops it. */
 export function tendMessages(desk: Desk): () => void {

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import Dialog from "../parts/Dialog.svelte";
+  import Dialog from "../base/parts/Dialog.svelte";
+  import Ways from "../base/parts/Ways.svelte";
   import { questions, type Question } from "./questions.svelte.ts";
-  import Ways from "./Ways.svelte";
 
   const props: { question: Extract<Question, { kind: "choice" }> } = $props();
   const question = untrack(() => props.question);

@@ -3,10 +3,10 @@
   import { counted } from "../../model/counted.ts";
   import { Refusal } from "../../model/refusal.ts";
   import { findNode, isKind } from "../../model/workspace.ts";
-  import Dialog from "../parts/Dialog.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Dialog from "../base/parts/Dialog.svelte";
+  import Ways from "../base/parts/Ways.svelte";
   import { questions, type Destination, type Question, type Way } from "./questions.svelte.ts";
-  import Ways from "./Ways.svelte";
 
   const props: { question: Extract<Question, { kind: "destination" }> } = $props();
   const question = untrack(() => props.question);

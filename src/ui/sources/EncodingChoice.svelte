@@ -1,9 +1,9 @@
 <script lang="ts">
   import { chooseEncoding } from "../../features/sources/choose-encoding.ts";
   import type { Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
   import { ENCODINGS } from "../import/choices.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();

@@ -6,10 +6,10 @@
   import type { SourceFile } from "../../model/recipe.ts";
   import { Refusal } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";
-  import Button from "../parts/Button.svelte";
-  import IconButton from "../parts/IconButton.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import IconButton from "../base/parts/IconButton.svelte";
   import { pickHandle } from "./file-handles.ts";
   import { takeNext } from "./intake.ts";
   import { changeLink, linkChanges } from "./link-changes.svelte.ts";

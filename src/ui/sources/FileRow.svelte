@@ -4,12 +4,12 @@
   import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import type { Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import { dateAndTime, fileSize } from "../base/parts/wording.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import IconButton from "../parts/IconButton.svelte";
-  import { dateAndTime, fileSize } from "../parts/wording.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { hasFileHandles } from "./file-handles.ts";
   import FileLink from "./FileLink.svelte";
+  import { hasFileHandles } from "./file-handles.ts";
 
   const { source, file }: { source: Source; file: SourceFile } = $props();
   const live = getLiveSession();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { Refusal } from "../../model/refusal.ts";
-  import Dialog from "../parts/Dialog.svelte";
+  import Dialog from "../base/parts/Dialog.svelte";
   import { questions, type Question } from "./questions.svelte.ts";
 
   const props: { question: Extract<Question, { kind: "mapping" }> } = $props();

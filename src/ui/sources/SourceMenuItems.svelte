@@ -4,10 +4,10 @@
   import { setOriginColumn } from "../../features/sources/source-files.ts";
   import { ORIGINS } from "../../model/origin-columns.ts";
   import type { Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import MenuItem from "../base/parts/MenuItem.svelte";
   import { importScreen } from "../import/request.svelte.ts";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
 
   const { source }: { source: Source } = $props();
   const { session } = getLiveSession();

@@ -10,10 +10,10 @@
   import { questionKey } from "../../model/question.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { isInDoubt, isWaiting, type Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Callout from "../base/parts/Callout.svelte";
   import { importScreen } from "../import/request.svelte.ts";
-  import Callout from "../parts/Callout.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
   import EncodingChoice from "./EncodingChoice.svelte";
   import SourceQuestions from "./SourceQuestions.svelte";
   import { placeOf } from "./notice-place.ts";

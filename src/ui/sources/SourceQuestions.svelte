@@ -3,10 +3,10 @@
   import { counted } from "../../model/counted.ts";
   import { openQuestions, questionKey } from "../../model/question.ts";
   import type { Source } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import QuestionBox from "../import/QuestionBox.svelte";
   import { importScreen } from "../import/request.svelte.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import QuestionBox from "./QuestionBox.svelte";
   import { placeOf } from "./notice-place.ts";
 
   const { source }: { source: Source } = $props();

@@ -1,10 +1,10 @@
 <script lang="ts">
   import FileUp from "@lucide/svelte/icons/file-up";
   import type { Source } from "../../model/workspace.ts";
-  import { listed } from "../pages/listed.ts";
-  import Button from "../parts/Button.svelte";
-  import { pickNewFile } from "../shell/files.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { listed } from "../base/listed.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { pickNewFile } from "../bring-in/files.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();

@@ -8,7 +8,7 @@ import { inPlaceOf } from "../../features/sources/replace.ts";
 import { counted } from "../../model/counted.ts";
 import { listed, listSome } from "../../model/listed.ts";
 import { isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
-import { attempt, messages } from "../shell/messages.svelte.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
 import { addAsSources, afterAdding, intake, sourceOf, takeSeveral, type Incoming } from "./intake.ts";
 import { questions, type Way } from "./questions.svelte.ts";
 

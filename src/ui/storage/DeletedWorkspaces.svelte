@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Button from "../parts/Button.svelte";
-  import { dateAndTime, fileSize } from "../parts/wording.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { dateAndTime, fileSize } from "../base/parts/wording.ts";
   import { totalBytes, type Stored } from "./report.ts";
 
   interface Props {

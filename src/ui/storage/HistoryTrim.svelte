@@ -1,8 +1,8 @@
 <script lang="ts">
   import { counted } from "../../model/counted.ts";
   import { isKept, KEPT_RUNS } from "../../model/history/kept.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
 
   const { ontrim }: { ontrim(): void } = $props();
   const live = getLiveDesk().open;

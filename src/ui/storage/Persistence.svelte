@@ -2,8 +2,8 @@
   import ShieldAlert from "@lucide/svelte/icons/shield-alert";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import type { StorageReport } from "../../features/workspaces/usage.ts";
-  import Button from "../parts/Button.svelte";
-  import { fileSize } from "../parts/wording.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { fileSize } from "../base/parts/wording.ts";
 
   const { report, inMemory, onask }: { report: StorageReport; inMemory: boolean; onask(): void } = $props();
 

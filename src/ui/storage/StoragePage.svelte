@@ -5,15 +5,15 @@
   import { eraseWorkspace } from "../../features/workspaces/manage.ts";
   import { askToPersist, clearCaches, storageReport, type StorageReport } from "../../features/workspaces/usage.ts";
   import { messageOf } from "../../model/refusal.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import RecoveryLink from "../base/parts/RecoveryLink.svelte";
+  import { fileSize } from "../base/parts/wording.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
-  import { fileSize } from "../parts/wording.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { bringBackWorkspace } from "../shell/workspaces.ts";
+  import { bringBackWorkspace } from "../workspaces/commands.ts";
   import DeletedWorkspaces from "./DeletedWorkspaces.svelte";
   import HistoryTrim from "./HistoryTrim.svelte";
   import Persistence from "./Persistence.svelte";
-  import RecoveryLink from "./RecoveryLink.svelte";
   import UsageTable from "./UsageTable.svelte";
   import type { Stored } from "./report.ts";
 

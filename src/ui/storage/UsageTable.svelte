@@ -1,6 +1,6 @@
 <script lang="ts">
   import { counted } from "../../model/counted.ts";
-  import { dateAndTime, fileSize } from "../parts/wording.ts";
+  import { dateAndTime, fileSize } from "../base/parts/wording.ts";
   import { totalBytes, type Stored } from "./report.ts";
 
   const { workspaces, openId }: { workspaces: Stored[]; openId: string } = $props();

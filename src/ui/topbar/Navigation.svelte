@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { hashOf } from "../shell/address.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { route } from "../shell/route.svelte.ts";
+  import { hashOf } from "../base/address.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { route } from "../base/route.svelte.ts";
 
   const PAGES = [
     { page: "notebook", label: "Notebook" },

@@ -1,10 +1,10 @@
 <script lang="ts">
   import ListOrdered from "@lucide/svelte/icons/list-ordered";
   import Play from "@lucide/svelte/icons/play";
-  import Button from "../parts/Button.svelte";
-  import { KEYS } from "../shell/keys.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { canRunStale, countToRun, previewRun, run } from "../shell/run.ts";
+  import { KEYS } from "../base/keys.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import { canRunStale, countToRun, previewRun, run } from "../base/run.ts";
 
   const live = getLiveDesk();
   const count = $derived(countToRun(live.open.analysis));

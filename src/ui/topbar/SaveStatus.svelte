@@ -5,9 +5,9 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { unsavedDraft } from "../../core/session/drafts.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
 
   const LOOKS = {
     saved: { words: "Saved", icon: Check },

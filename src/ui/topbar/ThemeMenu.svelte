@@ -1,9 +1,9 @@
 <script lang="ts">
   import SunMoon from "@lucide/svelte/icons/sun-moon";
-  import IconButton from "../parts/IconButton.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuChoices from "../parts/MenuChoices.svelte";
-  import { chooseTheme, theme, THEMES } from "../shell/theme.svelte.ts";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuChoices from "../base/parts/MenuChoices.svelte";
+  import { chooseTheme, theme, THEMES } from "../base/theme.svelte.ts";
 
   $effect.pre(() => {
     if (theme.chosen === "system") delete document.documentElement.dataset.theme;

@@ -1,16 +1,16 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
   import Search from "@lucide/svelte/icons/search";
+  import { KEYS } from "../base/keys.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { overlay } from "../base/overlay.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import TaskProgress from "../base/parts/TaskProgress.svelte";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
-  import IconButton from "../parts/IconButton.svelte";
-  import { KEYS } from "../shell/keys.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { overlay } from "../shell/overlay.svelte.ts";
   import Navigation from "./Navigation.svelte";
   import RunButton from "./RunButton.svelte";
   import SaveStatus from "./SaveStatus.svelte";
-  import TaskProgress from "./TaskProgress.svelte";
   import ThemeMenu from "./ThemeMenu.svelte";
   import UndoButtons from "./UndoButtons.svelte";
   import WorkspaceMenu from "./WorkspaceMenu.svelte";

@@ -1,10 +1,10 @@
 <script lang="ts">
   import Redo from "@lucide/svelte/icons/redo-2";
   import Undo from "@lucide/svelte/icons/undo-2";
-  import IconButton from "../parts/IconButton.svelte";
-  import { isDialogOpen, KEYS } from "../shell/keys.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { step, type Direction } from "../shell/undo.ts";
+  import { isDialogOpen, KEYS } from "../base/keys.ts";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import IconButton from "../base/parts/IconButton.svelte";
+  import { step, type Direction } from "../base/undo.ts";
 
   const BUTTONS = [
     { direction: "undo", verb: "Undo", icon: Undo, keys: KEYS.undo },

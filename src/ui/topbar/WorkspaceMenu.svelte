@@ -11,16 +11,16 @@
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
   import Trash from "@lucide/svelte/icons/trash";
+  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Menu from "../base/parts/Menu.svelte";
+  import MenuChoices from "../base/parts/MenuChoices.svelte";
+  import MenuItem from "../base/parts/MenuItem.svelte";
+  import { pickBundle, pickProject } from "../bring-in/files.ts";
   import { dialog } from "../dialogs/request.svelte.ts";
-  import Button from "../parts/Button.svelte";
-  import Menu from "../parts/Menu.svelte";
-  import MenuChoices from "../parts/MenuChoices.svelte";
-  import MenuItem from "../parts/MenuItem.svelte";
-  import { pickBundle, pickProject } from "../shell/files.ts";
-  import { getLiveDesk } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
-  import { copyWorkspace, switchWorkspace } from "../shell/workspaces.ts";
   import { openVerify } from "../verify/request.svelte.ts";
+  import { copyWorkspace, switchWorkspace } from "../workspaces/commands.ts";
 
   const live = getLiveDesk();
   const { desk } = live;

@@ -4,8 +4,8 @@
   import { onMount, type Snippet } from "svelte";
   import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
-  import Button from "../parts/Button.svelte";
-  import Notice from "./Notice.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import Notice from "../base/parts/Notice.svelte";
 
   interface Props {
     /** The signal aborts on Cancel, and when the answer leaves the screen. */

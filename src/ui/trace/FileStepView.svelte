@@ -5,8 +5,8 @@
   import type { FileRows } from "../../features/trace/show-trace.ts";
   import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
+  import Button from "../base/parts/Button.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
-  import Button from "../parts/Button.svelte";
   import Fold from "./Fold.svelte";
   import InTheSheet from "./InTheSheet.svelte";
 

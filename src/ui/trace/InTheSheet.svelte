@@ -5,10 +5,10 @@
   import { openMarkedSheet } from "../../features/trace/show-sheet.ts";
   import type { FileRows } from "../../features/trace/show-trace.ts";
   import { messageOf } from "../../model/refusal.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import SheetView from "../import/SheetView.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { attempt } from "../shell/messages.svelte.ts";
 
   const props: { traced: FileRows } = $props();
   const traced = untrack(() => props.traced);

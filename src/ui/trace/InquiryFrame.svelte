@@ -1,8 +1,8 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import type { Snippet } from "svelte";
-  import Button from "../parts/Button.svelte";
-  import SideSheet from "../parts/SideSheet.svelte";
+  import Button from "../base/parts/Button.svelte";
+  import SideSheet from "../base/parts/SideSheet.svelte";
   import { inquiry } from "./request.svelte.ts";
 
   const { title, children }: { title: string; children: Snippet } = $props();

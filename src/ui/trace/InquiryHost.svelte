@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy } from "svelte";
   import { versionOf } from "../../model/outcomes.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import InquiryFrame from "./InquiryFrame.svelte";
   import { inquiry } from "./request.svelte.ts";
 

@@ -6,9 +6,9 @@
   import type { Contribution } from "../../features/trace/value-trace.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/counted.ts";
+  import Callout from "../base/parts/Callout.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
   import { groupDigits } from "../grid/numbers.ts";
-  import Callout from "../parts/Callout.svelte";
   import Fold from "./Fold.svelte";
 
   const { shares, contribution, isExact }: { shares: Shares; contribution: Contribution; isExact: boolean } = $props();

@@ -9,12 +9,12 @@
   import { upstream } from "../../model/graph/graph.ts";
   import { versionOf } from "../../model/outcomes.ts";
   import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Notice from "../base/parts/Notice.svelte";
+  import { run } from "../base/run.ts";
   import DataGrid from "../grid/DataGrid.svelte";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
-  import { run } from "../shell/run.ts";
   import InquiryFrame from "./InquiryFrame.svelte";
-  import Notice from "./Notice.svelte";
   import Tracing from "./Tracing.svelte";
   import "./trace.css";
 

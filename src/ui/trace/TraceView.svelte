@@ -5,10 +5,10 @@
   import { saveTracedRows } from "../../features/trace/show-trace.ts";
   import type { ShownTrace } from "../../features/trace/show.ts";
   import { isolateRuns } from "../../model/bidi.ts";
+  import Button from "../base/parts/Button.svelte";
+  import Callout from "../base/parts/Callout.svelte";
   import { deliver } from "../export/download.ts";
   import { QUESTIONS } from "../grid/questions.ts";
-  import Button from "../parts/Button.svelte";
-  import Callout from "../parts/Callout.svelte";
   import CellStepView from "./CellStepView.svelte";
   import FileStepView from "./FileStepView.svelte";
   import PathBar from "./PathBar.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { showTrace, type ValuePlace } from "../../features/trace/show.ts";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import Answering from "./Answering.svelte";
   import TraceView from "./TraceView.svelte";
   import { inquiry } from "./request.svelte.ts";

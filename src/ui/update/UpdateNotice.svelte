@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Store } from "../../core/store.ts";
-  import Button from "../parts/Button.svelte";
+  import Button from "../base/parts/Button.svelte";
   import { describeUpdate, type UpdateState } from "./state.ts";
 
   interface Props {

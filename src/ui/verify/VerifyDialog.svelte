@@ -6,10 +6,10 @@
   import type { Verification, Verified } from "../../features/verify/finding.ts";
   import { verify } from "../../features/verify/verify.ts";
   import { messageOf } from "../../model/refusal.ts";
-  import Button from "../parts/Button.svelte";
-  import { getLiveSession } from "../shell/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import VerifiedLine from "./VerifiedLine.svelte";
-  import "../parts/dialog.css";
+  import "../base/parts/dialog.css";
 
   const { onclose }: { onclose(): void } = $props();
   const live = getLiveSession();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy } from "svelte";
-  import { messages } from "../shell/messages.svelte.ts";
+  import { messages } from "../base/messages.svelte.ts";
   import { verifyRequest } from "./request.svelte.ts";
 
   function unloaded(): undefined {

@@ -10,7 +10,7 @@ import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { trimWorkbook } from "../../../src/files/trim/trim.ts";
 import { sha256Of } from "../../../src/model/hash.ts";
 import { asKind, getByName, newCell } from "../../../src/model/workspace.ts";
-import { hiddenColumnLines, onlyInBackup } from "../../../src/ui/dialogs/bundle-wording.ts";
+import { hiddenColumnLines, onlyInBackup } from "../../../src/ui/export/bundle-wording.ts";
 import { entriesOf, textIn } from "../../support/bundle.ts";
 import { buildChain, statesOf } from "../../support/cells.ts";
 import { odsOf, writeBook } from "../../support/formats.ts";

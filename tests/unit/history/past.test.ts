@@ -6,7 +6,7 @@ import { viewableNode } from "../../../src/core/viewable.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { whatChanged } from "../../../src/model/history/changes.ts";
 import { lastRunWhereDiffered, runsOffering } from "../../../src/model/history/earlier.ts";
-import { LiveSession } from "../../../src/ui/shell/live.svelte.ts";
+import { LiveSession } from "../../../src/ui/base/live.svelte.ts";
 import { idOf, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
 import { firstMonth, nextMonth, pastOf } from "./month.ts";
 

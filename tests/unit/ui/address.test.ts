@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addressOf, hashOf, type Address } from "../../../src/ui/shell/address.ts";
+import { addressOf, hashOf, type Address } from "../../../src/ui/base/address.ts";
 
 const ADDRESSES: [string, Address][] = [
   ["#/", { page: "notebook" }],

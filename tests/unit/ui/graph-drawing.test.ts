@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { breakName } from "../../../src/ui/graph/box.ts";
-import { fit, reveal, zoomTo } from "../../../src/ui/graph/camera.ts";
-import { cardsOf, labelOf, tooltipOf } from "../../../src/ui/graph/cards.ts";
-import { arrowPath, linePath } from "../../../src/ui/graph/edge-path.ts";
-import { keepUnmoved } from "../../../src/ui/graph/layout.ts";
-import { fileId, shapeOf } from "../../../src/ui/graph/shape.ts";
+import { breakName } from "../../../src/ui/graph/drawing/box.ts";
+import { fit, reveal, zoomTo } from "../../../src/ui/graph/drawing/camera.ts";
+import { cardsOf, labelOf, tooltipOf } from "../../../src/ui/graph/drawing/cards.ts";
+import { arrowPath, linePath } from "../../../src/ui/graph/drawing/edge-path.ts";
+import { keepUnmoved } from "../../../src/ui/graph/drawing/layout.ts";
+import { fileId, shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 test("a workbook that feeds two sources is one node, which goes to the first", () => {

@@ -2,9 +2,9 @@ import ELK from "elkjs/lib/elk.bundled.js";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import type { Node } from "../../../src/model/workspace.ts";
-import { LayoutQueue } from "../../../src/ui/graph/layout-queue.ts";
-import { fromElk, toElk, type Layout, type PlacedNode, type Point } from "../../../src/ui/graph/layout.ts";
-import { shapeOf } from "../../../src/ui/graph/shape.ts";
+import { LayoutQueue } from "../../../src/ui/graph/drawing/layout-queue.ts";
+import { fromElk, toElk, type Layout, type PlacedNode, type Point } from "../../../src/ui/graph/drawing/layout.ts";
+import { shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 const elk = new ELK();

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { newReport } from "../../../src/model/workspace.ts";
-import { cardsOf } from "../../../src/ui/graph/cards.ts";
-import { edgeLightOf, impactOf, lightOf, lineageOf } from "../../../src/ui/graph/lighting.ts";
+import { cardsOf } from "../../../src/ui/graph/drawing/cards.ts";
+import { edgeLightOf, impactOf, lightOf, lineageOf } from "../../../src/ui/graph/drawing/lighting.ts";
 import { mermaidOf } from "../../../src/ui/graph/picture/mermaid.ts";
 import { PALETTE } from "../../../src/ui/graph/picture/palette.ts";
 import { svgOf } from "../../../src/ui/graph/picture/svg.ts";
-import { shapeOf } from "../../../src/ui/graph/shape.ts";
+import { shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 function drawing(fileName: string) {
@@ -58,7 +58,7 @@ test("reports stand last, go stale with what they show, and a picture says how c
 });
 
 test("a picture has the light theme's colours", () => {
-  const tokens = fs.readFileSync("src/ui/theme/tokens.css", "utf8");
+  const tokens = fs.readFileSync("src/ui/base/theme/tokens.css", "utf8");
   for (const [name, colour] of Object.entries(PALETTE)) expect(tokens).toContain(`--${name}: light-dark(${colour},`);
 });
 

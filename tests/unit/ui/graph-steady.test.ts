@@ -1,8 +1,8 @@
 import ELK from "elkjs/lib/elk.bundled.js";
 import { expect, test } from "vitest";
-import { anchor } from "../../../src/ui/graph/camera.ts";
-import { fromElk, toElk, type Layout } from "../../../src/ui/graph/layout.ts";
-import { shapeOf } from "../../../src/ui/graph/shape.ts";
+import { anchor } from "../../../src/ui/graph/drawing/camera.ts";
+import { fromElk, toElk, type Layout } from "../../../src/ui/graph/drawing/layout.ts";
+import { shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 const elk = new ELK();

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { ShapeId } from "../shape.ts";
-  import { getScene } from "../scene.ts";
+  import type { ShapeId } from "../drawing/shape.ts";
   import { PAGE_ROWS, ROW_HEIGHT, type Drawer, type Row } from "./drawers.ts";
+  import { getScene } from "./scene.ts";
   import { REACHES } from "./wording.ts";
 
   const { id, name, drawer }: { id: ShapeId; name: string; drawer: Drawer } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ColumnPath } from "../../../features/lineage/column-path.ts";
-  import { arrowPath } from "../edge-path.ts";
-  import type { Layout } from "../layout.ts";
+  import { arrowPath } from "../drawing/edge-path.ts";
+  import type { Layout } from "../drawing/layout.ts";
   import type { Drawers } from "./drawers.ts";
   import { curvePath, linesOf } from "./lines.ts";
   import { REACHES } from "./wording.ts";

@@ -3,8 +3,8 @@
   import type { ColumnPath } from "../../../features/lineage/column-path.ts";
   import type { NodeId } from "../../../model/workspace.ts";
   import type { Role } from "../../../sql/lineage/flow.ts";
-  import ShortList from "../../pages/details/ShortList.svelte";
-  import IconButton from "../../parts/IconButton.svelte";
+  import IconButton from "../../base/parts/IconButton.svelte";
+  import ShortList from "../../base/parts/ShortList.svelte";
   import ColumnSummary from "./ColumnSummary.svelte";
   import type { ColumnView } from "./column-view.svelte.ts";
   import { REACHES, someOf } from "./wording.ts";

@@ -2,8 +2,8 @@ import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
 import type { ColumnPath, ColumnRef } from "../../../features/lineage/column-path.ts";
 import { findNode, type NodeId } from "../../../model/workspace.ts";
-import type { LiveSession } from "../../shell/live.svelte.ts";
-import type { ShapeId } from "../shape.ts";
+import type { LiveSession } from "../../base/live.svelte.ts";
+import type { ShapeId } from "../drawing/shape.ts";
 import { drawersOf, nodesOn, type Drawers, type Leafing } from "./drawers.ts";
 import { Latest } from "./latest.svelte.ts";
 

@@ -1,8 +1,8 @@
 import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
 import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import type { NodeId } from "../../../model/workspace.ts";
-import { textWidth } from "../box.ts";
-import { fileId, type Shape, type ShapeId } from "../shape.ts";
+import { textWidth } from "../drawing/box.ts";
+import { fileId, type Shape, type ShapeId } from "../drawing/shape.ts";
 import { placeInFile } from "./wording.ts";
 
 export interface Row {

@@ -1,5 +1,5 @@
 import { messageOf } from "../../../model/refusal.ts";
-import type { LiveSession } from "../../shell/live.svelte.ts";
+import type { LiveSession } from "../../base/live.svelte.ts";
 
 type Job<Value> = (signal: AbortSignal) => Promise<Value>;
 

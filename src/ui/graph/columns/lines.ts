@@ -1,7 +1,7 @@
 import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import { foldName } from "../../../sql/names.ts";
-import type { Layout, PlacedNode, Point } from "../layout.ts";
-import { fileId, type ShapeId } from "../shape.ts";
+import type { Layout, PlacedNode, Point } from "../drawing/layout.ts";
+import { fileId, type ShapeId } from "../drawing/shape.ts";
 import { ROW_HEIGHT, type Drawer, type Drawers } from "./drawers.ts";
 
 export interface Line {

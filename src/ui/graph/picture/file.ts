@@ -1,6 +1,6 @@
 import { Refusal } from "../../../model/refusal.ts";
-import type { Cards } from "../cards.ts";
-import type { Layout, Size } from "../layout.ts";
+import type { Cards } from "../drawing/cards.ts";
+import type { Layout, Size } from "../drawing/layout.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { pictureSize, svgOf } from "./svg.ts";
 

@@ -1,6 +1,6 @@
-import type { CardKind } from "../box.ts";
-import type { Cards } from "../cards.ts";
-import type { Layout } from "../layout.ts";
+import type { CardKind } from "../drawing/box.ts";
+import type { Cards } from "../drawing/cards.ts";
+import type { Layout } from "../drawing/layout.ts";
 
 const BRACKETS: Record<CardKind, [string, string]> = {
   file: ["[/", "/]"],

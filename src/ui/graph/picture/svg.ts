@@ -1,8 +1,8 @@
-import { breakName, LINE_HEIGHT, shorten } from "../box.ts";
-import { labelOf, statusOfCard, type Card, type Cards } from "../cards.ts";
-import { arrowPath, linePath } from "../edge-path.ts";
-import type { Layout, PlacedNode, Size } from "../layout.ts";
 import { MARKS } from "../../received/marks.ts";
+import { breakName, LINE_HEIGHT, shorten } from "../drawing/box.ts";
+import { labelOf, statusOfCard, type Card, type Cards } from "../drawing/cards.ts";
+import { arrowPath, linePath } from "../drawing/edge-path.ts";
+import type { Layout, PlacedNode, Size } from "../drawing/layout.ts";
 import { PALETTE } from "./palette.ts";
 
 const MARGIN = 20;

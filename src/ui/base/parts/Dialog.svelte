@@ -1,0 +1,83 @@
+<script lang="ts">
+  import { Dialog } from "bits-ui";
+  import type { Snippet } from "svelte";
+  import { messageOf } from "../../../model/refusal.ts";
+  import { heldDraft } from "../drafts.ts";
+  import { getLiveDesk } from "../live.svelte.ts";
+  import Button from "./Button.svelte";
+  import "./dialog.css";
+
+  interface Props {
+    title: string;
+    description?: string;
+    /** The words on the button that does the thing. */
+    action: string;
+    danger?: boolean;
+    /** If it throws, the dialog stays open and shows why. */
+    onsubmit(): unknown;
+    onclose(): void;
+    children?: Snippet;
+  }
+
+  const { title, description, action, danger = false, onsubmit, onclose, children }: Props = $props();
+  const { session } = getLiveDesk().open;
+  let isTyped = $state(false);
+  let busy = $state(false);
+  let problem = $state("");
+
+  function oninput(event: Event): void {
+    problem = "";
+    // Ticks and choices give plain events.
+    isTyped ||= event instanceof InputEvent;
+  }
+
+  async function submit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (busy) return;
+    busy = true;
+    try {
+      await onsubmit();
+      onclose();
+    } catch (error) {
+      problem = messageOf(error);
+    } finally {
+      busy = false;
+    }
+  }
+</script>
+
+<Dialog.Root open onOpenChange={onclose}>
+  <Dialog.Portal>
+    <Dialog.Overlay class="dialog-scrim" />
+    <Dialog.Content class="dialog" preventScroll={false}>
+      <form onsubmit={submit} {oninput} {@attach isTyped && !busy && heldDraft(session, `the form “${title}”`)}>
+        <Dialog.Title class="dialog-title">{title}</Dialog.Title>
+        {#if description}<Dialog.Description class="dialog-description">{description}</Dialog.Description>{/if}
+        {@render children?.()}
+        {#if problem}<p role="alert">{problem}</p>{/if}
+        <footer>
+          <Button onclick={onclose}>Cancel</Button>
+          <Button type="submit" variant={danger ? "danger" : "primary"} aria-busy={busy}>{action}</Button>
+        </footer>
+      </form>
+    </Dialog.Content>
+  </Dialog.Portal>
+</Dialog.Root>
+
+<style>
+  form {
+    display: grid;
+    gap: var(--space-3);
+  }
+
+  p {
+    color: var(--failed);
+  }
+
+  footer {
+    display: flex;
+    justify-content: end;
+    gap: var(--space-2);
+    margin-top: var(--space-2);
+  }
+</style>

@@ -1,0 +1,52 @@
+<script lang="ts">
+  import type { Way } from "../../sources/questions.svelte.ts";
+
+  let { ways, label, chosen = $bindable() }: { ways: Way[]; label: string; chosen: string | undefined } = $props();
+</script>
+
+<div class="ways" role="radiogroup" aria-label={label}>
+  {#each ways as way (way.value)}
+    <label>
+      <input type="radio" name="way" required value={way.value} bind:group={chosen} />
+      <span>
+        {way.label}
+        {#if way.effect}<small>{way.effect}</small>{/if}
+      </span>
+    </label>
+  {/each}
+</div>
+
+<style>
+  .ways {
+    display: grid;
+    gap: var(--space-2);
+  }
+
+  label {
+    display: flex;
+    align-items: start;
+    gap: var(--space-2);
+    font-weight: 500;
+    cursor: pointer;
+    padding: 10px var(--space-3);
+    border: 1px solid var(--border-strong);
+    border-radius: var(--radius);
+  }
+
+  label:has(:checked) {
+    border-color: var(--accent);
+    background: var(--accent-soft);
+  }
+
+  input {
+    margin: 3px 0 0;
+    accent-color: var(--accent);
+  }
+
+  small {
+    display: block;
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+    font-weight: 400;
+  }
+</style>

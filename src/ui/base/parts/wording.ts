@@ -1,0 +1,27 @@
+import { counted } from "../../../model/counted.ts";
+
+const moment = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export function fileSize(bytes: number): string {
+  if (bytes < 1000) return counted(bytes, "byte");
+  const units = ["kB", "MB", "GB"];
+  let size = bytes / 1000;
+  while (size >= 999.95 && units.length > 1) {
+    size /= 1000;
+    units.shift();
+  }
+  return `${size.toFixed(1)} ${units[0]}`;
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 999.5) return `${Math.max(1, Math.round(milliseconds))} ms`;
+  if (milliseconds < 59_950) return `${(milliseconds / 1000).toFixed(1)} s`;
+  const seconds = Math.round(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** An instant in local time. A bundle may hold any text here, which is then shown as it is. */
+export function dateAndTime(iso: string): string {
+  const time = Date.parse(iso);
+  return Number.isNaN(time) ? iso : moment.format(time);
+}

@@ -1,0 +1,148 @@
+import type { Session } from "../../core/session/session.ts";
+import type { Arrival } from "../../features/exchange/import/recognise.ts";
+import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../features/exchange/open-bundle.ts";
+import type { Desk } from "../../features/workspaces/desk.ts";
+import { Refusal } from "../../model/refusal.ts";
+import type { NodeId } from "../../model/workspace.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
+import { dialog } from "../dialogs/request.svelte.ts";
+import { download } from "../export/download.ts";
+import { intakeAll } from "../sources/intake-several.ts";
+import { takeNext, type Incoming } from "../sources/intake.ts";
+
+const SPREADSHEETS = ".xlsx,.xlsm,.xlsb,.xls,.ods,.csv,.tsv,.txt,.html,.htm,.parquet,.json,.jsonl,.ndjson";
+const BUNDLES = ".zip";
+
+const loadBringIn = (): Promise<typeof import("./intake.ts")> => import("./intake.ts");
+
+/**
+ * Takes in spreadsheets, then SQL, then opens projects and bundles. A bad file does not stop the others, but Cancel does.
+ * `target` is the source on whose card they were dropped.
+ */
+export function takeFiles(
+  desk: Desk,
+  files: Incoming[],
+  onadded: (id: NodeId) => void,
+  target?: NodeId,
+): Promise<void> {
+  return messages.batch(() => takeEach(desk, files, onadded, target));
+}
+
+async function takeEach(desk: Desk, files: Incoming[], onadded: (id: NodeId) => void, target?: NodeId): Promise<void> {
+  const { session } = desk;
+  const kinds = new Map<File, Arrival>();
+  await attempt(async () => {
+    const { recognise } = await loadBringIn();
+    for (const { file } of files) kinds.set(file, await recognise(file));
+  });
+  const ofKind = (kind: Arrival): File[] => files.map(({ file }) => file).filter((file) => kinds.get(file) === kind);
+
+  const data = files.filter(({ file }) => kinds.get(file) === "data");
+  if ((await intakeAll(session, data, onadded, target)) === "cancelled") return;
+  if (ofKind("sql").length > 0) {
+    await attempt(async () => (await loadBringIn()).takeSql(session, ofKind("sql"), onadded), "sql");
+  }
+  for (const file of ofKind("dbt")) await attempt(async () => (await loadBringIn()).takeProject(desk, file), "dbt");
+  for (const file of ofKind("bundle")) if ((await takeBundle(desk, file)) === "cancelled") return;
+}
+
+function spreadsheetsIn(name: string, files: Iterable<File>): Incoming[] {
+  const endings = SPREADSHEETS.split(",");
+  // Excel keeps a lock file, "~$June.xlsx", beside each workbook that is open.
+  const found = [...files].filter(
+    ({ name }) => !name.startsWith("~$") && endings.some((end) => name.toLowerCase().endsWith(end)),
+  );
+  if (found.length > 0) return found.map((file) => ({ file }));
+  throw new Refusal("empty-folder", `${name} is a folder with no spreadsheet and no dbt_project.yml in it.`);
+}
+
+/** A folder is a dbt project, or stands for its spreadsheets. The drop may itself be the contents of a project. */
+export async function takeDrop(
+  desk: Desk,
+  files: Incoming[],
+  folders: FileSystemDirectoryEntry[],
+  onadded: (id: NodeId) => void,
+  target?: NodeId,
+): Promise<void> {
+  if (files.some(({ file }) => file.name === "dbt_project.yml")) {
+    return void (await attempt(async () => {
+      const { readFolders, takeFolder } = await loadBringIn();
+      const all = await readFolders(folders);
+      for (const { file } of files) all.set(file.name, file);
+      await takeFolder(desk, "The project", all);
+    }, "dbt"));
+  }
+  async function takeInside(folder: FileSystemDirectoryEntry): Promise<void> {
+    const { isDbtProject, readFolders, takeProject } = await loadBringIn();
+    const all = await readFolders([folder]);
+    if (isDbtProject(all.keys())) await takeProject(desk, all);
+    else await takeEach(desk, spreadsheetsIn(folder.name, all.values()), onadded, target);
+  }
+  await messages.batch(async () => {
+    await takeEach(desk, files, onadded, target);
+    for (const folder of folders) await attempt(() => takeInside(folder), `file/${folder.name}`);
+  });
+}
+
+export async function pickProject(desk: Desk): Promise<void> {
+  const files = await pick("", false, true);
+  if (files.length === 0) return;
+  await attempt(async () => {
+    const { pickedFolder, takeFolder } = await loadBringIn();
+    await takeFolder(desk, files[0].webkitRelativePath.split("/")[0], pickedFolder(files));
+  }, "dbt");
+}
+
+export function takeBundle(desk: Desk, file: File, evenIfVeryLarge = false): ReturnType<typeof attempt> {
+  const opening = new AbortController();
+  const open = (): Promise<void> =>
+    openBundle(desk, file, { signal: opening.signal, evenIfVeryLarge }).catch((error: unknown) => {
+      if (!(error instanceof VeryLarge)) throw error;
+      dialog.open({ kind: "large-bundle", file, cause: error.message });
+    });
+  return attempt(() => messages.during(`Opening ${file.name}`, open, () => opening.abort()));
+}
+
+export async function pickFiles(desk: Desk, onadded: (id: NodeId) => void): Promise<void> {
+  const files = await pick(`${SPREADSHEETS},.sql,${BUNDLES}`, true);
+  await takeFiles(
+    desk,
+    files.map((file) => ({ file })),
+    onadded,
+  );
+}
+
+export async function pickBundle(desk: Desk): Promise<void> {
+  const [file] = await pick(BUNDLES, false);
+  if (file) await takeBundle(desk, file);
+}
+
+export async function pickNewFile(session: Session, source: NodeId, way: "replace" | "append"): Promise<void> {
+  const [file] = await pick(SPREADSHEETS, false);
+  if (file) await attempt(() => takeNext(session, source, { file }, way), `source/${source}`);
+}
+
+export async function saveBundle(session: Session, options: BundleOptions): Promise<void> {
+  const topic = "bundle";
+  const tell = (leftOut: string[]): void => messages.fail(`The bundle is exported. ${leftOut.join(" ")}`, topic);
+  await attempt(async () => download(await exportBundle(session, options, tell)), topic);
+}
+
+function pick(accept: string, multiple: boolean, webkitdirectory = false): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    accept,
+    multiple,
+    webkitdirectory,
+    hidden: true,
+  });
+  // Safari forgets an input that is not in the document while its picker is open.
+  document.body.append(input);
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => {
+      input.remove();
+      resolve([...(input.files ?? [])]);
+    };
+    input.click();
+  });
+}

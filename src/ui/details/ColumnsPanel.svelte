@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { ColumnFacts } from "../../features/lineage/column-facts.ts";
+  import type { Column } from "../../model/table.ts";
+  import type { NodeId } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import Panel from "../base/parts/Panel.svelte";
+  import ShortList from "../base/parts/ShortList.svelte";
+  import ColumnSummary from "../graph/columns/ColumnSummary.svelte";
+  import { Latest } from "../graph/columns/latest.svelte.ts";
+
+  const { id, columns }: { id: NodeId; columns: readonly Column[] | undefined } = $props();
+  const live = getLiveSession();
+
+  const latest = new Latest(live, () => {
+    const node = id;
+    return async () => {
+      const { columnsOf } = await import("../../features/lineage/column-facts.ts");
+      return { node, ...(await columnsOf(live.snapshot, node)) };
+    };
+  });
+  const lineage = $derived(latest.value?.node === id ? latest.value : undefined);
+  const problem = $derived(lineage?.problem ?? latest.failure);
+  // Lineage is of the present SQL, and types are of the last result, so a new column has no type yet.
+  const types = $derived(new Map(columns?.map(({ name, type }) => [name, type])));
+  const items: { name: string; facts?: ColumnFacts }[] = $derived(
+    lineage?.columns.map((facts) => ({ name: facts.column, facts })) ?? [...types.keys()].map((name) => ({ name })),
+  );
+</script>
+
+<Panel title="Columns" note={items.length > 0 ? items.length.toLocaleString("en-US") : undefined}>
+  {#if problem}<p class="nothing">Lineage is unknown. {problem}</p>{/if}
+  {#if items.length > 0}
+    <ShortList {items} first={12}>
+      {#snippet row({ name, facts })}
+        <div>
+          <span class="name">{name}</span> <code class="truncate" title={types.get(name)}>{types.get(name)}</code>
+        </div>
+        {#if facts}<ColumnSummary {facts} />{/if}
+      {/snippet}
+    </ShortList>
+  {:else if !problem}
+    <p class="nothing">Known after the first run.</p>
+  {/if}
+</Panel>
+
+<style>
+  div {
+    display: flex;
+    align-items: baseline;
+    justify-content: space-between;
+    gap: var(--space-3);
+    overflow-wrap: anywhere;
+  }
+
+  .name {
+    font-weight: 550;
+  }
+
+  code {
+    flex: none;
+    max-width: 50%;
+    color: var(--text-faint);
+    font-size: var(--text-xs);
+  }
+</style>

@@ -1,0 +1,57 @@
+<script lang="ts">
+  import { downstream, upstream } from "../../model/graph/graph.ts";
+  import { getNode, isWaiting, type Node, type NodeId } from "../../model/workspace.ts";
+  import { listed } from "../base/listed.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import NodeLinks from "../base/parts/NodeLinks.svelte";
+  import { countedKinds } from "../base/parts/kinds.ts";
+
+  const { node }: { node: Node } = $props();
+  const live = getLiveSession();
+  const { graph, workspace } = $derived(live.analysis);
+
+  const namesOf = (ids: readonly NodeId[] = []): string[] => ids.map((id) => getNode(workspace, id).name);
+  const inputs = $derived(graph.inputs.get(node.id) ?? []);
+  const readers = $derived(graph.readers.get(node.id) ?? []);
+  const fartherSources = $derived(
+    [...upstream(graph, node.id)].filter(
+      (id) => id !== node.id && !inputs.includes(id) && getNode(workspace, id).kind === "source",
+    ),
+  );
+  const fartherReaders = $derived(
+    [...downstream(graph, node.id)]
+      .filter((id) => id !== node.id && !readers.includes(id))
+      .map((id) => getNode(workspace, id)),
+  );
+  const files = $derived(listed(node.kind === "source" ? [...new Set(node.files.map(({ name }) => name))] : [], 4));
+</script>
+
+<p>
+  {#if isWaiting(node)}
+    It is waiting for a file.
+  {:else if node.kind === "source"}
+    Imported from {files.map(({ text }) => text).join("")}.
+  {:else if fartherSources.length > 0}
+    Made from <NodeLinks names={namesOf(inputs)} />, and further back from
+    <NodeLinks names={namesOf(fartherSources)} most={4} />.
+  {:else if inputs.length > 0}
+    Made from <NodeLinks names={namesOf(inputs)} />.
+  {:else if node.kind === "cell"}
+    It reads no source or cell.
+  {/if}
+  {#if readers.length === 0}
+    Nothing reads it.
+  {:else}
+    Read by <NodeLinks names={namesOf(readers)} />{fartherReaders.length > 0
+      ? `, with ${countedKinds(fartherReaders, "more ").join(" and ")} further down`
+      : ""}.
+  {/if}
+</p>
+
+<style>
+  p {
+    color: var(--text-muted);
+    font-size: 14px;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,82 @@
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronUp from "@lucide/svelte/icons/chevron-up";
+  import SquareTerminal from "@lucide/svelte/icons/square-terminal";
+  import { requests } from "./requests.svelte.ts";
+
+  const Chevron = $derived(requests.scratchOpen ? ChevronDown : ChevronUp);
+
+  function toggle(): void {
+    if (requests.scratchOpen) requests.scratchOpen = false;
+    else requests.openScratch();
+  }
+</script>
+
+<section aria-label="Scratch query" class={{ open: requests.scratchOpen }}>
+  <button type="button" aria-label="Scratch query" aria-expanded={requests.scratchOpen} onclick={toggle}>
+    <SquareTerminal size={14} />
+    <strong>Scratch query</strong>
+    <span class="truncate">Stays out of the lineage, the run history and Source Run</span>
+    <Chevron size={14} />
+  </button>
+  {#if requests.scratchOpen}
+    {#await import("./ScratchQuery.svelte") then { default: ScratchQuery }}
+      <ScratchQuery />
+    {:catch}
+      <p role="alert">The scratch query could not be loaded. Reload the page.</p>
+    {/await}
+  {/if}
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    max-height: 66%;
+    border-top: 1px solid var(--border);
+    background: var(--surface);
+  }
+
+  .open {
+    z-index: 1;
+    border-color: var(--border-strong);
+    box-shadow: 0 -6px 16px -10px var(--shadow-colour);
+  }
+
+  button {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: var(--space-2);
+    height: 34px;
+    padding: 0 var(--space-4);
+    border: 0;
+    outline-offset: -2px;
+    background: none;
+    color: var(--text-muted);
+    text-align: left;
+    cursor: pointer;
+  }
+
+  button:hover {
+    background: var(--surface-hover);
+  }
+
+  strong {
+    flex: none;
+    color: var(--text);
+    font-weight: 600;
+  }
+
+  span {
+    flex: 1;
+    color: var(--text-faint);
+    font-size: var(--text-sm);
+  }
+
+  p {
+    padding: var(--space-2) var(--space-4);
+    color: var(--failed);
+  }
+</style>

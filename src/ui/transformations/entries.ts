@@ -1,0 +1,81 @@
+import { statusOf, type Analysis, type Status } from "../../model/freshness/freshness.ts";
+import { tableOf } from "../../model/outcomes.ts";
+import type { TableInfo } from "../../model/table.ts";
+import { getNode, type Cell, type Source } from "../../model/workspace.ts";
+
+/** One row of the Transformations list. */
+export interface Entry {
+  node: Source | Cell;
+  status: Status;
+  table: TableInfo | undefined;
+  /** When the rows on show were made: a cell's last good run, or a source's latest import. */
+  madeAt: string | undefined;
+  durationMs: number | undefined;
+  /** The nodes that a cell reads, or a source's files. */
+  inputs: string[];
+}
+
+const URGENCY = { failed: 0, blocked: 1, stale: 2, fresh: 3 };
+
+const SORT_VALUES = {
+  name: ({ node }) => node.name,
+  state: ({ status }) => URGENCY[status.state],
+  rows: ({ table }) => table?.rowCount,
+  madeAt: ({ madeAt }) => madeAt,
+  duration: ({ durationMs }) => durationMs,
+  inputs: ({ inputs }) => inputs.join() || undefined,
+  description: ({ node }) => node.description || undefined,
+} satisfies Record<string, (entry: Entry) => string | number | undefined>;
+
+export interface Sort {
+  by: keyof typeof SORT_VALUES;
+  descending: boolean;
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** Every source and cell, each after its inputs. */
+export function entriesOf(analysis: Analysis): Entry[] {
+  const { workspace, outcomes, graph } = analysis;
+  return graph.order.flatMap((id) => {
+    const node = getNode(workspace, id);
+    if (node.kind !== "source" && node.kind !== "cell") return [];
+    const result = outcomes[id]?.result;
+    const files = node.kind === "source" ? node.files : [];
+    const reads = (graph.inputs.get(id) ?? []).map((input) => getNode(workspace, input).name);
+    return {
+      node,
+      status: statusOf(analysis, id),
+      table: tableOf(node, outcomes),
+      madeAt:
+        result?.startedAt ??
+        files
+          .map(({ importedAt }) => importedAt)
+          .sort()
+          .at(-1),
+      durationMs: result?.durationMs,
+      inputs: [...reads, ...files.map(({ name }) => name)],
+    };
+  });
+}
+
+/** Those that have every word somewhere in their name, kind, state, inputs or description. */
+export function search(entries: Entry[], query: string): Entry[] {
+  const words = query.toLowerCase().split(/\s+/);
+  return entries.filter(({ node, status, inputs }) => {
+    const text = [node.name, node.kind, status.state, ...inputs, node.description].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+/** An entry that has no value comes last in either direction. */
+export function sorted(entries: Entry[], sort: Sort | undefined): Entry[] {
+  if (!sort) return entries;
+  const valueOf = SORT_VALUES[sort.by];
+  return entries.toSorted((first, second) => {
+    const [a, b] = [valueOf(first), valueOf(second)];
+    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+    const order = typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
+    return sort.descending ? -order : order;
+  });
+}
