@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { defineConfig } from "vitest/config";
+import type { ProjectConfig } from "vitest/node";
 
 /** These need their modules loaded anew: to replace one, to give them a DOM, or to count their calls. */
 const isolated = fs
@@ -9,21 +10,19 @@ const isolated = fs
   .filter((file) => file.endsWith(".test.ts"))
   .filter((file) => /vi\.mock\(|@vitest-environment|node:inspector/.test(fs.readFileSync(file, "utf8")));
 
-export default defineConfig({
+const project = (test: ProjectConfig) => ({
   plugins: [svelte()],
+  test: { setupFiles: "tests/support/after-each-file.ts", testTimeout: 120_000, hookTimeout: 120_000, ...test },
+});
+
+export default defineConfig({
   test: {
     projects: [
       // The files of a worker share its modules and its compiled DuckDB, which take longer to load than most files to run.
-      {
-        extends: true,
-        test: { name: "unit", include: ["tests/unit/**/*.test.ts"], exclude: isolated, isolate: false },
-      },
-      { extends: true, test: { name: "isolated", include: isolated } },
+      project({ name: "unit", include: ["tests/unit/**/*.test.ts"], exclude: isolated, isolate: false }),
+      project({ name: "isolated", include: isolated }),
     ],
-    setupFiles: "tests/support/after-each-file.ts",
     // Each worker holds a DuckDB instance.
     maxWorkers: 2,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
   },
 });
