@@ -1,6 +1,6 @@
-import type { TableInfo } from "../model/table.ts";
+import type { Column } from "../model/table.ts";
 
-export type Shape = Pick<TableInfo, "columns" | "rowCount">;
+export type Shape = { columns: readonly Column[]; rowCount: number };
 
 const FEW_VALUES = 25_000;
 

@@ -1,7 +1,8 @@
+import { valueForms } from "../../engine/row-equality.ts";
 import { columnAt, type StoredTable } from "../../engine/stored-table.ts";
 import type { FoundColumn } from "../../model/checks/reads.ts";
 import { comparisonOf } from "../../model/freshness/check-detail.ts";
-import { isNumericType } from "../../model/table.ts";
+import { isNumericType, type Column } from "../../model/table.ts";
 import { quoteText } from "../../sql/names.ts";
 import { digitsSql } from "../../sql/types.ts";
 
@@ -50,7 +51,10 @@ export function unmatchedRowsSql(own: StoredColumn, other: StoredColumn): string
 }
 
 /** The rows of `whole` that equal a row of `part`, which has the same columns. */
-export function equalRowsSql(whole: StoredTable, part: StoredTable, columnCount: number): string {
-  const same = Array.from({ length: columnCount }, (_, i) => `d.${columnAt(i)} IS NOT DISTINCT FROM p.${columnAt(i)}`);
+export function equalRowsSql(whole: StoredTable, part: StoredTable, columns: readonly Column[]): string {
+  const forms = (alias: string): string[] =>
+    columns.flatMap(({ type }, i) => valueForms(`${alias}.${columnAt(i)}`, type));
+  const others = forms("p");
+  const same = forms("d").map((form, i) => `(${form}) IS NOT DISTINCT FROM (${others[i]})`);
   return `SELECT d.rowid AS rid FROM ${whole.data} d SEMI JOIN ${part.data} p ON ${same.join(" AND ")}`;
 }

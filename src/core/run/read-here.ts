@@ -4,7 +4,7 @@ import { loadPlanned } from "../load-source.ts";
 import { openTable } from "../open-table.ts";
 import { storedFiles, withReading } from "../reading-job.ts";
 import type { Session } from "../session/session.ts";
-import { compareWithReceived } from "./compare-received.ts";
+import { compareWithEarlier } from "./compare.ts";
 
 /** Puts what a received source's files hold in place of the sender's table. It is part of a job, and takes no turn. */
 export function readHere(session: Session, id: NodeId, control: TaskControl): Promise<void> {
@@ -14,7 +14,7 @@ export function readHere(session: Session, id: NodeId, control: TaskControl): Pr
     await loadPlanned(session.snapshot, job, plan.table);
     const node = { ...source, ...plan };
     const table = await openTable(session.snapshot, node, job.signal);
-    const comparison = await compareWithReceived(session.snapshot, source.table, { ...plan.table, table }, job.signal);
+    const comparison = await compareWithEarlier(session.snapshot, source.table, { ...plan.table, table }, job.signal);
 
     // Not a step for undo: the sender's table is dropped, so there is nothing to go back to.
     session.assertWritable();

@@ -1,6 +1,4 @@
-import type { Built } from "../../engine/build-table.ts";
 import { cancellation, engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
-import { sameRows } from "../../engine/row-equality.ts";
 import { isShort } from "../../engine/short-table.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { discoveredTables } from "../../model/graph/graph.ts";
@@ -10,15 +8,14 @@ import { newId } from "../../model/ids.ts";
 import { changedInputs, type Evidence, type Result } from "../../model/outcomes.ts";
 import { markOf } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
-import { sameColumns, type TableInfo } from "../../model/table.ts";
+import type { TableInfo } from "../../model/table.ts";
 import { getNode, type Cell } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
 import { build, type QueryRequest } from "../evaluate.ts";
-import { openCached } from "../open-cache.ts";
 import { ResultGone } from "../open-table.ts";
 import { packResult } from "../session/irreplaceable.ts";
 import type { Session } from "../session/session.ts";
-import { compareWithReceived, type Comparison } from "./compare-received.ts";
+import { compareWithEarlier } from "./compare.ts";
 
 /**
  * Runs one cell whose inputs are fresh, and records what came of it.
@@ -68,7 +65,13 @@ export async function runCell(
     const collated =
       /\bcollate\b/i.test(cell.sql) ||
       Object.keys(evidence.inputs).some((id) => analysis.outcomes[id]?.result?.collated);
-    const comparison = await compare(session, previous, built, collated, signal);
+    const comparison =
+      previous &&
+      (await compareWithEarlier(snapshot, previous.table, built, signal).catch(async (error: unknown) => {
+        await session.tables.discard(built.table);
+        throw error;
+      }));
+    // The same rows need no run of the cells below, unless a collation, which shows in no value, may have changed.
     const unchanged = comparison === "same" && !collated && !previous?.collated;
     const restsOnSender = Object.keys(evidence.inputs).some((id) =>
       markOf(getNode(analysis.workspace, id), analysis.outcomes),
@@ -113,30 +116,6 @@ export async function runCell(
 async function dropReplaced({ tables, saver }: Session, info: TableInfo): Promise<void> {
   if (isShort(info) && tables.placeOf(info.version) === "memory") return;
   if (!saver.awaitedTables().has(info.version)) await tables.drop(info.version).catch(() => undefined);
-}
-
-/** The same output needs no run of the cells below. */
-async function compare(
-  session: Session,
-  previous: Result | undefined,
-  built: Built,
-  collated: boolean,
-  signal: AbortSignal,
-): Promise<Comparison> {
-  if (!previous) return "unknown";
-  const { table: info } = previous;
-  try {
-    if (info.received) return await compareWithReceived(session.snapshot, info, built, signal);
-    if (info.rowCount !== built.rowCount || !sameColumns(info.columns, built.columns)) return "different";
-    if (collated || previous.collated || !(await openCached(session.snapshot, info, false))) return "unknown";
-    const table = session.tables.find(info.version);
-    if (!table) return "unknown";
-    return (await sameRows(session.host.engine, [table, built.table], info, signal)) ? "same" : "different";
-  } catch (error) {
-    if (error instanceof QueryError) return "unknown";
-    await session.tables.discard(built.table);
-    throw error;
-  }
 }
 
 /** Other rows than the sender's are no news after an edit here, or with next month's file. */

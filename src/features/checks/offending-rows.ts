@@ -99,7 +99,7 @@ async function queryRows(viewing: Viewing, nodeId: NodeId, rule: RuleOf<"query">
       .filter((node) => sameColumns(tableOf(node, outcomes)?.columns ?? [], columns));
     if (alike.length === 1) {
       const whole = await openTable(snapshot, alike[0], signal);
-      const rows = await store(viewing, equalRowsSql(whole, table, columns.length));
+      const rows = await store(viewing, equalRowsSql(whole, table, columns));
       if (rows.count === rowCount) return await excerptOf(viewing, alike[0].id, rows, []);
     }
     const basis = tableInfo(analysis, getNode(workspace, nodeId));

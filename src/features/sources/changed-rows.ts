@@ -1,11 +1,7 @@
 import type { Engine } from "../../engine/engine.ts";
-import { columnAt, type StoredTable } from "../../engine/stored-table.ts";
-import type { Column } from "../../model/table.ts";
-
-export interface SourceTable {
-  table: StoredTable;
-  columns: readonly Column[];
-}
+import { differsSql } from "../../engine/row-equality.ts";
+import type { ScopeTable } from "../../engine/scope.ts";
+import { columnAt } from "../../engine/stored-table.ts";
 
 export interface ChangedValue {
   column: string;
@@ -19,18 +15,16 @@ export interface ChangedValue {
 /** The first value of the named columns in `before` that the row in the same place of `after` does not have. */
 export async function firstChangedValue(
   engine: Engine,
-  before: SourceTable,
-  after: SourceTable,
+  before: ScopeTable,
+  after: ScopeTable,
   names: string[],
   signal?: AbortSignal,
 ): Promise<ChangedValue | undefined> {
   if (names.length === 0) return undefined;
   const pairs = names.map((name) => {
     const [was, is] = [before, after].map(({ columns }) => columns.findIndex((column) => column.name === name));
-    // Through text, a DECIMAL becomes the same DOUBLE that its digits give.
-    const cast = after.columns[is].type === "DOUBLE" ? "::VARCHAR::DOUBLE" : "";
     const [a, b] = [`a.${columnAt(was)}`, `b.${columnAt(is)}`];
-    return { a, b, differs: `${a}${cast} IS DISTINCT FROM ${b}` };
+    return { a, b, differs: differsSql(a, before.columns[was].type, b, after.columns[is].type) };
   });
   const firstOf = (pick: (pair: (typeof pairs)[number], index: number) => string): string =>
     `CASE ${pairs.map((pair, index) => `WHEN ${pair.differs} THEN ${pick(pair, index)}`).join(" ")} END`;

@@ -1,7 +1,7 @@
 import type { TaskControl } from "../../core/jobs.ts";
 import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading, type ReadingJob } from "../../core/reading-job.ts";
-import { compareWithReceived } from "../../core/run/compare-received.ts";
+import { compareWithEarlier } from "../../core/run/compare.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import type { Question } from "../../model/question.ts";
@@ -27,7 +27,7 @@ async function givesStoredTable(
   const loaded = session.tables.find(table.version);
   return (
     !loaded ||
-    (await compareWithReceived(session.snapshot, source.table, { ...table, table: loaded }, job.signal)) !== "different"
+    (await compareWithEarlier(session.snapshot, source.table, { ...table, table: loaded }, job.signal)) !== "different"
   );
 }
 

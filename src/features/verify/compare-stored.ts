@@ -2,7 +2,13 @@ import { isFirstPageOf, readFirstPage } from "../../core/first-page.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
-import { firstUnequalRows, sameInAnyOrder, sameOrigins, type Pair, type UnequalRow } from "../../engine/exact-rows.ts";
+import {
+  firstUnequalRows,
+  sameInAnyOrder,
+  sameOrigins,
+  type TablePair,
+  type UnequalRow,
+} from "../../engine/row-equality.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { counted } from "../../model/counted.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -74,7 +80,7 @@ async function compareRows(
   built: Built,
   signal: AbortSignal,
 ): Promise<Finding | undefined> {
-  const pair: Pair = { tables: [stored, built.table], columnCount: info.columns.length };
+  const pair: TablePair = { tables: [stored, built.table], columns: info.columns };
   const values = differingValues(await firstUnequalRows(engine, pair, MOST_VALUES, signal), info.columns);
   if (info.rowCount !== built.rowCount) return otherRowCount(info, built, values);
   if (values.length > 0) {

@@ -13,7 +13,7 @@ async function charted(sql: string) {
   await runStale(session);
   const id = idOf(session, "cell");
   await addGuessedChart(session, id);
-  return { chart: asTableNode(getNode(session.workspace, id)).chart!, data: await readChartData(session, id) };
+  return { chart: asTableNode(getNode(session.workspace, id)).chart!, data: await readChartData(session.snapshot, id) };
 }
 
 test.each<[string, ChartSpec]>([

@@ -1,8 +1,9 @@
+import { valueForms } from "../../../engine/row-equality.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import type { RowSet } from "../../trace/queries/findings.ts";
 import type { SharedColumn, Side } from "../changes/columns.ts";
 import type { EqualRows } from "./equal-rows.ts";
-import { formsOf, namedForms, valueForms } from "./forms.ts";
+import { formsOf, namedForms } from "./forms.ts";
 import { SIDES, type Sides } from "./sides.ts";
 
 const SAMPLE_ROWS = 2048;
