@@ -1,8 +1,8 @@
 import { changesBetween } from "../../model/history/changes.ts";
 import { pruned } from "../../model/history/kept.ts";
 import { retained } from "../../model/history/retention.ts";
+import { takeSnapshot } from "../../model/history/run-state.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
-import { takeSnapshot } from "../../model/history/snapshot.ts";
 import type { Session } from "../session/session.ts";
 
 /** The others are read afresh each time, since a person can pin one while a run goes on. */

@@ -1,7 +1,7 @@
 import { tableInfo } from "../../core/open-table.ts";
 import { readPage } from "../../core/rows.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { freshTable } from "../../model/history/snapshot.ts";
+import { freshTable } from "../../model/history/run-state.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { grainColumns, labelColumns } from "../../model/report/row-labels.ts";
 import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";

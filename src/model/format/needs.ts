@@ -1,7 +1,7 @@
 import { lastRunWhereDiffered } from "../history/earlier.ts";
 import { isKept } from "../history/kept.ts";
+import { freshTable, type Snapshot } from "../history/run-state.ts";
 import type { SourceRun } from "../history/runs.ts";
-import { freshTable, type Snapshot } from "../history/snapshot.ts";
 import { tableOf } from "../outcomes.ts";
 import type { SourceFile } from "../recipe.ts";
 import type { TableInfo } from "../table.ts";

@@ -3,8 +3,8 @@ import { tableOf } from "../outcomes.ts";
 import { findNode, isTableNode, type Node, type NodeId } from "../workspace.ts";
 import { sameFiles, sameRecipe } from "./changes.ts";
 import { isKept, type KeptRun } from "./kept.ts";
+import { freshTable } from "./run-state.ts";
 import type { SourceRun } from "./runs.ts";
-import { freshTable } from "./snapshot.ts";
 
 /** The kept runs in which a source or cell had a fresh table, the latest first. */
 export function runsOffering(runs: readonly SourceRun[], id: NodeId): KeptRun[] {

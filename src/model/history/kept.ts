@@ -1,6 +1,6 @@
 import { Refusal } from "../refusal.ts";
+import type { Snapshot } from "./run-state.ts";
 import type { SourceRun } from "./runs.ts";
-import type { Snapshot } from "./snapshot.ts";
 
 export const KEPT_RUNS = 20;
 

@@ -1,8 +1,8 @@
 import * as v from "valibot";
+import { PackedSnapshotSchema, packSnapshot, unpackSnapshot } from "./packed-state.ts";
 import { Lacking } from "./repeats.ts";
+import type { Snapshot } from "./run-state.ts";
 import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "./runs.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { PackedSnapshotSchema, packSnapshot, unpackSnapshot } from "./snapshots.ts";
 import {
   packCellRun,
   packCheckRun,

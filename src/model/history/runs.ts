@@ -3,7 +3,7 @@ import { CheckSchema, FindingSchema, RuleSchema } from "../check.ts";
 import { ClockSchema } from "../outcomes.ts";
 import { CountSchema, IdSchema, TableInfoSchema } from "../table.ts";
 import { ChangeSchema } from "./changes.ts";
-import { SnapshotSchema } from "./snapshot.ts";
+import { SnapshotSchema } from "./run-state.ts";
 import { SourceRecordSchema } from "./source-records.ts";
 
 /** One execution of one cell. Names are as they were then. */

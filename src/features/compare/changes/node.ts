@@ -1,7 +1,7 @@
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { getKeptRun, runLabel } from "../../../model/history/kept.ts";
+import { freshTable } from "../../../model/history/run-state.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
-import { freshTable } from "../../../model/history/snapshot.ts";
 import { tableOf, type Outcomes } from "../../../model/outcomes.ts";
 import type { TableInfo } from "../../../model/table.ts";
 import { findNode, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";

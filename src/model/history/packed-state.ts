@@ -3,7 +3,7 @@ import { EvidenceSchema, OutcomeSchema, ResultSchema, type Outcome, type Result 
 import { IdSchema } from "../table.ts";
 import { findNode, NodeSchema, WorkspaceSchema } from "../workspace.ts";
 import { isSame, PackedTableSchema, packTable, supplied, unpackTable, withoutRepeats } from "./repeats.ts";
-import { SnapshotSchema, type Snapshot } from "./snapshot.ts";
+import { SnapshotSchema, type Snapshot } from "./run-state.ts";
 
 const SAME = "same";
 
