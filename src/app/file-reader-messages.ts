@@ -1,5 +1,6 @@
 import type { Reading } from "../files/reading.ts";
 import type { ZipEntry } from "../files/workbook/zip.ts";
+import type { RefusalCode } from "../model/refusal.ts";
 
 export type Method = Exclude<keyof Reading, "close">;
 
@@ -24,4 +25,4 @@ export type Reply =
   | { kind: "progress"; fraction: number }
   | { kind: "inflate"; order: InflateOrder }
   | { kind: "result"; id: number; value: unknown }
-  | { kind: "failure"; id: number; message: string; code: string | undefined };
+  | { kind: "failure"; id: number; message: string; code: RefusalCode | undefined };

@@ -67,7 +67,7 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
   };
 
   return {
-    snapshot: remote("snapshot"),
+    copy: remote("copy"),
     plan: remote("plan"),
     headers: remote("headers"),
     nextBatch: remote("nextBatch"),

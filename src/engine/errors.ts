@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from "../model/refusal.ts";
+import { messageOf, Refusal, type RefusalCode } from "../model/refusal.ts";
 import { TOO_DEEP } from "../sql/statements/depth.ts";
 
 /** The engine's refusal of a statement, in words for a person. */
@@ -16,7 +16,7 @@ export function isObjection(error: unknown): error is QueryError {
 
 /** A failure that says nothing about the query or the file at hand. */
 export function isEngineTrouble(error: unknown): boolean {
-  const codes = ["cancelled", "out-of-memory", "engine-stopped", "engine-unavailable"];
+  const codes: RefusalCode[] = ["cancelled", "out-of-memory", "engine-stopped", "engine-unavailable"];
   return error instanceof Refusal && codes.includes(error.code);
 }
 
@@ -108,7 +108,7 @@ function explain(
   message: string,
   statement: string,
   missingTable?: string,
-): [code: string, message: string] {
+): [code: RefusalCode, message: string] {
   if (missingTable !== undefined) return ["unknown-table", `There is no source or cell called ${missingTable}.`];
   if (type === "Out of Memory" || /^(Allocation failure|std::bad_alloc)/.test(message)) {
     return [

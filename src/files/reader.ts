@@ -12,7 +12,7 @@ import { headersIn, planByAnswers, planSource, type ParsedFile } from "./plan/pl
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
-import type { Batch, FileToRead, Reading, SheetCell, Snapshot, SourcePlan, SourceReader, Survey } from "./reading.ts";
+import type { Batch, FileCopy, FileToRead, Reading, SheetCell, SourcePlan, SourceReader, Survey } from "./reading.ts";
 import { surveyWorkbook, trimWorkbook } from "./trim/trim.ts";
 import type { Inflate } from "./workbook/inflate.ts";
 
@@ -28,7 +28,7 @@ async function withinMemory<T>(name: string, read: () => Promise<T>): Promise<T>
   }
 }
 
-type ParsedGrid = FileGrid & Pick<Snapshot, "sheets">;
+type ParsedGrid = FileGrid & Pick<FileCopy, "sheets">;
 
 class LocalReading implements Reading {
   readonly #onProgress: (fraction: number) => void;
@@ -38,9 +38,9 @@ class LocalReading implements Reading {
   readonly #previews = new Previews();
   /** The grids of the last preview, by all that goes into parsing them. */
   #grids = new Map<string, ParsedGrid>();
-  /** The grid that was last parsed from a file of `snapshot`, which is planned again once the person says where it goes. */
+  /** The grid that was last parsed from a file of `copy`, which is planned again once the person says where it goes. */
   #arrived: { key: string; grid: ParsedGrid } | undefined;
-  readonly #snapshots = new Set<string>();
+  readonly #copied = new Set<string>();
   #batches: Generator<Batch, void> | undefined;
 
   constructor(onProgress: (fraction: number) => void, inflate: Inflate | undefined) {
@@ -48,13 +48,13 @@ class LocalReading implements Reading {
     this.#onProgress = onProgress;
   }
 
-  snapshot(file: Blob, name: string): Promise<Snapshot> {
+  copy(file: Blob, name: string): Promise<FileCopy> {
     return withinMemory(name, async () => {
       const bytes = await bytesOf(file, name);
       const opened = await openFile(bytes, name, this.#inflate);
       const [sha256, blob] = await Promise.all([sha256Of(bytes), new Blob([bytes])]);
       this.#opened.set(sha256, opened);
-      this.#snapshots.add(sha256);
+      this.#copied.add(sha256);
       return { blob, sha256, sheets: opened.workbook?.sheets ?? null };
     });
   }
@@ -100,7 +100,7 @@ class LocalReading implements Reading {
     return withinMemory(name, () => surveyWorkbook(file, name, read));
   }
 
-  trim(file: Blob, name: string, kept: string[]): Promise<Omit<Snapshot, "sheets">> {
+  trim(file: Blob, name: string, kept: string[]): Promise<Omit<FileCopy, "sheets">> {
     return withinMemory(name, () => trimWorkbook(file, name, kept));
   }
 
@@ -138,7 +138,7 @@ class LocalReading implements Reading {
       overrides.delimiter ?? file.text?.delimiter,
     ]);
     if (this.#arrived?.key === key) return this.#arrived.grid;
-    const hasArrived = this.#snapshots.has(file.sha256);
+    const hasArrived = this.#copied.has(file.sha256);
     if (hasArrived) this.#arrived = undefined;
     const opened =
       this.#opened.get(file.sha256) ?? (await openFile(await bytesOf(file.blob, file.name), file.name, this.#inflate));

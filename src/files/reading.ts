@@ -10,7 +10,7 @@ import type { Traced } from "./preview/traced-cells.ts";
 export type { SheetCell };
 
 /** A file's bytes as they were when it was handed over, whatever happens to it on disk afterwards. */
-export interface Snapshot {
+export interface FileCopy {
   blob: Blob;
   sha256: string;
   /** Null for a file that has no sheets. */
@@ -51,7 +51,7 @@ export interface Survey {
 
 /** One job of reading, whose calls must not overlap. It holds the parsed files in memory until it is closed. */
 export interface Reading {
-  snapshot(file: Blob, name: string): Promise<Snapshot>;
+  copy(file: Blob, name: string): Promise<FileCopy>;
   /** Refuses with the code "empty-file" where a file or its sheet holds no table. */
   plan(files: FileToRead[], recipe: Recipe, options?: { withEffects?: boolean }): Promise<SourcePlan>;
   /** The headers of the table that the recipe finds in the file, or null for a sheet that has none. */
@@ -61,7 +61,7 @@ export interface Reading {
   readCells(file: Blob, name: string, sheet: string, references: string[]): Promise<SheetCell[]>;
   survey(file: Blob, name: string, read: string[]): Promise<Survey>;
   /** An xlsx file with the values of just these sheets, which reads as they do. */
-  trim(file: Blob, name: string, kept: string[]): Promise<Omit<Snapshot, "sheets">>;
+  trim(file: Blob, name: string, kept: string[]): Promise<Omit<FileCopy, "sheets">>;
   /** Plans for the screen, and keeps the files parsed for the next try. Of earlier previews, only `shown` stays readable. */
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview>;
   previewWindow(preview: number, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow>;

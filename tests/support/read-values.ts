@@ -15,7 +15,7 @@ export async function readFiles(contents: (string | Uint8Array)[], { recipe, rec
   const files = [];
   for (const [index, content] of contents.entries()) {
     const name = `file${index + 1}`;
-    const { blob, sha256, sheets } = await reading.snapshot(new Blob([content as BlobPart]), name);
+    const { blob, sha256, sheets } = await reading.copy(new Blob([content as BlobPart]), name);
     files.push({ blob, sha256, name, sheet: sheets?.[0].name ?? null, size: blob.size, importedAt: "", recorded });
   }
   return planned(reading, { files, recipe: recipe ?? newRecipe(files[0].sheet) });

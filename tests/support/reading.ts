@@ -5,7 +5,7 @@ import type { Answers } from "../../src/model/question.ts";
 export async function planned(content: string | Uint8Array, answers?: Answers) {
   const name = typeof content === "string" ? "input.csv" : "input.xlsx";
   const reading = createReader().start();
-  const { blob, sha256, sheets } = await reading.snapshot(new Blob([content as BlobPart]), name);
+  const { blob, sha256, sheets } = await reading.copy(new Blob([content as BlobPart]), name);
   const sheet = sheets?.[0].name ?? null;
   const file = { name, blob, sha256, sheet, size: blob.size, importedAt: "2026-08-01T00:00:00.000Z" };
   return reading.plan([file], { sheet, overrides: {}, columns: [], answers });

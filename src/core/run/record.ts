@@ -1,7 +1,7 @@
 import { changesBetween } from "../../model/history/changes.ts";
 import { pruned } from "../../model/history/kept.ts";
 import { retained } from "../../model/history/retention.ts";
-import { takeSnapshot } from "../../model/history/run-state.ts";
+import { recordState } from "../../model/history/run-state.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import type { Session } from "../session/session.ts";
 
@@ -27,7 +27,7 @@ export function recordEnd(session: Session, run: SourceRun): void {
     ...run,
     ...(before && { changes: changesBetween(before, workspace) }),
     snapshot: {
-      ...takeSnapshot(workspace, outcomes, run.clock),
+      ...recordState(workspace, outcomes, run.clock),
       ...(pins.length > 0 && { pins: Object.fromEntries(pins) }),
     },
   };

@@ -2,7 +2,7 @@ import { importedOf, loadPlanned, type Imported } from "../../core/load-source.t
 import { withReading, type ReadingJob } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
-import type { Reading, Snapshot } from "../../files/reading.ts";
+import type { FileCopy, Reading } from "../../files/reading.ts";
 import { inOrderOfNames } from "../../model/file-names.ts";
 import { newId } from "../../model/ids.ts";
 import { checkNodeName, freeName } from "../../model/naming.ts";
@@ -28,14 +28,14 @@ function readingAll<T>(session: Session, files: File[], job: (job: ReadingJob) =
 }
 
 async function piecesOf(session: Session, reading: Reading, file: File, options: SeveralOptions): Promise<Piece[]> {
-  const snapshot: Snapshot = await reading.snapshot(file, file.name);
+  const copy: FileCopy = await reading.copy(file, file.name);
   const pieces: Piece[] = [];
-  for (const sheet of snapshot.sheets?.filter(({ hidden }) => !hidden).map(({ name }) => name) ?? [null]) {
-    const toRead = fileToRead(session, file, snapshot, sheet);
+  for (const sheet of copy.sheets?.filter(({ hidden }) => !hidden).map(({ name }) => name) ?? [null]) {
+    const toRead = fileToRead(session, file, copy, sheet);
     const headers = await reading.headers(toRead, newRecipe(sheet, firstOverrides(file, options)));
     if (headers) pieces.push({ file, toRead, headers });
   }
-  if (pieces.length === 0) throw nothingToRead(file.name, snapshot);
+  if (pieces.length === 0) throw nothingToRead(file.name, copy);
   return pieces;
 }
 

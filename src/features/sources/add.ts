@@ -1,7 +1,7 @@
 import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
-import type { Snapshot, SourcePlan } from "../../files/reading.ts";
+import type { FileCopy, SourcePlan } from "../../files/reading.ts";
 import { knownEncoding } from "../../model/encodings.ts";
 import { newId } from "../../model/ids.ts";
 import { checkNodeName, freeName } from "../../model/naming.ts";
@@ -34,12 +34,12 @@ export function firstOverrides(file: File, { allText, encoding }: ImportOptions)
   return { ...(file instanceof PastedRange && file.overrides), ...(allText && { allText }), ...chosen };
 }
 
-function sheetsToRead({ sheets }: Snapshot, chosen: string | undefined): (string | null)[] {
+function sheetsToRead({ sheets }: FileCopy, chosen: string | undefined): (string | null)[] {
   if (!sheets) return [null];
   return chosen === undefined ? sheets.filter(({ hidden }) => !hidden).map(({ name }) => name) : [chosen];
 }
 
-export function nothingToRead(fileName: string, { sheets }: Snapshot): Refusal {
+export function nothingToRead(fileName: string, { sheets }: FileCopy): Refusal {
   const hidden = (sheets ?? []).filter((sheet) => sheet.hidden).map(({ name }) => name);
   const wayOut =
     hidden.length > 0
@@ -69,8 +69,8 @@ function nameSources(
 
 /** One source for each table of a text file or of a visible sheet: all of them, or none. */
 export function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
-  return importing(session, file, async (job, snapshot) => {
-    const sheets = sheetsToRead(snapshot, options.sheet);
+  return importing(session, file, async (job, copy) => {
+    const sheets = sheetsToRead(copy, options.sheet);
     if (options.name !== undefined && sheets.length === 1) checkNodeName(session.workspace, options.name);
 
     const plans: SourcePlan[] = [];
@@ -82,7 +82,7 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
       );
     for (const sheet of sheets) {
       const recipe = newRecipe(sheet, firstOverrides(file, options));
-      const toRead = fileToRead(session, file, snapshot, sheet);
+      const toRead = fileToRead(session, file, copy, sheet);
       const plan = await job.reading.plan([toRead], forTable(recipe, 1)).catch((error: unknown) => {
         if (sheets.length > 1 && error instanceof Refusal && error.code === "empty-file") return undefined;
         throw error;
@@ -97,7 +97,7 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
         await loadPlanned(session.snapshot, job, later.table);
       }
     }
-    if (plans.length === 0) throw nothingToRead(file.name, snapshot);
+    if (plans.length === 0) throw nothingToRead(file.name, copy);
     if (options.unlessFamiliar) checkAll();
     if (options.unlessFamiliar)
       checkUnstackable(
@@ -106,8 +106,8 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
       );
     if (job.signal.aborted) throw cancellation();
 
-    const nodes = nameSources(session.workspace, plans, file.name, options, snapshot.sheets?.length ?? 0);
-    session.edit({ kind: "add", nodes }, new Map([[snapshot.sha256, snapshot.blob]]));
+    const nodes = nameSources(session.workspace, plans, file.name, options, copy.sheets?.length ?? 0);
+    session.edit({ kind: "add", nodes }, new Map([[copy.sha256, copy.blob]]));
     return nodes.map(importedOf);
   });
 }

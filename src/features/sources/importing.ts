@@ -1,6 +1,6 @@
 import { runJob, type ReadingJob, type SourceReader } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
-import type { FileToRead, Reading, Snapshot } from "../../files/reading.ts";
+import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
 import { PastedRange } from "./pasted-range.ts";
 
 /** A file that was handed over, and its reading, which starts when it is first needed. */
@@ -9,7 +9,7 @@ export class HeldFile {
   readonly #reader: SourceReader;
   readonly #file: File;
   #reading: Reading | undefined;
-  #snapshot: Promise<Snapshot> | undefined;
+  #copy: Promise<FileCopy> | undefined;
   #onProgress: ((fraction: number) => void) | undefined;
 
   constructor(reader: SourceReader, file: File) {
@@ -23,13 +23,13 @@ export class HeldFile {
     return (this.#reading ??= this.#reader.start((fraction) => this.#onProgress?.(fraction)));
   }
 
-  snapshot(reading: Reading): Promise<Snapshot> {
-    return (this.#snapshot ??= reading.snapshot(this.#file, this.#file.name));
+  copy(reading: Reading): Promise<FileCopy> {
+    return (this.#copy ??= reading.copy(this.#file, this.#file.name));
   }
 
   close(): void {
     this.#reading?.close();
-    this.#reading = this.#snapshot = undefined;
+    this.#reading = this.#copy = undefined;
   }
 }
 
@@ -54,17 +54,17 @@ export async function holdingFile<T>(session: Session, file: File, work: (held: 
 export async function importing<T>(
   session: Session,
   file: File,
-  job: (job: ReadingJob, snapshot: Snapshot) => Promise<T>,
+  job: (job: ReadingJob, copy: FileCopy) => Promise<T>,
 ): Promise<T> {
   session.assertWritable();
   return holdingFile(session, file, (held) =>
     session.work({ kind: "import", label: `Reading ${file.name}` }, (control) =>
-      runJob(held, control, async (started) => job(started, await held.snapshot(started.reading))),
+      runJob(held, control, async (started) => job(started, await held.copy(started.reading))),
     ),
   );
 }
 
-export function fileToRead(session: Session, file: File, { blob, sha256 }: Snapshot, sheet: string | null): FileToRead {
+export function fileToRead(session: Session, file: File, { blob, sha256 }: FileCopy, sheet: string | null): FileToRead {
   const text = file instanceof PastedRange ? { encoding: "utf-8", delimiter: "\t" } : undefined;
   const now = session.host.now();
   // A file that has no time of its own gives the present one, or 0.

@@ -3,7 +3,7 @@ import { storedFiles } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
 import { driftBetween, driftNotices, NO_ROWS } from "../../files/plan/drift.ts";
-import type { FileToRead, Reading, Snapshot, SourcePlan } from "../../files/reading.ts";
+import type { FileCopy, FileToRead, Reading, SourcePlan } from "../../files/reading.ts";
 import { usualEncoding } from "../../model/encodings.ts";
 import { listSome } from "../../model/listed.ts";
 import { openQuestions } from "../../model/question.ts";
@@ -42,9 +42,9 @@ export async function arrivalOf(
   session: Session,
   reading: Reading,
   source: Source,
-  { file, snapshot, replaced, picked }: { file: File; snapshot: Snapshot; replaced: SourceFile[]; picked?: string },
+  { file, copy, replaced, picked }: { file: File; copy: FileCopy; replaced: SourceFile[]; picked?: string },
 ): Promise<Arrival> {
-  const twin = twinOf(source, snapshot);
+  const twin = twinOf(source, copy);
   if (twin && !replaced.includes(twin)) {
     const alias = twin.name === file.name ? "" : `, as ${twin.name}`;
     const cause = `${file.name} is already in ${source.name}${alias}, and its rows would count twice`;
@@ -52,11 +52,11 @@ export async function arrivalOf(
   }
   const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
   const toRead: FileToRead = {
-    ...fileToRead(session, file, snapshot, null),
+    ...fileToRead(session, file, copy, null),
     inheritedRange,
     usualEncoding: usualEncoding(source.files),
   };
-  const { sheets } = snapshot;
+  const { sheets } = copy;
   // The same bytes again, as for a file that was lost, are read as was chosen for them.
   const entryOf = (sheet: string | null): FileToRead => {
     const same = replaced.find((each) => each.sha256 === twin?.sha256 && each.sheet === sheet);
@@ -133,9 +133,9 @@ export function takeNextFiles(
     const source = present();
     const arrivals: Arrival[] = [];
     for (const file of next) {
-      const snapshot = file === next[0] ? first : await reading.snapshot(file, file.name);
+      const copy = file === next[0] ? first : await reading.copy(file, file.name);
       const replaced = placement(source.files, file);
-      arrivals.push(await arrivalOf(session, reading, source, { file, snapshot, replaced, picked: sheets?.get(file) }));
+      arrivals.push(await arrivalOf(session, reading, source, { file, copy, replaced, picked: sheets?.get(file) }));
     }
     const files = await lineUp(session, source, arrivals);
     // A source whose files were lost still has its recipe.

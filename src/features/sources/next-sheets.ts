@@ -1,6 +1,6 @@
 import { openFile } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
-import type { FileToRead, Reading, Snapshot } from "../../files/reading.ts";
+import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
 import { headerKey } from "../../files/table/region.ts";
 import { headersOf } from "../../files/typing/match-columns.ts";
@@ -12,7 +12,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { nodesOfKind, type Source } from "../../model/workspace.ts";
 import { tidyName } from "./source-name.ts";
 
-type Sheets = NonNullable<Snapshot["sheets"]>;
+type Sheets = NonNullable<FileCopy["sheets"]>;
 
 /** The share of a source's headers that a sheet must have. */
 const FITS = 0.6;
@@ -55,7 +55,7 @@ function shareOfHeaders({ recipe, table }: Source, found: string[]): number {
 async function sheetsOf(session: Session, reading: Reading, file: SourceFile | undefined): Promise<Sheets | null> {
   if (!file || file.sheet === null || file.trimmedFrom) return null;
   try {
-    return (await reading.snapshot(await openFile(session.snapshot, file), file.name)).sheets;
+    return (await reading.copy(await openFile(session.snapshot, file), file.name)).sheets;
   } catch (error) {
     if (error instanceof Refusal && error.code === "file-gone") return null;
     throw error;

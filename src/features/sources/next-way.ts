@@ -32,11 +32,11 @@ export const byName: Placement = (files, { name }) => {
 export async function adviseOn(session: Session, source: Source, file: File): Promise<Advice> {
   const named = restatedByName(source.files, file.name);
   if (named || isWaiting(source)) return { restates: named };
-  return importing(session, file, async ({ reading, signal }, snapshot): Promise<Advice> => {
-    const twin = twinOf(source, snapshot);
+  return importing(session, file, async ({ reading, signal }, copy): Promise<Advice> => {
+    const twin = twinOf(source, copy);
     if (twin) return { restates: twin };
     try {
-      const arrival = await arrivalOf(session, reading, source, { file, snapshot, replaced: [] });
+      const arrival = await arrivalOf(session, reading, source, { file, copy, replaced: [] });
       // Nobody sees these questions, and each choice's effect would cost another planning.
       const plan = await reading.plan(await lineUp(session, source, [arrival]), source.recipe, { withEffects: false });
       const labels = fileLabels(plan.files);

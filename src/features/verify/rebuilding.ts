@@ -35,7 +35,7 @@ export class Rebuilding {
     return withReading(snapshot, control, async (job) => {
       const files = await storedFiles(snapshot, source.files);
       for (const { blob, name, sha256 } of files) {
-        if ((await job.reading.snapshot(blob, name)).sha256 === sha256) continue;
+        if ((await job.reading.copy(blob, name)).sha256 === sha256) continue;
         throw new Refusal("file-altered", `The stored copy of ${name} does not have the SHA-256 recorded for it.`);
       }
       const { table: info } = await job.reading.plan(files, source.recipe);

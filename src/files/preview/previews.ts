@@ -4,7 +4,7 @@ import type { Value } from "../../model/table.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import type { CellRange } from "../grid/sheet.ts";
 import { planSource, type ParsedFile, type Planned } from "../plan/plan.ts";
-import type { Snapshot, SourcePlan } from "../reading.ts";
+import type { FileCopy, SourcePlan } from "../reading.ts";
 import { periodPattern } from "../reshape/periods.ts";
 import { labelOf } from "../table/labels.ts";
 import type { Table } from "../table/table.ts";
@@ -22,7 +22,7 @@ export interface FoundColumn {
 }
 
 export interface FilePreview extends SheetShape {
-  sheets: Snapshot["sheets"];
+  sheets: FileCopy["sheets"];
   text: SourceFile["text"];
   /** From the header to the last row of data. */
   found?: CellRange;
@@ -41,7 +41,7 @@ export interface Preview {
   problem?: string;
 }
 
-export type SheetedFile = ParsedFile & Pick<Snapshot, "sheets">;
+export type SheetedFile = ParsedFile & Pick<FileCopy, "sheets">;
 
 function rangeOf({ grid, header, rows, columns }: Table): CellRange {
   const firstRow = grid.rowNumbers[header[0]?.row ?? rows[0]] ?? 1;

@@ -6,7 +6,7 @@ import { meaningAt } from "../grid/meaning.ts";
 import { sheetGrid } from "../grid/sheet-grid.ts";
 import type { Sheet, Workbook } from "../grid/sheet.ts";
 import { notXlsx } from "../grid/unreadable.ts";
-import type { Snapshot, Survey } from "../reading.ts";
+import type { FileCopy, Survey } from "../reading.ts";
 import { openXlsx } from "../workbook/xlsx.ts";
 import { packXlsx, xmlText } from "../zip/xlsx-package.ts";
 import { sheetToPack, type Styler } from "./sheet-xml.ts";
@@ -63,7 +63,7 @@ export async function trimWorkbook(
   file: Blob,
   name: string,
   kept: readonly string[],
-): Promise<Omit<Snapshot, "sheets">> {
+): Promise<Omit<FileCopy, "sheets">> {
   const workbook = await workbookIn(file, name);
   const formats = ["General", "@"];
   const styled: Styler = (format) => {

@@ -1,6 +1,6 @@
 import { lastRunWhereDiffered } from "../history/earlier.ts";
 import { isKept } from "../history/kept.ts";
-import { freshTable, type Snapshot } from "../history/run-state.ts";
+import { freshTable, type RunState } from "../history/run-state.ts";
 import type { SourceRun } from "../history/runs.ts";
 import { tableOf } from "../outcomes.ts";
 import type { SourceFile } from "../recipe.ts";
@@ -9,28 +9,28 @@ import { nodesOfKind } from "../workspace.ts";
 import type { Contents } from "./format.ts";
 
 // Asked at every change of state, of snapshots that never change.
-const irreplaceable = new WeakMap<Snapshot, TableInfo[]>();
+const irreplaceable = new WeakMap<RunState, TableInfo[]>();
 
-function snapshotsOf(runs: readonly SourceRun[]): Snapshot[] {
+function statesOf(runs: readonly SourceRun[]): RunState[] {
   return runs.flatMap(({ snapshot }) => snapshot ?? []);
 }
 
 /** The original files that the kept runs read, by SHA-256. */
 export function keptFiles(runs: readonly SourceRun[]): Map<string, SourceFile> {
-  const sources = snapshotsOf(runs).flatMap(({ workspace }) => nodesOfKind(workspace, "source"));
+  const sources = statesOf(runs).flatMap(({ workspace }) => nodesOfKind(workspace, "source"));
   return new Map(sources.flatMap(({ files }) => files).map((file) => [file.sha256, file]));
 }
 
 /** The kept runs' tables that no file and SQL would give again, by version: a random cell's, and a sender's. */
 export function irreplaceableTables(runs: readonly SourceRun[]): Map<string, TableInfo> {
   return new Map(
-    snapshotsOf(runs)
+    statesOf(runs)
       .flatMap(irreplaceableIn)
       .map((table) => [table.version, table]),
   );
 }
 
-function irreplaceableIn(snapshot: Snapshot): TableInfo[] {
+function irreplaceableIn(snapshot: RunState): TableInfo[] {
   let tables = irreplaceable.get(snapshot);
   if (!tables) {
     const { workspace, outcomes } = snapshot;

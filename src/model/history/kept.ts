@@ -1,10 +1,10 @@
 import { Refusal } from "../refusal.ts";
-import type { Snapshot } from "./run-state.ts";
+import type { RunState } from "./run-state.ts";
 import type { SourceRun } from "./runs.ts";
 
 export const KEPT_RUNS = 20;
 
-export type KeptRun = SourceRun & { snapshot: Snapshot };
+export type KeptRun = SourceRun & { snapshot: RunState };
 
 /** Whether the run can still be opened. */
 export function isKept(run: SourceRun): run is KeptRun {

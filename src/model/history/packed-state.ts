@@ -3,7 +3,7 @@ import { EvidenceSchema, OutcomeSchema, ResultSchema, type Outcome, type Result 
 import { IdSchema } from "../table.ts";
 import { findNode, NodeSchema, WorkspaceSchema } from "../workspace.ts";
 import { isSame, PackedTableSchema, packTable, supplied, unpackTable, withoutRepeats } from "./repeats.ts";
-import { SnapshotSchema, type Snapshot } from "./run-state.ts";
+import { RunStateSchema, type RunState } from "./run-state.ts";
 
 const SAME = "same";
 
@@ -15,9 +15,9 @@ const PackedResultSchema = v.object({
 const PackedOutcomeSchema = v.object({ ...OutcomeSchema.entries, result: v.optional(PackedResultSchema) });
 type PackedOutcome = v.InferOutput<typeof PackedOutcomeSchema>;
 
-/** Where a node or an outcome is as in the snapshot before, its id or "same" stands for it. */
-export const PackedSnapshotSchema = v.object({
-  ...SnapshotSchema.entries,
+/** Where a node or an outcome is as in the state before, its id or "same" stands for it. */
+export const PackedStateSchema = v.object({
+  ...RunStateSchema.entries,
   workspace: v.object({
     ...WorkspaceSchema.entries,
     nodes: v.array(v.lazy((node) => (typeof node === "string" ? IdSchema : NodeSchema))),
@@ -27,17 +27,17 @@ export const PackedSnapshotSchema = v.object({
     v.lazy((outcome) => (outcome === SAME ? v.literal(SAME) : PackedOutcomeSchema)),
   ),
 });
-type PackedSnapshot = v.InferOutput<typeof PackedSnapshotSchema>;
+type PackedState = v.InferOutput<typeof PackedStateSchema>;
 
-export function packSnapshot(snapshot: Snapshot, base: Snapshot | undefined): PackedSnapshot {
-  if (!base) return snapshot;
-  const { workspace } = snapshot;
+export function packState(state: RunState, base: RunState | undefined): PackedState {
+  if (!base) return state;
+  const { workspace } = state;
   const nodes = workspace.nodes.map((node) => (isSame(node, findNode(base.workspace, node.id)) ? node.id : node));
-  const outcomes = Object.entries(snapshot.outcomes).map(
+  const outcomes = Object.entries(state.outcomes).map(
     ([id, each]) =>
       [id, isSame(each, base.outcomes[id]) ? SAME : packOutcome(each, base.outcomes[id]?.result)] as const,
   );
-  return { ...snapshot, workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(outcomes) };
+  return { ...state, workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(outcomes) };
 }
 
 function packOutcome(outcome: Outcome, base: Result | undefined): PackedOutcome {
@@ -47,7 +47,7 @@ function packOutcome(outcome: Outcome, base: Result | undefined): PackedOutcome 
   return { ...outcome, result: { ...result, table: packTable(result.table, base?.table), evidence } };
 }
 
-export function unpackSnapshot(packed: PackedSnapshot, base: Snapshot | undefined): Snapshot {
+export function unpackState(packed: PackedState, base: RunState | undefined): RunState {
   const nodes = packed.workspace.nodes.map((node) =>
     typeof node === "string" ? supplied(base && findNode(base.workspace, node)) : node,
   );

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { PackedSnapshotSchema, packSnapshot, unpackSnapshot } from "./packed-state.ts";
+import { PackedStateSchema, packState, unpackState } from "./packed-state.ts";
 import { Lacking } from "./repeats.ts";
-import type { Snapshot } from "./run-state.ts";
+import type { RunState } from "./run-state.ts";
 import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "./runs.ts";
 import {
   packCellRun,
@@ -17,7 +17,7 @@ export const PackedRunSchema = v.object({
   ...SourceRunSchema.entries,
   cells: v.array(PackedCellRunSchema),
   checks: v.optional(v.array(PackedCheckRunSchema)),
-  snapshot: v.optional(PackedSnapshotSchema),
+  snapshot: v.optional(PackedStateSchema),
 });
 export type PackedRun = v.InferOutput<typeof PackedRunSchema>;
 
@@ -25,7 +25,7 @@ type CheckName = Pick<CheckRun, "node" | "check">;
 
 /** The last of each thing in the runs so far, which is what the next run is packed against. */
 class Bases {
-  snapshot: Snapshot | undefined;
+  snapshot: RunState | undefined;
   readonly #cells = new Map<string, CellRun>();
   readonly #checks = new Map<string, CheckRun>();
 
@@ -69,7 +69,7 @@ function packRun(run: SourceRun, bases: Bases): PackedRun {
     ...run,
     cells: cells.map((cell) => packCellRun(cell, bases.ofCell(cell))),
     ...(checks && { checks: checks.map((check) => packCheckRun(check, bases.ofCheck(check))) }),
-    ...(snapshot && { snapshot: packSnapshot(snapshot, bases.snapshot) }),
+    ...(snapshot && { snapshot: packState(snapshot, bases.snapshot) }),
   };
 }
 
@@ -93,6 +93,6 @@ function unpackRun({ cells, checks, snapshot, ...run }: PackedRun, bases: Bases)
     ...run,
     cells: cells.map((cell) => unpackCellRun(cell, bases.ofCell(cell))),
     ...(checks && { checks: checks.map((check) => unpackCheckRun(check, bases.ofCheck(check))) }),
-    ...(snapshot && { snapshot: unpackSnapshot(snapshot, bases.snapshot) }),
+    ...(snapshot && { snapshot: unpackState(snapshot, bases.snapshot) }),
   };
 }

@@ -6,7 +6,7 @@ import { IdSchema, type TableInfo } from "../table.ts";
 import { EMPTY_SCRATCH, findNode, WorkspaceSchema, type NodeId, type Workspace } from "../workspace.ts";
 
 /** A workspace as it stood when a Source Run ended. With its original files, it is enough to compute it all again. */
-export interface Snapshot {
+export interface RunState {
   workspace: Workspace;
   outcomes: Outcomes;
   /** Recorded, so that choosing among runs needs no parse of their SQL. */
@@ -17,7 +17,7 @@ export interface Snapshot {
   received?: true;
 }
 
-export const SnapshotSchema = v.object({
+export const RunStateSchema = v.object({
   workspace: WorkspaceSchema,
   outcomes: OutcomesSchema,
   notFresh: v.array(IdSchema),
@@ -25,7 +25,7 @@ export const SnapshotSchema = v.object({
   received: v.optional(v.literal(true)),
 });
 
-export function takeSnapshot(workspace: Workspace, outcomes: Outcomes, clock: string): Snapshot {
+export function recordState(workspace: Workspace, outcomes: Outcomes, clock: string): RunState {
   const { statuses } = analyse(workspace, outcomes, dayOf(clock));
   return {
     workspace: { ...workspace, scratch: EMPTY_SCRATCH, autoRun: false },
@@ -35,7 +35,7 @@ export function takeSnapshot(workspace: Workspace, outcomes: Outcomes, clock: st
 }
 
 /** The table of a source, or of a cell that was fresh. */
-export function freshTable({ workspace, outcomes, notFresh }: Snapshot, id: NodeId): TableInfo | undefined {
+export function freshTable({ workspace, outcomes, notFresh }: RunState, id: NodeId): TableInfo | undefined {
   const node = findNode(workspace, id);
   return node && !notFresh.includes(id) ? tableOf(node, outcomes) : undefined;
 }

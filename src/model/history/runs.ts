@@ -3,7 +3,7 @@ import { CheckSchema, FindingSchema, RuleSchema } from "../check.ts";
 import { ClockSchema } from "../outcomes.ts";
 import { CountSchema, IdSchema, TableInfoSchema } from "../table.ts";
 import { ChangeSchema } from "./changes.ts";
-import { SnapshotSchema } from "./run-state.ts";
+import { RunStateSchema } from "./run-state.ts";
 import { SourceRecordSchema } from "./source-records.ts";
 
 /** One execution of one cell. Names are as they were then. */
@@ -67,7 +67,7 @@ export const SourceRunSchema = v.object({
   /** The name that it is pinned under. */
   pin: v.optional(v.string()),
   /** Present for as long as the run is kept. */
-  snapshot: v.optional(SnapshotSchema),
+  snapshot: v.optional(RunStateSchema),
 });
 export type SourceRun = v.InferOutput<typeof SourceRunSchema>;
 

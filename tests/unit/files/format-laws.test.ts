@@ -31,7 +31,7 @@ test.each(Object.keys(WRITERS))("a table written as %s reads back the same", (fo
 
 async function readWhole(bytes: Uint8Array) {
   const reading = createReader().start();
-  const { blob, sha256, sheets } = await reading.snapshot(new Blob([bytes as BlobPart]), "input");
+  const { blob, sha256, sheets } = await reading.copy(new Blob([bytes as BlobPart]), "input");
   const sheet = sheets?.[0]?.name ?? null;
   const { table } = await reading.plan(
     [{ blob, sha256, sheet, name: "input", size: blob.size, importedAt: "" }],

@@ -155,7 +155,7 @@ test.each([
   "Order no.,units\n1,100\n2,200\n3,301\n",
 ])("a last row with an id is a record, gaps and all: %j", async (text) => {
   const reading = createReader().start();
-  const { blob, sha256 } = await reading.snapshot(new Blob([text]), "a.csv");
+  const { blob, sha256 } = await reading.copy(new Blob([text]), "a.csv");
   const file = { name: "a.csv", blob, sha256, size: blob.size, importedAt: "", sheet: null };
   expect(await reading.plan([file], newRecipe(null))).toMatchObject({ questions: [], table: { rowCount: 3 } });
 });

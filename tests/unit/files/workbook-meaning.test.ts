@@ -53,7 +53,7 @@ async function read(books: Uint8Array[], options: { answer?: string; recorded?: 
   const files = [];
   for (const [at, bytes] of books.entries()) {
     const name = `${at}.xlsx`;
-    const { blob, sha256 } = await reading.snapshot(new Blob([bytes as BlobPart]), name);
+    const { blob, sha256 } = await reading.copy(new Blob([bytes as BlobPart]), name);
     files.push({ name, blob, sha256, size: blob.size, importedAt: "", sheet: "Data", recorded: options.recorded });
   }
   let source = { files, recipe: options.recipe ?? newRecipe("Data") };

@@ -28,13 +28,13 @@ async function readTable(session: Session, table: DbtTable, data: ProjectData, s
   const lastModified = file.blob instanceof File ? file.blob.lastModified : 0;
   const named = new File([file.blob], file.path.slice(file.path.lastIndexOf("/") + 1), { lastModified });
   await withReading(session.snapshot, { signal }, async ({ reading }) => {
-    const snapshot = await reading.snapshot(named, file.path);
-    const files = [fileToRead(session, named, snapshot, null)];
+    const copy = await reading.copy(named, file.path);
+    const files = [fileToRead(session, named, copy, null)];
     const recipe = newRecipe(null, { ...overridesFor(file), keepSpaces: true });
     const { plan, remarks } = await planAsDeclared(reading, files, recipe, table.columns, file.path);
     data.remarks.push(...remarks);
     data.plans.set(table.name, plan);
-    data.originals.set(snapshot.sha256, snapshot.blob);
+    data.originals.set(copy.sha256, copy.blob);
   });
 }
 
