@@ -1,7 +1,7 @@
 import type { Edit } from "../../model/edits/edit.ts";
-import type { Step } from "../../model/edits/undo.ts";
 import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
 import type { Session } from "../session/session.ts";
+import type { Step } from "../session/undo-steps.ts";
 
 /** The steps that typing made, with the node that was typed on. */
 const typed = new WeakMap<Step, NodeId>();

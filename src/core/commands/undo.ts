@@ -1,6 +1,6 @@
-import { editToBringBack, removalBy, type Removal } from "../../model/edits/removal.ts";
-import { nextStep } from "../../model/edits/undo.ts";
+import { editToBringBack, removalBy, type Removal } from "../session/removal.ts";
 import type { Session } from "../session/session.ts";
+import { nextStep } from "../session/undo-steps.ts";
 
 /** These two give what the step took out of the workspace, if anything. */
 export function undo(session: Session): Removal | undefined {

@@ -1,4 +1,3 @@
-import { nodesIn } from "../../model/edits/undo.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { asRecordOnly } from "../../model/history/kept.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
@@ -14,6 +13,7 @@ import { evict, evictClosed } from "./eviction.ts";
 import { withEarlierResults } from "./irreplaceable.ts";
 import type { Session } from "./session.ts";
 import type { SaveStatus } from "./state.ts";
+import { nodesIn } from "./undo-steps.ts";
 
 /** Counted from the first unsaved change, so that steady typing cannot put a save off. */
 const DELAY_MS = 300;

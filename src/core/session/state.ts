@@ -1,20 +1,12 @@
 import { applyEdit, type Edit } from "../../model/edits/edit.ts";
-import { removalBy, type Removal } from "../../model/edits/removal.ts";
-import {
-  droppedSteps,
-  inverseOf,
-  keptSteps,
-  nextStep,
-  stepBack,
-  withoutOffers,
-  type Step,
-} from "../../model/edits/undo.ts";
 import type { Contents } from "../../model/format/format.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import type { Outcome } from "../../model/outcomes.ts";
 import { carryOver } from "../../model/received.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { Task } from "../jobs.ts";
+import { removalBy, type Removal } from "./removal.ts";
+import { droppedSteps, inverseOf, keptSteps, nextStep, stepBack, withoutOffers, type Step } from "./undo-steps.ts";
 
 /**
  * "memory": the browser gives no storage, so the work ends with the page.

@@ -6,10 +6,10 @@ import type { SourceRun } from "../../model/history/runs.ts";
 import { checkName } from "../../model/naming.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { hasBridgeFrom } from "../../model/report/since.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
 import { followPin } from "./follow-pin.ts";
+import { hasBridgeFrom } from "./since.ts";
 
 /** Keeps a run for good, under a name. A run that is pinned already gets the new name. */
 export function pinRun(session: Session, runId: string, name: string): void {

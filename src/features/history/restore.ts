@@ -1,6 +1,6 @@
 import type { Session } from "../../core/session/session.ts";
 import { placeOf } from "../../model/cards.ts";
-import { inPresentNames, nodeInPresentNames } from "../../model/edits/renames.ts";
+import { inPresentNames, nodeInPresentNames } from "../../model/edits/present-names.ts";
 import { sameFiles, sameRecipe } from "../../model/history/changes.ts";
 import { getKeptRun } from "../../model/history/kept.ts";
 import { freeNodeName } from "../../model/naming.ts";

@@ -2,10 +2,10 @@ import { openTable } from "../../core/open-table.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import { familyOf, TEXT } from "../../files/typing/column/column-type.ts";
-import { counted } from "../../model/counted.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
+import { counted } from "../../model/wording.ts";
 import { isInDoubt, type Source } from "../../model/workspace.ts";
 import { firstChangedValue } from "./changed-rows.ts";
 

@@ -1,4 +1,4 @@
-import { guardFormula } from "../../model/spreadsheet-text.ts";
+import { guardFormula } from "../../model/escaping.ts";
 import { isNumericType, type Value } from "../../model/table.ts";
 import type { Outgoing, Written } from "./outgoing.ts";
 

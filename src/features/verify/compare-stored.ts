@@ -10,9 +10,9 @@ import {
   type UnequalRow,
 } from "../../engine/row-equality.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
-import { counted } from "../../model/counted.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo, type Value } from "../../model/table.ts";
+import { counted } from "../../model/wording.ts";
 import { different, same, unknown, type DifferingValue, type Finding } from "./finding.ts";
 
 const MOST_VALUES = 5;

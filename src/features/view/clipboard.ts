@@ -1,5 +1,5 @@
+import { guardFormula } from "../../model/escaping.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { guardFormula } from "../../model/spreadsheet-text.ts";
 import { isNumericType, type Value } from "../../model/table.ts";
 import type { Area } from "./queries/rows.ts";
 import { familyOf } from "./queries/settings.ts";

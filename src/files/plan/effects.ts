@@ -1,5 +1,5 @@
-import { counted } from "../../model/counted.ts";
 import { digitsText, readDigits, rounded, type Digits } from "../../model/digits.ts";
+import { counted } from "../../model/wording.ts";
 import { columnValues } from "../typing/column-values.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import type { Converted } from "../typing/column/convert.ts";

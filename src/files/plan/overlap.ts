@@ -1,8 +1,8 @@
-import { counted } from "../../model/counted.ts";
 import { differInPeriod, restates } from "../../model/file-names.ts";
 import { listSome } from "../../model/listed.ts";
 import { periodOf } from "../../model/period.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 import { leaveOut } from "../leave-out.ts";
 import type { Doubt } from "../table/asking.ts";
 import { fileRowOf } from "../table/table.ts";

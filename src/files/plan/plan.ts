@@ -1,9 +1,9 @@
-import { counted } from "../../model/counted.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import { sha256Of } from "../../model/hash.ts";
 import { originColumns } from "../../model/origin-columns.ts";
 import { openQuestions, withAnswer } from "../../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 import type { FileGrid } from "../formats/open-file.ts";
 import { Scratch } from "../grid/buffer-pool.ts";
 import type { Grid } from "../grid/grid.ts";

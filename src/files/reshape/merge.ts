@@ -1,5 +1,5 @@
-import { counted } from "../../model/counted.ts";
 import type { Recipe } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 import { isFilled, textOf, type Grid } from "../grid/grid.ts";
 import type { Ask } from "../table/asking.ts";
 import { isLabelled, labelOf } from "../table/labels.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../model/counted.ts";
+import { counted } from "../../model/wording.ts";
 import type { Grid } from "../grid/grid.ts";
 import { fieldsOf, rewritten } from "../grid/rewrite.ts";
 import type { Ask } from "./asking.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../model/counted.ts";
+import { counted } from "../../model/wording.ts";
 import { columnOf, isFilled, type Grid } from "../grid/grid.ts";
 import { fieldsOf, rewritten } from "../grid/rewrite.ts";
 import { quote } from "../wording.ts";

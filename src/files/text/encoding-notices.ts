@@ -1,6 +1,6 @@
-import { counted } from "../../model/counted.ts";
 import { isUnicode } from "../../model/encodings.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 import { quote } from "../wording.ts";
 
 const WORD_BEYOND_ASCII = /[a-zA-Z]{0,20}[^\p{ASCII}\s](?:[a-zA-Z]|[^\p{ASCII}\s]){0,20}/gu;

@@ -1,7 +1,7 @@
-import { counted } from "../../model/counted.ts";
 import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
 import type { Notice, Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
+import { counted } from "../../model/wording.ts";
 import { checkIsPlainText } from "../formats/format.ts";
 import { decode, type Grid } from "../grid/grid.ts";
 import { MAX_COLUMNS, tooLarge } from "../grid/limits.ts";

@@ -1,5 +1,5 @@
-import { counted } from "../../model/counted.ts";
 import type { RecipeColumn } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 import { textOf } from "../grid/grid.ts";
 import { labelOf } from "../table/labels.ts";
 import { headerKey } from "../table/region.ts";

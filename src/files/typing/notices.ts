@@ -1,5 +1,5 @@
-import { counted } from "../../model/counted.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 import { kindOf, NO_CELL, type Grid } from "../grid/grid.ts";
 import { CellKind } from "../grid/sheet.ts";
 import { cellsOf } from "../table/table.ts";

@@ -1,5 +1,5 @@
 import { GRAIN, type Check } from "../check.ts";
-import { counted } from "../counted.ts";
+import { counted } from "../wording.ts";
 import { findNode, type Workspace } from "../workspace.ts";
 import type { RuleOf } from "./reads.ts";
 

@@ -1,8 +1,8 @@
 import { foldName } from "../../sql/names.ts";
-import { mapTexts, reads, renameIn, textsOf, type ReaderText } from "../graph/texts.ts";
 import { checkNodeName } from "../naming.ts";
 import { Refusal } from "../refusal.ts";
 import type { Node, Workspace } from "../workspace.ts";
+import { mapTexts, reads, renameIn, textsOf, type ReaderText } from "./texts.ts";
 
 /**
  * What a rename did to each text that had either name in it, by the text's id. Renaming back is no inverse without it,

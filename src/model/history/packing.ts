@@ -1,8 +1,5 @@
 import * as v from "valibot";
 import { PackedStateSchema, packState, unpackState } from "./packed-state.ts";
-import { Lacking } from "./repeats.ts";
-import type { RunState } from "./run-state.ts";
-import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "./runs.ts";
 import {
   packCellRun,
   packCheckRun,
@@ -10,7 +7,10 @@ import {
   PackedCheckRunSchema,
   unpackCellRun,
   unpackCheckRun,
-} from "./steps.ts";
+} from "./packed-steps.ts";
+import { Lacking } from "./repeats.ts";
+import type { RunState } from "./run-state.ts";
+import { SourceRunSchema, type CellRun, type CheckRun, type SourceRun } from "./runs.ts";
 
 /** A run as storage and bundles hold it: without what it repeats of the runs before it. */
 export const PackedRunSchema = v.object({

@@ -1,8 +1,8 @@
 import { runStale, type RunRequest } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
-import { counted } from "../../model/counted.ts";
 import { cellsToRun, type Analysis } from "../../model/freshness/freshness.ts";
 import { checksToRun } from "../../model/freshness/verdict.ts";
+import { counted } from "../../model/wording.ts";
 import type { LiveSession } from "./live.svelte.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 import { overlay } from "./overlay.svelte.ts";

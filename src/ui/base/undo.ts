@@ -1,8 +1,8 @@
 import { bringBack, endOffers, redo, undo } from "../../core/commands/undo.ts";
+import type { Removal } from "../../core/session/removal.ts";
 import type { Session } from "../../core/session/session.ts";
-import { counted } from "../../model/counted.ts";
-import type { Removal } from "../../model/edits/removal.ts";
-import { nextStep } from "../../model/edits/undo.ts";
+import { nextStep } from "../../core/session/undo-steps.ts";
+import { counted } from "../../model/wording.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 
 export type Direction = "undo" | "redo";

@@ -2,8 +2,8 @@ import CircleDashed from "@lucide/svelte/icons/circle-dashed";
 import ShieldAlert from "@lucide/svelte/icons/shield-alert";
 import ShieldCheck from "@lucide/svelte/icons/shield-check";
 import ShieldX from "@lucide/svelte/icons/shield-x";
-import { counted } from "../../model/counted.ts";
 import type { CheckState, CheckSummary } from "../../model/freshness/verdict.ts";
+import { counted } from "../../model/wording.ts";
 import type { Icon } from "../base/parts/icon.ts";
 
 export interface Look {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import Panel from "../base/parts/Panel.svelte";
 
   const { columns }: { columns: ColumnChanges } = $props();

@@ -2,8 +2,8 @@
   import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { DiffPage, DiffRows } from "../../features/compare/rows.ts";
-  import { counted } from "../../model/counted.ts";
   import { messageOf } from "../../model/refusal.ts";
+  import { counted } from "../../model/wording.ts";
   import IconButton from "../base/parts/IconButton.svelte";
   import { groupDigits } from "../grid/numbers.ts";
   import DiffTable from "./DiffTable.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
+  import { counted } from "../../model/wording.ts";
   import { isKind, type Node } from "../../model/workspace.ts";
   import Panel from "../base/parts/Panel.svelte";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";

@@ -7,8 +7,8 @@
   import { describeKey, keyCaution } from "../../features/compare/changes/key-words.ts";
   import { compareRows, type CompareRequest, type RowComparison } from "../../features/compare/compare-node.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
+  import { counted } from "../../model/wording.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";

@@ -2,9 +2,9 @@
   import GitCompare from "@lucide/svelte/icons/git-compare";
   import NotebookText from "@lucide/svelte/icons/notebook-text";
   import StepForward from "@lucide/svelte/icons/step-forward";
-  import { counted } from "../../model/counted.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { tableOf } from "../../model/outcomes.ts";
+  import { counted } from "../../model/wording.ts";
   import { isInDoubt, isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";

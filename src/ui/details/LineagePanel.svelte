@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { counted } from "../../model/counted.ts";
   import { downstream, upstream } from "../../model/graph/graph.ts";
+  import { counted } from "../../model/wording.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Panel from "../base/parts/Panel.svelte";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
   import type { CellRun } from "../../model/history/runs.ts";
+  import { counted } from "../../model/wording.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { removeFile } from "../../features/sources/source-files.ts";
   import { createWorkspace, renameWorkspace } from "../../features/workspaces/manage.ts";
-  import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
+  import { counted } from "../../model/wording.ts";
   import { findNode, isKind, type NodeId } from "../../model/workspace.ts";
   import { getLiveDesk } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";

@@ -2,9 +2,9 @@
   import { rowsOfPart, type PartRows } from "../../features/explain/part-rows.ts";
   import type { Bridge, RowsChange } from "../../features/explain/steps/bridge.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
   import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
+  import { counted } from "../../model/wording.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import DiffRowsView from "../compare/DiffRowsView.svelte";

@@ -4,7 +4,7 @@
   import { labelOfPart } from "../../features/explain/steps/change-words.ts";
   import type { Bar, Waterfall } from "../../features/explain/steps/waterfall.ts";
   import { ARROWS, trackSvg } from "../../features/report/render/waterfall-track.ts";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import Fold from "../trace/Fold.svelte";
   import PartView from "./PartView.svelte";
 

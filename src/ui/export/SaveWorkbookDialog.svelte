@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { saveWorkbook } from "../../features/tables/save.ts";
-  import { counted } from "../../model/counted.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
+  import { counted } from "../../model/wording.ts";
   import { findNode, nodesOfKind, type Cell } from "../../model/workspace.ts";
   import type { LiveSession } from "../base/live.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";

@@ -1,6 +1,6 @@
 import { holdsUnread, type Differences } from "../../features/exchange/trim-for-handover.ts";
-import { counted } from "../../model/counted.ts";
 import { listed, listSome } from "../../model/listed.ts";
+import { counted } from "../../model/wording.ts";
 import { fileSize } from "../base/parts/wording.ts";
 
 const MOST_NAMES = 8;

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { followRow, type Journey } from "../../features/follow/follow.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
   import { downstream } from "../../model/graph/graph.ts";
   import { versionOf } from "../../model/outcomes.ts";
   import { Refusal } from "../../model/refusal.ts";
+  import { counted } from "../../model/wording.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";

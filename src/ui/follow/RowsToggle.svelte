@@ -3,7 +3,7 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Viewable } from "../../core/viewable.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import DataGrid from "../grid/DataGrid.svelte";
 
   interface Props {

@@ -3,7 +3,6 @@
   import { flushSync, onDestroy, untrack } from "svelte";
   import type { Task } from "../../core/jobs.ts";
   import type { Analysis } from "../../model/freshness/freshness.ts";
-  import { selectNodes } from "../../model/graph/selectors.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
@@ -20,6 +19,7 @@
   import { LayoutQueue } from "./drawing/layout-queue.ts";
   import type { Layout } from "./drawing/layout.ts";
   import { impactOf, lineageOf, withFiles } from "./drawing/lighting.ts";
+  import { selectNodes } from "./drawing/selectors.ts";
   import { shapeOf } from "./drawing/shape.ts";
   import { liftOut } from "./full-screen.ts";
   import "./columns/columns.css";

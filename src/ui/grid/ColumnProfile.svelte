@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Profile } from "../../features/view/settings.ts";
-  import { counted } from "../../model/counted.ts";
   import type { Column, Value } from "../../model/table.ts";
+  import { counted } from "../../model/wording.ts";
   import { valueWords } from "./filter-words.ts";
   import { groupDigits, numberStyle } from "./numbers.ts";
 

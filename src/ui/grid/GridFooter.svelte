@@ -4,7 +4,7 @@
   import X from "@lucide/svelte/icons/x";
   import type { Viewable } from "../../core/viewable.ts";
   import { narrows, withFilter, type ViewSettings } from "../../features/view/settings.ts";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";

@@ -1,6 +1,6 @@
 import { copyArea } from "../../features/view/clipboard.ts";
-import { counted } from "../../model/counted.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
+import { counted } from "../../model/wording.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 import type { GridControl } from "./control.svelte.ts";
 import { sizeOf } from "./selection.ts";

@@ -1,7 +1,7 @@
 import type { Moved } from "../../features/moved/find-moved.ts";
-import { counted } from "../../model/counted.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import type { Value } from "../../model/table.ts";
+import { counted } from "../../model/wording.ts";
 import { dateAndTime } from "../base/parts/wording.ts";
 import { spokenValue } from "./columns.ts";
 import { groupDigits } from "./numbers.ts";

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { viewableNode } from "../../core/viewable.ts";
   import { dayOf } from "../../model/clock.ts";
-  import { counted } from "../../model/counted.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
+  import { counted } from "../../model/wording.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Panel from "../base/parts/Panel.svelte";

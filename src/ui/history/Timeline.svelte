@@ -1,7 +1,7 @@
 <script lang="ts">
   import Pin from "@lucide/svelte/icons/pin";
-  import { counted } from "../../model/counted.ts";
   import { KEPT_RUNS } from "../../model/history/kept.ts";
+  import { counted } from "../../model/wording.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";

@@ -1,4 +1,4 @@
-import { inPresentNames } from "../../model/edits/renames.ts";
+import { inPresentNames } from "../../model/edits/present-names.ts";
 import { changesBetween, type Change } from "../../model/history/changes.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { findNode, type Cell, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";

@@ -1,8 +1,8 @@
 import { isolateRuns } from "../../model/bidi.ts";
 import { dayOf } from "../../model/clock.ts";
-import { counted } from "../../model/counted.ts";
 import type { Change } from "../../model/history/changes.ts";
 import { summarise, type CheckRun, type SourceRun } from "../../model/history/runs.ts";
+import { counted } from "../../model/wording.ts";
 import { listed } from "../base/listed.ts";
 import { duration } from "../base/parts/wording.ts";
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SourcePreview } from "../../features/sources/preview.ts";
-  import { counted } from "../../model/counted.ts";
   import type { Page, TableInfo } from "../../model/table.ts";
+  import { counted } from "../../model/wording.ts";
   import ResultGrid from "../grid/ResultGrid.svelte";
   import { HEADER_HEIGHT, ROW_HEIGHT } from "../grid/scrolling.ts";
   import type { Draft } from "./draft.svelte.ts";

@@ -1,5 +1,5 @@
-import { counted } from "../../model/counted.ts";
 import type { Notice, SourceFile } from "../../model/recipe.ts";
+import { counted } from "../../model/wording.ts";
 
 export interface Clause {
   text: string;

@@ -5,9 +5,9 @@
   import FileUp from "@lucide/svelte/icons/file-up";
   import Play from "@lucide/svelte/icons/play";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
-  import { counted } from "../../model/counted.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { tableOf } from "../../model/outcomes.ts";
+  import { counted } from "../../model/wording.ts";
   import { isInDoubt, isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";

@@ -2,8 +2,8 @@
   import { describeCheck } from "../../model/checks/describe.ts";
   import { allChecks } from "../../model/checks/list.ts";
   import { readsOf } from "../../model/checks/reads.ts";
-  import { counted } from "../../model/counted.ts";
   import { downstream } from "../../model/graph/graph.ts";
+  import { counted } from "../../model/wording.ts";
   import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
   import type { LiveSession } from "../base/live.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { planChecks, planRun } from "../../core/run/run-plan.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
-  import { counted } from "../../model/counted.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
+  import { counted } from "../../model/wording.ts";
   import { findNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlay } from "../base/overlay.svelte.ts";

@@ -6,7 +6,7 @@
   import Square from "@lucide/svelte/icons/square";
   import { onDestroy } from "svelte";
   import { keepScratch, scratchStaleness } from "../../features/scratch/scratch.ts";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";

@@ -6,8 +6,8 @@ import {
   writeScratch,
   type ScratchResult,
 } from "../../features/scratch/scratch.ts";
-import { counted } from "../../model/counted.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
+import { counted } from "../../model/wording.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 

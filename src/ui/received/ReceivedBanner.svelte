@@ -2,9 +2,9 @@
   import Inbox from "@lucide/svelte/icons/inbox";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { dismissDifferences, rerunHere } from "../../core/run/rerun-here.ts";
-  import { counted } from "../../model/counted.ts";
   import { referencesOf } from "../../model/graph/references.ts";
   import { markOf } from "../../model/received.ts";
+  import { counted } from "../../model/wording.ts";
   import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";

@@ -3,8 +3,8 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import Workflow from "@lucide/svelte/icons/workflow";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
   import { cellsToRun, statusOf } from "../../model/freshness/freshness.ts";
+  import { counted } from "../../model/wording.ts";
   import type { Report } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { counted } from "../../model/counted.ts";
   import { Refusal } from "../../model/refusal.ts";
+  import { counted } from "../../model/wording.ts";
   import { findNode, isKind } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";

@@ -1,8 +1,8 @@
 <script lang="ts">
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
   import X from "@lucide/svelte/icons/x";
-  import { counted } from "../../model/counted.ts";
   import type { SourceFile } from "../../model/recipe.ts";
+  import { counted } from "../../model/wording.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import IconButton from "../base/parts/IconButton.svelte";

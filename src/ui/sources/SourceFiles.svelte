@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { counted } from "../../model/counted.ts";
   import { fileLabels } from "../../model/file-names.ts";
+  import { counted } from "../../model/wording.ts";
   import type { Source } from "../../model/workspace.ts";
   import FileRow from "./FileRow.svelte";
 

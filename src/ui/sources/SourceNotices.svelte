@@ -4,11 +4,11 @@
   import { answerQuestion } from "../../features/sources/answer.ts";
   import { offerOf } from "../../features/sources/offer.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
   import { isAboutEncoding } from "../../model/encodings.ts";
   import { isRoutine } from "../../model/notices.ts";
   import { questionKey } from "../../model/question.ts";
   import type { Notice } from "../../model/recipe.ts";
+  import { counted } from "../../model/wording.ts";
   import { isInDoubt, isWaiting, type Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { answerQuestion } from "../../features/sources/answer.ts";
-  import { counted } from "../../model/counted.ts";
   import { openQuestions, questionKey } from "../../model/question.ts";
+  import { counted } from "../../model/wording.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { counted } from "../../model/counted.ts";
   import { isKept, KEPT_RUNS } from "../../model/history/kept.ts";
+  import { counted } from "../../model/wording.ts";
   import { getLiveDesk } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
 

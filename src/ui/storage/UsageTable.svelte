@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
   import { totalBytes, type Stored } from "./report.ts";
 

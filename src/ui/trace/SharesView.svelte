@@ -5,7 +5,7 @@
   import type { Shares } from "../../features/trace/show-shares.ts";
   import type { Contribution } from "../../features/trace/value-trace.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import Callout from "../base/parts/Callout.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
   import { groupDigits } from "../grid/numbers.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
-  import { counted } from "../../model/counted.ts";
+  import { counted } from "../../model/wording.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { arrive } from "../base/parts/focus-on-arrival.ts";

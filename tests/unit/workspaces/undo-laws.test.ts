@@ -6,7 +6,7 @@ import { cardsOf } from "../../../src/model/cards.ts";
 import type { Edit } from "../../../src/model/edits/edit.ts";
 import { newId } from "../../../src/model/ids.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
-import { textsOf } from "../../../src/model/graph/texts.ts";
+import { textsOf } from "../../../src/model/edits/texts.ts";
 import { newCell, newReport, newWaitingSource, type Node, type Workspace } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";
 

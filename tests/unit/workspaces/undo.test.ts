@@ -5,7 +5,7 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { bringBack, endOffers, redo, undo } from "../../../src/core/commands/undo.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { textsOf } from "../../../src/model/graph/texts.ts";
+import { textsOf } from "../../../src/model/edits/texts.ts";
 import { asTableNode, getByName, newReport } from "../../../src/model/workspace.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { idOf, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";

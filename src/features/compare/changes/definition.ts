@@ -1,4 +1,4 @@
-import { inPresentNames } from "../../../model/edits/renames.ts";
+import { inPresentNames } from "../../../model/edits/present-names.ts";
 import { fingerprintOf, partsOf } from "../../../model/graph/references.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { renameInReport } from "../../../model/report/syntax.ts";

@@ -1,11 +1,11 @@
 import { cardsOf } from "../../../model/cards.ts";
-import { counted } from "../../../model/counted.ts";
 import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
 import { asRecordOnly, isKept } from "../../../model/history/kept.ts";
 import { withoutRuns } from "../../../model/history/retention.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { listSome } from "../../../model/listed.ts";
 import { tableOf } from "../../../model/outcomes.ts";
+import { counted } from "../../../model/wording.ts";
 import { nodesOfKind } from "../../../model/workspace.ts";
 import { LIMITS } from "./limits.ts";
 import type { Bundle } from "./manifest.ts";

@@ -1,5 +1,5 @@
 import type { Session } from "../../../core/session/session.ts";
-import { inPresentNames } from "../../../model/edits/renames.ts";
+import { inPresentNames } from "../../../model/edits/present-names.ts";
 import { templateOf } from "../../../model/graph/references.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { asKind, getNode, newCell, type NodeId } from "../../../model/workspace.ts";

@@ -1,9 +1,9 @@
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
 import type { ChartSpec } from "../../../model/chart.ts";
-import { counted } from "../../../model/counted.ts";
 import { chartColumnIndex, isTimeType, MAX_CHART_SERIES, type ChartData } from "../../../model/report/chart-data.ts";
 import { defaultFormat, formatValue } from "../../../model/report/format-number.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";
+import { counted } from "../../../model/wording.ts";
 import { namer, positionOf } from "./across.ts";
 import type { Figure, Mark } from "./figure.ts";
 

@@ -2,10 +2,10 @@ import type { Session } from "../../../core/session/session.ts";
 import { getKeptRun } from "../../../model/history/kept.ts";
 import { freeName } from "../../../model/naming.ts";
 import type { BridgeEmbed } from "../../../model/report/embed.ts";
-import { bindRun, sinceOf } from "../../../model/report/since.ts";
 import { getNode } from "../../../model/workspace.ts";
 import type { Bridge } from "../../explain/steps/bridge.ts";
 import { pinRun } from "../../history/pins.ts";
+import { bindRun, sinceOf } from "../../history/since.ts";
 import { formatInUse } from "./formats-in-use.ts";
 
 /** A run that has no name yet is called after its time, and gets that name when the embed is added. */

@@ -1,10 +1,10 @@
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { readRows } from "../../../engine/stored-table.ts";
+import { grainColumns, labelColumns } from "../../../model/labels.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Embed } from "../../../model/report/embed.ts";
 import { spellingsOf } from "../../../model/report/matching.ts";
-import { grainColumns, labelColumns } from "../../../model/report/row-labels.ts";
 import { asTableNode, getNode, type NodeId } from "../../../model/workspace.ts";
 import { isKey } from "./matching-rows.ts";
 import { matchesOf } from "./read-matches.ts";

@@ -1,11 +1,11 @@
 import { isolate } from "../../../model/bidi.ts";
-import { counted } from "../../../model/counted.ts";
 import { isRoutine } from "../../../model/notices.ts";
 import { writtenPart } from "../../../model/plan.ts";
+import { counted } from "../../../model/wording.ts";
 import { limitationsOf } from "../../plan/limitations.ts";
 import { describeGrain } from "../../plan/plan-steps.ts";
 import { linkTo, type Basis } from "./basis.ts";
-import { facts, ifWritten, joined, list, paragraph, section, type Block, type Line, type Inline } from "./blocks.ts";
+import { facts, ifWritten, joined, list, paragraph, section, type Block, type Inline, type Line } from "./blocks.ts";
 import { tally } from "./checks.ts";
 import { inputsOf, parameterEntry, stepEntry } from "./entries.ts";
 import { withoutValues } from "./notices.ts";

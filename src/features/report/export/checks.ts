@@ -1,9 +1,9 @@
 import { describeCheck } from "../../../model/checks/describe.ts";
-import { counted } from "../../../model/counted.ts";
 import type { CheckState } from "../../../model/freshness/verdict.ts";
+import { counted } from "../../../model/wording.ts";
 import type { Workspace } from "../../../model/workspace.ts";
 import type { JudgedCheck } from "./basis.ts";
-import type { Line, Inline } from "./blocks.ts";
+import type { Inline, Line } from "./blocks.ts";
 
 const OUTCOMES: Record<CheckState, Inline> = {
   passed: { kind: "good", text: "Passed" },

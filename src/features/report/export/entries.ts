@@ -1,7 +1,7 @@
 import { isolate } from "../../../model/bidi.ts";
-import { counted } from "../../../model/counted.ts";
 import { tableOf } from "../../../model/outcomes.ts";
 import { markOf, type Mark } from "../../../model/received.ts";
+import { counted } from "../../../model/wording.ts";
 import { getNode, type Cell, type Parameter, type Source } from "../../../model/workspace.ts";
 import { describeGrain } from "../../plan/plan-steps.ts";
 import { anchorOf, linkTo, type Basis, type BasisStep } from "./basis.ts";

@@ -1,7 +1,7 @@
 import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData, type SchemaTree } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { counted } from "../../../model/counted.ts";
 import { Refusal } from "../../../model/refusal.ts";
+import { counted } from "../../../model/wording.ts";
 import { GridBuilder } from "../../grid/grid-builder.ts";
 import { checkColumnCount, checkInflatedSize, MAX_TABLE_CELLS, tooLarge } from "../../grid/limits.ts";
 import { CellKind } from "../../grid/sheet.ts";

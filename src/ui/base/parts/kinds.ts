@@ -1,4 +1,4 @@
-import { counted } from "../../../model/counted.ts";
+import { counted } from "../../../model/wording.ts";
 import type { Node } from "../../../model/workspace.ts";
 
 export const KIND_WORDS: Record<Node["kind"] | "file", string> = {

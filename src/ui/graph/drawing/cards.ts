@@ -1,10 +1,10 @@
 import type { Task } from "../../../core/jobs.ts";
-import { counted } from "../../../model/counted.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { checkSummary } from "../../../model/freshness/verdict.ts";
 import { isRoutine } from "../../../model/notices.ts";
 import { tableOf } from "../../../model/outcomes.ts";
 import type { Mark } from "../../../model/received.ts";
+import { counted } from "../../../model/wording.ts";
 import { findNode, isTableNode, type Node, type NodeId } from "../../../model/workspace.ts";
 import { KIND_WORDS } from "../../base/parts/kinds.ts";
 import { shownState, showsState, STATES, type ShownState } from "../../base/parts/states.ts";

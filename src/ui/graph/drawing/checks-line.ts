@@ -1,5 +1,5 @@
-import { counted } from "../../../model/counted.ts";
 import type { CheckSummary } from "../../../model/freshness/verdict.ts";
+import { counted } from "../../../model/wording.ts";
 import { lookOf } from "../../checks/looks.ts";
 
 /** What a node says of its checks: how many share the worst outcome. */

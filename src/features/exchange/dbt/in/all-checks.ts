@@ -1,7 +1,7 @@
 import type { Rule, Severity } from "../../../../model/check.ts";
-import { validRule } from "../../../../model/checks/validate.ts";
 import { Refusal } from "../../../../model/refusal.ts";
 import { foldName } from "../../../../sql/names.ts";
+import { validRule } from "../../../checks/validate.ts";
 import { requiredKey, ruleOf, severityOf } from "./checks.ts";
 import { labelOf, type Resource } from "./contents.ts";
 import type { Context } from "./context.ts";

@@ -1,9 +1,17 @@
-import { cardsOf, nameOf, placeOf, type Card } from "../cards.ts";
-import { listed, listSome } from "../listed.ts";
-import { freeName } from "../naming.ts";
-import { asTableNode, getNode, newCell, type Node, type NodeId, type TableNode, type Workspace } from "../workspace.ts";
-import type { Edit } from "./edit.ts";
-import { nodeInPresentNames } from "./renames.ts";
+import { cardsOf, nameOf, placeOf, type Card } from "../../model/cards.ts";
+import type { Edit } from "../../model/edits/edit.ts";
+import { nodeInPresentNames } from "../../model/edits/present-names.ts";
+import { listed, listSome } from "../../model/listed.ts";
+import { freeName } from "../../model/naming.ts";
+import {
+  asTableNode,
+  getNode,
+  newCell,
+  type Node,
+  type NodeId,
+  type TableNode,
+  type Workspace,
+} from "../../model/workspace.ts";
 
 /** What an undo took out of the workspace `from`, leaving `left`. It can be put back whatever has changed since. */
 export interface Removal {

@@ -1,5 +1,5 @@
-import type { Node, NodeId, Workspace } from "../workspace.ts";
-import { downstream, upstream, type Graph } from "./graph.ts";
+import { downstream, upstream, type Graph } from "../../../model/graph/graph.ts";
+import type { Node, NodeId, Workspace } from "../../../model/workspace.ts";
 
 /** One of dbt's selectors: `name`, `+name`, `2+name+1` or `@name`. */
 interface Selector {

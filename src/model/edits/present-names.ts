@@ -1,8 +1,8 @@
 import { foldName } from "../../sql/names.ts";
-import { mapTexts, renameIn, textOfQuery, type ReaderText } from "../graph/texts.ts";
 import { freeName } from "../naming.ts";
 import { Refusal } from "../refusal.ts";
 import { findByName, findNode, type Cell, type Node, type Workspace } from "../workspace.ts";
+import { mapTexts, renameIn, textOfQuery, type ReaderText } from "./texts.ts";
 
 /** A query of the workspace `then`, in the names that the same nodes have `now`. `label` names it in a refusal. */
 export function inPresentNames(query: Cell, then: Workspace, now: Workspace, label: string): string {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { selectNodes } from "../../../src/model/graph/selectors.ts";
+import { selectNodes } from "../../../src/ui/graph/drawing/selectors.ts";
 import { analysisOf, cell, source } from "../ui/workspaces.ts";
 
 const { workspace, graph } = analysisOf(

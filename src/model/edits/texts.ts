@@ -1,9 +1,9 @@
 import { foldName } from "../../sql/names.ts";
 import { renameObstacle, renameReferences, type ReferenceKind } from "../../sql/references/rename.ts";
 import { queryOf } from "../checks/reads.ts";
+import { partsOf, referencesOf } from "../graph/references.ts";
 import { renameInReport } from "../report/syntax.ts";
 import type { Cell, Node, TableNode } from "../workspace.ts";
-import { partsOf, referencesOf } from "./references.ts";
 
 /** A text that reads nodes by name: a cell's SQL, a check's query or a report. */
 export interface ReaderText {

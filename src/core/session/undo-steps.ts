@@ -1,10 +1,10 @@
-import { ANNOTATIONS, annotationsOf } from "../annotations.ts";
-import { getCard, nameOf, placeOf } from "../cards.ts";
-import { KEPT_RUNS } from "../history/kept.ts";
-import { asTableNode, getNode, type Node, type NodeId, type Workspace } from "../workspace.ts";
-import type { Edit } from "./edit.ts";
+import { ANNOTATIONS, annotationsOf } from "../../model/annotations.ts";
+import { getCard, nameOf, placeOf } from "../../model/cards.ts";
+import type { Edit } from "../../model/edits/edit.ts";
+import { rewritesOf } from "../../model/edits/rename.ts";
+import { KEPT_RUNS } from "../../model/history/kept.ts";
+import { asTableNode, getNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 import type { Removal } from "./removal.ts";
-import { rewritesOf } from "./rename.ts";
 
 const MOST_STEPS = 30;
 

@@ -1,10 +1,10 @@
+import type { KeptRun } from "../../model/history/kept.ts";
+import type { SourceRun } from "../../model/history/runs.ts";
+import { Refusal } from "../../model/refusal.ts";
+import type { Since } from "../../model/report/embed.ts";
+import { quoted, spell } from "../../model/report/spell.ts";
+import { parseReport } from "../../model/report/syntax.ts";
 import { foldName } from "../../sql/names.ts";
-import type { KeptRun } from "../history/kept.ts";
-import type { SourceRun } from "../history/runs.ts";
-import { Refusal } from "../refusal.ts";
-import type { Since } from "./embed.ts";
-import { quoted, spell } from "./spell.ts";
-import { parseReport } from "./syntax.ts";
 
 const SHORT_ID = 8;
 

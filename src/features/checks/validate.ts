@@ -1,7 +1,7 @@
 import * as v from "valibot";
+import { RuleSchema, type Rule } from "../../model/check.ts";
+import { Refusal } from "../../model/refusal.ts";
 import { checkSingleQuery } from "../../sql/statements/single-query.ts";
-import { RuleSchema, type Rule } from "../check.ts";
-import { Refusal } from "../refusal.ts";
 
 const WANTED: Record<string, string> = {
   columns: "Choose at least one column.",
