@@ -1,8 +1,8 @@
 import type { Host } from "../core/host.ts";
 import { Engine } from "../engine/engine.ts";
+import { memoryDatabase } from "../storage/database.ts";
 import { indexedDatabase } from "../storage/indexed-db.ts";
 import { LAST_OPENED } from "../storage/keys.ts";
-import { memoryDatabase } from "../storage/memory.ts";
 import { browserDriver } from "./browser-driver.ts";
 import { broadcastChannel, tabMemory, webLocks } from "./browser-tabs.ts";
 import { createWorkerReader } from "./file-reader.ts";

@@ -2,7 +2,7 @@ import { unsavedDraft } from "../core/session/drafts.ts";
 import type { Session } from "../core/session/session.ts";
 import type { Desk } from "../features/workspaces/desk.ts";
 import { askToPersist } from "../features/workspaces/usage.ts";
-import { isBlank } from "../model/blank.ts";
+import { isBlank } from "../model/workspace.ts";
 
 const DATE_CHECK_MS = 60_000;
 const STORAGE_CHECK_MS = 1000;

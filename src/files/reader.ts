@@ -1,5 +1,5 @@
 import { usualEncoding } from "../model/encodings.ts";
-import { sha256Of } from "../model/hash.ts";
+import { sha256Of } from "../model/ids.ts";
 import type { Recipe } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Value } from "../model/table.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { quoteText } from "../sql/names.ts";
-import { plainNumber } from "./plain-number.ts";
+import { plainNumber } from "./digits.ts";
 import { Refusal } from "./refusal.ts";
 
 function isCalendarDate(text: string): boolean {

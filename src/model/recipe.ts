@@ -193,3 +193,7 @@ export function positionsIn({ columns, gathered }: SourceFile, index: number): n
 export function newRecipe(sheet: string | null, overrides: Overrides = {}): Recipe {
   return { sheet, overrides, columns: [] };
 }
+
+/** In place of a delimiter: text whose columns are told by their places, or by a frame of bars. */
+export const FIXED_WIDTH = "fixed width";
+export const FRAMED = "framed";

@@ -212,3 +212,8 @@ export function asTableNode(node: Node): TableNode {
   if (isTableNode(node)) return node;
   throw new Refusal("wrong-kind", `${node.name} is a ${node.kind}, not a source or cell.`);
 }
+
+/** Whether it holds nothing that a person would miss. */
+export function isBlank({ nodes, notes, plan }: Workspace): boolean {
+  return nodes.length === 0 && notes.length === 0 && Object.values(plan).every(({ length }) => length === 0);
+}

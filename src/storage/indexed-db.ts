@@ -1,6 +1,5 @@
 import { createStore, get, promisifyRequest } from "idb-keyval";
-import { revisionOf, type Batch, type Database } from "./database.ts";
-import { conflict, writeFailure } from "./failures.ts";
+import { conflict, revisionOf, writeFailure, type Batch, type Database } from "./database.ts";
 
 function startingWith(prefix: string): IDBKeyRange {
   return IDBKeyRange.bound(prefix, `${prefix}\uffff`);

@@ -1,6 +1,4 @@
-import type { Batch, Database } from "../../src/storage/database.ts";
-import { writeFailure } from "../../src/storage/failures.ts";
-import { memoryDatabase } from "../../src/storage/memory.ts";
+import { memoryDatabase, writeFailure, type Batch, type Database } from "../../src/storage/database.ts";
 
 /** Storage whose writes can be made to fail, or which has only so much room for Blobs. */
 export class FaultyDatabase implements Database {

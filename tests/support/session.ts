@@ -1,13 +1,13 @@
 import { onTestFinished } from "vitest";
 import type { Host } from "../../src/core/host.ts";
 import { readPage } from "../../src/core/rows.ts";
-import type { Snapshot } from "../../src/core/snapshot.ts";
 import type { Session } from "../../src/core/session/session.ts";
-import { Desk } from "../../src/features/workspaces/desk.ts";
+import type { Snapshot } from "../../src/core/snapshot.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import { Desk } from "../../src/features/workspaces/desk.ts";
 import { createReader } from "../../src/files/reader.ts";
 import { getByName } from "../../src/model/workspace.ts";
-import { memoryDatabase } from "../../src/storage/memory.ts";
+import { memoryDatabase } from "../../src/storage/database.ts";
 import { nodeDriver } from "./engine.ts";
 import { browserTabs, newTab } from "./tabs.ts";
 

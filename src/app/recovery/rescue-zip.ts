@@ -1,5 +1,5 @@
 import { BlobZip } from "../../files/zip/blob-zip.ts";
-import { safeFileName } from "../../model/safe-file-name.ts";
+import { safeFileName } from "../../model/escaping.ts";
 import type { Salvaged } from "./salvage.ts";
 
 export interface Rescued {

@@ -1,6 +1,6 @@
 import { unsavedDraft } from "../../core/session/drafts.ts";
 import type { Desk } from "../../features/workspaces/desk.ts";
-import { isBlank } from "../../model/blank.ts";
+import { isBlank } from "../../model/workspace.ts";
 
 /** Saves the open workspace. Gives the reason where reloading this tab would still lose something. */
 export async function prepareDesk(desk: Desk): Promise<string | undefined> {

@@ -1,8 +1,8 @@
 import { cardsOf, nameOf, placeOf, type Card } from "../../model/cards.ts";
 import type { Edit } from "../../model/edits/edit.ts";
 import { nodeInPresentNames } from "../../model/edits/present-names.ts";
-import { listed, listSome } from "../../model/listed.ts";
 import { freeName } from "../../model/naming.ts";
+import { listed, listSome } from "../../model/wording.ts";
 import {
   asTableNode,
   getNode,

@@ -3,7 +3,7 @@ import { asRecordOnly } from "../../model/history/kept.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { standingOf } from "../../storage/catalogue.ts";
-import { conflict } from "../../storage/failures.ts";
+import { conflict } from "../../storage/database.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { Queue } from "../queue.ts";

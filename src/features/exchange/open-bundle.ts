@@ -1,14 +1,13 @@
 import { assetsFor, rebuildableVersions, storable } from "../../core/session/assets.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cancellation } from "../../engine/errors.ts";
+import { safeFileName } from "../../model/escaping.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { keptFiles } from "../../model/format/needs.ts";
 import { canRebuild, type Analysis } from "../../model/freshness/freshness.ts";
 import { isKept } from "../../model/history/kept.ts";
-import { listSome } from "../../model/listed.ts";
 import type { SourceFile } from "../../model/recipe.ts";
-import { safeFileName } from "../../model/safe-file-name.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import { findNode, isWaiting, nodesOfKind } from "../../model/workspace.ts";
 import { storeNew, type Desk } from "../workspaces/desk.ts";
 import { freeWorkspaceName } from "../workspaces/manage.ts";

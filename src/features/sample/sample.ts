@@ -1,8 +1,7 @@
 import { addCell, addNote } from "../../core/commands/nodes.ts";
 import { runStale } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
-import { isBlank } from "../../model/blank.ts";
-import { getByName, newReport, type NodeId } from "../../model/workspace.ts";
+import { getByName, isBlank, newReport, type NodeId } from "../../model/workspace.ts";
 import { addFile } from "../sources/add.ts";
 import { replaceFile } from "../sources/replace.ts";
 import type { Desk } from "../workspaces/desk.ts";

@@ -1,5 +1,5 @@
 import type { Session } from "../../core/session/session.ts";
-import { sha256Of } from "../../model/hash.ts";
+import { sha256Of } from "../../model/ids.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import { readLink, writeLink, type DiskFile, type LinkedFile } from "../../storage/file-links.ts";
 

@@ -4,11 +4,11 @@ import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
 import { headerKey } from "../../files/table/region.ts";
 import { headersOf } from "../../files/typing/match-columns.ts";
-import { listed } from "../../model/listed.ts";
 import { isStacked } from "../../model/origin-columns.ts";
 import { periodIn } from "../../model/period.ts";
 import type { Drift, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
+import { listed } from "../../model/wording.ts";
 import { nodesOfKind, type Source } from "../../model/workspace.ts";
 import { tidyName } from "./source-name.ts";
 

@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
-import { listSome } from "../../model/listed.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
+import { listSome } from "../../model/wording.ts";
 import type { Source } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
 import { columnsInUse, type ColumnInUse } from "./column-readers.ts";

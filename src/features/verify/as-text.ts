@@ -1,7 +1,6 @@
 import { fileLabels } from "../../model/file-names.ts";
-import { listed } from "../../model/listed.ts";
 import type { Value } from "../../model/table.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listed } from "../../model/wording.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import type { Verification, Verified } from "./finding.ts";
 

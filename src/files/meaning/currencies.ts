@@ -1,4 +1,4 @@
-import { listSome } from "../../model/listed.ts";
+import { listSome } from "../../model/wording.ts";
 import { kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
 import { meaningAt, mentions } from "../grid/meaning.ts";
 import { CellKind } from "../grid/sheet.ts";

@@ -1,5 +1,4 @@
-import { listSome } from "../../model/listed.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import { DAY } from "../grid/dates.ts";
 import { kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
 import { meaningAt, mentions } from "../grid/meaning.ts";

@@ -1,6 +1,5 @@
-import { listSome } from "../../model/listed.ts";
 import type { Notice } from "../../model/recipe.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import { fileRowOf, type Table } from "../table/table.ts";
 
 /** Where a person who looks at the sheet sees other data than the table has, or than lies behind it. */

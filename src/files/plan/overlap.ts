@@ -1,8 +1,7 @@
 import { differInPeriod, restates } from "../../model/file-names.ts";
-import { listSome } from "../../model/listed.ts";
 import { periodOf } from "../../model/period.ts";
 import type { Notice } from "../../model/recipe.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import { leaveOut } from "../leave-out.ts";
 import type { Doubt } from "../table/asking.ts";
 import { fileRowOf } from "../table/table.ts";

@@ -1,5 +1,5 @@
 import { fileLabels } from "../../model/file-names.ts";
-import { sha256Of } from "../../model/hash.ts";
+import { sha256Of } from "../../model/ids.ts";
 import { originColumns } from "../../model/origin-columns.ts";
 import { openQuestions, withAnswer } from "../../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";

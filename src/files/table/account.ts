@@ -1,6 +1,5 @@
-import { listSome } from "../../model/listed.ts";
 import type { Notice } from "../../model/recipe.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import { columnLetters, lowerBound } from "../grid/cells.ts";
 import { unseenNotices } from "../meaning/unseen.ts";
 import { isDate } from "../values/words.ts";

@@ -1,6 +1,6 @@
-import { listSome } from "../../model/listed.ts";
 import type { Notice, TableChoice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
+import { listSome } from "../../model/wording.ts";
 import type { Grid } from "../grid/grid.ts";
 import { blocksOf, type Block } from "./blocks.ts";
 

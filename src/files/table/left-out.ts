@@ -1,6 +1,5 @@
-import { listSome } from "../../model/listed.ts";
 import type { LeftOutReason, Notice, RowAccount } from "../../model/recipe.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import { columnLetters, lowerBound } from "../grid/cells.ts";
 import { quote } from "../wording.ts";
 import { lineAt } from "./region.ts";

@@ -1,4 +1,4 @@
-import { listSome } from "../../model/listed.ts";
+import { listSome } from "../../model/wording.ts";
 import { quote } from "../wording.ts";
 import type { Ask } from "./asking.ts";
 import { headerKey } from "./region.ts";

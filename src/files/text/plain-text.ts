@@ -1,4 +1,4 @@
-import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
+import { FIXED_WIDTH, FRAMED } from "../../model/recipe.ts";
 import { decode } from "../grid/grid.ts";
 import { findColumns, fixedWidthRows, framedRows, isFramed } from "./printed.ts";
 

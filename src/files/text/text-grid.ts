@@ -1,5 +1,4 @@
-import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
-import type { Notice, Overrides } from "../../model/recipe.ts";
+import { FIXED_WIDTH, FRAMED, type Notice, type Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
 import { checkIsPlainText } from "../formats/format.ts";

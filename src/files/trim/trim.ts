@@ -1,4 +1,4 @@
-import { sha256Of } from "../../model/hash.ts";
+import { sha256Of } from "../../model/ids.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { bytesOf, openFile } from "../formats/open-file.ts";
 import type { Grid } from "../grid/grid.ts";

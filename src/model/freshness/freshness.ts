@@ -1,8 +1,8 @@
 import { dayOf } from "../clock.ts";
 import type { Graph } from "../graph/graph.ts";
 import { fingerprintOf, referencesOf, templateOf } from "../graph/references.ts";
-import { listed } from "../listed.ts";
 import { changedInputs, sameEvidence, versionOf, type Evidence, type Outcomes, type Result } from "../outcomes.ts";
+import { listed } from "../wording.ts";
 import {
   findNode,
   getNode,

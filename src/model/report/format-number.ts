@@ -1,5 +1,5 @@
 import { magnitudeText, readDigits, rounded, shifted, trimmed, type Digits } from "../digits.ts";
-import { looksLikeYear, namesLabels } from "../label-columns.ts";
+import { looksLikeYear, namesLabels } from "../labels.ts";
 import type { NumberFormat } from "../number-format.ts";
 import { isFloatType, isNumericType, type Column, type Value } from "../table.ts";
 import type { Parameter } from "../workspace.ts";

@@ -3,8 +3,7 @@
   import { untrack } from "svelte";
   import type { DbtImport } from "../../features/exchange/import/dbt.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { listed } from "../../model/listed.ts";
-  import { counted } from "../../model/wording.ts";
+  import { counted, listed } from "../../model/wording.ts";
   import Button from "../base/parts/Button.svelte";
   import "../base/parts/dialog.css";
 

@@ -1,11 +1,10 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { presentValues } from "../../features/checks/present-values.ts";
-  import { listSome } from "../../model/listed.ts";
   import { tableOf } from "../../model/outcomes.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { isNumericType } from "../../model/table.ts";
-  import { counted } from "../../model/wording.ts";
+  import { counted, listSome } from "../../model/wording.ts";
   import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";

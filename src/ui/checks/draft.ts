@@ -1,6 +1,6 @@
 import type { Rule } from "../../model/check.ts";
 import { columnsOf } from "../../model/checks/reads.ts";
-import { plainNumber } from "../../model/plain-number.ts";
+import { plainNumber } from "../../model/digits.ts";
 
 export const KINDS: Record<Rule["kind"], string> = {
   "not-null": "Not null",

@@ -2,9 +2,8 @@
   import { rowsOfPart, type PartRows } from "../../features/explain/part-rows.ts";
   import type { Bridge, RowsChange } from "../../features/explain/steps/bridge.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
-  import { counted } from "../../model/wording.ts";
+  import { counted, listed } from "../../model/wording.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import DiffRowsView from "../compare/DiffRowsView.svelte";

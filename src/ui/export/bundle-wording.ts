@@ -1,6 +1,5 @@
 import { holdsUnread, type Differences } from "../../features/exchange/trim-for-handover.ts";
-import { listed, listSome } from "../../model/listed.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listed, listSome } from "../../model/wording.ts";
 import { fileSize } from "../base/parts/wording.ts";
 
 const MOST_NAMES = 8;

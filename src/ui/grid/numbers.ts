@@ -1,4 +1,4 @@
-import { looksLikeYear, namesLabels } from "../../model/label-columns.ts";
+import { looksLikeYear, namesLabels } from "../../model/labels.ts";
 import { isNumericType, type Column, type Value } from "../../model/table.ts";
 
 /** Points line up for this many decimals. More would push short values far from the edge. */

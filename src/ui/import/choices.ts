@@ -1,4 +1,4 @@
-import { FIXED_WIDTH, FRAMED } from "../../model/printed-layouts.ts";
+import { FIXED_WIDTH, FRAMED } from "../../model/recipe.ts";
 
 /** A value, and the words for it. */
 export type Choice<T> = readonly [value: T, label: string];

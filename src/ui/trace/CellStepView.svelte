@@ -5,9 +5,8 @@
   import { stepRows } from "../../features/trace/show-trace.ts";
   import type { ShownTrace } from "../../features/trace/show.ts";
   import type { CellStep, Contribution } from "../../features/trace/value-trace.ts";
-  import { listed } from "../../model/listed.ts";
   import { messageOf } from "../../model/refusal.ts";
-  import { counted } from "../../model/wording.ts";
+  import { counted, listed } from "../../model/wording.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import Fold from "./Fold.svelte";
   import MarkedSql from "./MarkedSql.svelte";

@@ -3,8 +3,7 @@
   import List from "@lucide/svelte/icons/list";
   import Sheet from "@lucide/svelte/icons/sheet";
   import type { FileRows } from "../../features/trace/show-trace.ts";
-  import { listed } from "../../model/listed.ts";
-  import { counted } from "../../model/wording.ts";
+  import { counted, listed } from "../../model/wording.ts";
   import Button from "../base/parts/Button.svelte";
   import DataGrid from "../grid/DataGrid.svelte";
   import Fold from "./Fold.svelte";

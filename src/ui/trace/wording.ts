@@ -1,8 +1,7 @@
 import type { FileRows } from "../../features/trace/show-trace.ts";
 import type { ShownTrace } from "../../features/trace/show.ts";
-import { listed } from "../../model/listed.ts";
 import type { Column, Value } from "../../model/table.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listed } from "../../model/wording.ts";
 import { shownText } from "../grid/columns.ts";
 import { valueWords } from "../grid/filter-words.ts";
 import { groupDigits, numberStyle } from "../grid/numbers.ts";

@@ -1,11 +1,11 @@
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { addCell } from "../../../src/core/commands/nodes.ts";
+import { redo, undo } from "../../../src/core/commands/undo.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
 import { recognise } from "../../../src/features/exchange/import/recognise.ts";
-import { addCell } from "../../../src/core/commands/nodes.ts";
-import { runStale } from "../../../src/core/run/source-run.ts";
-import { redo, undo } from "../../../src/core/commands/undo.ts";
-import { isBlank } from "../../../src/model/blank.ts";
+import { isBlank } from "../../../src/model/workspace.ts";
 import { openDesk, reopen, rowsOf, textFile } from "../../support/session.ts";
 import { inspect, workbookFile } from "../../support/sources.ts";
 import { SHOP } from "./shop.ts";

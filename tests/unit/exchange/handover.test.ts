@@ -1,14 +1,14 @@
 import * as XLSX from "@e965/xlsx";
 import { describe, expect, test } from "vitest";
+import { createWhence } from "../../../src/app/scripting/whence.ts";
+import { differencesOf } from "../../../src/features/exchange/trim-for-handover.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { differencesOf } from "../../../src/features/exchange/trim-for-handover.ts";
-import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { openFile } from "../../../src/files/formats/open-file.ts";
 import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { trimWorkbook } from "../../../src/files/trim/trim.ts";
-import { sha256Of } from "../../../src/model/hash.ts";
+import { sha256Of } from "../../../src/model/ids.ts";
 import { asKind, getByName, newCell } from "../../../src/model/workspace.ts";
 import { hiddenColumnLines, onlyInBackup } from "../../../src/ui/export/bundle-wording.ts";
 import { entriesOf, textIn } from "../../support/bundle.ts";

@@ -1,5 +1,5 @@
 import { columnAt } from "../../../engine/stored-table.ts";
-import { namesLabels } from "../../../model/label-columns.ts";
+import { namesLabels } from "../../../model/labels.ts";
 import { isNumericType } from "../../../model/table.ts";
 import type { SharedColumn } from "../changes/columns.ts";
 import type { DetectedKey } from "../changes/key.ts";

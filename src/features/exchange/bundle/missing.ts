@@ -2,7 +2,7 @@ import type { Contents } from "../../../model/format/format.ts";
 import { keptFiles } from "../../../model/format/needs.ts";
 import { asRecordOnly } from "../../../model/history/kept.ts";
 import { newId } from "../../../model/ids.ts";
-import { listed } from "../../../model/listed.ts";
+import { listed } from "../../../model/wording.ts";
 import type { Node, Source } from "../../../model/workspace.ts";
 
 function waiting(source: Source): Source {

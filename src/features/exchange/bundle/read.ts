@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { ListedEntry } from "../../../files/zip/directory.ts";
 import { cardsOf } from "../../../model/cards.ts";
 import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../../model/format/format.ts";
-import { sha256Of } from "../../../model/hash.ts";
+import { sha256Of } from "../../../model/ids.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { checkContents } from "./check-contents.ts";
 import { damaged, shown } from "./damage.ts";

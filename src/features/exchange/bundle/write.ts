@@ -1,12 +1,12 @@
 import { strToU8, ZipDeflate, ZipPassThrough } from "fflate";
 import { BlobZip } from "../../../files/zip/blob-zip.ts";
+import { safeFileName } from "../../../model/escaping.ts";
 import { FORMAT, type Stand } from "../../../model/format/format.ts";
-import { sha256Of } from "../../../model/hash.ts";
 import { packRuns } from "../../../model/history/packing.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
+import { sha256Of } from "../../../model/ids.ts";
 import { freeName } from "../../../model/naming.ts";
 import { savedName, type SourceFile } from "../../../model/recipe.ts";
-import { safeFileName } from "../../../model/safe-file-name.ts";
 import { EMPTY_SCRATCH } from "../../../model/workspace.ts";
 import { MANIFEST_PATH, type Bundle, type Entry } from "./manifest.ts";
 import { READABLE, readablesOf } from "./readable.ts";

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
+import { safeFileName } from "../../../model/escaping.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { safeFileName } from "../../../model/safe-file-name.ts";
 import { EventHistory } from "../openlineage/history.ts";
 import { namespaceOf } from "../openlineage/names.ts";
 import { toJsonLines, type RunEvent } from "../openlineage/spec.ts";

@@ -1,11 +1,10 @@
 import * as v from "valibot";
 import { cancellation } from "../../../engine/errors.ts";
-import { isBlank } from "../../../model/blank.ts";
 import { applyEdit, type Edit } from "../../../model/edits/edit.ts";
 import { newId } from "../../../model/ids.ts";
 import { checkName } from "../../../model/naming.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { emptyWorkspace, isWaiting, NodeSchema, type Node, type Note } from "../../../model/workspace.ts";
+import { emptyWorkspace, isBlank, isWaiting, NodeSchema, type Node, type Note } from "../../../model/workspace.ts";
 import type { Desk } from "../../workspaces/desk.ts";
 import { createWorkspace, freeWorkspaceName } from "../../workspaces/manage.ts";
 import type { DbtProject, ProjectFiles } from "../dbt/in/project.ts";

@@ -1,6 +1,6 @@
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
-import { listed } from "../../../model/listed.ts";
 import { formatCount } from "../../../model/report/format-number.ts";
+import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type Change, type Part, type RowsChange } from "./bridge.ts";
 
 const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" };

@@ -1,8 +1,8 @@
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
 import { readDigits } from "../../../model/digits.ts";
-import { listed } from "../../../model/listed.ts";
 import type { NumberFormat } from "../../../model/number-format.ts";
 import { formatValue } from "../../../model/report/format-number.ts";
+import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type Bridge, type Figure } from "./bridge.ts";
 import { clauseOfPart } from "./change-words.ts";
 import { Amounts, signOf } from "./shown-amounts.ts";

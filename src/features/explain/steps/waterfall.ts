@@ -1,6 +1,6 @@
 import { rounded } from "../../../model/digits.ts";
-import { listed } from "../../../model/listed.ts";
 import type { NumberFormat } from "../../../model/number-format.ts";
+import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type Bridge, type Part } from "./bridge.ts";
 import { labelOfPart } from "./change-words.ts";
 import { Amounts, signOf } from "./shown-amounts.ts";

@@ -1,5 +1,5 @@
 import type { ChartSpec } from "../../../model/chart.ts";
-import { namesLabels } from "../../../model/label-columns.ts";
+import { namesLabels } from "../../../model/labels.ts";
 import { isTimeType, MAX_CHART_SERIES } from "../../../model/report/chart-data.ts";
 import { isNumericType, type Column, type Value } from "../../../model/table.ts";
 

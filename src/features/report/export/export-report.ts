@@ -1,10 +1,10 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
+import { safeFileName } from "../../../model/escaping.ts";
 import { statusOf } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { versionOf } from "../../../model/outcomes.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { safeFileName } from "../../../model/safe-file-name.ts";
 import { asKind, getNode, type NodeId, type Report } from "../../../model/workspace.ts";
 import type { Saved } from "../../tables/save.ts";
 import { resolveReport } from "../embeds/resolve.ts";

@@ -1,6 +1,6 @@
-import { listSome } from "../../../model/listed.ts";
 import type { Notice } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
+import { listSome } from "../../../model/wording.ts";
 import { Damage } from "../../grid/unreadable.ts";
 import { decodeText } from "../../text/encoding.ts";
 import { contentOf } from "../markup/decoded.ts";

@@ -1,5 +1,5 @@
-import { listSome } from "../../../model/listed.ts";
 import type { Notice } from "../../../model/recipe.ts";
+import { listSome } from "../../../model/wording.ts";
 
 export function nestedNotices(names: string[]): Notice[] {
   if (names.length === 0) return [];

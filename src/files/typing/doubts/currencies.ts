@@ -1,5 +1,5 @@
-import { listSome } from "../../../model/listed.ts";
 import type { Notice, RecipeColumn } from "../../../model/recipe.ts";
+import { listSome } from "../../../model/wording.ts";
 import { cellAt, textOf } from "../../grid/grid.ts";
 import { distinctCurrencies, isCurrencyWord } from "../../values/currencies.ts";
 import type { Part } from "../column/part.ts";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { listSome } from "../../../../model/listed.ts";
+import { listSome } from "../../../../model/wording.ts";
 import type { Call } from "./jinja/calls.ts";
 import { textOf } from "./jinja/values.ts";
 

@@ -1,4 +1,4 @@
-import { listed } from "../../../../model/listed.ts";
+import { listed } from "../../../../model/wording.ts";
 import { groupedBy, nameInId, type Macro, type Resource } from "./contents.ts";
 import { tagsOf } from "./jinja/calls.ts";
 import type { Placed } from "./relations.ts";

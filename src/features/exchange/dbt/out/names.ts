@@ -1,5 +1,5 @@
+import { safeFileName } from "../../../../model/escaping.ts";
 import { freeName } from "../../../../model/naming.ts";
-import { safeFileName } from "../../../../model/safe-file-name.ts";
 import { getNode, type NodeId, type Workspace } from "../../../../model/workspace.ts";
 import { META_KEY } from "./meta.ts";
 

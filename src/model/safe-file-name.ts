@@ -1,8 +1,0 @@
-/** A name that Windows, macOS and Linux all take for a file. */
-export function safeFileName(name: string): string {
-  const cleaned = Array.from(name.replace(/[\p{Cc}\p{Cs}<>:"/\\|?*]/gu, "_"))
-    .slice(0, 80)
-    .join("")
-    .replace(/^[. ]+|[. ]+$/g, "");
-  return /^(|con|prn|aux|nul|com\d|lpt\d)(\..*)?$/i.test(cleaned) ? `_${cleaned}` : cleaned;
-}
