@@ -5,6 +5,15 @@ export function foldName(name: string): string {
   return name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 
+export function sameName(a: string | undefined, b: string): boolean {
+  return a !== undefined && foldName(a) === foldName(b);
+}
+
+/** Whether the names before a table's own lead to a cell's inputs, which are TEMP views. */
+export function isWorkspacePath(qualifiers: readonly string[]): boolean {
+  return ["", "main", "temp", "temp.main"].includes(foldName(qualifiers.join(".")));
+}
+
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }

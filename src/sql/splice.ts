@@ -1,4 +1,4 @@
-import type { Span } from "./tokens.ts";
+import { contains, type Span } from "./tokens.ts";
 
 /** Replaces a span with text. An empty span inserts. */
 export interface Splice extends Span {
@@ -11,6 +11,14 @@ const JOINS_UP = /^([\w$"'\u0080-\uffff]{2}|[-~!@^&|`+*/%<>=]{2})$/;
 /** Applies edits whose offsets all refer to the original text. Insertions at one offset keep their order. */
 export function splice(sql: string, edits: readonly Splice[]): string {
   return piecesOf(sql, edits).join("");
+}
+
+/** A span's text, with the outermost of the edits that lie inside it. They are edits of whole tokens. */
+export function spliceWithin(sql: string, span: Span, edits: readonly Splice[]): string {
+  const inside = edits.filter((edit) => contains(span, edit));
+  const outermost = inside.filter((edit) => !inside.some((other) => other !== edit && contains(other, edit)));
+  const moved = outermost.map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text }));
+  return spliceTokens(sql.slice(span.start, span.end), moved);
 }
 
 /** As `splice`, for edits of whole tokens: none joins up with a neighbour, as a name put after the `JOIN` of `JOIN(` would. */

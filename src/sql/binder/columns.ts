@@ -1,102 +1,93 @@
-import { foldName } from "../names.ts";
-import type { DerivedTable, FunctionTable, Join, NamedTable, PivotedTable, Table } from "../tree/tables.ts";
-import { isWorkspacePath } from "./ctes.ts";
+import { foldName, isWorkspacePath, sameName } from "../names.ts";
+import type { QueryBody } from "../tree/queries.ts";
+import type { Join } from "../tree/tables.ts";
+import { onlyFilters, type FromItem } from "./bindings.ts";
 
-/** The query uses something whose meaning cannot be worked out. The message completes "It uses…". */
-export class Unbindable extends Error {}
+export interface ColumnDefinition {
+  name: string;
+  /** As DuckDB spells it. */
+  type?: string;
+}
 
-export type Leaf = NamedTable | FunctionTable | DerivedTable | PivotedTable;
-
-export interface LeafColumn {
-  leaf: Leaf;
+/** One column of one table. */
+export interface ColumnBinding {
+  table: FromItem | QueryBody;
   index: number;
 }
 
-/** A column as `*` gives it. The key of a FULL JOIN … USING has a source on each side. */
-export interface Visible {
-  name: string;
-  sources: LeafColumn[];
+/** A column as a name gives it. The key of a FULL JOIN … USING has a source on each side. */
+export interface BoundColumn extends ColumnDefinition {
+  sources: ColumnBinding[];
 }
 
-/** What the expressions of one SELECT can name. */
-export interface Frame {
-  /** `columns` are the names after any alias list. */
-  leaves: { leaf: Leaf; name: string | undefined; columns: readonly string[] }[];
-  star: Visible[];
-  outer?: Frame;
+/** A column of a FROM clause, which `qualifier.name` gives. */
+export interface ColumnInView {
+  qualifier?: string;
+  own: BoundColumn;
+  /** The one column that USING or NATURAL makes of this and its namesakes, which the bare name gives. */
+  merged?: BoundColumn;
 }
 
-/** In the order of the text. The right side of a semi or anti join only decides, and gives no columns. */
-export function leavesOf(tables: readonly Table[], decides = false): { leaf: Leaf; decides: boolean }[] {
-  return tables.flatMap((table) => {
-    if (table.kind === "join") {
-      return [...leavesOf([table.left], decides), ...leavesOf([table.right], decides || onlyFilters(table))];
-    }
-    if (table.kind !== "parenthesized-table") return [{ leaf: table, decides }];
-    if (table.alias) throw new Unbindable("a join in brackets with an alias of its own");
-    return leavesOf([table.table], decides);
+/** DuckDB adds a number to a name that is taken. */
+export function withDistinctNames<Column extends ColumnDefinition>(columns: readonly Column[]): Column[] {
+  const taken = new Set<string>();
+  return columns.map((column) => {
+    let { name } = column;
+    for (let number = 1; taken.has(foldName(name)); number++) name = `${column.name}_${number}`;
+    taken.add(foldName(name));
+    return { ...column, name };
   });
 }
 
-function onlyFilters({ type }: Join): boolean {
-  return type === "semi" || type === "anti";
+/** What `*` gives, in which a merged column stands once. */
+export function starColumns(columns: readonly ColumnInView[]): BoundColumn[] {
+  return [...new Set(columns.map(({ own, merged }) => merged ?? own))];
 }
 
-export function nameOf(leaf: Leaf): string | undefined {
-  const own = leaf.kind === "named-table" ? leaf.name : leaf.kind === "function-table" ? leaf.call.name : undefined;
-  return (leaf.alias?.name ?? own)?.value;
+/** The columns of the table that `t` or `main.t` names. */
+export function columnsOfTable(columns: readonly ColumnInView[], path: readonly string[]): ColumnInView[] {
+  return isWorkspacePath(path.slice(0, -1))
+    ? columns.filter(({ qualifier }) => sameName(qualifier, path[path.length - 1]))
+    : [];
 }
 
-export function sameName(a: string | undefined, b: string): boolean {
-  return a !== undefined && foldName(a) === foldName(b);
+/** A merged column comes before its other namesakes. Any other choice the engine has refused as ambiguous. */
+function columnCalled(columns: readonly ColumnInView[], name: string): BoundColumn | undefined {
+  const namesakes = columns.filter(({ own }) => sameName(own.name, name));
+  return namesakes.find(({ merged }) => merged)?.merged ?? namesakes[0]?.own;
 }
 
-export function buildFrame(
-  tables: readonly Table[],
-  columnsOf: (leaf: Leaf) => readonly string[],
-  outer?: Frame,
-): Frame {
-  const leaves = leavesOf(tables).map(({ leaf }) => ({ leaf, name: nameOf(leaf), columns: columnsOf(leaf) }));
-  function starOf(table: Table): Visible[] {
-    if (table.kind === "parenthesized-table") return starOf(table.table);
-    return table.kind === "join"
-      ? joined(table, starOf(table.left), starOf(table.right))
-      : ownColumns(table, columnsOf(table));
+/** The column with which a dotted name starts. `a.b` is a column of the table `a` before it is a field of the column `a`. */
+export function findColumn(
+  columns: readonly ColumnInView[],
+  path: readonly string[],
+): { column: BoundColumn; hasField: boolean } | undefined {
+  for (let at = Math.min(path.length - 1, 3); at > 0; at--) {
+    const found = columnsOfTable(columns, path.slice(0, at)).find(({ own }) => sameName(own.name, path[at]));
+    if (found) return { column: found.own, hasField: at < path.length - 1 };
   }
-  return { leaves, star: tables.flatMap(starOf), outer };
+  const column = columnCalled(columns, path[0]);
+  return column && { column, hasField: path.length > 1 };
 }
 
-export function ownColumns(leaf: Leaf, columns: readonly string[]): Visible[] {
-  return columns.map((name, index) => ({ name, sources: [{ leaf, index }] }));
-}
-
-function joined(join: Join, left: Visible[], right: Visible[]): Visible[] {
-  if (onlyFilters(join)) return left;
-  const isKey = ({ name }: Visible): boolean =>
-    join.isNatural
-      ? [left, right].every((side) => side.some((column) => sameName(column.name, name)))
-      : (join.using ?? []).some(({ value }) => sameName(value, name));
-  const merged = left.map((column) => {
-    const other = isKey(column) ? right.find(({ name }) => sameName(name, column.name)) : undefined;
-    if (!other || (join.type !== "right" && join.type !== "full")) return column;
-    return {
-      name: column.name,
-      sources: join.type === "right" ? other.sources : [...column.sources, ...other.sources],
-    };
+/** The pairs of columns that USING or NATURAL compares. */
+export function keyPairs(join: Join, left: ColumnInView[], right: ColumnInView[]): [BoundColumn, BoundColumn][] {
+  const names = join.isNatural ? left.map(({ own }) => own.name) : (join.using ?? []).map(({ value }) => value);
+  return names.flatMap((name) => {
+    const [a, b] = [columnCalled(left, name), columnCalled(right, name)];
+    return a && b ? [[a, b]] : [];
   });
-  return [...merged, ...right.filter((column) => !isKey(column))];
 }
 
-/** The columns that `a`, `t.a`, `a.field` or a bare `t` stands for in this frame, not looking at outer ones. */
-export function lookUp(frame: Frame, parts: readonly string[]): LeafColumn[] | undefined {
-  for (let at = 0; at < parts.length - 1 && isWorkspacePath(parts.slice(0, at)); at++) {
-    for (const { leaf, name, columns } of frame.leaves) {
-      const index = sameName(name, parts[at]) ? columns.findIndex((column) => sameName(column, parts[at + 1])) : -1;
-      if (index >= 0) return [{ leaf, index }];
-    }
+export function joinColumns(join: Join, left: ColumnInView[], right: ColumnInView[]): ColumnInView[] {
+  const merges = new Map<BoundColumn, BoundColumn>();
+  for (const [a, b] of keyPairs(join, left, right)) {
+    const sources = join.type === "full" ? [...a.sources, ...b.sources] : join.type === "right" ? b.sources : a.sources;
+    const merged = { ...a, sources };
+    merges.set(a, merged).set(b, merged);
   }
-  const visible = frame.star.filter(({ name }) => sameName(name, parts[0]));
-  if (visible.length > 0) return visible.flatMap(({ sources }) => sources);
-  const row = parts.length === 1 ? frame.leaves.find(({ name }) => sameName(name, parts[0])) : undefined;
-  return row?.columns.map((_, index) => ({ leaf: row.leaf, index }));
+  return (onlyFilters(join) ? left : [...left, ...right]).map((column) => {
+    const merged = merges.get(column.merged ?? column.own);
+    return merged ? { ...column, merged } : column;
+  });
 }

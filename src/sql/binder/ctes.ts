@@ -1,34 +1,52 @@
-import { foldName } from "../names.ts";
+import { foldName, sameName } from "../names.ts";
 import { indexSpans } from "../span-index.ts";
 import type { Span } from "../tokens.ts";
 import type { Cte, Query, QueryBody } from "../tree/queries.ts";
+import type { NamedTable } from "../tree/tables.ts";
 import { walk } from "../tree/walk.ts";
 
-/** Finds the CTE that an unqualified table name means at a place in the query. */
-export type CteFinder = (name: string, place: Span) => Cte | undefined;
+/** Which table names of a query mean its CTEs. */
+export class Ctes {
+  readonly #byName = new Map<string, (place: Span) => Cte | undefined>();
 
-export function cteFinder(root: Query): CteFinder {
-  const scopes = new Map<string, { cte: Cte; span: Span }[]>();
-  walk(root, (node) => {
-    if (node.kind !== "query" || !node.with) return;
-    for (const cte of node.with.ctes) {
-      const reach = [{ start: cte.end, end: node.end }, ...(node.with.isRecursive ? recursivePart(cte.body) : [])];
-      const key = foldName(cte.name.value);
-      const namesakes = scopes.get(key) ?? [];
-      for (const span of reach) namesakes.push({ cte, span });
-      scopes.set(key, namesakes);
+  constructor(root: Query) {
+    const reaches = new Map<string, { cte: Cte; span: Span }[]>();
+    walk(root, (node) => {
+      if (node.kind !== "query" || !node.with) return;
+      for (const cte of node.with.ctes) {
+        const reach = [{ start: cte.end, end: node.end }, ...(node.with.isRecursive ? recursivePart(cte.body) : [])];
+        const key = foldName(cte.name.value);
+        const namesakes = reaches.get(key) ?? [];
+        for (const span of reach) namesakes.push({ cte, span });
+        reaches.set(key, namesakes);
+      }
+    });
+    for (const [key, namesakes] of reaches) {
+      const around = indexSpans(namesakes, ({ span }) => span);
+      this.#byName.set(key, (place) => around(place)?.item.cte);
     }
-  });
-  const indexes = new Map(Array.from(scopes, ([key, namesakes]) => [key, indexSpans(namesakes, ({ span }) => span)]));
-  return (name, place) => indexes.get(foldName(name))?.(place)?.item.cte;
+  }
+
+  /** The CTE that a name with no schema means at a place in the query. */
+  at(name: string, place: Span): Cte | undefined {
+    return this.#byName.get(foldName(name))?.(place);
+  }
+
+  of({ qualifiers, name }: NamedTable): Cte | undefined {
+    return qualifiers.length === 0 ? this.at(name.value, name) : undefined;
+  }
+
+  readsItself(cte: Cte): boolean {
+    let found = false;
+    walk(cte.body, (node) => (found ||= node.kind === "named-table" && this.of(node) === cte));
+    return found;
+  }
 }
 
 /** The MATERIALIZED CTEs of a name. Inside one, DuckDB refuses that name instead of reading the table. */
 export function materializedCtes(root: Query, name: string): Cte[] {
   const found: Cte[] = [];
-  walk(root, (node) => {
-    if (node.kind === "cte" && node.materialized && foldName(node.name.value) === foldName(name)) found.push(node);
-  });
+  walk(root, (node) => node.kind === "cte" && node.materialized && sameName(node.name.value, name) && found.push(node));
   return found;
 }
 
@@ -36,9 +54,4 @@ export function materializedCtes(root: Query, name: string): Cte[] {
 function recursivePart(body: QueryBody): Span[] {
   if (body.kind === "subquery") return recursivePart(body.query.body);
   return body.kind === "set-operation" && body.operator === "union" ? [body.right] : [];
-}
-
-/** Whether the names before a table's own lead to a cell's inputs, which are TEMP views. */
-export function isWorkspacePath(qualifiers: readonly string[]): boolean {
-  return ["", "main", "temp", "temp.main"].includes(foldName(qualifiers.join(".")));
 }

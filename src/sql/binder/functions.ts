@@ -1,6 +1,7 @@
 import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
 import type { Call } from "../tree/expressions.ts";
+import type { SqlNode } from "../tree/walk.ts";
 
 /** DuckDB's aggregate functions, and the macros that stand for one. A test keeps the list whole. */
 export const AGGREGATES = wordSet(`
@@ -16,4 +17,9 @@ export const AGGREGATES = wordSet(`
 /** With OVER, the same function is a window. */
 export function isAggregateCall({ name, over }: Call): boolean {
   return !over && AGGREGATES.has(foldName(name.value));
+}
+
+/** UNNEST makes rows of a list, and columns of a struct. */
+export function isUnnest(node: SqlNode): boolean {
+  return node.kind === "call" && ["unnest", "unlist"].includes(foldName(node.name.value));
 }

@@ -1,137 +1,119 @@
-import { foldName, quoteName } from "../names.ts";
-import type { Columns, Expression, Star } from "../tree/expressions.ts";
-import type { Select, SelectItem } from "../tree/queries.ts";
-import { childrenOf, type SqlNode } from "../tree/walk.ts";
-import { lookUp, ownColumns, sameName, Unbindable, type Frame, type LeafColumn, type Visible } from "./columns.ts";
+import { sameName } from "../names.ts";
+import type { Expression } from "../tree/expressions.ts";
+import type { GroupBy, Select, SelectItem } from "../tree/queries.ts";
+import type { Pivot } from "../tree/tables.ts";
+import { walk, withoutBrackets, type SqlNode } from "../tree/walk.ts";
+import { Unbindable, type Binder } from "./binder.ts";
+import type { BoundColumn, ColumnDefinition } from "./columns.ts";
+import { isUnnest } from "./functions.ts";
+import { expand, type Expansion } from "./stars.ts";
 
 /** One column of a SELECT. */
-export interface Output {
-  name: string;
+export interface Output extends Expansion {
   /** Absent in a bare `FROM t`. */
   item?: SelectItem;
-  /** What computes it: nothing for a column that a star copies, and two for a REPLACE inside COLUMNS(). */
-  expressions: Expression[];
-  /** The columns that a star or COLUMNS() stands for in this output. */
-  starred: LeafColumn[];
 }
 
-/** Gives the column names of a query that reads no table. */
-export type Describe = (sql: string) => Promise<string[]>;
+/** A key of GROUP BY or ORDER BY: the place of an output, or an expression of its own. */
+export type Key = number | Expression;
 
-interface Entry extends Visible {
-  replacement?: Expression;
-}
-
-/** An item's outputs. One that unpacks a struct has as many as the struct has fields, which only the engine knows. */
-interface Expansion {
-  outputs: Omit<Output, "name">[];
-  mayRepeat?: boolean;
-}
-
-/** `names` are the SELECT's true column names. Throws `Unbindable` where they cannot be lined up with its items. */
-export async function outputsOf(
-  sql: string,
-  select: Select,
-  frame: Frame,
-  names: readonly string[],
-  describe: Describe,
-): Promise<Output[]> {
-  const expansions: Expansion[] = [];
-  for (const item of select.list?.items ?? []) expansions.push(await expand(sql, item, frame, describe));
-  if (!select.list)
-    expansions.push({ outputs: frame.star.map(({ sources }) => ({ expressions: [], starred: sources })) });
-
-  const spare = names.length - expansions.reduce((sum, { outputs }) => sum + outputs.length, 0);
-  const elastic = expansions.filter(({ mayRepeat }) => mayRepeat);
-  if (spare < 0 || (spare > 0 && elastic.length !== 1)) throw new Unbindable("columns that cannot be told apart");
-  if (spare > 0) elastic[0].outputs = Array.from({ length: spare + 1 }, () => elastic[0].outputs[0]);
-  return expansions.flatMap(({ outputs }) => outputs).map((output, i) => ({ ...output, name: names[i] }));
-}
-
-async function expand(sql: string, item: SelectItem, frame: Frame, describe: Describe): Promise<Expansion> {
-  const { expression } = item;
-  const copies = (entries: Entry[], around: Expression[]): Expansion => ({
-    outputs: entries.map(({ sources, replacement }) => ({
-      item,
-      expressions: replacement ? [...around, replacement] : around,
-      starred: replacement ? [] : sources,
-    })),
-  });
-
-  if (expression.kind === "star" && expression.qualifiers.length > 0 && !tableOf(expression, frame)) {
-    const struct = lookUp(
-      frame,
-      expression.qualifiers.map(({ value }) => value),
-    );
-    if (!struct || expression.replace.length > 0) throw new Unbindable("a star on something that is no table");
-    return { outputs: [{ item, expressions: [expression], starred: struct }], mayRepeat: true };
+/** An UNNEST counts as one output here, whatever it unpacks: see `spreadStructs`. */
+export async function outputsOf(binder: Binder, { list, from }: Select): Promise<Output[]> {
+  if (!list) return binder.star(from?.tables ?? []).map((column) => ({ starred: [column] }));
+  const outputs: Output[] = [];
+  for (const item of list.items) {
+    for (const expansion of await expand(binder, item.expression)) outputs.push({ ...expansion, item });
   }
-  if (isStarLike(expression)) return copies(await entriesOf(sql, expression, frame, describe), []);
-
-  const selectors = selectorsIn(expression);
-  const spread = selectors.find(({ isUnpacked }) => !isUnpacked);
-  const unpacked: Entry[] = [];
-  for (const each of selectors) if (each.isUnpacked) unpacked.push(...(await entriesOf(sql, each, frame, describe)));
-  if (spread && unpacked.length > 0) throw new Unbindable("COLUMNS() both spread and unpacked");
-  if (spread) return copies(await entriesOf(sql, spread, frame, describe), expression === spread ? [] : [expression]);
-
-  const parts = copies(unpacked, []).outputs;
-  const expressions = [expression, ...parts.flatMap((part) => part.expressions)];
-  const mayRepeat = expression.kind === "call" && ["unnest", "unlist"].includes(foldName(expression.name.value));
-  return { outputs: [{ item, expressions, starred: parts.flatMap(({ starred }) => starred) }], mayRepeat };
+  return outputs;
 }
 
-function isStarLike(expression: Expression): boolean {
-  return expression.kind === "star" || (expression.kind === "operation" && expression.operands.some(isStarLike));
+/** Its name, unless DuckDB makes one of its text or of a pattern. */
+export function nameOfOutput({ item, expression, starred }: Output): string | undefined {
+  if (item?.alias) return starred.length === 0 ? item.alias.name.value : undefined;
+  if (!expression) return starred[0].name;
+  return expression.kind === "column" ? expression.parts.at(-1)?.value : undefined;
 }
 
-function selectorsIn(node: SqlNode): Columns[] {
-  if (node.kind === "columns") return [node];
-  return node.kind === "subquery" ? [] : childrenOf(node).flatMap(selectorsIn);
+export function mayBeStruct({ expression }: Output): boolean {
+  return expression !== undefined && isUnnest(withoutBrackets(expression));
 }
 
-function tableOf({ qualifiers }: Star, frame: Frame): Frame["leaves"][number] | undefined {
-  return frame.leaves.find(({ name }) => sameName(name, qualifiers.at(-1)?.value ?? ""));
+/**
+ * Lines the outputs up with the `width` columns that the SELECT has. An UNNEST of a struct has one for each field, which
+ * only the engine knows. `widthOf` is asked where there are several.
+ */
+export async function spreadStructs(
+  outputs: Output[],
+  width: number,
+  widthOf: (output: Output) => Promise<number> = async () => 1,
+): Promise<Output[]> {
+  const spare = width - outputs.length;
+  if (spare === 0) return outputs;
+  const isAlone = outputs.filter(mayBeStruct).length === 1;
+  const spread: Output[] = [];
+  for (const output of outputs) {
+    const length = !mayBeStruct(output) ? 1 : isAlone ? spare + 1 : await widthOf(output);
+    spread.push(...Array.from({ length }, () => output));
+  }
+  if (spare < 0 || spread.length !== width) throw new Unbindable("columns that cannot be told apart");
+  return spread;
 }
 
-/** The columns that a star, a star with a pattern or a COLUMNS() picks. */
-async function entriesOf(sql: string, picker: Expression, frame: Frame, describe: Describe): Promise<Entry[]> {
-  if (picker.kind === "star") return starEntries(picker, frame);
-  if (picker.kind === "columns" && isStarLike(picker.selector)) return entriesOf(sql, picker.selector, frame, describe);
-  const star = picker.kind === "operation" ? picker.operands[0] : undefined;
-  if (picker.kind !== "columns" && star?.kind !== "star") throw new Unbindable("a star inside an expression");
-
-  const entries = star?.kind === "star" ? starEntries(star, frame) : frame.star;
-  const selector =
-    picker.kind === "columns"
-      ? `COLUMNS(${sql.slice(picker.selector.start, picker.selector.end)})`
-      : `* ${sql.slice(star?.end, picker.end)}`;
-  // Patterns and lambdas are the engine's to match.
-  const distinct = [...new Map(entries.map(({ name }) => [foldName(name), name])).values()];
-  const matched = await describe(
-    `SELECT ${selector} FROM (SELECT ${distinct.map((name) => `NULL AS ${quoteName(name)}`).join(", ")})`,
-  );
-  const picked = new Set(matched.map(foldName));
-  return entries.filter(({ name }) => picked.has(foldName(name)));
+function numbered(key: Expression): number | undefined {
+  return key.kind === "literal" && key.type === "number" ? Number(key.value) - 1 : undefined;
 }
 
-function starEntries(star: Star, frame: Frame): Entry[] {
-  const table = tableOf(star, frame);
-  if (star.qualifiers.length > 0 && !table) throw new Unbindable("a star on something that is no table");
-  const isExcluded = ({ name, sources }: Visible): boolean =>
-    star.exclude.some(({ parts }) => {
-      if (parts.length === 1) return sameName(name, parts[0].value);
-      const [named] =
-        lookUp(
-          frame,
-          parts.map(({ value }) => value),
-        ) ?? [];
-      return sources.some(({ leaf, index }) => leaf === named?.leaf && index === named.index);
+/** The keys of all grouping sets. A name means a column before it means an alias. */
+export function groupKeys(binder: Binder, items: GroupBy["items"], outputs: readonly Output[]): Key[] {
+  return items.flatMap((written): Key[] => {
+    const key = written.kind === "grouping-sets" ? written : withoutBrackets(written);
+    if (key.kind === "grouping-sets" || key.kind === "row") return groupKeys(binder, key.items, outputs);
+    const meaning = key.kind === "column" ? binder.resolve(key) : undefined;
+    if (meaning?.kind !== "alias") return [numbered(key) ?? key];
+    const place = outputs.findLastIndex(({ item }) => item === meaning.item);
+    return [place < 0 ? meaning.item.expression : place];
+  });
+}
+
+/** A key of ORDER BY or DISTINCT ON, where a bare name means an alias, then another output, and only then a column. */
+export function sortKey(written: Expression, outputs: readonly { name: string; item?: SelectItem }[]): Key {
+  const key = withoutBrackets(written);
+  if (key.kind === "operation" && key.operator === "collate") return sortKey(key.operands[0], outputs);
+  if (key.kind === "position") return key.position - 1;
+  if (key.kind !== "column" || key.parts.length > 1) return numbered(key) ?? key;
+  const [{ value }] = key.parts;
+  const aliased = outputs.findLastIndex(({ item }) => sameName(item?.alias?.name.value, value));
+  const place = aliased < 0 ? outputs.findIndex(({ name }) => sameName(name, value)) : aliased;
+  return place < 0 ? key : place;
+}
+
+/** The columns that these parts spell out. Those after EXCLUDE are just the ones that are not used. */
+export function columnsNamedIn(binder: Binder, parts: readonly SqlNode[]): BoundColumn[] {
+  const found: BoundColumn[] = [];
+  for (const part of parts) {
+    walk(part, (node, ancestors) => {
+      if (node.kind !== "column" || ancestors.some(({ kind }) => kind === "columns" || kind === "star")) return;
+      const meaning = binder.resolve(node);
+      if (meaning?.kind === "column" || meaning?.kind === "field") found.push(meaning.column);
     });
-  return (table ? ownColumns(table.leaf, table.columns) : frame.star)
-    .filter((column) => !isExcluded(column))
-    .map((column) => ({
-      ...column,
-      replacement: star.replace.find(({ alias }) => sameName(alias?.name.value, column.name))?.expression,
-    }));
+  }
+  return found;
+}
+
+/** The first outputs of a PIVOT. Without GROUP BY they are all the columns that it does not use. */
+export function pivotGroups(binder: Binder, { source, groupBy, on, using }: Pivot): BoundColumn[] {
+  if (groupBy) {
+    const groups = columnsNamedIn(binder, [groupBy]);
+    if (groups.length !== groupBy.items.length) throw new Unbindable("this form of PIVOT");
+    return groups;
+  }
+  const used = columnsNamedIn(binder, [...on.map(({ expression }) => expression), ...using]);
+  return on.length === 0 ? [] : withoutColumns(binder.star([source]), used);
+}
+
+export function withoutColumns<Column extends ColumnDefinition>(
+  columns: readonly Column[],
+  used: readonly ColumnDefinition[],
+): Column[] {
+  return columns.filter((column) => !used.some(({ name }) => sameName(name, column.name)));
 }

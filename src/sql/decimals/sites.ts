@@ -1,4 +1,5 @@
-import { cteFinder, type CteFinder } from "../binder/ctes.ts";
+import { bindingsOf, isSubquery, nameOf } from "../binder/bindings.ts";
+import { Ctes } from "../binder/ctes.ts";
 import { foldName, quoteName } from "../names.ts";
 import type { Splice } from "../splice.ts";
 import { contains } from "../tokens.ts";
@@ -12,7 +13,7 @@ import { common, decidedBy, widen, widenFields } from "./widen.ts";
 
 /** As far as the text tells, each comes after those that decide its operands' types. */
 export function sitesIn(query: Query): Site[] {
-  const cteAt = cteFinder(query);
+  const ctes = new Ctes(query);
   const sites: Site[] = [];
   const ancestors: SqlNode[] = [];
   const visit = (node: SqlNode): void => {
@@ -20,19 +21,19 @@ export function sitesIn(query: Query): Site[] {
     const children = childrenOf(node).sort((a, b) => Number(b.kind === "from") - Number(a.kind === "from"));
     for (const child of children) visit(child);
     ancestors.pop();
-    sites.push(...valueSites(node), ...tableSites(node, ancestors, cteAt));
+    sites.push(...valueSites(node), ...tableSites(node, ancestors, ctes));
   };
   visit(query);
   return sites;
 }
 
 /** `ancestors` ends with the node's parent. */
-export function tableSites(node: SqlNode, ancestors: readonly SqlNode[], cteAt: CteFinder): Site[] {
+function tableSites(node: SqlNode, ancestors: readonly SqlNode[], ctes: Ctes): Site[] {
   const parent = ancestors.at(-1);
   switch (node.kind) {
     case "set-operation":
-      if (isRecursion(node, cteAt)) return [recursion(node)];
-      return parent?.kind === "set-operation" && parent.isByName === node.isByName && !isRecursion(parent, cteAt)
+      if (isRecursion(node, ctes)) return [recursion(node)];
+      return parent?.kind === "set-operation" && parent.isByName === node.isByName && !isRecursion(parent, ctes)
         ? []
         : [setOperation(node)];
     case "join": {
@@ -46,10 +47,10 @@ export function tableSites(node: SqlNode, ancestors: readonly SqlNode[], cteAt: 
   }
 }
 
-function isRecursion(union: SetOperation, cteAt: CteFinder): boolean {
+function isRecursion(union: SetOperation, ctes: Ctes): boolean {
   let found = false;
   walk(union.right, (node) => {
-    const cte = node.kind === "named-table" ? cteAt(node.name.value, node) : undefined;
+    const cte = node.kind === "named-table" ? ctes.of(node) : undefined;
     let body: QueryBody | undefined = cte && contains(cte, union) ? cte.body : undefined;
     while (body?.kind === "subquery") body = body.query.body;
     found ||= body === union;
@@ -95,26 +96,22 @@ function setOperation(top: SetOperation): Site {
 }
 
 function isBracket(node: SqlNode): boolean {
-  return node.kind === "parenthesized-table" && !node.alias;
+  return node.kind === "parenthesized-table" && !isSubquery(node);
 }
 
 function aliasOf(table: Table): string | undefined {
-  if (table.kind === "join") return undefined;
-  const own = table.kind === "named-table" ? table.name : table.kind === "function-table" ? table.call.name : undefined;
-  return (table.alias?.name ?? own)?.value;
+  return table.kind === "join" || isBracket(table) ? undefined : nameOf(table)?.value;
 }
 
 /** A column that a full join matches by name holds the values of both sides. */
 function fullJoins(top: Join): Site[] {
-  const partsOf = (table: Table): Table[] => {
-    if (table.kind === "join") return [table, ...partsOf(table.left), ...partsOf(table.right)];
-    return table.kind === "parenthesized-table" && !table.alias ? partsOf(table.table) : [table];
+  const joinsIn = (table: Table): Join[] => {
+    if (table.kind === "join") return [table, ...joinsIn(table.left), ...joinsIn(table.right)];
+    return table.kind === "parenthesized-table" && isBracket(table) ? joinsIn(table.table) : [];
   };
-  const joins = partsOf(top).flatMap((part) =>
-    part.kind === "join" && part.type === "full" && (part.using || part.isNatural) ? [part] : [],
-  );
+  const joins = joinsIn(top).filter(({ type, using, isNatural }) => type === "full" && (using || isNatural));
   if (joins.length === 0) return [];
-  const tables = [...new Set(joins.flatMap(partsOf))].filter(({ kind }) => kind !== "join");
+  const tables = [...new Set(bindingsOf(joins).map(({ table }) => table))];
   const names = new Set(joins.flatMap(({ using = [] }) => using.map(({ value }) => foldName(value))));
   const isMerged = (name: string): boolean => names.has(foldName(name)) || joins.some(({ isNatural }) => isNatural);
   return [

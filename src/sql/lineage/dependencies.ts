@@ -1,79 +1,79 @@
+import type { ColumnDefinition } from "../binder/columns.ts";
 import { foldName } from "../names.ts";
 import type { Span } from "../tokens.ts";
+import type { SelectItem } from "../tree/queries.ts";
 import type { ColumnFlow, InputColumn, Role } from "./flow.ts";
 
 /** From the least work to the most. A value is made by the most that any of its parts needs. */
-const MAKINGS = ["constant", "copied", "computed", "aggregated", "unknown"] as const;
-type Making = (typeof MAKINGS)[number];
+const DERIVATIONS = ["constant", "copied", "computed", "aggregated", "unknown"] as const;
+type Derivation = (typeof DERIVATIONS)[number];
 
 /** All that a value, or a set of rows, depends on. */
-export interface Strand {
-  making: Making;
+export interface Dependencies {
+  derivation: Derivation;
   from: ReadonlyMap<string, InputColumn>;
   indirect: ReadonlyMap<string, InputColumn & { role: Role }>;
   expressions: readonly Span[];
 }
 
 /** `rows` is what decides which rows there are, and so bears on every column. */
-export interface Relation {
-  columns: { name: string; type?: string; strand: Strand }[];
-  rows: Strand;
+export interface TableLineage {
+  /** `item` is the one of a select list that gives it. */
+  columns: (ColumnDefinition & { value: Dependencies; item?: SelectItem })[];
+  rows: Dependencies;
 }
 
-export const NOTHING: Strand = { making: "constant", from: new Map(), indirect: new Map(), expressions: [] };
-export const UNKNOWN: Strand = { ...NOTHING, making: "unknown" };
-
-/** Ends the reading of a query whose very columns cannot be told. */
-export class Unreadable extends Error {}
+export const NOTHING: Dependencies = { derivation: "constant", from: new Map(), indirect: new Map(), expressions: [] };
+export const UNKNOWN: Dependencies = { ...NOTHING, derivation: "unknown" };
 
 function keyOf({ table, column }: InputColumn): string {
   return JSON.stringify([table, column]);
 }
 
-export function copyOf(input: InputColumn): Strand {
-  return { ...NOTHING, making: "copied", from: new Map([[keyOf(input), input]]) };
+export function copyOf(input: InputColumn): Dependencies {
+  return { ...NOTHING, derivation: "copied", from: new Map([[keyOf(input), input]]) };
 }
 
-function most(a: Making, b: Making): Making {
-  return MAKINGS.indexOf(a) < MAKINGS.indexOf(b) ? b : a;
+function most(a: Derivation, b: Derivation): Derivation {
+  return DERIVATIONS.indexOf(a) < DERIVATIONS.indexOf(b) ? b : a;
 }
 
-export function merged(strands: readonly Strand[], atLeast: Making = "constant"): Strand {
-  const spans = strands.flatMap(({ expressions }) => expressions);
+export function union(parts: readonly Dependencies[], atLeast: Derivation = "constant"): Dependencies {
+  const spans = parts.flatMap(({ expressions }) => expressions);
   return {
-    making: strands.map(({ making }) => making).reduce(most, atLeast),
-    from: new Map(strands.flatMap(({ from }) => [...from])),
-    indirect: new Map(strands.flatMap(({ indirect }) => [...indirect])),
+    derivation: parts.map(({ derivation }) => derivation).reduce(most, atLeast),
+    from: new Map(parts.flatMap(({ from }) => [...from])),
+    indirect: new Map(parts.flatMap(({ indirect }) => [...indirect])),
     expressions: [...new Map(spans.map((span) => [`${span.start} ${span.end}`, span])).values()],
   };
 }
 
 /** What is computed from constants alone is a constant. */
-export function computed(strands: readonly Strand[]): Strand {
-  return merged(strands, strands.some(({ making }) => making !== "constant") ? "computed" : "constant");
+export function computed(parts: readonly Dependencies[]): Dependencies {
+  return union(parts, parts.some(({ derivation }) => derivation !== "constant") ? "computed" : "constant");
 }
 
-/** The values of `strands` decide something, and do not flow on. */
-export function deciding(role: Role, strands: readonly Strand[]): Strand {
-  const all = merged(strands);
-  if (all.making === "unknown") return UNKNOWN;
+/** The values of `parts` decide something, and do not flow on. */
+export function deciding(role: Role, parts: readonly Dependencies[]): Dependencies {
+  const all = union(parts);
+  if (all.derivation === "unknown") return UNKNOWN;
   const indirect = new Map(all.indirect);
   for (const [key, input] of all.from) indirect.set(`${role} ${key}`, { ...input, role });
   return { ...NOTHING, indirect };
 }
 
-export function producedBy({ start, end }: Span, strand: Strand): Strand {
-  return merged([{ ...NOTHING, expressions: [{ start, end }] }, strand]);
+export function producedBy({ start, end }: Span, value: Dependencies): Dependencies {
+  return union([{ ...NOTHING, expressions: [{ start, end }] }, value]);
 }
 
-export function strandsOf({ columns }: Relation): Strand[] {
-  return columns.map(({ strand }) => strand);
+export function valuesOf({ columns }: TableLineage): Dependencies[] {
+  return columns.map(({ value }) => value);
 }
 
-/** Grows with every merging that adds something, so it tells when a recursion has settled. */
-export function weightOf(relation: Relation): number {
-  return [relation.rows, ...strandsOf(relation)].reduce(
-    (sum, { making, from, indirect }) => sum + MAKINGS.indexOf(making) + from.size + indirect.size,
+/** Grows with every union that adds something, so it tells when a recursion has settled. */
+export function weightOf(table: TableLineage): number {
+  return [table.rows, ...valuesOf(table)].reduce(
+    (sum, { derivation, from, indirect }) => sum + DERIVATIONS.indexOf(derivation) + from.size + indirect.size,
     0,
   );
 }
@@ -82,16 +82,16 @@ export function unknownFlow(column: string): ColumnFlow {
   return { column, kind: "unknown", from: null, indirect: null, expressions: [] };
 }
 
-export function flowOf(column: string, value: Strand, rows: Strand): ColumnFlow {
-  const strand = merged([value, rows]);
-  if (strand.making === "unknown") return unknownFlow(column);
-  const from = [...strand.from.values()];
-  const isRenamed = strand.making === "copied" && from.some((input) => foldName(input.column) !== foldName(column));
+export function columnFlow(column: string, value: Dependencies, rows: Dependencies): ColumnFlow {
+  const all = union([value, rows]);
+  if (all.derivation === "unknown") return unknownFlow(column);
+  const from = [...all.from.values()];
+  const isRenamed = all.derivation === "copied" && from.some((input) => foldName(input.column) !== foldName(column));
   return {
     column,
-    kind: isRenamed ? "renamed" : strand.making,
+    kind: isRenamed ? "renamed" : all.derivation,
     from,
-    indirect: [...strand.indirect.values()].filter((input) => !strand.from.has(keyOf(input))),
-    expressions: [...strand.expressions],
+    indirect: [...all.indirect.values()].filter((input) => !all.from.has(keyOf(input))),
+    expressions: [...all.expressions],
   };
 }

@@ -1,91 +1,85 @@
-import { quoteName } from "../names.ts";
-import type { Expression } from "../tree/expressions.ts";
+import { Unbindable } from "../binder/binder.ts";
+import type { BoundColumn } from "../binder/columns.ts";
+import { columnsNamedIn, pivotGroups, withoutColumns } from "../binder/outputs.ts";
+import { expand } from "../binder/stars.ts";
+import { quoteName, sameName } from "../names.ts";
 import type { Pivot, Unpivot } from "../tree/tables.ts";
-import { walk, type SqlNode } from "../tree/walk.ts";
-import { findSlot, isCalled, namesIn, resolve, starSlots, type Names, type Slot, type Space } from "./columns/names.ts";
-import { deciding, merged, NOTHING, producedBy, Unreadable, type Relation, type Strand } from "./dependencies.ts";
-import { describeAt, dynamicPivotCount, isDynamic, type Described, type Place, type Quote } from "./describe.ts";
-import { evaluate, evaluateAll, expand, unwrapped, valuesOf } from "./expressions.ts";
+import { withoutBrackets } from "../tree/walk.ts";
+import { valueOf, type LineageContext, type TypedColumns } from "./context.ts";
+import { deciding, NOTHING, producedBy, union, type Dependencies, type TableLineage } from "./dependencies.ts";
+import { describeAt, dynamicPivotCount, isDynamic, type Quote } from "./describe.ts";
+import { dependenciesOf, noteStars, ofEach, ofExpansion, ofName } from "./expressions.ts";
+import { defineTables } from "./tables.ts";
 
-/** `isTable` tells the form that follows a table from the one that is a query. */
-export function readPivoting(node: Pivot | Unpivot, source: Space, place: Place, isTable: boolean): Promise<Relation> {
-  const names = namesIn(place, source);
-  const opening = isTable ? "FROM " : "";
-  return node.kind === "pivot" ? readPivot(node, names, opening) : readUnpivot(node, names, opening);
+const unclear = (): Unbindable => new Unbindable("this form of PIVOT or UNPIVOT");
+
+/** `opening` makes a query of the node's text: "FROM " for the form that follows a table. */
+export async function pivotLineage(
+  node: Pivot | Unpivot,
+  context: LineageContext,
+  opening: string,
+): Promise<TableLineage> {
+  const source = await defineTables([node.source], context);
+  const { columns, rows } = await (node.kind === "pivot"
+    ? ofPivot(node, context, opening)
+    : ofUnpivot(node, context, opening));
+  return { columns, rows: union([source, rows]) };
 }
 
-function columnsNamedIn(roots: readonly SqlNode[], space: Space): string[] {
-  const found: string[] = [];
-  for (const root of roots) {
-    walk(root, (node, ancestors) => {
-      // The names after EXCLUDE are just those that are not used.
-      if (ancestors.some(({ kind }) => kind === "columns" || kind === "star")) return;
-      const slot = node.kind === "column" && findSlot(space, valuesOf(node.parts));
-      if (slot) found.push(slot.name);
-    });
-  }
-  return found;
-}
-
-function slotsApartFrom(used: readonly string[], { slots }: Space): Slot[] {
-  return starSlots(slots).filter((slot) => !used.some((name) => isCalled(slot, name)));
-}
-
-function startingWith(kept: readonly Slot[], described: Described | undefined): Described {
-  if (!described || kept.some((slot, i) => !isCalled(slot, described[i]?.name ?? ""))) throw new Unreadable();
+function startingWith(kept: readonly BoundColumn[], described: TypedColumns | undefined): TypedColumns {
+  if (!described || kept.some(({ name }, i) => !sameName(described[i]?.name, name))) throw unclear();
   return described;
 }
 
-function groupsOf({ groupBy, on, using }: Pivot, names: Names): Slot[] {
-  if (groupBy) {
-    return groupBy.items.map((item) => {
-      if (item.kind !== "column") throw new Unreadable();
-      return { name: item.parts[item.parts.length - 1].value, strand: resolve(names, valuesOf(item.parts)) };
-    });
-  }
-  const used = [...on, ...using].map(({ expression }) => expression);
-  return on.length === 0 ? [] : slotsApartFrom(columnsNamedIn(used, names.space), names.space);
-}
-
-async function readPivot(pivot: Pivot, names: Names, opening: string): Promise<Relation> {
-  const groups = groupsOf(pivot, names);
-  const keys = await evaluateAll(
-    pivot.on.flatMap(({ expression, subquery }) => [expression, subquery]),
-    names,
+async function ofPivot(pivot: Pivot, context: LineageContext, opening: string): Promise<TableLineage> {
+  const groups = pivotGroups(context.binder, pivot);
+  const grouped = groups.map((column) => valueOf(context, column));
+  const keys = await ofEach(
+    [...pivot.on.flatMap(({ expression, subquery }) => [expression, subquery]), pivot.groupBy],
+    context,
   );
-  const values: Strand[] = pivot.using.length > 0 ? [] : [producedBy(pivot, merged([], "aggregated"))];
-  for (const { expression } of pivot.using) values.push(producedBy(expression, await evaluate(expression, names)));
+  const values: Dependencies[] = pivot.using.length > 0 ? [] : [producedBy(pivot, union([], "aggregated"))];
+  for (const { expression } of pivot.using) {
+    values.push(producedBy(expression, await dependenciesOf(expression, context)));
+  }
   const described = startingWith(
     groups,
     pivot.on.some(isDynamic)
-      ? await describeDynamic(pivot, names.place, opening, groups)
-      : await describeAt(names.place, pivot, (quote) => opening + quote(pivot)),
+      ? await describeDynamic(pivot, context, opening, groups)
+      : await describeAt(context, pivot, (quote) => opening + quote(pivot)),
   );
-  if ((described.length - groups.length) % values.length !== 0) throw new Unreadable();
+  if ((described.length - groups.length) % values.length !== 0) throw unclear();
   const columns = described.map((column, i) => ({
     ...column,
-    strand: groups[i]?.strand ?? values[(i - groups.length) % values.length],
+    value: grouped[i] ?? values[(i - groups.length) % values.length],
   }));
-  return {
-    columns,
-    rows: merged([names.space.rows, deciding("group", [...keys, ...groups.map(({ strand }) => strand)])]),
-  };
+  return { columns, rows: deciding("group", [...keys, ...grouped]) };
 }
 
 /** Finds the columns that the rows decide, and leaves a stand-in so that the blocks around can be described. */
-async function describeDynamic(pivot: Pivot, place: Place, opening: string, groups: Slot[]): Promise<Described> {
+async function describeDynamic(
+  pivot: Pivot,
+  context: LineageContext,
+  opening: string,
+  groups: BoundColumn[],
+): Promise<TypedColumns> {
   const described =
-    (await describeAt(place, pivot, (quote) => opening + quote(pivot), true)) ??
-    (await fromRecorded(pivot, place, opening, groups));
+    (await describeAt(context, pivot, (quote) => opening + quote(pivot), true)) ??
+    (await fromRecorded(pivot, context, opening, groups));
   const query = `SELECT ${described.map(({ name, type }) => `CAST(NULL AS ${type}) AS ${quoteName(name)}`).join(", ")}`;
-  place.reading.standIns.set(pivot, { start: pivot.start, end: pivot.end, text: opening ? `(${query})` : query });
+  context.standIns.set(pivot, { start: pivot.start, end: pivot.end, text: opening ? `(${query})` : query });
   return described;
 }
 
 /** Supposes that the result's other columns are the pivot's. The whole query must then give the recorded ones again. */
-async function fromRecorded(pivot: Pivot, place: Place, opening: string, groups: Slot[]): Promise<Described> {
-  const { judge, sql } = place.reading;
-  if (!judge.recorded || dynamicPivotCount(sql) > 1) throw new Unreadable();
+async function fromRecorded(
+  pivot: Pivot,
+  context: LineageContext,
+  opening: string,
+  groups: BoundColumn[],
+): Promise<TypedColumns> {
+  const { recorded } = context.engine;
+  if (!recorded || dynamicPivotCount(context.binder.sql) > 1) throw unclear();
   const withOneKey = (quote: Quote): string => {
     let [text, start] = [opening, pivot.start];
     for (const { expression, end } of pivot.on) {
@@ -94,42 +88,45 @@ async function fromRecorded(pivot: Pivot, place: Place, opening: string, groups:
     }
     return text + quote({ start, end: pivot.end });
   };
-  const narrow = startingWith(groups, await describeAt(place, pivot, withOneKey));
+  const narrow = startingWith(groups, await describeAt(context, pivot, withOneKey));
   const values = narrow.slice(groups.length);
-  const others = judge.recorded.filter(({ name }) => !groups.some((group) => isCalled(group, name)));
   const endings = values.map(({ name }) => name.replace(/^NULL(_NULL)*/, ""));
-  const spread = others.map(({ name }, i) => {
+  const spread = withoutColumns(recorded, groups).map(({ name }, i) => {
     const fitting = values.filter((_, j) => name.endsWith(endings[j]));
-    if (fitting.length !== 1 || fitting[0] !== values[i % values.length]) throw new Unreadable();
+    if (fitting.length !== 1 || fitting[0] !== values[i % values.length]) throw unclear();
     return { name, type: fitting[0].type };
   });
   return [...narrow.slice(0, groups.length), ...spread];
 }
 
-async function readUnpivot(unpivot: Unpivot, names: Names, opening: string): Promise<Relation> {
-  const used = columnsNamedIn(unpivot.on, names.space);
-  const byValue: Strand[][] = Array.from({ length: unpivot.valueColumns.length || 1 }, () => []);
-  async function take(part: Expression, into: Strand[] | undefined): Promise<void> {
-    if (!into) throw new Unreadable();
-    const isName = part.kind === "literal" && part.type === "string";
-    const values = isName ? [{ name: part.value, strand: resolve(names, [part.value]) }] : await expand(part, names);
-    for (const { name, strand } of values) {
-      if (name !== undefined) used.push(name);
-      into.push(producedBy(part, strand));
+async function ofUnpivot(unpivot: Unpivot, context: LineageContext, opening: string): Promise<TableLineage> {
+  const { binder } = context;
+  const used: { name: string }[] = columnsNamedIn(binder, unpivot.on);
+  const byValue: Dependencies[][] = Array.from({ length: unpivot.valueColumns.length || 1 }, () => []);
+  for (const { expression } of unpivot.on) {
+    const entry = withoutBrackets(expression);
+    const parts = entry.kind === "row" ? entry.items : [entry];
+    if (parts.length !== byValue.length) throw unclear();
+    noteStars(entry, context);
+    for (const [i, part] of parts.entries()) {
+      const isName = part.kind === "literal" && part.type === "string";
+      if (isName) {
+        used.push({ name: part.value });
+        byValue[i].push(producedBy(part, await ofName(part, context)));
+      }
+      for (const expansion of isName ? [] : await expand(binder, part)) {
+        used.push(...expansion.starred);
+        byValue[i].push(producedBy(part, await ofExpansion(expansion, context)));
+      }
     }
   }
-  for (const { expression } of unpivot.on) {
-    const entry = unwrapped(expression);
-    if (entry.kind !== "row" && byValue.length > 1) throw new Unreadable();
-    for (const [i, part] of (entry.kind === "row" ? entry.items : [entry]).entries()) await take(part, byValue[i]);
-  }
-  const kept = slotsApartFrom(used, names.space);
-  const described = startingWith(kept, await describeAt(names.place, unpivot, (quote) => opening + quote(unpivot)));
-  const values = byValue.map((strands) => merged(strands, "computed"));
-  const strands = [...kept.map(({ strand }) => strand), producedBy(unpivot, merged([], "computed")), ...values];
-  if (strands.length !== described.length) throw new Unreadable();
+  const kept = withoutColumns(binder.star([unpivot.source]), used);
+  const described = startingWith(kept, await describeAt(context, unpivot, (quote) => opening + quote(unpivot)));
+  const values = byValue.map((parts) => union(parts, "computed"));
+  const all = [...kept.map((each) => valueOf(context, each)), producedBy(unpivot, union([], "computed")), ...values];
+  if (all.length !== described.length) throw unclear();
   return {
-    columns: described.map((column, i) => ({ ...column, strand: strands[i] })),
-    rows: merged([names.space.rows, unpivot.includesNulls ? NOTHING : deciding("filter", values)]),
+    columns: described.map((column, i) => ({ ...column, value: all[i] })),
+    rows: unpivot.includesNulls ? NOTHING : deciding("filter", values),
   };
 }

@@ -1,22 +1,16 @@
-import { cteFinder } from "../binder/ctes.ts";
+import { Binder, Unbindable } from "../binder/binder.ts";
 import { parse } from "../grammar/parse.ts";
 import { checkSingleQuery } from "../statements/single-query.ts";
-import { flowOf, Unreadable } from "./dependencies.ts";
-import {
-  describeSafely,
-  dynamicPivotCount,
-  quoteWithStandIns,
-  type Described,
-  type Judge,
-  type Reading,
-} from "./describe.ts";
+import type { Describer, LineageContext, TypedColumns } from "./context.ts";
+import { columnFlow } from "./dependencies.ts";
+import { describeAt, describeSafely, dynamicPivotCount } from "./describe.ts";
 import type { ColumnFlow, InputColumn } from "./flow.ts";
-import { readQuery } from "./queries.ts";
+import { queryLineage } from "./queries.ts";
 import { agrees } from "./select.ts";
 
 /** Each part is absent where it cannot be told. */
 export interface QueryLineage {
-  columns?: Described;
+  columns?: TypedColumns;
   flows?: ColumnFlow[];
   /** The input columns that the SQL spells out, whether or not they bear on an output. */
   named?: InputColumn[];
@@ -26,36 +20,41 @@ export function hasDynamicPivot(sql: string): boolean {
   return dynamicPivotCount(sql) > 0;
 }
 
-export async function readLineage(sql: string, inputs: Reading["inputs"], judge: Judge): Promise<QueryLineage> {
+/** Follows each value through the whole query, and answers "unknown" where it is unsure. */
+export async function readLineage(
+  sql: string,
+  inputs: LineageContext["inputs"],
+  engine: Describer,
+): Promise<QueryLineage> {
   if (!checkSingleQuery(sql).ok) return {};
   const pivots = hasDynamicPivot(sql);
-  const plain = pivots ? judge.recorded : await judge.describe(sql);
+  const plain = pivots ? engine.recorded : await engine.describe(sql);
   const parsed = parse(sql);
   if (!plain || !parsed.ok) return { columns: plain };
   const { query } = parsed;
-  const reading: Reading = {
-    sql,
+  const context: LineageContext = {
+    binder: new Binder(sql, query, (text) => describeSafely(engine, text)),
     inputs,
-    judge,
-    findCte: cteFinder(query),
+    engine,
     ctes: new Map(),
+    tables: new Map(),
+    aliases: new Map(),
     standIns: new Map(),
-    named: new Map(),
-    hasGaps: false,
+    named: { columns: new Map(), hasGaps: false },
   };
   try {
-    const { columns, rows } = await readQuery(query, { reading, surroundings: [], readQuery });
-    const described = pivots ? await describeSafely(judge, quoteWithStandIns(reading, query)) : plain;
-    const fits = (found: Described | undefined): boolean =>
+    const { columns, rows } = await queryLineage(query, context);
+    const described = pivots ? await describeAt(context, query) : plain;
+    const fits = (found: TypedColumns | undefined): boolean =>
       found?.length === columns.length && columns.every(({ name }, i) => agrees(found[i].name, name));
     if (!fits(described) || !fits(plain)) return { columns: plain };
     return {
       columns: plain,
-      flows: plain.map(({ name }, i) => flowOf(name, columns[i].strand, rows)),
-      named: reading.hasGaps ? undefined : [...reading.named.values()],
+      flows: plain.map(({ name }, i) => columnFlow(name, columns[i].value, rows)),
+      named: context.named.hasGaps ? undefined : [...context.named.columns.values()],
     };
   } catch (error) {
-    if (error instanceof Unreadable) return { columns: plain };
+    if (error instanceof Unbindable) return { columns: plain };
     throw error;
   }
 }

@@ -4,7 +4,7 @@ import { insideAny, lastUpTo } from "../span-index.ts";
 import { scanTables } from "../table-scan.ts";
 import type { Span, Token } from "../tokens.ts";
 import { parameterMentions, tableMentions } from "./mentions.ts";
-import { readBindings } from "./qualifiers.ts";
+import { readNameUses } from "./qualifiers.ts";
 import { spelledOutSpans } from "./spelled-out.ts";
 
 type IdOf = (name: string) => string | undefined;
@@ -47,7 +47,7 @@ function standInsByTree(parsed: Parsed & { ok: true }, idOf: IdOf): StandIns {
   const put = ({ start, end }: Span, text: string): void => void standIns.set(start, { end, text });
   const spelledOut = spelledOutSpans(parsed.query);
   const isSpelledOut = insideAny(spelledOut);
-  const bindings = readBindings(parsed.query, spelledOut);
+  const nameUses = readNameUses(parsed.query, spelledOut);
 
   for (const token of parameterMentions(parsed.tokens)) {
     const id = idOf(token.value);
@@ -56,13 +56,13 @@ function standInsByTree(parsed: Parsed & { ok: true }, idOf: IdOf): StandIns {
   tableMentions(parsed).forEach(({ name, span, node }, position) => {
     const id = idOf(name);
     if (id === undefined) return;
-    const binding = node && bindings.get(node);
+    const uses = node && nameUses.get(node);
     if (isSpelledOut(span)) return put(span, marker("spelled", id, name, node ? "" : textAt(parsed.tokens, span)));
-    if (!binding) return put(span, marker("table", id));
+    if (!uses) return put(span, marker("table", id));
     const path = { start: node.qualifiers[0]?.start ?? span.start, end: span.end };
-    put(path, marker("table", id, binding.isPinned ? binding.name.value : ""));
+    put(path, marker("table", id, uses.isPinned ? uses.name.value : ""));
     if (node.alias?.columns.length === 0) put(node.alias, "");
-    if (!binding.isPinned) for (const qualifier of binding.qualifiers) put(qualifier, marker("row", position));
+    if (!uses.isPinned) for (const qualifier of uses.qualifiers) put(qualifier, marker("row", position));
   });
   return standIns;
 }

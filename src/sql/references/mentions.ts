@@ -1,6 +1,6 @@
-import { cteFinder, isWorkspacePath } from "../binder/ctes.ts";
+import { Ctes } from "../binder/ctes.ts";
 import type { Parsed } from "../grammar/parse.ts";
-import { foldName } from "../names.ts";
+import { foldName, isWorkspacePath } from "../names.ts";
 import { scanTables } from "../table-scan.ts";
 import { isWordOrQuoted, keyAt, matchBrackets } from "../token-list.ts";
 import { spanOf, type Span, type Token } from "../tokens.ts";
@@ -48,8 +48,8 @@ export function tableMentions(parsed: Parsed): TableMention[] {
 /** Without a tree, a name that looks like a CTE anywhere counts as one everywhere: a false edge could make a cycle. */
 export function cteTest(parsed: Parsed): (name: string, place: Span) => boolean {
   if (parsed.ok) {
-    const findCte = cteFinder(parsed.query);
-    return (name, place) => findCte(name, place) !== undefined;
+    const ctes = new Ctes(parsed.query);
+    return (name, place) => ctes.at(name, place) !== undefined;
   }
   const { tokens } = parsed;
   const partners = matchBrackets(tokens);

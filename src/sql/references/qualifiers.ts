@@ -1,12 +1,13 @@
-import { isWorkspacePath } from "../binder/ctes.ts";
-import { foldName } from "../names.ts";
-import { indexSpans, insideAny, type Layer } from "../span-index.ts";
+import type { Binding, FromClause } from "../binder/bindings.ts";
+import { isInView, readScopes, type Scope } from "../binder/scopes.ts";
+import { foldName, isWorkspacePath } from "../names.ts";
+import { insideAny } from "../span-index.ts";
 import { contains, type Span } from "../tokens.ts";
 import type { Query } from "../tree/queries.ts";
-import { nearestAncestor, walk, type Name, type SqlNode } from "../tree/walk.ts";
+import { walk, type Name, type SqlNode } from "../tree/walk.ts";
 
-/** The name by which a query's expressions know one of its tables: the alias, or else the table's own. */
-export interface Binding {
+/** How a query's expressions use the name of one of its tables: the alias, or else the table's own. */
+export interface NameUses {
   name: Name;
   /** The `orders` of each `orders.amount` and `orders.*`. */
   qualifiers: Name[];
@@ -15,12 +16,7 @@ export interface Binding {
   /** `TABLE t` and `DESCRIBE t` allow no alias, and `main.t.a` does not see one. */
   allowsAlias: boolean;
   /** The text in which the name can be used. */
-  scope: Span;
-}
-
-interface ScopedBinding extends Binding {
-  /** The part of the FROM clause that stands before the table, and so cannot see it. */
-  unseen: Span;
+  reach: Span;
 }
 
 interface Use {
@@ -28,85 +24,70 @@ interface Use {
   role: "qualifier" | "after-schema" | "value";
 }
 
-const SCOPES = ["select", "pivot", "unpivot", "table-query", "describe"];
-
-/** The binding of each table node. Columns are unknown here, so whatever could be read two ways pins the name. */
-export function readBindings(query: Query, spelledOut: readonly Span[]): Map<SqlNode, Binding> {
-  const bindings = new Map<SqlNode, Binding>();
-  const byName = new Map<string, { namesakes: ScopedBinding[]; uses: Use[] }>();
-  const byScopeAndName = new Map<string, ScopedBinding>();
-  const named = ({ value }: Name): { namesakes: ScopedBinding[]; uses: Use[] } => {
-    const entry = byName.get(foldName(value)) ?? { namesakes: [], uses: [] };
-    byName.set(foldName(value), entry);
-    return entry;
-  };
-  const scopeAbove = nearestAncestor(({ kind }) => SCOPES.includes(kind));
-  walk(query, (node, ancestors) => {
-    for (const use of usesIn(node)) named(use.name).uses.push(use);
-    const binding = bindingOf(node, ancestors, scopeAbove(node, ancestors));
-    if (!binding) return;
-    const key = `${binding.scope.start} ${binding.scope.end} ${foldName(binding.name.value)}`;
-    const twin = byScopeAndName.get(key);
-    if (twin) twin.isPinned = binding.isPinned = true;
-    byScopeAndName.set(key, binding);
-    named(binding.name).namesakes.push(binding);
-    bindings.set(node, binding);
-  });
+/**
+ * For each table node. Columns are unknown here, so whatever could be read two ways pins the name. Fingerprints are
+ * stored, and say which names are pinned: to pin more or fewer makes cells stale.
+ */
+export function readNameUses(query: Query, spelledOut: readonly Span[]): Map<SqlNode, NameUses> {
+  const scopeOf = readScopes(query);
   const isSpelledOut = insideAny(spelledOut);
-  for (const { namesakes, uses } of byName.values()) if (namesakes.length > 0) applyUses(uses, namesakes, isSpelledOut);
-  return bindings;
-}
+  const clauses = new Set<FromClause>();
+  const qualifiers = new Map<Binding, Name[]>();
+  // These hold the namesakes of one FROM clause, or a name for all of its tables anywhere.
+  const doubtful = new Set<Binding[] | string>();
+  const behindSchema = new Set<Binding[] | string>();
 
-function applyUses(uses: Use[], namesakes: ScopedBinding[], isSpelledOut: (name: Span) => boolean): void {
-  type Candidates = Layer<ScopedBinding> | undefined;
-  const scopesAround = indexSpans(namesakes, ({ scope }) => scope);
-  const all = namesakes.reduce<Candidates>((outer, item) => ({ item, end: Infinity, outer }), undefined);
-  const doubtful = new Set<Layer<ScopedBinding>>();
-  const behindSchema = new Set<Layer<ScopedBinding>>();
-  for (const { name, role } of uses) {
-    const inScope = scopesAround(name);
-    // A qualifier outside every scope can still mean a table, as in `… UNION … ORDER BY orders.id`.
-    const candidates = inScope ?? (role === "value" ? undefined : all);
-    if (!candidates) continue;
-    const isCertain = role !== "value" && inScope && !inScope.outer && !isSpelledOut(name);
-    if (isCertain && !contains(inScope.item.unseen, name)) inScope.item.qualifiers.push(name);
-    else doubtful.add(candidates);
-    if (role === "after-schema") behindSchema.add(candidates);
+  walk(query, (node) => {
+    const scope = scopeOf(node);
+    if (scope.from) clauses.add(scope.from);
+    for (const { name, role } of usesIn(node)) {
+      const { namesakes, isSeen } = namesakesAround(scope, name);
+      const only = namesakes.length === 1 && namesakes[0].length === 1 ? namesakes[0][0] : undefined;
+      // A qualifier outside every scope can still mean a table, as in `… UNION … ORDER BY orders.id`.
+      const candidates = namesakes.length > 0 || role === "value" ? namesakes : [foldName(name.value)];
+      if (only && isSeen && role !== "value" && !isSpelledOut(name)) {
+        const known = qualifiers.get(only) ?? [];
+        known.push(name);
+        qualifiers.set(only, known);
+      } else for (const each of candidates) doubtful.add(each);
+      if (role === "after-schema") for (const each of candidates) behindSchema.add(each);
+    }
+  });
+
+  const found = new Map<SqlNode, NameUses>();
+  for (const { bindings, owner, reach } of clauses) {
+    for (const [key, namesakes] of bindings) {
+      const isDoubtful = namesakes.length > 1 || doubtful.has(namesakes) || doubtful.has(key);
+      const isBehindSchema = behindSchema.has(namesakes) || behindSchema.has(key);
+      const allowsAlias = owner !== "table-query" && owner !== "describe" && !isBehindSchema;
+      for (const binding of namesakes) {
+        const { table, name } = binding;
+        const isPinned = isDoubtful || !!table.alias?.columns.length;
+        if (name) found.set(table, { name, qualifiers: qualifiers.get(binding) ?? [], isPinned, allowsAlias, reach });
+      }
+    }
   }
-  for (const binding of withOuter(doubtful)) binding.isPinned = true;
-  for (const binding of withOuter(behindSchema)) binding.allowsAlias = false;
+  return found;
 }
 
-function withOuter(layers: Set<Layer<ScopedBinding>>): ScopedBinding[] {
-  // A set's loop also visits what is added during it, and each member only once.
-  for (const { outer } of layers) if (outer) layers.add(outer);
-  return Array.from(layers, ({ item }) => item);
-}
-
-/** `index` is the place among the ancestors of the nearest one that is a scope. */
-function bindingOf(node: SqlNode, ancestors: readonly SqlNode[], index: number): ScopedBinding | undefined {
-  const alias = node.kind !== "item" && "alias" in node ? node.alias : undefined;
-  const name =
-    alias?.name ??
-    (node.kind === "named-table" ? node.name : node.kind === "function-table" ? node.call.name : undefined);
-  if (!name) return undefined;
-  const owner = ancestors[index] ?? node;
-  const parent = ancestors[index - 1];
-  const from = owner.kind === "select" ? owner.from : undefined;
-  return {
-    name,
-    qualifiers: [],
-    isPinned: !!alias?.columns.length,
-    allowsAlias: owner.kind !== "table-query" && owner.kind !== "describe",
-    // ORDER BY belongs to the query, but sees the tables of its body.
-    scope: { start: owner.start, end: parent?.kind === "query" ? parent.end : owner.end },
-    unseen: { start: (from ?? node).start, end: node.start },
-  };
+/** The tables of this name in each FROM clause around it, and whether one of them is in view. */
+function namesakesAround(start: Scope, name: Name): { namesakes: Binding[][]; isSeen: boolean } {
+  const key = foldName(name.value);
+  const namesakes = new Set<Binding[]>();
+  let isSeen = false;
+  for (let scope: Scope | undefined = start; scope; scope = scope.outer) {
+    const found = scope.from?.bindings.get(key);
+    if (!found || !scope.from || !contains(scope.from.reach, name)) continue;
+    namesakes.add(found);
+    isSeen ||= isInView(found[0], scope);
+  }
+  return { namesakes: [...namesakes], isSeen };
 }
 
 function usesIn(node: SqlNode): Use[] {
   if (node.kind === "column") return usesInPath(node.parts, node.parts.length - 1);
   if (node.kind === "star") return usesInPath(node.qualifiers, node.qualifiers.length);
+  if (node.kind === "parenthesized-table" && node.alias) return [{ name: node.alias.name, role: "value" }];
   if (node.kind === "lambda" || node.kind === "comprehension")
     return node.parameters.map((name) => ({ name, role: "value" }));
   return [];

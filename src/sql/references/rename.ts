@@ -1,6 +1,6 @@
 import { materializedCtes } from "../binder/ctes.ts";
 import { parse, type Parsed } from "../grammar/parse.ts";
-import { foldName, quoteIfNeeded, quoteText } from "../names.ts";
+import { foldName, quoteIfNeeded, quoteText, sameName } from "../names.ts";
 import { insideAny, lastUpTo } from "../span-index.ts";
 import { insertAt, splice, type Splice } from "../splice.ts";
 import { isWordOrQuoted, keyAt } from "../token-list.ts";
@@ -8,7 +8,7 @@ import { spanOf, type Span } from "../tokens.ts";
 import type { NamedTable } from "../tree/tables.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { cteTest, parameterMentions, tableMentions, type TableMention } from "./mentions.ts";
-import { readBindings, type Binding } from "./qualifiers.ts";
+import { readNameUses, type NameUses } from "./qualifiers.ts";
 import { spelledOutSpans } from "./spelled-out.ts";
 
 export type ReferenceKind = "table" | "parameter";
@@ -24,7 +24,7 @@ interface Renaming {
 export function renameReferences(sql: string, from: string, to: string, kind: ReferenceKind): string {
   const renaming = { sql, parsed: parse(sql), from, to };
   // The old spelling still finds the table, and may be part of a column's name.
-  if (foldName(from) === foldName(to) && changesMeaning(renaming, kind)) return sql;
+  if (sameName(from, to) && changesMeaning(renaming, kind)) return sql;
   return rewrite(renaming, kind);
 }
 
@@ -37,7 +37,7 @@ export function renameObstacle(
 ): string | undefined {
   const parsed = parse(sql);
   const renaming = { sql, parsed, from, to };
-  if (foldName(from) === foldName(to)) return undefined;
+  if (sameName(from, to)) return undefined;
   const mentions = kind === "table" ? mentionsOf(renaming) : [];
   if (mentions.some(({ isArgument }) => isArgument) && to.includes('"')) {
     return `The query passes ${from} to a function, which cannot take a name with a double quote. Choose another name.`;
@@ -71,11 +71,11 @@ function rewrite(renaming: Renaming, kind: ReferenceKind): string {
 }
 
 function parametersOf({ parsed, from }: Renaming): Span[] {
-  return parameterMentions(parsed.tokens).filter(({ value }) => foldName(value) === foldName(from));
+  return parameterMentions(parsed.tokens).filter(({ value }) => sameName(value, from));
 }
 
 function mentionsOf({ parsed, from }: Renaming): TableMention[] {
-  return tableMentions(parsed).filter(({ name }) => foldName(name) === foldName(from));
+  return tableMentions(parsed).filter(({ name }) => sameName(name, from));
 }
 
 function tableEdits(renaming: Renaming): Splice[] {
@@ -83,7 +83,7 @@ function tableEdits(renaming: Renaming): Splice[] {
   const mentions = mentionsOf(renaming);
   if (mentions.length === 0) return [];
   const isCte = cteTest(parsed);
-  const bindings = parsed.ok ? readBindings(parsed.query, spelledOutSpans(parsed.query)) : undefined;
+  const nameUses = parsed.ok ? readNameUses(parsed.query, spelledOutSpans(parsed.query)) : undefined;
   const isInMaterialized = insideAny(parsed.ok ? materializedCtes(parsed.query, to) : []);
   const hasRival = rivalTest(renaming);
 
@@ -92,8 +92,8 @@ function tableEdits(renaming: Renaming): Splice[] {
     const needsSchema = (isArgument || !isQualified) && (isCte(to, span) || isInMaterialized(span));
     const schema = isArgument ? "temp." : "main.";
     const name = `${needsSchema ? schema : ""}${quoteIfNeeded(to)}`;
-    const binding = node && bindings?.get(node);
-    const rest = binding ? bindingEdits(renaming, node, binding, hasRival(binding.scope)) : [];
+    const uses = node && nameUses?.get(node);
+    const rest = uses ? qualifierEdits(renaming, node, uses, hasRival(uses.reach)) : [];
     return [replaceToken(sql, span, isArgument ? quoteText(name) : name), ...rest];
   });
   return parsed.ok ? edits : [...edits, ...scannedQualifierEdits(renaming, mentions)];
@@ -116,7 +116,7 @@ function holdsAny({ start, end }: Span, tokens: readonly Span[]): boolean {
   return (lastUpTo(tokens, end - 1)?.start ?? -1) >= start;
 }
 
-function bindingEdits({ sql, to }: Renaming, table: NamedTable, binding: Binding, isTaken: boolean): Splice[] {
+function qualifierEdits({ sql, to }: Renaming, table: NamedTable, uses: NameUses, isTaken: boolean): Splice[] {
   const { alias, name } = table;
   if (alias) {
     // Renaming back drops the alias that the first rename added.
@@ -124,17 +124,17 @@ function bindingEdits({ sql, to }: Renaming, table: NamedTable, binding: Binding
     const isRedundant = alias.name.value === to && alias.columns.length === 0 && between === " AS ";
     return isRedundant ? [{ start: name.end, end: alias.end, text: "" }] : [];
   }
-  if ((binding.isPinned || isTaken) && binding.allowsAlias) {
+  if ((uses.isPinned || isTaken) && uses.allowsAlias) {
     return [insertAt(name.end, ` AS ${quoteIfNeeded(name.value)}${touches(sql, name.end) ? " " : ""}`)];
   }
-  return binding.qualifiers.map((qualifier) => replaceToken(sql, qualifier, quoteIfNeeded(to)));
+  return uses.qualifiers.map((qualifier) => replaceToken(sql, qualifier, quoteIfNeeded(to)));
 }
 
 /** Without a tree, qualifiers follow unless the old name is also given as an alias. */
 function scannedQualifierEdits({ sql, parsed: { tokens }, from, to }: Renaming, mentions: TableMention[]): Splice[] {
   const renamed = new Set(mentions.map(({ span }) => span.start));
   const others = [...tokens.entries()].filter(
-    ([, token]) => isWordOrQuoted(token) && foldName(token.value) === foldName(from) && !renamed.has(token.start),
+    ([, token]) => isWordOrQuoted(token) && sameName(token.value, from) && !renamed.has(token.start),
   );
   if (others.some(([index]) => keyAt(tokens, index - 1) === "as" && !/^(,|from)$/.test(keyAt(tokens, index + 1))))
     return [];

@@ -1,5 +1,5 @@
 import type { Span } from "../tokens.ts";
-import type { ExpressionNode } from "./expressions.ts";
+import type { Expression, ExpressionNode } from "./expressions.ts";
 import type { QueryNode } from "./queries.ts";
 import type { TableNode } from "./tables.ts";
 
@@ -54,6 +54,10 @@ export function nearestAncestor(
     byDepth[depth] = isWanted(node) ? depth : above;
     return above;
   };
+}
+
+export function withoutBrackets(expression: Expression): Expression {
+  return expression.kind === "parenthesized" ? withoutBrackets(expression.expression) : expression;
 }
 
 function isNode(value: unknown): value is SqlNode {

@@ -30,6 +30,9 @@ FROM orders SEMI JOIN people USING (who) ANTI JOIN (SELECT 1 AS id) x ON x.id = 
 FROM people p JOIN (orders JOIN people q ON q.who = orders.who) ON p.who = q.who
 FROM people p JOIN orders JOIN people q ON q.who = orders.who ON p.who = q.who
 SELECT j.id FROM (orders JOIN people ON orders.who = people.who) AS j
+SELECT orders.id FROM (orders JOIN people USING (who)) AS j
+SELECT orders.city FROM (orders JOIN people ON true) AS j, (SELECT {city: 1} AS orders)
+SELECT orders.city FROM (SELECT {city: 1} AS orders) SEMI JOIN orders ON orders.id = 1
 FROM orders, LATERAL (SELECT orders.id + 1), unnest(orders.tags) WITH ORDINALITY AS t(tag, n)
 FROM orders, unnest(orders.tags), range(orders.id)
 SELECT orders.a FROM orders AS orders(a, b)

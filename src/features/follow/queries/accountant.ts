@@ -18,7 +18,7 @@ const BY_TIES = ["Having", "Qualify", "Distinct", "Distinct on", "Limit"];
 export async function accountFor(subject: Subject, result: StoredTable): Promise<BlockAccount[]> {
   const accountant = new Accountant(subject);
   await accountant.query(subject.root, "The main query", result.data);
-  warnOfDoubleCounting(subject, accountant.plans, accountant.joins);
+  await warnOfDoubleCounting(subject, accountant.plans, accountant.joins);
   accountant.withdrawOtherTies();
   const placed = (stage: Stage): Stage => ({ ...stage, span: stage.span && subject.written.placeOf(stage.span) });
   return accountant.blocks.map((block) => ({ ...block, stages: block.stages.map(placed) }));

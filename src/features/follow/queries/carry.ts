@@ -1,3 +1,4 @@
+import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import { columnAt, scratchName } from "../../../engine/stored-table.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { Span } from "../../../sql/tokens.ts";
@@ -10,7 +11,6 @@ import type { Drop } from "./findings.ts";
 import {
   conjunctsOf,
   labelOf,
-  onlyDecides,
   planSelect,
   sideSql,
   variantSql,
@@ -150,7 +150,7 @@ export class Carrier {
     ]) {
       const mark = markOf(side, marks);
       if (!mark) continue;
-      const decides = side === right && onlyDecides(type);
+      const decides = side === right && onlyFilters({ type });
       if (!decides && (await this.#subject.hasRows(sideSql(joined, [], [mark])))) continue;
       for (const piece of side.pieces) marks.delete(piece);
       const name = labelOf(other);

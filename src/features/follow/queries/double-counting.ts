@@ -1,11 +1,13 @@
-import { foldName } from "../../../sql/names.ts";
-import type { Call, Column } from "../../../sql/tree/expressions.ts";
+import type { BoundColumn } from "../../../sql/binder/columns.ts";
+import { nameOfOutput, outputsOf } from "../../../sql/binder/outputs.ts";
+import { foldName, sameName } from "../../../sql/names.ts";
+import type { Call } from "../../../sql/tree/expressions.ts";
 import type { QueryBody, Select } from "../../../sql/tree/queries.ts";
 import { childrenOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Stage } from "./findings.ts";
 import type { Repeats } from "./join-stage.ts";
 import { labelOf, type JoinStep, type Plan } from "./plan.ts";
-import type { Piece, Subject } from "./subject.ts";
+import { ignoreIfBeyondUs, type Piece, type Subject } from "./subject.ts";
 
 export interface CountedJoin {
   plan: Plan;
@@ -19,15 +21,18 @@ type Plans = ReadonlyMap<Select, Plan>;
 const ADDING = new Set(["sum", "fsum", "sumkahan", "kahan_sum", "avg", "favg", "mean", "count", "count_if", "countif"]);
 
 /** Adds a warning to each join that repeats the very rows whose values an aggregate then adds up. */
-export function warnOfDoubleCounting(subject: Subject, plans: Plans, joins: readonly CountedJoin[]): void {
+export async function warnOfDoubleCounting(
+  subject: Subject,
+  plans: Plans,
+  joins: readonly CountedJoin[],
+): Promise<void> {
   for (const plan of plans.values()) {
     const feeders = feedersOf(plans, plan);
     const calls = within(plan.select).filter(
       (node): node is Call => node.kind === "call" && ADDING.has(foldName(node.name.value)) && !node.isDistinct,
     );
     for (const call of calls) {
-      const read = new Set<Piece>();
-      for (const value of [call.receiver ?? [], call.arguments].flat()) noteRead(plans, plan, value, read);
+      const read = await piecesRead(subject, plans, plan, [call.receiver ?? [], call.arguments].flat());
       for (const { join, repeats, stage } of joins.filter((counted) => feeders.has(counted.plan))) {
         const side = sideRead(plans, join, read);
         if (!repeats[side]) continue;
@@ -79,32 +84,48 @@ function feedersOf(plans: Plans, plan: Plan): Set<Plan> {
   return found;
 }
 
-function noteRead(plans: Plans, plan: Plan, value: SqlNode, read: Set<Piece>): void {
-  // What a CASE asks about only chooses among the values.
-  const nodes = within(value, (node, parent) => parent.kind === "branch" && node === parent.when);
-  for (const { parts } of nodes.filter((node): node is Column => node.kind === "column")) {
-    const [first, second] = parts.map(({ value }) => foldName(value));
-    const named = second && plan.whole.pieces.find(({ alias }) => foldName(alias) === first);
-    noteColumn(plans, named ? [named] : plan.whole.pieces, named ? second : first, read);
-  }
-}
+/** The tables whose values go into these expressions, in the SELECT and in the ungrouped ones before it. */
+async function piecesRead({ binder }: Subject, plans: Plans, top: Plan, values: SqlNode[]): Promise<Set<Piece>> {
+  const read = new Set<Piece>();
 
-function noteColumn(plans: Plans, pieces: readonly Piece[], name: string, read: Set<Piece>): void {
-  const placeIn = ({ stored }: Piece): number =>
-    stored?.columns.findIndex((column) => foldName(column.name) === name) ?? -1;
-  const piece = pieces.find((candidate) => placeIn(candidate) >= 0) ?? pieces.find(({ stored }) => !stored);
-  if (!piece) return;
-  read.add(piece);
-  for (const plan of innerPlans(plans, piece).filter(({ isGrouped }) => !isGrouped)) {
-    const items = plan.select.list?.items ?? [];
-    const item =
-      items.length === piece.stored?.columns.length && items.every(({ expression }) => expression.kind !== "star")
-        ? items[placeIn(piece)]
-        : items.find(({ alias, expression }) => {
-            const given = alias?.name ?? (expression.kind === "column" ? expression.parts.at(-1) : undefined);
-            return given && foldName(given.value) === name;
-          });
-    if (item) noteRead(plans, plan, item.expression, read);
-    else noteColumn(plans, plan.whole.pieces, name, read);
+  async function noteValue(plan: Plan, value: SqlNode): Promise<void> {
+    // What a CASE asks about only chooses among the values.
+    for (const node of within(value, (node, parent) => parent.kind === "branch" && node === parent.when)) {
+      if (node.kind !== "column") continue;
+      const meaning = binder.resolve(node);
+      if (meaning)
+        await (meaning.kind === "alias" ? noteValue(plan, meaning.item.expression) : noteColumn(plan, meaning.column));
+      else noteUnstored(plan, node.parts[0].value);
+    }
   }
+
+  /** The binder is not told the columns of a table that is not stored. */
+  function noteUnstored({ whole }: Plan, qualifier?: string): void {
+    const unstored = whole.pieces.filter(({ stored }) => !stored);
+    const piece = unstored.find(({ alias }) => sameName(qualifier, alias)) ?? unstored.at(0);
+    if (piece) read.add(piece);
+  }
+
+  async function noteColumn(plan: Plan, { sources }: BoundColumn): Promise<void> {
+    for (const { table, index } of sources) {
+      const piece = plan.whole.pieces.find(({ node }) => node === table);
+      if (!piece?.stored) continue;
+      read.add(piece);
+      const { columns } = piece.stored;
+      for (const inner of innerPlans(plans, piece).filter(({ isGrouped }) => !isGrouped)) {
+        const outputs = (await outputsOf(binder, inner.select).catch(ignoreIfBeyondUs)) ?? [];
+        const output =
+          outputs.length === columns.length
+            ? outputs[index]
+            : outputs.find((each) => sameName(nameOfOutput(each), columns[index].name));
+        if (!output) noteUnstored(inner);
+        const written = output?.expression ?? output?.starred[0].replacement;
+        if (written) await noteValue(inner, written);
+        for (const column of output?.starred ?? []) await noteColumn(inner, column);
+      }
+    }
+  }
+
+  for (const value of values) await noteValue(top, value);
+  return read;
 }

@@ -1,6 +1,7 @@
+import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import type { RowSet } from "../../trace/queries/findings.ts";
 import type { Remark, Stage } from "./findings.ts";
-import { labelOf, onlyDecides, type JoinStep, type Side } from "./plan.ts";
+import { labelOf, type JoinStep, type Side } from "./plan.ts";
 import type { Subject } from "./subject.ts";
 import { isPresent, type Tuples } from "./tuples.ts";
 
@@ -30,7 +31,7 @@ export async function joinStage(subject: Subject, tuples: Tuples, join: JoinStep
     const rows = tuples.list(side, await subject.store(sql));
     if (rows) remarks.push({ ...words, noun: "row", rows });
   };
-  const [leftKey, rightKey] = [tuples.keyOf(left), onlyDecides(type) ? [] : tuples.keyOf(right)];
+  const [leftKey, rightKey] = [tuples.keyOf(left), onlyFilters(join) ? [] : tuples.keyOf(right)];
   const keepsLeft = ["left", "full", "positional"].includes(type);
   const keepsRight = ["right", "full", "positional"].includes(type);
   // An unmatched row of an outer join shows only by its missing rowids.
@@ -70,7 +71,7 @@ export async function joinStage(subject: Subject, tuples: Tuples, join: JoinStep
 /** Looks only at `survivors`, the rows that pass the later joins and WHERE, which often undo a repetition. */
 export async function repeatsOf(subject: Subject, tuples: Tuples, join: JoinStep, survivors: RowSet): Promise<Repeats> {
   const [left, right] = [tuples.keyOf(join.left), tuples.keyOf(join.right)];
-  if (onlyDecides(join.type) || left.length === 0) return { left: false, right: false, both: false };
+  if (onlyFilters(join) || left.length === 0) return { left: false, right: false, both: false };
   const times = (key: string[]): string => `count(*) OVER (PARTITION BY ${key.join(", ")}) > 1`;
   // What UNNEST makes has no rowids, and each of its rows is a new one.
   const pairs = right.length > 0 ? `DISTINCT ${[...left, ...right].join(", ")}` : left.join(", ");

@@ -1,7 +1,7 @@
-import { foldName } from "../../../sql/names.ts";
+import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
-import type { OrderBy, Select } from "../../../sql/tree/queries.ts";
+import type { OrderBy, Select, SelectItem } from "../../../sql/tree/queries.ts";
 import type { Join, Table } from "../../../sql/tree/tables.ts";
 import { walk } from "../../../sql/tree/walk.ts";
 import type { Piece, Subject } from "./subject.ts";
@@ -66,7 +66,7 @@ export async function planSelect(subject: Subject, select: Select): Promise<Plan
     const right = await sideOf(table.right, false);
     const span = subject.trimmed({ start: table.left.end, end: table.end });
     if (table.type === "cross") return pair(left, right, from, span, mayFilter);
-    const joined = merge(left, onlyDecides(table.type) ? { ...right, pieces: [] } : right, from);
+    const joined = merge(left, onlyFilters(table) ? { ...right, pieces: [] } : right, from);
     joins.push({ type: table.type, span, left, right, joined });
     return joined;
   }
@@ -78,10 +78,6 @@ export async function planSelect(subject: Subject, select: Select): Promise<Plan
   }
   whole ??= { pieces: [], from: "(SELECT 1)", conditions: [] };
   return { select, pieces, isGrouped, joins, whole, filters, aliases: await aliasesRead(subject, select, whole) };
-}
-
-export function onlyDecides(type: Join["type"]): boolean {
-  return type === "semi" || type === "anti";
 }
 
 function merge(left: Side, right: Side, from: string): Side {
@@ -97,11 +93,12 @@ export function conjunctsOf(condition: Expression | undefined): Expression[] {
 
 async function aliasesRead(subject: Subject, { where, list }: Select, whole: Side): Promise<string[]> {
   if (!where || (await subject.binds(`FROM ${whole.from} ${subject.text(where)}`))) return [];
-  const names = new Set<string>();
+  const read = new Set<SelectItem>();
   walk(where, (node) => {
-    if (node.kind === "column") names.add(foldName(node.parts[0].value));
+    const meaning = node.kind === "column" ? subject.binder.resolve(node) : undefined;
+    if (meaning?.kind === "alias") read.add(meaning.item);
   });
-  const items = list?.items.filter(({ alias }) => alias && names.has(foldName(alias.name.value))) ?? [];
+  const items = list?.items.filter((item) => read.has(item)) ?? [];
   return items.map((item) => subject.text(item));
 }
 

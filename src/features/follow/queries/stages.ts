@@ -1,4 +1,4 @@
-import { foldName } from "../../../sql/names.ts";
+import { isUnnest } from "../../../sql/binder/functions.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Query, Select } from "../../../sql/tree/queries.ts";
 import { walk } from "../../../sql/tree/walk.ts";
@@ -73,8 +73,7 @@ function hasUnnest({ list }: Select): boolean {
   let found = false;
   if (!list) return false;
   walk(list, (node, ancestors) => {
-    const isUnnest = node.kind === "call" && ["unnest", "unlist"].includes(foldName(node.name.value));
-    found ||= isUnnest && !ancestors.some(({ kind }) => kind === "query");
+    found ||= isUnnest(node) && !ancestors.some(({ kind }) => kind === "query");
   });
   return found;
 }

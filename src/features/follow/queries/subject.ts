@@ -5,10 +5,11 @@ import { withScope, type Scope } from "../../../engine/scope.ts";
 import type { Scratch } from "../../../engine/scratch.ts";
 import { describeColumns, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Column, Value } from "../../../model/table.ts";
-import { Unbindable } from "../../../sql/binder/columns.ts";
+import { Unbindable, type Binder } from "../../../sql/binder/binder.ts";
+import { bindingsOf } from "../../../sql/binder/bindings.ts";
 import { writtenSpan } from "../../../sql/decimals/exact-sql.ts";
 import { parse } from "../../../sql/grammar/parse.ts";
-import { spliceTokens, type Splice } from "../../../sql/splice.ts";
+import { spliceWithin, type Splice } from "../../../sql/splice.ts";
 import { contains, type Span } from "../../../sql/tokens.ts";
 import type { Query, Select, Subquery } from "../../../sql/tree/queries.ts";
 import type { NamedTable, Table } from "../../../sql/tree/tables.ts";
@@ -83,6 +84,7 @@ export async function withSubject<T>(
 export class Subject {
   readonly root: Query;
   readonly written: Written;
+  readonly binder: Binder;
   readonly #lab: Lab;
   readonly #edits = new Map<string, Splice>();
   readonly #unstored: NamedTable[] = [];
@@ -90,6 +92,7 @@ export class Subject {
   constructor(lab: Lab, root: Query, written: Written) {
     this.written = written;
     this.#lab = lab;
+    this.binder = lab.binder;
     this.root = root;
   }
 
@@ -145,17 +148,22 @@ export class Subject {
   }
 
   #readsItself(table: NamedTable): boolean {
-    const cte = this.#lab.cteOf(table);
+    const cte = this.binder.ctes.of(table);
     return cte !== undefined && contains(cte, table);
   }
 
   isRecursive(query: Query): boolean {
-    return tablesIn(query).some((table) => this.#readsItself(table) && this.#lab.cteOf(table)?.body.query === query);
+    return tablesIn(query).some(
+      (table) => this.#readsItself(table) && this.binder.ctes.of(table)?.body.query === query,
+    );
   }
 
   /** From here on, `text` gives the SELECT's tables with their rowids. */
   async block(select: Select): Promise<{ pieces: Piece[]; isGrouped: boolean }> {
-    const { parts, edits } = await openFrom(this.#lab, select.from?.tables ?? []);
+    const tables = select.from?.tables ?? [];
+    if (bindingsOf(tables).some(({ table }) => table.kind === "parenthesized-table"))
+      throw new Untraceable("a join in brackets with an alias of its own");
+    const { parts, edits } = await openFrom(this.#lab, tables);
     if (edits.some(({ text }) => text.includes(LEAK))) throw new Untraceable("a column called rowid");
     for (const edit of edits) this.#edit(edit);
     return { pieces: parts.map((part) => this.#piece(part, parts)), isGrouped: isGrouped({ select }) };
@@ -174,7 +182,7 @@ export class Subject {
     piece.readsTables = tablesIn(leaf).length > 0;
     if (!stored) return piece;
     const { table, columns, maker } = stored.relation;
-    const names = this.#lab.namesOf(leaf, stored.relation);
+    const names = this.#lab.define(leaf, stored.relation);
     return {
       ...piece,
       rowid: stored.rid,
@@ -186,14 +194,10 @@ export class Subject {
 
   text(span: Span): string {
     for (const table of this.#unstored.filter((each) => contains(span, each))) {
-      const cte = this.#lab.cteOf(table);
+      const cte = this.binder.ctes.of(table);
       if (!cte || !contains(span, cte)) throw new Untraceable(`${table.name.value}, which cannot be stored`);
     }
-    const inside = [...this.#edits.values()].filter((edit) => contains(span, edit));
-    const moved = inside
-      .filter((edit) => !inside.some((other) => other !== edit && contains(other, edit)))
-      .map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text }));
-    return spliceTokens(this.#lab.raw(span), moved);
+    return spliceWithin(this.#lab.sql, span, [...this.#edits.values()]);
   }
 
   /** The SQL as written, short enough for a sentence. */

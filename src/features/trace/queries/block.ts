@@ -1,11 +1,12 @@
+import type { Binder } from "../../../sql/binder/binder.ts";
+import { bindingsOf, nameOf, type FromItem } from "../../../sql/binder/bindings.ts";
+import { outputsOf, spreadStructs, type Output } from "../../../sql/binder/outputs.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { buildFrame, leavesOf, nameOf, sameName, type Frame, type Leaf } from "../../../sql/binder/columns.ts";
-import { outputsOf, type Output } from "../../../sql/binder/outputs.ts";
-import { foldName, quoteName } from "../../../sql/names.ts";
-import type { Splice } from "../../../sql/splice.ts";
+import { foldName, quoteName, sameName } from "../../../sql/names.ts";
+import { insertAt, type Splice } from "../../../sql/splice.ts";
 import type { Query, Select } from "../../../sql/tree/queries.ts";
-import type { Table } from "../../../sql/tree/tables.ts";
+import type { ParenthesizedTable, Table } from "../../../sql/tree/tables.ts";
 import { Untraceable, type Lab, type Relation } from "./lab.ts";
 
 /** Starts the names of helper columns that a star in the person's query would pick up. */
@@ -15,7 +16,7 @@ export const ROWLESS_FUNCTIONS = ["range", "generate_series", "unnest", "repeat"
 
 /** One table of a FROM clause. A table function has neither `stored` nor `lateral`: its rows are no file's. */
 export interface Part {
-  leaf: Leaf;
+  leaf: FromItem;
   alias: string;
   decides: boolean;
   /** `rid` is the expression for its rowid. */
@@ -35,14 +36,14 @@ export interface Block extends From {
   select: Select;
   /** The query whose ORDER BY and LIMIT apply to it. */
   query?: Query;
-  frame: Frame;
+  binder: Binder;
   outputs: Output[];
 }
 
-async function relationOf(lab: Lab, leaf: Leaf): Promise<Relation | undefined> {
-  const name = nameOf(leaf);
+async function relationOf(lab: Lab, leaf: FromItem): Promise<Relation | undefined> {
+  const name = nameOf(leaf)?.value;
   if (leaf.kind === "named-table") return lab.relationOf(leaf);
-  if (leaf.kind === "pivoted-table") return lab.materialise(leaf, name);
+  if (leaf.kind === "pivoted-table" || leaf.kind === "parenthesized-table") return lab.materialise(leaf, name);
   if (leaf.kind === "derived-table") {
     return lab
       .materialise(leaf.body.kind === "subquery" ? leaf.body.query : leaf.body, name)
@@ -53,7 +54,12 @@ async function relationOf(lab: Lab, leaf: Leaf): Promise<Relation | undefined> {
   }
   const called = foldName(leaf.call.name.value);
   const [first, ...others] = leaf.call.arguments;
-  if (called === "query_table" && first?.kind === "literal" && others.length === 0 && !lab.cteAt(first.value, leaf)) {
+  if (
+    called === "query_table" &&
+    first?.kind === "literal" &&
+    others.length === 0 &&
+    !lab.binder.ctes.at(first.value, leaf)
+  ) {
     return lab.inputCalled(first.value);
   }
   if (!ROWLESS_FUNCTIONS.includes(called)) throw new Untraceable(`${called}()`);
@@ -62,14 +68,15 @@ async function relationOf(lab: Lab, leaf: Leaf): Promise<Relation | undefined> {
 
 export async function openFrom(lab: Lab, tables: readonly Table[]): Promise<From> {
   const from: From = { parts: [], edits: [] };
-  for (const { leaf, decides } of leavesOf(tables)) {
+  for (const { table: leaf, name, hiddenBy } of bindingsOf(tables)) {
     const relation = await relationOf(lab, leaf);
-    const isCalledByText = leaf.kind === "function-table" && !leaf.alias;
-    const alias = (isCalledByText ? relation?.name : undefined) ?? nameOf(leaf) ?? `__whence_t${leaf.start}`;
-    const part: Part = { leaf, alias, decides };
+    // The table that `query_table` gives has no name.
+    const isNameless = !name || (leaf.kind === "function-table" && relation && !leaf.alias);
+    const alias = isNameless ? `__whence_t${leaf.start}` : name.value;
+    const part: Part = { leaf, alias, decides: hiddenBy !== undefined };
     from.parts.push(part);
     if (relation) {
-      const names = lab.namesOf(leaf, relation);
+      const names = lab.define(leaf, relation);
       const isShadowed = names.some((name) => sameName(name, "rowid"));
       const rid = isShadowed ? `${LEAK}_r${leaf.start}` : "rowid";
       const renamed = names.map((name, i) => `${columnAt(i)} AS ${quoteName(name)}`).join(", ");
@@ -83,7 +90,7 @@ export async function openFrom(lab: Lab, tables: readonly Table[]): Promise<From
       const { query } = leaf.body;
       part.lateral = { query, from: await openFrom(lab, inlineSelect(query).from?.tables ?? []) };
       from.edits.push(...part.lateral.from.edits);
-      if (!leaf.alias) from.edits.push({ start: leaf.end, end: leaf.end, text: ` AS ${alias}` });
+      if (!leaf.alias) from.edits.push(insertAt(leaf.end, ` AS ${alias}`));
     }
   }
   return from;
@@ -97,26 +104,32 @@ export function inlineSelect({ body, with: ctes }: Query): Select {
   return body;
 }
 
-/** `names` are the SELECT's output names. `around` is the block that a correlated subquery stands in. */
+/** `width` is the number of the SELECT's columns. A lateral subquery's FROM clause is `opened` with the one around it. */
 export async function openBlock(
   lab: Lab,
-  { select, query, names }: { select: Select; query?: Query; names: readonly string[] },
-  around?: { block: Block; from?: From },
+  { select, query, width }: { select: Select; query?: Query; width: number },
+  opened?: From,
 ): Promise<Block> {
   if (select.sample) throw new Untraceable("a sample");
-  const tables = select.from?.tables ?? [];
-  const from = around?.from ?? (await openFrom(lab, tables));
-  const columns = new Map<Leaf, string[]>();
+  const { binder } = lab;
+  const from = opened ?? (await openFrom(lab, select.from?.tables ?? []));
   for (const { leaf, alias, stored } of from.parts) {
-    const described = async (): Promise<string[]> =>
-      lab.describe(`SELECT ${quoteName(alias)}.* ${await lab.text(select.from ?? select, from.edits)}`);
-    const found = stored ? lab.namesOf(leaf, stored.relation) : await described();
-    columns.set(
+    if (stored) continue;
+    const columns = await lab.describe(
+      `SELECT ${quoteName(alias)}.* ${await lab.text(select.from ?? select, from.edits)}`,
+    );
+    binder.define(
       leaf,
-      found.filter((name) => !name.startsWith(LEAK)),
+      columns.filter(({ name }) => !name.startsWith(LEAK)),
     );
   }
-  const frame = buildFrame(tables, (leaf) => columns.get(leaf) ?? [], around?.block.frame);
-  frame.leaves.forEach((entry, i) => (entry.name = from.parts[i].alias));
-  return { ...from, select, query, frame, outputs: await outputsOf(lab.sql, select, frame, names, lab.describe) };
+  return { ...from, select, query, binder, outputs: await spreadStructs(await outputsOf(binder, select), width) };
+}
+
+/** The SELECT that DuckDB makes of a join in brackets with an alias. */
+export async function openJoin(lab: Lab, { table }: ParenthesizedTable, width: number): Promise<Block> {
+  const { start, end } = table;
+  const select: Select = { kind: "select", start, end, from: { kind: "from", start, end, tables: [table] } };
+  const { parts, edits } = await openFrom(lab, [table]);
+  return openBlock(lab, { select, width }, { parts, edits: [insertAt(start, "FROM "), ...edits] });
 }

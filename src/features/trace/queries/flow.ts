@@ -1,8 +1,8 @@
-import { lookUp, sameName, type Frame, type LeafColumn } from "../../../sql/binder/columns.ts";
+import type { ColumnBinding } from "../../../sql/binder/columns.ts";
+import type { Expansion, StarColumn } from "../../../sql/binder/stars.ts";
 import { isAggregateCall } from "../../../sql/binder/functions.ts";
-import type { Output } from "../../../sql/binder/outputs.ts";
-import type { Call, Expression } from "../../../sql/tree/expressions.ts";
-import type { Subquery } from "../../../sql/tree/queries.ts";
+import type { Call, Column, Expression, Position } from "../../../sql/tree/expressions.ts";
+import type { SelectItem, Subquery } from "../../../sql/tree/queries.ts";
 import { childrenOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
 import { Untraceable } from "./lab.ts";
@@ -10,12 +10,12 @@ import { Untraceable } from "./lab.ts";
 /** A call, and what COLUMNS() stands for inside it. */
 export interface Use {
   call: Call;
-  starred: LeafColumn[];
+  starred: StarColumn[];
 }
 
 /** What a value is computed from, as far as the nearest aggregate, window or subquery. */
 export interface Flow {
-  columns: LeafColumn[];
+  columns: ColumnBinding[];
   aggregates: Use[];
   windows: Use[];
   subqueries: Subquery[];
@@ -39,9 +39,10 @@ export function mergeFlows(flows: readonly Flow[]): Flow {
   };
 }
 
-export function flowOfOutput(block: Block, { expressions, starred }: Output): Flow {
-  const flow = flowOf(block, expressions, starred);
-  return expressions.length === 0 ? mergeFlows([flow, flowOf(block, [], [], starred)]) : flow;
+export function flowOfOutput(block: Block, { expression, starred }: Expansion): Flow {
+  if (expression) return flowOf(block, [expression], starred);
+  const [{ replacement, sources }] = starred;
+  return flowOf(block, replacement ? [replacement] : [], [], sources);
 }
 
 /** The values that an aggregate or a window takes from each row. */
@@ -53,69 +54,58 @@ export function argumentsOf({ receiver, arguments: given, withinGroup }: Call): 
 export function flowOf(
   block: Block,
   expressions: readonly Expression[],
-  starredAtFirst: LeafColumn[] = [],
-  copied: LeafColumn[] = [],
+  starred: StarColumn[] = [],
+  copied: ColumnBinding[] = [],
 ): Flow {
   const flow = emptyFlow();
+  const others: Flow[] = [];
   const seen = new Set<unknown>();
 
-  function take(columns: LeafColumn[]): void {
+  function take(columns: ColumnBinding[]): void {
     for (const column of columns) {
-      const part = block.parts.find(({ leaf }) => leaf === column.leaf);
+      const part = block.parts.find(({ leaf }) => leaf === column.table);
       if (!part || part.stored || part.lateral) flow.columns.push(column);
       else if (!seen.has(part)) {
         // A table function or a row of VALUES gives what its arguments give.
         seen.add(part);
-        for (const child of childrenOf(part.leaf)) visit(child, [], []);
+        childrenOf(part.leaf).forEach(visit);
       }
     }
   }
 
-  function name(parts: string[], at: number): void {
-    const own = lookUp(block.frame, parts);
-    if (own) return take(own);
-    const aliased = block.outputs.findLast(
-      ({ item }) => sameName(item?.alias?.name.value, parts[0]) && !(item && item.start <= at && at < item.end),
-    );
-    if (aliased && !seen.has(aliased)) {
-      seen.add(aliased);
-      if (aliased.expressions.length === 0) take(aliased.starred);
-      for (const expression of aliased.expressions) visit(expression, aliased.starred, []);
-    }
-    for (let frame: Frame | undefined = block.frame.outer; frame && !aliased; frame = frame.outer) {
-      const outer = lookUp(frame, parts);
-      if (outer) return take(outer);
+  function name(node: Column | Position): void {
+    const meaning = block.binder.resolve(node);
+    if (!meaning) throw new Untraceable(`${block.binder.sql.slice(node.start, node.end)}, which is no known column`);
+    if (meaning.kind !== "alias") take(meaning.column.sources);
+    else if (!seen.has(meaning.item)) {
+      seen.add(meaning.item);
+      others.push(flowOfAlias(block, meaning.item));
     }
   }
 
-  function visit(node: SqlNode, starred: LeafColumn[], bound: string[]): void {
-    if (node.kind === "column") {
-      const parts = node.parts.map(({ value }) => value);
-      if (!bound.some((parameter) => sameName(parameter, parts[0]))) name(parts, node.start);
-    } else if (node.kind === "columns" || node.kind === "star") take(starred);
-    else if (node.kind === "position")
-      take(
-        block.frame.leaves
-          .flatMap(({ leaf, columns }) => columns.map((_, index) => ({ leaf, index })))
-          .slice(node.position - 1, node.position),
-      );
+  function visit(node: SqlNode): void {
+    if (node.kind === "column" || node.kind === "position") name(node);
+    else if (node.kind === "columns") others.push(...starred.map((each) => flowOfOutput(block, { starred: [each] })));
     else if (node.kind === "subquery") flow.subqueries.push(node);
     else if (node.kind === "call" && node.over) flow.windows.push({ call: node, starred });
     else if (node.kind === "call" && isAggregateCall(node)) flow.aggregates.push({ call: node, starred });
     else {
-      const isScope = node.kind === "lambda" || node.kind === "comprehension";
-      const inner = isScope ? [...bound, ...node.parameters.map(({ value }) => value)] : bound;
       const decider = node.kind === "operation" && DECIDERS.includes(node.operator) ? node.operands.at(-1) : undefined;
-      for (const child of childrenOf(node)) {
-        if (child === decider && child.kind === "subquery") continue;
-        visit(child, starred, node.kind === "comprehension" && child === node.source ? bound : inner);
-      }
+      for (const child of childrenOf(node)) if (child !== decider || child.kind !== "subquery") visit(child);
     }
   }
 
   take(copied);
-  for (const expression of expressions) visit(expression, starredAtFirst, []);
-  return flow;
+  expressions.forEach(visit);
+  return mergeFlows([flow, ...others]);
+}
+
+function flowOfAlias(block: Block, item: SelectItem): Flow {
+  const output = block.outputs.findLast((each) => each.item === item);
+  if (output) return flowOfOutput(block, output);
+  const flow = flowOf(block, [item.expression]);
+  if (flow.aggregates.length + flow.windows.length + flow.subqueries.length === 0) return flow;
+  throw new Untraceable("a subquery that reads an aggregate or a window by its alias");
 }
 
 /** What an aggregate takes from each row. One that takes no column, as `count(*)`, takes the row whole. */

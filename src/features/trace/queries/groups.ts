@@ -1,10 +1,9 @@
+import { groupKeys } from "../../../sql/binder/outputs.ts";
 import { sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { lookUp, sameName } from "../../../sql/binder/columns.ts";
 import { foldName } from "../../../sql/names.ts";
 import { spanOf } from "../../../sql/tokens.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
-import type { GroupingSets } from "../../../sql/tree/queries.ts";
 import type { Block } from "./block.ts";
 import {
   argumentsOf,
@@ -41,20 +40,15 @@ function plainOutputs(block: Block): number[] {
 }
 
 export function keysOf(lab: Lab, block: Block): Key[] {
-  const { outputs, frame, select } = block;
+  const { binder, outputs, select } = block;
   if (select.groupBy?.isAll) return plainOutputs(block).map((output) => ({ output }));
-  const flatten = (item: Expression | GroupingSets): Expression[] =>
-    item.kind === "grouping-sets" || item.kind === "row" ? item.items.flatMap(flatten) : [item];
-  const keys = (select.groupBy?.items ?? []).flatMap(flatten).map((expression): Key => {
-    const [name, ...rest] = expression.kind === "column" ? expression.parts.map(({ value }) => value) : [];
-    let output = outputs.findIndex(
-      ({ item, starred }) => item && starred.length === 0 && lab.raw(item.expression) === lab.raw(expression),
+  const keys = groupKeys(binder, select.groupBy?.items ?? [], outputs).map((key): Key => {
+    const held = (output: number): Key => ({ output, expression: outputs[output].item?.expression });
+    if (typeof key === "number") return held(key);
+    const output = outputs.findIndex(
+      ({ expression, starred }) => expression && starred.length === 0 && lab.raw(expression) === lab.raw(key),
     );
-    if (expression.kind === "literal" && expression.type === "number") output = Number(expression.value) - 1;
-    else if (name !== undefined && rest.length === 0 && !lookUp(frame, [name])) {
-      output = outputs.findLastIndex(({ item }) => sameName(item?.alias?.name.value, name));
-    }
-    return outputs[output] ? { output, expression: outputs[output].item?.expression } : { expression };
+    return output < 0 ? { expression: key } : held(output);
   });
   return [...new Map(keys.map((key) => [key.output ?? lab.raw(key.expression), key])).values()];
 }
@@ -159,7 +153,7 @@ async function planContribution(tracer: Tracer, block: Block, use: Use, planMemb
   const { call, starred } = use;
   const { columns } = flowInto(block, use);
   const parts = block.parts.filter(({ stored, decides }) => stored && !decides);
-  const { stored } = parts.find(({ leaf }) => leaf === columns[0]?.leaf) ?? parts[0] ?? {};
+  const { stored } = parts.find(({ leaf }) => leaf === columns[0]?.table) ?? parts[0] ?? {};
   const name = foldName(call.name.value);
   if (!stored || starred.length > 0 || name.startsWith("grouping")) return [];
 

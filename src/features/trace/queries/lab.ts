@@ -1,3 +1,5 @@
+import { Binder } from "../../../sql/binder/binder.ts";
+import { nameOf, type FromItem } from "../../../sql/binder/bindings.ts";
 import { makePositionalSql } from "../../../engine/build-table.ts";
 import type { Connection } from "../../../engine/connection.ts";
 import { QueryError } from "../../../engine/errors.ts";
@@ -5,13 +7,11 @@ import type { Scope } from "../../../engine/scope.ts";
 import { roundedSql, type Scratch } from "../../../engine/scratch.ts";
 import { columnAt, describeColumns, namedRowsSql } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
-import { nameOf, sameName, type Leaf } from "../../../sql/binder/columns.ts";
-import { cteFinder, type CteFinder } from "../../../sql/binder/ctes.ts";
-import { quoteName } from "../../../sql/names.ts";
+import { quoteName, sameName } from "../../../sql/names.ts";
 import { spliceTokens, type Splice } from "../../../sql/splice.ts";
 import { contains, type Span } from "../../../sql/tokens.ts";
 import type { Cte, Query, QueryBody, Subquery } from "../../../sql/tree/queries.ts";
-import type { NamedTable, PivotedTable } from "../../../sql/tree/tables.ts";
+import type { NamedTable, ParenthesizedTable, PivotedTable } from "../../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { RowSet } from "./findings.ts";
 import { mayTie, partsReadBy } from "./ties.ts";
@@ -20,7 +20,7 @@ import { mayTie, partsReadBy } from "./ties.ts";
 export class Untraceable extends Error {}
 
 /** What a relation's rows are made by. A CTE stands here only where it is recursive. */
-export type Maker = Query | QueryBody | PivotedTable | Cte;
+export type Maker = Query | QueryBody | PivotedTable | ParenthesizedTable | Cte;
 
 /** A stored table with positional columns: an input of the cell, or the rows of a part of its query. */
 export interface Relation {
@@ -39,7 +39,7 @@ export class Lab {
   readonly scratch: Scratch;
   readonly signal: AbortSignal;
   readonly inputs: readonly Relation[];
-  readonly cteAt: CteFinder;
+  readonly binder: Binder;
   readonly #connection: Connection;
   readonly #made = new Map<SqlNode, Promise<Relation>>();
 
@@ -50,7 +50,7 @@ export class Lab {
     this.scratch = scratch;
     this.signal = signal;
     this.inputs = scope.tables.map(({ name, table, columns }) => ({ name, table: table.data, columns }));
-    this.cteAt = cteFinder(root);
+    this.binder = new Binder(sql, root, (query) => this.describe(query));
   }
 
   query(sql: string): ReturnType<Connection["query"]> {
@@ -76,16 +76,12 @@ export class Lab {
     return this.scratch.store(this.#connection, query, this.signal);
   }
 
-  readonly describe = async (query: string): Promise<string[]> => {
-    return (await describeColumns((sql) => this.query(sql), `FROM (\n${query}\n)`)).map(({ name }) => name);
-  };
+  describe(query: string): Promise<Column[]> {
+    return describeColumns((sql) => this.query(sql), `FROM (\n${query}\n)`);
+  }
 
   raw({ start, end }: Span): string {
     return this.sql.slice(start, end);
-  }
-
-  cteOf(table: NamedTable): Cte | undefined {
-    return table.qualifiers.length === 0 ? this.cteAt(table.name.value, table) : undefined;
   }
 
   inputCalled(name: string): Relation {
@@ -95,9 +91,9 @@ export class Lab {
   }
 
   async relationOf(table: NamedTable): Promise<Relation> {
-    const cte = this.cteOf(table);
+    const cte = this.binder.ctes.of(table);
     if (!cte) return this.inputCalled(table.name.value);
-    if (this.#isRecursive(cte)) return this.materialise(cte, cte.name.value);
+    if (this.binder.ctes.readsItself(cte)) return this.materialise(cte, cte.name.value);
     return this.materialise(
       cte.body.query,
       cte.name.value,
@@ -140,11 +136,11 @@ export class Lab {
     });
     for (const [subquery, parent] of subqueries) {
       if (all.some((edit) => edit.start < subquery.end && subquery.start < edit.end)) continue;
-      const pinned = await this.pin(subquery, parent?.kind === "derived-table" ? nameOf(parent) : undefined);
+      const pinned = await this.pin(subquery, parent?.kind === "derived-table" ? nameOf(parent)?.value : undefined);
       if (pinned) all.push(pinned);
     }
     for (const [table, parent] of tables) {
-      const cte = this.cteOf(table);
+      const cte = this.binder.ctes.of(table);
       if ((cte && contains(node, cte)) || all.some((edit) => contains(edit, table))) continue;
       const reference = this.reference(table, await this.relationOf(table), (table.alias?.name ?? table.name).value);
       if (parent?.kind === "table-query") all.push({ start: parent.start, end: parent.end, text: `FROM ${reference}` });
@@ -166,27 +162,23 @@ export class Lab {
     return text;
   }
 
-  /** A leaf's columns as its query knows them. */
-  namesOf(leaf: Leaf, { columns }: Relation): string[] {
-    return columns.map(({ name }, i) => leaf.alias?.columns[i]?.value ?? name);
+  /** Tells the binder a table's columns, and gives their names as the query knows them. */
+  define(leaf: FromItem, { columns }: Relation): string[] {
+    return this.binder.define(leaf, columns).map(({ name }) => name);
   }
 
   /** The stored table under the leaf's names. Unlike a view it keeps its `rowid`, which a star does not see. */
-  reference(leaf: Leaf, relation: Relation, alias: string): string {
+  reference(leaf: FromItem, relation: Relation, alias: string): string {
     if (leaf.sample) throw new Untraceable("a sample");
-    return `${relation.table} AS ${quoteName(alias)}(${this.namesOf(leaf, relation).map(quoteName).join(", ")})`;
-  }
-
-  #isRecursive(cte: Cte): boolean {
-    let found = false;
-    walk(cte.body, (node) => (found ||= node.kind === "named-table" && this.cteOf(node) === cte));
-    return found;
+    return `${relation.table} AS ${quoteName(alias)}(${this.define(leaf, relation).map(quoteName).join(", ")})`;
   }
 
   async #standalone(maker: Maker): Promise<string> {
     if (maker.kind === "query") return (await this.text(maker.body)) + (await this.modifiers(maker));
     if (maker.kind === "cte") return `WITH RECURSIVE ${await this.text(maker)} FROM ${quoteName(maker.name.value)}`;
-    return maker.kind === "pivoted-table" ? `FROM ${await this.text(maker)}` : this.text(maker);
+    return maker.kind === "pivoted-table" || maker.kind === "parenthesized-table"
+      ? `FROM ${await this.text(maker)}`
+      : this.text(maker);
   }
 
   async #make(maker: Maker, name: string, names: readonly string[]): Promise<Relation> {

@@ -1,6 +1,6 @@
+import { isUnnest } from "../../../sql/binder/functions.ts";
 import { among, chosenSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { foldName } from "../../../sql/names.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
 import type { RowSet } from "./findings.ts";
@@ -39,7 +39,7 @@ function runsAsJoin(node: SqlNode): boolean {
 
 /** Whether a steady block only filters and projects one table, and so gives its rows in that table's order. */
 function keepsOrder({ parts, query, select: { list, where } }: Block): boolean {
-  const unnests = holds(list, (node) => node.kind === "call" && /^un(nest|list)$/.test(foldName(node.name.value)));
+  const unnests = holds(list, isUnnest);
   // A subquery that is run alone can come out in another order than it did inside the cell.
   const readsOneInput = parts.length === 1 && parts[0].stored && !parts[0].stored.relation.maker;
   const joins = !readsOneInput || holds(where, runsAsJoin);

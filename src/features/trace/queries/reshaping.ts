@@ -1,11 +1,11 @@
+import { columnsNamedIn, pivotGroups } from "../../../sql/binder/outputs.ts";
 import { chosenSql, sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { sameName } from "../../../sql/binder/columns.ts";
-import { quoteName, quoteText } from "../../../sql/names.ts";
+import { quoteName, quoteText, sameName } from "../../../sql/names.ts";
 import type { Pivot, Unpivot } from "../../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import { openFrom } from "./block.ts";
-import { Untraceable, type Relation } from "./lab.ts";
+import { Untraceable, type Lab, type Relation } from "./lab.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";
 
 const RID = "__whence_rid";
@@ -21,22 +21,19 @@ async function openSource({ lab }: Tracer, { source }: Pivot | Unpivot): Promise
   const { parts } = await openFrom(lab, [source]);
   const [{ leaf, stored, alias }] = parts;
   if (parts.length > 1 || !stored) throw new Untraceable("PIVOT or UNPIVOT straight on a join");
-  const names = lab.namesOf(leaf, stored.relation);
+  const names = lab.define(leaf, stored.relation);
   const sql = `(SELECT *, rowid FROM ${stored.relation.table}) AS ${quoteName(alias)}(${[...names, RID].map(quoteName).join(", ")})`;
   return { relation: stored.relation, names, sql };
 }
 
-/** The source's columns that these parts name. */
-function namedIn(nodes: readonly SqlNode[], names: readonly string[]): number[] {
-  const found = new Set<number>();
-  for (const root of nodes) {
-    walk(root, (node) => {
-      if (node.kind === "subquery") throw new Untraceable("a subquery inside PIVOT or UNPIVOT");
-      if (node.kind !== "column") return;
-      names.forEach((name, i) => node.parts.some(({ value }) => sameName(value, name)) && found.add(i));
+/** The places of the source's columns that these parts name. */
+function namedIn({ binder }: Lab, parts: readonly SqlNode[]): number[] {
+  for (const part of parts) {
+    walk(part, ({ kind }) => {
+      if (kind === "subquery") throw new Untraceable("a subquery inside PIVOT or UNPIVOT");
     });
   }
-  return [...found];
+  return [...new Set(columnsNamedIn(binder, parts).map(({ sources }) => sources[0].index))];
 }
 
 /** A key takes its whole group. For a pivoted column, the same pivot is run with a list of rowids as its aggregate. */
@@ -48,10 +45,11 @@ export async function tracePivot(
 ): Promise<void> {
   const { lab } = tracer;
   const { relation, names, sql } = await openSource(tracer, pivot);
-  const used = namedIn([...pivot.on.map(({ expression }) => expression), ...pivot.using], names);
-  const keys = pivot.groupBy
-    ? pivot.groupBy.items.flatMap((item) => namedIn([item], names))
-    : names.flatMap((_, i) => (used.includes(i) ? [] : [i]));
+  const turning = namedIn(
+    lab,
+    pivot.on.map(({ expression }) => expression),
+  );
+  const keys = pivotGroups(lab.binder, pivot).map(({ sources }) => sources[0].index);
   const chosen = chosenSql(result.table, rows);
   const inGroups = (table: string, of: number[]): string =>
     keys.length === 0
@@ -66,13 +64,7 @@ export async function tracePivot(
   const on: string[] = [];
   for (const key of pivot.on) on.push(await lab.text(key));
   const groupBy = keys.length > 0 ? `GROUP BY ${keys.map((key) => quoteName(names[key])).join(", ")}` : "";
-  const needed = [
-    ...keys,
-    ...namedIn(
-      pivot.on.map(({ expression }) => expression),
-      names,
-    ),
-  ].map((i) => quoteName(names[i]));
+  const needed = [...keys, ...turning].map((i) => quoteName(names[i]));
   const narrowed = `(SELECT ${[...new Set(needed), RID].join(", ")} FROM ${sql})`;
   const listed = await lab.store(
     `PIVOT ${narrowed} ${on.length > 0 ? `ON ${on.join(", ")}` : ""} USING list(${RID}) ${groupBy}`,
@@ -90,7 +82,7 @@ export async function tracePivot(
     const using = pivot.using.slice(column % aggregates, (column % aggregates) + 1);
     using.forEach((item) => tracer.mark(item));
     const list = columnAt(keys.length + Math.floor(column / aggregates));
-    await demandRows(tracer, relation, lists, `unnest(p.${list})`, namedIn(using, names));
+    await demandRows(tracer, relation, lists, `unnest(p.${list})`, namedIn(lab, using));
   }
 }
 
@@ -126,7 +118,7 @@ export async function traceUnpivot(
   if (!columns.some((column) => column > keptCount)) return demandRows(tracer, relation, found.table, "rid", ofKept);
   for (const [label] of await lab.query(`SELECT DISTINCT name FROM ${found.table}`)) {
     const item = unpivot.on.find(({ alias }) => alias?.name.value === label);
-    const named = item ? namedIn([item], names) : turned.filter((i) => sameName(names[i], label ?? ""));
+    const named = item ? namedIn(lab, [item]) : turned.filter((i) => sameName(names[i], label ?? ""));
     const labelled = `(FROM ${found.table} WHERE name = ${quoteText(label ?? "")})`;
     await demandRows(tracer, relation, labelled, "rid", [...ofKept, ...(named.length > 0 ? named : turned)]);
   }

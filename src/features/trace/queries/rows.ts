@@ -9,7 +9,7 @@ import { mayTie, OTHER_TIES } from "./ties.ts";
 import { demandRows, together, WHOLE_ROW, type Delivery, type Tracer } from "./tracer.ts";
 
 function columnsOf({ leaf }: Part, { columns, whole }: Flow): number[] {
-  const indexes = columns.filter((column) => column.leaf === leaf).map(({ index }) => index);
+  const indexes = columns.filter((column) => column.table === leaf).map(({ index }) => index);
   return whole ? [WHOLE_ROW, ...indexes] : indexes;
 }
 
@@ -36,8 +36,8 @@ export async function planRows(
       deliveries.push((table) => demandRows(tracer, relation, table, name, columns, columnsOf(part, choosing)));
     } else if (part.lateral) {
       const { query, from } = part.lateral;
-      const names = block.frame.leaves.find(({ leaf }) => leaf === part.leaf)?.columns ?? [];
-      const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, names }, { block, from });
+      const width = block.binder.star([part.leaf]).length;
+      const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, width }, from);
       const { carriers, outer } = await carriersOf(tracer, inner, columns);
       for (const carrier of carriers) {
         const leak = `${LEAK}_l${probe.edits.length}`;
@@ -69,7 +69,7 @@ async function carriersOf(
 ): Promise<{ carriers: Carrier[]; outer: Flow }> {
   const chosen = columns.map((i) => (i === WHOLE_ROW ? emptyFlow(true) : flowOfOutput(inner, inner.outputs[i])));
   const flow = mergeFlows(chosen);
-  const isOwn = ({ leaf }: Flow["columns"][number]): boolean => inner.parts.some((part) => part.leaf === leaf);
+  const isOwn = ({ table }: Flow["columns"][number]): boolean => inner.parts.some(({ leaf }) => leaf === table);
   const needs = flow.aggregates.map((use) => ({ filter: use.call.filter, flow: flowInto(inner, use) }));
   if (needs.length === 0 || flow.whole || flow.columns.some(isOwn)) needs.push({ filter: undefined, flow });
 
@@ -109,7 +109,7 @@ export async function planSubqueries(
     });
     if (alone) {
       deliveries.push(async (table) => void ((await lab.count(table)) > 0 && tracer.demand(alone, "all", [0])));
-    } else outers.push(await planCorrelated(tracer, block, subquery, probe, deliveries));
+    } else outers.push(await planCorrelated(tracer, subquery, probe, deliveries));
   }
   return { deliver: together(deliveries), outer: flowOf(block, [], [], mergeFlows(outers).columns) };
 }
@@ -122,15 +122,9 @@ function checkCopy({ lab }: Tracer, copied: string, original: string): Delivery 
   };
 }
 
-async function planCorrelated(
-  tracer: Tracer,
-  block: Block,
-  subquery: Subquery,
-  probe: Probe,
-  deliveries: Delivery[],
-): Promise<Flow> {
+async function planCorrelated(tracer: Tracer, subquery: Subquery, probe: Probe, deliveries: Delivery[]): Promise<Flow> {
   const { query } = subquery;
-  const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, names: ["value"] }, { block });
+  const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, width: 1 });
   const { carriers, outer } = await carriersOf(tracer, inner, [0]);
   for (const carrier of carriers) {
     const text = await tracer.lab.text(query, [

@@ -22,8 +22,8 @@ export async function traceSelect(
   const flows = columns.map((column) => {
     if (column === WHOLE_ROW) return emptyFlow(true);
     const output = block.outputs[column];
-    for (const marked of output.expressions.length > 0 || !output.item ? output.expressions : [output.item])
-      tracer.mark(marked);
+    const written = [output.expression ?? [], ...output.starred.map(({ replacement }) => replacement ?? [])].flat();
+    for (const marked of written.length > 0 || !output.item ? written : [output.item]) tracer.mark(marked);
     return flowOfOutput(block, output);
   });
   const windows = [];

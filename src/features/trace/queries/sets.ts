@@ -1,6 +1,6 @@
 import { chosenSql, sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import { sameName } from "../../../sql/binder/columns.ts";
+import { sameName } from "../../../sql/names.ts";
 import type { SetOperation } from "../../../sql/tree/queries.ts";
 import type { Relation } from "./lab.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";

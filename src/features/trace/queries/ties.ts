@@ -1,8 +1,7 @@
+import type { Binder } from "../../../sql/binder/binder.ts";
 import { AGGREGATES } from "../../../sql/binder/functions.ts";
 import { wordSet } from "../../../sql/keywords.ts";
 import { foldName } from "../../../sql/names.ts";
-import type { Cte } from "../../../sql/tree/queries.ts";
-import type { NamedTable } from "../../../sql/tree/tables.ts";
 import { childrenOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
 
 /** Completes "It uses…". */
@@ -18,8 +17,8 @@ const SAME_FOR_PEERS = wordSet("rank dense_rank rank_dense percent_rank cume_dis
 
 const READ = new Set<SqlNode["kind"]>(["from", "join", "named-table", "sample", "set-operation", "subquery"]);
 
-interface Ctes {
-  cteOf(table: NamedTable): Cte | undefined;
+interface Bound {
+  binder: Binder;
 }
 
 /** Whether this node picks or numbers rows by an order that the query may leave open. */
@@ -49,11 +48,11 @@ function breaksTies(node: SqlNode): boolean {
 }
 
 /** A part of a query, and every CTE that it reads at any remove. */
-export function partsReadBy(ctes: Ctes, part: SqlNode): Set<SqlNode> {
+export function partsReadBy(bound: Bound, part: SqlNode): Set<SqlNode> {
   const parts = new Set([part]);
   for (const each of parts) {
     walk(each, (node) => {
-      const cte = node.kind === "named-table" && ctes.cteOf(node);
+      const cte = node.kind === "named-table" && bound.binder.ctes.of(node);
       if (cte) parts.add(cte);
     });
   }
@@ -64,18 +63,18 @@ export function partsReadBy(ctes: Ctes, part: SqlNode): Set<SqlNode> {
  * Whether a part may give other rows when it is run again. DuckDB breaks ties by the order in which rows arrive, and one
  * more column or one filter less can turn a join round.
  */
-export function mayTie(ctes: Ctes, part: SqlNode): boolean {
+export function mayTie(bound: Bound, part: SqlNode): boolean {
   let found = false;
-  for (const each of partsReadBy(ctes, part)) walk(each, (node) => (found ||= breaksTies(node)));
+  for (const each of partsReadBy(bound, part)) walk(each, (node) => (found ||= breaksTies(node)));
   return found;
 }
 
 /** Whether ties may decide what a block reads, in its tables and subqueries, and not only what it makes of that. */
-export function readsTies(ctes: Ctes, block: SqlNode): boolean {
+export function readsTies(bound: Bound, block: SqlNode): boolean {
   const pending = [block];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (!READ.has(node.kind)) pending.push(...childrenOf(node));
-    else if (mayTie(ctes, node)) return true;
+    else if (mayTie(bound, node)) return true;
   }
   return false;
 }

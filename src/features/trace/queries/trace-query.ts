@@ -5,7 +5,7 @@ import { withScope, type Scope } from "../../../engine/scope.ts";
 import type { Scratch } from "../../../engine/scratch.ts";
 import type { StoredTable } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
-import { Unbindable } from "../../../sql/binder/columns.ts";
+import { Unbindable } from "../../../sql/binder/binder.ts";
 import { writtenSpan } from "../../../sql/decimals/exact-sql.ts";
 import { parse } from "../../../sql/grammar/parse.ts";
 import { foldName } from "../../../sql/names.ts";
@@ -14,7 +14,7 @@ import type { Splice } from "../../../sql/splice.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Query } from "../../../sql/tree/queries.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
-import { openBlock, ROWLESS_FUNCTIONS } from "./block.ts";
+import { openBlock, openJoin, ROWLESS_FUNCTIONS } from "./block.ts";
 import { mergeDemands, sortedColumns } from "./demands.ts";
 import type { Contribution } from "./findings.ts";
 import { Lab, Untraceable, type Relation } from "./lab.ts";
@@ -138,9 +138,11 @@ async function traceMaker(
   if (MATCHED_BY_VALUE.includes(body.kind)) await checkTies(lab, body, result, query);
   switch (body.kind) {
     case "select": {
-      const block = await openBlock(lab, { select: body, query, names: result.columns.map(({ name }) => name) });
+      const block = await openBlock(lab, { select: body, query, width: result.columns.length });
       return traceSelect(tracer, block, result, demand);
     }
+    case "parenthesized-table":
+      return traceSelect(tracer, await openJoin(lab, body, result.columns.length), result, demand);
     case "set-operation":
       return traceSetOperation(tracer, body, result, demand);
     case "subquery":
@@ -166,7 +168,7 @@ function inputsReadBy(lab: Lab, part: SqlNode): string[] {
   for (const each of partsReadBy(lab, part)) {
     walk(each, (node) => {
       readsAny ||= node.kind === "function-table" && !ROWLESS_FUNCTIONS.includes(foldName(node.call.name.value));
-      if (node.kind === "named-table" && !lab.cteOf(node)) names.add(foldName(node.name.value));
+      if (node.kind === "named-table" && !lab.binder.ctes.of(node)) names.add(foldName(node.name.value));
     });
   }
   return lab.inputs.map(({ name }) => name).filter((name) => readsAny || names.has(foldName(name)));

@@ -1,6 +1,4 @@
-import { sameName } from "../../../sql/binder/columns.ts";
 import { foldName } from "../../../sql/names.ts";
-import type { WindowSpec } from "../../../sql/tree/expressions.ts";
 import { walk } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
 import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type Flow, type Use } from "./flow.ts";
@@ -18,18 +16,6 @@ export interface WindowPlan {
   read: Flow;
   /** Makes a table of the rows that the window read for the chosen ones. */
   find(located: Located): Promise<string>;
-}
-
-function resolved({ select }: Block, window: WindowSpec): WindowSpec {
-  const base = select.windows?.definitions.find(({ name }) => sameName(window.base?.value, name.value))?.window;
-  if (!base || base === window) return window;
-  return {
-    ...window,
-    base: base.base,
-    partitionBy: window.partitionBy.length > 0 ? window.partitionBy : base.partitionBy,
-    orderBy: window.orderBy ?? base.orderBy,
-    frame: window.frame ?? base.frame,
-  };
 }
 
 function hasSortedWindow({ select }: Block): boolean {
@@ -55,8 +41,7 @@ export async function planWindow(
   const { call, starred } = use;
   const name = foldName(call.name.value);
   if (!call.over || RANKING.includes(name)) return undefined;
-  const window = (block.select.windows?.definitions ?? []).reduce((spec) => resolved(block, spec), call.over);
-  const { partitionBy, orderBy, frame } = window;
+  const { partitionBy, orderBy, frame } = block.binder.windowOf(call.over);
   for (const node of [call.filter, orderBy, ...partitionBy]) if (node) refuseColumnsIn(node);
 
   const keys: string[] = [];

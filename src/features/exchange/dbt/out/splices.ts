@@ -1,7 +1,6 @@
 import { findByName, isKind, isTableNode, type NodeId, type Workspace } from "../../../../model/workspace.ts";
-import { isWorkspacePath } from "../../../../sql/binder/ctes.ts";
 import type { Parsed } from "../../../../sql/grammar/parse.ts";
-import { foldName, quoteName, quoteText } from "../../../../sql/names.ts";
+import { foldName, isWorkspacePath, quoteName, quoteText } from "../../../../sql/names.ts";
 import { parameterAt, tableMentions } from "../../../../sql/references/mentions.ts";
 import type { Splice } from "../../../../sql/splice.ts";
 import { keyAt } from "../../../../sql/token-list.ts";
