@@ -1,9 +1,9 @@
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns } from "../model/table.ts";
 import type { Source } from "../model/workspace.ts";
-import { loadPlanned } from "./load-source.ts";
 import { storedFiles, withReading } from "./reading-job.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { loadPlanned } from "./source-table.ts";
 
 /** Makes a source's table again from its stored files. It may be called inside a job, so it takes no turn of its own. */
 export function rebuildSource(snapshot: Snapshot, source: Source, signal?: AbortSignal): Promise<void> {

@@ -2,7 +2,7 @@ import type { AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import type { Value } from "../model/table.ts";
 import { rowsOf, type Batch } from "./arrow-rows.ts";
 import { cancellation } from "./errors.ts";
-import type { Running } from "./running.ts";
+import type { Running } from "./worker.ts";
 
 /** A statement that ignores a cancel for this long is stuck in one step, and only a new worker stops it. */
 const PATIENCE_MS = 2500;

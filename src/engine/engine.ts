@@ -1,7 +1,7 @@
 import type { Value } from "../model/table.ts";
 import { Connection } from "./connection.ts";
 import type { Driver, Instance } from "./driver.ts";
-import { Running } from "./running.ts";
+import { Running } from "./worker.ts";
 
 /** A locked-down DuckDB. It starts when first needed, and again after it has died, with all its tables gone. */
 export class Engine {

@@ -1,5 +1,5 @@
-import type { Imported as ImportedSource } from "../../core/load-source.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Imported as ImportedSource } from "../../core/source-table.ts";
 import type { Handover } from "../../features/exchange/export/handover.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { summarise } from "../../model/history/runs.ts";

@@ -1,9 +1,9 @@
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
 import type { TaskControl } from "../jobs.ts";
-import { loadPlanned } from "../load-source.ts";
 import { openTable } from "../open-table.ts";
 import { storedFiles, withReading } from "../reading-job.ts";
 import type { Session } from "../session/session.ts";
+import { loadPlanned } from "../source-table.ts";
 import { compareWithEarlier } from "./compare.ts";
 
 /** Puts what a received source's files hold in place of the sender's table. It is part of a job, and takes no turn. */

@@ -1,8 +1,8 @@
 import { Refusal } from "../../model/refusal.ts";
 import { MissingColumn, readFigure } from "./queries/read-figure.ts";
-import type { Runs } from "./runs.ts";
+import type { Runs } from "./run-pair.ts";
+import type { Reading } from "./steps/figure-value.ts";
 import type { Side } from "./steps/pairing.ts";
-import type { Reading } from "./steps/reading.ts";
 
 /** The figure as each run stored it. Refuses a question that picks no value at all, or more than one. */
 export async function readEnds(runs: Runs): Promise<Record<Side, Reading>> {

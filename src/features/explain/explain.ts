@@ -2,13 +2,13 @@ import type { TaskControl } from "../../core/jobs.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { digitsText } from "../../model/digits.ts";
+import { amountIn, inquire } from "./attribution.ts";
 import { readEnds } from "./ends.ts";
-import { amountIn, inquire } from "./inquiry.ts";
-import { openRuns, type Runs } from "./runs.ts";
+import { openRuns, type Runs } from "./run-pair.ts";
 import { minus } from "./steps/amounts.ts";
 import type { Bridge, Part, Question } from "./steps/bridge.ts";
 import { doubtsAbout } from "./steps/doubts.ts";
-import { amountOf } from "./steps/reading.ts";
+import { amountOf } from "./steps/figure-value.ts";
 import { walkBetween, type Walk } from "./steps/walk.ts";
 
 /** Why a figure moved since an earlier run. It changes nothing, so it works in a read-only tab too. */

@@ -5,15 +5,15 @@ import { Refusal } from "../../model/refusal.ts";
 import type { TableDiff } from "../compare/queries/diff.ts";
 import { listDiffRows, type DiffRows } from "../compare/rows.ts";
 import type { RowSet } from "../trace/queries/findings.ts";
+import { amountIn, inquire, withStop, type Inquiry } from "./attribution.ts";
 import { readEnds } from "./ends.ts";
-import { amountIn, inquire, withStop, type Inquiry } from "./inquiry.ts";
 import { reachingSql } from "./queries/reaching.ts";
 import { partialStage, type Stage } from "./queries/stages.ts";
-import { openRuns, type Runs } from "./runs.ts";
+import { openRuns, type Runs } from "./run-pair.ts";
 import { minus } from "./steps/amounts.ts";
 import { isRowsChange, type Bridge, type Change, type Part, type RowsChange } from "./steps/bridge.ts";
-import { CannotRun } from "./steps/halfway.ts";
-import { withoutNoise } from "./steps/reading.ts";
+import { withoutNoise } from "./steps/figure-value.ts";
+import { CannotRun } from "./steps/intermediate-states.ts";
 import { traceState } from "./trace-state.ts";
 
 export interface PartRows {

@@ -1,5 +1,5 @@
-import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
+import { loadPlanned } from "../../core/source-table.ts";
 import { isEngineTrouble } from "../../engine/errors.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -8,7 +8,7 @@ import type { Source } from "../../model/workspace.ts";
 import type { RowKey } from "../compare/changes/key.ts";
 import { compareTables, type ComparedTable, type TableDiff } from "../compare/queries/diff.ts";
 import { isReordered, stagesOf, type Stage } from "./queries/stages.ts";
-import type { Runs } from "./runs.ts";
+import type { Runs } from "./run-pair.ts";
 import type { Change } from "./steps/bridge.ts";
 import { describeChoices, describeColumns, isReshaped } from "./steps/source-changes.ts";
 

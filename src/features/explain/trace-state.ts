@@ -6,9 +6,9 @@ import { mergeDemands } from "../trace/queries/demands.ts";
 import { traceQuery } from "../trace/queries/trace-query.ts";
 import type { Demand } from "../trace/queries/tracer.ts";
 import { columnIndex, rowCondition } from "./queries/read-figure.ts";
-import type { Runs } from "./runs.ts";
-import { isCellPlan, plansIn, type Plan } from "./steps/halfway.ts";
-import type { Workbench } from "./workbench.ts";
+import type { Runs } from "./run-pair.ts";
+import type { Workbench } from "./state-tables.ts";
+import { isCellPlan, plansIn, type Plan } from "./steps/intermediate-states.ts";
 
 /** The rows of one source that are behind the figure in a state between the runs, and why they may be too many. */
 export async function traceState(

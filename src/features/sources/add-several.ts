@@ -1,6 +1,6 @@
-import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
 import { withReading, type ReadingJob } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
+import { importedOf, loadPlanned, type Imported } from "../../core/source-table.ts";
 import { cancellation } from "../../engine/errors.ts";
 import type { FileCopy, Reading } from "../../files/reading.ts";
 import { inOrderOfNames } from "../../model/file-names.ts";

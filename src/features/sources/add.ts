@@ -1,5 +1,5 @@
-import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
 import type { Session } from "../../core/session/session.ts";
+import { importedOf, loadPlanned, type Imported } from "../../core/source-table.ts";
 import { cancellation } from "../../engine/errors.ts";
 import type { FileCopy, SourcePlan } from "../../files/reading.ts";
 import { knownEncoding } from "../../model/encodings.ts";

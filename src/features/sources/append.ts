@@ -1,5 +1,5 @@
-import type { Imported } from "../../core/load-source.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Imported } from "../../core/source-table.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { takeNextFiles, type NextFileOptions } from "./next-file.ts";
 

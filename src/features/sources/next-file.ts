@@ -1,7 +1,7 @@
-import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
 import { storedFiles } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
+import { importedOf, loadPlanned, type Imported } from "../../core/source-table.ts";
 import { driftBetween, driftNotices, NO_ROWS } from "../../files/plan/drift.ts";
 import type { FileCopy, FileToRead, Reading, SourcePlan } from "../../files/reading.ts";
 import { usualEncoding } from "../../model/encodings.ts";

@@ -1,5 +1,5 @@
-import type { Imported } from "../../core/load-source.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Imported } from "../../core/source-table.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId, Source } from "../../model/workspace.ts";
 import { takeNextFiles, type NextFileOptions, type Placement } from "./next-file.ts";

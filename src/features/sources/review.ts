@@ -1,8 +1,8 @@
 import type { TaskControl } from "../../core/jobs.ts";
-import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading, type ReadingJob } from "../../core/reading-job.ts";
 import { compareWithEarlier } from "../../core/run/compare.ts";
 import type { Session } from "../../core/session/session.ts";
+import { loadPlanned } from "../../core/source-table.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import type { Question } from "../../model/question.ts";
 import { sameColumns } from "../../model/table.ts";

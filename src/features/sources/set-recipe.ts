@@ -1,7 +1,7 @@
-import { importedOf, loadPlanned, type Imported } from "../../core/load-source.ts";
 import { openFile, withReading } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
+import { importedOf, loadPlanned, type Imported } from "../../core/source-table.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, type Source } from "../../model/workspace.ts";
 import type { Proposal } from "./preview-settings.ts";

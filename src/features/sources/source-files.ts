@@ -1,7 +1,7 @@
-import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
+import { loadPlanned } from "../../core/source-table.ts";
 import { freeName } from "../../model/naming.ts";
 import { ORIGINS, type OriginField } from "../../model/origin-columns.ts";
 import type { SourceFile } from "../../model/recipe.ts";

@@ -1,8 +1,8 @@
 import { build } from "../../core/evaluate.ts";
 import type { TaskControl } from "../../core/jobs.ts";
-import { loadPlanned } from "../../core/load-source.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
+import { loadPlanned } from "../../core/source-table.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { engineStopped } from "../../engine/errors.ts";
 import type { ScopeTable } from "../../engine/scope.ts";

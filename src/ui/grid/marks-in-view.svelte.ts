@@ -1,4 +1,4 @@
-import type { RowMarks } from "../../features/moved/find-moved.ts";
+import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
 import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { isAsStored } from "../../features/view/settings.ts";
 import type { TableView } from "../../features/view/table-view.ts";

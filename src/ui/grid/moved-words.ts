@@ -1,4 +1,4 @@
-import type { Moved } from "../../features/moved/find-moved.ts";
+import type { Moved } from "../../features/compare/moved/find-moved.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import type { Value } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";

@@ -1,7 +1,7 @@
 import { Queue } from "../../core/queue.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { baselineOf, type Baseline } from "../../features/moved/baseline.ts";
-import type { Moved, RowMarks } from "../../features/moved/find-moved.ts";
+import { baselineOf, type Baseline } from "../../features/compare/moved/baseline.ts";
+import type { Moved, RowMarks } from "../../features/compare/moved/find-moved.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
@@ -58,7 +58,7 @@ export class Moves {
     this.#controller?.abort();
     const { signal } = (this.#controller = new AbortController());
     const look = async (): Promise<void> => {
-      const { findMoved } = await import("../../features/moved/find-moved.ts");
+      const { findMoved } = await import("../../features/compare/moved/find-moved.ts");
       if (signal.aborted) return;
       const moved = await findMoved(this.#snapshot.latest(), this.#baseline, { isAsked: this.isAsked, signal });
       if (!signal.aborted) this.search = moved ? { state: "found", moved } : { state: "offered" };

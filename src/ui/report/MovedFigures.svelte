@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { movedFigures, nodesShown, type MovedFigure } from "../../features/moved/in-report.ts";
+  import { movedFigures, nodesShown, type MovedFigure } from "../../features/report/moved-figures.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import MovedLine from "../grid/MovedLine.svelte";
   import { trackMoves } from "../grid/moves.svelte.ts";

@@ -6,7 +6,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
 import { attachCacheFile } from "../../../src/engine/cache-file.ts";
-import { Running } from "../../../src/engine/running.ts";
+import { Running } from "../../../src/engine/worker.ts";
 import { scratchName } from "../../../src/engine/stored-table.ts";
 import { markOf } from "../../../src/model/received.ts";
 import { altered, cachePath, nodeIn, withCachesOf } from "../../support/bundle.ts";

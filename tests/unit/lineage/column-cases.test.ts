@@ -4,7 +4,7 @@ import { columnLineage } from "../../../src/features/lineage/column-lineage.ts";
 import { columnImpact } from "../../../src/features/lineage/impact.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { Running } from "../../../src/engine/running.ts";
+import { Running } from "../../../src/engine/worker.ts";
 import { receive } from "../../../src/features/exchange/reception.ts";
 import { getNode } from "../../../src/model/workspace.ts";
 import type { InputColumn } from "../../../src/sql/lineage/flow.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { baselineOf } from "../../../src/features/moved/baseline.ts";
-import { findMoved, MOST_MARKS, MOST_UNASKED_VALUES } from "../../../src/features/moved/find-moved.ts";
-import { movedFigures } from "../../../src/features/moved/in-report.ts";
+import { baselineOf } from "../../../src/features/compare/moved/baseline.ts";
+import { findMoved, MOST_MARKS, MOST_UNASKED_VALUES } from "../../../src/features/compare/moved/find-moved.ts";
+import { movedFigures } from "../../../src/features/report/moved-figures.ts";
 import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";

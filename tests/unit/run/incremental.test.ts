@@ -58,7 +58,7 @@ async function outcome(session) {
   const states = statesOf(session);
   const fresh = Object.keys(states).filter((each) => NAMES.includes(each) && states[each] === "fresh");
   const pages = await Promise.all(
-    fresh.map(async (each) => [each, await readPage(session, idOf(session, each), 0, 1e4)]),
+    fresh.map(async (each) => [each, await readPage(session.snapshot, idOf(session, each), 0, 1e4)]),
   );
   return { stale: Object.keys(states).filter((each) => states[each] === "stale"), pages: Object.fromEntries(pages) };
 }

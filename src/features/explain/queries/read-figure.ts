@@ -9,7 +9,7 @@ import type { Column } from "../../../model/table.ts";
 import { foldName, quoteName, quoteText } from "../../../sql/names.ts";
 import type { ComparedTable } from "../../compare/queries/diff.ts";
 import type { Figure } from "../steps/bridge.ts";
-import type { Reading } from "../steps/reading.ts";
+import type { Reading } from "../steps/figure-value.ts";
 
 export class MissingColumn extends Refusal {
   readonly column: string;

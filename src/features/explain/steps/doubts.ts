@@ -1,6 +1,6 @@
 import { tableOf } from "../../../model/outcomes.ts";
+import { resultOf } from "./changes.ts";
 import type { Pairing } from "./pairing.ts";
-import { resultOf } from "./steps.ts";
 
 const SIDES = ["after", "before"] as const;
 

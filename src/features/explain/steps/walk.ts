@@ -2,8 +2,8 @@ import { digitsText, type Digits } from "../../../model/digits.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { minus } from "./amounts.ts";
 import type { Change, Part } from "./bridge.ts";
-import { CannotRun, type Halfway } from "./halfway.ts";
-import { withoutNoise } from "./reading.ts";
+import { withoutNoise } from "./figure-value.ts";
+import { CannotRun, type Halfway } from "./intermediate-states.ts";
 
 export interface Walk {
   halfway: Halfway;

@@ -1,14 +1,14 @@
-import { openCached } from "../../core/open-cache.ts";
-import { openTable, tableInfo } from "../../core/open-table.ts";
-import type { Past, Snapshot } from "../../core/snapshot.ts";
-import { upstream } from "../../model/graph/graph.ts";
-import { tableOf } from "../../model/outcomes.ts";
-import { Refusal } from "../../model/refusal.ts";
-import { valueCount } from "../../model/table.ts";
-import { getNode, type NodeId } from "../../model/workspace.ts";
-import type { ColumnChanges } from "../compare/changes/columns.ts";
-import type { RowKey } from "../compare/changes/key.ts";
-import { compareTables } from "../compare/queries/diff.ts";
+import { openCached } from "../../../core/open-cache.ts";
+import { openTable, tableInfo } from "../../../core/open-table.ts";
+import type { Past, Snapshot } from "../../../core/snapshot.ts";
+import { upstream } from "../../../model/graph/graph.ts";
+import { tableOf } from "../../../model/outcomes.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import { valueCount } from "../../../model/table.ts";
+import { getNode, type NodeId } from "../../../model/workspace.ts";
+import type { ColumnChanges } from "../changes/columns.ts";
+import type { RowKey } from "../changes/key.ts";
+import { compareTables } from "../queries/diff.ts";
 import type { Baseline } from "./baseline.ts";
 import { readMovedValues, type RowMarks } from "./moved-values.ts";
 

@@ -1,13 +1,13 @@
 import type { Digits } from "../../model/digits.ts";
 import { MissingColumn } from "./queries/read-figure.ts";
 import type { Stage } from "./queries/stages.ts";
-import type { Runs } from "./runs.ts";
+import type { Runs } from "./run-pair.ts";
 import { findSourceSteps, type SourceSteps } from "./source-steps.ts";
+import { Workbench } from "./state-tables.ts";
 import type { Change } from "./steps/bridge.ts";
-import { CannotRun, Halfway } from "./steps/halfway.ts";
-import { amountOf } from "./steps/reading.ts";
-import { changedSources, otherChanges } from "./steps/steps.ts";
-import { Workbench } from "./workbench.ts";
+import { changedSources, otherChanges } from "./steps/changes.ts";
+import { amountOf } from "./steps/figure-value.ts";
+import { CannotRun, Halfway } from "./steps/intermediate-states.ts";
 
 /** All that changed above a figure, and the means to compute it with only some of that applied. */
 export interface Inquiry {

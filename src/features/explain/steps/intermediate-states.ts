@@ -3,8 +3,8 @@ import { parameterLiteral } from "../../../model/parameter.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Cell, Node, NodeId, Parameter, Source } from "../../../model/workspace.ts";
 import type { Change } from "./bridge.ts";
+import { laterClock, readsSameNodes, resultOf } from "./changes.ts";
 import type { Pairing, Side, Twin } from "./pairing.ts";
-import { laterClock, readsSameNodes, resultOf } from "./steps.ts";
 
 interface Planned {
   id: NodeId;

@@ -7,10 +7,10 @@ import { foldName } from "../../sql/names.ts";
 import type { ComparedTable } from "../compare/queries/diff.ts";
 import { computeFigure, readFigure, type Chain } from "./queries/read-figure.ts";
 import type { Stage } from "./queries/stages.ts";
-import type { Runs } from "./runs.ts";
+import type { Runs } from "./run-pair.ts";
 import type { Change } from "./steps/bridge.ts";
-import { CannotRun, isCellPlan, plansIn, type CellPlan, type Halfway, type Plan } from "./steps/halfway.ts";
-import type { Reading } from "./steps/reading.ts";
+import type { Reading } from "./steps/figure-value.ts";
+import { CannotRun, isCellPlan, plansIn, type CellPlan, type Halfway, type Plan } from "./steps/intermediate-states.ts";
 import { ignoresRowOrder } from "./steps/row-order.ts";
 
 /** Computes states between two runs in tables of its own, from the stored tables of all that a state shares with a run. */

@@ -4,9 +4,9 @@ import { defaultFormat, formatValue } from "../../model/report/format-number.ts"
 import { parseReport } from "../../model/report/syntax.ts";
 import type { Value } from "../../model/table.ts";
 import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
-import type { ResolvedReport, ShownFigure, ShownTable } from "../report/resolved.ts";
-import type { Baseline } from "./baseline.ts";
-import type { RowMarks } from "./find-moved.ts";
+import type { Baseline } from "../compare/moved/baseline.ts";
+import type { RowMarks } from "../compare/moved/find-moved.ts";
+import type { ResolvedReport, ShownFigure, ShownTable } from "./resolved.ts";
 
 /** A value that a report shows as `text`. */
 export interface MovedFigure {
