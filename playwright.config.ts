@@ -2,16 +2,16 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   projects: [
-    { name: "chromium", testDir: "tests/browser" },
+    { name: "chromium", testDir: "tests/browser", fullyParallel: true },
     // Playwright only runs these. It cannot drive a stock Firefox, so Puppeteer does.
     { name: "firefox", testDir: "tests/firefox" },
     // These print figures, and assert no time.
-    { name: "bench", testDir: "tests/bench", timeout: 900_000, retries: 0 },
+    { name: "bench", testDir: "tests/bench", workers: 1, timeout: 900_000, retries: 0 },
   ],
   outputDir: process.env.WHENCE_TEST_OUTPUT ?? "test-results",
   globalSetup: "./tests/support/chromium.ts",
-  // One page keeps two cores busy, with its engine and its workers.
-  workers: 1,
+  // A test spends about half its time waiting for its page.
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "../support/accessibility.ts";
 import { expect, test } from "../support/browser.ts";
 
 const node = (page: Page, name: string) => page.getByRole("button", { name: new RegExp(`^${name}, (cell|source)`) });
@@ -11,14 +11,6 @@ const listed = (page: Page, name: string) => panel(page).getByRole("group", { na
 const lines = (page: Page, reach: string) => page.locator(`.graph-stage g[data-reach=${reach}] .line`);
 const setCell = (page: Page, name: string, sql: string) =>
   page.evaluate(([name, sql]) => window.whence.setCell(name, sql), [name, sql]);
-
-async function expectAccessible(page: Page, part = ".lineage-graph") {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).include(part).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
-}
 
 test.beforeEach(async ({ page }) => {
   await page.goto("./");
@@ -41,7 +33,7 @@ test("a column's path runs from the file to every result, and follows edits", as
   await expect(node(page, "02_monthly_revenue")).toHaveAttribute("data-light", "dim");
   await expect(lines(page, "direct")).toHaveAttribute("d", /^(M[^M]+){4}$/);
   await expect(lines(page, "indirect")).toHaveAttribute("d", /M/);
-  await expectAccessible(page);
+  await expectAccessible(page, ".lineage-graph");
 
   await column(page, "orders", "amount").click();
   await expect(listed(page, "What breaks")).toHaveText([
@@ -61,7 +53,7 @@ test("a column's path runs from the file to every result, and follows edits", as
   await expect(drawer(page, "02_monthly_revenue")).toHaveText("unknown");
   await expect(lines(page, "unknown")).toHaveAttribute("d", /M/);
   await page.getByRole("button", { name: "Full screen" }).click();
-  await expectAccessible(page);
+  await expectAccessible(page, ".lineage-graph");
   await panel(page).getByRole("button", { name: "Close the column path" }).click();
   await expect(drawer(page, "orders")).toBeHidden();
   await expect(drawer(page, "03_segment_summary")).toBeVisible();
@@ -81,7 +73,7 @@ test("columns open by keyboard and menu, a wide table is paged, and the details 
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(listed(page, "Steps").last()).toContainText("amount + 44");
-  await expectAccessible(page);
+  await expectAccessible(page, ".lineage-graph");
   await setCell(page, "ecommerceloyaltypoints", "SELECT amount FROM orders");
   await expect(panel(page)).toContainText("no longer has a column called c44");
   await node(page, "ecommerceloyaltypoints").press("Escape");

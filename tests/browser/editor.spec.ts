@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { seriousAxeFaults } from "../support/accessibility.ts";
 import { expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 
@@ -76,7 +76,6 @@ test("the pointer fixes a name, shows a table's columns and goes to it", async (
     await expect(page.getByRole("option", { name: /^replace\b/ })).toBeVisible();
     await underlined.hover();
     await expect(page.getByText(/not found in FROM/)).toBeVisible();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+    expect(await seriousAxeFaults(page)).toEqual([]);
   }
 });

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
-import { expect } from "../support/browser.ts";
-import { test } from "../support/builds.ts";
+import { expect, test } from "../support/browser.ts";
+import { buildTest } from "../support/builds.ts";
 import { Notebook } from "../support/notebook.ts";
 
 const ENDLESS = "SELECT sum(hash(range)) FROM range(1000000000000)";
@@ -72,7 +72,7 @@ test("an engine that runs out of memory, dies or will not stop costs one cell", 
   await expectTheRestToStand();
 });
 
-test("an engine that cannot start says so, and starts once its file is back", async ({ page, host, publish }) => {
+buildTest("an engine that cannot start says so, and starts once its file is back", async ({ page, host, publish }) => {
   const build = publish();
   build.withhold("sw.js");
   const putBack = build.withhold(build.asset(/\.wasm$/));

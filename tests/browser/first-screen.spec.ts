@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "../support/browser.ts";
+import { coldTest, expect } from "../support/browser.ts";
 import { FIRST_ROWS, openUntil } from "../support/first-screen.ts";
 
 const MOST_BYTES = 300_000;
 
-test("the code that is loaded for the first screen is under 300 KB gzipped", async ({ page, host }) => {
+coldTest("the code that is loaded for the first screen is under 300 KB gzipped", async ({ page, host }) => {
   function expectSmall(screen: string, code: string[]) {
     const files = [...new Set(["index.html", ...code.map((url) => url.slice(host.url.length))])];
     const bytes = files.reduce((sum, file) => sum + gzipSync(fs.readFileSync(path.join(host.folder, file))).length, 0);

@@ -1,13 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { axeFaults } from "../support/accessibility.ts";
 import { expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
-
-async function expectAccessible(page: Page, name: string) {
-  await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
-  const { violations } = await new AxeBuilder({ page }).include("[data-inquiry]").analyze();
-  expect.soft(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-}
 
 test("the sample's orders without a customer are counted, and one is followed to the join", async ({ page }) => {
   test.slow();
@@ -23,7 +16,7 @@ test("the sample's orders without a customer are counted, and one is followed to
   await expect(account.getByRole("gridcell", { name: "0025", exact: true }).first()).toBeVisible();
   await expect(account).not.toContainText("Check this figure");
   const order = await account.getByRole("gridcell").first().innerText();
-  await expectAccessible(page, "account");
+  expect(await axeFaults(page, ["[data-inquiry]"])).toEqual([]);
   await notebook.button("Close", account).click();
 
   const orders = notebook.card("orders");
@@ -43,5 +36,5 @@ test("the sample's orders without a customer are counted, and one is followed to
   const monthly = panel.getByRole("region", { name: "02_monthly_revenue" });
   await notebook.button("It is in 1 row of this result", monthly).click();
   await expect(monthly.getByRole("gridcell").first()).toHaveText(/^2026-0\d$/);
-  await expectAccessible(page, "follow");
+  expect(await axeFaults(page, ["[data-inquiry]"])).toEqual([]);
 });

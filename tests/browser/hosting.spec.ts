@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test, untilReadyOffline } from "../support/browser.ts";
+import { coldTest, expect, test, untilReadyOffline } from "../support/browser.ts";
 import { Host } from "../support/host.ts";
 
-test("after one visit, every file of the build is there with the host down", async ({ page, host, profile }) => {
+coldTest("after one visit, every file of the build is there with the host down", async ({ page, host, profile }) => {
   await page.goto(host.url);
   await untilReadyOffline(page);
   expect(host.requests.filter((request) => !request.startsWith(new URL(host.url).pathname))).toEqual([]);
@@ -20,7 +20,7 @@ test("after one visit, every file of the build is there with the host down", asy
   }
 });
 
-test("the browser offers to install the app", async ({ page, host, context }) => {
+coldTest("the browser offers to install the app", async ({ page, host, context }) => {
   await page.goto(host.url);
   await untilReadyOffline(page);
   const devtools = await context.newCDPSession(page);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { expect, test, untilReadyOffline } from "../support/browser.ts";
+import { coldTest, expect, test, untilReadyOffline } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 import { makeXlsx } from "../support/xlsx.ts";
 
@@ -22,7 +22,7 @@ const ORDERS = {
 const CUSTOMERS = { name: "customers.csv", content: "customer,region\n007,North\n012,South\n" };
 const BY_REGION = "SELECT region, sum(amount) AS total FROM paid JOIN customers USING (customer) GROUP BY 1 ORDER BY 1";
 
-test("the whole job, through the screens and offline", async ({ host, profile, newProfile }) => {
+coldTest("the whole job, through the screens and offline", async ({ host, profile, newProfile }) => {
   let notebook = await Notebook.open(profile.page);
   const colleague = await Notebook.open((await newProfile()).page);
   await untilReadyOffline(notebook.page);

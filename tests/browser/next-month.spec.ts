@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
-import { expect, test } from "../support/browser.ts";
+import { coldTest, expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 import { makeXlsx } from "../support/xlsx.ts";
 
@@ -101,7 +101,7 @@ function writeToDisk(page: Page, text: string) {
   }, text);
 }
 
-test("a source stays linked to its file across a restart, and offers a refresh", async ({ page, profile }) => {
+coldTest("a source stays linked to its file across a restart, and offers a refresh", async ({ page, profile }) => {
   const content = "item,count\nnails,5\n";
   const first = await Notebook.open(page);
   await writeToDisk(page, content);

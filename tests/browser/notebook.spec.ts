@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { axeFaults } from "../support/accessibility.ts";
 import { expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 
@@ -119,8 +119,7 @@ test("the theme and the split are remembered, and axe finds no fault in either t
     await notebook.button("Theme").click();
     await page.getByRole("menuitemradio", { name: theme }).click();
     await expect(page.getByRole("menu")).toBeHidden();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    expect(await axeFaults(page)).toEqual([]);
   }
   const split = page.getByRole("separator", { name: "Width of the notebook" });
   await split.press("End");

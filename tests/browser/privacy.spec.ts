@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Request } from "@playwright/test";
-import { expect, test, untilReadyOffline } from "../support/browser.ts";
+import { coldTest, expect, test, untilReadyOffline } from "../support/browser.ts";
 import { WRITERS } from "../support/formats.ts";
 import { Host } from "../support/host.ts";
 import { Notebook } from "../support/notebook.ts";
@@ -9,7 +9,7 @@ import * as xlsx from "../support/xlsx.ts";
 
 const workbook = (name: string, rows: xlsx.FixtureCell[][]) => xlsx.zipParts(xlsx.xlsxParts([{ name, rows }]));
 
-test("a whole job asks for nothing but the app's own files", async ({ page, context, host }) => {
+coldTest("a whole job asks for nothing but the app's own files", async ({ page, context, host }) => {
   const requests: Request[] = [];
   context.on("request", (request) => requests.push(request));
   const notebook = await Notebook.open(page);

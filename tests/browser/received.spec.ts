@@ -30,7 +30,6 @@ test("a bundle's results are marked as the sender's until rerun, which names tho
   await page.reload();
   await expect(notebook.graph.getByRole("button", { name: /sender's/ })).toHaveCount(2);
   await notebook.expectRows("total", [["13.75"]]);
-  await page.screenshot({ path: test.info().outputPath("received.png") });
 
   await notebook.button("Rerun here").click();
   await expect(banner).toContainText("Other rows here than the sender's: sales, total.");

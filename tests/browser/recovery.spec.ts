@@ -1,9 +1,9 @@
 import fs from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
-import { expect } from "../support/browser.ts";
-import { test } from "../support/builds.ts";
+import { axeFaults } from "../support/accessibility.ts";
+import { expect, test } from "../support/browser.ts";
+import { buildTest } from "../support/builds.ts";
 import { Notebook } from "../support/notebook.ts";
 
 const CSV = "item,amount\nfigs,9\n";
@@ -47,7 +47,7 @@ async function saveZip(page: Page) {
   return Object.fromEntries(entries.map(([name, bytes]) => [name, strFromU8(bytes)]));
 }
 
-test("a workspace that cannot open gives up its SQL and files, and locks no other", async ({ page }, info) => {
+test("a workspace that cannot open gives up its SQL and files, and locks no other", async ({ page }) => {
   await makeWork(page);
   await page.goto("./?recover");
   await expect(page.getByRole("listitem")).toContainText("1 cell · 1 file");
@@ -75,8 +75,7 @@ test("a workspace that cannot open gives up its SQL and files, and locks no othe
 
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: info.outputPath(`${colorScheme}.png`) });
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    expect(await axeFaults(page)).toEqual([]);
   }
 
   await page.getByRole("button", { name: "Start a new workspace" }).click();
@@ -87,7 +86,7 @@ test("a workspace that cannot open gives up its SQL and files, and locks no othe
   await expect(notebook.workspaceButton).toHaveText("New workspace");
 });
 
-test("the recovery page shows when the app does not load, throws, or cannot draw", async ({ page, publish }) => {
+buildTest("the recovery page shows when the app does not load, throws, or cannot draw", async ({ page, publish }) => {
   const build = publish();
   // Without a service worker, each load takes the files as they are now.
   build.withhold("sw.js");

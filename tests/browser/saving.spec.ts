@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { crashAfter, expectLeavingToAsk, fillDisk, RUNAWAY, storedDocuments } from "../support/browser-storage.ts";
-import { expect, test } from "../support/browser.ts";
+import { coldTest, expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 
 function setHidden(page: Page, hidden: boolean) {
@@ -11,7 +11,7 @@ function setHidden(page: Page, hidden: boolean) {
   }, hidden);
 }
 
-test("typing is stored within a second and when the page hides, also during a runaway query", async ({ page }) => {
+coldTest("typing is stored within a second and when the page hides, also during a runaway query", async ({ page }) => {
   await page.clock.install();
   const notebook = await Notebook.open(page);
   await notebook.addCell("slow", RUNAWAY);
@@ -99,7 +99,7 @@ test("after a failed write the work stays, with a warning, until a save succeeds
   await colleague.expectRows("costs", [["tea", "1.10"]]);
 });
 
-test("a crashed tab leaves the state from before or after", async ({ page, context }) => {
+coldTest("a crashed tab leaves the state from before or after", async ({ page, context }) => {
   test.slow();
   let notebook = await Notebook.withSales(page);
   const crash = async (moment: () => Promise<unknown>) => (notebook = await crashAfter(context, notebook.page, moment));

@@ -1,8 +1,8 @@
 import fs from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
-import { expect, test } from "../support/browser.ts";
+import { expectAccessible } from "../support/accessibility.ts";
+import { coldTest, expect, test } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 import { makeXlsx } from "../support/xlsx.ts";
 
@@ -26,16 +26,6 @@ async function traceInCard(notebook: Notebook, card: string, text: string) {
   await trace(valueIn(notebook.card(card), text));
 }
 
-async function expectAccessible(page: Page, name: string) {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}.png`) });
-    const { violations } = await new AxeBuilder({ page }).include("[data-inquiry]").analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect.soft(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  }
-}
-
 test("a figure of the sample is traced to its sheet, added up and traced further", async ({ page }) => {
   test.slow();
   const notebook = await Notebook.open(page);
@@ -47,7 +37,6 @@ test("a figure of the sample is traced to its sheet, added up and traced further
   await expect(figure).toHaveText(/\.\d\d$/);
   const [count, revenue] = [await card.getByRole("gridcell").nth(1).innerText(), await figure.innerText()];
   await figure.click();
-  await page.screenshot({ path: test.info().outputPath("footer.png") });
   await notebook.button(QUESTION, card).click();
 
   const panel = panelOf(page);
@@ -56,7 +45,7 @@ test("a figure of the sample is traced to its sheet, added up and traced further
   await expect(panel).toBeFocused();
   await expect(stepOf(page, "03_segment_summary").getByRole("mark")).toContainText(["sum(o.amount)"]);
   await expect(panel).toContainText(`${count} rows add up to ${revenue}. That equals the figure.`);
-  await expectAccessible(page, "sample");
+  await expectAccessible(page, "[data-inquiry]");
 
   const orders = stepOf(page, "orders.xlsx");
   await notebook.button("orders.xlsx", panel).click();
@@ -67,14 +56,14 @@ test("a figure of the sample is traced to its sheet, added up and traced further
   const row = Number(await second.getByRole("gridcell").first().innerText()) - 9999;
   const amount = await second.getByRole("gridcell").last().innerText();
   await expect(second.getByRole("rowheader")).toHaveText(String(row));
-  await expectAccessible(page, "files");
+  await expectAccessible(page, "[data-inquiry]");
 
   await notebook.button("Show in the sheet", orders).click();
   await notebook.button("Next row").click();
   const selected = orders.getByRole("row", { selected: true });
   await expect(selected.getByRole("rowheader")).toHaveText(`Traced ${row}`);
   await expect(selected.getByTitle("Flows into the figure")).toHaveAttribute("aria-colindex", "8");
-  await expectAccessible(page, "sheet");
+  await expectAccessible(page, "[data-inquiry]");
 
   const clean = stepOf(page, "01_clean_orders");
   await notebook.button(`${count} rows of 01_clean_orders`, clean).click();
@@ -91,7 +80,7 @@ test("a figure of the sample is traced to its sheet, added up and traced further
   await expect(card.getByRole("grid")).toBeFocused();
 });
 
-test("appended files are traced, also after a change, a restart and in a bundle", async ({ profile }) => {
+coldTest("appended files are traced, also after a change, a restart and in a bundle", async ({ profile }) => {
   test.slow();
   let notebook = await Notebook.open(profile.page);
   const month = (name: string, rows: (string | number | null)[][]) => ({
@@ -127,7 +116,7 @@ test("appended files are traced, also after a change, a restart and in a bundle"
   await expectTrace();
   await notebook.button("1 row put in nothing (NULL)").click();
   await expect(stepOf(page, "tea").getByRole("grid").last().getByRole("rowheader")).toHaveText(["6"]);
-  await expectAccessible(page, "appended");
+  await expectAccessible(page, "[data-inquiry]");
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     notebook.button("Save the rows as xlsx").click(),
@@ -153,7 +142,6 @@ test("appended files are traced, also after a change, a restart and in a bundle"
   await expect(panelOf(page).getByRole("grid")).toHaveCount(0);
   await notebook.button("Run tea", panelOf(page)).click();
   await expect(panelOf(page)).toContainText("tea has changed since you asked");
-  await page.screenshot({ path: test.info().outputPath("changed.png") });
   await trace(valueIn(panelOf(page), "45"));
   await expect(panelOf(page)).toContainText("45 is made of 2 rows");
   await expect(notebook.button("Back")).toHaveCount(0);
@@ -169,7 +157,6 @@ test("appended files are traced, also after a change, a restart and in a bundle"
   await expect(page.getByRole("region", { name: "Received results" })).toBeVisible();
   await expectTrace();
   await expect(panelOf(page)).toContainText("The rows of tea and sales came in a bundle");
-  await page.screenshot({ path: test.info().outputPath("bundle.png") });
   await notebook.button("Show in the sheet", stepOf(page, august.name)).click();
   await expect(stepOf(page, august.name).getByTitle("Flows into the figure")).toHaveText(["5"]);
 });
@@ -196,7 +183,6 @@ test("a sorted grid traces its own row, a wider set is labelled, and the scratch
   await traceInCard(notebook, "doubled", "17.00");
   await expect(panel).toContainText("The rows behind 17.00 are among 2 rows of sales.csv.");
   await expect(panel).toContainText(/This is a wider set.*doubled uses .*recurs/is);
-  await page.screenshot({ path: test.info().outputPath("wider.png") });
   await notebook.button("Close", panel).click();
 
   const scratch = page.getByRole("region", { name: "Scratch query" });
@@ -205,5 +191,4 @@ test("a sorted grid traces its own row, a wider set is labelled, and the scratch
   await page.keyboard.press("ControlOrMeta+Enter");
   await valueIn(scratch, "42").click({ button: "right" });
   await expect(page.getByRole("menuitem", { name: /make this query a cell first/ })).toBeDisabled();
-  await page.screenshot({ path: test.info().outputPath("scratch.png") });
 });

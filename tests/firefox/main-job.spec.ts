@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "../support/browser.ts";
+import { coldTest as test, expect } from "../support/browser.ts";
 import { launchFirefox } from "../support/firefox.ts";
 import { WRITERS } from "../support/formats.ts";
 import { Host } from "../support/host.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { test as base } from "./browser.ts";
+import { coldTest } from "./browser.ts";
 
 /** A copy of the build that a test may change, as a new release or a broken upload would. */
 export class Build {
@@ -32,7 +32,7 @@ export class Build {
 }
 
 /** The host serves `build` from the moment that `publish` returns it. */
-export const test = base.extend<{ publish: () => Build }>({
+export const buildTest = coldTest.extend<{ publish: () => Build }>({
   publish: async ({ host }, use) => {
     const builds: Build[] = [];
     await use(() => {

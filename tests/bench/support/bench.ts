@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { build } from "vite";
-import { test as base, Profile } from "../../support/browser.ts";
+import { coldTest as base, Profile } from "../../support/browser.ts";
 import { Host } from "../../support/host.ts";
 
 export { expect } from "../../support/browser.ts";
