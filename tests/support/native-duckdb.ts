@@ -5,7 +5,9 @@ import { DuckDBInstance, type DuckDBConnection } from "@duckdb/node-api";
 import { expect, onTestFinished } from "vitest";
 import type { Session } from "../../src/core/session/session.ts";
 import { viewableNode } from "../../src/core/viewable.ts";
-import { quoteText } from "../../src/sql/names.ts";
+import { isTableNode } from "../../src/model/workspace.ts";
+import { quoteName, quoteText } from "../../src/sql/names.ts";
+import { statusByName } from "./cells.ts";
 import { idOf, rowsOf } from "./session.ts";
 
 export function temporaryFolder(): string {
@@ -42,4 +44,11 @@ export async function expectSameTable(native: DuckDBConnection, relation: string
   expect.soft(columns, name).toEqual(viewableNode(session.snapshot, idOf(session, name)).info.columns);
   const rows = await nativeRows(native, `SELECT COLUMNS(*)::VARCHAR FROM ${relation}`);
   expect.soft(rows, name).toEqual(await rowsOf(session, name));
+}
+
+export async function expectFreshTables(native: DuckDBConnection, session: Session) {
+  const tables = session.workspace.nodes.filter(isTableNode).map(({ name }) => name);
+  const fresh = tables.filter((name) => statusByName(session, name).state === "fresh");
+  expect((await nativeRows(native, "SHOW TABLES")).flat().sort()).toEqual(fresh.sort());
+  for (const name of fresh) await expectSameTable(native, quoteName(name), session, name);
 }

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
 import { exportScript } from "../../../src/features/exchange/export/script.ts";
@@ -6,33 +5,16 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { openSample } from "../../../src/features/sample/sample.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
-import { isTableNode } from "../../../src/model/workspace.ts";
-import { quoteName } from "../../../src/sql/names.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts";
-import { buildChain, setCells, statusByName } from "../../support/cells.ts";
-import {
-  confinementSql,
-  expectSameTable,
-  nativeRows,
-  openNative,
-  temporaryFolder,
-} from "../../support/native-duckdb.ts";
+import { buildChain, setCells } from "../../support/cells.ts";
+import { expectFreshTables, nativeRows, openNative } from "../../support/native-duckdb.ts";
 import { idOf, openDesk, openSession, reopen, testHost, textFile } from "../../support/session.ts";
-
-type Native = Awaited<ReturnType<typeof openNative>>;
 
 async function runScript(session: Session) {
   const { blob, notCarried } = await exportScript(session.snapshot);
   const [script, native] = [await blob.text(), await openNative()];
   await native.run(script);
   return { native, script, notCarried };
-}
-
-async function expectFreshTables(native: Native, session: Session) {
-  const tables = session.workspace.nodes.filter(isTableNode).map(({ name }) => name);
-  const fresh = tables.filter((name) => statusByName(session, name).state === "fresh");
-  expect((await nativeRows(native, "SHOW TABLES")).flat().sort()).toEqual(fresh.sort());
-  for (const name of fresh) await expectSameTable(native, quoteName(name), session, name);
 }
 
 test("the script rebuilds every table of the sample, also when it runs twice", async () => {
@@ -52,19 +34,6 @@ test("awkward names, text and SQL come through, and what cannot run is listed", 
   for (const name of [...Object.keys(UNRUNNABLE), "broken", "awaited"])
     expect(notCarried).toContainEqual(expect.stringMatching(`^${name} is left out. .`));
   expect(script).not.toMatch(/[\0\r]/);
-});
-
-const { DUCKDB } = process.env;
-
-test.skipIf(!DUCKDB)("the command line named by DUCKDB reads the script the same way", async () => {
-  const session = await awkwardWorkspace();
-  setCells(session, { clock: "SELECT now() AS at, current_date AS day" });
-  await runStale(session);
-  const folder = temporaryFolder();
-  const input = `${confinementSql(folder)}\n${await (await exportScript(session.snapshot)).blob.text()}`;
-  const printed = execFileSync(DUCKDB ?? "", ["-bail", "warehouse.duckdb"], { cwd: folder, input, encoding: "utf8" });
-  expect(printed).toBe("");
-  await expectFreshTables(await openNative(folder), session);
 });
 
 test("each cell reads the clock that it ran on, and the database keeps its own", async () => {

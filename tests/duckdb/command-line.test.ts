@@ -1,0 +1,20 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { runStale } from "../../src/core/run/source-run.ts";
+import { exportScript } from "../../src/features/exchange/export/script.ts";
+import { awkwardWorkspace } from "../support/awkward-workspace.ts";
+import { setCells } from "../support/cells.ts";
+import { confinementSql, expectFreshTables, openNative, temporaryFolder } from "../support/native-duckdb.ts";
+
+const { DUCKDB = "duckdb" } = process.env;
+
+test("DuckDB's command line reads the script the same way", async () => {
+  const session = await awkwardWorkspace();
+  setCells(session, { clock: "SELECT now() AS at, current_date AS day" });
+  await runStale(session);
+  const folder = temporaryFolder();
+  const input = `${confinementSql(folder)}\n${await (await exportScript(session.snapshot)).blob.text()}`;
+  const printed = execFileSync(DUCKDB, ["-bail", "warehouse.duckdb"], { cwd: folder, input, encoding: "utf8" });
+  expect(printed).toBe("");
+  await expectFreshTables(await openNative(folder), session);
+});
