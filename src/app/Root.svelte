@@ -1,13 +1,14 @@
 <script lang="ts">
-  import type { Desk } from "../features/workspaces/desk.ts";
+  import type { WorkspaceManager } from "../features/workspaces/desk.ts";
   import App from "../ui/shell/App.svelte";
   import UpdateNotice from "../ui/update/UpdateNotice.svelte";
   import type { Updater } from "./update/updater.ts";
 
-  const { desk, updater, oncrash }: { desk: Desk; updater: Updater; oncrash(error: unknown): void } = $props();
+  const { manager, updater, oncrash }: { manager: WorkspaceManager; updater: Updater; oncrash(error: unknown): void } =
+    $props();
 </script>
 
 <svelte:boundary onerror={oncrash}>
-  <App {desk} />
+  <App {manager} />
   <UpdateNotice update={updater.state} onaccept={() => updater.accept()} onpostpone={() => updater.postpone()} />
 </svelte:boundary>

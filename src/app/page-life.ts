@@ -1,6 +1,6 @@
 import { unsavedDraft } from "../core/session/drafts.ts";
 import type { Session } from "../core/session/session.ts";
-import type { Desk } from "../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../features/workspaces/desk.ts";
 import { askToPersist } from "../features/workspaces/usage.ts";
 import { isBlank } from "../model/workspace.ts";
 
@@ -8,18 +8,19 @@ const DATE_CHECK_MS = 60_000;
 const STORAGE_CHECK_MS = 1000;
 
 /** Saves when the page hides, asks before unsaved work is left, and notices a change of date or of storage. */
-export function followPageLife(desk: Desk): void {
-  const save = (): void => void desk.session.saver.saveDocument().catch(() => undefined);
+export function followPageLife(manager: WorkspaceManager): void {
+  const save = (): void => void manager.session.saver.saveDocument().catch(() => undefined);
   addEventListener("pagehide", save);
-  document.addEventListener("visibilitychange", () => (document.hidden ? save() : desk.session.tick()));
+  document.addEventListener("visibilitychange", () => (document.hidden ? save() : manager.session.tick()));
   addEventListener("beforeunload", (event) => {
-    if (!hasWorkToLose(desk.session) && (desk.host.durable || desk.state.value.workspaces.length === 1)) return;
+    if (!hasWorkToLose(manager.session) && (manager.host.durable || manager.state.value.workspaces.length === 1))
+      return;
     save();
     event.preventDefault();
   });
-  setInterval(() => desk.session.tick(), DATE_CHECK_MS);
-  setInterval(() => desk.session.access.look().catch(() => undefined), STORAGE_CHECK_MS);
-  if (desk.host.durable) askOnceThereIsWork(desk);
+  setInterval(() => manager.session.tick(), DATE_CHECK_MS);
+  setInterval(() => manager.session.access.look().catch(() => undefined), STORAGE_CHECK_MS);
+  if (manager.host.durable) askOnceThereIsWork(manager);
 }
 
 function hasWorkToLose({ state, saver }: Session): boolean {
@@ -30,15 +31,15 @@ function hasWorkToLose({ state, saver }: Session): boolean {
 }
 
 /** Some browsers put the question to the person, to whom it means nothing on an empty page. */
-function askOnceThereIsWork(desk: Desk): void {
+function askOnceThereIsWork(manager: WorkspaceManager): void {
   let asked = false;
   let stopWatching: (() => void) | undefined;
-  desk.state.subscribe(({ session }) => {
+  manager.state.subscribe(({ session }) => {
     stopWatching?.();
     stopWatching = session.state.subscribe(({ workspace }) => {
       if (asked || isBlank(workspace)) return;
       asked = true;
-      void askToPersist(desk);
+      void askToPersist(manager);
     });
   });
 }

@@ -1,5 +1,5 @@
 import { mount } from "svelte";
-import { Desk } from "../features/workspaces/desk.ts";
+import { WorkspaceManager } from "../features/workspaces/desk.ts";
 import { messageOf } from "../model/refusal.ts";
 import { firstScreen, holdFirstScreen } from "../ui/base/first-screen.ts";
 import { attempt } from "../ui/base/messages.svelte.ts";
@@ -11,7 +11,7 @@ import type { Trouble } from "./recovery/page.ts";
 import { reclaimMemory } from "./recovery/reclaim-memory.ts";
 import type { Whence } from "./scripting/api.ts";
 import { createWhence } from "./scripting/whence.ts";
-import { prepareDesk } from "./update/prepare-desk.ts";
+import { prepareForReload } from "./update/prepare-desk.ts";
 import type { Updater } from "./update/updater.ts";
 
 /** Opens the workspace and shows it. `onCrash` hears of a screen that cannot be drawn, now or later. */
@@ -20,29 +20,29 @@ export async function start(
   updater: Updater,
   onCrash: (trouble: Trouble) => void,
 ): Promise<Whence> {
-  const desk = await Desk.open(await browserHost());
-  updater.prepare = () => prepareDesk(desk);
-  followPageLife(desk);
-  reclaimMemory(desk);
+  const manager = await WorkspaceManager.open(await browserHost());
+  updater.prepare = () => prepareForReload(manager);
+  followPageLife(manager);
+  reclaimMemory(manager);
 
   let rejectReady: (error: unknown) => void;
   const crashed = new Promise<never>((_, reject) => (rejectReady = reject));
   async function oncrash(error: unknown): Promise<void> {
     rejectReady(error);
-    const { session } = desk;
+    const { session } = manager;
     await session.saver.saveDocument().catch(() => undefined);
     onCrash({
       cause: `Whence could not show ${session.workspace.name}: ${messageOf(error)}`,
-      database: desk.host.database,
+      database: manager.host.database,
       unsaved: session.saver.documentIsSaved ? undefined : { id: session.id, workspace: session.workspace },
     });
   }
   target.replaceChildren();
   const release = holdFirstScreen();
-  mount(Root, { target, props: { desk, updater, oncrash } });
+  mount(Root, { target, props: { manager, updater, oncrash } });
   release();
 
-  const whence = createWhence(firstScreen.then(() => desk));
+  const whence = createWhence(firstScreen.then(() => manager));
   void attempt(() => whence.ready.then(prepareReading));
   return { ...whence, ready: Promise.race([crashed, whence.ready]) };
 }

@@ -6,7 +6,7 @@ import { readsOf } from "../../src/model/checks/reads.ts";
 import { getByName, getNode, isTableNode, isWaiting } from "../../src/model/workspace.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../support/awkward-workspace.ts";
 import { expectSameTable, nativeRows, openNative } from "../support/native-duckdb.ts";
-import { openDesk } from "../support/session.ts";
+import { openManager } from "../support/session.ts";
 import { runDbt, unpackProject, type ManifestNode } from "./run-dbt.ts";
 
 const KINDS: Record<string, string> = { source: "source", model: "cell", exposure: "report" };
@@ -58,9 +58,9 @@ function verdictsOf(session: Session): string[] {
 }
 
 async function sample(): Promise<Session> {
-  const desk = await openDesk();
-  await openSample(desk);
-  return desk.session;
+  const manager = await openManager();
+  await openSample(manager);
+  return manager.session;
 }
 
 test.each([

@@ -4,7 +4,7 @@ import { readPage } from "../../src/core/rows.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import type { Snapshot } from "../../src/core/snapshot.ts";
 import { Engine } from "../../src/engine/engine.ts";
-import { Desk } from "../../src/features/workspaces/desk.ts";
+import { WorkspaceManager } from "../../src/features/workspaces/desk.ts";
 import { createReader } from "../../src/files/reader.ts";
 import { getByName } from "../../src/model/workspace.ts";
 import { memoryDatabase } from "../../src/storage/database.ts";
@@ -29,14 +29,14 @@ export function testHost(overrides: Partial<Host> = {}): Host {
 }
 
 /** A tab, closed when the test ends. */
-export async function openDesk(host = testHost()): Promise<Desk> {
-  const desk = await Desk.open({ ...host, ...newTab(host.channel) });
-  onTestFinished(() => desk.session.close());
-  return desk;
+export async function openManager(host = testHost()): Promise<WorkspaceManager> {
+  const manager = await WorkspaceManager.open({ ...host, ...newTab(host.channel) });
+  onTestFinished(() => manager.session.close());
+  return manager;
 }
 
 export async function openSession(host = testHost()): Promise<Session> {
-  return (await openDesk(host)).session;
+  return (await openManager(host)).session;
 }
 
 /** Saves, closes the tab and opens another on the same storage. */

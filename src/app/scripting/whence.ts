@@ -10,7 +10,7 @@ import { answerQuestion } from "../../features/sources/answer.ts";
 import { appendFile } from "../../features/sources/append.ts";
 import { readCells } from "../../features/sources/read-cells.ts";
 import { hashOfFile, replaceFile } from "../../features/sources/replace.ts";
-import type { Desk } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
 import { createWorkspace, findWorkspace, openWorkspace } from "../../features/workspaces/manage.ts";
 import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -35,32 +35,36 @@ import {
 } from "./arguments.ts";
 import { CallOrder } from "./call-order.ts";
 
-export function createWhence(opening: Promise<Desk>): Whence {
+export function createWhence(opening: Promise<WorkspaceManager>): Whence {
   const order = new CallOrder();
-  const onDesk = <T>(call: (desk: Desk) => T | Promise<T>): Promise<T> => order.change(() => opening.then(call));
-  const change = <T>(call: (session: Session) => T | Promise<T>): Promise<T> => onDesk((desk) => call(desk.session));
+  const onManager = <T>(call: (manager: WorkspaceManager) => T | Promise<T>): Promise<T> =>
+    order.change(() => opening.then(call));
+  const change = <T>(call: (session: Session) => T | Promise<T>): Promise<T> =>
+    onManager((manager) => call(manager.session));
   const read = <T>(call: (session: Session) => T | Promise<T>): Promise<T> =>
     order.read(async () => call((await opening).session));
   // A cancel also reaches the runs that still wait their turn.
   let runs = new AbortController();
 
   return {
-    ready: opening.then((desk) => desk.host.engine.start()),
-    newWorkspace: (name) => onDesk((desk) => createWorkspace(desk, text(name, "name"))),
+    ready: opening.then((manager) => manager.host.engine.start()),
+    newWorkspace: (name) => onManager((manager) => createWorkspace(manager, text(name, "name"))),
     openWorkspace: (name) =>
-      onDesk(async (desk) => {
-        const entry = await findWorkspace(desk, text(name, "name"));
+      onManager(async (manager) => {
+        const entry = await findWorkspace(manager, text(name, "name"));
         if (!entry) throw new Refusal("unknown-workspace", `There is no workspace called ${name}.`);
-        await openWorkspace(desk, entry.id);
+        await openWorkspace(manager, entry.id);
       }),
     saved: () => change((session) => session.saver.saved()),
     exportBundle: (options) => change((session) => exportBundle(session, bundleOptions(options))),
     openBundle(bundle) {
       const { signal } = runs;
-      return onDesk((desk) => openBundle(desk, file(bundle), { signal }));
+      return onManager((manager) => openBundle(manager, file(bundle), { signal }));
     },
     importDbt: (files) =>
-      onDesk(async (desk) => (await import("../../features/exchange/import/dbt.ts")).importDbt(desk, project(files))),
+      onManager(async (manager) =>
+        (await import("../../features/exchange/import/dbt.ts")).importDbt(manager, project(files)),
+      ),
 
     addFile: (added, options) =>
       change(async (session) => {

@@ -9,7 +9,7 @@ import { isKept } from "../../model/history/kept.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { counted, listSome } from "../../model/wording.ts";
 import { findNode, isWaiting, nodesOfKind } from "../../model/workspace.ts";
-import { storeNew, type Desk } from "../workspaces/desk.ts";
+import { storeNew, type WorkspaceManager } from "../workspaces/desk.ts";
 import { freeWorkspaceName } from "../workspaces/manage.ts";
 import { noteExported } from "../workspaces/usage.ts";
 import { cachesAtHand, filesAtHand } from "./bundle-assets.ts";
@@ -102,9 +102,9 @@ export function exportBundle(
  * Opens a bundle as a new workspace, which gets a number if its name is taken. None of its SQL runs.
  * Until it is being stored, `signal` cancels it, and nothing is left behind.
  */
-export function openBundle(desk: Desk, file: File, options: OpenOptions = {}): Promise<void> {
+export function openBundle(manager: WorkspaceManager, file: File, options: OpenOptions = {}): Promise<void> {
   const { signal } = options;
-  return desk.changes.run(async () => {
+  return manager.changes.run(async () => {
     const { readBundle } = await import("./bundle/read.ts");
     const { files, ...sent } = await readBundle(file, file.name, options).catch((error: unknown) => {
       throw signal?.aborted ? cancellation() : error;
@@ -112,9 +112,9 @@ export function openBundle(desk: Desk, file: File, options: OpenOptions = {}): P
     const { contents, caches } = receive(sent.contents, sent.caches);
 
     if (signal?.aborted) throw cancellation();
-    await desk.settle();
-    const workspace = { ...contents.workspace, name: await freeWorkspaceName(desk, contents.workspace.name) };
+    await manager.settle();
+    const workspace = { ...contents.workspace, name: await freeWorkspaceName(manager, contents.workspace.name) };
     if (signal?.aborted) throw cancellation();
-    await desk.show(await storeNew(desk.host, { ...contents, workspace }, assetsFor(contents, files, caches)));
+    await manager.show(await storeNew(manager.host, { ...contents, workspace }, assetsFor(contents, files, caches)));
   });
 }

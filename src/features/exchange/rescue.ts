@@ -2,15 +2,15 @@ import { assetsFor, storable } from "../../core/session/assets.ts";
 import { keptFiles } from "../../model/format/needs.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import { saveScratchDraft } from "../scratch/scratch.ts";
-import { storeNew, type Desk } from "../workspaces/desk.ts";
+import { storeNew, type WorkspaceManager } from "../workspaces/desk.ts";
 import { freeWorkspaceName } from "../workspaces/manage.ts";
 import { cachesAtHand, filesAtHand } from "./bundle-assets.ts";
 import { withFilesAtHand } from "./bundle/missing.ts";
 
 /** Stores all that this tab still has of a workspace that it can no longer save as a new one, and opens that. */
-export function saveAsNewWorkspace(desk: Desk): Promise<void> {
-  return desk.changes.run(async () => {
-    const { session, host } = desk;
+export function saveAsNewWorkspace(manager: WorkspaceManager): Promise<void> {
+  return manager.changes.run(async () => {
+    const { session, host } = manager;
     await session.cancel();
     const [files, caches] = await session.work({ kind: "export", label: "Saving" }, async ({ signal }) => {
       const wanted = storable(session.state.value);
@@ -25,12 +25,12 @@ export function saveAsNewWorkspace(desk: Desk): Promise<void> {
     session.dispatch({ kind: "status", readOnly: true });
     try {
       const contents = withFilesAtHand(storable(session.state.value), files);
-      const workspace = { ...contents.workspace, name: await freeWorkspaceName(desk, contents.workspace.name) };
-      await desk.show(await storeNew(host, { ...contents, workspace }, assetsFor(contents, files, caches)));
+      const workspace = { ...contents.workspace, name: await freeWorkspaceName(manager, contents.workspace.name) };
+      await manager.show(await storeNew(host, { ...contents, workspace }, assetsFor(contents, files, caches)));
     } catch (error) {
       session.dispatch({ kind: "status", readOnly });
       throw error;
     }
-    saveScratchDraft(desk.session, session);
+    saveScratchDraft(manager.session, session);
   });
 }

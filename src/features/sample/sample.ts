@@ -4,18 +4,18 @@ import type { Session } from "../../core/session/session.ts";
 import { getByName, isBlank, newReport, type NodeId } from "../../model/workspace.ts";
 import { addFile } from "../sources/add.ts";
 import { replaceFile } from "../sources/replace.ts";
-import type { Desk } from "../workspaces/desk.ts";
+import type { WorkspaceManager } from "../workspaces/desk.ts";
 import { createWorkspace, freeWorkspaceName } from "../workspaces/manage.ts";
 import { CELLS, INTRODUCTION } from "./cells.ts";
 import { PLAN, REPORT, sampleAnnotations } from "./record.ts";
 
 /** Builds a small analysis and runs it: in the open workspace if that is empty, else in a new one. */
-export async function openSample(desk: Desk): Promise<void> {
+export async function openSample(manager: WorkspaceManager): Promise<void> {
   const files = await (await import("./data.ts")).sampleFiles();
-  const { workspace, readOnly } = desk.session.state.value;
-  if (!isBlank(workspace) || readOnly) await createWorkspace(desk, await freeWorkspaceName(desk, "Sample"));
+  const { workspace, readOnly } = manager.session.state.value;
+  if (!isBlank(workspace) || readOnly) await createWorkspace(manager, await freeWorkspaceName(manager, "Sample"));
 
-  const { session } = desk;
+  const { session } = manager;
   for (const file of files) await addFile(session, file);
   for (const { description, ...cell } of CELLS)
     session.edit({ kind: "describe", node: addCell(session, cell), description });

@@ -15,7 +15,7 @@ import { eraseExpired } from "./deleted.ts";
 
 export type { WorkspaceEntry };
 
-export interface DeskState {
+export interface ManagerState {
   session: Session;
   workspaces: readonly WorkspaceEntry[];
 }
@@ -23,19 +23,19 @@ export interface DeskState {
 export const FIRST_WORKSPACE = "My workspace";
 
 /** One tab's view of the browser's workspaces, one of which is always open. */
-export class Desk {
+export class WorkspaceManager {
   readonly host: Host;
-  readonly state: Store<DeskState>;
+  readonly state: Store<ManagerState>;
   /** Changes to which workspaces exist, and to which is open, take turns. */
   readonly changes = new Queue();
 
-  private constructor(host: Host, state: DeskState) {
+  private constructor(host: Host, state: ManagerState) {
     this.host = host;
     this.state = new Store(state);
   }
 
   /** Opens this tab's workspace, else the last one used in the browser, else a first one. */
-  static async open(host: Host): Promise<Desk> {
+  static async open(host: Host): Promise<WorkspaceManager> {
     const [known, last] = await Promise.all([listPresent(host), lastOpened(host.database)]);
     const entry =
       [host.tab.recall(), last].map((id) => known.find((each) => each.id === id)).find(Boolean) ??
@@ -44,7 +44,7 @@ export class Desk {
     const session = await loadSession(host, entry);
     host.tab.remember(entry.id);
     eraseExpired(host).catch(() => undefined);
-    return new Desk(host, { session, workspaces: known.length ? known : [entry] });
+    return new WorkspaceManager(host, { session, workspaces: known.length ? known : [entry] });
   }
 
   get session(): Session {

@@ -5,111 +5,111 @@ import { foldName } from "../../sql/names.ts";
 import { eraseRecords, markDeleted } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { withClosed } from "./deleted.ts";
-import { blank, FIRST_WORKSPACE, storeNew, type Desk, type WorkspaceEntry } from "./desk.ts";
+import { blank, FIRST_WORKSPACE, storeNew, type WorkspaceEntry, type WorkspaceManager } from "./desk.ts";
 import { takeOver } from "./take-over.ts";
 
-export async function findWorkspace(desk: Desk, name: string): Promise<WorkspaceEntry | undefined> {
-  return (await desk.refresh()).find((entry) => foldName(entry.name) === foldName(name));
+export async function findWorkspace(manager: WorkspaceManager, name: string): Promise<WorkspaceEntry | undefined> {
+  return (await manager.refresh()).find((entry) => foldName(entry.name) === foldName(name));
 }
 
-export async function freeWorkspaceName(desk: Desk, wanted: string): Promise<string> {
-  const names = (await desk.refresh()).map(({ name }) => name);
+export async function freeWorkspaceName(manager: WorkspaceManager, wanted: string): Promise<string> {
+  const names = (await manager.refresh()).map(({ name }) => name);
   return freeName(names, wanted, " ");
 }
 
-async function checkWorkspaceName(desk: Desk, name: string, owner?: string): Promise<void> {
+async function checkWorkspaceName(manager: WorkspaceManager, name: string, owner?: string): Promise<void> {
   checkName(name);
-  const holder = await findWorkspace(desk, name);
+  const holder = await findWorkspace(manager, name);
   if (holder && holder.id !== owner) {
     throw new Refusal("name-taken", `There is already a workspace called ${holder.name}. Choose another name.`);
   }
 }
 
-async function getWorkspace(desk: Desk, id: string): Promise<WorkspaceEntry> {
-  const entry = (await desk.refresh()).find((each) => each.id === id);
+async function getWorkspace(manager: WorkspaceManager, id: string): Promise<WorkspaceEntry> {
+  const entry = (await manager.refresh()).find((each) => each.id === id);
   if (!entry) throw new Refusal("unknown-workspace", "That workspace has been deleted.");
   return entry;
 }
 
-export function createWorkspace(desk: Desk, name: string): Promise<void> {
-  return desk.changes.run(async () => {
-    await checkWorkspaceName(desk, name);
-    await desk.settle();
-    await desk.show(await storeNew(desk.host, blank(desk.host, name)));
+export function createWorkspace(manager: WorkspaceManager, name: string): Promise<void> {
+  return manager.changes.run(async () => {
+    await checkWorkspaceName(manager, name);
+    await manager.settle();
+    await manager.show(await storeNew(manager.host, blank(manager.host, name)));
   });
 }
 
-export function openWorkspace(desk: Desk, id: string): Promise<void> {
-  return desk.changes.run(async () => {
-    if (id === desk.session.id) return;
-    const entry = await getWorkspace(desk, id);
-    await desk.settle();
-    await desk.show(entry);
+export function openWorkspace(manager: WorkspaceManager, id: string): Promise<void> {
+  return manager.changes.run(async () => {
+    if (id === manager.session.id) return;
+    const entry = await getWorkspace(manager, id);
+    await manager.settle();
+    await manager.show(entry);
   });
 }
 
 /** Renames the open workspace. */
-export function renameWorkspace(desk: Desk, name: string): Promise<void> {
-  return desk.changes.run(async () => {
-    await checkWorkspaceName(desk, name, desk.session.id);
-    desk.session.edit({ kind: "rename-workspace", name });
-    await desk.refresh();
+export function renameWorkspace(manager: WorkspaceManager, name: string): Promise<void> {
+  return manager.changes.run(async () => {
+    await checkWorkspaceName(manager, name, manager.session.id);
+    manager.session.edit({ kind: "rename-workspace", name });
+    await manager.refresh();
   });
 }
 
 /** Copies the open workspace, with its results and history, and opens the copy. */
-export function duplicateWorkspace(desk: Desk): Promise<void> {
-  return desk.changes.run(async () => {
-    await desk.settle();
-    const { session, host } = desk;
+export function duplicateWorkspace(manager: WorkspaceManager): Promise<void> {
+  return manager.changes.run(async () => {
+    await manager.settle();
+    const { session, host } = manager;
     const contents = session.state.value;
     const assets = new Map<AssetKey, unknown>();
     for (const asset of wantedAssets(contents)) {
       const value = await session.saver.read(asset);
       if (value !== undefined) assets.set(asset, value);
     }
-    const name = await freeWorkspaceName(desk, `${contents.workspace.name} copy`);
+    const name = await freeWorkspaceName(manager, `${contents.workspace.name} copy`);
     const workspace = { ...contents.workspace, name, createdAt: host.now().toISOString() };
-    await desk.show(await storeNew(host, { ...contents, workspace }, assets));
+    await manager.show(await storeNew(host, { ...contents, workspace }, assets));
   });
 }
 
 /** It can be restored for 30 days. Deleting the open workspace opens another first, or a new one. */
-export function deleteWorkspace(desk: Desk, id: string): Promise<void> {
-  return desk.changes.run(async () => {
-    const { host } = desk;
-    await getWorkspace(desk, id);
-    if (id === desk.session.id) {
-      desk.session.assertWritable();
-      await desk.settle();
-      const other = desk.state.value.workspaces.find((entry) => entry.id !== id);
-      await desk.show(other ?? (await storeNew(host, blank(host, FIRST_WORKSPACE))));
+export function deleteWorkspace(manager: WorkspaceManager, id: string): Promise<void> {
+  return manager.changes.run(async () => {
+    const { host } = manager;
+    await getWorkspace(manager, id);
+    if (id === manager.session.id) {
+      manager.session.assertWritable();
+      await manager.settle();
+      const other = manager.state.value.workspaces.find((entry) => entry.id !== id);
+      await manager.show(other ?? (await storeNew(host, blank(host, FIRST_WORKSPACE))));
     }
     await withClosed(host, id, () => markDeleted(host.database, id, host.now()));
-    await desk.refresh();
+    await manager.refresh();
   });
 }
 
 /** Opens a deleted workspace again. It gets a number if its name has been taken meanwhile. */
-export function restoreWorkspace(desk: Desk, id: string): Promise<void> {
-  return desk.changes.run(async () => {
+export function restoreWorkspace(manager: WorkspaceManager, id: string): Promise<void> {
+  return manager.changes.run(async () => {
     // A read-only tab can still be showing it.
-    const isShown = id === desk.session.id;
-    if (!isShown) await desk.settle();
+    const isShown = id === manager.session.id;
+    if (!isShown) await manager.settle();
     let name = "";
-    await withClosed(desk.host, id, async (entry) => {
-      name = entry.deletedAt ? await freeWorkspaceName(desk, entry.name) : entry.name;
-      await markDeleted(desk.host.database, id, undefined);
+    await withClosed(manager.host, id, async (entry) => {
+      name = entry.deletedAt ? await freeWorkspaceName(manager, entry.name) : entry.name;
+      await markDeleted(manager.host.database, id, undefined);
     });
-    if (isShown) await takeOver(desk.session);
-    else await desk.show(await getWorkspace(desk, id));
-    if (name !== desk.session.workspace.name) desk.session.edit({ kind: "rename-workspace", name });
-    await desk.refresh();
+    if (isShown) await takeOver(manager.session);
+    else await manager.show(await getWorkspace(manager, id));
+    if (name !== manager.session.workspace.name) manager.session.edit({ kind: "rename-workspace", name });
+    await manager.refresh();
   });
 }
 
 /** Removes a deleted workspace for good. */
-export function eraseWorkspace({ host, changes }: Desk, id: string): Promise<void> {
+export function eraseWorkspace({ host, changes }: WorkspaceManager, id: string): Promise<void> {
   return changes.run(() =>
     withClosed(host, id, async ({ name, deletedAt }) => {
       if (!deletedAt) throw new Refusal("not-deleted", `${name} has been restored, so it is not erased.`);

@@ -5,7 +5,7 @@ import type { Database } from "../../storage/database.ts";
 import { measureWorkspace, recordExport, type WorkspaceUse } from "../../storage/usage.ts";
 import { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { costOf, type HistoryCost } from "../history/cost.ts";
-import type { Desk } from "./desk.ts";
+import type { WorkspaceManager } from "./desk.ts";
 
 interface Particulars {
   erasedAt?: string;
@@ -21,9 +21,9 @@ export interface StorageReport {
   workspaces: (WorkspaceEntry & WorkspaceUse & Particulars)[];
 }
 
-export async function storageReport(desk: Desk): Promise<StorageReport> {
-  const { database, quota } = desk.host;
-  await desk.session.saver.saveDocument().catch(() => undefined);
+export async function storageReport(manager: WorkspaceManager): Promise<StorageReport> {
+  const { database, quota } = manager.host;
+  await manager.session.saver.saveDocument().catch(() => undefined);
   const [persistent, estimate, entries] = await Promise.all([
     quota?.persisted().catch(() => undefined),
     quota?.estimate().catch(() => undefined),
@@ -46,18 +46,18 @@ async function storedHistoryCost(database: Database, { id, name }: WorkspaceEntr
   return contents && costOf(contents, (asset) => store.read(asset));
 }
 
-export async function askToPersist({ host }: Desk): Promise<boolean> {
+export async function askToPersist({ host }: WorkspaceManager): Promise<boolean> {
   return (await host.quota?.persist().catch(() => false)) ?? false;
 }
 
 /** Removes the cache tables that can be rebuilt, of one workspace or of all. */
-export function clearCaches(desk: Desk, id?: string): Promise<Cleared> {
-  return desk.changes.run(async () => {
-    const { session } = desk;
+export function clearCaches(manager: WorkspaceManager, id?: string): Promise<Cleared> {
+  return manager.changes.run(async () => {
+    const { session } = manager;
     const isChosen = (each: string): boolean => id === undefined || each === id;
     const isOwn = (each: string): boolean => each === session.id && !session.state.value.readOnly;
     const own = isChosen(session.id) && isOwn(session.id) ? await session.saver.clearCaches() : 0;
-    const others = await evictClosed(desk.host, (each) => isChosen(each) && !isOwn(each));
+    const others = await evictClosed(manager.host, (each) => isChosen(each) && !isOwn(each));
     return { ...others, bytes: own + others.bytes };
   });
 }

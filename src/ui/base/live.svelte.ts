@@ -5,7 +5,7 @@ import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
 import { nextStep } from "../../core/session/undo-steps.ts";
 import type { Past, Snapshot } from "../../core/snapshot.ts";
-import type { Desk, WorkspaceEntry } from "../../features/workspaces/desk.ts";
+import type { WorkspaceEntry, WorkspaceManager } from "../../features/workspaces/desk.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { runLabel, type KeptRun } from "../../model/history/kept.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -97,17 +97,17 @@ export class LiveSession {
   }
 }
 
-/** A reactive face on the desk. `open` is replaced whenever another workspace is opened. */
-export class LiveDesk {
-  readonly desk: Desk;
+/** A reactive face on the workspace manager. `open` is replaced whenever another workspace is opened. */
+export class LiveManager {
+  readonly manager: WorkspaceManager;
   readonly #unsubscribe: () => void;
   #open: LiveSession;
   #workspaces = $state.raw<readonly WorkspaceEntry[]>([]);
 
-  constructor(desk: Desk) {
-    this.desk = desk;
-    this.#open = $state.raw(LiveSession.of(desk.session));
-    this.#unsubscribe = desk.state.subscribe(({ session, workspaces }) => {
+  constructor(manager: WorkspaceManager) {
+    this.manager = manager;
+    this.#open = $state.raw(LiveSession.of(manager.session));
+    this.#unsubscribe = manager.state.subscribe(({ session, workspaces }) => {
       this.#workspaces = workspaces;
       if (session === this.#open.session) return;
       this.#open.stop();
@@ -129,5 +129,5 @@ export class LiveDesk {
   }
 }
 
-export const [getLiveDesk, setLiveDesk] = createContext<LiveDesk>();
+export const [getLiveManager, setLiveManager] = createContext<LiveManager>();
 export const [getLiveSession, setLiveSession] = createContext<LiveSession>();

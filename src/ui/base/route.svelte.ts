@@ -1,7 +1,7 @@
 import { untrack } from "svelte";
 import { findByName, findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 import { addressOf, hashOf, type Address } from "./address.ts";
-import { LiveSession, type LiveDesk } from "./live.svelte.ts";
+import { LiveSession, type LiveManager } from "./live.svelte.ts";
 
 interface RunsCompared {
   before?: string;
@@ -15,7 +15,7 @@ class Route {
   address = $state.raw<Address>(addressOf(location.hash));
   /** The node that this entry of the history showed, so that Back finds it under a new name too. */
   #shown = $state<NodeId | undefined>(shownInHistory());
-  #live: LiveDesk | undefined;
+  #live: LiveManager | undefined;
 
   get showsPast(): boolean {
     return this.address.page === "history" && this.address.run !== undefined;
@@ -40,7 +40,7 @@ class Route {
   }
 
   /** Follows the history, renames and changes of workspace, for as long as the calling component lives. */
-  follow(live: LiveDesk): void {
+  follow(live: LiveManager): void {
     this.#live = live;
     let { id: workspaceId } = live.open.session;
 

@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import type { Arrival } from "../../features/exchange/import/recognise.ts";
 import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../features/exchange/open-bundle.ts";
-import type { Desk } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
@@ -20,16 +20,21 @@ const loadBringIn = (): Promise<typeof import("./intake.ts")> => import("./intak
  * `target` is the source on whose card they were dropped.
  */
 export function takeFiles(
-  desk: Desk,
+  manager: WorkspaceManager,
   files: Incoming[],
   onadded: (id: NodeId) => void,
   target?: NodeId,
 ): Promise<void> {
-  return messages.batch(() => takeEach(desk, files, onadded, target));
+  return messages.batch(() => takeEach(manager, files, onadded, target));
 }
 
-async function takeEach(desk: Desk, files: Incoming[], onadded: (id: NodeId) => void, target?: NodeId): Promise<void> {
-  const { session } = desk;
+async function takeEach(
+  manager: WorkspaceManager,
+  files: Incoming[],
+  onadded: (id: NodeId) => void,
+  target?: NodeId,
+): Promise<void> {
+  const { session } = manager;
   const kinds = new Map<File, Arrival>();
   await attempt(async () => {
     const { recognise } = await loadBringIn();
@@ -42,8 +47,8 @@ async function takeEach(desk: Desk, files: Incoming[], onadded: (id: NodeId) => 
   if (ofKind("sql").length > 0) {
     await attempt(async () => (await loadBringIn()).takeSql(session, ofKind("sql"), onadded), "sql");
   }
-  for (const file of ofKind("dbt")) await attempt(async () => (await loadBringIn()).takeProject(desk, file), "dbt");
-  for (const file of ofKind("bundle")) if ((await takeBundle(desk, file)) === "cancelled") return;
+  for (const file of ofKind("dbt")) await attempt(async () => (await loadBringIn()).takeProject(manager, file), "dbt");
+  for (const file of ofKind("bundle")) if ((await takeBundle(manager, file)) === "cancelled") return;
 }
 
 function spreadsheetsIn(name: string, files: Iterable<File>): Incoming[] {
@@ -58,7 +63,7 @@ function spreadsheetsIn(name: string, files: Iterable<File>): Incoming[] {
 
 /** A folder is a dbt project, or stands for its spreadsheets. The drop may itself be the contents of a project. */
 export async function takeDrop(
-  desk: Desk,
+  manager: WorkspaceManager,
   files: Incoming[],
   folders: FileSystemDirectoryEntry[],
   onadded: (id: NodeId) => void,
@@ -69,52 +74,52 @@ export async function takeDrop(
       const { readFolders, takeFolder } = await loadBringIn();
       const all = await readFolders(folders);
       for (const { file } of files) all.set(file.name, file);
-      await takeFolder(desk, "The project", all);
+      await takeFolder(manager, "The project", all);
     }, "dbt"));
   }
   async function takeInside(folder: FileSystemDirectoryEntry): Promise<void> {
     const { isDbtProject, readFolders, takeProject } = await loadBringIn();
     const all = await readFolders([folder]);
-    if (isDbtProject(all.keys())) await takeProject(desk, all);
-    else await takeEach(desk, spreadsheetsIn(folder.name, all.values()), onadded, target);
+    if (isDbtProject(all.keys())) await takeProject(manager, all);
+    else await takeEach(manager, spreadsheetsIn(folder.name, all.values()), onadded, target);
   }
   await messages.batch(async () => {
-    await takeEach(desk, files, onadded, target);
+    await takeEach(manager, files, onadded, target);
     for (const folder of folders) await attempt(() => takeInside(folder), `file/${folder.name}`);
   });
 }
 
-export async function pickProject(desk: Desk): Promise<void> {
+export async function pickProject(manager: WorkspaceManager): Promise<void> {
   const files = await pick("", false, true);
   if (files.length === 0) return;
   await attempt(async () => {
     const { pickedFolder, takeFolder } = await loadBringIn();
-    await takeFolder(desk, files[0].webkitRelativePath.split("/")[0], pickedFolder(files));
+    await takeFolder(manager, files[0].webkitRelativePath.split("/")[0], pickedFolder(files));
   }, "dbt");
 }
 
-export function takeBundle(desk: Desk, file: File, evenIfVeryLarge = false): ReturnType<typeof attempt> {
+export function takeBundle(manager: WorkspaceManager, file: File, evenIfVeryLarge = false): ReturnType<typeof attempt> {
   const opening = new AbortController();
   const open = (): Promise<void> =>
-    openBundle(desk, file, { signal: opening.signal, evenIfVeryLarge }).catch((error: unknown) => {
+    openBundle(manager, file, { signal: opening.signal, evenIfVeryLarge }).catch((error: unknown) => {
       if (!(error instanceof VeryLarge)) throw error;
       dialog.open({ kind: "large-bundle", file, cause: error.message });
     });
   return attempt(() => messages.during(`Opening ${file.name}`, open, () => opening.abort()));
 }
 
-export async function pickFiles(desk: Desk, onadded: (id: NodeId) => void): Promise<void> {
+export async function pickFiles(manager: WorkspaceManager, onadded: (id: NodeId) => void): Promise<void> {
   const files = await pick(`${SPREADSHEETS},.sql,${BUNDLES}`, true);
   await takeFiles(
-    desk,
+    manager,
     files.map((file) => ({ file })),
     onadded,
   );
 }
 
-export async function pickBundle(desk: Desk): Promise<void> {
+export async function pickBundle(manager: WorkspaceManager): Promise<void> {
   const [file] = await pick(BUNDLES, false);
-  if (file) await takeBundle(desk, file);
+  if (file) await takeBundle(manager, file);
 }
 
 export async function pickNewFile(session: Session, source: NodeId, way: "replace" | "append"): Promise<void> {

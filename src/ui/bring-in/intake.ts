@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import type { DbtInput } from "../../features/exchange/import/dbt.ts";
 import { isDbtProject } from "../../features/exchange/import/recognise.ts";
-import type { Desk } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
 import type { NodeId } from "../../model/workspace.ts";
@@ -13,13 +13,17 @@ export { pickedFolder, readFolders } from "./folders.ts";
 
 const LINES_REPORTED = 8;
 
-export async function takeProject(desk: Desk, input: DbtInput): Promise<void> {
+export async function takeProject(manager: WorkspaceManager, input: DbtInput): Promise<void> {
   const { importDbt } = await import("../../features/exchange/import/dbt.ts");
-  arrival.shown = await importDbt(desk, input);
+  arrival.shown = await importDbt(manager, input);
 }
 
-export async function takeFolder(desk: Desk, name: string, files: ReadonlyMap<string, File>): Promise<void> {
-  if (isDbtProject(files.keys())) return takeProject(desk, files);
+export async function takeFolder(
+  manager: WorkspaceManager,
+  name: string,
+  files: ReadonlyMap<string, File>,
+): Promise<void> {
+  if (isDbtProject(files.keys())) return takeProject(manager, files);
   throw new Refusal(
     "not-a-project",
     `${name} is a folder with no dbt_project.yml, so it is not a dbt project. To import its spreadsheets, drop it on the page.`,

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { dialog } from "./request.svelte.ts";
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
 
   // A question about one workspace must never be answered for another.
   $effect.pre(() => {

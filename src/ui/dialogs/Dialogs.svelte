@@ -4,7 +4,7 @@
   import type { SourceFile } from "../../model/recipe.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, isKind, type NodeId } from "../../model/workspace.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import NameDialog from "../base/parts/NameDialog.svelte";
@@ -15,7 +15,7 @@
   import { discardWorkspace } from "../workspaces/commands.ts";
   import { dialog } from "./request.svelte.ts";
 
-  const { desk, open: live } = getLiveDesk();
+  const { manager, open: live } = getLiveManager();
   const { request } = $derived(dialog);
 
   /** A stacked workbook goes with all its sheets. */
@@ -33,13 +33,13 @@
 </script>
 
 {#if request?.kind === "new-workspace"}
-  <NameDialog title="New workspace" action="Create" name="" onsubmit={(name) => createWorkspace(desk, name)} />
+  <NameDialog title="New workspace" action="Create" name="" onsubmit={(name) => createWorkspace(manager, name)} />
 {:else if request?.kind === "rename-workspace"}
   <NameDialog
     title="Rename workspace"
     action="Rename"
     name={live.workspace.name}
-    onsubmit={(name) => renameWorkspace(desk, name)}
+    onsubmit={(name) => renameWorkspace(manager, name)}
   />
 {:else if request?.kind === "delete-workspace"}
   <Dialog
@@ -47,7 +47,7 @@
     description="For 30 days you can restore it from Storage, in the workspace menu. After that its files, cells and run history are erased from this browser."
     action="Delete workspace"
     danger
-    onsubmit={() => discardWorkspace(desk)}
+    onsubmit={() => discardWorkspace(manager)}
     onclose={dialog.close}
   />
 {:else if request?.kind === "export"}
@@ -57,7 +57,7 @@
     title="Open a very large bundle?"
     description="{request.cause} That can hold up this tab for minutes. Go on only if you know where it came from."
     action="Open"
-    onsubmit={() => void takeBundle(desk, request.file, true)}
+    onsubmit={() => void takeBundle(manager, request.file, true)}
     onclose={dialog.close}
   />
 {:else if request?.kind === "delete-node"}

@@ -4,14 +4,14 @@
   import { restoreFiles, restoreSql } from "../../features/history/restore.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
   import { findNode, type TableNode } from "../../model/workspace.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { showComparison } from "../base/route.svelte.ts";
   import { offerUndo } from "../base/undo.ts";
 
   const { run, node, differs }: { run: KeptRun; node: TableNode; differs: boolean } = $props();
-  const present = getLiveDesk().open;
+  const present = getLiveManager().open;
 
   function restore({ currentTarget }: { currentTarget: HTMLElement }): void {
     const { session } = present;

@@ -4,7 +4,7 @@
   import { statusOf } from "../../model/freshness/freshness.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
   import { findNode, isTableNode, type Node } from "../../model/workspace.ts";
-  import { getLiveDesk, getLiveSession } from "../base/live.svelte.ts";
+  import { getLiveManager, getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
   import Lazy from "../base/parts/Lazy.svelte";
   import Panel from "../base/parts/Panel.svelte";
@@ -20,7 +20,7 @@
   /** `since` says how the node differs today, if it does. */
   const { run, node, since }: { run: KeptRun; node: Node; since?: string } = $props();
   const then = getLiveSession();
-  const present = getLiveDesk().open;
+  const present = getLiveManager().open;
 
   const status = $derived(statusOf(then.analysis, node.id));
   const today = $derived(findNode(present.workspace, node.id));

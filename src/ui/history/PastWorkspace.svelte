@@ -4,7 +4,7 @@
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
-  import { getLiveDesk, setLiveSession } from "../base/live.svelte.ts";
+  import { getLiveManager, setLiveSession } from "../base/live.svelte.ts";
   import StateBadge from "../base/parts/StateBadge.svelte";
   import { KIND_WORDS } from "../base/parts/kinds.ts";
   import InquiryHost from "../trace/InquiryHost.svelte";
@@ -15,7 +15,7 @@
   /** `past` does not change. */
   const { past, name }: { past: Past; name?: string } = $props();
   const { run, snapshot } = untrack(() => past);
-  const present = getLiveDesk().open;
+  const present = getLiveManager().open;
   // Every grid, chart, report and trace below this point reads the run, and none of them the present.
   const then = setLiveSession(untrack(() => present.ofPast(past)));
   onDestroy(then.stop);

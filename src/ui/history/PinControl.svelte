@@ -6,7 +6,7 @@
   import { pinRun, unpinningLoses, unpinRun } from "../../features/history/pins.ts";
   import { KEPT_RUNS } from "../../model/history/kept.ts";
   import type { SourceRun } from "../../model/history/runs.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Dialog from "../base/parts/Dialog.svelte";
@@ -14,7 +14,7 @@
   import { inWords, momentOf } from "./wording.ts";
 
   const { run }: { run: SourceRun } = $props();
-  const { session } = getLiveDesk().open;
+  const { session } = getLiveManager().open;
 
   let isNaming = $state(false);
   /** The names of the files that unpinning would give up, while a person is asked about it. */

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";
   import { importScreen } from "./request.svelte.ts";
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
   let Screen: typeof import("./ImportScreen.svelte").default | undefined = $state.raw();
 
   const request = $derived(importScreen.current);

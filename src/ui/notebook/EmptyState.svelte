@@ -4,22 +4,22 @@
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import Lock from "@lucide/svelte/icons/lock";
   import Sparkles from "@lucide/svelte/icons/sparkles";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { pickBundle } from "../bring-in/files.ts";
 
   const { onpick }: { onpick(): void } = $props();
-  const live = getLiveDesk();
+  const live = getLiveManager();
   let opening = $state(false);
 
   async function showSample(): Promise<void> {
-    const { desk } = live;
+    const { manager } = live;
     opening = true;
     await attempt(() =>
       messages.during("Opening the sample", async () => {
         const { openSample } = await import("../../features/sample/sample.ts");
-        await openSample(desk);
+        await openSample(manager);
       }),
     );
     opening = false;
@@ -35,7 +35,7 @@
     <div class="actions">
       <Button variant="primary" icon={FileUp} disabled={live.open.readOnly} onclick={onpick}>Choose files</Button>
       <Button icon={Sparkles} disabled={opening} onclick={showSample}>Open the sample</Button>
-      <Button icon={FolderOpen} onclick={() => pickBundle(live.desk)}>Open a bundle</Button>
+      <Button icon={FolderOpen} onclick={() => pickBundle(live.manager)}>Open a bundle</Button>
     </div>
   </div>
   <ol>

@@ -3,7 +3,7 @@
   import { untrack } from "svelte";
   import { watchAutoRun } from "../../core/run/auto-run.ts";
   import { messageOf } from "../../model/refusal.ts";
-  import { getLiveDesk, getLiveSession } from "../base/live.svelte.ts";
+  import { getLiveManager, getLiveSession } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";
   import Pane from "../base/parts/Pane.svelte";
   import { countedKinds } from "../base/parts/kinds.ts";
@@ -20,7 +20,7 @@
   import { Nearness } from "./nearness.ts";
   import { requests } from "./requests.svelte.ts";
 
-  const { desk } = getLiveDesk();
+  const { manager } = getLiveManager();
   const live = getLiveSession();
   const selection = getSelection();
 
@@ -28,7 +28,7 @@
   const nearness = $derived(scroller && new Nearness(scroller));
   const summary = $derived(countedKinds(live.workspace.nodes).join(" · "));
 
-  const addFiles = (): Promise<void> => pickFiles(desk, selection.show);
+  const addFiles = (): Promise<void> => pickFiles(manager, selection.show);
 
   $effect(() => watchAutoRun(live.session, (error) => messages.fail(messageOf(error))));
 

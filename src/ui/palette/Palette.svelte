@@ -3,7 +3,7 @@
   import { Dialog } from "bits-ui";
   import { tick } from "svelte";
   import type { NodeId } from "../../model/workspace.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { overlay } from "../base/overlay.svelte.ts";
   import { showDetails } from "../base/route.svelte.ts";
@@ -16,7 +16,7 @@
   const MOST_NODES = 40;
   const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
   const selection = getSelection();
   const uid = $props.id();
   const cameFrom = document.activeElement;

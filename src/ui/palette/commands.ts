@@ -1,7 +1,7 @@
 import { openSample } from "../../features/sample/sample.ts";
 import { findNode, isTableNode, isWaiting } from "../../model/workspace.ts";
 import { KEYS } from "../base/keys.ts";
-import type { LiveDesk, LiveSession } from "../base/live.svelte.ts";
+import type { LiveManager, LiveSession } from "../base/live.svelte.ts";
 import { route, showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
 import { canRunStale, previewRun, run } from "../base/run.ts";
 import type { Selection } from "../base/selection.svelte.ts";
@@ -26,8 +26,8 @@ export interface Command {
 }
 
 /** All that can be done just now. What cannot is left out. */
-export function commandsOf(liveDesk: LiveDesk, selection: Selection): Command[] {
-  const live = liveDesk.open;
+export function commandsOf(liveManager: LiveManager, selection: Selection): Command[] {
+  const live = liveManager.open;
   const { session } = live;
   const commands = [
     ...when(canRunStale(live), { label: "Run all that is stale", keys: KEYS.runStale, run: () => run(session) }),
@@ -46,7 +46,7 @@ export function commandsOf(liveDesk: LiveDesk, selection: Selection): Command[] 
       ...when(!!live.nextUndo, { label: `Undo ${live.nextUndo}`, keys: KEYS.undo, run: () => step(session, "undo") }),
       ...when(!!live.nextRedo, { label: `Redo ${live.nextRedo}`, keys: KEYS.redo, run: () => step(session, "redo") }),
     ),
-    ...workspaceCommands(liveDesk),
+    ...workspaceCommands(liveManager),
     ...THEMES.map(({ value, label }) => ({ label: `Theme: ${label}`, run: () => chooseTheme(value) })),
   ];
   // The notebook offers some of the same, which would leave the page on show.
@@ -92,16 +92,16 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
   ];
 }
 
-function workspaceCommands({ desk, open, workspaces }: LiveDesk): Command[] {
+function workspaceCommands({ manager, open, workspaces }: LiveManager): Command[] {
   return [
     asking("Save cells as a workbook…", { kind: "save-workbook" }),
     asking("Export bundle…", { kind: "export" }),
     asking("Move to another tool (dbt, SQL, OpenLineage)…", { kind: "handover" }),
-    { label: "Open bundle…", run: () => pickBundle(desk) },
+    { label: "Open bundle…", run: () => pickBundle(manager) },
     { label: "Verify from the original files", run: openVerify },
-    { label: "Open the sample", run: () => openSample(desk) },
+    { label: "Open the sample", run: () => openSample(manager) },
     asking("New workspace…", { kind: "new-workspace" }),
-    { label: "Duplicate workspace", run: () => copyWorkspace(desk) },
+    { label: "Duplicate workspace", run: () => copyWorkspace(manager) },
     ...when(
       !open.readOnly,
       asking("Rename workspace…", { kind: "rename-workspace" }),
@@ -109,7 +109,11 @@ function workspaceCommands({ desk, open, workspaces }: LiveDesk): Command[] {
     ),
     ...workspaces
       .filter(({ id }) => id !== open.session.id)
-      .map(({ id, name }) => ({ label: `Switch to ${name}`, note: "Workspace", run: () => switchWorkspace(desk, id) })),
+      .map(({ id, name }) => ({
+        label: `Switch to ${name}`,
+        note: "Workspace",
+        run: () => switchWorkspace(manager, id),
+      })),
     asking("Show storage…", { kind: "storage" }),
   ];
 }

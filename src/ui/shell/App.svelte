@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Desk } from "../../features/workspaces/desk.ts";
-  import { LiveDesk, setLiveDesk } from "../base/live.svelte.ts";
+  import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
+  import { LiveManager, setLiveManager } from "../base/live.svelte.ts";
   import { route } from "../base/route.svelte.ts";
   import ArrivalHost from "../bring-in/ArrivalHost.svelte";
   import DialogHost from "../dialogs/DialogHost.svelte";
@@ -13,11 +13,11 @@
   import { tendMessages } from "./message-life.ts";
   import "../base/theme/base.css";
 
-  const { desk }: { desk: Desk } = $props();
-  const live = setLiveDesk(new LiveDesk(untrack(() => desk)));
+  const { manager }: { manager: WorkspaceManager } = $props();
+  const live = setLiveManager(new LiveManager(untrack(() => manager)));
   route.follow(live);
   onDestroy(() => live.stop());
-  onDestroy(tendMessages(live.desk));
+  onDestroy(tendMessages(live.manager));
 </script>
 
 <svelte:head><title>{live.open.workspace.name} · Whence</title></svelte:head>

@@ -4,14 +4,14 @@
   import { whyReadOnly } from "../../core/session/state.ts";
   import { saveAsNewWorkspace } from "../../features/exchange/rescue.ts";
   import { takeOver } from "../../features/workspaces/take-over.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { dialog } from "../dialogs/request.svelte.ts";
   import { bringBackWorkspace } from "../workspaces/commands.ts";
   import Banner from "./Banner.svelte";
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
   const { save, readOnly, elsewhere, workspace, session } = $derived(live.open);
   const why = $derived(whyReadOnly(workspace.name, elsewhere));
   /** Why only a new workspace can take the work, where that is so. */
@@ -32,7 +32,7 @@
   async function saveAsNew(): Promise<void> {
     if (isRetrying) return;
     isRetrying = true;
-    await attempt(() => saveAsNewWorkspace(live.desk));
+    await attempt(() => saveAsNewWorkspace(live.manager));
     isRetrying = false;
   }
 
@@ -56,7 +56,7 @@
 {#if readOnly && !deadEnd}
   <Banner tone="stale" icon={Lock} title="Read-only." text={why}>
     {#if elsewhere === "deleted"}
-      <Button onclick={() => bringBackWorkspace(live.desk, session.id)}>Restore</Button>
+      <Button onclick={() => bringBackWorkspace(live.manager, session.id)}>Restore</Button>
     {:else}
       <Button aria-disabled={isTakingOver} onclick={workHere}>{isTakingOver ? "Taking over…" : "Take over"}</Button>
     {/if}

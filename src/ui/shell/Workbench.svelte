@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount, untrack } from "svelte";
   import { firstScreen } from "../base/first-screen.ts";
-  import { getLiveDesk, setLiveSession, type LiveSession } from "../base/live.svelte.ts";
+  import { getLiveManager, setLiveSession, type LiveSession } from "../base/live.svelte.ts";
   import Pane from "../base/parts/Pane.svelte";
   import { route } from "../base/route.svelte.ts";
   import { Selection, setSelection } from "../base/selection.svelte.ts";
@@ -21,10 +21,10 @@
 
   const props: { live: LiveSession } = $props();
   const live = setLiveSession(untrack(() => props.live));
-  const { desk } = getLiveDesk();
+  const { manager } = getLiveManager();
   const selection = setSelection(new Selection());
   const graph = firstScreen.then(() => import("../graph/LineageGraph.svelte"));
-  onMount(() => followLaunches((files) => takeFiles(desk, files, selection.show)));
+  onMount(() => followLaunches((files) => takeFiles(manager, files, selection.show)));
 </script>
 
 <Pages>
@@ -45,8 +45,8 @@
 {#if !route.showsPast}<InquiryHost /><ChecksHost />{/if}
 <VerifyHost />
 <Overlays />
-<DropZone ondrop={(files, folders, source) => takeDrop(desk, files, folders, selection.show, source)} />
-<PasteZone onpaste={(files) => takeFiles(desk, files, selection.show)} />
+<DropZone ondrop={(files, folders, source) => takeDrop(manager, files, folders, selection.show, source)} />
+<PasteZone onpaste={(files) => takeFiles(manager, files, selection.show)} />
 <QuestionHost />
 <AddToReportHost />
 

@@ -1,15 +1,15 @@
 import type { Session } from "../../core/session/session.ts";
-import type { Desk } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
 import { findNode, isKind, nodesOfKind } from "../../model/workspace.ts";
 import { messages } from "../base/messages.svelte.ts";
 import { watchRemovals } from "../base/undo.ts";
 
 /** Takes messages away as their causes go, and all of them when another workspace opens. Gives the function that stops it. */
-export function tendMessages(desk: Desk): () => void {
+export function tendMessages(manager: WorkspaceManager): () => void {
   let open: Session | undefined;
   let stops: (() => void)[] = [];
   const leave = (): void => stops.forEach((stop) => stop());
-  const unsubscribe = desk.state.subscribe(({ session }) => {
+  const unsubscribe = manager.state.subscribe(({ session }) => {
     if (session === open) return;
     leave();
     if (open) messages.withdrawKinds("error", "report", "undoable", "linked", "removed");

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { isKept, KEPT_RUNS } from "../../model/history/kept.ts";
   import { counted } from "../../model/wording.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
 
   const { ontrim }: { ontrim(): void } = $props();
-  const live = getLiveDesk().open;
+  const live = getLiveManager().open;
 
   let isAsked = $state(false);
   const spare = $derived(

@@ -5,7 +5,7 @@
   import { eraseWorkspace } from "../../features/workspaces/manage.ts";
   import { askToPersist, clearCaches, storageReport, type StorageReport } from "../../features/workspaces/usage.ts";
   import { messageOf } from "../../model/refusal.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import RecoveryLink from "../base/parts/RecoveryLink.svelte";
   import { fileSize } from "../base/parts/wording.ts";
@@ -17,7 +17,7 @@
   import UsageTable from "./UsageTable.svelte";
   import type { Stored } from "./report.ts";
 
-  const { desk, open: live } = getLiveDesk();
+  const { manager, open: live } = getLiveManager();
   let report = $state.raw<StorageReport>();
   let outcome = $state("");
   let problem = $state("");
@@ -34,19 +34,19 @@
     outcome = problem = "";
     const show = (error: unknown): string => ((problem ||= messageOf(error)), "");
     const said = await job().catch(show);
-    await storageReport(desk).then((measured) => (report = measured), show);
+    await storageReport(manager).then((measured) => (report = measured), show);
     outcome = said;
     busy = false;
   }
 
   async function persist(): Promise<string> {
-    return (await askToPersist(desk))
+    return (await askToPersist(manager))
       ? "The browser agreed."
       : "The browser said no. Some agree once the app is installed or bookmarked, or has been used more.";
   }
 
   async function clear(): Promise<string> {
-    const { bytes, inUse } = await clearCaches(desk);
+    const { bytes, inUse } = await clearCaches(manager);
     const freed = bytes > 0 ? `Freed ${fileSize(bytes)}.` : "There was nothing to clear.";
     return inUse.length > 0 ? `${freed} Skipped, since another tab has them open: ${inUse.join(", ")}.` : freed;
   }
@@ -59,14 +59,14 @@
   }
 
   async function erase({ id, name }: Stored): Promise<string> {
-    await eraseWorkspace(desk, id);
+    await eraseWorkspace(manager, id);
     content?.focus();
     return `Erased ${name}.`;
   }
 
   function restore({ id }: Stored): void {
     dialog.close();
-    void bringBackWorkspace(desk, id);
+    void bringBackWorkspace(manager, id);
   }
 
   void change(() => Promise.resolve(""));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { hashOf } from "../base/address.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { route } from "../base/route.svelte.ts";
 
   const PAGES = [
@@ -11,12 +11,12 @@
     { page: "history", label: "History" },
   ] as const;
 
-  const desk = getLiveDesk();
+  const manager = getLiveManager();
   /** The list that the node, run or comparison on show belongs to. */
   const holder = $derived.by(() => {
     if (route.showsPast || route.address.page === "compare") return "history";
     if (route.address.page !== "node") return undefined;
-    return route.nodeIn(desk.open.workspace)?.kind === "report" ? "reports" : "transformations";
+    return route.nodeIn(manager.open.workspace)?.kind === "report" ? "reports" : "transformations";
   });
 </script>
 

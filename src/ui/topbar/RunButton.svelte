@@ -2,11 +2,11 @@
   import ListOrdered from "@lucide/svelte/icons/list-ordered";
   import Play from "@lucide/svelte/icons/play";
   import { KEYS } from "../base/keys.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { canRunStale, countToRun, previewRun, run } from "../base/run.ts";
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
   const count = $derived(countToRun(live.open.analysis));
   const ready = $derived(canRunStale(live.open));
   const variant = $derived(count > 0 ? "primary" : "plain");

@@ -5,7 +5,7 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { unsavedDraft } from "../../core/session/drafts.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { dialog } from "../dialogs/request.svelte.ts";
 
@@ -18,7 +18,7 @@
     locked: { words: "Read-only", icon: Lock },
   };
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
   const { readOnly, elsewhere, save } = $derived(live.open);
   const shown = $derived.by(() => {
     if (save.state === "failed" || (readOnly && elsewhere === "gone")) return "failed";

@@ -2,7 +2,7 @@
   import Download from "@lucide/svelte/icons/download";
   import Search from "@lucide/svelte/icons/search";
   import { KEYS } from "../base/keys.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { overlay } from "../base/overlay.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
@@ -15,7 +15,7 @@
   import UndoButtons from "./UndoButtons.svelte";
   import WorkspaceMenu from "./WorkspaceMenu.svelte";
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
 </script>
 
 <header>

@@ -2,7 +2,7 @@
   import Redo from "@lucide/svelte/icons/redo-2";
   import Undo from "@lucide/svelte/icons/undo-2";
   import { isDialogOpen, KEYS } from "../base/keys.ts";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import IconButton from "../base/parts/IconButton.svelte";
   import { step, type Direction } from "../base/undo.ts";
 
@@ -12,7 +12,7 @@
   ] as const;
   const HAS_ITS_OWN = "input, textarea, [contenteditable], .cm-editor";
 
-  const live = getLiveDesk();
+  const live = getLiveManager();
   const next = $derived(live.open.readOnly ? {} : { undo: live.open.nextUndo, redo: live.open.nextRedo });
 
   function directionOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): Direction | undefined {

@@ -11,7 +11,7 @@
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
   import Trash from "@lucide/svelte/icons/trash";
-  import { getLiveDesk } from "../base/live.svelte.ts";
+  import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
@@ -22,8 +22,8 @@
   import { openVerify } from "../verify/request.svelte.ts";
   import { copyWorkspace, switchWorkspace } from "../workspaces/commands.ts";
 
-  const live = getLiveDesk();
-  const { desk } = live;
+  const live = getLiveManager();
+  const { manager } = live;
   const { workspace, readOnly, session } = $derived(live.open);
   const choices = $derived(
     live.workspaces
@@ -32,7 +32,7 @@
   );
 </script>
 
-<Menu align="start" onopen={() => attempt(() => desk.refresh())}>
+<Menu align="start" onopen={() => attempt(() => manager.refresh())}>
   {#snippet trigger(props)}
     <Button variant="quiet" aria-label="Workspace: {workspace.name}" {...props}>
       <span class="truncate">{workspace.name}</span><ChevronDown size={14} />
@@ -42,12 +42,12 @@
     heading="Workspaces in this browser"
     {choices}
     chosen={session.id}
-    onchoose={(id) => switchWorkspace(desk, id)}
+    onchoose={(id) => switchWorkspace(manager, id)}
   />
   <hr />
   <MenuItem icon={Plus} label="New workspace…" onselect={() => dialog.open({ kind: "new-workspace" })} />
-  <MenuItem icon={FolderOpen} label="Open bundle…" onselect={() => pickBundle(desk)} />
-  <MenuItem icon={FolderInput} label="Open dbt project…" onselect={() => pickProject(desk)} />
+  <MenuItem icon={FolderOpen} label="Open bundle…" onselect={() => pickBundle(manager)} />
+  <MenuItem icon={FolderInput} label="Open dbt project…" onselect={() => pickProject(manager)} />
   <MenuItem
     icon={FileSpreadsheet}
     label="Save cells as a workbook…"
@@ -63,7 +63,7 @@
     disabled={readOnly}
     onselect={() => dialog.open({ kind: "rename-workspace" })}
   />
-  <MenuItem icon={Copy} label="Duplicate" onselect={() => copyWorkspace(desk)} />
+  <MenuItem icon={Copy} label="Duplicate" onselect={() => copyWorkspace(manager)} />
   <MenuItem
     icon={Trash}
     label="Delete…"

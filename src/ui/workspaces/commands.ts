@@ -1,4 +1,4 @@
-import type { Desk } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
 import {
   deleteWorkspace,
   duplicateWorkspace,
@@ -10,24 +10,24 @@ import { attempt, messages } from "../base/messages.svelte.ts";
 
 const TOPIC = "workspace";
 
-export function switchWorkspace(desk: Desk, id: string): Promise<void> {
-  return attemptOpening(() => openWorkspace(desk, id));
+export function switchWorkspace(manager: WorkspaceManager, id: string): Promise<void> {
+  return attemptOpening(() => openWorkspace(manager, id));
 }
 
-export function bringBackWorkspace(desk: Desk, id: string): Promise<void> {
-  return attemptOpening(() => restoreWorkspace(desk, id));
+export function bringBackWorkspace(manager: WorkspaceManager, id: string): Promise<void> {
+  return attemptOpening(() => restoreWorkspace(manager, id));
 }
 
-export async function copyWorkspace(desk: Desk): Promise<void> {
-  await attempt(() => messages.during(`Copying ${desk.session.workspace.name}`, () => duplicateWorkspace(desk)));
+export async function copyWorkspace(manager: WorkspaceManager): Promise<void> {
+  await attempt(() => messages.during(`Copying ${manager.session.workspace.name}`, () => duplicateWorkspace(manager)));
 }
 
 /** Deletes the open workspace, which opens another. */
-export function discardWorkspace(desk: Desk): Promise<void> {
-  const { id, workspace } = desk.session;
+export function discardWorkspace(manager: WorkspaceManager): Promise<void> {
+  const { id, workspace } = manager.session;
   return attemptOpening(async () => {
-    await deleteWorkspace(desk, id);
-    messages.offerUndo(`Deleted the workspace ${workspace.name}.`, () => void bringBackWorkspace(desk, id), TOPIC);
+    await deleteWorkspace(manager, id);
+    messages.offerUndo(`Deleted the workspace ${workspace.name}.`, () => void bringBackWorkspace(manager, id), TOPIC);
   });
 }
 

@@ -6,7 +6,7 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
 import { recognise } from "../../../src/features/exchange/import/recognise.ts";
 import { isBlank } from "../../../src/model/workspace.ts";
-import { openDesk, reopen, rowsOf, textFile } from "../../support/session.ts";
+import { openManager, reopen, rowsOf, textFile } from "../../support/session.ts";
 import { inspect, workbookFile } from "../../support/sources.ts";
 import { SHOP } from "./shop.ts";
 
@@ -20,23 +20,23 @@ const zipped = (name: string) =>
   );
 
 test("a project comes in as one step, and runs as far as it can when asked", async () => {
-  const desk = await openDesk();
-  const account = await importDbt(desk, shop());
+  const manager = await openManager();
+  const account = await importDbt(manager, shop());
   expect(account).toMatchObject({
     counts: { source: 2, cell: 3, check: 2, parameter: 1, report: 1 },
     waiting: ["customers"],
     cannotRun: [{ name: "keyed" }],
   });
-  const { workspace, runs } = desk.session.state.value;
+  const { workspace, runs } = manager.session.state.value;
   expect(runs).toEqual([]);
   expect(workspace.notes[0].text).toContain("at_least_one");
 
-  undo(desk.session);
-  expect(isBlank(desk.session.workspace)).toBe(true);
-  redo(desk.session);
-  expect(desk.session.workspace).toEqual(workspace);
+  undo(manager.session);
+  expect(isBlank(manager.session.workspace)).toBe(true);
+  redo(manager.session);
+  expect(manager.session.workspace).toEqual(workspace);
 
-  const session = await reopen(desk.session);
+  const session = await reopen(manager.session);
   expect(await runStale(session)).toMatchObject({
     ran: ["big_orders"],
     failed: [{ name: "keyed" }],
@@ -50,32 +50,32 @@ test("a project comes in as one step, and runs as far as it can when asked", asy
 });
 
 test("work that is open stays as it is, and the project gets a workspace of its own", async () => {
-  const desk = await openDesk();
-  addCell(desk.session, { name: "mine", sql: "FROM orders" });
-  expect((await importDbt(desk, zipped("shop.zip"))).workspace).toBe("shop");
-  expect((await importDbt(desk, shop())).workspace).toBe("shop 2");
-  expect(desk.session.workspace.nodes.map(({ name }) => name)).not.toContain("mine");
+  const manager = await openManager();
+  addCell(manager.session, { name: "mine", sql: "FROM orders" });
+  expect((await importDbt(manager, zipped("shop.zip"))).workspace).toBe("shop");
+  expect((await importDbt(manager, shop())).workspace).toBe("shop 2");
+  expect(manager.session.workspace.nodes.map(({ name }) => name)).not.toContain("mine");
 });
 
 test("a declared type never turns a value into NULL, and a seed may have no rows", async () => {
-  const desk = await openDesk();
+  const manager = await openManager();
   const seeds = { "seeds/orders.csv": "id,amount\n1,2\n2,unknown\n", "seeds/none.csv": "id,name\n" };
-  const { notCarried } = await importDbt(desk, shop(seeds));
+  const { notCarried } = await importDbt(manager, shop(seeds));
   expect(notCarried.join()).toContain("amount in seeds/orders.csv has values that its declared type");
-  expect((await rowsOf(desk.session, "orders"))[1]).toEqual(["2", "unknown"]);
-  expect(await inspect(desk.session, "none")).toMatchObject({ names: ["id", "name"], rows: [] });
+  expect((await rowsOf(manager.session, "orders"))[1]).toEqual(["2", "unknown"]);
+  expect(await inspect(manager.session, "none")).toMatchObject({ names: ["id", "name"], rows: [] });
 });
 
 test.each([
   [{ "models/schema.yml": "models: [" }, "schema.yml"],
   [{ "seeds/orders.csv": "%PDF-1.7\n\0\0\0\x01\x02" }, "orders.csv"],
 ])("a bad file is named, and nothing changes", async (changes, named) => {
-  const desk = await openDesk();
-  addCell(desk.session);
-  const { workspace } = desk.session;
-  await expect(importDbt(desk, shop(changes))).rejects.toThrow(named);
-  expect(desk.session.workspace).toBe(workspace);
-  expect(await desk.refresh()).toHaveLength(1);
+  const manager = await openManager();
+  addCell(manager.session);
+  const { workspace } = manager.session;
+  await expect(importDbt(manager, shop(changes))).rejects.toThrow(named);
+  expect(manager.session.workspace).toBe(workspace);
+  expect(await manager.refresh()).toHaveLength(1);
 });
 
 test("a project is told from data by its content", async () => {

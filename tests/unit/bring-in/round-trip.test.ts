@@ -10,7 +10,7 @@ import type { Session } from "../../../src/core/session/session.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { answerQuestion } from "../../../src/features/sources/answer.ts";
 import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
-import type { Desk } from "../../../src/features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../../src/features/workspaces/desk.ts";
 import type { Rule, Severity } from "../../../src/model/check.ts";
 import { describeCheck } from "../../../src/model/checks/describe.ts";
 import { checksOf } from "../../../src/model/checks/list.ts";
@@ -27,7 +27,7 @@ import {
   newReport,
   newWaitingSource,
 } from "../../../src/model/workspace.ts";
-import { idOf, openDesk, rowsOf, textFile } from "../../support/session.ts";
+import { idOf, openManager, rowsOf, textFile } from "../../support/session.ts";
 
 /** The graph, the results and the verdicts, by name. */
 async function standOf(session: Session) {
@@ -62,18 +62,18 @@ async function standOf(session: Session) {
   return stand;
 }
 
-async function outAndBack(desk: Desk) {
-  const first = desk.session;
+async function outAndBack(manager: WorkspaceManager) {
+  const first = manager.session;
   const before = await standOf(first);
   const { blob, fileName, notCarried } = await exportDbt(first.snapshot);
-  await importDbt(desk, new File([blob], fileName));
-  expect(desk.session.id).not.toBe(first.id);
-  return { notCarried, before, after: await standOf(desk.session) };
+  await importDbt(manager, new File([blob], fileName));
+  expect(manager.session.id).not.toBe(first.id);
+  return { notCarried, before, after: await standOf(manager.session) };
 }
 
 test("an awkward workspace comes back from dbt with the same graph and results", async () => {
-  const desk = await openDesk();
-  const { session } = desk;
+  const manager = await openManager();
+  const { session } = manager;
   const orders = `id,zip,Net amount,day,paid,note
 1,00420,0.10,2026-07-01,true,{{ not_jinja }}
 2,01010,12345678901234567.89,2026-07-31,false,"two
@@ -122,27 +122,27 @@ lines"
   for (const [rule, severity] of checks) putCheck(session, taxed, { id: newId(), rule, severity });
   session.edit({ kind: "add", nodes: [newReport("Board: July", "Tax is {{ Übersicht.tax }}.")] });
 
-  const { before, after } = await outAndBack(desk);
+  const { before, after } = await outAndBack(manager);
   expect(Object.entries(before).filter(([, { state }]) => state !== "fresh")).toEqual([]);
   expect(before.select.rows).toEqual(marks.map((mark) => [mark]));
   expect(after).toEqual(before);
 });
 
 test("so does the sample", async () => {
-  const desk = await openDesk();
-  await openSample(desk);
-  const { before, after } = await outAndBack(desk);
+  const manager = await openManager();
+  await openSample(manager);
+  const { before, after } = await outAndBack(manager);
   expect(after).toEqual(before);
 });
 
 test("so does a source that waits, while a cell that cannot run is said to stay behind", async () => {
-  const desk = await openDesk();
+  const manager = await openManager();
   const source = newWaitingSource("orders", [{ name: "id", type: "BIGINT" }]);
   const text = "select {{ dbt_utils.star(source('shop', 'orders')) }} from {{ source('shop', 'orders') }}";
   const template = { text, inputs: [source.id], reason: "It needs dbt_utils." };
-  desk.session.edit({ kind: "add", nodes: [source, { ...newCell("starred", text), template }] });
-  addCell(desk.session, { name: "counted", sql: "SELECT count(*) FROM orders" });
-  const { before, after, notCarried } = await outAndBack(desk);
+  manager.session.edit({ kind: "add", nodes: [source, { ...newCell("starred", text), template }] });
+  addCell(manager.session, { name: "counted", sql: "SELECT count(*) FROM orders" });
+  const { before, after, notCarried } = await outAndBack(manager);
   expect(after).toEqual({ orders: before.orders, counted: before.counted });
   expect(notCarried.join()).toContain("starred");
 });

@@ -11,7 +11,7 @@ import { verify } from "../../../src/features/verify/verify.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { getByName, getNode, newCell, newWaitingSource } from "../../../src/model/workspace.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
 
 const status = (session: Session, name: string) => statusOf(session.analysis, idOf(session, name));
 const inputs = (session: Session, name: string) =>
@@ -79,13 +79,13 @@ test("a cell that cannot run keeps its edges through renames, and runs once it i
 });
 
 test("both states travel in a bundle, with their history", async () => {
-  const desk = await openDesk();
-  addWaiting(desk.session);
-  addTemplate(desk.session, "def model(dbt, session): pass", ["orders"]);
-  await runStale(desk.session);
-  const bundle = await exportBundle(desk.session, { caches: true, history: true });
-  await openBundle(desk, new File([bundle], "sent.whence.zip"));
-  const { session } = desk;
+  const manager = await openManager();
+  addWaiting(manager.session);
+  addTemplate(manager.session, "def model(dbt, session): pass", ["orders"]);
+  await runStale(manager.session);
+  const bundle = await exportBundle(manager.session, { caches: true, history: true });
+  await openBundle(manager, new File([bundle], "sent.whence.zip"));
+  const { session } = manager;
   expect(await rerunHere(session)).toMatchObject({ failed: [{ name: "model" }], blocked: ["counted"] });
   expect(status(session, "orders")).toMatchObject(WAITS);
   expect(inputs(session, "model")).toEqual(["orders"]);

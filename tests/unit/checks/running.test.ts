@@ -19,7 +19,7 @@ import { newId } from "../../../src/model/ids.ts";
 import { newReport } from "../../../src/model/workspace.ts";
 import { altered, nodeIn } from "../../support/bundle.ts";
 import { setCells, statesOf } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
 import { checksInLastRun, checkStates, verdictsOf } from "./checking.ts";
 
 const GOOD = "id,n\n1,10\n2,20\n";
@@ -225,9 +225,9 @@ test("a sender's verdict is marked as theirs until it is evaluated here", async 
     orders.checks[0].severity = "block";
   });
   const receive = async () => {
-    const desk = await openDesk();
-    await openBundle(desk, forged);
-    return desk.session;
+    const manager = await openManager();
+    await openBundle(manager, forged);
+    return manager.session;
   };
 
   const checked = await receive();

@@ -3,7 +3,7 @@ import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
 import { filesOf, type Texts } from "../../support/dbt-shop.ts";
-import { openDesk, rowsOf } from "../../support/session.ts";
+import { openManager, rowsOf } from "../../support/session.ts";
 
 const BASE = {
   "dbt_project.yml":
@@ -42,13 +42,13 @@ test.each([
   ["select {{ var('k', 1) }} as x, {{ var('k', 2) }} as y", [], [["1", "2"]]],
   ["select '{{ var('word') }}' as x, '{{ var('other') }}' as y", ["other"], [["n", "n"]]],
 ])("%s has the parameters %j", async (sql, parameters, rows) => {
-  const desk = await openDesk();
-  await importDbt(desk, filesOf({ ...BASE, "models/m.sql": sql.replace("T", "{{ ref('t') }}") }));
-  await runStale(desk.session);
-  expect(desk.session.workspace.nodes.flatMap(({ kind, name }) => (kind === "parameter" ? name : []))).toEqual(
+  const manager = await openManager();
+  await importDbt(manager, filesOf({ ...BASE, "models/m.sql": sql.replace("T", "{{ ref('t') }}") }));
+  await runStale(manager.session);
+  expect(manager.session.workspace.nodes.flatMap(({ kind, name }) => (kind === "parameter" ? name : []))).toEqual(
     parameters,
   );
-  expect(await rowsOf(desk.session, "m")).toEqual(rows);
+  expect(await rowsOf(manager.session, "m")).toEqual(rows);
 });
 
 test.each([

@@ -5,7 +5,7 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
 import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
 import { compiledProject, filesOf, type Texts } from "../../support/dbt-shop.ts";
-import { idOf, openDesk, reopen, rowsOf } from "../../support/session.ts";
+import { idOf, openManager, reopen, rowsOf } from "../../support/session.ts";
 
 const ALL = "select count(*) as n from {{ ref('t') }}";
 const EMPTIED = "(select * from T where false limit 0)";
@@ -22,10 +22,10 @@ test.each([
     "select 1 as n from T where a > 2",
   ],
 ])("what Whence can render wins over a manifest with %s", async (_, code, compiled) => {
-  const desk = await openDesk();
-  await importDbt(desk, filesOf(compiledProject(code, compiled)));
-  await runStale(desk.session);
-  expect(await rowsOf(desk.session, "m")).toEqual([["3"]]);
+  const manager = await openManager();
+  await importDbt(manager, filesOf(compiledProject(code, compiled)));
+  await runStale(manager.session);
+  expect(await rowsOf(manager.session, "m")).toEqual([["3"]]);
 });
 
 test.each([
@@ -94,12 +94,12 @@ test("SQL that only the project's text decides asks nothing", async () => {
 });
 
 test("a model in doubt runs only once accepted, under today's names, and undo takes that back", async () => {
-  const desk = await openDesk();
+  const manager = await openManager();
   const macros = calling("{% if is_incremental() %} where a > 2 {% endif %}");
   const project = compiledProject(WITH_MACRO, "select count(*) as n from T where a > 2", macros);
-  const account = await importDbt(desk, filesOf({ ...project, "models/below.sql": "from {{ ref('m') }}" }));
+  const account = await importDbt(manager, filesOf({ ...project, "models/below.sql": "from {{ ref('m') }}" }));
   expect(account.cannotRun).toMatchObject([{ name: "m", compiledSql: expect.stringContaining("a > 2") }]);
-  const session = await reopen(desk.session);
+  const session = await reopen(manager.session);
   const held = { ran: [], failed: [{ name: "m" }], blocked: ["below"] };
   expect(await runStale(session)).toMatchObject(held);
 

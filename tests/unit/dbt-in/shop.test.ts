@@ -9,7 +9,7 @@ import type { DbtProject } from "../../../src/features/exchange/dbt/in/project.t
 import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
 import { isDbtZip, unzipProject } from "../../../src/features/exchange/dbt/in/unzip.ts";
 import { filesOf, SHOP, SHOP_ROWS, type Texts } from "../../support/dbt-shop.ts";
-import { openDesk, rowsOf } from "../../support/session.ts";
+import { openManager, rowsOf } from "../../support/session.ts";
 
 /** What dbt 1.11 wrote for SHOP, less its own macros and the fields that are not read. */
 const MANIFEST = readFileSync(new URL("shop-manifest.json", import.meta.url), "utf8");
@@ -20,10 +20,10 @@ const graphOf = ({ models }: DbtProject) =>
 const modelOf = ({ models }: DbtProject, name: string) => models.find((model) => model.name === name);
 
 async function run(texts: Texts) {
-  const desk = await openDesk();
-  await importDbt(desk, filesOf(texts));
-  await runStale(desk.session);
-  return desk.session;
+  const manager = await openManager();
+  await importDbt(manager, filesOf(texts));
+  await runStale(manager.session);
+  return manager.session;
 }
 
 const GRAPH = {

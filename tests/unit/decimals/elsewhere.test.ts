@@ -16,13 +16,13 @@ import { mayRound } from "../../../src/sql/decimals/may-round.ts";
 import { storageIn } from "../../fixtures/read.ts";
 import { statesOf } from "../../support/cells.ts";
 import { expectSameTable, nativeRows, openNative } from "../../support/native-duckdb.ts";
-import { idOf, openDesk, rowsOf, testHost, textFile } from "../../support/session.ts";
+import { idOf, openManager, rowsOf, testHost, textFile } from "../../support/session.ts";
 
 const BOTH = "SELECT 'fees' AS kind, sum(amount) AS v FROM fees UNION ALL SELECT 'sales', sum(amount) FROM sales";
 
 async function sums() {
-  const desk = await openDesk();
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const whence = createWhence(Promise.resolve(manager));
   await whence.addFile(textFile("fees.csv", "id,amount\n1,10.5\n2,20\n"));
   await whence.addFile(textFile("sales.csv", "id,amount\n1,100.26\n2,200.18\n"));
   await whence.setCell("both_sums", BOTH);
@@ -32,7 +32,7 @@ async function sums() {
     "SELECT greatest(fees, (SELECT sum(amount) FROM fees) * 0.001) FROM (PIVOT both_sums ON kind USING sum(v))",
   );
   await whence.run();
-  return { whence, session: desk.session };
+  return { whence, session: manager.session };
 }
 
 test("the script gives the same cents on a native DuckDB, also for cells that have not run", async () => {
@@ -94,9 +94,9 @@ test("of format 1's results, those that may have lost decimals are stale, and it
   const { statuses } = analyse(workspace, outcomes, "2026-07-31");
   expect(statuses.get(getByName(workspace, "both_sums").id)).toMatchObject({ state: "stale", why: "rounded" });
 
-  const desk = await openDesk(testHost({ database }));
-  const { session } = desk;
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager(testHost({ database }));
+  const { session } = manager;
+  const whence = createWhence(Promise.resolve(manager));
   const stale = Object.entries(statesOf(session)).flatMap(([name, state]) => (state === "fresh" ? [] : name));
   expect(stale).toEqual(["both_sums", "total"]);
   expect(session.analysis.outcomes[idOf(session, "fees")].checks?.map(({ check }) => check)).toEqual(["plain"]);

@@ -14,14 +14,14 @@ import { hiddenColumnLines, onlyInBackup } from "../../../src/ui/export/bundle-w
 import { entriesOf, textIn } from "../../support/bundle.ts";
 import { buildChain, statesOf } from "../../support/cells.ts";
 import { odsOf, writeBook } from "../../support/formats.ts";
-import { idOf, openDesk, rowsOf, textFile } from "../../support/session.ts";
+import { idOf, openManager, rowsOf, textFile } from "../../support/session.ts";
 import { makeXlsx, xlsxParts, zipParts } from "../../support/xlsx.ts";
 
 async function open() {
-  const desk = await openDesk();
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const whence = createWhence(Promise.resolve(manager));
   const receive = (bundle: Blob) => whence.openBundle(new File([bundle], "sent.whence.zip"));
-  return { desk, session: desk.session, whence, receive };
+  return { manager, session: manager.session, whence, receive };
 }
 
 const PRICES = [
@@ -39,7 +39,7 @@ function withPayroll(type: XLSX.BookType) {
 
 describe("a bundle without history", () => {
   test.each([{ history: false }, { handover: true }])("holds nothing that was deleted (%o)", async (options) => {
-    const { desk, session, whence, receive } = await open();
+    const { manager, session, whence, receive } = await open();
     await whence.addFile(textFile("secret.csv", "name,iban\nAnn,XX00SECRET\n"), { name: "secret_staff" });
     const sheet = (name: string, rows: unknown) => new File([makeXlsx([{ name, rows }] as never)], `${name}.xlsx`);
     await whence.addFile(
@@ -91,9 +91,9 @@ describe("a bundle without history", () => {
     expect((await textIn(bundle)).match(/.{0,40}secret.{0,40}/gi)).toBeNull();
     expect(await textIn(await whence.exportBundle())).toContain("XX00SECRET");
     await receive(bundle);
-    expect(statesOf(desk.session)).toEqual(states);
-    expect([await rowsOf(desk.session, "drawn"), await rowsOf(desk.session, "total")]).toEqual([drawn, [["2"]]]);
-    expect(desk.session.state.value.outcomes[idOf(desk.session, "drawn")].checks).toHaveLength(1);
+    expect(statesOf(manager.session)).toEqual(states);
+    expect([await rowsOf(manager.session, "drawn"), await rowsOf(manager.session, "total")]).toEqual([drawn, [["2"]]]);
+    expect(manager.session.state.value.outcomes[idOf(manager.session, "drawn")].checks).toHaveLength(1);
   });
 
   test("still gives a report once it is rerun", async () => {
@@ -110,7 +110,7 @@ describe("a handover", () => {
   test.each(["xlsx", "xlsb", "biff8", "biff5", "ods", "fods", "xlml"] as const)(
     "of %s holds only the sheet that is read, under both hashes, and verifies",
     async (type) => {
-      const { desk, whence, receive } = await open();
+      const { manager, whence, receive } = await open();
       const bytes = withPayroll(type);
       await whence.addFile(new File([bytes], "prices.book"), { name: "prices", sheet: "Prices" });
       await whence.setCell("total", "SELECT sum(amount) AS v FROM prices");
@@ -124,7 +124,7 @@ describe("a handover", () => {
       await receive(bundle);
       expect((await whence.verify()).results.map(({ state }) => state)).toEqual(["same", "same"]);
       expect((await whence.rerunHere()).differed).toEqual([]);
-      expect(asKind(getByName(desk.session.workspace, "prices"), "source").files).toMatchObject([
+      expect(asKind(getByName(manager.session.workspace, "prices"), "source").files).toMatchObject([
         { name: "prices.book", sha256: await sha256Of(copy.slice()), trimmedFrom: await sha256Of(bytes) },
       ]);
       const again = whence.appendFile("prices", new File([bytes], "prices.book"));

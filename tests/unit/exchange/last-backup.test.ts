@@ -10,14 +10,14 @@ import { LIMITS, VeryLarge } from "../../../src/features/exchange/bundle/limits.
 import { isKept } from "../../../src/model/history/kept.ts";
 import { entriesOf } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, rowsOf, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, rowsOf, textFile } from "../../support/session.ts";
 
 async function backUp(session: Session) {
   const onLeftOut = vi.fn();
   const bundle = await exportBundle(session, {}, onLeftOut);
-  const desk = await openDesk();
-  await openBundle(desk, bundle);
-  return { bundle, said: onLeftOut.mock.calls.flat(2).join(" "), opened: desk.session };
+  const manager = await openManager();
+  await openBundle(manager, bundle);
+  return { bundle, said: onLeftOut.mock.calls.flat(2).join(" "), opened: manager.session };
 }
 
 async function lose(session: Session, isLost: (key: string) => boolean) {
@@ -114,13 +114,16 @@ test("past the limit on size, cache tables go first, and then the largest file",
 });
 
 test.each(["nodes", "json"] as const)("past the limit on %s, a backup opens once the person agrees", async (limit) => {
-  const desk = await openDesk();
-  await buildChain(desk.session);
+  const manager = await openManager();
+  await buildChain(manager.session);
   lower(limit, 2);
   const onLeftOut = vi.fn();
-  const bundle = await exportBundle(desk.session, {}, onLeftOut);
+  const bundle = await exportBundle(manager.session, {}, onLeftOut);
   expect(onLeftOut.mock.calls.join()).toContain("will ask before opening it");
-  await expect(openBundle(desk, bundle)).rejects.toBeInstanceOf(VeryLarge);
-  await openBundle(desk, bundle, { evenIfVeryLarge: true });
-  expect([desk.session.workspace.name, await rowsOf(desk.session, "total")]).toEqual(["My workspace 2", [["100.75"]]]);
+  await expect(openBundle(manager, bundle)).rejects.toBeInstanceOf(VeryLarge);
+  await openBundle(manager, bundle, { evenIfVeryLarge: true });
+  expect([manager.session.workspace.name, await rowsOf(manager.session, "total")]).toEqual([
+    "My workspace 2",
+    [["100.75"]],
+  ]);
 });

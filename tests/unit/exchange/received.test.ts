@@ -11,7 +11,7 @@ import { scratchName } from "../../../src/engine/stored-table.ts";
 import { markOf } from "../../../src/model/received.ts";
 import { altered, cachePath, nodeIn, withCachesOf } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 
 const ALL_SENT = { invoices: "sender", northern: "sender", total: "sender" };
 const ALL_FRESH = { invoices: "fresh", northern: "fresh", total: "fresh" };
@@ -35,9 +35,9 @@ async function forged(...names: string[]) {
 }
 
 async function received(bundle: File) {
-  const desk = await openDesk();
-  await openBundle(desk, bundle);
-  return desk.session;
+  const manager = await openManager();
+  await openBundle(manager, bundle);
+  return manager.session;
 }
 
 async function databaseFile(sql: string) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { openDesk, textFile } from "../../support/session.ts";
+import { openManager, textFile } from "../../support/session.ts";
 import { imported, inspect } from "../../support/sources.ts";
 
 const rows = [1, 2, 3, 4, 5].map((day) => `2026-07-0${day},Shop ${day},${day}00.25\n`).join("");
@@ -46,14 +46,14 @@ test("a first row whose amount could be a year is asked about", async () => {
 });
 
 test("joining holds for next month's file, and leaving out a cut row does not", async () => {
-  const desk = await openDesk();
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const whence = createWhence(Promise.resolve(manager));
   const costs = (cost: string) => textFile("costs.csv", `item,cost,state\nRent,7.50,paid\nLease,${cost},paid\nPower,3`);
   await whence.addFile(costs("1,250.00"));
   for (const { id } of await whence.questions("costs")) {
     await whence.answer("costs", id, (await whence.questions("costs"))[0].choices[0]);
   }
-  expect((await inspect(desk.session, "costs")).rows.map(([, cost]) => cost)).toEqual(["7.50", "1250.00"]);
+  expect((await inspect(manager.session, "costs")).rows.map(([, cost]) => cost)).toEqual(["7.50", "1250.00"]);
   await whence.replaceFile("costs", costs("2,500.00"));
   expect((await whence.questions("costs")).map(({ message }) => message)).toEqual([expect.stringMatching(/cut short/)]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { openDesk, openSession } from "../../support/session.ts";
+import { openManager, openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";
 
 async function tablesOf(file: File) {
@@ -82,19 +82,19 @@ test("each Excel table is a source", async () => {
 });
 
 test("each source finds its table in next month's file, wherever it is and however short", async () => {
-  const desk = await openDesk();
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const whence = createWhence(Promise.resolve(manager));
   await whence.addFile(fileOf(`${cash}\n${deals}`));
   const may = fileOf(`Deals\nday,fund,units,cost\n2026-05-03,World,1,90\n\n${cash}2026-05-04,In,8\n`);
   for (const name of ["cash", "deals"]) await whence.replaceFile(name, may);
-  expect((await inspect(desk.session, "cash")).fileRows).toEqual([8, 9, 10]);
-  expect((await inspect(desk.session, "deals")).fileRows).toEqual([3]);
+  expect((await inspect(manager.session, "cash")).fileRows).toEqual([8, 9, 10]);
+  expect((await inspect(manager.session, "deals")).fileRows).toEqual([3]);
   expect((await whence.verify()).results.map(({ state }) => state)).toEqual(["same", "same"]);
   await expect(whence.replaceFile("deals", fileOf(cash))).rejects.toMatchObject({ code: "table-not-found" });
 });
 
 test("a table that a later file adds is left out, and announced", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   await whence.addFile(fileOf(cash));
   const { rowCount, notices } = await whence.replaceFile("input", fileOf(`${deals}\n${cash}`));
   expect(rowCount).toBe(2);
@@ -102,7 +102,7 @@ test("a table that a later file adds is left out, and announced", async () => {
 });
 
 test("files that are added together give one source for each of their tables", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   const files = [4, 5].map((month) =>
     fileOf(`${cash}\n${deals}`.replaceAll("-04-", `-0${month}-`), `fund ${month}.csv`),
   );

@@ -9,7 +9,7 @@ import { whatChanged } from "../../../src/model/history/changes.ts";
 import { isKept } from "../../../src/model/history/kept.ts";
 import { asTableNode } from "../../../src/model/workspace.ts";
 import { bundleFixture, storageFixture } from "../../fixtures/read.ts";
-import { openDesk, rowsOf, testHost } from "../../support/session.ts";
+import { openManager, rowsOf, testHost } from "../../support/session.ts";
 
 // With no reader, and no SQL run, the rows can only have come from the stored cache files.
 const NO_READER = { start: () => expect.unreachable("a source was read again") };
@@ -36,7 +36,7 @@ async function expectWhole(whence: Whence, received: "sender" | undefined) {
 
 describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (format) => {
   test("its bundle opens whole, and its files give the same figures", async () => {
-    const whence = createWhence(openDesk());
+    const whence = createWhence(openManager());
     await whence.openBundle(bundleFixture(format));
     await expectWhole(whence, "sender");
     expect(await whence.rerunHere()).toMatchObject({ ran: ["northern", "total", "unrun"], differed: [] });
@@ -44,10 +44,10 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
   });
 
   test("its notes and settings are kept, but a bundle has no scratch query and reruns nothing", async () => {
-    const desk = await openDesk(testHost({ database: await storageFixture(format) }));
-    const own = desk.session.workspace;
-    await createWhence(Promise.resolve(desk)).openBundle(bundleFixture(format));
-    const received = desk.session.workspace;
+    const manager = await openManager(testHost({ database: await storageFixture(format) }));
+    const own = manager.session.workspace;
+    await createWhence(Promise.resolve(manager)).openBundle(bundleFixture(format));
+    const received = manager.session.workspace;
     for (const workspace of [own, received]) {
       const cards = cardsOf(workspace).map((card) => (card.kind === "note" ? card.text : card.name));
       expect(cards.join()).toBe("orders,rate,# North only,northern,total,broken,memo,unrun,The end,region,cutoff");
@@ -59,12 +59,12 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
   });
 
   test("its Plan, report, annotations and verdicts are kept, and a bundle's verdicts are the sender's", async () => {
-    const desk = await openDesk(testHost({ database: await storageFixture(format) }));
-    const own = desk.session.analysis;
-    await createWhence(Promise.resolve(desk)).openBundle(bundleFixture(format));
+    const manager = await openManager(testHost({ database: await storageFixture(format) }));
+    const own = manager.session.analysis;
+    await createWhence(Promise.resolve(manager)).openBundle(bundleFixture(format));
     for (const [analysis, received] of [
       [own, undefined],
-      [desk.session.analysis, "sender"],
+      [manager.session.analysis, "sender"],
     ] as const) {
       const { nodes, plan } = analysis.workspace;
       expect(plan).toMatchObject({
@@ -88,19 +88,19 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
   });
 
   test("its pinned run opens with the file and SQL of its time", async () => {
-    const desk = await openDesk(testHost({ database: await storageFixture(format) }));
+    const manager = await openManager(testHost({ database: await storageFixture(format) }));
     for (const isReceived of [false, true]) {
-      if (isReceived) await createWhence(Promise.resolve(desk)).openBundle(bundleFixture(format));
-      const [june, july] = desk.session.state.value.runs.filter(isKept);
+      if (isReceived) await createWhence(Promise.resolve(manager)).openBundle(bundleFixture(format));
+      const [june, july] = manager.session.state.value.runs.filter(isKept);
       expect(june.pin).toBe("June close");
       expect(whatChanged(july).map(({ kind }) => kind)).toEqual(["files", "sql", "added", "added"]);
-      expect(await rowsOf(desk.session.snapshot.openPast(june.id).snapshot, "total")).toEqual([["70.05"]]);
-      expect(await rowsOf(desk.session.snapshot.openPast(july.id).snapshot, "total")).toEqual([["201.50"]]);
+      expect(await rowsOf(manager.session.snapshot.openPast(june.id).snapshot, "total")).toEqual([["70.05"]]);
+      expect(await rowsOf(manager.session.snapshot.openPast(july.id).snapshot, "total")).toEqual([["201.50"]]);
     }
   });
 
   test("its storage opens whole, from its cache files", async () => {
-    const whence = createWhence(openDesk(testHost({ database: await storageFixture(format), reader: NO_READER })));
+    const whence = createWhence(openManager(testHost({ database: await storageFixture(format), reader: NO_READER })));
     await expectWhole(whence, undefined);
     await whence.setParameter("rate", 3);
     await whence.setCell("northern", "FROM orders");

@@ -9,7 +9,7 @@ import { recordKey } from "../../../src/storage/keys.ts";
 import { WorkspaceStore } from "../../../src/storage/workspace-store.ts";
 import { bundleFixture, storageFixture } from "../../fixtures/read.ts";
 import { altered } from "../../support/bundle.ts";
-import { openDesk, rowsOf, testHost } from "../../support/session.ts";
+import { openManager, rowsOf, testHost } from "../../support/session.ts";
 
 // Two more formats, whose migrations each leave a trace in the document and in every run.
 vi.mock("../../../src/model/format/migrations.ts", async (original) => {
@@ -56,32 +56,32 @@ test("stored records stay as they were until the migrated ones commit, and are m
 });
 
 test("a bundle takes the same migrations, once, and stores nothing where one fails", async () => {
-  const desk = await openDesk();
-  const before = await desk.host.database.keys("");
+  const manager = await openManager();
+  const before = await manager.host.database.keys("");
   vi.mocked(MIGRATIONS.at(-1)!).mockImplementationOnce(fail);
-  await expect(openBundle(desk, bundleFixture(1))).rejects.toThrow("could not be brought from format 1");
-  expect(await desk.host.database.keys("")).toEqual(before);
+  await expect(openBundle(manager, bundleFixture(1))).rejects.toThrow("could not be brought from format 1");
+  expect(await manager.host.database.keys("")).toEqual(before);
 
-  await openBundle(desk, bundleFixture(1));
-  await openBundle(desk, await exportBundle(desk.session));
-  expect(traces(desk.session.state.value)).toEqual(MIGRATED);
-  expect(await rowsOf(desk.session, "total")).toEqual([["201.50"]]);
+  await openBundle(manager, bundleFixture(1));
+  await openBundle(manager, await exportBundle(manager.session));
+  expect(traces(manager.session.state.value)).toEqual(MIGRATED);
+  expect(await rowsOf(manager.session, "total")).toEqual([["201.50"]]);
 });
 
 test("a newer format is refused, in storage and in a bundle, and is never overwritten", async () => {
   const { database, id, records } = await stored();
-  const desk = await openDesk(testHost({ database }));
-  await openBundle(desk, bundleFixture(1));
+  const manager = await openManager(testHost({ database }));
+  await openBundle(manager, bundleFixture(1));
   await database.commit({ puts: [[recordKey(id, "document"), { format: FORMAT + 1, other: "shape" }]], deletes: [] });
   const newer = await records();
 
   const refusal = { code: "newer-format" };
-  await expect(openWorkspace(desk, id)).rejects.toMatchObject(refusal);
+  await expect(openWorkspace(manager, id)).rejects.toMatchObject(refusal);
   const bundle = await altered(bundleFixture(1), (manifest) => (manifest.format = FORMAT + 1));
-  await expect(openBundle(desk, bundle)).rejects.toMatchObject(refusal);
+  await expect(openBundle(manager, bundle)).rejects.toMatchObject(refusal);
   const store = new WorkspaceStore(database, id);
   await expect(store.load("July")).rejects.toMatchObject(refusal);
-  await expect(store.save(desk.session.state.value, new Map(), new Set(), new Date())).rejects.toThrow();
-  await desk.session.saver.saved();
+  await expect(store.save(manager.session.state.value, new Map(), new Set(), new Date())).rejects.toThrow();
+  await manager.session.saver.saved();
   expect(await records()).toBe(newer);
 });

@@ -2,17 +2,17 @@ import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { storageIn } from "../../fixtures/read.ts";
 import { statesOf } from "../../support/cells.ts";
-import { openDesk, reopen, rowsOf, testHost } from "../../support/session.ts";
+import { openManager, reopen, rowsOf, testHost } from "../../support/session.ts";
 
 /** Format 1 loaded the subtotals of costs, left the amounts of signs as text, and shifted a row of shifted. */
 async function opened({ withCaches = true } = {}) {
   const database = await storageIn(new URL("../../fixtures/format-1.misread.json.gz", import.meta.url));
   const caches = (await database.keys("")).filter((key) => /\/(cache|page)\//.test(key));
   await database.commit({ puts: [], deletes: withCaches ? [] : caches });
-  const desk = await openDesk(testHost({ database }));
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager(testHost({ database }));
+  const whence = createWhence(Promise.resolve(manager));
   await whence.run();
-  return { whence, session: desk.session };
+  return { whence, session: manager.session };
 }
 
 test("a stored table that today's rules read otherwise is a question, and the others stay fresh", async () => {

@@ -4,7 +4,7 @@ import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";
 import { bundleFixture, FIXTURE_TIME, storageFixture } from "../../fixtures/read.ts";
-import { openDesk, rowsOf, testHost } from "../../support/session.ts";
+import { openManager, rowsOf, testHost } from "../../support/session.ts";
 
 const ROWS = {
   ledger: ["2026-07-01|10.25|1.5|true", "2026-07-02|20.50|2.0|false", "2026-07-03|30.00|4.0|true"],
@@ -23,8 +23,8 @@ const ROWS = {
 };
 
 async function open(overrides: Partial<Host>) {
-  const desk = await openDesk(testHost({ now: () => FIXTURE_TIME, ...overrides }));
-  return { desk, whence: createWhence(Promise.resolve(desk)) };
+  const manager = await openManager(testHost({ now: () => FIXTURE_TIME, ...overrides }));
+  return { manager, whence: createWhence(Promise.resolve(manager)) };
 }
 
 async function expectWhole(whence: Whence) {
@@ -71,17 +71,17 @@ describe.each(Array.from({ length: FORMAT }, (_, i) => i + 1))("format %i", (for
   });
 
   test("its pinned run can be rebuilt, and a report's bridge starts from it", async () => {
-    const { desk, whence } = await open({ database: await storageFixture(format) });
+    const { manager, whence } = await open({ database: await storageFixture(format) });
     await whence.openWorkspace("Oddments");
-    const first = desk.session.state.value.runs.find(({ pin }) => pin === "First")!;
-    const session = desk.session.snapshot.openPast(first.id).snapshot;
+    const first = manager.session.state.value.runs.find(({ pin }) => pin === "First")!;
+    const session = manager.session.snapshot.openPast(first.id).snapshot;
     expect((await rowsOf(session, "joined"))[1]).toEqual(["nut", "20.50", "it's"]);
     const report = await whence.exportReport("change", { format: "markdown" });
     expect(await report.text()).toContain("19.75");
   });
 
   test("its deleted workspace stays deleted", async () => {
-    const { desk } = await open({ database: await storageFixture(format) });
-    expect((await desk.refresh()).map(({ name }) => name).sort()).toEqual(["July", "July 2", "Oddments"]);
+    const { manager } = await open({ database: await storageFixture(format) });
+    expect((await manager.refresh()).map(({ name }) => name).sort()).toEqual(["July", "July 2", "Oddments"]);
   });
 });

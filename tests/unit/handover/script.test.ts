@@ -8,7 +8,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { expectFreshTables, nativeRows, openNative } from "../../support/native-duckdb.ts";
-import { idOf, openDesk, openSession, reopen, testHost, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, testHost, textFile } from "../../support/session.ts";
 
 async function runScript(session: Session) {
   const { blob, notCarried } = await exportScript(session.snapshot);
@@ -18,11 +18,11 @@ async function runScript(session: Session) {
 }
 
 test("the script rebuilds every table of the sample, also when it runs twice", async () => {
-  const desk = await openDesk();
-  await openSample(desk);
-  const { native, script } = await runScript(desk.session);
+  const manager = await openManager();
+  await openSample(manager);
+  const { native, script } = await runScript(manager.session);
   await native.run(script);
-  await expectFreshTables(native, desk.session);
+  await expectFreshTables(native, manager.session);
 });
 
 test("awkward names, text and SQL come through, and what cannot run is listed", async () => {

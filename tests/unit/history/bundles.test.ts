@@ -9,7 +9,7 @@ import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { lastRunWhereDiffered } from "../../../src/model/history/earlier.ts";
 import { markOf } from "../../../src/model/received.ts";
 import { altered, entriesOf } from "../../support/bundle.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf } from "../../support/session.ts";
 import { firstMonth, nextMonth, pastOf } from "./month.ts";
 
 async function twoMonths() {
@@ -24,9 +24,9 @@ async function twoMonths() {
 }
 
 async function opened(bundle: File) {
-  const desk = await openDesk();
-  await openBundle(desk, bundle);
-  return desk.session;
+  const manager = await openManager();
+  await openBundle(manager, bundle);
+  return manager.session;
 }
 
 test.each([true, false])("a received history opens, fresh and marked (caches: %s)", async (caches) => {
@@ -84,13 +84,13 @@ test("a history that is damaged is refused with the cause", async () => {
     [/no such time/, ([july]) => (july.clock = "2026-13-40 00:00:00.000")],
     [/cannot be a name/, ([july]) => (july.pin = "two\nlines")],
   ];
-  const desk = await openDesk();
+  const manager = await openManager();
   for (const [cause, change] of cases) {
     const damaged = await altered(bundle, (_, entries) => {
       const runs = JSON.parse(strFromU8(entries["runs.json"]));
       change(runs);
       entries["runs.json"] = strToU8(JSON.stringify(runs));
     });
-    await expect(openBundle(desk, damaged)).rejects.toThrow(cause);
+    await expect(openBundle(manager, damaged)).rejects.toThrow(cause);
   }
 });

@@ -12,7 +12,7 @@ import { storageReport } from "../../../src/features/workspaces/usage.ts";
 import { isKept } from "../../../src/model/history/kept.ts";
 import { newCell } from "../../../src/model/workspace.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 import { firstMonth, nextMonth, ordersFile, pastOf, storedKeys } from "./month.ts";
 
 const keptIds = (session: Session) => session.state.value.runs.filter(isKept).map(({ id }) => id);
@@ -116,18 +116,18 @@ test("a snapshot stores only what differs from the one before, and typing rewrit
 });
 
 test("history's cost is what only it keeps, goes into a copy, and can be given up", async () => {
-  const desk = await openDesk();
-  const july = await firstMonth(desk.session);
-  await desk.session.saver.saved();
-  expect((await historyCost(desk.session)).bytes).toMatchObject({ files: 0, caches: 0 });
-  await nextMonth(desk.session, 20);
-  await duplicateWorkspace(desk);
+  const manager = await openManager();
+  const july = await firstMonth(manager.session);
+  await manager.session.saver.saved();
+  expect((await historyCost(manager.session)).bytes).toMatchObject({ files: 0, caches: 0 });
+  await nextMonth(manager.session, 20);
+  await duplicateWorkspace(manager);
 
-  const { session } = desk;
+  const { session } = manager;
   const cost = await historyCost(session);
   expect(cost).toMatchObject({ keptRuns: 2, pinnedRuns: 0, bytes: { files: ordersFile(10).size } });
   expect(cost.bytes.caches).toBeGreaterThan(0);
-  expect((await storageReport(desk)).workspaces.map(({ history }) => history?.bytes.files)).toEqual([
+  expect((await storageReport(manager)).workspaces.map(({ history }) => history?.bytes.files)).toEqual([
     cost.bytes.files,
     cost.bytes.files,
   ]);

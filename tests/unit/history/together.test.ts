@@ -20,7 +20,7 @@ import { exportBundle, openBundle } from "../../../src/features/exchange/open-bu
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { described } from "../../support/explaining.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
 import { checkStates } from "../checks/checking.ts";
 import { firstMonth, nextMonth, ordersFile, pastOf } from "./month.ts";
 
@@ -56,9 +56,9 @@ test.each([true, false])("a received history is compared, explained and traced (
   const july = await firstMonth(sender);
   const august = await nextMonth(sender, 20);
   await nextMonth(sender, 50);
-  const desk = await openDesk();
-  await openBundle(desk, await exportBundle(sender, { caches }));
-  const session = await reopen(desk.session);
+  const manager = await openManager();
+  await openBundle(manager, await exportBundle(sender, { caches }));
+  const session = await reopen(manager.session);
 
   for (const isRerun of [false, true]) {
     await (isRerun ? rerunHere(session) : runStale(session));
@@ -98,9 +98,9 @@ test("a received report's bridge runs none of the sender's SQL until a person as
   pinRun(sender, await firstMonth(sender), "July");
   const memo = addReport(sender, { name: "memo", text: "{{ bridge total.total since 'July' }}" });
   await nextMonth(sender, 20);
-  const desk = await openDesk();
-  await openBundle(desk, await exportBundle(sender));
-  const { session } = desk;
+  const manager = await openManager();
+  await openBundle(manager, await exportBundle(sender));
+  const { session } = manager;
   expect(await memoSays(session.snapshot)).toMatchObject({ message: expect.stringContaining("Choose Rerun here") });
   expect((await resolveReport(session.snapshot, "{{ bridge total.total since 'July' }}")).errors).toEqual([]);
   expect(await (await exportReport(session.snapshot, memo, "markdown")).file.text()).toContain("| Now | +10 | 25 |");
@@ -183,7 +183,7 @@ test("a check that a run evaluates after midnight is not taken for the new day's
 });
 
 test("a script verifies a workspace", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   await whence.addFile(ordersFile(10));
   await whence.setCell("total", "SELECT sum(amount) AS total FROM orders");
   await whence.run();

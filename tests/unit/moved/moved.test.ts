@@ -9,7 +9,7 @@ import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
 import { movedWords } from "../../../src/ui/grid/moved-words.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
 
 const RESTATED = "invoice,region,amount\n4,north,7.00\n3,north,0.65\n1,,100.20\n";
 const { signal } = new AbortController();
@@ -72,20 +72,20 @@ test("after reopening, nothing is opened until it is asked for", async () => {
 });
 
 test("an earlier table that was never stored is built again, but a sender's SQL waits to be asked for", async () => {
-  const desk = await openDesk();
+  const manager = await openManager();
   for (const sql of ["SELECT 1 AS n", "SELECT 2 AS n"]) {
-    setCells(desk.session, { cell: sql });
-    await runStale(desk.session);
+    setCells(manager.session, { cell: sql });
+    await runStale(manager.session);
   }
-  const recorded = baseline(desk.session, "cell").run.snapshot.outcomes[idOf(desk.session, "cell")].result!;
+  const recorded = baseline(manager.session, "cell").run.snapshot.outcomes[idOf(manager.session, "cell")].result!;
   // However busy the machine was.
   recorded.durationMs = 1;
-  expect(await words(desk.session, "cell")).toBe("1 value moved since then.");
+  expect(await words(manager.session, "cell")).toBe("1 value moved since then.");
 
-  await openBundle(desk, await exportBundle(desk.session, { caches: true, history: true }));
-  expect(await rowsOf(desk.session, "cell")).toEqual([["2"]]);
-  expect(await moved(desk.session, "cell")).toBeUndefined();
-  expect(await words(desk.session, "cell", true)).toBe("1 value moved since then.");
+  await openBundle(manager, await exportBundle(manager.session, { caches: true, history: true }));
+  expect(await rowsOf(manager.session, "cell")).toEqual([["2"]]);
+  expect(await moved(manager.session, "cell")).toBeUndefined();
+  expect(await words(manager.session, "cell", true)).toBe("1 value moved since then.");
 });
 
 test("a column is followed by its name, and an earlier NULL is a value", async () => {

@@ -6,15 +6,15 @@ import { duplicateWorkspace } from "../../../src/features/workspaces/manage.ts";
 import { allChecks } from "../../../src/model/checks/list.ts";
 import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { setCells, statesOf } from "../../support/cells.ts";
-import { openDesk, rowsOf } from "../../support/session.ts";
+import { openManager, rowsOf } from "../../support/session.ts";
 
 const cents = (rows, column) => rows.reduce((sum, row) => sum + Number(row[column].replace(".", "")), 0);
 
 test("the sample runs, adds up, and has one warning, about its unknown customer", async () => {
-  const desk = await openDesk();
-  setCells(desk.session, { mine: "SELECT 1" });
-  await openSample(desk);
-  const { session } = desk;
+  const manager = await openManager();
+  setCells(manager.session, { mine: "SELECT 1" });
+  await openSample(manager);
+  const { session } = manager;
   expect([session.workspace.name, ...new Set(Object.values(statesOf(session)))]).toEqual(["Sample", "fresh"]);
   const paid = (await rowsOf(session, "orders")).filter((row) => /paid/i.test(row[5]!));
   const unknown = paid.filter((row) => row[2] === "0025");
@@ -33,19 +33,19 @@ test("the sample runs, adds up, and has one warning, about its unknown customer"
 });
 
 test("the sample leaves alone a workspace that holds only a Plan, and is whole in a copy and a bundle", async () => {
-  const desk = await openDesk();
-  desk.session.edit({ kind: "set-plan", plan: { question: "Mine" } });
-  await openSample(desk);
-  const { name, nodes, plan } = desk.session.workspace;
+  const manager = await openManager();
+  manager.session.edit({ kind: "set-plan", plan: { question: "Mine" } });
+  await openSample(manager);
+  const { name, nodes, plan } = manager.session.workspace;
   expect(name).toBe("Sample");
-  const bundle = await exportBundle(desk.session, { caches: false });
+  const bundle = await exportBundle(manager.session, { caches: false });
   const written = nodes.map((node) => (node.kind === "source" ? { ...node, table: expect.anything() } : node));
 
-  await duplicateWorkspace(desk);
-  expect(desk.session.workspace).toMatchObject({ name: "Sample copy", nodes, plan });
-  await openBundle(desk, bundle);
-  expect(desk.session.workspace).toMatchObject({ name: "Sample 2", nodes: written, plan });
-  expect(statesOf(desk.session).half_year_report).toBe("stale");
-  await runStale(desk.session);
-  expect(statesOf(desk.session).half_year_report).toBe("fresh");
+  await duplicateWorkspace(manager);
+  expect(manager.session.workspace).toMatchObject({ name: "Sample copy", nodes, plan });
+  await openBundle(manager, bundle);
+  expect(manager.session.workspace).toMatchObject({ name: "Sample 2", nodes: written, plan });
+  expect(statesOf(manager.session).half_year_report).toBe("stale");
+  await runStale(manager.session);
+  expect(statesOf(manager.session).half_year_report).toBe("fresh");
 });

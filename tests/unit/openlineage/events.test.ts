@@ -12,7 +12,7 @@ import { namespaceOf } from "../../../src/features/exchange/openlineage/names.ts
 import type { Rule } from "../../../src/model/check.ts";
 import { asRecordOnly } from "../../../src/model/history/kept.ts";
 import { buildChain, INVOICES, setCells } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, reopen, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, textFile } from "../../support/session.ts";
 import { AUGUST, eventfulSession, eventsOf } from "./history.ts";
 
 const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[48][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/;
@@ -87,7 +87,7 @@ test("each run starts and ends once, inside its Source Run, oldest first", async
 });
 
 test("records alone lead from each result to its files, also after a bundle", async () => {
-  const { session } = await openDesk();
+  const { session } = await openManager();
   await buildChain(session);
   const invoices = idOf(session, "invoices");
   await appendFile(session, invoices, textFile("august.csv", AUGUST));
@@ -100,7 +100,7 @@ test("records alone lead from each result to its files, also after a bundle", as
   session.dispatch({ kind: "runs", runs: session.state.value.runs.map(asRecordOnly) });
   expect(await eventsOf(session)).toEqual(before);
 
-  const elsewhere = await openDesk();
+  const elsewhere = await openManager();
   await openBundle(elsewhere, new File([await exportBundle(session, { caches: false })], "a.zip"));
   for (const events of [before, await eventsOf(elsewhere.session)]) {
     expect(ends(events, "northern").map((event) => filesBehind(events, event))).toEqual([

@@ -15,7 +15,7 @@ import { parseReport, spell } from "../../../src/model/report/syntax.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { renderReport } from "../../../src/features/report/render/render.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, textFile } from "../../support/session.ts";
 
 const RESTATED = "invoice,region,amount\n1,north,90.10\n2,south,20.25\n4,north,5.00\n";
 const BRIDGE = "{{ bridge total.total since 'July close' | currency EUR }}";
@@ -133,9 +133,9 @@ test("a condition picks one row by value, or a row that is gone", async () => {
 });
 
 test("the sample's restated file removes, edits and adds orders, and is offered once", async () => {
-  const desk = await openDesk();
-  await openSample(desk);
-  const { session } = desk;
+  const manager = await openManager();
+  await openSample(manager);
+  const { session } = manager;
   const since = session.state.value.runs.at(-1)!.id;
   await restateSample(session, ordersToRestate(session.workspace)!.id);
   expect([ordersToRestate(session.workspace), ...new Set(Object.values(statesOf(session)))]).toEqual([

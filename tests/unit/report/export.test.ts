@@ -17,7 +17,7 @@ import { nodesOfKind } from "../../../src/model/workspace.ts";
 import { inertMarkdown } from "../../../src/features/report/export/inert-markdown.ts";
 import { withoutValues } from "../../../src/features/report/export/notices.ts";
 import { buildChain, INVOICES, setCells } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, reopen, testHost, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, testHost, textFile } from "../../support/session.ts";
 
 const MEMO = "# North\n\nWe billed {{ total.total | currency EUR }}.";
 
@@ -200,12 +200,12 @@ test("no Markdown keeps anything active, or swallows what follows it", () => {
 });
 
 test("doubts about the figures stand above them", async () => {
-  const desk = await openDesk();
-  await buildChain(desk.session);
-  addReport(desk.session, { name: "memo", text: MEMO });
-  await addCheck(desk.session, idOf(desk.session, "invoices"), { kind: "unique", columns: ["region"] }, "warn");
-  await openBundle(desk, await exportBundle(desk.session));
-  const { session } = desk;
+  const manager = await openManager();
+  await buildChain(manager.session);
+  addReport(manager.session, { name: "memo", text: MEMO });
+  await addCheck(manager.session, idOf(manager.session, "invoices"), { kind: "unique", columns: ["region"] }, "warn");
+  await openBundle(manager, await exportBundle(manager.session));
+  const { session } = manager;
   const cautions = async () => textsOf(page(await exported(session)), ".caution li");
   expect(await cautions()).toEqual([
     expect.stringMatching(/^A check failed on invoices: “region is unique”\. 2 rows.*sender's verdict/),
@@ -271,7 +271,7 @@ describe("export is refused", () => {
 });
 
 test("a script writes, runs and exports a report", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   await whence.addFile(textFile("invoices.csv", INVOICES));
   await whence.setCell("total", "SELECT sum(amount) AS total FROM invoices");
   await whence.setReport("memo", "A draft");

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { openDesk } from "../../support/session.ts";
+import { openManager } from "../../support/session.ts";
 
 test("OpenLineage events name the runs as a script knows them, in the namespace that it chooses", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   expect(await whence.exportOpenLineage()).toEqual([]);
   void whence.setCell("one", "SELECT 1");
   const running = whence.run();

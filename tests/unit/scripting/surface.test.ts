@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
-import type { Desk } from "../../../src/features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../../src/features/workspaces/desk.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { withCachesOf } from "../../support/bundle.ts";
-import { idOf, openDesk, textFile } from "../../support/session.ts";
+import { idOf, openManager, textFile } from "../../support/session.ts";
 import { compiledProject } from "../../support/dbt-shop.ts";
 import { makeXlsx } from "../../support/xlsx.ts";
 
@@ -32,7 +32,7 @@ function fieldsOf(value: unknown): string[] {
 }
 
 /** Makes every call, in such a way that each list has an item and each field that may be absent is there once. */
-async function useEverything(whence: Whence, desk: Desk) {
+async function useEverything(whence: Whence, manager: WorkspaceManager) {
   await whence.importDbt(compiledProject("select {{ cents() }}", "select 1", { cents: "{{ var('least') }}" }));
   await whence.newWorkspace("July");
   await whence.openWorkspace("July");
@@ -72,7 +72,7 @@ async function useEverything(whence: Whence, desk: Desk) {
   await whence.setCell("broken", "SELECT nothing");
   await whence.openBundle(await withCachesOf(await whence.exportBundle(), earlier, ["total"]));
   await whence.nodes();
-  putCheck(desk.session, idOf(desk.session, "total"), {
+  putCheck(manager.session, idOf(manager.session, "total"), {
     id: "one",
     rule: { kind: "row-count", max: 1 },
     severity: "warn",
@@ -84,7 +84,7 @@ async function useEverything(whence: Whence, desk: Desk) {
 }
 
 test("the manual has every call, and each gives just the fields that it says", async () => {
-  const opening = openDesk();
+  const opening = openManager();
   const whence = createWhence(opening);
   const documented = documentedFields();
   expect([...documented.keys()].sort()).toEqual(Object.keys(whence).sort());
@@ -105,7 +105,7 @@ test("the manual has every call, and each gives just the fields that it says", a
 });
 
 test("an option that is misspelt or of another type is refused, and named", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   await whence.setReport("memo", "Text");
   const file = textFile("a.csv", "a\n1");
   const mistakes: [call: string, given: unknown[], words: string][] = [
@@ -126,7 +126,7 @@ test("an option that is misspelt or of another type is refused, and named", asyn
 });
 
 test("an error has a code and nothing that is meant for the screens", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   await whence.addFile(textFile("orders.csv", "id,amount\n1,2"));
   await whence.setCell("total", "SELECT sum(amount) FROM orders");
   const error = await whence.replaceFile("orders", textFile("next.csv", "id,net\n1,2")).catch((thrown) => thrown);

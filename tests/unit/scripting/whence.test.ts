@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { INVOICES } from "../../support/cells.ts";
-import { openDesk, textFile } from "../../support/session.ts";
+import { openManager, textFile } from "../../support/session.ts";
 
 test("calls take effect in order, awaited or not", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   void whence.addFile(textFile("invoices.csv", INVOICES));
   void whence.rename("invoices", "billed");
   void whence.setParameter("region", "north");
@@ -16,7 +16,7 @@ test("calls take effect in order, awaited or not", async () => {
 });
 
 test("cancel reaches a run that has not started, and reading works during a run", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   void whence.setCell("endless", "SELECT count(*) FROM range(1000000000000) t(i) WHERE hash(i) = 1");
   const runs = [whence.run(), whence.run()];
   expect(await whence.nodes()).toHaveLength(1);
@@ -25,7 +25,7 @@ test("cancel reaches a run that has not started, and reading works during a run"
 });
 
 test("a call that fails has a code, and changes nothing", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   await whence.setCell("one", "SELECT 1");
   await whence.setCell("two", "SELECT 2");
   const before = await whence.nodes();

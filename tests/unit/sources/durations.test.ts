@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { cellWriter, FORMATS } from "../../../src/features/tables/xlsx-cells.ts";
-import { openDesk, rowsOf } from "../../support/session.ts";
+import { openManager, rowsOf } from "../../support/session.ts";
 import { workbookFile } from "../../support/sources.ts";
 
 function timesheet(name: string, format: string, ...days: (number | null)[]) {
@@ -10,21 +10,21 @@ function timesheet(name: string, format: string, ...days: (number | null)[]) {
 }
 
 test("durations reach the engine as INTERVAL, also where they widen a column of times", async () => {
-  const desk = await openDesk();
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const whence = createWhence(Promise.resolve(manager));
   await whence.addFile(timesheet("july", "h:mm", 0.25, null, 0.5), { name: "hours" });
   await whence.appendFile("hours", timesheet("august", "[h]:mm", 1.5625, -0.125));
   await whence.setCell("worked", "SELECT worked, worked > INTERVAL 30 HOUR FROM hours");
   await whence.setCell("total", "SELECT sum(epoch(worked)) / 3600 FROM hours");
   await whence.run();
-  expect(await rowsOf(desk.session, "worked")).toEqual([
+  expect(await rowsOf(manager.session, "worked")).toEqual([
     ["06:00:00", "false"],
     [null, null],
     ["12:00:00", "false"],
     ["37:30:00", "true"],
     ["-03:00:00", "false"],
   ]);
-  expect(await rowsOf(desk.session, "total")).toEqual([["52.5"]]);
+  expect(await rowsOf(manager.session, "total")).toEqual([["52.5"]]);
   expect((await whence.verify()).results.map(({ state }) => state)).toEqual(["same", "same", "same"]);
 });
 

@@ -8,13 +8,13 @@ import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { inOrderOfNames, restates } from "../../../src/model/file-names.ts";
 import { periodOf } from "../../../src/model/period.ts";
 import { asKind, getByName, newWaitingSource } from "../../../src/model/workspace.ts";
-import { openDesk } from "../../support/session.ts";
+import { openManager } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";
 
 async function start() {
-  const desk = await openDesk();
-  const { session } = desk;
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const { session } = manager;
+  const whence = createWhence(Promise.resolve(manager));
   const source = (name = "t") => asKind(getByName(session.workspace, name), "source");
   const column = async (name: string, of = "t") => {
     const { rows, names } = await inspect(session, of);

@@ -4,18 +4,18 @@ import { runScratch } from "../../../src/features/scratch/scratch.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { entriesOf } from "../../support/bundle.ts";
 import { statesOf } from "../../support/cells.ts";
-import { openDesk, rowsOf, textFile } from "../../support/session.ts";
+import { openManager, rowsOf, textFile } from "../../support/session.ts";
 
 const costs = (rent: number) =>
   textFile("costs.csv", `item,amount\nRent,${rent}.50\nWages,2000\nPower,3\nCarried over,${rent + 2003}.50\n`);
 
 async function asked() {
-  const desk = await openDesk();
-  const whence = createWhence(Promise.resolve(desk));
+  const manager = await openManager();
+  const whence = createWhence(Promise.resolve(manager));
   await whence.addFile(costs(10));
   await whence.setCell("total", "SELECT sum(amount) FROM costs");
   await whence.run();
-  return { whence, session: desk.session, question: (await whence.questions("costs"))[0] };
+  return { whence, session: manager.session, question: (await whence.questions("costs"))[0] };
 }
 
 test("a question blocks its source and all below, and each choice shows its sum", async () => {
@@ -57,7 +57,7 @@ test("a bundle without history holds the answers that its files need, and no oth
 });
 
 test("a report counts the notices that are not routine", async () => {
-  const whence = createWhence(openDesk());
+  const whence = createWhence(openManager());
   const byline = async () =>
     /Exported .*/.exec(await (await whence.exportReport("memo", { format: "markdown" })).text())![0];
   await whence.addFile(textFile("costs.csv", "Costs of July\n\nitem,amount\nRent,1.50\nWages,7\nTotal,8.50\n"));

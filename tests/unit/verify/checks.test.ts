@@ -10,7 +10,7 @@ import { createWhence } from "../../../src/app/scripting/whence.ts";
 import type { Rule } from "../../../src/model/check.ts";
 import { altered, nodeIn, withCachesOf } from "../../support/bundle.ts";
 import { setCells } from "../../support/cells.ts";
-import { idOf, openDesk, openSession, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, textFile } from "../../support/session.ts";
 
 const FEES = "id,team,fee\n1,red,10.50\n1,blue,20.00\n3,,-5.00\n";
 
@@ -35,9 +35,9 @@ async function checked(rules: (paid: string) => Rule[], csv = FEES, paid = "FROM
 }
 
 async function received(bundle: File) {
-  const desk = await openDesk();
-  await openBundle(desk, bundle);
-  return desk.session;
+  const manager = await openManager();
+  await openBundle(manager, bundle);
+  return manager.session;
 }
 
 async function forged(session: Session, change: (finding) => unknown) {
@@ -87,9 +87,9 @@ test("a sender's passed verdict on a check that fails is different, whatever its
 
 test("a program gets one result for each table, and the checks beside them", async () => {
   const sent = await forged(await checked((paid) => [failing(paid)[0]]), (finding) => (finding.state = "passed"));
-  const desk = await openDesk();
-  await openBundle(desk, await exportBundle(sent));
-  expect(await createWhence(Promise.resolve(desk)).verify()).toMatchObject({
+  const manager = await openManager();
+  await openBundle(manager, await exportBundle(sent));
+  expect(await createWhence(Promise.resolve(manager)).verify()).toMatchObject({
     results: [
       { name: "fees", state: "different" },
       { name: "paid", state: "same" },

@@ -12,7 +12,7 @@ import { getByName, nodesOfKind } from "../../../src/model/workspace.ts";
 import { recordKey } from "../../../src/storage/keys.ts";
 import { altered, entriesOf, nodeIn, withCachesOf } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells } from "../../support/cells.ts";
-import { openDesk, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
+import { openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 
 const ALL_SAME = { invoices: "same", northern: "same", total: "same" };
 
@@ -33,9 +33,9 @@ async function bundleOf(sql: string, csv = INVOICES) {
 }
 
 async function received(bundle: File) {
-  const desk = await openDesk();
-  await openBundle(desk, bundle);
-  return desk.session;
+  const manager = await openManager();
+  await openBundle(manager, bundle);
+  return manager.session;
 }
 
 async function whys(session: Session) {

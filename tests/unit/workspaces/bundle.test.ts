@@ -7,10 +7,10 @@ import { summarise } from "../../../src/model/history/runs.ts";
 import { newReport } from "../../../src/model/workspace.ts";
 import { altered, entriesOf, nodeIn } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
-import { openDesk, rowsOf } from "../../support/session.ts";
+import { openManager, rowsOf } from "../../support/session.ts";
 
 test("a bundle holds a readable manifest, the SQL, the files, the runs and the caches", async () => {
-  const { session } = await openDesk();
+  const { session } = await openManager();
   await buildChain(session);
   setCells(session, { "a/b": "SELECT 1", "a:b": "SELECT 2" });
   const bundle = await exportBundle(session);
@@ -28,7 +28,7 @@ test("a bundle holds a readable manifest, the SQL, the files, the runs and the c
 });
 
 test.each([true, false])("a bundle opens whole elsewhere (caches: %s)", async (caches) => {
-  const { session } = await openDesk();
+  const { session } = await openManager();
   await buildChain(session);
   setCells(session, { drawn: "SELECT random() AS x", long: "SELECT md5(i::VARCHAR) FROM range(60000) t(i)" });
   await runStale(session);
@@ -37,7 +37,7 @@ test.each([true, false])("a bundle opens whole elsewhere (caches: %s)", async (c
     caches ? 5 : 1,
   );
 
-  const elsewhere = await openDesk();
+  const elsewhere = await openManager();
   await openBundle(elsewhere, bundle);
   expect(elsewhere.session.workspace.name).toBe("My workspace 2");
   const result = caches ? "fresh" : "stale";
@@ -56,49 +56,49 @@ test.each([true, false])("a bundle opens whole elsewhere (caches: %s)", async (c
 });
 
 test("a report goes along as Markdown to read, which must be what the manifest holds", async () => {
-  const desk = await openDesk();
-  desk.session.edit({ kind: "add", nodes: [newReport("July: memo", "# Fine")] });
-  const bundle = await exportBundle(desk.session);
+  const manager = await openManager();
+  manager.session.edit({ kind: "add", nodes: [newReport("July: memo", "# Fine")] });
+  const bundle = await exportBundle(manager.session);
   expect(strFromU8((await entriesOf(bundle))["reports/July_ memo.md"])).toBe("# Fine");
   const forged = await altered(bundle, (manifest) => (nodeIn(manifest, "July: memo").text = "# Not fine"));
-  await expect(openBundle(desk, forged)).rejects.toThrow(/memo.md is not the Markdown that its manifest gives/);
+  await expect(openBundle(manager, forged)).rejects.toThrow(/memo.md is not the Markdown that its manifest gives/);
 });
 
 test("results whose caches were cleared are rebuilt for a bundle", async () => {
-  const { session } = await openDesk();
+  const { session } = await openManager();
   await buildChain(session);
   await session.saver.saved();
   await session.saver.clearCaches();
   await session.tables.keepOnly(new Set());
-  const elsewhere = await openDesk();
+  const elsewhere = await openManager();
   await openBundle(elsewhere, await exportBundle(session));
   expect(await rowsOf(elsewhere.session, "total")).toEqual([["100.75"]]);
 });
 
 test("a bundle that is cut short, changed, newer or none at all is refused, and stores nothing", async () => {
-  const desk = await openDesk();
-  await buildChain(desk.session);
-  await desk.session.saver.saved();
-  const bundle = await exportBundle(desk.session);
+  const manager = await openManager();
+  await buildChain(manager.session);
+  await manager.session.saver.saved();
+  const bundle = await exportBundle(manager.session);
   const entries = await entriesOf(bundle);
   const original = Object.keys(entries).find((path) => path.endsWith(".csv"))!;
   const newer = strFromU8(entries["manifest.json"]).replace(`"format": ${FORMAT}`, '"format": 99');
-  const before = await desk.host.database.keys("");
+  const before = await manager.host.database.keys("");
   for (const [bytes, message] of [
     [bundle.slice(0, bundle.size >> 1), /x.zip is damaged.*cut short/],
     [zipSync({ ...entries, [original]: strToU8(INVOICES.replace("100", "900")) }), /invoices.csv has been changed/],
     [zipSync({ ...entries, "manifest.json": strToU8(newer) }), /newer version/],
     [zipSync({ "notes.txt": strToU8("hello") }), /not a Whence bundle/],
   ] as const) {
-    await expect(openBundle(desk, new File([bytes], "x.zip"))).rejects.toThrow(message);
+    await expect(openBundle(manager, new File([bytes], "x.zip"))).rejects.toThrow(message);
   }
-  expect(await desk.host.database.keys("")).toEqual(before);
+  expect(await manager.host.database.keys("")).toEqual(before);
 });
 
 test("opening a bundle stops when it is cancelled, and stores nothing", async () => {
-  const desk = await openDesk();
-  setCells(desk.session, { one: "SELECT 1" });
-  const bundle = await exportBundle(desk.session);
+  const manager = await openManager();
+  setCells(manager.session, { one: "SELECT 1" });
+  const bundle = await exportBundle(manager.session);
   const opening = new AbortController();
   let readsSince = 0;
   vi.spyOn(bundle, "slice").mockImplementation((...range) => {
@@ -106,7 +106,7 @@ test("opening a bundle stops when it is cancelled, and stores nothing", async ()
     if (range[0] === 0 && range[1] === 30) opening.abort();
     return File.prototype.slice.apply(bundle, range);
   });
-  await expect(openBundle(desk, bundle, { signal: opening.signal })).rejects.toMatchObject({ code: "cancelled" });
+  await expect(openBundle(manager, bundle, { signal: opening.signal })).rejects.toMatchObject({ code: "cancelled" });
   expect(readsSince).toBe(1);
-  expect(await desk.refresh()).toHaveLength(1);
+  expect(await manager.refresh()).toHaveLength(1);
 });

@@ -8,16 +8,17 @@ import { createWorkspace, openWorkspace } from "../../../src/features/workspaces
 import { clearCaches, storageReport } from "../../../src/features/workspaces/usage.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
-import { idOf, openDesk, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
+import { idOf, openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 
 /** An import, a run, a new file, another run and a clean-up, each saved. */
 const STEPS = [
-  (desk) => addFile(desk.session, textFile("invoices.csv", INVOICES)),
-  (desk) => setCells(desk.session, { total: "SELECT sum(amount) FROM invoices" }),
-  (desk) => runStale(desk.session),
-  (desk) => replaceFile(desk.session, idOf(desk.session, "invoices"), textFile("next.csv", `${INVOICES}4,east,9.00\n`)),
-  (desk) => runStale(desk.session),
-  (desk) => clearCaches(desk),
+  (manager) => addFile(manager.session, textFile("invoices.csv", INVOICES)),
+  (manager) => setCells(manager.session, { total: "SELECT sum(amount) FROM invoices" }),
+  (manager) => runStale(manager.session),
+  (manager) =>
+    replaceFile(manager.session, idOf(manager.session, "invoices"), textFile("next.csv", `${INVOICES}4,east,9.00\n`)),
+  (manager) => runStale(manager.session),
+  (manager) => clearCaches(manager),
 ];
 
 async function viewOf(session) {
@@ -28,18 +29,18 @@ async function viewOf(session) {
 }
 
 async function play(database: FaultyDatabase, fails: (commit: number) => boolean) {
-  const desk = await openDesk(testHost({ database }));
+  const manager = await openManager(testHost({ database }));
   database.commits = 0;
   database.fails = fails;
-  const views = [await viewOf(desk.session)];
+  const views = [await viewOf(manager.session)];
   let savedSteps = 0;
   for (const step of STEPS) {
-    await Promise.resolve(step(desk)).catch((error) => expect(error.code).toBe("storage-failed"));
-    views.push(await viewOf(desk.session));
-    await desk.session.saver.saved().catch(() => {});
-    if (desk.session.saver.documentIsSaved) savedSteps = views.length - 1;
+    await Promise.resolve(step(manager)).catch((error) => expect(error.code).toBe("storage-failed"));
+    views.push(await viewOf(manager.session));
+    await manager.session.saver.saved().catch(() => {});
+    if (manager.session.saver.documentIsSaved) savedSteps = views.length - 1;
   }
-  await desk.session.close();
+  await manager.session.close();
   const after = await openSession(testHost({ database: database.sound }));
   return { views, savedSteps, found: await viewOf(after) };
 }
@@ -78,26 +79,29 @@ async function cachesIn(database, id: string) {
 
 test("when space runs short, what can be rebuilt goes first, in closed workspaces too", async () => {
   const database = new FaultyDatabase();
-  const desk = await openDesk(testHost({ database }));
-  const july = desk.session.id;
-  await buildChain(desk.session);
-  setCells(desk.session, { drawn: "SELECT random()", broken: "SELECT 42" });
-  await runStale(desk.session);
-  setCells(desk.session, { broken: "SELECT nothing" });
-  await runStale(desk.session);
-  const drawn = await rowsOf(desk.session, "drawn");
-  await createWorkspace(desk, "August");
+  const manager = await openManager(testHost({ database }));
+  const july = manager.session.id;
+  await buildChain(manager.session);
+  setCells(manager.session, { drawn: "SELECT random()", broken: "SELECT 42" });
+  await runStale(manager.session);
+  setCells(manager.session, { broken: "SELECT nothing" });
+  await runStale(manager.session);
+  const drawn = await rowsOf(manager.session, "drawn");
+  await createWorkspace(manager, "August");
 
   database.room = (await database.used()) + 100;
-  await addFile(desk.session, textFile("large.csv", `n\n${"1234\n".repeat(16_000)}`));
-  await desk.session.saver.secured();
-  expect([desk.session.state.value.save.state, await cachesIn(database, july)]).toEqual(["saved", 2]);
+  await addFile(manager.session, textFile("large.csv", `n\n${"1234\n".repeat(16_000)}`));
+  await manager.session.saver.secured();
+  expect([manager.session.state.value.save.state, await cachesIn(database, july)]).toEqual(["saved", 2]);
 
-  await openWorkspace(desk, july);
-  expect(await rowsOf(desk.session, "drawn")).toEqual(drawn);
-  setCells(desk.session, { check: "FROM total" });
-  await runStale(desk.session, { target: idOf(desk.session, "check") });
-  expect([await rowsOf(desk.session, "check"), await rowsOf(desk.session, "broken")]).toEqual([[["100.75"]], [["42"]]]);
+  await openWorkspace(manager, july);
+  expect(await rowsOf(manager.session, "drawn")).toEqual(drawn);
+  setCells(manager.session, { check: "FROM total" });
+  await runStale(manager.session, { target: idOf(manager.session, "check") });
+  expect([await rowsOf(manager.session, "check"), await rowsOf(manager.session, "broken")]).toEqual([
+    [["100.75"]],
+    [["42"]],
+  ]);
 });
 
 test("taking back an import that found no room heals the save", async () => {
@@ -112,10 +116,10 @@ test("taking back an import that found no room heals the save", async () => {
 });
 
 test("clean-up leaves alone a workspace that another tab has open, though both hold the same file", async () => {
-  const first = await openDesk();
+  const first = await openManager();
   await buildChain(first.session);
   await first.session.saver.saved();
-  const second = await openDesk(first.host);
+  const second = await openManager(first.host);
   await createWorkspace(second, "August");
   await buildChain(second.session);
   await second.session.saver.saved();

@@ -9,11 +9,11 @@ import {
   renameWorkspace,
   restoreWorkspace,
 } from "../../../src/features/workspaces/manage.ts";
-import { prepareDesk } from "../../../src/app/update/prepare-desk.ts";
+import { prepareForReload } from "../../../src/app/update/prepare-desk.ts";
 import { standingOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
-import { openDesk, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
+import { openManager, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
 
 const namesIn = (session) => session.workspace.nodes.map(({ name }) => name);
 
@@ -74,14 +74,14 @@ test("a scratch query typed before taking over is saved, and the other tab's sta
 });
 
 test("a draft holds up a take-over, an update and a change of workspace, until it ends", async () => {
-  const desk = await openDesk();
-  const second = await openSession(desk.host);
-  setDraft(desk.session, "field", { label: "the value of rate" });
+  const manager = await openManager();
+  const second = await openSession(manager.host);
+  setDraft(manager.session, "field", { label: "the value of rate" });
   await expect(takeOver(second)).rejects.toThrow(/the value of rate is not saved/);
-  await expect(createWorkspace(desk, "August")).rejects.toThrow(/the value of rate is not saved/);
-  expect(await prepareDesk(desk)).toMatch(/the value of rate/);
-  setDraft(desk.session, "field", undefined);
-  expect(await prepareDesk(desk)).toBeUndefined();
+  await expect(createWorkspace(manager, "August")).rejects.toThrow(/the value of rate is not saved/);
+  expect(await prepareForReload(manager)).toMatch(/the value of rate/);
+  setDraft(manager.session, "field", undefined);
+  expect(await prepareForReload(manager)).toBeUndefined();
   await takeOver(second);
   expect(second.state.value.readOnly).toBe(false);
 });
@@ -97,10 +97,10 @@ test("a read-only tab tells whether the other tab still has the workspace", asyn
 });
 
 test("a workspace that another tab has deleted comes back only by being restored", async () => {
-  const first = await openDesk();
+  const first = await openManager();
   await renameWorkspace(first, "July");
   await first.session.saver.saved();
-  const second = await openDesk(first.host);
+  const second = await openManager(first.host);
   const { id } = first.session;
   writeScratch(second.session, "SELECT 1");
   await deleteWorkspace(first, id);

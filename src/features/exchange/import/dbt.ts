@@ -5,7 +5,7 @@ import { newId } from "../../../model/ids.ts";
 import { checkName } from "../../../model/naming.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { emptyWorkspace, isBlank, isWaiting, NodeSchema, type Node, type Note } from "../../../model/workspace.ts";
-import type { Desk } from "../../workspaces/desk.ts";
+import type { WorkspaceManager } from "../../workspaces/desk.ts";
 import { createWorkspace, freeWorkspaceName } from "../../workspaces/manage.ts";
 import type { DbtProject, ProjectFiles } from "../dbt/in/project.ts";
 import { readDbtProject } from "../dbt/in/read.ts";
@@ -57,8 +57,8 @@ function checkStorable(project: DbtProject, nodes: Node[]): void {
  * Brings a dbt project in as one step, and runs nothing. It takes the open workspace only if that is blank, since its
  * names could capture the references of other cells. All that can be refused is tried before anything changes.
  */
-export async function importDbt(desk: Desk, input: DbtInput): Promise<DbtImport> {
-  const { session } = desk;
+export async function importDbt(manager: WorkspaceManager, input: DbtInput): Promise<DbtImport> {
+  const { session } = manager;
   const { project, data } = await session.work(
     { kind: "import", label: "Reading the dbt project" },
     async (control) => {
@@ -74,18 +74,18 @@ export async function importDbt(desk: Desk, input: DbtInput): Promise<DbtImport>
   const edit: Edit = { kind: "add", nodes, note: noteOn(project.name, notCarried), label: `adding ${project.name}` };
   checkName(project.name);
   checkStorable(project, nodes);
-  applyEdit(emptyWorkspace(project.name, desk.host.now()), edit);
+  applyEdit(emptyWorkspace(project.name, manager.host.now()), edit);
 
-  const { workspace, readOnly } = desk.session.state.value;
+  const { workspace, readOnly } = manager.session.state.value;
   // With auto-rerun on, the project's SQL would run unasked.
   if (!isBlank(workspace) || readOnly || workspace.autoRun)
-    await createWorkspace(desk, await freeWorkspaceName(desk, project.name));
-  desk.session.edit(edit, data.originals);
+    await createWorkspace(manager, await freeWorkspaceName(manager, project.name));
+  manager.session.edit(edit, data.originals);
 
   const { tables, models, parameters, reports, checks } = project;
   return {
     project: project.name,
-    workspace: desk.session.workspace.name,
+    workspace: manager.session.workspace.name,
     counts: {
       source: tables.length,
       cell: models.length,

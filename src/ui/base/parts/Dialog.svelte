@@ -3,7 +3,7 @@
   import type { Snippet } from "svelte";
   import { messageOf } from "../../../model/refusal.ts";
   import { heldDraft } from "../drafts.ts";
-  import { getLiveDesk } from "../live.svelte.ts";
+  import { getLiveManager } from "../live.svelte.ts";
   import Button from "./Button.svelte";
   import "./dialog.css";
 
@@ -20,7 +20,7 @@
   }
 
   const { title, description, action, danger = false, onsubmit, onclose, children }: Props = $props();
-  const { session } = getLiveDesk().open;
+  const { session } = getLiveManager().open;
   let isTyped = $state(false);
   let busy = $state(false);
   let problem = $state("");
