@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { WorkspaceManager } from "../features/workspaces/desk.ts";
+  import type { WorkspaceManager } from "../features/workspaces/manager.ts";
   import App from "../ui/shell/App.svelte";
   import UpdateNotice from "../ui/update/UpdateNotice.svelte";
   import type { Updater } from "./update/updater.ts";

@@ -1,6 +1,6 @@
 import { unsavedDraft } from "../core/session/drafts.ts";
 import type { Session } from "../core/session/session.ts";
-import type { WorkspaceManager } from "../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../features/workspaces/manager.ts";
 import { askToPersist } from "../features/workspaces/usage.ts";
 import { isBlank } from "../model/workspace.ts";
 

@@ -1,5 +1,5 @@
 import { mount } from "svelte";
-import { WorkspaceManager } from "../features/workspaces/desk.ts";
+import { WorkspaceManager } from "../features/workspaces/manager.ts";
 import { messageOf } from "../model/refusal.ts";
 import { firstScreen, holdFirstScreen } from "../ui/base/first-screen.ts";
 import { attempt } from "../ui/base/messages.svelte.ts";
@@ -11,7 +11,7 @@ import type { Trouble } from "./recovery/page.ts";
 import { reclaimMemory } from "./recovery/reclaim-memory.ts";
 import type { Whence } from "./scripting/api.ts";
 import { createWhence } from "./scripting/whence.ts";
-import { prepareForReload } from "./update/prepare-desk.ts";
+import { prepareForReload } from "./update/prepare-for-reload.ts";
 import type { Updater } from "./update/updater.ts";
 
 /** Opens the workspace and shows it. `onCrash` hears of a screen that cannot be drawn, now or later. */

@@ -4,7 +4,7 @@ import { readPage } from "../../src/core/rows.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import type { Snapshot } from "../../src/core/snapshot.ts";
 import { Engine } from "../../src/engine/engine.ts";
-import { WorkspaceManager } from "../../src/features/workspaces/desk.ts";
+import { WorkspaceManager } from "../../src/features/workspaces/manager.ts";
 import { createReader } from "../../src/files/reader.ts";
 import { getByName } from "../../src/model/workspace.ts";
 import { memoryDatabase } from "../../src/storage/database.ts";

@@ -1,4 +1,4 @@
-import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 
 const CHECK_MS = 1000;
 

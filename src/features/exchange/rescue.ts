@@ -2,8 +2,8 @@ import { assetsFor, storable } from "../../core/session/assets.ts";
 import { keptFiles } from "../../model/format/needs.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
 import { saveScratchDraft } from "../scratch/scratch.ts";
-import { storeNew, type WorkspaceManager } from "../workspaces/desk.ts";
-import { freeWorkspaceName } from "../workspaces/manage.ts";
+import { freeWorkspaceName } from "../workspaces/commands.ts";
+import { storeNew, type WorkspaceManager } from "../workspaces/manager.ts";
 import { cachesAtHand, filesAtHand } from "./bundle-assets.ts";
 import { withFilesAtHand } from "./bundle/missing.ts";
 

@@ -4,8 +4,8 @@ import type { Session } from "../../core/session/session.ts";
 import { getByName, isBlank, newReport, type NodeId } from "../../model/workspace.ts";
 import { addFile } from "../sources/add.ts";
 import { replaceFile } from "../sources/replace.ts";
-import type { WorkspaceManager } from "../workspaces/desk.ts";
-import { createWorkspace, freeWorkspaceName } from "../workspaces/manage.ts";
+import { createWorkspace, freeWorkspaceName } from "../workspaces/commands.ts";
+import type { WorkspaceManager } from "../workspaces/manager.ts";
 import { CELLS, INTRODUCTION } from "./cells.ts";
 import { PLAN, REPORT, sampleAnnotations } from "./record.ts";
 

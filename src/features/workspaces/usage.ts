@@ -5,7 +5,7 @@ import type { Database } from "../../storage/database.ts";
 import { measureWorkspace, recordExport, type WorkspaceUse } from "../../storage/usage.ts";
 import { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { costOf, type HistoryCost } from "../history/cost.ts";
-import type { WorkspaceManager } from "./desk.ts";
+import type { WorkspaceManager } from "./manager.ts";
 
 interface Particulars {
   erasedAt?: string;

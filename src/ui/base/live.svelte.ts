@@ -5,7 +5,7 @@ import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
 import { nextStep } from "../../core/session/undo-steps.ts";
 import type { Past, Snapshot } from "../../core/snapshot.ts";
-import type { WorkspaceEntry, WorkspaceManager } from "../../features/workspaces/desk.ts";
+import type { WorkspaceEntry, WorkspaceManager } from "../../features/workspaces/manager.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { runLabel, type KeptRun } from "../../model/history/kept.ts";
 import { Refusal } from "../../model/refusal.ts";

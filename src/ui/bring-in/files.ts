@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import type { Arrival } from "../../features/exchange/import/recognise.ts";
 import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../features/exchange/open-bundle.ts";
-import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";

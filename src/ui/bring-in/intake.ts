@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import type { DbtInput } from "../../features/exchange/import/dbt.ts";
 import { isDbtProject } from "../../features/exchange/import/recognise.ts";
-import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
 import type { NodeId } from "../../model/workspace.ts";

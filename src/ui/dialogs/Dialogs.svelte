@@ -1,6 +1,6 @@
 <script lang="ts">
   import { removeFile } from "../../features/sources/source-files.ts";
-  import { createWorkspace, renameWorkspace } from "../../features/workspaces/manage.ts";
+  import { createWorkspace, renameWorkspace } from "../../features/workspaces/commands.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, isKind, type NodeId } from "../../model/workspace.ts";

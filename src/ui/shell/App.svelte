@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
+  import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
   import { LiveManager, setLiveManager } from "../base/live.svelte.ts";
   import { route } from "../base/route.svelte.ts";
   import ArrivalHost from "../bring-in/ArrivalHost.svelte";

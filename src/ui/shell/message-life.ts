@@ -1,5 +1,5 @@
 import type { Session } from "../../core/session/session.ts";
-import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { findNode, isKind, nodesOfKind } from "../../model/workspace.ts";
 import { messages } from "../base/messages.svelte.ts";
 import { watchRemovals } from "../base/undo.ts";

@@ -2,7 +2,7 @@
   import X from "@lucide/svelte/icons/x";
   import { Dialog } from "bits-ui";
   import { trimHistory } from "../../features/history/pins.ts";
-  import { eraseWorkspace } from "../../features/workspaces/manage.ts";
+  import { eraseWorkspace } from "../../features/workspaces/commands.ts";
   import { askToPersist, clearCaches, storageReport, type StorageReport } from "../../features/workspaces/usage.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { getLiveManager } from "../base/live.svelte.ts";

@@ -1,10 +1,10 @@
-import type { WorkspaceManager } from "../../features/workspaces/desk.ts";
 import {
   deleteWorkspace,
   duplicateWorkspace,
   openWorkspace,
   restoreWorkspace,
-} from "../../features/workspaces/manage.ts";
+} from "../../features/workspaces/commands.ts";
+import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 

@@ -10,7 +10,7 @@ import type { Session } from "../../../src/core/session/session.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { answerQuestion } from "../../../src/features/sources/answer.ts";
 import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
-import type { WorkspaceManager } from "../../../src/features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../../src/features/workspaces/manager.ts";
 import type { Rule, Severity } from "../../../src/model/check.ts";
 import { describeCheck } from "../../../src/model/checks/describe.ts";
 import { checksOf } from "../../../src/model/checks/list.ts";

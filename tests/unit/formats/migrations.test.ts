@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
-import { openWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { openWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { wantedAssets } from "../../../src/core/session/assets.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";
 import { MIGRATIONS } from "../../../src/model/format/migrations.ts";

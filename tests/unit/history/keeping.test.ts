@@ -7,7 +7,7 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
-import { duplicateWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { duplicateWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { storageReport } from "../../../src/features/workspaces/usage.ts";
 import { isKept } from "../../../src/model/history/kept.ts";
 import { newCell } from "../../../src/model/workspace.ts";

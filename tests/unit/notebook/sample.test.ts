@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { openSample } from "../../../src/features/sample/sample.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
-import { duplicateWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { duplicateWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { allChecks } from "../../../src/model/checks/list.ts";
 import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { setCells, statesOf } from "../../support/cells.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
-import type { WorkspaceManager } from "../../../src/features/workspaces/desk.ts";
+import type { WorkspaceManager } from "../../../src/features/workspaces/manager.ts";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { withCachesOf } from "../../support/bundle.ts";

@@ -4,7 +4,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
 import { exportBundle } from "../../../src/features/exchange/open-bundle.ts";
-import { createWorkspace, openWorkspace } from "../../../src/features/workspaces/manage.ts";
+import { createWorkspace, openWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { clearCaches, storageReport } from "../../../src/features/workspaces/usage.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";

@@ -8,7 +8,7 @@ import {
   openWorkspace,
   renameWorkspace,
   restoreWorkspace,
-} from "../../../src/features/workspaces/manage.ts";
+} from "../../../src/features/workspaces/commands.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { openManager, rowsOf, testHost } from "../../support/session.ts";
 

@@ -8,8 +8,8 @@ import {
   deleteWorkspace,
   renameWorkspace,
   restoreWorkspace,
-} from "../../../src/features/workspaces/manage.ts";
-import { prepareForReload } from "../../../src/app/update/prepare-desk.ts";
+} from "../../../src/features/workspaces/commands.ts";
+import { prepareForReload } from "../../../src/app/update/prepare-for-reload.ts";
 import { standingOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
