@@ -10,13 +10,12 @@ const SOURCE = path.join(import.meta.dirname, "src");
 /** The folders of src/ that each may import besides itself. `app` may import any. */
 const MAY_IMPORT = {
   sql: [],
-  zip: [],
   model: ["sql"],
-  files: ["sql", "zip", "model"],
+  files: ["sql", "model"],
   engine: ["sql", "model"],
   storage: ["model"],
   core: ["sql", "model", "files", "engine", "storage"],
-  features: ["sql", "zip", "model", "files", "engine", "storage", "core"],
+  features: ["sql", "model", "files", "engine", "storage", "core"],
   ui: ["sql", "model", "core", "features"],
 };
 

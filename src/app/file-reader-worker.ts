@@ -1,22 +1,23 @@
+import { expose, transfer, wrap, type Endpoint } from "comlink";
 import { createReader } from "../files/reader.ts";
-import type { Batch } from "../files/reading.ts";
-import { messageOf, Refusal } from "../model/refusal.ts";
-import type { Reply, Request } from "./file-reader-messages.ts";
 import { inflateAside } from "./inflate-aside.ts";
+import type { serve } from "./inflate-worker.ts";
+import { keepErrorClasses } from "./worker-errors.ts";
 
-function reply(message: Reply, transfer: Transferable[] = []): void {
-  self.postMessage(message, { transfer });
+/** What the page does for this worker. */
+export interface ReadingHost {
+  onProgress(fraction: number): void;
+  startInflating: typeof serve;
 }
 
-const inflate = inflateAside((order, transfer) => reply({ kind: "inflate", order }, transfer));
-const reading = createReader(inflate).start((fraction) => reply({ kind: "progress", fraction }));
-
-self.onmessage = async ({ data: { id, method, args } }: MessageEvent<Request>): Promise<void> => {
-  try {
-    const value: unknown = await Reflect.apply(reading[method], reading, args);
-    const batch = method === "nextBatch" ? (value as Batch | null) : null;
-    reply({ kind: "result", id, value }, batch ? [batch.data.buffer, batch.origins.buffer] : []);
-  } catch (error) {
-    reply({ kind: "failure", id, message: messageOf(error), code: error instanceof Refusal ? error.code : undefined });
-  }
+const host = wrap<ReadingHost>(self as Endpoint);
+const inflate = inflateAside((entry, port) => void host.startInflating(entry, port));
+const reading = createReader(inflate).start((fraction) => void host.onProgress(fraction));
+const nextBatch = reading.nextBatch.bind(reading);
+reading.nextBatch = async () => {
+  const batch = await nextBatch();
+  return batch && transfer(batch, [batch.data.buffer, batch.origins.buffer]);
 };
+
+keepErrorClasses();
+expose(reading);

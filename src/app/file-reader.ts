@@ -1,10 +1,13 @@
+import { expose, transfer, wrap } from "comlink";
 import { cancellation } from "../engine/errors.ts";
 import type { Reading, SourceReader } from "../files/reading.ts";
 import { Refusal } from "../model/refusal.ts";
-import type { InflateOrder, Method, Reply, Request } from "./file-reader-messages.ts";
+import type { ReadingHost } from "./file-reader-worker.ts";
 import workerUrl from "./file-reader-worker.ts?worker&url";
+import type { serve } from "./inflate-worker.ts";
 import inflaterUrl from "./inflate-worker.ts?worker&url";
 import { SpareWorker } from "./spare-worker.ts";
+import { keepErrorClasses } from "./worker-errors.ts";
 
 /** Long enough for the rows of the file just read to be drawn first. */
 const PAUSE_AFTER_READING_MS = 1000;
@@ -18,19 +21,19 @@ export function prepareReading(): void {
   inflaters.prepare();
 }
 
-function startReading(onProgress?: (fraction: number) => void): Reading {
+function startReading(onProgress: ReadingHost["onProgress"] = () => undefined): Reading {
   const worker = readers.take(fail);
   const workers = [worker];
-  const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
-  let nextId = 0;
+  const reading = wrap<Reading>(worker);
+  // Comlink never answers a call to a worker that has ended.
+  const waiting = new Set<(cause: Error) => void>();
   let ended: Error | undefined;
 
   function end(cause: Error): void {
     if (!ended) setTimeout(prepareReading, PAUSE_AFTER_READING_MS);
     ended ??= cause;
     for (const each of workers) each.terminate();
-    for (const { reject } of waiting.values()) reject(ended);
-    waiting.clear();
+    for (const reject of waiting) reject(ended);
   }
 
   function fail(): void {
@@ -39,33 +42,25 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
   }
 
   // From here and not from the reader's worker, so that it ends with the reading and its failure is heard.
-  function startInflating(order: InflateOrder): void {
+  const startInflating: typeof serve = (entry, port) => {
     if (ended) return;
     const inflater = inflaters.take(fail);
     workers.push(inflater);
-    inflater.postMessage(order, [order.port, order.entry.data.buffer]);
-  }
+    wrap<typeof serve>(inflater)(transfer(entry, [entry.data.buffer]), transfer(port, [port])).catch(fail);
+  };
 
-  function remote<Name extends Method>(method: Name): Reading[Name] {
+  function remote<Name extends keyof Reading>(method: Name): Reading[Name] {
     const call = (...args: unknown[]): Promise<unknown> =>
       new Promise((resolve, reject) => {
         if (ended) throw ended;
-        const request: Request = { id: nextId++, method, args };
-        worker.postMessage(request);
-        waiting.set(request.id, { resolve, reject });
+        const answer: Promise<unknown> = Reflect.apply(reading[method], undefined, args);
+        waiting.add(reject);
+        void answer.then(resolve, reject).then(() => waiting.delete(reject));
       });
     return call as Reading[Name];
   }
 
-  worker.onmessage = ({ data: reply }: MessageEvent<Reply>): void => {
-    if (reply.kind === "progress") return onProgress?.(reply.fraction);
-    if (reply.kind === "inflate") return startInflating(reply.order);
-    const call = waiting.get(reply.id);
-    waiting.delete(reply.id);
-    if (reply.kind === "result") call?.resolve(reply.value);
-    else call?.reject(reply.code ? new Refusal(reply.code, reply.message) : new Error(reply.message));
-  };
-
+  expose({ onProgress, startInflating } satisfies ReadingHost, worker);
   return {
     copy: remote("copy"),
     plan: remote("plan"),
@@ -83,5 +78,6 @@ function startReading(onProgress?: (fraction: number) => void): Reading {
 
 /** Each reading has a worker of its own, so that ending one cancels it at once and frees all its memory. */
 export function createWorkerReader(): SourceReader {
+  keepErrorClasses();
   return { start: startReading };
 }

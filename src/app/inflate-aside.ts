@@ -1,31 +1,39 @@
-import { Damage } from "../files/grid/unreadable.ts";
+import { releaseProxy, transfer, wrap } from "comlink";
 import { inflate, type Inflate } from "../files/workbook/inflate.ts";
-import type { InflateOrder, InflateReply } from "./file-reader-messages.ts";
-import { inbox } from "./inbox.ts";
+import type { NextPiece, serve } from "./inflate-worker.ts";
 
 /** A smaller part is inflated before a worker could start. */
 export const LARGE_PART = 8 * 1024 * 1024;
+/** How far inflating may run ahead of the reader. */
+const PIECES_AHEAD = 8;
 
-async function* pieces(port: MessagePort): AsyncGenerator<Uint8Array> {
-  const receive = inbox<InflateReply>(port);
-  try {
-    for (let reply = await receive(); reply.kind !== "end"; reply = await receive()) {
-      if (reply.kind === "damage") throw new Damage(reply.message);
-      yield reply.bytes;
-      port.postMessage(reply.bytes.buffer, [reply.bytes.buffer]);
-    }
-  } finally {
-    port.close();
+function piecesFrom(port: MessagePort): AsyncIterable<Uint8Array> {
+  const next = wrap<NextPiece>(port);
+  const asked: ReturnType<NextPiece>[] = [];
+  function ask(spent?: Uint8Array<ArrayBuffer>): void {
+    const piece = next(spent && transfer(spent, [spent.buffer]));
+    // It may fail before its turn comes.
+    piece.catch(() => undefined);
+    asked.push(piece);
   }
+  async function* inOrder(): AsyncGenerator<Uint8Array> {
+    try {
+      for (let piece; (piece = await asked.shift()); ask(piece)) yield piece;
+    } finally {
+      next[releaseProxy]();
+    }
+  }
+  while (asked.length < PIECES_AHEAD) ask();
+  return inOrder();
 }
 
 /** Has a large part inflated by another worker, which starts at once, so that this one can scan meanwhile. */
-export function inflateAside(send: (order: InflateOrder, transfer: Transferable[]) => void): Inflate {
+export function inflateAside(start: typeof serve): Inflate {
   return (entry) => {
     if (entry.size < LARGE_PART) return inflate(entry);
     const { port1: own, port2: port } = new MessageChannel();
     const data = entry.data.slice();
-    send({ entry: { ...entry, data }, port }, [port, data.buffer]);
-    return pieces(own);
+    start(transfer({ ...entry, data }, [data.buffer]), transfer(port, [port]));
+    return piecesFrom(own);
   };
 }

@@ -13,10 +13,13 @@ export function boundWorker(url: string, type: WorkerType = "classic", prelude =
   return new Worker(scriptUrl);
 }
 
-/** Offline, Firefox cannot load a blob: worker's static imports. The module must listen through `onmessage`. */
+/** Offline, Firefox cannot load a blob: worker's static imports. Messages wait until the module listens. */
 function importLate(script: string): string {
   return `
     self.earlyMessages = [];
     onmessage = (event) => earlyMessages.push(event);
-    import(${script}).then(() => earlyMessages.splice(0).forEach((event) => onmessage(event)), reportError);`;
+    import(${script}).then(() => {
+      onmessage = null;
+      earlyMessages.splice(0).forEach((event) => dispatchEvent(event));
+    }, reportError);`;
 }

@@ -3,8 +3,10 @@ import { sha256Of } from "../model/ids.ts";
 import type { Recipe } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Value } from "../model/table.ts";
-import { bytesOf, gridOf, openFile, type FileGrid, type OpenFile } from "./formats/open-file.ts";
+import { openFile } from "./formats/formats.ts";
+import { bytesOf, type OpenFile } from "./formats/open-file.ts";
 import { readCell } from "./grid/cells.ts";
+import type { FileGrid } from "./grid/file-grid.ts";
 import { tooLarge } from "./grid/limits.ts";
 import type { CellRange } from "./grid/sheet.ts";
 import { batchesOf } from "./plan/batches.ts";
@@ -130,12 +132,14 @@ class LocalReading implements Reading {
 
   async #parse(files: FileToRead[], index: number, { overrides }: Recipe): Promise<ParsedGrid> {
     const file = files[index];
+    const encoding = { stored: file.text?.encoding, chosen: overrides.encoding, usual: file.usualEncoding };
+    const delimiter = overrides.delimiter ?? (file.text?.delimiter || undefined);
     const key = JSON.stringify([
       file.sha256,
       file.sheet,
-      overrides.encoding,
-      file.text?.encoding ?? file.usualEncoding,
-      overrides.delimiter ?? file.text?.delimiter,
+      encoding.chosen,
+      encoding.stored ?? encoding.usual,
+      delimiter,
     ]);
     if (this.#arrived?.key === key) return this.#arrived.grid;
     const hasArrived = this.#copied.has(file.sha256);
@@ -145,7 +149,8 @@ class LocalReading implements Reading {
     if (!opened.workbook) this.#opened.delete(file.sha256);
     const onProgress = (fraction: number): void =>
       this.#onProgress((PARSING_SHARE * (index + fraction)) / files.length);
-    const grid = { ...(await gridOf(opened, file, overrides, onProgress)), sheets: opened.workbook?.sheets ?? null };
+    const options = { encoding, delimiter, recorded: file.recorded === true, onProgress };
+    const grid = { ...(await opened.read(file.sheet, options)), sheets: opened.workbook?.sheets ?? null };
     if (hasArrived) this.#arrived = { key, grid };
     return grid;
   }

@@ -1,13 +1,16 @@
-import type { Question } from "../model/question.ts";
-import type { Notice, Recipe, SourceFile } from "../model/recipe.ts";
-import type { TableInfo, Value } from "../model/table.ts";
+import type { Recipe } from "../model/recipe.ts";
+import type { Value } from "../model/table.ts";
 import type { SheetCell } from "./grid/cells.ts";
 import type { CellRange } from "./grid/sheet.ts";
+import type { Batch } from "./plan/batches.ts";
+import type { FileToRead } from "./plan/members.ts";
+import type { SourcePlan } from "./plan/plan.ts";
 import type { Preview } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
+import type { Survey } from "./trim/trim.ts";
 
-export type { SheetCell };
+export type { Batch, FileToRead, SheetCell, SourcePlan, Survey };
 
 /** A file's bytes as they were when it was handed over, whatever happens to it on disk afterwards. */
 export interface FileCopy {
@@ -15,38 +18,6 @@ export interface FileCopy {
   sha256: string;
   /** Null for a file that has no sheets. */
   sheets: { name: string; hidden: boolean }[] | null;
-}
-
-/** What an earlier reading settled about the file (`text`, `account`) is kept, so that it reads the same again. */
-export type FileToRead = Omit<SourceFile, "rowCount"> & {
-  blob: Blob;
-  /** That of the source's earlier files, which a new one has too unless it is Unicode. */
-  usualEncoding?: string;
-};
-
-/** Everything about a source but its rows. Planning again from its files and recipe gives the same table. */
-export interface SourcePlan {
-  files: SourceFile[];
-  recipe: Recipe;
-  notices: Notice[];
-  questions: Question[];
-  table: TableInfo;
-}
-
-/** Some rows, as two Arrow IPC streams: their values in c0, c1…, and their `file` and `file_row`. */
-export interface Batch {
-  data: Uint8Array;
-  origins: Uint8Array;
-  rowCount: number;
-}
-
-/** What a workbook holds that a person may not know of, given the sheets that are read. */
-export interface Survey {
-  unread: { name: string; hidden: boolean }[];
-  /** In words: "pivot caches". */
-  extras: string[];
-  /** Of the sheets that are read, and only those that hold something. */
-  hiddenColumns: { sheet: string; column: number }[];
 }
 
 /** One job of reading, whose calls must not overlap. It holds the parsed files in memory until it is closed. */

@@ -1,5 +1,5 @@
 import { readCell } from "../../src/files/grid/cells.ts";
-import { openXlsx } from "../../src/files/workbook/xlsx.ts";
+import { openWorkbook } from "../../src/files/formats/formats.ts";
 import { xlsxParts, zipParts } from "./xlsx.ts";
 
 export const SHEET_PART = "xl/worksheets/sheet1.xml";
@@ -12,7 +12,7 @@ export function partsWithRows(rows: string, after = "") {
 }
 
 export async function readData(file: Uint8Array | Record<string, string | Uint8Array>) {
-  const workbook = await openXlsx(file instanceof Uint8Array ? file : zipParts(file), "book.xlsx");
+  const workbook = await openWorkbook(file instanceof Uint8Array ? file : zipParts(file), "book.xlsx");
   return workbook.readSheet("Data");
 }
 

@@ -22,3 +22,9 @@ export class Scratch {
     this.#taken = 0;
   }
 }
+
+export function doubled<T extends Uint8Array | Uint16Array | Uint32Array | Float64Array>(array: T): T {
+  const larger = new (array.constructor as new (length: number) => T)(2 * array.length);
+  larger.set(array);
+  return larger;
+}

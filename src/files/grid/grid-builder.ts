@@ -1,4 +1,6 @@
-import { doubled } from "../workbook/cell-store.ts";
+import type { Notice } from "../../model/recipe.ts";
+import { listSome } from "../../model/wording.ts";
+import { doubled } from "./buffer-pool.ts";
 import type { Grid } from "./grid.ts";
 import { checkColumnCount, MAX_TEXT_BYTES, tooLarge } from "./limits.ts";
 import type { CellKind } from "./sheet.ts";
@@ -53,4 +55,9 @@ export class GridBuilder {
       hiddenRows: [],
     };
   }
+}
+
+export function nestedNotices(names: string[]): Notice[] {
+  if (names.length === 0) return [];
+  return [{ code: "nested-values", message: `Nested values are kept as JSON text, in ${listSome(names)}.` }];
 }

@@ -1,8 +1,7 @@
-import { DAY } from "./dates.ts";
 import type { Grid } from "./grid.ts";
 import { MAX_TEXT_BYTES, tooLarge } from "./limits.ts";
 import { meaningAt, mentions } from "./meaning.ts";
-import { CellKind, type Sheet } from "./sheet.ts";
+import { CellKind, DAY, type Sheet } from "./sheet.ts";
 import { TextBuffer } from "./text-buffer.ts";
 
 const MOST_QUICK_DECIMALS = 4;

@@ -21,6 +21,9 @@ export const CellKind = {
 } as const;
 export type CellKind = (typeof CellKind)[keyof typeof CellKind];
 
+/** In milliseconds, as dates and times are stored. */
+export const DAY = 86_400_000;
+
 /** Rows and columns count from 1, and both ends are included. */
 export interface CellRange {
   firstRow: number;

@@ -1,4 +1,4 @@
-import { doubled } from "../workbook/cell-store.ts";
+import { doubled } from "./buffer-pool.ts";
 import { decode } from "./grid.ts";
 import { TextBuffer } from "./text-buffer.ts";
 

@@ -6,6 +6,14 @@ export class Damage extends Error {}
 
 export const CUT_SHORT = "it is cut short, as by a download that did not finish";
 
+export const SAVE_AS = "Save it as .xlsx or .csv, and add that.";
+export const FIND_THE_DATA = "Add the spreadsheet or csv file that holds the data.";
+export const UNPACK = "Unpack it, and add the files inside.";
+
+export function unsupported(fileName: string, what: string, wayOut: string): Refusal {
+  return new Refusal("unsupported-file", `${fileName} is ${what}, which Whence does not read. ${wayOut}`);
+}
+
 export function passwordProtected(fileName: string): Refusal {
   return new Refusal(
     "password-protected",

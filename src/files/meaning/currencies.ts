@@ -1,6 +1,7 @@
 import { listSome } from "../../model/wording.ts";
 import { kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
 import { meaningAt, mentions } from "../grid/meaning.ts";
+import { revised } from "../grid/rewrite.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
 import { cellsOf, type Table } from "../table/table.ts";
@@ -8,7 +9,6 @@ import { profileColumn } from "../typing/column/profile.ts";
 import type { Match } from "../typing/match-columns.ts";
 import { distinctCurrencies } from "../values/currencies.ts";
 import { readNumber } from "../values/number.ts";
-import { revised } from "./revised.ts";
 
 function inFormats(grid: Grid, cells: Int32Array): string[] {
   const used = new Set<number>();

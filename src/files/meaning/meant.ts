@@ -1,14 +1,13 @@
 import { counted, listSome } from "../../model/wording.ts";
-import { DAY } from "../grid/dates.ts";
 import { kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
 import { meaningAt, mentions } from "../grid/meaning.ts";
+import { revised } from "../grid/rewrite.ts";
 import { spellDate, spellNumber, spellTime } from "../grid/sheet-grid.ts";
-import { CellKind } from "../grid/sheet.ts";
+import { CellKind, DAY } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
 import type { Match } from "../typing/match-columns.ts";
 import { withCurrencies } from "./currencies.ts";
-import { revised } from "./revised.ts";
 
 interface NamedColumn {
   name: string;

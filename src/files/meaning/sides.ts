@@ -1,11 +1,11 @@
 import type { Recipe } from "../../model/recipe.ts";
 import { cellAt, kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
 import { meaningAt, mentions, type Side } from "../grid/meaning.ts";
+import { revised } from "../grid/rewrite.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
 import { cellsOf, type Table } from "../table/table.ts";
 import { matchColumns, type Match } from "../typing/match-columns.ts";
-import { revised } from "./revised.ts";
 
 const QUESTION = "debit-credit:";
 

@@ -1,6 +1,6 @@
 import type { LeftOutReason, Overrides, Recipe, RecipeColumn, RowAccount, SourceFile } from "../../model/recipe.ts";
 import { isFilled, type Grid } from "../grid/grid.ts";
-import type { Ask } from "../table/asking.ts";
+import type { Ask, Doubt } from "../table/asking.ts";
 import type { Deciding } from "../table/chosen-rows.ts";
 import { MOST_RUNS_OF_A_REASON } from "../table/ledger.ts";
 import { headerKey } from "../table/region.ts";
@@ -99,8 +99,12 @@ function firstDifferingRow(a: Table, b: Table): number | undefined {
 export function findAsStored(grid: Grid, file: StoredFile, recipe: Recipe, ask: Ask, find: Find): Table | null {
   const { pinned, account, columns: positions } = file;
   if (!pinned || !account || positions?.length !== recipe.columns.length || grid.fields) return find(ask);
-  const [stored, today] = [pinnedTable(grid, account, positions, recipe, find), find(asFormerly)];
+  const stored = pinnedTable(grid, account, positions, recipe, find);
   if (!stored) return find(ask);
+  const doubts: Doubt<string>[] = [];
+  const today = find((doubt) => (doubts.push(doubt), doubt.formerly));
+  // It is looked for again only where an answer takes another turn.
+  const asAnswered = (): Table | null => (doubts.every((doubt) => ask(doubt) === doubt.formerly) ? today : find(ask));
 
   const row = today ? firstDifferingRow(stored, today) : undefined;
   const headers = ({ columns }: Table): string[] => columns.map(({ position }) => String(position));
@@ -109,9 +113,9 @@ export function findAsStored(grid: Grid, file: StoredFile, recipe: Recipe, ask: 
     return header === "" ? column.header === "" : headersOf(column).includes(headerKey(header));
   };
   const hasSameColumns = today && String(headers(today)) === String(headers(stored)) && today.columns.every(isKnown);
-  if (hasSameColumns && row === undefined) return find(ask);
+  if (hasSameColumns && row === undefined) return asAnswered();
   const difference = row === undefined ? "it finds other columns" : `the rows differ from row ${row} on`;
-  return keepsStored(ask, "rows", difference, { row }) ? stored : find(ask);
+  return keepsStored(ask, "rows", difference, { row }) ? stored : asAnswered();
 }
 
 /** A column that was stored as text stays so, though its values can now be read, unless the person says otherwise. */

@@ -1,13 +1,19 @@
 import * as arrow from "apache-arrow";
 import { originColumns } from "../../model/origin-columns.ts";
 import { Scratch } from "../grid/buffer-pool.ts";
-import type { Batch } from "../reading.ts";
 import { fileRowOf, type Table } from "../table/table.ts";
 import { columnValues } from "../typing/column-values.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import type { Converted } from "../typing/column/convert.ts";
 import type { Decision } from "../typing/decide.ts";
 import type { Planned } from "./plan.ts";
+
+/** Some rows, as two Arrow IPC streams: their values in c0, c1…, and their `file` and `file_row`. */
+export interface Batch {
+  data: Uint8Array;
+  origins: Uint8Array;
+  rowCount: number;
+}
 
 /** Half of one of DuckDB's row groups, so that the engine starts early and little is in transit. */
 const MOST_ROWS = 61_440;

@@ -1,5 +1,6 @@
 import { digitsText, readDigits, rounded, type Digits } from "../../model/digits.ts";
 import { counted } from "../../model/wording.ts";
+import { DAY } from "../grid/sheet.ts";
 import { columnValues } from "../typing/column-values.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import type { Converted } from "../typing/column/convert.ts";
@@ -9,7 +10,6 @@ import type { Planned } from "./plan.ts";
 
 const ROWS_AT_ONCE = 65_536;
 const MOST_COLUMNS_NAMED = 2;
-const MS_A_DAY = 86_400_000;
 
 /** What one way of reading gives, in words: by column, and last the count of rows. */
 export type Summary = Map<string, string>;
@@ -48,7 +48,7 @@ function spanOf(planned: Planned, decision: Decision): string {
   for (const [{ data }, index] of valuesOf(planned, decision)) {
     const view = new DataView(data.buffer);
     const isDate = decision.column.type === "DATE";
-    const time = isDate ? view.getInt32(4 * index, true) * MS_A_DAY : Number(view.getBigInt64(8 * index, true) / 1000n);
+    const time = isDate ? view.getInt32(4 * index, true) * DAY : Number(view.getBigInt64(8 * index, true) / 1000n);
     [first, last] = [Math.min(first, time), Math.max(last, time)];
   }
   const day = (time: number): string => new Date(time).toISOString().slice(0, 10);

@@ -1,12 +1,18 @@
 import { fileLabels } from "../../model/file-names.ts";
 import { originColumns } from "../../model/origin-columns.ts";
 import { periodOf } from "../../model/period.ts";
-import type { Notice, Recipe } from "../../model/recipe.ts";
+import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { foldName } from "../../sql/names.ts";
-import type { FileToRead } from "../reading.ts";
 import type { Ask, Asking } from "../table/asking.ts";
 import type { Table } from "../table/table.ts";
+
+/** What an earlier reading settled about the file (`text`, `account`) is kept, so that it reads the same again. */
+export type FileToRead = Omit<SourceFile, "rowCount"> & {
+  blob: Blob;
+  /** That of the source's earlier files, which a new one has too unless it is Unicode. */
+  usualEncoding?: string;
+};
 
 /** One file of a source, or one sheet of a stack. */
 export interface Member {

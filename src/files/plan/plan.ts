@@ -1,16 +1,16 @@
 import { fileLabels } from "../../model/file-names.ts";
 import { sha256Of } from "../../model/ids.ts";
 import { originColumns } from "../../model/origin-columns.ts";
-import { openQuestions, withAnswer } from "../../model/question.ts";
+import { openQuestions, withAnswer, type Question } from "../../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
+import type { TableInfo } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
-import type { FileGrid } from "../formats/open-file.ts";
 import { Scratch } from "../grid/buffer-pool.ts";
+import type { FileGrid } from "../grid/file-grid.ts";
 import type { Grid } from "../grid/grid.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "../grid/limits.ts";
 import { asMeant } from "../meaning/meant.ts";
 import { withSides } from "../meaning/sides.ts";
-import type { FileToRead, SourcePlan } from "../reading.ts";
 import { knownHeaders, reshape, reshapingOf } from "../reshape/reshape.ts";
 import { tableNotices } from "../table/account.ts";
 import { Asking, type Ask } from "../table/asking.ts";
@@ -27,7 +27,7 @@ import { columnNotices, withSpellingsAsked } from "./differences.ts";
 import { askIfEmptied, driftNotices } from "./drift.ts";
 import { effectsOf, summarise } from "./effects.ts";
 import { rangeNotices, Ranges } from "./inherited-range.ts";
-import { asksOf, checkOriginNames, periodNotices, type Member } from "./members.ts";
+import { asksOf, checkOriginNames, periodNotices, type FileToRead, type Member } from "./members.ts";
 import { settleOverlaps } from "./overlap.ts";
 import { settleRenames } from "./renamed.ts";
 import { settleSummarySheets } from "./summary-sheets.ts";
@@ -38,6 +38,15 @@ const MOST_CELLS_TRIED = 200_000;
 
 export interface ParsedFile extends FileGrid {
   file: FileToRead;
+}
+
+/** Everything about a source but its rows. Planning again from its files and recipe gives the same table. */
+export interface SourcePlan {
+  files: SourceFile[];
+  recipe: Recipe;
+  notices: Notice[];
+  questions: Question[];
+  table: TableInfo;
 }
 
 /** A plan, and what it takes to produce its rows. */

@@ -1,8 +1,8 @@
 import type { Notice } from "../../model/recipe.ts";
-import { leaveOut } from "../leave-out.ts";
+import { quote } from "../grid/grid.ts";
+import { leaveOut } from "../table/left-out.ts";
 import { familyOf } from "../typing/column/column-type.ts";
 import type { Decision } from "../typing/decide.ts";
-import { quote } from "../wording.ts";
 import { sumOf } from "./effects.ts";
 import type { Member } from "./members.ts";
 

@@ -2,9 +2,8 @@ import type { Recipe, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Value } from "../../model/table.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
-import type { CellRange } from "../grid/sheet.ts";
-import { planSource, type ParsedFile, type Planned } from "../plan/plan.ts";
-import type { FileCopy, SourcePlan } from "../reading.ts";
+import type { CellRange, Workbook } from "../grid/sheet.ts";
+import { planSource, type ParsedFile, type Planned, type SourcePlan } from "../plan/plan.ts";
 import { periodPattern } from "../reshape/periods.ts";
 import { labelOf } from "../table/labels.ts";
 import type { Table } from "../table/table.ts";
@@ -22,7 +21,7 @@ export interface FoundColumn {
 }
 
 export interface FilePreview extends SheetShape {
-  sheets: FileCopy["sheets"];
+  sheets: Workbook["sheets"] | null;
   text: SourceFile["text"];
   /** From the header to the last row of data. */
   found?: CellRange;
@@ -41,7 +40,7 @@ export interface Preview {
   problem?: string;
 }
 
-export type SheetedFile = ParsedFile & Pick<FileCopy, "sheets">;
+export type SheetedFile = ParsedFile & Pick<FilePreview, "sheets">;
 
 function rangeOf({ grid, header, rows, columns }: Table): CellRange {
   const firstRow = grid.rowNumbers[header[0]?.row ?? rows[0]] ?? 1;

@@ -1,12 +1,11 @@
 import type { Recipe } from "../../model/recipe.ts";
 import { counted } from "../../model/wording.ts";
-import { isFilled, textOf, type Grid } from "../grid/grid.ts";
+import { isFilled, quote, textOf, type Grid } from "../grid/grid.ts";
 import type { Ask } from "../table/asking.ts";
 import { isLabelled, labelOf } from "../table/labels.ts";
 import { headerKey } from "../table/region.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
 import { isMissingMark } from "../values/words.ts";
-import { quote } from "../wording.ts";
 
 /** Undefined where the person wants them apart in this file. */
 function mergedCells(table: Table, kept: TableColumn, other: TableColumn, ask: Ask): Int32Array | undefined {

@@ -1,9 +1,10 @@
 import type { Overrides } from "../../model/recipe.ts";
-import type { Grid } from "../grid/grid.ts";
+import { quote, type Grid } from "../grid/grid.ts";
+import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { chooseBlock, type Chosen, type Sought } from "./choose-block.ts";
-import { findHeader, headerAround, type HeaderPlace } from "./header.ts";
-import { linesFrom, regionOf, type Line } from "./region.ts";
+import { findHeader, headerAround, isYear, namesRunOfPeriods, type HeaderPlace } from "./header.ts";
+import { linesFrom, regionOf, valueColumns, type Line } from "./region.ts";
 
 const LINES_SEARCHED = 200;
 
@@ -54,4 +55,31 @@ export function findLayout(grid: Grid, overrides: Overrides, sought: Sought): (L
     bounded: excelTable !== undefined || overrides.range?.lastRow !== undefined,
     declaredTotalsFrom: excelTable ? excelTable.range.lastRow - excelTable.totalRows + 1 : Infinity,
   };
+}
+
+const isRecent = (year: number): boolean => year > 2004 && year < 2040;
+
+/** "Rent, 2000" in a file with no header looks just like "Region, 2026" in one that has it. */
+export function withHeaderSettled<T extends Layout>(layout: T, ask: Ask): T {
+  const { region, header, bodyStart } = layout;
+  if (header.length !== 1 || namesRunOfPeriods(region.grid, header[0])) return layout;
+  const [{ row, entries }] = header;
+  const year = entries.find((entry) => isYear(entry) && !isRecent(Number(entry.text)));
+  if (!year) return layout;
+  const values = valueColumns(linesFrom(region, bodyStart, 12));
+  if (entries.some(({ column, isValue }) => !isValue && values.has(column))) return layout;
+
+  const number = region.grid.rowNumbers[row];
+  const answer = ask({
+    id: "header:years",
+    holds: "recipe",
+    formerly: "header",
+    row: number,
+    message: `Is row ${number} the header? Its ${quote(year.text)} could be a year or an amount.`,
+    choices: [
+      { value: "header", label: "It is the header" },
+      { value: "data", label: "It is data" },
+    ],
+  });
+  return answer === "header" ? layout : { ...layout, header: [], bodyStart: row };
 }

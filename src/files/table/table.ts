@@ -1,7 +1,7 @@
 import type { Overrides } from "../../model/recipe.ts";
 import { allocateNew } from "../grid/buffer-pool.ts";
 import { lowerBound } from "../grid/cells.ts";
-import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Grid } from "../grid/grid.ts";
+import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Field, type Grid } from "../grid/grid.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { DecimalMark } from "../values/number.ts";
@@ -10,11 +10,10 @@ import type { Ask } from "./asking.ts";
 import type { Body, Layout } from "./body.ts";
 import type { Chosen, Sought } from "./choose-block.ts";
 import { withChosenRecords, type Deciding } from "./chosen-rows.ts";
-import { withHeaderSettled } from "./header-doubt.ts";
 import { headingsOf } from "./headings.ts";
-import { findLayout } from "./layout.ts";
+import { findLayout, withHeaderSettled } from "./layout.ts";
+import { Ledger } from "./ledger.ts";
 import { readMended } from "./mend.ts";
-import { recordTable } from "./records.ts";
 import { withSwallowedRows } from "./swallowed-rows.ts";
 
 /** A merged label: its cell stands for the data rows from `start` up to `end`. */
@@ -163,4 +162,23 @@ export function cellsOf(
 /** The file's own number for a data row. */
 export function fileRowOf(table: Table, index: number): number {
   return table.grid.rowNumbers[table.rows[index]];
+}
+
+/** A file of records has no table to find: a row that is blank, or is called "Total", is data like any other. */
+export function recordTable(grid: Grid, fields: Field[]): Table | null {
+  if (fields.length === 0) return null;
+  return {
+    grid,
+    region: { grid, start: 0, end: grid.rowNumbers.length, firstColumn: 1, lastColumn: fields.length },
+    columns: fields.map(({ name }, at) => ({ position: at + 1, header: name.trim(), fills: [], mergedAmounts: [] })),
+    rows: grid.rowNumbers.map((_, row) => row),
+    ledger: new Ledger(grid),
+    titles: [],
+    header: [],
+    bodyStart: 0,
+    bounded: true,
+    declaredTotalsFrom: Infinity,
+    totals: [],
+    columnsBeside: [],
+  };
 }

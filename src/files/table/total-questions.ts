@@ -1,5 +1,5 @@
 import { listSome } from "../../model/wording.ts";
-import { quote } from "../wording.ts";
+import { quote } from "../grid/grid.ts";
 import type { Ask } from "./asking.ts";
 import { headerKey } from "./region.ts";
 import type { BodyRows, RowKind } from "./row-kinds.ts";

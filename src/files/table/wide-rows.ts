@@ -1,7 +1,6 @@
 import { counted } from "../../model/wording.ts";
-import { columnOf, isFilled, type Grid } from "../grid/grid.ts";
+import { columnOf, isFilled, quote, type Grid } from "../grid/grid.ts";
 import { fieldsOf, rewritten } from "../grid/rewrite.ts";
-import { quote } from "../wording.ts";
 import type { Ask } from "./asking.ts";
 import type { Layout } from "./body.ts";
 import { isMark, lineAt, linesFrom, valueColumns, type Line } from "./region.ts";

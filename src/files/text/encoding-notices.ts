@@ -1,7 +1,7 @@
 import { isUnicode } from "../../model/encodings.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { counted } from "../../model/wording.ts";
-import { quote } from "../wording.ts";
+import { quote } from "../grid/grid.ts";
 
 const WORD_BEYOND_ASCII = /[a-zA-Z]{0,20}[^\p{ASCII}\s](?:[a-zA-Z]|[^\p{ASCII}\s]){0,20}/gu;
 const SEARCHED_FOR_A_WORD = 4000;

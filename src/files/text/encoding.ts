@@ -1,18 +1,8 @@
 import { detect } from "chardet";
-import { isUnicode, knownEncoding } from "../../model/encodings.ts";
+import { encodingNamed, isUnicode, knownEncoding } from "../../model/encodings.ts";
 import type { Notice } from "../../model/recipe.ts";
+import type { KnownEncoding } from "../grid/file-grid.ts";
 import { encodingNotices } from "./encoding-notices.ts";
-
-/** What is known of a file's encoding, as WHATWG labels. The first that is present counts. */
-export interface KnownEncoding {
-  /** What a stored file was read as. The others give way to a file in Unicode. */
-  stored?: string;
-  chosen?: string;
-  /** What an HTML or XML file says of itself. */
-  declared?: string;
-  /** That of the source's earlier file. */
-  usual?: string;
-}
 
 export interface DecodedText {
   /** Valid UTF-8 with no byte order mark. It may share memory with the input. */
@@ -94,4 +84,18 @@ export function decodeText(bytes: Uint8Array, fileName: string, known: KnownEnco
   const texts = [...decodeChunks(bytes, encoding)];
   const isGuess = !isUnicode(encoding) && encoding !== chosen && encoding !== known.declared;
   return { utf8: joined(texts), encoding, notices: encodingNotices(texts, encoding, isGuess) };
+}
+
+const DECLARATION = /(?:charset|<\?xml[^>]*encoding)=["']?([\w-]+)/i;
+
+/** An HTML or XML file may name its encoding, itself or in the `headers` around it. Many claim Unicode wrongly. */
+export function decodeMarkup(bytes: Uint8Array, fileName: string, known: KnownEncoding, headers = ""): DecodedText {
+  const label = DECLARATION.exec(String.fromCharCode(...bytes.subarray(0, 8192)) + headers)?.[1];
+  const declared = label && encodingNamed(label);
+  return decodeText(bytes, fileName, declared && !isUnicode(declared) ? { ...known, declared } : known);
+}
+
+/** As one string, for the formats that are not split at a delimiter. */
+export function contentOf({ utf8 }: DecodedText): string {
+  return new TextDecoder().decode(utf8);
 }

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/refusal.ts";
-import { FIND_THE_DATA } from "../formats/format.ts";
+import { FIND_THE_DATA, SAVE_AS, unsupported } from "../grid/unreadable.ts";
 
 const PROGRAM_LINES = [
   /^\s*(import [\w.{*"'].*[;"']|import [\w.]+( as \w+)?$|from [\w.]+ import |#include\b|#!\/|(package|using|use) [\w.:]+;)/,
@@ -78,4 +78,23 @@ export function checkIsTable(sample: string[], delimiter: string, fileName: stri
       "not-a-table",
       `${fileName} is not a table: it reads as ${what}, with no columns. ${FIND_THE_DATA}`,
     );
+}
+
+/** Text that would load as a nonsense table if it were split at commas. */
+const MARKUP: [pattern: RegExp, what: string][] = [
+  [/^\s*<(\?xml|svg)\s/, "an XML document"],
+  [/^\s*(<div[\s>]|MIME-Version:)/i, "a web page or an email"],
+  [/^\{\\rtf/, "a rich text document"],
+];
+
+/** Takes UTF-8, so that it judges a file in any encoding. */
+export function checkIsPlainText(text: Uint8Array, fileName: string): void {
+  const head = text.subarray(0, 8192);
+  const controls = head.filter((byte) => byte < 9 || (byte > 13 && byte < 26)).length;
+  if (controls * 100 > head.length) {
+    const cause = "is neither a workbook nor text: it is damaged, or of a kind that Whence does not read";
+    throw new Refusal("unsupported-file", `${fileName} ${cause}. ${SAVE_AS}`);
+  }
+  const start = new TextDecoder().decode(head);
+  for (const [pattern, what] of MARKUP) if (pattern.test(start)) throw unsupported(fileName, what, SAVE_AS);
 }

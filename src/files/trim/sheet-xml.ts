@@ -1,8 +1,8 @@
 import { columnLetters, readCell } from "../grid/cells.ts";
-import { DAY, fromSerial } from "../grid/dates.ts";
 import { meaningAt, type Meaning } from "../grid/meaning.ts";
-import { CellKind, type CellRange, type ExcelTable, type Sheet } from "../grid/sheet.ts";
+import { CellKind, DAY, type CellRange, type ExcelTable, type Sheet } from "../grid/sheet.ts";
 import { amountFormat } from "../workbook/amount-formats.ts";
+import { fromSerial } from "../workbook/dates.ts";
 import { xmlText, type SheetToPack } from "../zip/xlsx-package.ts";
 
 const SMALLEST_LONG_NUMBER = 1e15;

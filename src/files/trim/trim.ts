@@ -1,20 +1,21 @@
 import { sha256Of } from "../../model/ids.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { bytesOf, openFile } from "../formats/open-file.ts";
+import { openWorkbook } from "../formats/formats.ts";
+import { bytesOf } from "../formats/open-file.ts";
 import type { Grid } from "../grid/grid.ts";
 import { meaningAt } from "../grid/meaning.ts";
 import { sheetGrid } from "../grid/sheet-grid.ts";
-import type { Sheet, Workbook } from "../grid/sheet.ts";
-import { notXlsx } from "../grid/unreadable.ts";
-import type { FileCopy, Survey } from "../reading.ts";
-import { openXlsx } from "../workbook/xlsx.ts";
+import type { Sheet } from "../grid/sheet.ts";
 import { packXlsx, xmlText } from "../zip/xlsx-package.ts";
 import { sheetToPack, type Styler } from "./sheet-xml.ts";
 
-async function workbookIn(file: Blob, name: string): Promise<Workbook> {
-  const { workbook } = await openFile(await bytesOf(file, name), name);
-  if (!workbook) throw notXlsx(name);
-  return workbook;
+/** What a workbook holds that a person may not know of, given the sheets that are read. */
+export interface Survey {
+  unread: { name: string; hidden: boolean }[];
+  /** In words: "pivot caches". */
+  extras: string[];
+  /** Of the sheets that are read, and only those that hold something. */
+  hiddenColumns: { sheet: string; column: number }[];
 }
 
 function filledAmong(sheet: Sheet, columns: readonly number[]): number[] {
@@ -23,7 +24,7 @@ function filledAmong(sheet: Sheet, columns: readonly number[]): number[] {
 }
 
 export async function surveyWorkbook(file: Blob, name: string, read: readonly string[]): Promise<Survey> {
-  const workbook = await workbookIn(file, name);
+  const workbook = await openWorkbook(await bytesOf(file, name), name);
   const hiddenColumns: Survey["hiddenColumns"] = [];
   for (const sheet of read) {
     const hidden = await workbook.hiddenColumns(sheet);
@@ -63,8 +64,8 @@ export async function trimWorkbook(
   file: Blob,
   name: string,
   kept: readonly string[],
-): Promise<Omit<FileCopy, "sheets">> {
-  const workbook = await workbookIn(file, name);
+): Promise<{ blob: Blob; sha256: string }> {
+  const workbook = await openWorkbook(await bytesOf(file, name), name);
   const formats = ["General", "@"];
   const styled: Styler = (format) => {
     if (format === formats[0]) return "";
@@ -82,7 +83,7 @@ export async function trimWorkbook(
   const blob = await packXlsx(toPack, formats);
 
   const bytes = await bytesOf(blob, name);
-  const copy = await openXlsx(bytes, name);
+  const copy = await openWorkbook(bytes, name);
   for (const sheet of sheets) {
     if (sameGrid(sheetGrid(sheet, name), sheetGrid(await copy.readSheet(sheet.name), name))) continue;
     throw new Refusal(

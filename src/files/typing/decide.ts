@@ -4,13 +4,12 @@ import { decimalOf, familyOf, TEXT, typeFor } from "./column/column-type.ts";
 import type { Part, Profiled } from "./column/part.ts";
 import { profileAs, type Family } from "./column/profile.ts";
 import { settleSpelling, spellingField } from "./column/spelling.ts";
-import { declaredType } from "./declared.ts";
 import { mixedCurrenciesNotice } from "./doubts/currencies.ts";
 import { askAboutMissingResults } from "./doubts/faults.ts";
 import { markInCommaFile } from "./doubts/grouping-points.ts";
 import { offerDates } from "./doubts/serials.ts";
 import { settleDoubts } from "./doubts/settle.ts";
-import { asDurations, hasPaddedCodes } from "./formatted.ts";
+import { asDurations, declaredType, hasPaddedCodes } from "./formatted.ts";
 import { settleMisfits } from "./misfits.ts";
 import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTextNotice } from "./notices.ts";
 

@@ -1,3 +1,4 @@
+import { rounded } from "../../model/digits.ts";
 import { decode, kindOf, type Grid } from "../grid/grid.ts";
 import { CellKind } from "../grid/sheet.ts";
 import { isCurrencyWord } from "./currencies.ts";
@@ -158,4 +159,12 @@ export function unitsAt(number: ExactNumber, scale: number): number | bigint | n
 
 export function fitsBigint(units: number | bigint): boolean {
   return typeof units === "number" || BigInt.asIntN(64, units) === units;
+}
+
+/** Halves go away from zero, as in a spreadsheet. */
+export function roundedTo(number: ExactNumber, scale: number): ExactNumber {
+  if (number.scale <= scale) return number;
+  const { units } = rounded({ units: BigInt(number.units), scale: number.scale }, scale);
+  const digits = String(units).replace(/^-?0?/, "").length;
+  return { ...number, units, scale, wholeDigits: Math.max(0, digits - scale) };
 }

@@ -1,3 +1,4 @@
+import { doubled } from "../grid/buffer-pool.ts";
 import { LAST_COLUMN, lowerBound } from "../grid/cells.ts";
 import { CellKind, type CellRange, type Sheet } from "../grid/sheet.ts";
 import { Damage } from "../grid/unreadable.ts";
@@ -12,12 +13,6 @@ export type SheetCells = Pick<Sheet, "rowNumbers" | "rowStarts" | "columns" | "k
 interface CellMarks {
   meanings: Uint16Array | undefined;
   results: Uint8Array | undefined;
-}
-
-export function doubled<T extends Uint8Array | Uint16Array | Uint32Array | Float64Array>(array: T): T {
-  const larger = new (array.constructor as new (length: number) => T)(2 * array.length);
-  larger.set(array);
-  return larger;
 }
 
 /** Collects cells, in any order, into the arrays of a `Sheet`. */

@@ -1,10 +1,10 @@
 import { columnLetters, type StoredCell } from "../grid/cells.ts";
-import { DAY, fromIso, fromSerial } from "../grid/dates.ts";
 import { MeaningList, type Meaning } from "../grid/meaning.ts";
-import { CellKind, type CellRange, type SheetRemarks, type SumFormula } from "../grid/sheet.ts";
+import { CellKind, DAY, type CellRange, type SheetRemarks, type SumFormula } from "../grid/sheet.ts";
 import { StringPool } from "../grid/string-pool.ts";
 import { Damage } from "../grid/unreadable.ts";
 import { CellStore, type SheetCells } from "./cell-store.ts";
+import { fromIso, fromSerial } from "./dates.ts";
 import { ELAPSED_TIME, GENERAL, type NumberFormat } from "./number-formats.ts";
 import { longDigits, parseNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";

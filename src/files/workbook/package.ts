@@ -1,5 +1,4 @@
-import { checkInflatedSize } from "../grid/limits.ts";
-import { Damage, passwordProtected } from "../grid/unreadable.ts";
+import { Damage } from "../grid/unreadable.ts";
 import { inflate as inflateHere, type Inflate } from "./inflate.ts";
 import { nameId, XmlScanner } from "./xml-scanner.ts";
 import { utf8Converter } from "./xml-text.ts";
@@ -26,15 +25,6 @@ function resolve(folder: string, target: string): string {
 
 export function isTrue(attribute: string | undefined): boolean {
   return attribute === "1" || attribute?.toLowerCase() === "true";
-}
-
-/** Inflating stops at an entry's stated size, so a false one gains nothing. */
-export function checkEntries(entries: ZipEntry[], fileName: string): void {
-  if (entries.some((entry) => entry.encrypted)) throw passwordProtected(fileName);
-  checkInflatedSize(
-    fileName,
-    entries.reduce((sum, entry) => sum + entry.size, 0),
-  );
 }
 
 /** The XML parts in a workbook's zip, and the links between them. */

@@ -1,17 +1,15 @@
-import { Refusal } from "../../model/refusal.ts";
 import { parseRange } from "../grid/cells.ts";
 import type { ExcelTable, Sheet, Workbook } from "../grid/sheet.ts";
 import { StringPool } from "../grid/string-pool.ts";
-import { Damage, notXlsx, passwordProtected, refusingDamage, unknownSheet } from "../grid/unreadable.ts";
+import { Damage, notXlsx, refusingDamage, unknownSheet } from "../grid/unreadable.ts";
 import { readPivotFilters, type FilterReader } from "./filters.ts";
 import type { Inflate } from "./inflate.ts";
-import type { NumberFormat } from "./number-formats.ts";
-import { checkEntries, isTrue, Package, type Relationship } from "./package.ts";
+import { builtInFormat, parseFormat, type NumberFormat } from "./number-formats.ts";
+import { isTrue, Package, type Relationship } from "./package.ts";
 import { readSharedStrings } from "./shared-strings.ts";
-import { readStyles } from "./styles.ts";
 import { columnsHiddenBy, WorksheetReader } from "./worksheet.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
-import { listZip } from "./zip.ts";
+import type { ZipEntry } from "./zip.ts";
 
 interface Contents {
   tabs: { name: string; hidden: boolean; path: string }[];
@@ -23,36 +21,11 @@ interface Contents {
   isStale: boolean;
 }
 
-const ZIP_SIGNATURE = [0x50, 0x4b];
-const COMPOUND_FILE_SIGNATURE = [0xd0, 0xcf, 0x11, 0xe0];
-const COMPOUND_ENTRY_SIZE = 128;
-const ENCRYPTED_STREAM_NAME = [..."EncryptedPackage"].flatMap((letter) => [letter.charCodeAt(0), 0]);
 const PROGRESS_STEPS = 100;
 const [WORKBOOK, SETTINGS, CALCULATION, SHEET, TABLE] = ["workbook", "workbookPr", "calcPr", "sheet", "table"].map(
   nameId,
 );
 const SHEET_DATA = nameId("sheetData");
-
-function hasAt(bytes: Uint8Array, start: number, wanted: number[]): boolean {
-  return wanted.every((byte, i) => bytes[start + i] === byte);
-}
-
-/** Excel wraps an encrypted workbook in the container of the old xls format. */
-export function isEncryptedWorkbook(bytes: Uint8Array): boolean {
-  if (!hasAt(bytes, 0, COMPOUND_FILE_SIGNATURE)) return false;
-  for (let at = 0; at < bytes.length; at += COMPOUND_ENTRY_SIZE)
-    if (hasAt(bytes, at, ENCRYPTED_STREAM_NAME)) return true;
-  return false;
-}
-
-function openPackage(bytes: Uint8Array, fileName: string, inflate?: Inflate): Package {
-  if (bytes.length === 0) throw new Refusal("empty-file", `${fileName} is empty. Save or download it again.`);
-  if (isEncryptedWorkbook(bytes)) throw passwordProtected(fileName);
-  if (!hasAt(bytes, 0, ZIP_SIGNATURE.slice(0, bytes.length))) throw notXlsx(fileName);
-  const entries = listZip(bytes);
-  checkEntries(entries, fileName);
-  return new Package(entries, inflate);
-}
 
 async function readContents(parts: Package, fileName: string): Promise<Contents> {
   const find = (links: Relationship[], type: string, usualPath: string): string | undefined =>
@@ -134,37 +107,54 @@ function progressByBytes(total: number, onProgress?: (fraction: number) => void)
 }
 
 /** Opens an xlsx or xlsm file. Only the list of sheets is read until a sheet is asked for. */
-export function openXlsx(bytes: Uint8Array, fileName: string, inflate?: Inflate): Promise<Workbook> {
-  return refusingDamage(fileName, async () => {
-    const parts = openPackage(bytes, fileName, inflate);
-    const { tabs, stringsPath, stylesPath, ...settings } = await readContents(parts, fileName);
-    let sharedStrings: StringPool | undefined;
-    let formats: NumberFormat[] | undefined;
+export async function openXlsx(entries: ZipEntry[], fileName: string, inflate?: Inflate): Promise<Workbook> {
+  const parts = new Package(entries, inflate);
+  const { tabs, stringsPath, stylesPath, ...settings } = await readContents(parts, fileName);
+  let sharedStrings: StringPool | undefined;
+  let formats: NumberFormat[] | undefined;
 
-    function pathOf(name: string): string {
-      const path = tabs.find((tab) => tab.name === name)?.path;
-      if (!path) throw unknownSheet(fileName, name, tabs);
-      return path;
+  function pathOf(name: string): string {
+    const path = tabs.find((tab) => tab.name === name)?.path;
+    if (!path) throw unknownSheet(fileName, name, tabs);
+    return path;
+  }
+
+  async function readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
+    const path = pathOf(name);
+    const stringsSize = stringsPath && !sharedStrings ? parts.sizeOf(stringsPath) : 0;
+    const onBytes = progressByBytes(stringsSize + parts.sizeOf(path), onProgress);
+    parts.prepare(path);
+    formats ??= stylesPath ? await readStyles(parts, stylesPath) : [];
+    sharedStrings ??= stringsPath ? await readSharedStrings(parts, stringsPath, onBytes) : new StringPool();
+    const reader = new WorksheetReader(name, { ...settings, sharedStrings, formats }, parts.sizeOf(path));
+    await parts.scan(path, (xml) => reader.readTags(xml), onBytes);
+    const tables = await readTables(parts, path, reader.filters);
+    const pivotFilters = await readPivotFilters(parts, path);
+    return { ...reader.finish(), tables, filteredColumns: [...reader.filters.columns], pivotFilters };
+  }
+
+  return {
+    sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
+    readSheet: (name, onProgress) => refusingDamage(fileName, () => readSheet(name, onProgress)),
+    hiddenColumns: (name) => refusingDamage(fileName, () => readHiddenColumns(parts, pathOf(name))),
+  };
+}
+
+const [NUMBER_FORMATS, NUMBER_FORMAT, CELL_STYLES, STYLE] = ["numFmts", "numFmt", "cellXfs", "xf"].map(nameId);
+
+/** The number format of each cell style, by the style's index. */
+export async function readStyles(parts: Package, path: string): Promise<NumberFormat[]> {
+  const custom = new Map<number, NumberFormat>();
+  const formatIds: number[] = [];
+  // Conditional formats and named styles use the same tags in other sections.
+  let section = 0;
+  await parts.visit(path, (tag, xml) => {
+    if (tag === NUMBER_FORMATS || tag === CELL_STYLES) section = tag;
+    else if (tag === -section) section = 0;
+    else if (section === CELL_STYLES && tag === STYLE) formatIds.push(Number(xml.attribute("numFmtId") ?? 0));
+    else if (section === NUMBER_FORMATS && tag === NUMBER_FORMAT) {
+      custom.set(Number(xml.attribute("numFmtId")), parseFormat(xml.attribute("formatCode") ?? ""));
     }
-
-    async function readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
-      const path = pathOf(name);
-      const stringsSize = stringsPath && !sharedStrings ? parts.sizeOf(stringsPath) : 0;
-      const onBytes = progressByBytes(stringsSize + parts.sizeOf(path), onProgress);
-      parts.prepare(path);
-      formats ??= stylesPath ? await readStyles(parts, stylesPath) : [];
-      sharedStrings ??= stringsPath ? await readSharedStrings(parts, stringsPath, onBytes) : new StringPool();
-      const reader = new WorksheetReader(name, { ...settings, sharedStrings, formats }, parts.sizeOf(path));
-      await parts.scan(path, (xml) => reader.readTags(xml), onBytes);
-      const tables = await readTables(parts, path, reader.filters);
-      const pivotFilters = await readPivotFilters(parts, path);
-      return { ...reader.finish(), tables, filteredColumns: [...reader.filters.columns], pivotFilters };
-    }
-
-    return {
-      sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
-      readSheet: (name, onProgress) => refusingDamage(fileName, () => readSheet(name, onProgress)),
-      hiddenColumns: (name) => refusingDamage(fileName, () => readHiddenColumns(parts, pathOf(name))),
-    };
   });
+  return formatIds.map((id) => custom.get(id) ?? builtInFormat(id));
 }

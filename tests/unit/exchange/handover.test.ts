@@ -5,7 +5,7 @@ import { differencesOf } from "../../../src/features/exchange/trim-for-handover.
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { openFile } from "../../../src/files/formats/open-file.ts";
+import { openFile } from "../../../src/files/formats/formats.ts";
 import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { trimWorkbook } from "../../../src/files/trim/trim.ts";
 import { sha256Of } from "../../../src/model/ids.ts";

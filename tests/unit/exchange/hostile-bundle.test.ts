@@ -4,7 +4,6 @@ import { beforeAll, expect, test } from "vitest";
 import { readBundle } from "../../../src/features/exchange/bundle/read.ts";
 import { writeBundle } from "../../../src/features/exchange/bundle/write.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
-import { TAIL_SIZE } from "../../../src/files/zip/directory.ts";
 import { bundleFixture } from "../../fixtures/read.ts";
 import { altered, entriesOf, nodeIn, tableIn, zipOf } from "../../support/bundle.ts";
 import { asZip64 } from "../../support/zip64.ts";
@@ -68,7 +67,8 @@ test.each([
 
 test("a bundle that was zipped again as ZIP64 opens the same", async () => {
   const again = asZip64(zipSync(await entriesOf(bundle), { level: 0 }));
-  expect(again.length).toBeGreaterThan(TAIL_SIZE);
+  // Longer than the tail in which the end of a zip is looked for.
+  expect(again.length).toBeGreaterThan(66_000);
   expect(await opened(new Blob([again]))).toBe(await opened(bundle));
 });
 

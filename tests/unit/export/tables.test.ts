@@ -7,7 +7,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
 import { sheetNames, writeXlsx } from "../../../src/features/tables/xlsx.ts";
 import { readCell } from "../../../src/files/grid/cells.ts";
-import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
+import { openWorkbook } from "../../../src/files/formats/formats.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";
 
@@ -90,7 +90,7 @@ test("any text survives an xlsx", async () => {
   const { blob } = await writeXlsx([
     { name: "t", columns: [{ name: "a", type: "VARCHAR" }], rowCount: texts.length, batches },
   ]);
-  const sheet = await (await openXlsx(new Uint8Array(await blob.arrayBuffer()), "t.xlsx")).readSheet("t");
+  const sheet = await (await openWorkbook(new Uint8Array(await blob.arrayBuffer()), "t.xlsx")).readSheet("t");
   expect(texts.map((_, i) => readCell(sheet, `A${i + 2}`).value)).toEqual(texts);
 });
 

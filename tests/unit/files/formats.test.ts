@@ -1,7 +1,7 @@
 import * as XLSX from "@e965/xlsx";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
-import { openFile } from "../../../src/files/formats/open-file.ts";
+import { openFile } from "../../../src/files/formats/formats.ts";
 import { readCell } from "../../../src/files/grid/cells.ts";
 import { odsOf, writeBook, WRITERS, zipOf } from "../../support/formats.ts";
 import { imported } from "../../support/sources.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openFile } from "../../../src/files/formats/open-file.ts";
+import { openFile } from "../../../src/files/formats/formats.ts";
 import { trimWorkbook } from "../../../src/files/trim/trim.ts";
 import { fromR1C1, sumFormulaOf } from "../../../src/files/workbook/sum-formulas.ts";
 import { odsOf } from "../../support/formats.ts";

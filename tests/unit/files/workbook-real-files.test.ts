@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readCell } from "../../../src/files/grid/cells.ts";
-import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
+import { openWorkbook } from "../../../src/files/formats/formats.ts";
 
 const FOLDER = "../shared/data/files";
 
@@ -15,7 +15,7 @@ describe("workbooks from other programs", () => {
   const entries: Entry[] = JSON.parse(fs.readFileSync(`${FOLDER}/manifest.json`, "utf8"));
 
   test.each(entries.filter(({ file }) => /\.xls[xm]$/.test(file)))("$file", async ({ file, expect: wanted }) => {
-    const opening = openXlsx(fs.readFileSync(`${FOLDER}/${file}`), file);
+    const opening = openWorkbook(fs.readFileSync(`${FOLDER}/${file}`), file);
     if (wanted.refuse) return expect(opening).rejects.toMatchObject({ code: wanted.refuse });
     const workbook = await opening;
     const sheets = await Promise.all(workbook.sheets.map(({ name }) => workbook.readSheet(name)));

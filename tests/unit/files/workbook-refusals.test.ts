@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
-import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
+import { openWorkbook } from "../../../src/files/formats/formats.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
 import { partsWithRows, readData, SHEET_PART } from "../../support/raw-xlsx.ts";
 import { xlsxParts, zipParts } from "../../support/xlsx.ts";
@@ -29,7 +29,7 @@ function compoundFile(streamName: string) {
 
 async function outcomeOf(bytes: Uint8Array) {
   try {
-    const workbook = await openXlsx(bytes, "book.xlsx");
+    const workbook = await openWorkbook(bytes, "book.xlsx");
     return await Promise.all(workbook.sheets.map(({ name }) => workbook.readSheet(name)));
   } catch (error) {
     if (error instanceof Refusal && error.message.startsWith("book.xlsx ")) return error;
@@ -42,9 +42,9 @@ const manyRows = "<row><c><v>1</v></c></row>".repeat(10_000);
 test.each<[string, Parameters<typeof readData>[0], string, RegExp]>([
   ["no bytes", new Uint8Array(), "empty-file", /is empty/],
   ["text", strToU8("a,b\n1,2"), "unsupported-file", /not an xlsx/],
-  ["another zip", { "notes.txt": "hello" }, "unsupported-file", /not an xlsx/],
+  ["another zip", { "notes.txt": "hello" }, "unsupported-file", /zip archive of other files/],
   ["a text document", { ...parts, "xl/workbook.xml": "<document/>" }, "unsupported-file", /not an xlsx/],
-  ["an old workbook", compoundFile("Workbook"), "unsupported-file", /not an xlsx/],
+  ["the wreck of an old workbook", compoundFile("Workbook"), "damaged", /list of parts/],
   ["an encrypted workbook", compoundFile("EncryptedPackage"), "password-protected", /password/],
   ["an encrypted zip", withSheetField(8, 0x80001), "password-protected", /password/],
   ["3 GB once inflated", withSheetField(24, 3 * 1024 ** 3), "file-too-large", /2 GB/],
@@ -83,11 +83,23 @@ describe.each([0, 6] as const)("at compression level %d", (level) => {
 
   test("a file that is cut short says so", async () => {
     const property = fc.asyncProperty(anywhere, async (length) => {
-      const outcome = await outcomeOf(intact.subarray(0, length || 1));
+      const outcome = await outcomeOf(intact.subarray(0, Math.max(length, 4)));
       expect(outcome).toMatchObject({ message: expect.stringContaining("cut short") });
     });
     await fc.assert(property, { seed: 7 });
   });
+});
+
+test("a workbook that is cut short is not taken for one that it has embedded", async () => {
+  const outer = Buffer.from(zipParts({ ...parts, "xl/embeddings/inner.xlsx": zipParts(parts) }, 0));
+  expect(await outcomeOf(outer)).toHaveLength(1);
+  expect(await outcomeOf(outer.subarray(0, -30))).toMatchObject({ message: expect.stringContaining("cut short") });
+});
+
+test("a count of parts that is too low hides none of them", async () => {
+  const zip = Buffer.from(zipParts(parts));
+  zip[zip.length - 12]--;
+  expect(await outcomeOf(zip)).toMatchObject({ message: expect.stringContaining("list of parts is broken") });
 });
 
 test("broken XML under a good checksum is read or refused, and never throws anything else", async () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { strToU8, Zip, ZipDeflate } from "fflate";
 import { describe, expect, test } from "vitest";
 import { cellAt } from "../../../src/files/grid/cells.ts";
-import { openXlsx } from "../../../src/files/workbook/xlsx.ts";
+import { openWorkbook } from "../../../src/files/formats/formats.ts";
 import { XmlScanner } from "../../../src/files/workbook/xml-scanner.ts";
 import { partsWithRows, readData, SHEET_PART, shown } from "../../support/raw-xlsx.ts";
 import { makeXlsx, xlsxParts, zipParts } from "../../support/xlsx.ts";
@@ -131,7 +131,7 @@ test("merges, tables and hidden rows", async () => {
 test("sheets are listed in tab order, without chart sheets", async () => {
   const parts = xlsxParts(["Chart", "P&L", "Old"].map((name) => ({ name, rows: [[name]], hidden: name === "Old" })));
   parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace('/worksheet"', '/chartsheet"');
-  const workbook = await openXlsx(zipParts(parts), "book.xlsx");
+  const workbook = await openWorkbook(zipParts(parts), "book.xlsx");
   expect(workbook.sheets).toEqual([
     { name: "P&L", hidden: false },
     { name: "Old", hidden: true },
@@ -148,7 +148,7 @@ test("a sheet of many chunks is read whole, and reports its progress", async () 
     `<row><c><is><t>${"é".repeat(99_999)}</t></is></c></row>$&`,
   );
   const fractions: number[] = [];
-  const workbook = await openXlsx(zipParts(parts), "book.xlsx");
+  const workbook = await openWorkbook(zipParts(parts), "book.xlsx");
   const sheet = await workbook.readSheet("Data", (fraction) => fractions.push(fraction));
   expect(rows.map((_, i) => [cellAt(sheet, i + 1, 1).value, Number(cellAt(sheet, i + 1, 2).value)])).toEqual(rows);
   expect(cellAt(sheet, 5001, 1).value).toBe("é".repeat(99_999));

@@ -2,11 +2,14 @@ import { expect, test, vi } from "vitest";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { holdingFile } from "../../../src/features/sources/importing.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { gridOf } from "../../../src/files/formats/open-file.ts";
+import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
+import { readDelimited } from "../../../src/files/text/text-grid.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";
 
-vi.mock("../../../src/files/formats/open-file.ts", { spy: true });
+vi.mock("../../../src/files/grid/sheet-grid.ts", { spy: true });
+vi.mock("../../../src/files/text/text-grid.ts", { spy: true });
+const parses = () => vi.mocked(sheetGrid).mock.calls.length + vi.mocked(readDelimited).mock.calls.length;
 
 const AUGUST = [
   ["item", "units"],
@@ -16,7 +19,7 @@ const AUGUST = [
 async function withJuly() {
   const session = await openSession();
   const [{ id }] = await addFile(session, fileOf("item,units\ntea,2\n", "sales_july.csv"), { name: "sales" });
-  vi.mocked(gridOf).mockClear();
+  vi.clearAllMocks();
   return { session, id };
 }
 
@@ -30,9 +33,9 @@ test.each([
     await replaceFile(session, id, file);
   });
   expect((await inspect(session, "sales")).rows).toEqual([["figs", "9"]]);
-  expect(gridOf).toHaveBeenCalledTimes(1);
+  expect(parses()).toBe(1);
   await addFile(session, file);
-  expect(gridOf).toHaveBeenCalledTimes(2);
+  expect(parses()).toBe(2);
 });
 
 test("a held file is parsed again for a source that has a delimiter of its own", async () => {

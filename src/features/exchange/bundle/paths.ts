@@ -1,6 +1,6 @@
-import type { ListedEntry } from "../../../files/zip/directory.ts";
 import { damaged, shown } from "./damage.ts";
 import { MANIFEST_PATH, type Entry } from "./manifest.ts";
+import type { ListedEntry } from "./zip.ts";
 
 /** Folders, and what Finder and Explorer leave in a folder that is zipped again. None of it is read. */
 const LITTER = /\/$|(^|\/)(__MACOSX\/.*|\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/i;

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import type { ListedEntry } from "../../../files/zip/directory.ts";
 import { cardsOf } from "../../../model/cards.ts";
 import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../../model/format/format.ts";
 import { sha256Of } from "../../../model/ids.ts";
@@ -11,8 +10,7 @@ import { checkLimit, LIMITS, VeryLarge } from "./limits.ts";
 import { EntriesSchema, MANIFEST_PATH, ManifestSchema, type Bundle, type Entry } from "./manifest.ts";
 import { checkPaths, findManifest, pairEntries } from "./paths.ts";
 import { READABLE, readablesOf } from "./readable.ts";
-import { listEntries } from "./zip-directory.ts";
-import { crc32, unpack } from "./zip-entry.ts";
+import { listEntries, type ListedEntry } from "./zip.ts";
 
 async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
   try {
@@ -23,23 +21,16 @@ async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
   }
 }
 
-async function readManifest(file: Blob, entry: ListedEntry, label: string, signal?: AbortSignal): Promise<unknown> {
-  const bytes = await bytesOf(await unpack(file, entry, label, signal), label);
-  if (crc32(bytes) !== entry.crc) throw damaged(label, `${MANIFEST_PATH} fails its checksum`);
-  return parseJson(bytes, MANIFEST_PATH, label);
+async function readManifest(entry: ListedEntry, label: string, signal?: AbortSignal): Promise<unknown> {
+  return parseJson(await bytesOf(await entry.unpack(signal), label), MANIFEST_PATH, label);
 }
 
 function changed({ path }: Entry, label: string): Refusal {
   return damaged(label, `${shown(path)} has been changed`);
 }
 
-async function readEntry(
-  file: Blob,
-  [listed, zipped]: [Entry, ListedEntry],
-  label: string,
-  signal?: AbortSignal,
-): Promise<Blob> {
-  const blob = await unpack(file, zipped, label, signal);
+async function readEntry([listed, zipped]: [Entry, ListedEntry], label: string, signal?: AbortSignal): Promise<Blob> {
+  const blob = await zipped.unpack(signal);
   if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed, label);
   return blob;
 }
@@ -77,7 +68,7 @@ export async function readBundle(
   checkPaths(zipped, label);
   const manifestEntry = findManifest(zipped);
   checkSize("json", manifestEntry?.size ?? 0);
-  const manifest = manifestEntry && (await readManifest(file, manifestEntry, label, signal));
+  const manifest = manifestEntry && (await readManifest(manifestEntry, label, signal));
   if (!manifestEntry || !v.is(ManifestSchema, manifest)) {
     throw new Refusal("not-a-bundle", `${label} is not a Whence bundle: it has no ${MANIFEST_PATH} from Whence.`);
   }
@@ -92,11 +83,7 @@ export async function readBundle(
   const history = pairs.find(([{ role }]) => role === "runs");
   if (!history) throw damaged(label, "its run history is missing");
   checkSize("json", history[0].size);
-  const runs = parseJson(
-    await bytesOf(await readEntry(file, history, label, signal), label),
-    shown(history[0].path),
-    label,
-  );
+  const runs = parseJson(await bytesOf(await readEntry(history, label, signal), label), shown(history[0].path), label);
   const originals = new Map(entries.filter(({ role }) => role === "file").map(({ sha256, size }) => [sha256, size]));
   const sent = readContents({ ...manifest, runs }, label);
   for (const { workspace } of [sent, ...sent.runs.flatMap(({ snapshot }) => snapshot ?? [])]) {
@@ -110,7 +97,7 @@ export async function readBundle(
   const caches = new Map<string, Blob>();
   for (const pair of pairs.filter((each) => each !== history)) {
     const [{ role, version, sha256 }] = pair;
-    const blob = await readEntry(file, pair, label, signal);
+    const blob = await readEntry(pair, label, signal);
     if (role === "file") files.set(sha256, blob);
     if (role === "cache" && version) caches.set(version, blob);
   }

@@ -40,6 +40,14 @@ function follow(area: Uint8Array, sectorSize: number, links: number[], start: nu
   return joined.subarray(0, size ?? end);
 }
 
+/** Excel wraps an encrypted workbook in a compound file. */
+export function holdsEncryptedWorkbook(bytes: Uint8Array): boolean {
+  const name = [..."EncryptedPackage"].flatMap((letter) => [letter.charCodeAt(0), 0]);
+  for (let at = 0; at < bytes.length; at += ENTRY_SIZE)
+    if (name.every((byte, i) => bytes[at + i] === byte)) return true;
+  return false;
+}
+
 /** The container of xls. SheetJS has a reader for it, which never returns from a chain of sectors that loops. */
 export class CompoundFile {
   readonly #area: Uint8Array;

@@ -1,12 +1,11 @@
-import { fromSerial } from "../../grid/dates.ts";
 import type { Meaning } from "../../grid/meaning.ts";
 import { spellDate, spellNumber } from "../../grid/sheet-grid.ts";
 import { CellKind } from "../../grid/sheet.ts";
 import { DECIMAL_MARKS, readNumberText } from "../../values/number.ts";
-import { parseFormat, type NumberFormat } from "../../workbook/number-formats.ts";
+import { fromSerial } from "../../workbook/dates.ts";
+import { formatCode, parseFormat, type NumberFormat } from "../../workbook/number-formats.ts";
 import { parseNumber } from "../../workbook/numbers.ts";
 import type { Attributes, HtmlCell } from "./html-tables.ts";
-import { formatCode } from "./named-formats.ts";
 
 export interface ReadCell {
   kind: CellKind;

@@ -1,14 +1,13 @@
+import type { FileGrid, ReadOptions } from "../../grid/file-grid.ts";
 import { GridBuilder } from "../../grid/grid-builder.ts";
 import { checkColumnCount } from "../../grid/limits.ts";
 import { MeaningList } from "../../grid/meaning.ts";
 import type { CellRange } from "../../grid/sheet.ts";
-import { FIND_THE_DATA, unsupported } from "../format.ts";
-import type { FileGrid } from "../open-file.ts";
-import type { ReadOptions } from "../readers.ts";
-import { contentOf, decodeMarkup } from "./decoded.ts";
+import { FIND_THE_DATA, unsupported } from "../../grid/unreadable.ts";
+import { contentOf, decodeMarkup } from "../../text/encoding.ts";
 import { CellFormats, readCell } from "./html-cells.ts";
 import { parsePage, type HtmlCell, type HtmlTable } from "./html-tables.ts";
-import { pagesOf } from "./mhtml.ts";
+import { pagesOf, type WebPage } from "./mhtml.ts";
 import { ownCopyGrid } from "./own-copy.ts";
 
 const WIDEST_SPAN = 1000;
@@ -41,8 +40,7 @@ function layOut({ rows }: HtmlTable, top: number, { builder, merges, addCell }: 
 }
 
 /** The tables stand one below another, as Excel shows them. Cells are text, and are typed as a csv file's are. */
-export function readHtml(bytes: Uint8Array, fileName: string, isArchive: boolean, options: ReadOptions): FileGrid {
-  const pages = isArchive ? pagesOf(bytes) : [{ bytes, headers: "" }];
+function readPages(pages: WebPage[], fileName: string, options: ReadOptions): FileGrid {
   const decoded = pages.map((page) => decodeMarkup(page.bytes, fileName, options.encoding, page.headers));
   const parsed = decoded.map((page) => parsePage(contentOf(page)));
   const tables = parsed.flatMap((page) => page.tables);
@@ -73,4 +71,12 @@ export function readHtml(bytes: Uint8Array, fileName: string, isArchive: boolean
   }
   const meanings = { list: known.list, ofCells: Uint16Array.from(ofCells) };
   return { grid: { ...builder.finish(), merges, meanings, tableStarts }, text, notices };
+}
+
+export function readHtml(bytes: Uint8Array, fileName: string, options: ReadOptions): FileGrid {
+  return readPages([{ bytes, headers: "" }], fileName, options);
+}
+
+export function readWebArchive(bytes: Uint8Array, fileName: string, options: ReadOptions): FileGrid {
+  return readPages(pagesOf(bytes), fileName, options);
 }

@@ -1,6 +1,6 @@
 import { CUT_SHORT, Damage } from "../../grid/unreadable.ts";
 
-export interface Page {
+export interface WebPage {
   bytes: Uint8Array;
   /** What is said of the page outside it, where its encoding may be named. */
   headers: string;
@@ -26,7 +26,7 @@ function unwrap(body: string, headers: string): string {
 }
 
 /** The pages of a web archive, without the strip of sheet names that Excel adds. */
-export function pagesOf(bytes: Uint8Array): Page[] {
+export function pagesOf(bytes: Uint8Array): WebPage[] {
   const archive = asCharacters(bytes);
   const boundary = /boundary="?([^"\r\n;]+)/i.exec(archive)?.[1];
   if (!boundary || !archive.includes(`--${boundary}--`)) throw new Damage(CUT_SHORT);

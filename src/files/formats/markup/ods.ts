@@ -1,11 +1,10 @@
 import { tooLarge } from "../../grid/limits.ts";
 import type { Workbook } from "../../grid/sheet.ts";
-import { passwordProtected } from "../../grid/unreadable.ts";
+import { FIND_THE_DATA, passwordProtected, unsupported } from "../../grid/unreadable.ts";
 import { Package } from "../../workbook/package.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../../workbook/sheet-builder.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import type { ZipEntry } from "../../workbook/zip.ts";
-import { FIND_THE_DATA, unsupported } from "../format.ts";
 import { OdsCell } from "./ods-cell.ts";
 import { ElapsedStyles } from "./ods-styles.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";

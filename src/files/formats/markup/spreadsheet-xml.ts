@@ -1,11 +1,10 @@
 import type { Workbook } from "../../grid/sheet.ts";
 import { CellType } from "../../workbook/cell-values.ts";
-import { parseFormat } from "../../workbook/number-formats.ts";
+import { formatCode, parseFormat } from "../../workbook/number-formats.ts";
 import { isTrue } from "../../workbook/package.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../../workbook/sheet-builder.ts";
 import { fromR1C1 } from "../../workbook/sum-formulas.ts";
 import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
-import { formatCode } from "./named-formats.ts";
 import { countAt, visitDocument } from "./whole-xml.ts";
 
 const [STYLE, NUMBER_FORMAT, WORKSHEET, VISIBLE] = ["Style", "NumberFormat", "Worksheet", "Visible"].map(nameId);

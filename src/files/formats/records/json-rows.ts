@@ -1,9 +1,8 @@
 import { GridBuilder } from "../../grid/grid-builder.ts";
-import type { Grid } from "../../grid/grid.ts";
+import { quote, type Grid } from "../../grid/grid.ts";
 import { checkColumnCount } from "../../grid/limits.ts";
 import { CellKind } from "../../grid/sheet.ts";
 import { Damage } from "../../grid/unreadable.ts";
-import { quote } from "../../wording.ts";
 import type { JsonScanner } from "./json-scanner.ts";
 
 interface Column {

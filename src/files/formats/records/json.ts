@@ -1,14 +1,12 @@
 import type { Notice } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { listSome } from "../../../model/wording.ts";
+import type { FileGrid, ReadOptions } from "../../grid/file-grid.ts";
+import { nestedNotices } from "../../grid/grid-builder.ts";
 import { Damage } from "../../grid/unreadable.ts";
-import { decodeText } from "../../text/encoding.ts";
-import { contentOf } from "../markup/decoded.ts";
-import type { FileGrid } from "../open-file.ts";
-import type { ReadOptions } from "../readers.ts";
+import { contentOf, decodeText } from "../../text/encoding.ts";
 import { JsonRows } from "./json-rows.ts";
 import { JsonScanner } from "./json-scanner.ts";
-import { nestedNotices } from "./nested-notice.ts";
 
 interface Member {
   name: string;

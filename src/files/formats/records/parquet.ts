@@ -2,15 +2,12 @@ import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData, type Sc
 import { compressors } from "hyparquet-compressors";
 import { Refusal } from "../../../model/refusal.ts";
 import { counted } from "../../../model/wording.ts";
-import { GridBuilder } from "../../grid/grid-builder.ts";
+import type { FileGrid, ReadOptions } from "../../grid/file-grid.ts";
+import { GridBuilder, nestedNotices } from "../../grid/grid-builder.ts";
 import { checkColumnCount, checkInflatedSize, MAX_TABLE_CELLS, tooLarge } from "../../grid/limits.ts";
 import { CellKind } from "../../grid/sheet.ts";
-import { CUT_SHORT, Damage, throughLibrary } from "../../grid/unreadable.ts";
+import { CUT_SHORT, Damage, throughLibrary, unsupported } from "../../grid/unreadable.ts";
 import { TEXT } from "../../typing/column/column-type.ts";
-import { unsupported } from "../format.ts";
-import type { FileGrid } from "../open-file.ts";
-import type { ReadOptions } from "../readers.ts";
-import { nestedNotices } from "./nested-notice.ts";
 import { nestedJson } from "./parquet-nested.ts";
 import { isUtc, leafOf, type Leaf } from "./parquet-values.ts";
 

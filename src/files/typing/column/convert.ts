@@ -6,12 +6,12 @@ import {
   fitsBigint,
   readNumber,
   readPlainNumber,
+  roundedTo,
   survivesAsDouble,
   toDouble,
   unitsAt,
   type DecimalMark,
 } from "../../values/number.ts";
-import { roundedTo } from "../../values/rounding.ts";
 import { afterSpaces, beforeSpaces } from "../../values/spaces.ts";
 import { isGuarded, isMissingMark, readBoolean } from "../../values/words.ts";
 import { decimalOf } from "./column-type.ts";

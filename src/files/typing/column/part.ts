@@ -1,8 +1,7 @@
 import type { Notice } from "../../../model/recipe.ts";
-import { textOf } from "../../grid/grid.ts";
+import { quote, textOf } from "../../grid/grid.ts";
 import type { Ask } from "../../table/asking.ts";
 import { cellsOf, fileRowOf, type Table, type TableColumn } from "../../table/table.ts";
-import { quote } from "../../wording.ts";
 import type { Conventions } from "./convert.ts";
 import type { AppliedWay, Profile } from "./profile.ts";
 

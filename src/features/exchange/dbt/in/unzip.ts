@@ -1,7 +1,6 @@
 import { Refusal } from "../../../../model/refusal.ts";
 import { damaged, shown } from "../../bundle/damage.ts";
-import { listEntries } from "../../bundle/zip-directory.ts";
-import { crc32, unpack } from "../../bundle/zip-entry.ts";
+import { listEntries } from "../../bundle/zip.ts";
 import { isDbtProject, isSkippedPath } from "./detect.ts";
 
 const READ = /\.(sql|py|ya?ml|md|csv|tsv|parquet)$|(^|\/)(manifest\.json|\.dbtignore)$/i;
@@ -30,11 +29,7 @@ export async function unzipProject(zip: Blob, label = "The zip"): Promise<Map<st
     const path = tidy(entry.path);
     if (!READ.test(path) || BUILT.test(path) || isSkippedPath(path.replace(/\.dbtignore$/, ""))) continue;
     if (files.has(path)) throw damaged(label, `it holds ${shown(path)} twice`);
-    const blob = await unpack(zip, entry, label);
-    if (crc32(new Uint8Array(await blob.arrayBuffer())) !== entry.crc) {
-      throw damaged(label, `${shown(path)} does not match its checksum`);
-    }
-    files.set(path, blob);
+    files.set(path, await entry.unpack());
   }
   return files;
 }

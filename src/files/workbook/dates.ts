@@ -1,8 +1,6 @@
-import type { NumberFormat } from "../workbook/number-formats.ts";
-import type { StoredCell } from "./cells.ts";
-import { CellKind } from "./sheet.ts";
-
-export const DAY = 86_400_000;
+import type { StoredCell } from "../grid/cells.ts";
+import { CellKind, DAY } from "../grid/sheet.ts";
+import type { NumberFormat } from "./number-formats.ts";
 
 const EPOCH_1900 = Date.UTC(1899, 11, 30);
 const EPOCH_1904 = Date.UTC(1904, 0, 1);
