@@ -229,6 +229,18 @@ export interface ChangeQuestion {
   keys?: Record<string, string[]>;
 }
 
+type Cause =
+  | "rows-added"
+  | "rows-removed"
+  | "rows-edited"
+  | "row-order"
+  | "columns"
+  | "recipe"
+  | "sql"
+  | "rerun"
+  | "parameter"
+  | "clock";
+
 export interface Explanation {
   before: Value;
   after: Value;
@@ -236,15 +248,13 @@ export interface Explanation {
   absent: "before" | "after" | null;
   /** Their amounts add up to after minus before, exactly. A value that is not a number has none. */
   parts: {
-    cause: "rows-added" | "rows-removed" | "rows-edited" | "recipe" | "sql" | "parameter" | "clock";
+    /** That of its first change. */
+    cause: Cause;
     /** The source, cell or parameter that changed; null for the clock. */
     node: string | null;
     amount: string;
-    /**
-     * All that the part stands for, which is several changes where they cannot be applied apart. Here three more causes
-     * have their own names: "row-order" (above "rows-edited"), "columns" (above "recipe") and "rerun" (above "sql").
-     */
-    changes: { cause: string; node: string | null }[];
+    /** All that the part stands for, which is several changes where they cannot be applied apart. */
+    changes: { cause: Cause; node: string | null }[];
     /** Why there are several. */
     merged?: string;
   }[];

@@ -1,13 +1,8 @@
 import type { Session } from "../../core/session/session.ts";
 import { explainChange } from "../../features/explain/explain.ts";
-import type { Cause } from "../../features/explain/steps/bridge.ts";
 import { asKind, getByName } from "../../model/workspace.ts";
 import type { Explanation } from "./api.ts";
 import { changeQuestion } from "./arguments.ts";
-
-function broadCause(cause: Cause): Explanation["parts"][number]["cause"] {
-  return cause === "row-order" ? "rows-edited" : cause === "columns" ? "recipe" : cause === "rerun" ? "sql" : cause;
-}
 
 export async function explainForScript(session: Session, asked: unknown): Promise<Explanation> {
   const { cell, where, column, since, keys } = changeQuestion(asked);
@@ -25,7 +20,7 @@ export async function explainForScript(session: Session, asked: unknown): Promis
     absent,
     doubts,
     parts: parts.map(({ changes, amount, merged }) => ({
-      cause: broadCause(changes[0].cause),
+      cause: changes[0].cause,
       node: changes[0].name,
       amount,
       changes: changes.map(({ cause, name }) => ({ cause, node: name })),

@@ -109,7 +109,7 @@ test("of format 1's results, those that may have lost decimals are stale, and it
   expect(await rowsOf(past.snapshot, "total")).toEqual([["330.9"]]);
   await past.close();
   const { parts } = await whence.explainChange({ cell: "total", column: "v", where: {}, since: june });
-  expect(parts).toMatchObject([{ amount: "0.04", changes: [{ cause: "rerun" }] }]);
+  expect(parts).toMatchObject([{ cause: "rerun", amount: "0.04", changes: [{ cause: "rerun" }] }]);
 });
 
 test("ordinary SQL costs no question to the engine", () => {
