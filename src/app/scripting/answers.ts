@@ -1,4 +1,5 @@
-import type { Session } from "../../core/session/session.ts";
+import type { SessionState } from "../../core/session/state.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Imported as ImportedSource } from "../../core/source-table.ts";
 import type { Handover } from "../../features/exchange/export/handover.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
@@ -17,9 +18,7 @@ export function exported({ blob, fileName, notCarried }: Handover): Exported {
   return { file: new File([blob], fileName, { type: blob.type }), notCarried };
 }
 
-export function describeNodes(session: Session): NodeInfo[] {
-  session.tick();
-  const { analysis, workspace } = session;
+export function describeNodes({ analysis, workspace }: Snapshot): NodeInfo[] {
   return workspace.nodes.map((node) => {
     const status = statusOf(analysis, node.id);
     const received = markOf(node, analysis.outcomes);
@@ -35,8 +34,7 @@ export function describeNodes(session: Session): NodeInfo[] {
   });
 }
 
-export function pastRuns({ state }: Session): RunSummary[] {
-  const { runs, task } = state.value;
+export function pastRuns({ runs, task }: SessionState): RunSummary[] {
   const isGoing = task?.kind === "run" && runs.at(-1)?.endedAt === null;
   return (isGoing ? runs.slice(0, -1) : runs).filter(({ checksOnly }) => !checksOnly).map(summarise);
 }

@@ -1,14 +1,14 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { explainChange } from "../../features/explain/explain.ts";
 import { asKind, getByName } from "../../model/workspace.ts";
 import type { Explanation } from "./api.ts";
 import { changeQuestion } from "./arguments.ts";
 
-export async function explainForScript(session: Session, asked: unknown): Promise<Explanation> {
+export async function explainForScript(snapshot: Snapshot, asked: unknown): Promise<Explanation> {
   const { cell, where, column, since, keys } = changeQuestion(asked);
-  const sourceId = (name: string): string => asKind(getByName(session.workspace, name), "source").id;
-  const { before, after, absent, parts, doubts } = await explainChange(session.snapshot, {
-    node: getByName(session.workspace, cell).id,
+  const sourceId = (name: string): string => asKind(getByName(snapshot.workspace, name), "source").id;
+  const { before, after, absent, parts, doubts } = await explainChange(snapshot, {
+    node: getByName(snapshot.workspace, cell).id,
     where: Object.fromEntries(where),
     column,
     since,

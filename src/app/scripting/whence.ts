@@ -3,6 +3,7 @@ import { readPage } from "../../core/rows.ts";
 import { rerunHere } from "../../core/run/rerun-here.ts";
 import { runStale } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { exportBundle, openBundle } from "../../features/exchange/open-bundle.ts";
 import { addFiles } from "../../features/sources/add-several.ts";
 import { addFile } from "../../features/sources/add.ts";
@@ -14,7 +15,7 @@ import { createWorkspace, findWorkspace, openWorkspace } from "../../features/wo
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { asKind, findByName, getByName, newReport, type NodeId } from "../../model/workspace.ts";
+import { asKind, findByName, getByName, newReport, type NodeId, type Source } from "../../model/workspace.ts";
 import { describeNodes, exported, imported, pastRuns } from "./answers.ts";
 import type { Whence } from "./api.ts";
 import {
@@ -41,8 +42,10 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
     order.change(() => opening.then(call));
   const change = <T>(call: (session: Session) => T | Promise<T>): Promise<T> =>
     onManager((manager) => call(manager.session));
-  const read = <T>(call: (session: Session) => T | Promise<T>): Promise<T> =>
-    order.read(async () => call((await opening).session));
+  const read = <T>(call: (snapshot: Snapshot) => T | Promise<T>): Promise<T> =>
+    order.read(async () => call((await opening).session.snapshot.latest()));
+  /** It only reads, but is a long job, and so takes its turn among the changes. */
+  const job = <T>(call: (snapshot: Snapshot) => Promise<T>): Promise<T> => change((session) => call(session.snapshot));
   // A cancel also reaches the runs that still wait their turn.
   let runs = new AbortController();
 
@@ -78,7 +81,7 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
     replaceFile: (source, next, options) =>
       change((session) => {
         const { only, sheet } = replaceOptions(options);
-        const node = asKind(getByName(session.workspace, text(source, "source")), "source");
+        const node = sourceOf(session, source);
         const hash = only === undefined ? undefined : hashOfFile(node, only);
         return replaceFile(session, node.id, file(next), { only: hash, sheets: sheetFor(next, sheet) });
       }).then(imported),
@@ -88,8 +91,8 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
         return appendFile(session, idOf(session, source), file(next), { sheets });
       }).then(imported),
     questions: (source) =>
-      read((session) =>
-        openQuestions(asKind(getByName(session.workspace, text(source, "source")), "source")).map((question) => ({
+      read((snapshot) =>
+        openQuestions(sourceOf(snapshot, source)).map((question) => ({
           id: questionKey(question),
           message: question.message,
           choices: question.choices.map(choiceText),
@@ -98,7 +101,7 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
     answer: (source, id, choice) =>
       change((session) => answerQuestion(session, idOf(session, source), text(id, "id"), text(choice, "choice"))),
     readCells: (workbook, sheet, refs) =>
-      read((session) => readCells(session, file(workbook), text(sheet, "sheet"), references(refs))),
+      read((snapshot) => readCells(snapshot, file(workbook), text(sheet, "sheet"), references(refs))),
 
     setCell: (name, sql) => change((session) => void setCell(session, text(name, "name"), text(sql, "SQL"))),
     setParameter: (name, value) =>
@@ -138,54 +141,54 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
       runs = new AbortController();
       await (await opening).session.cancel();
     },
-    runs: () => read(pastRuns),
+    runs: () => order.read(async () => pastRuns((await opening).session.state.value)),
     nodes: () => read(describeNodes),
     rows: (name, page) =>
-      read((session) => {
+      read((snapshot) => {
         const { offset, limit } = pageOptions(page);
-        return readPage(session.snapshot, idOf(session, name), offset, limit);
+        return readPage(snapshot, idOf(snapshot, name), offset, limit);
       }),
 
     columnLineage: (cell) =>
-      read(async (session) => {
+      read(async (snapshot) => {
         const { columnLineage } = await import("../../features/lineage/column-lineage.ts");
-        const flows = await columnLineage(session.snapshot, idOf(session, cell));
+        const flows = await columnLineage(snapshot, idOf(snapshot, cell));
         // A script may change what it is given.
         return structuredClone(flows.map(({ column, from, kind, indirect }) => ({ column, from, kind, indirect })));
       }),
     trace: (cell, rowIndex, column) =>
-      change(async (session) => {
+      job(async (snapshot) => {
         const { traceToFiles } = await import("../../features/trace/to-files.ts");
-        return traceToFiles(session.snapshot, idOf(session, cell), rowIndex, text(column, "column"));
+        return traceToFiles(snapshot, idOf(snapshot, cell), rowIndex, text(column, "column"));
       }),
     follow: (from, target) =>
-      change(async (session) => {
+      job(async (snapshot) => {
         const { follow } = await import("../../features/follow/follow.ts");
         const row = fileRow(from);
-        return follow(session.snapshot, { ...row, source: idOf(session, row.source) }, idOf(session, target));
+        return follow(snapshot, { ...row, source: idOf(snapshot, row.source) }, idOf(snapshot, target));
       }),
     explainChange: (question) =>
-      change(async (session) => (await import("./explain.ts")).explainForScript(session, question)),
+      job(async (snapshot) => (await import("./explain.ts")).explainForScript(snapshot, question)),
 
     setReport: (name, written) => change((session) => setReport(session, text(name, "name"), text(written, "text"))),
     exportReport: (name, options) =>
-      change(async (session) => {
+      job(async (snapshot) => {
         const { exportReport } = await import("../../features/report/export/export-report.ts");
-        return (await exportReport(session.snapshot, idOf(session, name), reportOptions(options).format)).file;
+        return (await exportReport(snapshot, idOf(snapshot, name), reportOptions(options).format)).file;
       }),
 
     exportDbt: () =>
-      change(async (session) =>
-        (await import("../../features/exchange/export/dbt.ts")).exportDbt(session.snapshot),
-      ).then(exported),
+      job(async (snapshot) => (await import("../../features/exchange/export/dbt.ts")).exportDbt(snapshot)).then(
+        exported,
+      ),
     exportScript: () =>
-      change(async (session) =>
-        (await import("../../features/exchange/export/script.ts")).exportScript(session.snapshot),
-      ).then(exported),
+      job(async (snapshot) => (await import("../../features/exchange/export/script.ts")).exportScript(snapshot)).then(
+        exported,
+      ),
     exportOpenLineage: (options) =>
-      change(async (session) => {
+      job(async (snapshot) => {
         const { openLineageEvents } = await import("../../features/exchange/export/openlineage.ts");
-        const { events } = await openLineageEvents(session.snapshot, openLineageOptions(options).namespace);
+        const { events } = await openLineageEvents(snapshot, openLineageOptions(options).namespace);
         // Events share their facets, which a structured clone would keep.
         return events.map((event): object => JSON.parse(JSON.stringify(event)));
       }),
@@ -202,6 +205,10 @@ function sheetFor(workbook: File, sheet: string | undefined): Map<File, string> 
   return new Map(sheet === undefined ? [] : [[workbook, sheet]]);
 }
 
-function idOf(session: Session, name: string): NodeId {
-  return getByName(session.workspace, text(name, "name")).id;
+function sourceOf({ workspace }: Pick<Snapshot, "workspace">, name: string): Source {
+  return asKind(getByName(workspace, text(name, "source")), "source");
+}
+
+function idOf({ workspace }: Pick<Snapshot, "workspace">, name: string): NodeId {
+  return getByName(workspace, text(name, "name")).id;
 }

@@ -26,11 +26,7 @@ export function putCheck(session: Session, nodeId: NodeId, { id, rule, severity 
 
 /** The check is there at once. Resolves when it has been evaluated, or is found to wait for a stale table. */
 export async function addCheck(session: Session, nodeId: NodeId, rule: Rule, severity: Severity): Promise<Check> {
-  return changeCheck(session, nodeId, { id: newId(), rule, severity });
-}
-
-export async function changeCheck(session: Session, nodeId: NodeId, changed: Check): Promise<Check> {
-  const check = putCheck(session, nodeId, changed);
+  const check = putCheck(session, nodeId, { id: newId(), rule, severity });
   await runChecks(session, nodeId);
   return check;
 }

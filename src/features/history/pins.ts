@@ -1,4 +1,5 @@
 import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { keptFiles } from "../../model/format/needs.ts";
 import { asRecordOnly, getKeptRun, getRun, isKept, isKeptOnlyByPin, pruned } from "../../model/history/kept.ts";
 import { checkRoomForPins } from "../../model/history/retention.ts";
@@ -6,12 +7,11 @@ import type { SourceRun } from "../../model/history/runs.ts";
 import { checkName } from "../../model/naming.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { nodesOfKind } from "../../model/workspace.ts";
+import { nodesOfKind, type Workspace } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
-import { followPin } from "./follow-pin.ts";
-import { hasBridgeFrom } from "./since.ts";
+import { hasBridgeFrom, renamePinInReport } from "./since.ts";
 
-/** Keeps a run for good, under a name. A run that is pinned already gets the new name. */
+/** Keeps a run for good, under a name. A run that is pinned already gets the new name, in the reports' bridges too. */
 export function pinRun(session: Session, runId: string, name: string): void {
   session.assertWritable();
   const { runs } = session.state.value;
@@ -22,7 +22,9 @@ export function pinRun(session: Session, runId: string, name: string): void {
   const withPin = runs.with(runs.indexOf(run), { ...run, pin: name });
   if (run.pin === undefined) checkRoomForPins(withPin);
   session.dispatch({ kind: "runs", runs: withPin });
-  followPin(session, run, name);
+  for (const { id, text } of nodesOfKind(session.workspace, "report")) {
+    session.edit({ kind: "write-report", node: id, text: renamePinInReport(text, run, name) });
+  }
 }
 
 /** It cannot be undone, so ask `unpinningLoses` first. */
@@ -31,14 +33,14 @@ export function unpinRun(session: Session, runId: string): void {
   const { runs } = session.state.value;
   const run = getRun(runs, runId);
   if (run.pin === undefined) return;
-  assertNoBridgeFrom(session, run);
+  assertNoBridgeFrom(session.workspace, run);
   const unpinned: SourceRun = { ...run };
   delete unpinned.pin;
   session.dispatch({ kind: "runs", runs: pruned(runs.with(runs.indexOf(run), unpinned)) });
 }
 
 /** Without its pin the run would lose its files in time, and the bridge could never be worked out again. */
-function assertNoBridgeFrom({ workspace }: Session, run: SourceRun): void {
+function assertNoBridgeFrom(workspace: Workspace, run: SourceRun): void {
   const report = nodesOfKind(workspace, "report").find(({ text }) => hasBridgeFrom(text, run));
   if (!report || run.pin === undefined) return;
   throw new Refusal(
@@ -59,10 +61,9 @@ export function trimHistory(session: Session): void {
 }
 
 /** Undefined where the run stays kept without its pin. Else it becomes a record, and these files go with it. */
-export function unpinningLoses(session: Session, runId: string): { files: SourceFile[] } | undefined {
-  const { workspace, runs } = session.state.value;
+export function unpinningLoses({ workspace, runs }: Snapshot, runId: string): { files: SourceFile[] } | undefined {
   const run = getRun(runs, runId);
-  assertNoBridgeFrom(session, run);
+  assertNoBridgeFrom(workspace, run);
   if (!isKeptOnlyByPin(runs, run)) return undefined;
   const lost = keptFiles([run]);
   const present = nodesOfKind(workspace, "source").flatMap(({ files }) => files);

@@ -1,5 +1,6 @@
-import { withReading, type ReadingJob } from "../../core/reading-job.ts";
+import type { ReadingJob } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { importedOf, loadPlanned, type Imported } from "../../core/source-table.ts";
 import { cancellation } from "../../engine/errors.ts";
 import type { FileCopy, Reading } from "../../files/reading.ts";
@@ -12,7 +13,7 @@ import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
 import { firstOverrides, nothingToRead, type ImportOptions } from "./add.ts";
 import { forTable, laterTables, tableName } from "./each-table.ts";
-import { fileToRead } from "./importing.ts";
+import { fileToRead, readingJob } from "./importing.ts";
 import { filesOf, groupByLayout, type Piece } from "./layouts.ts";
 import { nameFromFiles, tidyName } from "./source-name.ts";
 
@@ -21,17 +22,15 @@ export interface SeveralOptions extends Omit<ImportOptions, "sheet" | "unlessFam
   stack?: boolean;
 }
 
-function readingAll<T>(session: Session, files: File[], job: (job: ReadingJob) => Promise<T>): Promise<T> {
-  session.assertWritable();
-  const label = `Reading ${files.length === 1 ? files[0].name : `${files.length} files`}`;
-  return session.work({ kind: "import", label }, (control) => withReading(session.snapshot, control, job));
+function readingAll<T>(snapshot: Snapshot, files: File[], job: (job: ReadingJob) => Promise<T>): Promise<T> {
+  return readingJob(snapshot, files.length === 1 ? files[0].name : `${files.length} files`, job);
 }
 
-async function piecesOf(session: Session, reading: Reading, file: File, options: SeveralOptions): Promise<Piece[]> {
+async function piecesOf(snapshot: Snapshot, reading: Reading, file: File, options: SeveralOptions): Promise<Piece[]> {
   const copy: FileCopy = await reading.copy(file, file.name);
   const pieces: Piece[] = [];
   for (const sheet of copy.sheets?.filter(({ hidden }) => !hidden).map(({ name }) => name) ?? [null]) {
-    const toRead = fileToRead(session, file, copy, sheet);
+    const toRead = fileToRead(snapshot, file, copy, sheet);
     const headers = await reading.headers(toRead, newRecipe(sheet, firstOverrides(file, options)));
     if (headers) pieces.push({ file, toRead, headers });
   }
@@ -40,12 +39,12 @@ async function piecesOf(session: Session, reading: Reading, file: File, options:
 }
 
 /** The tables in these files, in the order of their names. A file that cannot be read has none. */
-export function surveyFiles(session: Session, files: File[]): Promise<Piece[]> {
-  return readingAll(session, files, async ({ reading, signal }) => {
+export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<Piece[]> {
+  return readingAll(snapshot, files, async ({ reading, signal }) => {
     const pieces: Piece[] = [];
     for (const file of inOrderOfNames(files)) {
       try {
-        pieces.push(...(await piecesOf(session, reading, file, {})));
+        pieces.push(...(await piecesOf(snapshot, reading, file, {})));
       } catch (error) {
         if (signal.aborted || !(error instanceof Refusal)) throw error;
       }
@@ -109,14 +108,17 @@ async function addGroups(
 
 /** Makes sources of what `surveyFiles` found. */
 export function addPieces(session: Session, pieces: Piece[], options: SeveralOptions = {}): Promise<Imported[]> {
-  return readingAll(session, filesOf(pieces), (job) => addGroups(session, job, pieces, options));
+  session.assertWritable();
+  return readingAll(session.snapshot, filesOf(pieces), (job) => addGroups(session, job, pieces, options));
 }
 
 /** One source for each layout among the files: all of them, or none. */
 export function addFiles(session: Session, files: File[], options: SeveralOptions = {}): Promise<Imported[]> {
-  return readingAll(session, files, async (job) => {
+  session.assertWritable();
+  return readingAll(session.snapshot, files, async (job) => {
     const pieces: Piece[] = [];
-    for (const file of inOrderOfNames(files)) pieces.push(...(await piecesOf(session, job.reading, file, options)));
+    for (const file of inOrderOfNames(files))
+      pieces.push(...(await piecesOf(session.snapshot, job.reading, file, options)));
     return addGroups(session, job, pieces, options);
   });
 }

@@ -68,8 +68,9 @@ function nameSources(
 }
 
 /** One source for each table of a text file or of a visible sheet: all of them, or none. */
-export function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
-  return importing(session, file, async (job, copy) => {
+export async function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
+  session.assertWritable();
+  return importing(session.snapshot, file, async (job, copy) => {
     const sheets = sheetsToRead(copy, options.sheet);
     if (options.name !== undefined && sheets.length === 1) checkNodeName(session.workspace, options.name);
 
@@ -82,7 +83,7 @@ export function addFile(session: Session, file: File, options: ImportOptions = {
       );
     for (const sheet of sheets) {
       const recipe = newRecipe(sheet, firstOverrides(file, options));
-      const toRead = fileToRead(session, file, copy, sheet);
+      const toRead = fileToRead(session.snapshot, file, copy, sheet);
       const plan = await job.reading.plan([toRead], forTable(recipe, 1)).catch((error: unknown) => {
         if (sheets.length > 1 && error instanceof Refusal && error.code === "empty-file") return undefined;
         throw error;

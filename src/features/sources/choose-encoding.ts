@@ -1,6 +1,7 @@
-import { storedFiles, withReading } from "../../core/reading-job.ts";
+import { storedFiles } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { Source } from "../../model/workspace.ts";
+import { readingJob } from "./importing.ts";
 import { carryOver, searchAfresh, settingsOf } from "./preview-settings.ts";
 import { setRecipe } from "./set-recipe.ts";
 
@@ -8,10 +9,8 @@ import { setRecipe } from "./set-recipe.ts";
 export async function chooseEncoding(session: Session, source: Source, encoding: string): Promise<void> {
   const settings = settingsOf(source);
   const { files, recipe } = searchAfresh(source, { ...settings, overrides: { ...settings.overrides, encoding } });
-  const found = await session.work({ kind: "import", label: `Reading ${source.name} again` }, (control) =>
-    withReading(session.snapshot, control, async ({ reading }) =>
-      reading.plan(await storedFiles(session.snapshot, files), recipe),
-    ),
+  const found = await readingJob(session.snapshot, `${source.name} again`, async ({ reading }) =>
+    reading.plan(await storedFiles(session.snapshot, files), recipe),
   );
   await setRecipe(session, source, carryOver(source.recipe, found));
 }

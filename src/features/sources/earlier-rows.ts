@@ -1,5 +1,5 @@
 import { openTable } from "../../core/open-table.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import { familyOf, TEXT } from "../../files/typing/column/column-type.ts";
 import { fileLabels } from "../../model/file-names.ts";
@@ -37,7 +37,7 @@ export function checkEarlierFiles(source: Source, plan: SourcePlan, fileName: st
 
 /** Refuses a loaded plan whose first rows are not the source's present ones, value for value. */
 export async function checkEarlierValues(
-  session: Session,
+  snapshot: Snapshot,
   source: Source,
   plan: SourcePlan,
   fileName: string,
@@ -45,16 +45,16 @@ export async function checkEarlierValues(
 ): Promise<void> {
   // While a question is open, the present values are only one way of reading the files.
   if (isInDoubt(source)) return;
-  const before = { table: await openTable(session.snapshot, source, signal), columns: source.table.columns };
+  const before = { table: await openTable(snapshot, source, signal), columns: source.table.columns };
   const after = {
-    table: await openTable(session.snapshot, { ...source, ...plan }, signal),
+    table: await openTable(snapshot, { ...source, ...plan }, signal),
     columns: plan.table.columns,
   };
   // Text that a later file settles the type of is reported, and has no value to compare.
   const names = before.columns
     .filter(({ name, type }) => after.columns.some((now) => now.name === name && familyOf(now.type) === familyOf(type)))
     .map(({ name }) => name);
-  const changed = await firstChangedValue(session.host.engine, before, after, names, signal);
+  const changed = await firstChangedValue(snapshot.engine, before, after, names, signal);
   if (!changed) return;
   const place = `${changed.column} in row ${changed.row} of ${fileLabels(source.files)[changed.file]}`;
   throw new Refusal(

@@ -1,10 +1,10 @@
-import { runJob, type ReadingJob, type SourceReader } from "../../core/reading-job.ts";
-import type { Session } from "../../core/session/session.ts";
+import { runJob, withReading, type ReadingJob, type SourceReader } from "../../core/reading-job.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
 import { PastedRange } from "./pasted-range.ts";
 
 /** A file that was handed over, and its reading, which starts when it is first needed. */
-export class HeldFile {
+class HeldFile {
   holders = 0;
   readonly #reader: SourceReader;
   readonly #file: File;
@@ -36,8 +36,8 @@ export class HeldFile {
 const heldFiles = new Map<File, HeldFile>();
 
 /** The imports of `file` during `work` share one reading, so that a question between them costs no second parse. */
-export async function holdingFile<T>(session: Session, file: File, work: (held: HeldFile) => Promise<T>): Promise<T> {
-  const held = heldFiles.get(file) ?? new HeldFile(session.host.reader, file);
+export async function holdingFile<T>(snapshot: Snapshot, file: File, work: (held: HeldFile) => Promise<T>): Promise<T> {
+  const held = heldFiles.get(file) ?? new HeldFile(snapshot.reader, file);
   heldFiles.set(file, held);
   held.holders++;
   try {
@@ -50,23 +50,34 @@ export async function holdingFile<T>(session: Session, file: File, work: (held: 
   }
 }
 
-/** Runs an import as the session's long job. */
-export async function importing<T>(
-  session: Session,
+/** A long job on one file that was handed over. */
+export function importing<T>(
+  snapshot: Snapshot,
   file: File,
   job: (job: ReadingJob, copy: FileCopy) => Promise<T>,
 ): Promise<T> {
-  session.assertWritable();
-  return holdingFile(session, file, (held) =>
-    session.work({ kind: "import", label: `Reading ${file.name}` }, (control) =>
+  return holdingFile(snapshot, file, (held) =>
+    snapshot.job({ kind: "import", label: `Reading ${file.name}` }, (_, control) =>
       runJob(held, control, async (started) => job(started, await held.copy(started.reading))),
     ),
   );
 }
 
-export function fileToRead(session: Session, file: File, { blob, sha256 }: FileCopy, sheet: string | null): FileToRead {
+/** A long job on a reading of its own. `what` follows the word "Reading". */
+export function readingJob<T>(snapshot: Snapshot, what: string, job: (job: ReadingJob) => Promise<T>): Promise<T> {
+  return snapshot.job({ kind: "import", label: `Reading ${what}` }, (_, control) =>
+    withReading(snapshot, control, job),
+  );
+}
+
+export function fileToRead(
+  snapshot: Snapshot,
+  file: File,
+  { blob, sha256 }: FileCopy,
+  sheet: string | null,
+): FileToRead {
   const text = file instanceof PastedRange ? { encoding: "utf-8", delimiter: "\t" } : undefined;
-  const now = session.host.now();
+  const now = snapshot.now();
   // A file that has no time of its own gives the present one, or 0.
   const hasOwnTime = file.lastModified > 0 && file.lastModified < now.getTime() && !text;
   const modifiedAt = hasOwnTime ? new Date(file.lastModified).toISOString() : undefined;

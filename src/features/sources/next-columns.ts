@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { RENAMED } from "../../files/plan/renamed.ts";
 import type { FileToRead, Reading, SourcePlan } from "../../files/reading.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
@@ -18,7 +18,7 @@ export interface Arrival {
 
 /** A column that only the new file lacks would be NULL in its rows, and drop out of every sum unseen. */
 export async function checkColumns(
-  session: Session,
+  snapshot: Snapshot,
   reading: Reading,
   source: Source,
   plan: SourcePlan,
@@ -40,7 +40,7 @@ export async function checkColumns(
   const inOrder = source.table.columns
     .map(({ name }) => name)
     .filter((name) => [...lost, ...perhapsRenamed].includes(name));
-  const missing = await columnsInUse(session.snapshot, source, inOrder);
+  const missing = await columnsInUse(snapshot, source, inOrder);
   if (missing.length > 0) {
     const known = knownHeaders(source.recipe);
     const headers = new Set<string>();

@@ -1,6 +1,7 @@
 import { storedFiles } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { importedOf, loadPlanned, type Imported } from "../../core/source-table.ts";
 import { driftBetween, driftNotices, NO_ROWS } from "../../files/plan/drift.ts";
 import type { FileCopy, FileToRead, Reading, SourcePlan } from "../../files/reading.ts";
@@ -39,7 +40,7 @@ export function twinOf({ files }: Source, { sha256: hash }: { sha256: string }):
 }
 
 export async function arrivalOf(
-  session: Session,
+  snapshot: Snapshot,
   reading: Reading,
   source: Source,
   { file, copy, replaced, picked }: { file: File; copy: FileCopy; replaced: SourceFile[]; picked?: string },
@@ -52,7 +53,7 @@ export async function arrivalOf(
   }
   const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
   const toRead: FileToRead = {
-    ...fileToRead(session, file, copy, null),
+    ...fileToRead(snapshot, file, copy, null),
     inheritedRange,
     usualEncoding: usualEncoding(source.files),
   };
@@ -63,16 +64,16 @@ export async function arrivalOf(
     return { ...toRead, sheet, range: same?.range, chosenRows: same?.chosenRows, answers: same?.answers };
   };
   if (!sheets) return { entries: [entryOf(null)], replaced };
-  const { read, drift } = await nextSheets(session, reading, source, { file, toRead, sheets, replaced, picked });
+  const { read, drift } = await nextSheets(snapshot, reading, source, { file, toRead, sheets, replaced, picked });
   return { entries: read.map((sheet, index) => ({ ...entryOf(sheet), ...(index === 0 && { drift }) })), replaced };
 }
 
 /** The source's files as they will be: each arrival stands where the first that it replaces stood. */
-export async function lineUp(session: Session, { files }: Source, arrivals: Arrival[]): Promise<FileToRead[]> {
+export async function lineUp(snapshot: Snapshot, { files }: Source, arrivals: Arrival[]): Promise<FileToRead[]> {
   const lined: FileToRead[] = [];
   for (const file of files) {
     const takers = arrivals.filter(({ replaced }) => replaced.includes(file));
-    if (takers.length === 0) lined.push(...(await storedFiles(session.snapshot, [file])));
+    if (takers.length === 0) lined.push(...(await storedFiles(snapshot, [file])));
     lined.push(...takers.flatMap(({ entries, replaced }) => (replaced[0] === file ? entries : [])));
   }
   return [...lined, ...arrivals.flatMap(({ entries, replaced }) => (replaced.length === 0 ? entries : []))];
@@ -87,7 +88,7 @@ async function planFirst(reading: Reading, source: Source, files: FileToRead[]):
 }
 
 async function planNext(
-  session: Session,
+  snapshot: Snapshot,
   reading: Reading,
   source: Source,
   arrivals: Arrival[],
@@ -107,7 +108,7 @@ async function planNext(
     entry.drift = [...(entry.drift ?? []), { code: "rows-gone" }];
   if (emptied.length > 0) plan = await reading.plan(files, recipe);
 
-  for (const arrival of arrivals) await checkColumns(session, reading, source, plan, arrival);
+  for (const arrival of arrivals) await checkColumns(snapshot, reading, source, plan, arrival);
   const place = files.indexOf(first);
   const withDrift = (drift: SourceFile["drift"]): SourceFile[] =>
     plan.files.with(place, { ...plan.files[place], drift });
@@ -120,7 +121,7 @@ async function planNext(
 }
 
 /** Reads files by a source's saved recipe, and changes the source only if every check passes. */
-export function takeNextFiles(
+export async function takeNextFiles(
   session: Session,
   id: NodeId,
   next: File[],
@@ -128,21 +129,24 @@ export function takeNextFiles(
   { mappings, sheets }: NextFileOptions = {},
 ): Promise<Imported> {
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
-  return importing(session, next[0], async (job, first) => {
+  session.assertWritable();
+  return importing(session.snapshot, next[0], async (job, first) => {
     const { reading } = job;
     const source = present();
     const arrivals: Arrival[] = [];
     for (const file of next) {
       const copy = file === next[0] ? first : await reading.copy(file, file.name);
       const replaced = placement(source.files, file);
-      arrivals.push(await arrivalOf(session, reading, source, { file, copy, replaced, picked: sheets?.get(file) }));
+      arrivals.push(
+        await arrivalOf(session.snapshot, reading, source, { file, copy, replaced, picked: sheets?.get(file) }),
+      );
     }
-    const files = await lineUp(session, source, arrivals);
+    const files = await lineUp(session.snapshot, source, arrivals);
     // A source whose files were lost still has its recipe.
     const isFirst = isWaiting(source) && source.recipe.columns.length === 0;
     const plan = isFirst
       ? await planFirst(reading, source, files)
-      : await planNext(session, reading, source, arrivals, files, mappings);
+      : await planNext(session.snapshot, reading, source, arrivals, files, mappings);
 
     const kept = source.files.filter((file) => !arrivals.some(({ replaced }) => replaced.includes(file)));
     const names = listSome(
@@ -152,7 +156,7 @@ export function takeNextFiles(
     if (kept.length > 0) checkEarlierFiles({ ...source, files: kept }, plan, names);
     await loadPlanned(session.snapshot, job, plan.table);
     const isAllKept = source.files.every(({ rowCount }, at) => kept[at] && plan.files[at].rowCount === rowCount);
-    if (!isWaiting(source) && isAllKept) await checkEarlierValues(session, source, plan, names, job.signal);
+    if (!isWaiting(source) && isAllKept) await checkEarlierValues(session.snapshot, source, plan, names, job.signal);
 
     job.signal.throwIfAborted();
     const blobs = new Map(arrivals.map(({ entries: [{ sha256, blob }] }) => [sha256, blob]));

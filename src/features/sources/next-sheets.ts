@@ -1,5 +1,5 @@
 import { openFile } from "../../core/reading-job.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
 import { headerKey } from "../../files/table/region.ts";
@@ -52,10 +52,10 @@ function shareOfHeaders({ recipe, table }: Source, found: string[]): number {
 }
 
 /** Null where they cannot be known: the file is gone, has no sheets, or is a handover's copy of just some. */
-async function sheetsOf(session: Session, reading: Reading, file: SourceFile | undefined): Promise<Sheets | null> {
+async function sheetsOf(snapshot: Snapshot, reading: Reading, file: SourceFile | undefined): Promise<Sheets | null> {
   if (!file || file.sheet === null || file.trimmedFrom) return null;
   try {
-    return (await reading.copy(await openFile(session.snapshot, file), file.name)).sheets;
+    return (await reading.copy(await openFile(snapshot, file), file.name)).sheets;
   } catch (error) {
     if (error instanceof Refusal && error.code === "file-gone") return null;
     throw error;
@@ -64,7 +64,7 @@ async function sheetsOf(session: Session, reading: Reading, file: SourceFile | u
 
 /** The sheets of a later workbook that the source reads, and those that have come or gone since the one before. */
 export async function nextSheets(
-  session: Session,
+  snapshot: Snapshot,
   reading: Reading,
   source: Source,
   { file, toRead, sheets, replaced, picked }: NextWorkbook,
@@ -73,14 +73,14 @@ export async function nextSheets(
   const last = replaced.at(-1) ?? source.files.at(-1);
   const own = source.files.filter(({ sha256 }) => sha256 === last?.sha256).map(({ sheet }) => sheet);
   const visible = sheets.filter(({ hidden }) => !hidden).map(({ name }) => name);
-  const others = nodesOfKind(session.workspace, "source").filter(({ id }) => id !== source.id);
+  const others = nodesOfKind(snapshot.workspace, "source").filter(({ id }) => id !== source.id);
   const ofOthers = (name: string): boolean =>
     others.some(({ files }) => files.some(({ sheet }) => isSame(sheet, name)));
   const named = sheets.find(({ name }) => isSame(name, last?.sheet ?? recipe.sheet));
 
   const unread = visible.filter((name) => !own.some((sheet) => isSame(sheet, name)) && !ofOthers(name));
   const isTold = named?.hidden || (unread.length > 0 && visible.length > 1);
-  const earlier = isTold ? await sheetsOf(session, reading, last) : null;
+  const earlier = isTold ? await sheetsOf(snapshot, reading, last) : null;
   const before = (name: string): Sheets[number] | undefined => earlier?.find((each) => isSame(each.name, name));
   const fresh = unread.filter((name) => !before(name) || before(name)?.hidden);
 

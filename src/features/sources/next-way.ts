@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { restatedId } from "../../files/plan/overlap.ts";
 import { differInPeriod, fileLabels, restates } from "../../model/file-names.ts";
 import { periodIn, periodOf } from "../../model/period.ts";
@@ -29,16 +29,16 @@ export const byName: Placement = (files, { name }) => {
 };
 
 /** Tries appending the file, and changes nothing. */
-export async function adviseOn(session: Session, source: Source, file: File): Promise<Advice> {
+export async function adviseOn(snapshot: Snapshot, source: Source, file: File): Promise<Advice> {
   const named = restatedByName(source.files, file.name);
   if (named || isWaiting(source)) return { restates: named };
-  return importing(session, file, async ({ reading, signal }, copy): Promise<Advice> => {
+  return importing(snapshot, file, async ({ reading, signal }, copy): Promise<Advice> => {
     const twin = twinOf(source, copy);
     if (twin) return { restates: twin };
     try {
-      const arrival = await arrivalOf(session, reading, source, { file, copy, replaced: [] });
+      const arrival = await arrivalOf(snapshot, reading, source, { file, copy, replaced: [] });
       // Nobody sees these questions, and each choice's effect would cost another planning.
-      const plan = await reading.plan(await lineUp(session, source, [arrival]), source.recipe, { withEffects: false });
+      const plan = await reading.plan(await lineUp(snapshot, source, [arrival]), source.recipe, { withEffects: false });
       const labels = fileLabels(plan.files);
       const ids = openQuestions(plan).map(({ id }) => id);
       const isRestated = (_: SourceFile, at: number): boolean =>

@@ -1,4 +1,4 @@
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { listSome } from "../../model/wording.ts";
@@ -30,8 +30,8 @@ export function columnsLost({ table }: Source, next: TableInfo): string[] {
 }
 
 /** Refuses where anything reads a column that `next` lacks. */
-export async function checkReaders(session: Session, source: Source, next: TableInfo): Promise<void> {
-  const missing = await columnsInUse(session.snapshot, source, columnsLost(source, next));
+export async function checkReaders(snapshot: Snapshot, source: Source, next: TableInfo): Promise<void> {
+  const missing = await columnsInUse(snapshot, source, columnsLost(source, next));
   if (missing.length === 0) return;
   throw new MissingColumns(`${source.name} would have`, missing, "Keep the column, or first change what reads it.");
 }

@@ -2,6 +2,7 @@ import type { TaskControl } from "../../core/jobs.ts";
 import { storedFiles, withReading, type ReadingJob } from "../../core/reading-job.ts";
 import { compareWithEarlier } from "../../core/run/compare.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { loadPlanned } from "../../core/source-table.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import type { Question } from "../../model/question.ts";
@@ -15,7 +16,7 @@ const OTHER_VALUES: Question = {
 };
 
 async function givesStoredTable(
-  session: Session,
+  snapshot: Snapshot,
   job: ReadingJob,
   source: Source,
   { table }: SourcePlan,
@@ -23,17 +24,17 @@ async function givesStoredTable(
   // A sender's table may differ from the files in any way, which its mark already says.
   if (source.table.received) return true;
   if (table.rowCount !== source.table.rowCount || !sameColumns(table.columns, source.table.columns)) return false;
-  await loadPlanned(session.snapshot, job, table);
-  const loaded = session.tables.find(table.version);
+  await loadPlanned(snapshot, job, table);
+  const loaded = snapshot.tables.find(table.version);
   return (
     !loaded ||
-    (await compareWithEarlier(session.snapshot, source.table, { ...table, table: loaded }, job.signal)) !== "different"
+    (await compareWithEarlier(snapshot, source.table, { ...table, table: loaded }, job.signal)) !== "different"
   );
 }
 
 async function review(session: Session, job: ReadingJob, source: Source): Promise<void> {
   const plan = await job.reading.plan(await storedFiles(session.snapshot, source.files), source.recipe);
-  const isSame = await givesStoredTable(session, job, source, plan);
+  const isSame = await givesStoredTable(session.snapshot, job, source, plan);
   const present = findNode(session.workspace, source.id);
   if (present?.kind !== "source" || present.table !== source.table) return;
   const files = present.files.map((file, index) => ({ ...file, pinned: plan.files[index].pinned }));

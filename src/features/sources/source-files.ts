@@ -9,16 +9,24 @@ import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Source } from "../../model/workspace.ts";
 import { checkReaders } from "./readers-check.ts";
 
-/** Builds the source again from stored files, as `change` lists them. */
-export async function reread(session: Session, id: NodeId, change: (source: Source) => Source): Promise<void> {
+/**
+ * Builds the source again from stored files, as `change` lists them, in one edit. Refuses with the code
+ * "missing-column" where a cell reads a column that would go, unless `evenIfCellsBreak`.
+ */
+export async function reread(
+  session: Session,
+  id: NodeId,
+  change: (source: Source) => Pick<Source, "files" | "recipe">,
+  { evenIfCellsBreak = false } = {},
+): Promise<void> {
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
   session.assertWritable();
-  await session.work({ kind: "import", label: `Reading ${present().name}` }, (control) =>
+  await session.work({ kind: "import", label: `Reading ${present().name} again` }, (control) =>
     withReading(session.snapshot, control, async (job) => {
       const source = present();
       const { files, recipe } = change(source);
       const plan = await job.reading.plan(await storedFiles(session.snapshot, files), recipe);
-      await checkReaders(session, source, plan.table);
+      if (!evenIfCellsBreak) await checkReaders(session.snapshot, source, plan.table);
       await loadPlanned(session.snapshot, job, plan.table);
       session.edit({ kind: "replace", node: { ...source, ...plan } });
       await checkSource(session, id, control);

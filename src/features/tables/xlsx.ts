@@ -1,3 +1,5 @@
+import { columnLetters } from "../../files/grid/cells.ts";
+import { MAX_COLUMNS } from "../../files/grid/limits.ts";
 import { packXlsx } from "../../files/zip/xlsx-package.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Outgoing, Written } from "./outgoing.ts";
@@ -6,11 +8,10 @@ import { cellWriter, FORMATS, HEADER_STYLE, textCell } from "./xlsx-cells.ts";
 // The libraries for this build a sheet as one string, which a full sheet outgrows, and take numbers only as doubles.
 
 const SHEET_ROWS = 1_048_576;
-const SHEET_COLUMNS = 16_384;
 
-export function checkFitsSheet({ name, rowCount, columns }: Pick<Outgoing, "name" | "rowCount" | "columns">): void {
+function checkFitsSheet({ name, rowCount, columns }: Pick<Outgoing, "name" | "rowCount" | "columns">): void {
   const [count, limit, what] =
-    rowCount >= SHEET_ROWS ? [rowCount, SHEET_ROWS - 1, "rows"] : [columns.length, SHEET_COLUMNS, "columns"];
+    rowCount >= SHEET_ROWS ? [rowCount, SHEET_ROWS - 1, "rows"] : [columns.length, MAX_COLUMNS, "columns"];
   if (count <= limit) return;
   const [has, holds] = [count, limit].map((number) => number.toLocaleString("en"));
   throw new Refusal(
@@ -32,12 +33,8 @@ export function sheetNames(names: readonly string[]): string[] {
   });
 }
 
-function lettersOf(index: number): string {
-  return (index >= 26 ? lettersOf(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + (index % 26));
-}
-
 async function* sheetXml({ name, columns, batches }: Outgoing, remarks: Set<string>): AsyncGenerator<string> {
-  const letters = columns.map((_, i) => lettersOf(i));
+  const letters = columns.map((_, i) => columnLetters(i + 1));
   const writers = columns.map(cellWriter);
   // A column that is too narrow for its number shows ####.
   const widths = columns.map(({ name: heading, type }, i) => {

@@ -42,7 +42,7 @@
   }
 
   function add(): void {
-    addToReport(live.session, { kind: "bridge", node, embed: embedOfBridge(live.session, bridge) });
+    addToReport(live.session, { kind: "bridge", node, embed: embedOfBridge(live.snapshot, bridge) });
   }
 </script>
 

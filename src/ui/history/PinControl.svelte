@@ -32,7 +32,7 @@
   }
 
   async function askToUnpin(): Promise<void> {
-    atStake = unpinningLoses(session, run.id)?.files.map(({ name }) => name);
+    atStake = unpinningLoses(session.snapshot, run.id)?.files.map(({ name }) => name);
     if (!atStake) await unpin();
   }
 </script>

@@ -120,13 +120,13 @@ export async function intakeAll(
 ): Promise<"cancelled" | undefined> {
   let pieces: Piece[] = [];
   if (dropped.length > 1) {
-    const outcome = await attempt(
-      async () =>
-        (pieces = await surveyFiles(
-          session,
-          dropped.map(({ file }) => file),
-        )),
-    );
+    const outcome = await attempt(async () => {
+      session.assertWritable();
+      pieces = await surveyFiles(
+        session.snapshot,
+        dropped.map(({ file }) => file),
+      );
+    });
     if (outcome === "cancelled") return outcome;
   }
   const batches = target !== undefined && filesOf(pieces).length > 1 ? [pieces] : batchesOf(pieces);

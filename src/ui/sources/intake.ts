@@ -86,7 +86,7 @@ export function takeSeveral(session: Session, id: NodeId, incoming: Incoming[], 
   const files = incoming.map(({ file }) => file);
   const [mappings, sheets] = [new Map<string, string>(), new Map<File, string>()];
   messages.withdraw(`source/${id}`);
-  return holdingFile(session, files[0], async () => {
+  return holdingFile(session.snapshot, files[0], async () => {
     const before = sourceOf(session, id);
     for (;;) {
       try {
@@ -173,7 +173,7 @@ export async function intake(
       file,
       sources,
       isAimed: target !== undefined,
-      advice: await adviseOn(session, sourceOf(session, sources[0]), file),
+      advice: await adviseOn(session.snapshot, sourceOf(session, sources[0]), file),
     };
     const to = await questions.ask<Destination>((answer) => ({ kind: "destination", ...about, answer }));
     if (to.way === "add") return addAsSources(session, incoming, onadded);
@@ -184,7 +184,7 @@ export async function intake(
   session.assertWritable();
   if (target !== undefined && isWaiting(sourceOf(session, target)))
     return takeNext(session, target, incoming, "replace");
-  await holdingFile(session, file, async () => {
+  await holdingFile(session.snapshot, file, async () => {
     if (target !== undefined) return ask([target]);
     try {
       afterAdding(session, await addFile(session, file, { unlessFamiliar: true }), [incoming], onadded);

@@ -23,7 +23,7 @@ test("over 50 rounds, storage holds a pinned run and the latest 20, and no more"
   let session = await openSession();
   const july = await firstMonth(session);
   pinRun(session, july, "July close");
-  expect(unpinningLoses(session, july)).toBeUndefined();
+  expect(unpinningLoses(session.snapshot, july)).toBeUndefined();
   await session.saver.saved();
   const rounds: string[] = [];
   for (let round = 0; round < 50; round++) {
@@ -49,7 +49,7 @@ test("over 50 rounds, storage holds a pinned run and the latest 20, and no more"
   expect(await rowsOf(await pastOf(session, rounds[30]), "total")).toEqual([["135"]]);
   expect(await rowsOf(await pastOf(session, july), "orders")).toHaveLength(2);
 
-  expect(unpinningLoses(session, july)?.files).toMatchObject([{ name: "orders.csv" }]);
+  expect(unpinningLoses(session.snapshot, july)?.files).toMatchObject([{ name: "orders.csv" }]);
   unpinRun(session, july);
   const commit = vi.spyOn(session.host.database, "commit");
   await session.saver.saveDocument();

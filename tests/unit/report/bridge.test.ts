@@ -104,7 +104,7 @@ test("adding a bridge pins its run, and no later name leads it to another", asyn
     column: "total",
     since: july,
   });
-  appendToReport(session, addReport(session, { name: "memo" }), embedOfBridge(session, bridge));
+  appendToReport(session, addReport(session, { name: "memo" }), embedOfBridge(session.snapshot, bridge));
   expect(session.state.value.runs.find(({ id }) => id === july)?.pin).toMatch(/^Run of \d{4}-/);
 
   pinRun(session, july, "July close");

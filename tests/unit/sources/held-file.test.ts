@@ -28,7 +28,7 @@ test.each([
   workbookFile([{ name: "Data", rows: AUGUST }], "sales_august.xlsx"),
 ])("$name is parsed once across the question of where it goes, and anew afterwards", async (file) => {
   const { session, id } = await withJuly();
-  await holdingFile(session, file, async () => {
+  await holdingFile(session.snapshot, file, async () => {
     await expect(addFile(session, file, { unlessFamiliar: true })).rejects.toMatchObject({ code: "looks-familiar" });
     await replaceFile(session, id, file);
   });
@@ -43,7 +43,7 @@ test("a held file is parsed again for a source that has a delimiter of its own",
   const { rows, names, types, codes, fileRows, ...source } = await inspect(session, "sales");
   session.edit({ kind: "replace", node: { ...source, recipe: { ...source.recipe, overrides: { delimiter: "," } } } });
   const file = fileOf("item;kind,units\nfigs;dry,9\n", "sales_august.csv");
-  await holdingFile(session, file, async () => {
+  await holdingFile(session.snapshot, file, async () => {
     await expect(addFile(session, file, { unlessFamiliar: true })).rejects.toMatchObject({ code: "looks-familiar" });
     await replaceFile(session, id, file);
   });

@@ -98,7 +98,7 @@ test.each([
   await whence.addFile(csv("a.csv", lines("06", [10, 20, 35])), { name: "t" });
   await whence.appendFile("t", csv("b.csv", lines("07", [7])));
   const restated = csv("c.csv", lines("06", [10, 20, 36]));
-  expect((await adviseOn(session, source(), restated)).restates?.name).toBe("a.csv");
+  expect((await adviseOn(session.snapshot, source(), restated)).restates?.name).toBe("a.csv");
   await whence.appendFile("t", restated);
   expect((await whence.questions("t"))[0].choices.join()).toMatch(/138;.*108;.*73;/);
   await choose(choice);
@@ -173,7 +173,7 @@ test("files of one layout make one source, and later ones go by their names", as
   ]);
   expect(added.map((each) => each.source).sort()).toEqual(["rates", "sales"]);
   const { id } = source("sales");
-  expect(await adviseOn(session, source("sales"), sales("11", 4))).toEqual({ follows: true });
+  expect(await adviseOn(session.snapshot, source("sales"), sales("11", 4))).toEqual({ follows: true });
   await takeNextFiles(session, id, [sales("09", 20, " v2"), sales("11", 4)], byName);
   await whence.replaceFile("sales", sales("02", 10), { only: "Sales 2026-02.csv" });
   await expect(whence.replaceFile("sales", sales("02", 1), { only: "x.csv" })).rejects.toMatchObject({

@@ -13,7 +13,7 @@ export interface Bundle {
   caches: ReadonlyMap<string, Blob>;
 }
 
-export const EntrySchema = v.object({
+const EntrySchema = v.object({
   path: v.string(),
   role: v.picklist(["cell", "report", "file", "cache", "runs"]),
   /** A cache table's version. */

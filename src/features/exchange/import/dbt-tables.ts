@@ -1,6 +1,6 @@
 import type { TaskControl } from "../../../core/jobs.ts";
 import { withReading } from "../../../core/reading-job.ts";
-import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import type { SourcePlan } from "../../../files/reading.ts";
 import { newRecipe, type Overrides } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
@@ -22,14 +22,14 @@ function overridesFor({ path, delimiter = "," }: NonNullable<DbtTable["file"]>):
   return { range: { firstRow: 1, firstColumn: 1 }, headerRows: 1, keepAllRows: true, delimiter, decimalMark: "." };
 }
 
-async function readTable(session: Session, table: DbtTable, data: ProjectData, signal: AbortSignal): Promise<void> {
+async function readTable(snapshot: Snapshot, table: DbtTable, data: ProjectData, signal: AbortSignal): Promise<void> {
   const { file } = table;
   if (!file) return;
   const lastModified = file.blob instanceof File ? file.blob.lastModified : 0;
   const named = new File([file.blob], file.path.slice(file.path.lastIndexOf("/") + 1), { lastModified });
-  await withReading(session.snapshot, { signal }, async ({ reading }) => {
+  await withReading(snapshot, { signal }, async ({ reading }) => {
     const copy = await reading.copy(named, file.path);
-    const files = [fileToRead(session, named, copy, null)];
+    const files = [fileToRead(snapshot, named, copy, null)];
     const recipe = newRecipe(null, { ...overridesFor(file), keepSpaces: true });
     const { plan, remarks } = await planAsDeclared(reading, files, recipe, table.columns, file.path);
     data.remarks.push(...remarks);
@@ -40,7 +40,7 @@ async function readTable(session: Session, table: DbtTable, data: ProjectData, s
 
 /** Reads every seed and data file, and changes nothing. The rows go into the engine when they are first needed. */
 export async function readProjectData(
-  session: Session,
+  snapshot: Snapshot,
   { tables }: DbtProject,
   { signal, report }: TaskControl,
 ): Promise<ProjectData> {
@@ -49,7 +49,7 @@ export async function readProjectData(
     if (!table.file) continue;
     const { path } = table.file;
     report({ label: `Reading ${path}`, fraction: done / tables.length });
-    await readTable(session, table, data, signal).catch((error: unknown) => {
+    await readTable(snapshot, table, data, signal).catch((error: unknown) => {
       if (!(error instanceof Refusal && error.code === "empty-file")) throw error;
       data.remarks.push(`${path} is empty, so ${table.name} is waiting for a file.`);
     });

@@ -63,7 +63,7 @@ export async function importDbt(manager: WorkspaceManager, input: DbtInput): Pro
     { kind: "import", label: "Reading the dbt project" },
     async (control) => {
       const read = await readDbtProject(await filesOf(input));
-      const found = await readProjectData(session, read, control);
+      const found = await readProjectData(session.snapshot, read, control);
       if (control.signal.aborted) throw cancellation();
       return { project: read, data: found };
     },

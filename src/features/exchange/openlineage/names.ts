@@ -1,9 +1,8 @@
+import { sha256Of } from "../../../model/ids.ts";
+
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
-async function digest(text: string): Promise<string> {
-  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+const digest = (text: string): Promise<string> => sha256Of(new TextEncoder().encode(text));
 
 /** The id itself where it is a UUID, as all that Whence makes are. Else a version 8 UUID that only the text decides. */
 export async function uuidFor(id: string): Promise<string> {

@@ -28,7 +28,7 @@ export function shapeOfResult(sql: string, columns: Column[], inputs: readonly S
   return isPlain ? { columns } : { columns, withheld: new Map(standIns) };
 }
 
-export function nameToTell({ withheld }: Shape, column: string): string {
+function nameToTell({ withheld }: Shape, column: string): string {
   return withheld?.get(column) ?? column;
 }
 

@@ -4,7 +4,7 @@ import type { Figure } from "./figure.ts";
 import { figureFromRows } from "./from-rows.ts";
 import { paint } from "./paint.ts";
 
-export const CHART_WIDTH = 680;
+const CHART_WIDTH = 680;
 export const PHONE_CHART_WIDTH = 340;
 const NARROWEST = 240;
 
@@ -28,7 +28,7 @@ export function drawChart(spec: ChartSpec, data: ChartData, options: DrawOptions
 }
 
 /** Marks with an origin are traced to `node`, if there is one. */
-export function drawFigure(figure: Figure, node: string | undefined, options: DrawOptions = {}): string {
+function drawFigure(figure: Figure, node: string | undefined, options: DrawOptions = {}): string {
   const { width = CHART_WIDTH, document = globalThis.document } = options;
   const svg = paint(figure, { width: Math.max(NARROWEST, Math.round(width)), document, node });
   const { XMLSerializer } = document.defaultView ?? globalThis;

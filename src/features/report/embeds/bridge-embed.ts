@@ -1,4 +1,5 @@
 import type { Session } from "../../../core/session/session.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import { getKeptRun } from "../../../model/history/kept.ts";
 import { freeName } from "../../../model/naming.ts";
 import type { BridgeEmbed } from "../../../model/report/embed.ts";
@@ -9,8 +10,7 @@ import { bindRun, sinceOf } from "../../history/since.ts";
 import { formatInUse } from "./formats-in-use.ts";
 
 /** A run that has no name yet is called after its time, and gets that name when the embed is added. */
-export function embedOfBridge(session: Session, { question }: Bridge): BridgeEmbed {
-  const { workspace, runs } = session.state.value;
+export function embedOfBridge({ workspace, runs }: Snapshot, { question }: Bridge): BridgeEmbed {
   const run = getKeptRun(runs, question.since);
   const pins = runs.flatMap(({ pin }) => pin ?? []);
   const pin = run.pin ?? freeName(pins, `Run of ${run.clock.slice(0, 16)}`);
