@@ -1,0 +1,127 @@
+import { lockName, type Host } from "../../core/host.ts";
+import { Queue } from "../../core/queue.ts";
+import { storable, wantedAssets } from "../../core/session/assets.ts";
+import { assertNoDraft } from "../../core/session/drafts.ts";
+import { forgetLostResults } from "../../core/session/lost-results.ts";
+import { Session } from "../../core/session/session.ts";
+import { Store } from "../../core/store.ts";
+import type { Contents } from "../../model/format/format.ts";
+import { newId } from "../../model/ids.ts";
+import { emptyWorkspace, nodesOfKind } from "../../model/workspace.ts";
+import { lastOpened, listWorkspaces, rememberOpened, type WorkspaceEntry } from "../../storage/catalogue.ts";
+import type { AssetKey } from "../../storage/keys.ts";
+import { WorkspaceStore } from "../../storage/workspace-store.ts";
+import { eraseExpired } from "./deleted.ts";
+
+export type { WorkspaceEntry };
+
+export interface ManagerState {
+  session: Session;
+  workspaces: readonly WorkspaceEntry[];
+}
+
+export const FIRST_WORKSPACE = "My workspace";
+
+/** One tab's view of the browser's workspaces, one of which is always open. */
+export class WorkspaceManager {
+  readonly host: Host;
+  readonly state: Store<ManagerState>;
+  /** Changes to which workspaces exist, and to which is open, take turns. */
+  readonly changes = new Queue();
+
+  private constructor(host: Host, state: ManagerState) {
+    this.host = host;
+    this.state = new Store(state);
+  }
+
+  /** Opens this tab's workspace, else the last one used in the browser, else a first one. */
+  static async open(host: Host): Promise<WorkspaceManager> {
+    const [known, last] = await Promise.all([listPresent(host), lastOpened(host.database)]);
+    const entry =
+      [host.tab.recall(), last].map((id) => known.find((each) => each.id === id)).find(Boolean) ??
+      known[0] ??
+      (await storeNew(host, blank(host, FIRST_WORKSPACE)));
+    const session = await loadSession(host, entry);
+    host.tab.remember(entry.id);
+    eraseExpired(host).catch(() => undefined);
+    return new WorkspaceManager(host, { session, workspaces: known.length ? known : [entry] });
+  }
+
+  get session(): Session {
+    return this.state.value.session;
+  }
+
+  /** Reads the list again, since other tabs change it too. */
+  async refresh(): Promise<readonly WorkspaceEntry[]> {
+    const { id, workspace } = this.session;
+    const stored = await listPresent(this.host);
+    const workspaces = stored.map((entry) => (entry.id === id ? { ...entry, name: workspace.name } : entry));
+    this.state.update({ workspaces });
+    return workspaces;
+  }
+
+  /** Ends the open workspace's jobs and saves it. Refuses where leaving it would lose work. */
+  async settle(): Promise<void> {
+    assertNoDraft(this.session);
+    await this.session.cancel();
+    await this.session.saver.secured();
+  }
+
+  /** Opens another workspace in place of the present one. Call `settle` first. */
+  async show(entry: WorkspaceEntry): Promise<void> {
+    const leaving = this.session;
+    const session = await loadSession(this.host, entry);
+    // What was typed while the other workspace loaded.
+    await leaving.saver.saveDocument().catch(async (error: unknown) => {
+      await session.close();
+      throw error;
+    });
+    this.state.update({ session });
+    this.host.tab.remember(entry.id);
+    await leaving.close();
+    await rememberOpened(this.host.database, entry.id).catch(() => undefined);
+    await this.refresh();
+  }
+}
+
+export function blank(host: Host, name: string): Contents {
+  return { workspace: emptyWorkspace(name, host.now()), outcomes: {}, runs: [] };
+}
+
+async function listPresent({ database }: Host): Promise<WorkspaceEntry[]> {
+  return (await listWorkspaces(database)).filter(({ deletedAt }) => deletedAt === undefined);
+}
+
+/** Stores a new workspace in one transaction, so that it exists whole or not at all. */
+export async function storeNew(
+  host: Host,
+  contents: Contents,
+  assets: ReadonlyMap<AssetKey, unknown> = new Map(),
+): Promise<WorkspaceEntry> {
+  const store = new WorkspaceStore(host.database, newId());
+  const now = host.now();
+  await store.save(storable(contents), assets, wantedAssets(contents), now);
+  return { id: store.id, name: contents.workspace.name, updatedAt: now.toISOString() };
+}
+
+async function loadSession(host: Host, { id, name }: WorkspaceEntry): Promise<Session> {
+  // The lock comes first, so that no other tab writes between this tab's reading and its first save.
+  const release = await host.locks.tryAcquire(lockName(id));
+  try {
+    const store = new WorkspaceStore(host.database, id);
+    const session = new Session(host, store, await store.load(`The workspace ${name}`), release);
+    forgetLostResults(session, store);
+    if (release && nodesOfKind(session.workspace, "source").some(({ unreviewed }) => unreviewed)) {
+      // The job takes its turn at once, so that no run gets ahead of it.
+      session
+        .work({ kind: "import", label: "Checking stored files" }, async (control) =>
+          (await import("../sources/review.ts")).reviewStoredSources(session, control),
+        )
+        .catch(() => undefined);
+    }
+    return session;
+  } catch (error) {
+    release?.();
+    throw error;
+  }
+}
