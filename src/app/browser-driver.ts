@@ -1,7 +1,7 @@
 import workerUrl from "@duckdb/duckdb-wasm/dist/duckdb-browser-eh.worker.js?url";
 import wasmUrl from "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url";
 import { boundWorker } from "../core/bound-worker.ts";
-import type { Instance } from "../engine/driver.ts";
+import type { Instance } from "../engine/worker.ts";
 import { newId } from "../model/ids.ts";
 
 /**

@@ -1,5 +1,5 @@
-import { unsavedDraft } from "../core/session/drafts.ts";
 import type { Session } from "../core/session/session.ts";
+import { unsavedDraft } from "../core/session/state.ts";
 import type { WorkspaceManager } from "../features/workspaces/manager.ts";
 import { askToPersist } from "../features/workspaces/usage.ts";
 import { isBlank } from "../model/workspace.ts";

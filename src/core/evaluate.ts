@@ -1,4 +1,4 @@
-import { bindQuery, standIn, type Binding } from "../engine/bind-query.ts";
+import { bindQuery, standIn, type BindResult } from "../engine/bind-query.ts";
 import { buildTable, type Built } from "../engine/build-table.ts";
 import { QueryError } from "../engine/errors.ts";
 import type { Scope, ScopeTable } from "../engine/scope.ts";
@@ -114,7 +114,7 @@ export function build(snapshot: Snapshot, request: QueryRequest): Promise<Built>
 }
 
 /** The result's columns or the engine's objection, with no row computed. Undefined for what must not run. */
-export async function dryRun(snapshot: Snapshot, request: QueryRequest): Promise<Binding | undefined> {
+export async function dryRun(snapshot: Snapshot, request: QueryRequest): Promise<BindResult | undefined> {
   const { query, inputs = inputNodes(snapshot, query) } = request;
   if (readQuery(query, inputs.filter(isParameter)) instanceof Refusal) return undefined;
   return evaluate(snapshot, request, (sql, scope) => bindQuery(snapshot.engine, sql, scope));

@@ -6,8 +6,8 @@ import { sameColumns, type TableInfo } from "../model/table.ts";
 import { isWaiting, type Cell, type Node } from "../model/workspace.ts";
 import { build } from "./evaluate.ts";
 import { openCached, openOnlyCopy } from "./open-cache.ts";
-import { rebuildSource } from "./rebuild-source.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { rebuildSource } from "./source-table.ts";
 
 /** A cell's stored result is gone and cannot be made again. The cell is stale from then on. */
 export class ResultGone extends Refusal {

@@ -51,7 +51,10 @@ export function withReading<T>(
 }
 
 /** An original file's bytes. */
-export async function openFile(snapshot: Snapshot, { sha256, name }: { sha256: string; name: string }): Promise<Blob> {
+export async function readOriginal(
+  snapshot: Snapshot,
+  { sha256, name }: { sha256: string; name: string },
+): Promise<Blob> {
   const blob = await snapshot.readAsset(`file/${sha256}`);
   if (blob instanceof Blob) return blob;
   const { past } = snapshot;
@@ -61,5 +64,5 @@ export async function openFile(snapshot: Snapshot, { sha256, name }: { sha256: s
 
 /** A source's files with their stored bytes. */
 export function storedFiles(snapshot: Snapshot, files: readonly SourceFile[]): Promise<FileToRead[]> {
-  return Promise.all(files.map(async (file) => ({ ...file, blob: await openFile(snapshot, file) })));
+  return Promise.all(files.map(async (file) => ({ ...file, blob: await readOriginal(snapshot, file) })));
 }

@@ -1,8 +1,8 @@
-import { readRows } from "../engine/stored-table.ts";
+import type { Engine } from "../engine/engine.ts";
+import { readRows, type StoredTable } from "../engine/stored-table.ts";
 import { Refusal } from "../model/refusal.ts";
-import type { Page } from "../model/table.ts";
+import type { Page, TableInfo, Value } from "../model/table.ts";
 import { getNode, type NodeId } from "../model/workspace.ts";
-import { FIRST_PAGE_ROWS, isFirstPageOf } from "./first-page.ts";
 import { openTable, tableInfo } from "./open-table.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -23,4 +23,19 @@ export async function readPage(snapshot: Snapshot, id: NodeId, offset: number, l
   }
   const table = await openTable(snapshot, node);
   return { columns, rowCount, rows: await readRows(snapshot.engine, table, columns.length, { offset, limit }) };
+}
+
+/** The rows that are kept beside a cache table, so that the notebook shows before the engine has started. */
+export const FIRST_PAGE_ROWS = 100;
+
+export function readFirstPage(engine: Engine, table: StoredTable, info: TableInfo): Promise<Value[][]> {
+  return readRows(engine, table, info.columns.length, { offset: 0, limit: FIRST_PAGE_ROWS });
+}
+
+export function isFirstPageOf(stored: unknown, info: TableInfo): stored is Value[][] {
+  return (
+    Array.isArray(stored) &&
+    stored.length === Math.min(info.rowCount, FIRST_PAGE_ROWS) &&
+    stored.every((row) => Array.isArray(row) && row.length === info.columns.length)
+  );
 }

@@ -1,4 +1,4 @@
-export type Readable<T extends object> = Pick<Store<T>, "value" | "subscribe">;
+export type ReadableStore<T extends object> = Pick<Store<T>, "value" | "subscribe">;
 
 /** An immutable value that is replaced as a whole, and tells its listeners. */
 export class Store<T extends object> {

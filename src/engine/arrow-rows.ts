@@ -16,7 +16,7 @@ interface Vector extends Iterable<unknown> {
 }
 
 /** The part of an Arrow table, or of one of its batches, that is read here. */
-export interface Batch {
+export interface ArrowBatch {
   numRows: number;
   numCols: number;
   getChildAt(index: number): Vector | null;
@@ -24,7 +24,7 @@ export interface Batch {
 
 const decoder = new TextDecoder();
 
-export function rowsOf(batch: Batch): Value[][] {
+export function rowsOf(batch: ArrowBatch): Value[][] {
   const rows = Array.from({ length: batch.numRows }, (): Value[] => []);
   for (let column = 0; column < batch.numCols; column++) {
     const vector = batch.getChildAt(column);

@@ -8,7 +8,7 @@ import { exactQuery } from "./exact.ts";
 import { withScope, type Scope, type ScopeTable } from "./scope.ts";
 import { columnAt, describeColumns, scratchName } from "./stored-table.ts";
 
-export type Binding = { ok: true; columns: Column[] } | { ok: false; fault: QueryError };
+export type BindResult = { ok: true; columns: Column[] } | { ok: false; fault: QueryError };
 
 /** A query's columns, or undefined where it does not bind. It computes no row, except to find a dynamic PIVOT's keys. */
 export type Probe = (sql: string) => Promise<Column[] | undefined>;
@@ -24,8 +24,8 @@ export function standIn(columns: readonly Column[] | undefined): ScopeTable | un
 }
 
 /** A query's columns or its fault, with no row computed. `query` must have passed `checkSingleQuery`. */
-export function bindQuery(engine: Engine, query: string, scope: Scope): Promise<Binding> {
-  return withScope(engine, scope, async (connection): Promise<Binding> => {
+export function bindQuery(engine: Engine, query: string, scope: Scope): Promise<BindResult> {
+  return withScope(engine, scope, async (connection): Promise<BindResult> => {
     let exact = asWritten(query);
     let queryStart = 0;
     try {

@@ -5,8 +5,7 @@ import type { Engine } from "./engine.ts";
 import { QueryError } from "./errors.ts";
 import { exactQuery } from "./exact.ts";
 import { scopeSql, type Scope } from "./scope.ts";
-import { isShort } from "./short-table.ts";
-import { columnAt, createHomeSql, draftTable, dropTableSql, type StoredTable } from "./stored-table.ts";
+import { columnAt, createHomeSql, draftTable, dropTableSql, isShort, type StoredTable } from "./stored-table.ts";
 
 export interface Built {
   table: StoredTable;

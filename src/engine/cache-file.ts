@@ -1,11 +1,10 @@
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
-import { isCutShort } from "./check-cache-file.ts";
+import { checkRowsOnly, isCutShort } from "./check-cache-file.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { cancellation, QueryError } from "./errors.ts";
-import { checkRowsOnly } from "./rows-only.ts";
 import { columnAt, describeColumns, scratchName, type StoredTable } from "./stored-table.ts";
 
 /** Small blocks take a small table's file from 537 KB to 61 KB, and make a large one several times slower to write. */

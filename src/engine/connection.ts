@@ -1,17 +1,17 @@
 import type { AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import type { Value } from "../model/table.ts";
-import { rowsOf, type Batch } from "./arrow-rows.ts";
+import { rowsOf, type ArrowBatch } from "./arrow-rows.ts";
 import { cancellation } from "./errors.ts";
-import type { Running } from "./worker.ts";
+import type { EngineWorker } from "./worker.ts";
 
 /** A statement that ignores a cancel for this long is stuck in one step, and only a new worker stops it. */
 const PATIENCE_MS = 2500;
 
 export class Connection {
-  readonly #running: Running;
+  readonly #running: EngineWorker;
   readonly #raw: AsyncDuckDBConnection;
 
-  constructor(running: Running, raw: AsyncDuckDBConnection) {
+  constructor(running: EngineWorker, raw: AsyncDuckDBConnection) {
     this.#running = running;
     this.#raw = raw;
   }
@@ -23,13 +23,13 @@ export class Connection {
    */
   async query(sql: string, signal?: AbortSignal): Promise<Value[][]> {
     if (!signal) return rowsOf(await this.#running.watch(this.#raw.query(sql), sql));
-    const read = async (): Promise<Batch[]> => (await this.#raw.send(sql)).readAll();
+    const read = async (): Promise<ArrowBatch[]> => (await this.#raw.send(sql)).readAll();
     return (await this.#cancellable(sql, signal, read)).flatMap(rowsOf);
   }
 
   /** As `query` with a signal, for a statement that gives one number. It need not wait to hear that no more rows follow. */
   async count(sql: string, signal: AbortSignal): Promise<number> {
-    const read = async (): Promise<Batch> => (await (await this.#raw.send(sql)).next()).value;
+    const read = async (): Promise<ArrowBatch> => (await (await this.#raw.send(sql)).next()).value;
     return Number(rowsOf(await this.#cancellable(sql, signal, read))[0][0]);
   }
 

@@ -1,12 +1,11 @@
 import type { Value } from "../model/table.ts";
 import { Connection } from "./connection.ts";
-import type { Driver, Instance } from "./driver.ts";
-import { Running } from "./worker.ts";
+import { EngineWorker, type Driver, type Instance } from "./worker.ts";
 
 /** A locked-down DuckDB. It starts when first needed, and again after it has died, with all its tables gone. */
 export class Engine {
   readonly #driver: Driver;
-  #running: Running | undefined;
+  #running: EngineWorker | undefined;
   #generation = 0;
   #callsUnderWay = 0;
 
@@ -33,8 +32,8 @@ export class Engine {
     return this.#callsUnderWay;
   }
 
-  #current(): Running {
-    return (this.#running ??= new Running(this.#driver, () => {
+  #current(): EngineWorker {
+    return (this.#running ??= new EngineWorker(this.#driver, () => {
       this.#running = undefined;
       this.#generation++;
     }));
@@ -70,7 +69,7 @@ export class Engine {
     return this.#call((running, instance) => running.watch(work(instance)));
   }
 
-  async #call<T>(work: (running: Running, instance: Instance) => Promise<T>): Promise<T> {
+  async #call<T>(work: (running: EngineWorker, instance: Instance) => Promise<T>): Promise<T> {
     const running = this.#current();
     this.#callsUnderWay++;
     try {

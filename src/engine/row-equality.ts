@@ -1,8 +1,7 @@
 import { isNumericType, type Column, type Value } from "../model/table.ts";
 import { digitsOf } from "../sql/types.ts";
 import { Engine } from "./engine.ts";
-import { isShort } from "./short-table.ts";
-import { columnAt, type StoredTable } from "./stored-table.ts";
+import { columnAt, isShort, type StoredTable } from "./stored-table.ts";
 
 const isFloating = (type: string): boolean => type === "DOUBLE" || type === "FLOAT";
 const isMoment = (type: string): boolean => /^(DATE|TIMESTAMP(_S|_MS|_NS)?)$/.test(type);

@@ -7,7 +7,7 @@ import { scratchName } from "./stored-table.ts";
 export type Rows = RowSet | "all";
 
 /** The tables that one inquiry makes in the engine, so that they can all be dropped. */
-export class Scratch {
+export class ScratchTables {
   readonly #engine: Engine;
   readonly #names: string[] = [];
 

@@ -64,3 +64,12 @@ export async function describeColumns(query: (sql: string) => Promise<Value[][]>
   const rows = await query(`DESCRIBE ${subject}`);
   return rows.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
 }
+
+export type TableShape = { columns: readonly Column[]; rowCount: number };
+
+const FEW_VALUES = 25_000;
+
+/** Whether the messages and statements about a table cost more than reading all of its rows does. */
+export function isShort({ columns, rowCount }: TableShape): boolean {
+  return rowCount * columns.length <= FEW_VALUES;
+}

@@ -1,11 +1,10 @@
 import type { AsyncDuckDB, AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import { messageOf } from "../model/refusal.ts";
-import type { Driver, Instance } from "./driver.ts";
 import { engineStopped, engineUnavailable, readQueryError, stackOverflow } from "./errors.ts";
 import { clockMacrosSql, lockdownSql, tableGuardSql } from "./setup.ts";
 
 /** The life of one worker. DuckDB-WASM never settles a call to a dead worker, so every call goes through `watch`. */
-export class Running {
+export class EngineWorker {
   readonly ready: Promise<Instance>;
   /** WebAssembly's memory never shrinks, so after this the worker holds its gigabytes until it ends. */
   ranOutOfMemory = false;
@@ -72,3 +71,17 @@ export class Running {
     this.#instance?.terminate().catch(() => undefined);
   }
 }
+
+/** One DuckDB worker, instantiated but not yet opened, with what differs between a browser and Node. */
+export interface Instance {
+  db: AsyncDuckDB;
+  /** The only place where the engine may touch files. It ends in a slash. */
+  directory: string;
+  /** Makes a Blob readable at `path`. */
+  mount(path: string, blob: Blob): Promise<void>;
+  remove(path: string): Promise<void>;
+  terminate(): Promise<void>;
+}
+
+/** Starts a worker, and calls `onDeath` if it later stops by itself. */
+export type Driver = (onDeath: (cause: string) => void) => Promise<Instance>;

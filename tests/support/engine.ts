@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Driver } from "../../src/engine/driver.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import type { Driver } from "../../src/engine/worker.ts";
 
 const require = createRequire(import.meta.url);
 const { AsyncDuckDB, VoidLogger } = require("@duckdb/duckdb-wasm") as typeof import("@duckdb/duckdb-wasm");

@@ -6,7 +6,7 @@ import type { Session } from "../../src/core/session/session.ts";
 import { addFile } from "../../src/features/sources/add.ts";
 import { answerQuestion } from "../../src/features/sources/answer.ts";
 import { replaceFile } from "../../src/features/sources/replace.ts";
-import type { Bridge, Question } from "../../src/features/explain/steps/bridge.ts";
+import type { Bridge, ChangeQuestion } from "../../src/features/explain/steps/bridge.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { idOf, openSession, textFile } from "./session.ts";
 
@@ -37,7 +37,7 @@ export async function firstRun(files: Texts, cells: Texts, given?: Session) {
       }
       await run(session);
     },
-    explain: (question: Partial<Question> = {}) =>
+    explain: (question: Partial<ChangeQuestion> = {}) =>
       explainChange(session.snapshot, {
         node: question.node ?? idOf(session, "result"),
         where: {},

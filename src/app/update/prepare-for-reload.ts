@@ -1,4 +1,4 @@
-import { unsavedDraft } from "../../core/session/drafts.ts";
+import { unsavedDraft } from "../../core/session/state.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { isBlank } from "../../model/workspace.ts";
 

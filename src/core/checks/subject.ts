@@ -15,7 +15,7 @@ import { compareTotals, countRows } from "./measure.ts";
 import { nullRowsSql, repeatedRowsSql, unacceptedRowsSql, unmatchedRowsSql, type StoredColumn } from "./offenders.ts";
 
 /** What a check looks at. `tables` stand in for the stored ones, and `analysis` tells of those. */
-export interface Subject {
+export interface CheckContext {
   snapshot: Snapshot;
   analysis: Analysis;
   clock?: string;
@@ -23,9 +23,9 @@ export interface Subject {
   tables?(node: TableNode): Promise<ScopeTable>;
 }
 
-export type RowRule = RuleOf<"not-null" | "unique" | "accepted-values" | "relationship">;
+export type RowCheckRule = RuleOf<"not-null" | "unique" | "accepted-values" | "relationship">;
 
-export async function findVerdict(subject: Subject, placed: PlacedCheck): Promise<Finding> {
+export async function findVerdict(subject: CheckContext, placed: PlacedCheck): Promise<Finding> {
   const { snapshot, analysis, signal } = subject;
   const { engine } = snapshot;
   const { node, check } = placed;
@@ -60,7 +60,7 @@ export async function findVerdict(subject: Subject, placed: PlacedCheck): Promis
   }
 }
 
-export async function openColumn(subject: Subject, id: NodeId, name: string): Promise<StoredColumn> {
+export async function openColumn(subject: CheckContext, id: NodeId, name: string): Promise<StoredColumn> {
   const { snapshot, analysis, signal, tables = storedTables(snapshot, signal) } = subject;
   const node = asTableNode(getNode(analysis.workspace, id));
   const column = findColumn(analysis, id, name);
@@ -69,7 +69,12 @@ export async function openColumn(subject: Subject, id: NodeId, name: string): Pr
 }
 
 /** A query for the rowids of the node's offending rows. `toShow` puts rows that repeat one another side by side. */
-export async function offendersSql(subject: Subject, id: NodeId, rule: RowRule, toShow = false): Promise<string> {
+export async function offendersSql(
+  subject: CheckContext,
+  id: NodeId,
+  rule: RowCheckRule,
+  toShow = false,
+): Promise<string> {
   if (rule.kind === "unique") {
     const columns = await Promise.all([...new Set(rule.columns)].map((name) => openColumn(subject, id, name)));
     return repeatedRowsSql(columns, { together: toShow });
@@ -81,7 +86,7 @@ export async function offendersSql(subject: Subject, id: NodeId, rule: RowRule, 
 }
 
 /** Runs a query check as a cell is run. The caller discards the table. */
-export function runQuery({ snapshot, clock, signal, tables }: Subject, rule: RuleOf<"query">): Promise<Built> {
+export function runQuery({ snapshot, clock, signal, tables }: CheckContext, rule: RuleOf<"query">): Promise<Built> {
   // A verdict's evidence has only the tables that the parser sees.
   const onmissed: QueryRequest["onmissed"] = (_, node) => {
     if (node)

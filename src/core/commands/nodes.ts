@@ -6,19 +6,19 @@ import { findByName, newCell, type NodeId } from "../../model/workspace.ts";
 import type { Session } from "../session/session.ts";
 
 /** Where a new card goes: next to the node or note with this id, or else at the end. */
-export interface Placement {
+export interface CardPlacement {
   before?: NodeId;
   after?: NodeId;
 }
 
-function placeFor({ workspace }: Session, { before, after }: Placement): number | undefined {
+function placeFor({ workspace }: Session, { before, after }: CardPlacement): number | undefined {
   const neighbour = before ?? after;
   const place = neighbour === undefined ? -1 : placeOf(workspace, neighbour);
   if (place < 0) return undefined;
   return before === undefined ? place + 1 : place;
 }
 
-export function addNote(session: Session, options: { text?: string } & Placement = {}): string {
+export function addNote(session: Session, options: { text?: string } & CardPlacement = {}): string {
   const note = { kind: "note", id: newId(), text: options.text ?? "", before: null } as const;
   session.edit({ kind: "add-note", note, at: placeFor(session, options) });
   return note.id;
@@ -26,7 +26,7 @@ export function addNote(session: Session, options: { text?: string } & Placement
 
 export function addParameter(
   session: Session,
-  options: { name?: string; value?: ParameterValue } & Placement = {},
+  options: { name?: string; value?: ParameterValue } & CardPlacement = {},
 ): NodeId {
   const { name = freeNodeName(session.workspace, "parameter"), value = { type: "text", text: "" } } = options;
   const id = newId();
@@ -35,7 +35,7 @@ export function addParameter(
   return id;
 }
 
-export function addCell(session: Session, options: { name?: string; sql?: string } & Placement = {}): NodeId {
+export function addCell(session: Session, options: { name?: string; sql?: string } & CardPlacement = {}): NodeId {
   const { workspace } = session;
   const cell = newCell(options.name ?? nextCellName(workspace), options.sql ?? "");
   session.edit({ kind: "add", nodes: [cell], at: placeFor(session, options) });

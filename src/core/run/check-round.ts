@@ -10,7 +10,7 @@ import type { Session } from "../session/session.ts";
 import { evaluateCheck } from "./evaluate-check.ts";
 
 /** Which checks to look at, given what each reads; and which of them to evaluate although they have a verdict. */
-export type Choice = (placed: PlacedCheck, reads: readonly NodeId[]) => "skip" | "if-due" | "always";
+export type CheckChoice = (placed: PlacedCheck, reads: readonly NodeId[]) => "skip" | "if-due" | "always";
 
 /** The checks of one run. Each is evaluated at most once on the same evidence, so an error cannot make it loop. */
 export class CheckRound {
@@ -26,7 +26,7 @@ export class CheckRound {
   }
 
   /** The first chosen check whose tables are fresh. */
-  next(choose: Choice): PlacedCheck | undefined {
+  next(choose: CheckChoice): PlacedCheck | undefined {
     const { analysis } = this.#session;
     return allChecks(analysis.workspace).find((placed) => {
       const choice = choose(placed, readsOf(analysis.workspace, placed));

@@ -3,6 +3,7 @@ import type { Finding } from "../../model/check.ts";
 import { describeCheck } from "../../model/checks/describe.ts";
 import { checksOf, type PlacedCheck } from "../../model/checks/list.ts";
 import { dayOf } from "../../model/clock.ts";
+import { analyse } from "../../model/freshness/analyse.ts";
 import { detailOf } from "../../model/freshness/check-detail.ts";
 import { checkEvidence } from "../../model/freshness/verdict.ts";
 import type { CheckRun } from "../../model/history/runs.ts";
@@ -38,7 +39,8 @@ export async function evaluateCheck(
     (each) => each.check !== check.id && checksOf(node).some(({ id }) => id === each.check),
   );
   // A query reads the run's clock, which is yesterday's once the run has passed midnight.
-  const judged = check.rule.kind === "query" ? { ...analysis, today: dayOf(clock) } : analysis;
+  const today = check.rule.kind === "query" ? dayOf(clock) : analysis.today;
+  const judged = analyse(analysis.workspace, analysis.outcomes, today, analysis);
   const evaluation = { check: check.id, evidence: checkEvidence(judged, placed), finding, clock, startedAt };
   session.dispatch({ kind: "outcome", node: node.id, changes: { checks: [...others, evaluation] } });
   return {

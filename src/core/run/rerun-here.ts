@@ -1,9 +1,13 @@
 import { isCancellation } from "../../engine/errors.ts";
 import type { RunSummary } from "../../model/history/runs.ts";
 import { messageOf } from "../../model/refusal.ts";
-import { nodesOfKind } from "../../model/workspace.ts";
+import { asKind, getNode, nodesOfKind, type NodeId } from "../../model/workspace.ts";
+import type { TaskControl } from "../jobs.ts";
+import { openTable } from "../open-table.ts";
+import { storedFiles, withReading } from "../reading-job.ts";
 import type { Session } from "../session/session.ts";
-import { readHere } from "./read-here.ts";
+import { loadPlanned } from "../source-table.ts";
+import { compareWithEarlier } from "./compare.ts";
 import { runCells } from "./source-run.ts";
 
 export interface RerunSummary extends RunSummary {
@@ -36,4 +40,24 @@ export function dismissDifferences(session: Session): void {
   for (const [id, { differed }] of Object.entries(session.state.value.outcomes)) {
     if (differed) session.dispatch({ kind: "outcome", node: id, changes: { differed: undefined } });
   }
+}
+
+/** Puts what a received source's files hold in place of the sender's table. It is part of a job, and takes no turn. */
+export function readHere(session: Session, id: NodeId, control: TaskControl): Promise<void> {
+  return withReading(session.snapshot, control, async (job) => {
+    const source = asKind(getNode(session.workspace, id), "source");
+    const plan = await job.reading.plan(await storedFiles(session.snapshot, source.files), source.recipe);
+    await loadPlanned(session.snapshot, job, plan.table);
+    const node = { ...source, ...plan };
+    const table = await openTable(session.snapshot, node, job.signal);
+    const comparison = await compareWithEarlier(session.snapshot, source.table, { ...plan.table, table }, job.signal);
+
+    // Not a step for undo: the sender's table is dropped, so there is nothing to go back to.
+    session.assertWritable();
+    session.dispatch({ kind: "edit", edit: { kind: "replace", node }, step: "none" });
+    if (comparison === "different") session.dispatch({ kind: "outcome", node: id, changes: { differed: true } });
+    if (comparison === "same") {
+      session.dispatch({ kind: "carry-over", node: id, from: source.table.version, to: plan.table.version });
+    }
+  });
 }

@@ -1,5 +1,5 @@
 import { cancellation, engineStopped, isCancellation, QueryError } from "../../engine/errors.ts";
-import { isShort } from "../../engine/short-table.ts";
+import { isShort } from "../../engine/stored-table.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { discoveredTables } from "../../model/graph/graph.ts";
 import { discoveryBasis, referencesOf } from "../../model/graph/references.ts";

@@ -6,7 +6,7 @@ import { newId } from "../../model/ids.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { TaskControl } from "../jobs.ts";
 import type { Session } from "../session/session.ts";
-import { CheckRound, type Choice } from "./check-round.ts";
+import { CheckRound, type CheckChoice } from "./check-round.ts";
 import { dropOldRecords, recordRun } from "./record.ts";
 
 /**
@@ -15,7 +15,7 @@ import { dropOldRecords, recordRun } from "./record.ts";
  */
 export async function runChecks(session: Session, nodeId?: NodeId): Promise<CheckRun[]> {
   session.assertWritable();
-  const choose: Choice = (placed) => {
+  const choose: CheckChoice = (placed) => {
     if (nodeId !== undefined && placed.node.id !== nodeId) return "skip";
     return currentEvaluation(session.analysis, placed)?.received ? "always" : "if-due";
   };
@@ -29,7 +29,7 @@ export async function checkSource(session: Session, id: NodeId, control: Partial
 }
 
 /** Part of a job. What it evaluates is recorded as a run of its own. */
-export async function evaluateChosen(session: Session, choose: Choice, control: TaskControl): Promise<CheckRun[]> {
+export async function evaluateChosen(session: Session, choose: CheckChoice, control: TaskControl): Promise<CheckRun[]> {
   session.tick();
   const now = session.host.now();
   const clock = localClock(now);

@@ -7,7 +7,7 @@ import { newId } from "../../model/ids.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import type { TaskControl } from "../jobs.ts";
 import type { Session } from "../session/session.ts";
-import { CheckRound, type Choice } from "./check-round.ts";
+import { CheckRound, type CheckChoice } from "./check-round.ts";
 import { recordEnd, recordRun } from "./record.ts";
 import { runCell } from "./run-cell.ts";
 import { nodesInReach, waitingCells, type RunRequest } from "./run-plan.ts";
@@ -89,7 +89,7 @@ function isReady(analysis: Analysis, { id }: Cell): boolean {
 }
 
 /** Those that read something in the run's reach and wait for none of its cells. A node that was built has all evaluated. */
-function checksDue(analysis: Analysis, request: RunRequest, { cells }: SourceRun, waiting: Cell[]): Choice {
+function checksDue(analysis: Analysis, request: RunRequest, { cells }: SourceRun, waiting: Cell[]): CheckChoice {
   const reach = new Set(nodesInReach(analysis, request));
   const toCome = new Set(waiting.map(({ id }) => id));
   const built = new Set(cells.filter(({ outcome }) => outcome.kind === "succeeded").map(({ node }) => node));

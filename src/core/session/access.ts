@@ -3,10 +3,9 @@ import { standingOf } from "../../storage/catalogue.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { lockName, type TabMessage } from "../host.ts";
 import { Queue } from "../queue.ts";
-import { assertNoDraft } from "./drafts.ts";
-import { forgetLostResults } from "./lost-results.ts";
+import { forgetLostResults } from "./irreplaceable.ts";
 import type { Session } from "./session.ts";
-import { whyReadOnly } from "./state.ts";
+import { assertNoDraft, whyReadOnly } from "./state.ts";
 
 /** One tab writes a workspace, under its lock. The others follow what it saves, and can ask it to hand over. */
 export class Access {

@@ -3,8 +3,8 @@ import { cancellation, isCancellation } from "../../engine/errors.ts";
 import { irreplaceableTables } from "../../model/format/needs.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { readFirstPage } from "../first-page.ts";
 import { Queue } from "../queue.ts";
+import { readFirstPage } from "../rows.ts";
 import { liveTables, rebuildableVersions } from "./assets.ts";
 import type { Session } from "./session.ts";
 

@@ -1,10 +1,13 @@
 import { writeCacheFile } from "../../engine/cache-file.ts";
 import { engineStopped } from "../../engine/errors.ts";
-import { isShort } from "../../engine/short-table.ts";
+import { isShort } from "../../engine/stored-table.ts";
 import type { Contents } from "../../model/format/format.ts";
+import { canRebuild } from "../../model/freshness/freshness.ts";
 import type { TableInfo } from "../../model/table.ts";
+import { getNode } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { readFirstPage } from "../first-page.ts";
+import type { WorkspaceStore } from "../../storage/workspace-store.ts";
+import { readFirstPage } from "../rows.ts";
 import type { Session } from "./session.ts";
 
 /** Copies a result that cannot be rebuilt out of the engine, so that no crash can take it once it is recorded. */
@@ -30,4 +33,16 @@ export function withEarlierResults(contents: Contents, earlier: Contents, unstor
     return [id, isUnstored ? (earlier.outcomes[id] ?? {}) : outcome] as const;
   });
   return { ...contents, outcomes: Object.fromEntries(outcomes) };
+}
+
+/** A result can be stored without its table. Where it cannot be built again either, the cell is stale. */
+export function forgetLostResults(session: Session, store: WorkspaceStore): void {
+  for (const id of session.analysis.graph.order) {
+    const { analysis } = session;
+    const node = getNode(analysis.workspace, id);
+    const version = analysis.outcomes[id]?.result?.table.version;
+    if (node.kind === "cell" && version && !store.has(`cache/${version}`) && !canRebuild(analysis, node)) {
+      session.dispatch({ kind: "outcome", node: id, changes: { result: undefined } });
+    }
+  }
 }

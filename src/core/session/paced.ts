@@ -1,4 +1,4 @@
-import type { Readable } from "../store.ts";
+import type { ReadableStore } from "../store.ts";
 import type { SessionState } from "./state.ts";
 
 /** A redraw takes longer the more nodes there are, and this keeps it to about a twentieth of a run. */
@@ -10,7 +10,10 @@ function pauseMs({ workspace }: SessionState): number {
  * As `Store.subscribe`, but a run's progress arrives only after a pause, since a small cell takes less time
  * to run than the screen takes to draw. All else arrives at once, and brings the progress with it.
  */
-export function subscribePaced(store: Readable<SessionState>, listener: (state: SessionState) => void): () => void {
+export function subscribePaced(
+  store: ReadableStore<SessionState>,
+  listener: (state: SessionState) => void,
+): () => void {
   let told = store.value;
   let timer: ReturnType<typeof setTimeout> | undefined;
   function tell(): void {

@@ -12,7 +12,7 @@ import type { Host } from "../host.ts";
 import { Jobs, type JobRequest, type TaskControl } from "../jobs.ts";
 import { Memory } from "../memory.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { Store, type Readable } from "../store.ts";
+import { Store, type ReadableStore } from "../store.ts";
 import { Access } from "./access.ts";
 import { liveTables } from "./assets.ts";
 import { PastRuns } from "./past.ts";
@@ -54,7 +54,7 @@ export class Session {
     this.access = new Access(this, store, releaseLock);
   }
 
-  get state(): Readable<SessionState> {
+  get state(): ReadableStore<SessionState> {
     return this.#state;
   }
 

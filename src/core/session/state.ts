@@ -3,9 +3,11 @@ import type { Contents } from "../../model/format/format.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import type { Outcome } from "../../model/outcomes.ts";
 import { carryOver } from "../../model/received.ts";
+import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { Task } from "../jobs.ts";
 import { removalBy, type Removal } from "./removal.ts";
+import type { Session } from "./session.ts";
 import { droppedSteps, inverseOf, keptSteps, nextStep, stepBack, withoutOffers, type Step } from "./undo-steps.ts";
 
 /**
@@ -133,4 +135,19 @@ const WORDS: Record<Elsewhere, string> = {
 /** Why a tab cannot change its workspace, as a sentence. */
 export function whyReadOnly(name: string, elsewhere: Elsewhere): string {
   return `${name} ${WORDS[elsewhere]}`;
+}
+
+/** With no draft, ends the one under this key. */
+export function setDraft(session: Session, key: string, draft: Draft | undefined): void {
+  session.dispatch({ kind: "draft", key, draft });
+}
+
+/** A draft that closing the workspace would lose. */
+export function unsavedDraft({ drafts }: Pick<SessionState, "drafts">): Draft | undefined {
+  return [...drafts.values()].find(({ text }) => text?.trim() !== "");
+}
+
+export function assertNoDraft({ state }: Session): void {
+  const draft = unsavedDraft(state.value);
+  if (draft) throw new Refusal("unsaved-draft", `An edit of ${draft.label} is not saved. Finish or discard it first.`);
 }

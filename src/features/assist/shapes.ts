@@ -1,6 +1,6 @@
 import { dryRun, emptyTables, inputNodes } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { Binding } from "../../engine/bind-query.ts";
+import type { BindResult } from "../../engine/bind-query.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { templateOf } from "../../model/graph/references.ts";
 import { tableOf } from "../../model/outcomes.ts";
@@ -49,7 +49,7 @@ export class ExpectedColumns {
     return shapes.includes(undefined) ? undefined : JSON.stringify(shapes);
   }
 
-  async bind(query: Cell): Promise<Binding | undefined> {
+  async bind(query: Cell): Promise<BindResult | undefined> {
     if (!(await this.learnInputs(query))) return undefined;
     // The engine does one thing at a time, and a person's own task comes first.
     if (this.#signal?.aborted || this.#snapshot.isBusy()) return undefined;

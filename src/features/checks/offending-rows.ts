@@ -1,6 +1,6 @@
 import { lastFileRow } from "../../core/checks/measure.ts";
 import { allRowsSql, equalRowsSql } from "../../core/checks/offenders.ts";
-import { offendersSql, runQuery, type Subject } from "../../core/checks/subject.ts";
+import { offendersSql, runQuery, type CheckContext } from "../../core/checks/subject.ts";
 import { openTable, tableInfo } from "../../core/open-table.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
@@ -21,7 +21,7 @@ export interface OffendingRows extends Releasable {
   tables: Viewable[];
 }
 
-type Viewing = Inquiry & Subject & { extracts: Extracts };
+type Viewing = Inquiry & CheckContext & { extracts: Extracts };
 
 /** The rows behind a check's present verdict. They lie in the engine until they are released. */
 export async function offendingRows(

@@ -39,7 +39,7 @@ export interface DiffRows {
   read(offset: number, limit: number, signal: AbortSignal): Promise<DiffPage>;
 }
 
-export interface Listing {
+export interface DiffListing {
   /** Some of `diff[change]`, with the same columns. All of them where it is absent. */
   only?: RowSet;
   /** A source's files in each run. */
@@ -50,7 +50,7 @@ export function listDiffRows(
   engine: Engine,
   diff: TableDiff,
   change: RowChange,
-  { only, files }: Listing = {},
+  { only, files }: DiffListing = {},
 ): DiffRows {
   const rows = only ?? diff[change];
   const { generation } = engine;

@@ -2,19 +2,17 @@ import type { TaskControl } from "../../core/jobs.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { digitsText } from "../../model/digits.ts";
-import { amountIn, inquire } from "./attribution.ts";
-import { readEnds } from "./ends.ts";
-import { openRuns, type Runs } from "./run-pair.ts";
-import { minus } from "./steps/amounts.ts";
-import type { Bridge, Part, Question } from "./steps/bridge.ts";
-import { doubtsAbout } from "./steps/doubts.ts";
-import { amountOf } from "./steps/figure-value.ts";
+import { amountIn, findAttribution } from "./attribution.ts";
+import { openRunPair, readEnds, type RunPair } from "./run-pair.ts";
+import type { Bridge, BridgePart, ChangeQuestion } from "./steps/bridge.ts";
+import { doubtsAbout } from "./steps/changes.ts";
+import { amountOf, minus } from "./steps/figure-value.ts";
 import { walkBetween, type Walk } from "./steps/walk.ts";
 
 /** Why a figure moved since an earlier run. It changes nothing, so it works in a read-only tab too. */
 export function explainChange(
   snapshot: Snapshot,
-  question: Question,
+  question: ChangeQuestion,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<Bridge> {
   return snapshot.job({ kind: "explain", label: "Explaining", signal }, (snapshot, control) =>
@@ -23,8 +21,8 @@ export function explainChange(
 }
 
 /** As `explainChange`, inside a job that has its turn already. */
-export async function buildBridge(snapshot: Snapshot, question: Question, control: TaskControl): Promise<Bridge> {
-  const runs = await openRuns(snapshot, question, control);
+export async function buildBridge(snapshot: Snapshot, question: ChangeQuestion, control: TaskControl): Promise<Bridge> {
+  const runs = await openRunPair(snapshot, question, control);
   try {
     control.report({ label: "Reading the earlier run" });
     const ends = await readEnds(runs);
@@ -50,14 +48,14 @@ export async function buildBridge(snapshot: Snapshot, question: Question, contro
   }
 }
 
-async function splitUp(runs: Runs, ends: Walk["ends"]): Promise<Pick<Bridge, "difference" | "parts" | "doubts">> {
-  const inquiry = await inquire(runs);
-  const { halfway, sources } = inquiry;
-  const total = halfway.changes.length;
+async function splitUp(runs: RunPair, ends: Walk["ends"]): Promise<Pick<Bridge, "difference" | "parts" | "doubts">> {
+  const attribution = await findAttribution(runs);
+  const { states, sources } = attribution;
+  const total = states.changes.length;
   const parts = await walkBetween({
-    halfway,
+    states,
     ends,
-    compute: (applied) => amountIn(runs, inquiry, applied),
+    compute: (applied) => amountIn(runs, attribution, applied),
     onStep: ({ name }, done) =>
       runs.control.report({
         label: `Explaining: ${name ?? "the clock"} (${done + 1} of ${total})`,
@@ -70,7 +68,7 @@ async function splitUp(runs: Runs, ends: Walk["ends"]): Promise<Pick<Bridge, "di
   if (total > 0 || gap.units === 0n) return { difference, parts, doubts };
 
   const { id, name } = runs.nodes.after;
-  const rerun: Part = {
+  const rerun: BridgePart = {
     changes: [{ cause: "rerun", node: id, name }],
     amount: difference,
     running: digitsText(ends.after),

@@ -5,14 +5,11 @@ import { Refusal } from "../../model/refusal.ts";
 import type { TableDiff } from "../compare/queries/diff.ts";
 import { listDiffRows, type DiffRows } from "../compare/rows.ts";
 import type { RowSet } from "../trace/queries/findings.ts";
-import { amountIn, inquire, withStop, type Inquiry } from "./attribution.ts";
-import { readEnds } from "./ends.ts";
-import { reachingSql } from "./queries/reaching.ts";
-import { partialStage, type Stage } from "./queries/stages.ts";
-import { openRuns, type Runs } from "./run-pair.ts";
-import { minus } from "./steps/amounts.ts";
-import { isRowsChange, type Bridge, type Change, type Part, type RowsChange } from "./steps/bridge.ts";
-import { withoutNoise } from "./steps/figure-value.ts";
+import { amountIn, findAttribution, withStop, type Attribution } from "./attribution.ts";
+import { partialStage, reachingSql, type SourceStage } from "./queries/stages.ts";
+import { openRunPair, readEnds, type RunPair } from "./run-pair.ts";
+import { isRowsChange, type Bridge, type BridgeChange, type BridgePart, type RowsChange } from "./steps/bridge.ts";
+import { minus, withoutNoise } from "./steps/figure-value.ts";
 import { CannotRun } from "./steps/intermediate-states.ts";
 import { traceState } from "./trace-state.ts";
 
@@ -36,7 +33,7 @@ const KINDS = { "rows-removed": "removed", "rows-edited": "edited", "rows-added"
 const NOT_THE_WHOLE =
   "These rows alone do not give this amount. Some of the others move the value in another way, as by keeping rows out. Show all to see them.";
 
-function isSame(a: Change, b: Change): boolean {
+function isSame(a: BridgeChange, b: BridgeChange): boolean {
   return a.cause === b.cause && a.node === b.node;
 }
 
@@ -50,11 +47,11 @@ export function rowsOfPart(
 ): Promise<PartRows> {
   return snapshot.job({ kind: "explain", label: "Finding the rows", signal: life }, async (snapshot, control) => {
     const { signal } = control;
-    const runs = await openRuns(snapshot, bridge.question, control);
+    const runs = await openRunPair(snapshot, bridge.question, control);
     try {
       const { after } = await readEnds(runs);
-      const inquiry = await inquire(runs);
-      const source = inquiry.sources.find((each) => each.after.id === change.node);
+      const attribution = await findAttribution(runs);
+      const source = attribution.sources.find((each) => each.after.id === change.node);
       const again = source?.steps.find((step) => isSame(step.change, change))?.change;
       const isAsExplained = again && isRowsChange(again) && again.rowCount === change.rowCount;
       if (!source?.diff || !isAsExplained || after.value !== bridge.after) {
@@ -63,7 +60,7 @@ export function rowsOfPart(
 
       control.report({ label: "Finding the rows that reach the value" });
       const { diff } = source;
-      const { only, notes }: Narrowing = all ? { notes: [] } : await narrow(runs, inquiry, bridge, again, diff);
+      const { only, notes }: Narrowing = all ? { notes: [] } : await narrow(runs, attribution, bridge, again, diff);
       if (signal.aborted) throw cancellation();
       life.addEventListener("abort", () => void runs.close());
       const files = { before: source.before.files, after: source.after.files };
@@ -79,25 +76,25 @@ export function rowsOfPart(
 
 /** A removed row counts if it reached the figure just before its part, an added one just after, and an edited one in either. */
 async function narrow(
-  runs: Runs,
-  inquiry: Inquiry,
+  runs: RunPair,
+  attribution: Attribution,
   { parts, type }: Bridge,
   change: RowsChange,
   diff: TableDiff,
 ): Promise<Narrowing> {
-  const { halfway, workbench } = inquiry;
+  const { states, tables } = attribution;
   const place = parts.findIndex(({ changes }) => changes.some((each) => isSame(each, change)));
   const part = parts[place];
   if (part.changes.filter(({ node }) => node === change.node).length > 1) {
     return { notes: [`This part holds other changes of ${change.name} too, so all of these rows are shown.`] };
   }
   const kind = KINDS[change.cause];
-  const states = { removed: [place], edited: [place, place + 1], added: [place + 1] }[kind];
+  const places = { removed: [place], edited: [place, place + 1], added: [place + 1] }[kind];
   const traced: string[] = [];
   const notes = new Set<string>();
-  for (const done of states) {
-    const state = halfway.plan(appliedBy(halfway.changes, parts, done, change));
-    const { rows, doubts } = await traceState(runs, workbench, state, change.node);
+  for (const done of places) {
+    const state = states.plan(appliedBy(states.changes, parts, done, change));
+    const { rows, doubts } = await traceState(runs, tables, state, change.node);
     for (const doubt of doubts) notes.add(doubt);
     for (const each of rows) {
       if (each === "all") return { only: diff[kind], notes: [...notes] };
@@ -111,15 +108,20 @@ async function narrow(
     return { notes: [`None of these rows is among those that the value is made of. ${cause}`] };
   }
   if (only.count > 0 && only.count < change.rowCount) {
-    const applied = appliedBy(halfway.changes, parts, place + 1, change);
+    const applied = appliedBy(states.changes, parts, place + 1, change);
     const alone = { change, stage: partialStage(diff, kind, only), applied };
-    if (!(await reaches(runs, inquiry, alone, part.running, type))) notes.add(NOT_THE_WHOLE);
+    if (!(await reaches(runs, attribution, alone, part.running, type))) notes.add(NOT_THE_WHOLE);
   }
   return { only, notes: [...notes] };
 }
 
 /** The changes of the first `done` parts. A new order of rows that came before `change` is applied, and may have no part. */
-function appliedBy(changes: readonly Change[], parts: readonly Part[], done: number, change: Change): Change[] {
+function appliedBy(
+  changes: readonly BridgeChange[],
+  parts: readonly BridgePart[],
+  done: number,
+  change: BridgeChange,
+): BridgeChange[] {
   return changes.filter((each, at) => {
     const place = parts.findIndex((part) => part.changes.some((other) => isSame(other, each)));
     return place < 0 ? at < changes.indexOf(change) : place < done;
@@ -131,13 +133,13 @@ function appliedBy(changes: readonly Change[], parts: readonly Part[], done: num
  * those can hide in any SQL that filters on a total, so this computes the figure and does not read the SQL.
  */
 async function reaches(
-  runs: Runs,
-  inquiry: Inquiry,
-  { change, stage, applied }: { change: Change; stage: Stage; applied: readonly Change[] },
+  runs: RunPair,
+  attribution: Attribution,
+  { change, stage, applied }: { change: BridgeChange; stage: SourceStage; applied: readonly BridgeChange[] },
   running: string,
   type: string,
 ): Promise<boolean> {
-  const trial = withStop(runs, inquiry, change, stage);
+  const trial = withStop(runs, attribution, change, stage);
   const instead = applied.map((each) => (each === change ? trial.stop : each));
   const wanted = readDigits(running);
   try {

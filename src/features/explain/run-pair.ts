@@ -2,35 +2,41 @@ import { storedTables } from "../../core/evaluate.ts";
 import type { TaskControl } from "../../core/jobs.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
-import { Scratch } from "../../engine/scratch.ts";
+import { ScratchTables } from "../../engine/scratch.ts";
 import { runLabel, type KeptRun } from "../../model/history/kept.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asTableNode, getNode, isTableNode, type TableNode } from "../../model/workspace.ts";
+import type { Side } from "../compare/changes/columns.ts";
 import type { ComparedTable } from "../compare/queries/diff.ts";
 import { assertFresh } from "../trace/trace.ts";
-import type { Sought } from "./queries/read-figure.ts";
-import type { Question } from "./steps/bridge.ts";
-import { Pairing, type Side } from "./steps/pairing.ts";
+import { MissingColumn, readFigure, type FigureAddress } from "./queries/read-figure.ts";
+import type { ChangeQuestion } from "./steps/bridge.ts";
+import type { FigureValue } from "./steps/figure-value.ts";
+import { Pairing } from "./steps/pairing.ts";
 import { renamedColumns } from "./steps/renamed-columns.ts";
 
 /** The two runs of one question, and all that answering it holds in the engine. */
-export interface Runs {
+export interface RunPair {
   snapshot: Snapshot;
   past: Snapshot;
   run: KeptRun;
-  question: Question & Sought;
+  question: ChangeQuestion & FigureAddress;
   control: TaskControl;
   pairing: Pairing;
   /** The figure's node. */
   nodes: Record<Side, TableNode>;
-  scratch: Scratch;
+  scratch: ScratchTables;
   open(side: Side, node: TableNode): Promise<ComparedTable>;
   onClose(release: () => Promise<void>): void;
   close(): Promise<void>;
 }
 
 /** Refuses unless the figure's node is fresh now, and was in the earlier run. */
-export async function openRuns(snapshot: Snapshot, question: Question, control: TaskControl): Promise<Runs> {
+export async function openRunPair(
+  snapshot: Snapshot,
+  question: ChangeQuestion,
+  control: TaskControl,
+): Promise<RunPair> {
   const { analysis } = snapshot;
   const after = asTableNode(getNode(analysis.workspace, question.node));
   assertFresh(analysis, after.id);
@@ -45,7 +51,7 @@ export async function openRuns(snapshot: Snapshot, question: Question, control: 
       : new Refusal("not-in-run", `${runLabel(run)} had no ${after.name} yet. Pick a later run.`);
   }
 
-  const scratch = new Scratch(snapshot.engine);
+  const scratch = new ScratchTables(snapshot.engine);
   const releases = [closePast, () => scratch.release()];
   return {
     snapshot,
@@ -65,4 +71,32 @@ export async function openRuns(snapshot: Snapshot, question: Question, control: 
       for (const release of releases.splice(0).reverse()) await release().catch(() => undefined);
     },
   };
+}
+
+/** The figure as each run stored it. Refuses a question that picks no value at all, or more than one. */
+export async function readEnds(runs: RunPair): Promise<Record<Side, FigureValue>> {
+  const after = await readEnd(runs, "after");
+  const before = await readEnd(runs, "before");
+  if (before.rows + after.rows > 0) return { before, after };
+  throw new Refusal("no-value", `${runs.nodes.after.name} has no such row in either run. Pick the value again.`);
+}
+
+async function readEnd(runs: RunPair, side: Side): Promise<FigureValue> {
+  const { snapshot, question, control, nodes } = runs;
+  const { name } = nodes.after;
+  const [has, when, orElse] = side === "after" ? ["has", "", ""] : ["had", " in that run", ", or another run"];
+  const table = await runs.open(side, nodes[side]);
+  const reading = await readFigure(snapshot.engine, table, question, control.signal).catch((error: unknown) => {
+    if (!(error instanceof MissingColumn)) throw error;
+    const renaming = side === "before" ? " If the column was both renamed and changed, give it its earlier name." : "";
+    const wayOut = `Pick another value${orElse}.${renaming}`;
+    throw new Refusal(error.code, `${name} ${has} no column ${error.column}${when}. ${wayOut}`);
+  });
+  if (reading.rows < 2) return reading;
+  const columns = Object.keys(question.where).join(" and ");
+  const rows = columns ? `several rows with that ${columns}` : "several rows";
+  throw new Refusal(
+    "row-not-unique",
+    `${name} ${has} ${rows}${when}, so there is no one value to compare. Name the row by more columns${orElse}.`,
+  );
 }

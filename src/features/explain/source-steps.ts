@@ -7,27 +7,30 @@ import { fileChoiceLines } from "../../model/reshaping.ts";
 import type { Source } from "../../model/workspace.ts";
 import type { RowKey } from "../compare/changes/key.ts";
 import { compareTables, type ComparedTable, type TableDiff } from "../compare/queries/diff.ts";
-import { isReordered, stagesOf, type Stage } from "./queries/stages.ts";
-import type { Runs } from "./run-pair.ts";
-import type { Change } from "./steps/bridge.ts";
-import { describeChoices, describeColumns, isReshaped } from "./steps/source-changes.ts";
+import { isReordered, stagesOf, type SourceStage } from "./queries/stages.ts";
+import type { RunPair } from "./run-pair.ts";
+import type { BridgeChange } from "./steps/bridge.ts";
+import { describeChoices, describeColumnChanges, isReshaped } from "./steps/source-changes.ts";
 
 /** How one source got from its earlier table to its present one. */
 export interface SourceSteps {
   before: Source;
   after: Source;
   /** In order, each with the source as it leaves it. The last needs none. */
-  steps: { change: Change; stage?: Stage }[];
+  steps: { change: BridgeChange; stage?: SourceStage }[];
   diff?: TableDiff;
   doubts: string[];
 }
 
 /** The files change first, read by the earlier recipe, as they are when a person replaces them. Then the recipe does. */
-export async function findSourceSteps(runs: Runs, pair: Pick<SourceSteps, "before" | "after">): Promise<SourceSteps> {
+export async function findSourceSteps(
+  runs: RunPair,
+  pair: Pick<SourceSteps, "before" | "after">,
+): Promise<SourceSteps> {
   const { before, after } = pair;
   const about = { node: after.id, name: after.name };
   const choices = describeChoices(before.recipe, after.recipe);
-  const recipe = (details: string[]): { change: Change } => ({ change: { cause: "recipe", ...about, details } });
+  const recipe = (details: string[]): { change: BridgeChange } => ({ change: { cause: "recipe", ...about, details } });
 
   const contents = ({ files }: Source): string => files.map(({ sha256 }) => sha256).join();
   if (contents(before) === contents(after)) {
@@ -53,7 +56,7 @@ export async function findSourceSteps(runs: Runs, pair: Pick<SourceSteps, "befor
   return { ...pair, diff, steps: isPresent ? steps : [...steps, recipe(choices)], doubts: keyDoubts(after, diff) };
 }
 
-async function readByEarlierRecipe(runs: Runs, before: Source, after: Source): Promise<Source | undefined> {
+async function readByEarlierRecipe(runs: RunPair, before: Source, after: Source): Promise<Source | undefined> {
   const { snapshot, past, control } = runs;
   try {
     return await withReading(snapshot, { signal: control.signal }, async (job) => {
@@ -76,7 +79,7 @@ function losesValues(earlier: readonly Notice[], present: readonly Notice[]): bo
 }
 
 async function rowSteps(
-  runs: Runs,
+  runs: RunPair,
   { id, name, grain }: Source,
   earlier: ComparedTable,
   later: ComparedTable,
@@ -95,7 +98,7 @@ async function rowSteps(
   const about = { node: id, name };
   const rows = (cause: "rows-removed" | "rows-edited" | "rows-added", rowCount: number): SourceSteps["steps"] =>
     rowCount > 0 ? [{ change: { cause, ...about, rowCount, key: diff.key.columns ?? [] }, stage: stages[cause] }] : [];
-  const details = describeColumns(diff.columns);
+  const details = describeColumnChanges(diff.columns);
   // Without a row that brings it, a wider type is a change of its own.
   const isNewShape = isReshaped(diff.columns) || (details.length > 0 && diff.edited.count + diff.added.count === 0);
   const steps: SourceSteps["steps"] = [

@@ -2,32 +2,40 @@ import { build, checkedQuery, type QueryRequest, type TableSource } from "../../
 import { isEngineTrouble, QueryError } from "../../engine/errors.ts";
 import type { Scope } from "../../engine/scope.ts";
 import { referencesOf } from "../../model/graph/references.ts";
-import { isTableNode } from "../../model/workspace.ts";
+import { isTableNode, type Cell } from "../../model/workspace.ts";
+import { wordSet } from "../../sql/keywords.ts";
 import { foldName } from "../../sql/names.ts";
+import { tokenize } from "../../sql/tokens.ts";
 import type { ComparedTable } from "../compare/queries/diff.ts";
 import { computeFigure, readFigure, type Chain } from "./queries/read-figure.ts";
-import type { Stage } from "./queries/stages.ts";
-import type { Runs } from "./run-pair.ts";
-import type { Change } from "./steps/bridge.ts";
-import type { Reading } from "./steps/figure-value.ts";
-import { CannotRun, isCellPlan, plansIn, type CellPlan, type Halfway, type Plan } from "./steps/intermediate-states.ts";
-import { ignoresRowOrder } from "./steps/row-order.ts";
+import type { SourceStage } from "./queries/stages.ts";
+import type { RunPair } from "./run-pair.ts";
+import type { BridgeChange } from "./steps/bridge.ts";
+import type { FigureValue } from "./steps/figure-value.ts";
+import {
+  CannotRun,
+  isCellPlan,
+  plansIn,
+  type CellTablePlan,
+  type IntermediateStates,
+  type TablePlan,
+} from "./steps/intermediate-states.ts";
 
 /** Computes states between two runs in tables of its own, from the stored tables of all that a state shares with a run. */
-export class Workbench {
-  readonly #runs: Runs;
-  readonly #halfway: Halfway;
-  readonly #stages: ReadonlyMap<Change, Stage | undefined>;
+export class StateTables {
+  readonly #runs: RunPair;
+  readonly #states: IntermediateStates;
+  readonly #stages: ReadonlyMap<BridgeChange, SourceStage | undefined>;
   readonly #built = new Map<number, ComparedTable>();
 
-  constructor(runs: Runs, halfway: Halfway, stages: ReadonlyMap<Change, Stage | undefined>) {
+  constructor(runs: RunPair, states: IntermediateStates, stages: ReadonlyMap<BridgeChange, SourceStage | undefined>) {
     this.#runs = runs;
-    this.#halfway = halfway;
+    this.#states = states;
     this.#stages = stages;
     runs.onClose(() => this.#keepOnly([]));
   }
 
-  async read(plan: Plan): Promise<Reading> {
+  async read(plan: TablePlan): Promise<FigureValue> {
     const { snapshot, question, control } = this.#runs;
     const { engine } = snapshot;
     const plans = [...plansIn(plan)];
@@ -49,7 +57,7 @@ export class Workbench {
   }
 
   /** The whole table, as a run would make it. It lasts until `read` is asked for a state that lacks it. */
-  async table(plan: Plan): Promise<ComparedTable> {
+  async table(plan: TablePlan): Promise<ComparedTable> {
     const ready = await this.#ready(plan);
     if (ready) return ready;
     const built = isCellPlan(plan) ? await this.#run(plan) : await this.#copy(plan);
@@ -57,7 +65,7 @@ export class Workbench {
     return built;
   }
 
-  requestOf({ node, inputs, parameters, clock, asWritten }: CellPlan): QueryRequest {
+  requestOf({ node, inputs, parameters, clock, asWritten }: CellTablePlan): QueryRequest {
     const plans = new Map(inputs.map(({ name, plan }) => [{ ...plan.node, name }, plan]));
     const tables: TableSource = async (input) => {
       const plan = plans.get(input);
@@ -67,17 +75,17 @@ export class Workbench {
     return { query: node, inputs: [...parameters, ...plans.keys()], tables, clock, asWritten, signal };
   }
 
-  async #ready(plan: Plan): Promise<ComparedTable | undefined> {
-    const side = this.#halfway.storedIn(plan);
-    const node = side && this.#halfway.pairing.twins.get(plan.id)?.[side];
+  async #ready(plan: TablePlan): Promise<ComparedTable | undefined> {
+    const side = this.#states.storedIn(plan);
+    const node = side && this.#states.pairing.twins.get(plan.id)?.[side];
     return this.#built.get(plan.key) ?? (side && isTableNode(node) ? this.#runs.open(side, node) : undefined);
   }
 
-  #stageOf(plan: Plan): Stage | undefined {
+  #stageOf(plan: TablePlan): SourceStage | undefined {
     return !isCellPlan(plan) && plan.upTo ? this.#stages.get(plan.upTo) : undefined;
   }
 
-  async #copy(plan: Plan): Promise<ComparedTable> {
+  async #copy(plan: TablePlan): Promise<ComparedTable> {
     const { snapshot, control, scratch } = this.#runs;
     const stage = this.#stageOf(plan);
     if (!stage) throw new Error(`${plan.node.name} has no table in this state.`);
@@ -85,12 +93,12 @@ export class Workbench {
     return { table: { data: table }, columns: stage.columns };
   }
 
-  async #run(plan: CellPlan): Promise<ComparedTable> {
+  async #run(plan: CellTablePlan): Promise<ComparedTable> {
     // A fault in an input is that input's own.
     for (const input of plan.inputs) await this.table(input.plan);
     return build(this.#runs.snapshot, this.requestOf(plan)).catch((error: unknown) => {
       if (!(error instanceof QueryError) || isEngineTrouble(error)) throw error;
-      const name = this.#halfway.pairing.twins.get(plan.id)?.after?.name ?? plan.node.name;
+      const name = this.#states.pairing.twins.get(plan.id)?.after?.name ?? plan.node.name;
       // The engine's own words can quote a row's values, and these may end up in a report.
       const column = /^(?:Referenced column|.* does not have a column named) "(.*?)"/.exec(error.message)?.[1];
       throw new CannotRun(plan.id, column ? `${name} finds no column ${column}` : `${name} cannot run`);
@@ -98,23 +106,23 @@ export class Workbench {
   }
 
   /** Takes in each cell that is read once, and whose names and clock are those of the last. */
-  async #chain(last: CellPlan): Promise<Chain> {
+  async #chain(last: CellTablePlan): Promise<Chain> {
     const cells = [...plansIn(last)].filter(isCellPlan);
     const mentions = cells.flatMap(({ node, inputs }) =>
       referencesOf(node).tables.map(
         ({ name }) => inputs.find((input) => foldName(input.name) === foldName(name))?.plan,
       ),
     );
-    const joinsIn = (plan: CellPlan): boolean =>
-      this.#halfway.namesAgree(plan, last) &&
+    const joinsIn = (plan: CellTablePlan): boolean =>
+      this.#states.namesAgree(plan, last) &&
       plan.asWritten === last.asWritten &&
       (plan.clock === last.clock || !referencesOf(plan.node).readsClock) &&
       mentions.filter((mentioned) => mentioned === plan).length === 1;
 
     const scope: Scope = { tables: [], parameters: [], clock: last.clock, asWritten: last.asWritten };
     const views: Chain["views"] = [];
-    const taken = new Set<Plan>();
-    const take = async (cell: CellPlan): Promise<string> => {
+    const taken = new Set<TablePlan>();
+    const take = async (cell: CellTablePlan): Promise<string> => {
       scope.parameters.push(...cell.parameters);
       for (const { name, plan } of cell.inputs) {
         if (taken.has(plan)) continue;
@@ -130,11 +138,30 @@ export class Workbench {
     return { query: await take(last), scope, views };
   }
 
-  async #keepOnly(plans: readonly Plan[]): Promise<void> {
+  async #keepOnly(plans: readonly TablePlan[]): Promise<void> {
     for (const [key, { table }] of this.#built) {
       if (plans.some((plan) => plan.key === key)) continue;
       this.#built.delete(key);
       await this.#runs.snapshot.tables.discard(table);
     }
   }
+}
+
+const PICKS_BY_PLACE = wordSet(`
+  limit offset fetch over positional asof sample tablesample ordinality collate summarize describe show pivot
+  pivot_wider array first last any_value arbitrary list array_agg string_agg group_concat listagg mode argmin argmax
+  min_by max_by`);
+const FAMILIES = /^(arg_m|approx_|reservoir_|query)/;
+
+/**
+ * Whether a cell gives the same rows however the engine orders those that it reads.
+ * It errs towards no: a column that happens to be called "first" only costs time.
+ */
+export function ignoresRowOrder(cell: Cell): boolean {
+  const words = tokenize(cell.sql).flatMap(({ kind, value }) =>
+    kind === "word" || kind === "quoted" ? [foldName(value)] : [],
+  );
+  const minds = (word: string, at: number): boolean =>
+    PICKS_BY_PLACE.has(word) || FAMILIES.test(word) || (word === "distinct" && words[at + 1] === "on");
+  return !referencesOf(cell).isRandom && !words.some(minds);
 }

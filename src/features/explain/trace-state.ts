@@ -6,35 +6,35 @@ import { mergeDemands } from "../trace/queries/demands.ts";
 import { traceQuery } from "../trace/queries/trace-query.ts";
 import type { Demand } from "../trace/queries/tracer.ts";
 import { columnIndex, rowCondition } from "./queries/read-figure.ts";
-import type { Runs } from "./run-pair.ts";
-import type { Workbench } from "./state-tables.ts";
-import { isCellPlan, plansIn, type Plan } from "./steps/intermediate-states.ts";
+import type { RunPair } from "./run-pair.ts";
+import type { StateTables } from "./state-tables.ts";
+import { isCellPlan, plansIn, type TablePlan } from "./steps/intermediate-states.ts";
 
 /** The rows of one source that are behind the figure in a state between the runs, and why they may be too many. */
 export async function traceState(
-  { snapshot, question, control: { signal }, scratch }: Runs,
-  workbench: Workbench,
-  state: Plan,
+  { snapshot, question, control: { signal }, scratch }: RunPair,
+  tables: StateTables,
+  state: TablePlan,
   source: NodeId,
 ): Promise<{ rows: Rows[]; doubts: string[] }> {
   const { engine } = snapshot;
-  const { table, columns } = await workbench.table(state);
+  const { table, columns } = await tables.table(state);
   const picked = `SELECT rowid AS rid FROM ${table.data} WHERE ${rowCondition(columns, question)}`;
   const start = await scratch.store(engine, picked, signal);
   if (start.count === 0) return { rows: [], doubts: [] };
 
-  const demands = new Map<Plan, Demand[]>([
+  const demands = new Map<TablePlan, Demand[]>([
     [state, [{ rows: start, columns: [columnIndex(columns, question.column, question)] }]],
   ]);
-  const leadsThere = (plan: Plan): boolean => [...plansIn(plan)].some(({ id }) => id === source);
+  const leadsThere = (plan: TablePlan): boolean => [...plansIn(plan)].some(({ id }) => id === source);
   const doubts: string[] = [];
   for (const plan of [...plansIn(state)].reverse()) {
     if (!demands.has(plan) || !leadsThere(plan)) continue;
     const due = await mergeDemands(demands.get(plan) ?? [], scratch, signal);
     if (!isCellPlan(plan)) return { rows: due.map(({ rows }) => rows), doubts };
 
-    const scope = await scopeOf(snapshot, workbench.requestOf(plan));
-    const query = { sql: plan.node.sql, scope, result: await workbench.table(plan) };
+    const scope = await scopeOf(snapshot, tables.requestOf(plan));
+    const query = { sql: plan.node.sql, scope, result: await tables.table(plan) };
     const found = await traceQuery(engine, scratch, query, due, signal);
     for (const cause of found.doubts) {
       doubts.push(`${plan.node.name} uses ${cause}, so more rows are shown than may have taken part.`);

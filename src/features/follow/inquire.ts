@@ -1,6 +1,6 @@
 import { recordedScope } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { Scratch } from "../../engine/scratch.ts";
+import { ScratchTables } from "../../engine/scratch.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { Cell } from "../../model/workspace.ts";
 import { Listings } from "./listed.ts";
@@ -9,7 +9,7 @@ import { withSubject, type Subject } from "./queries/subject.ts";
 export interface Inquiry {
   snapshot: Snapshot;
   analysis: Analysis;
-  scratch: Scratch;
+  scratch: ScratchTables;
   listings: Listings;
   signal: AbortSignal;
 }
@@ -27,7 +27,7 @@ export function inquire<T>(
   job: (inquiry: Inquiry) => Promise<T>,
 ): Promise<T & Releasable> {
   return snapshot.job({ kind: "trace", label, signal: until }, async (snapshot, { signal }) => {
-    const [scratch, listings] = [new Scratch(snapshot.engine), new Listings(snapshot)];
+    const [scratch, listings] = [new ScratchTables(snapshot.engine), new Listings(snapshot)];
     const release = async (): Promise<void> => {
       await listings.release();
       await scratch.release();

@@ -1,6 +1,6 @@
 import { openTable, tableInfo } from "../../core/open-table.ts";
 import type { Viewable } from "../../core/viewable.ts";
-import { Scratch } from "../../engine/scratch.ts";
+import { ScratchTables } from "../../engine/scratch.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { referencesOf } from "../../model/graph/references.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
@@ -82,7 +82,7 @@ export async function reachOf(
   const { columns, rowCount } = tableInfo(analysis, cell);
   if (rowCount === 0) return undefined;
   const { engine } = snapshot;
-  const scratch = new Scratch(engine);
+  const scratch = new ScratchTables(engine);
   try {
     const whole = { node: cell.id, rows: "all" as const, columns: columns.map((_, i) => i) };
     const { sources } = await traceRows(snapshot, scratch, whole, signal);

@@ -1,8 +1,7 @@
 import { addCell } from "../../core/commands/nodes.ts";
 import { build, inputNodes, type QueryRequest } from "../../core/evaluate.ts";
-import { setDraft } from "../../core/session/drafts.ts";
 import type { Session } from "../../core/session/session.ts";
-import type { SessionState } from "../../core/session/state.ts";
+import { setDraft, type SessionState } from "../../core/session/state.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import type { Built } from "../../engine/build-table.ts";

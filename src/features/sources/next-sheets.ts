@@ -1,4 +1,4 @@
-import { openFile } from "../../core/reading-job.ts";
+import { readOriginal } from "../../core/reading-job.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
 import { knownHeaders } from "../../files/reshape/reshape.ts";
@@ -55,7 +55,7 @@ function shareOfHeaders({ recipe, table }: Source, found: string[]): number {
 async function sheetsOf(snapshot: Snapshot, reading: Reading, file: SourceFile | undefined): Promise<Sheets | null> {
   if (!file || file.sheet === null || file.trimmedFrom) return null;
   try {
-    return (await reading.copy(await openFile(snapshot, file), file.name)).sheets;
+    return (await reading.copy(await readOriginal(snapshot, file), file.name)).sheets;
   } catch (error) {
     if (error instanceof Refusal && error.code === "file-gone") return null;
     throw error;

@@ -1,5 +1,5 @@
 import { Queue } from "../../core/queue.ts";
-import { openFile } from "../../core/reading-job.ts";
+import { readOriginal } from "../../core/reading-job.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CellRange } from "../../files/grid/sheet.ts";
 import type { Preview } from "../../files/preview/previews.ts";
@@ -108,7 +108,7 @@ export class Previewer {
   async #read({ files, recipe }: Proposal): Promise<Preview> {
     const toRead = [];
     for (const file of files) {
-      const blob = this.#blobs.get(file.sha256) ?? (await openFile(this.#snapshot, file));
+      const blob = this.#blobs.get(file.sha256) ?? (await readOriginal(this.#snapshot, file));
       this.#blobs.set(file.sha256, blob);
       toRead.push({ ...file, blob });
     }

@@ -1,7 +1,7 @@
 import { recordedScope } from "../../core/evaluate.ts";
 import { openTable, tableInfo } from "../../core/open-table.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { Scratch, type Rows } from "../../engine/scratch.ts";
+import { ScratchTables, type Rows } from "../../engine/scratch.ts";
 import { readRows } from "../../engine/stored-table.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
@@ -31,7 +31,7 @@ export function assertFresh(analysis: Analysis, id: NodeId): void {
 /** The rows of every node upstream that are behind some rows of `start.node`. A node that gave none has no step. */
 export async function traceRows(
   snapshot: Snapshot,
-  scratch: Scratch,
+  scratch: ScratchTables,
   start: { node: NodeId; rows: Rows; columns: readonly number[] },
   signal: AbortSignal,
 ): Promise<RowTrace> {
@@ -83,7 +83,7 @@ export async function traceRows(
 
 async function traceCell(
   snapshot: Snapshot,
-  scratch: Scratch,
+  scratch: ScratchTables,
   cell: Cell,
   demands: Demand[],
   signal: AbortSignal,
@@ -119,7 +119,7 @@ export function traceValue(
       throw new Refusal("unknown-value", `${node.name} has no such value: its ${rowCount} rows count from 0.`);
     }
 
-    const scratch = new Scratch(engine);
+    const scratch = new ScratchTables(engine);
     try {
       const table = await openTable(snapshot, node, signal);
       const [values] = await readRows(engine, table, at.column + 1, { offset: at.row, limit: 1 });

@@ -1,11 +1,12 @@
 import { findVerdict } from "../../core/checks/subject.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { isCancellation } from "../../engine/errors.ts";
-import type { Finding as CheckFinding } from "../../model/check.ts";
+import type { Finding } from "../../model/check.ts";
 import { describeCheck } from "../../model/checks/describe.ts";
 import type { PlacedCheck } from "../../model/checks/list.ts";
 import { queryOf, readsOf } from "../../model/checks/reads.ts";
 import { dayOf, localClock } from "../../model/clock.ts";
+import { analyse } from "../../model/freshness/analyse.ts";
 import { detailOf } from "../../model/freshness/check-detail.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { checkEvidence } from "../../model/freshness/verdict.ts";
@@ -13,11 +14,11 @@ import { referencesOf } from "../../model/graph/references.ts";
 import { sameEvidence, type Evaluation } from "../../model/outcomes.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { getNode, isTableNode, type TableNode } from "../../model/workspace.ts";
-import { different, unknown, type Finding, type VerifiedCheck } from "./finding.ts";
-import { isMishap, randomAtOrAbove } from "./obstacles.ts";
+import { different, unknown, type TableVerification, type VerifiedCheck } from "./finding.ts";
+import { isInterruption, randomAtOrAbove } from "./obstacles.ts";
 import type { Rebuilding } from "./rebuilding.ts";
 
-const OUTCOME_WORDS: Record<CheckFinding["state"], string> = {
+const OUTCOME_WORDS: Record<Finding["state"], string> = {
   passed: "passes",
   failed: "fails",
   error: "gives an error",
@@ -37,7 +38,7 @@ function recordedFor(analysis: Analysis, placed: PlacedCheck): (Evaluation & { t
   const last = analysis.outcomes[placed.node.id]?.checks?.find(({ check }) => check === placed.check.id);
   if (!last) return undefined;
   const holdsOn = (today: string): boolean =>
-    sameEvidence(last.evidence, checkEvidence({ ...analysis, today }, placed));
+    sameEvidence(last.evidence, checkEvidence(analyse(analysis.workspace, analysis.outcomes, today, analysis), placed));
   const today = [analysis.today, dayOf(last.clock)].find(holdsOn);
   return today === undefined ? undefined : { ...last, today };
 }
@@ -72,13 +73,14 @@ export async function verifyCheck(
   const clock = recorded && dayOf(recorded.clock) === today ? recorded.clock : localClock(snapshot.now());
   const rebuilt = rebuilding.analysis(today);
   const onRebuilt = { ...placed, node: getNode(rebuilt.workspace, placed.node.id) as TableNode };
-  let found: CheckFinding;
+  let found: Finding;
   try {
     found = await findVerdict({ snapshot, analysis: rebuilt, clock, signal, tables: rebuilding.tables }, onRebuilt);
   } catch (error) {
     if (isCancellation(error)) throw error;
     const message = messageOf(error);
-    if (isMishap(error)) return unverified(analysis, placed, "interrupted", `It could not be evaluated. ${message}`);
+    if (isInterruption(error))
+      return unverified(analysis, placed, "interrupted", `It could not be evaluated. ${message}`);
     found = { state: "error", count: 0, message };
   }
 
@@ -109,14 +111,14 @@ export async function verifyCheck(
 }
 
 /** An error's wording is the engine's, and no part of the verdict. */
-function isSameFinding(a: CheckFinding, b: CheckFinding): boolean {
-  const figures = ({ state, count, nulls = 0, totals }: CheckFinding): string =>
+function isSameFinding(a: Finding, b: Finding): boolean {
+  const figures = ({ state, count, nulls = 0, totals }: Finding): string =>
     [state, count, nulls, totals?.own, totals?.other, totals?.difference].join();
   return figures(a) === figures(b);
 }
 
 /** A table is the same only if each verdict that is recorded for it is. */
-export function withChecks(table: Finding, checks: readonly VerifiedCheck[]): Finding {
+export function withChecks(table: TableVerification, checks: readonly VerifiedCheck[]): TableVerification {
   if (table.state === "different") return table;
   const rows = table.state === "same" ? "Its rows are the same." : table.reason;
   const named = (some: VerifiedCheck[]): string => some.map(({ description }) => description).join("; ");

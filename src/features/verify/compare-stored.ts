@@ -1,4 +1,4 @@
-import { isFirstPageOf, readFirstPage } from "../../core/first-page.ts";
+import { isFirstPageOf, readFirstPage } from "../../core/rows.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
@@ -13,7 +13,7 @@ import type { StoredTable } from "../../engine/stored-table.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo, type Value } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
-import { different, same, unknown, type DifferingValue, type Finding } from "./finding.ts";
+import { different, same, unknown, type DifferingValue, type TableVerification } from "./finding.ts";
 
 const MOST_VALUES = 5;
 
@@ -26,7 +26,7 @@ export async function compareWithStored(
   info: TableInfo,
   built: Built,
   signal: AbortSignal,
-): Promise<Finding> {
+): Promise<TableVerification> {
   if (!sameColumns(info.columns, built.columns)) return different("columns", otherColumns(info.columns, built.columns));
 
   const file = await attachStored(snapshot, info, built.table.origins !== undefined);
@@ -79,7 +79,7 @@ async function compareRows(
   stored: StoredTable,
   built: Built,
   signal: AbortSignal,
-): Promise<Finding | undefined> {
+): Promise<TableVerification | undefined> {
   const pair: TablePair = { tables: [stored, built.table], columns: info.columns };
   const values = differingValues(await firstUnequalRows(engine, pair, MOST_VALUES, signal), info.columns);
   if (info.rowCount !== built.rowCount) return otherRowCount(info, built, values);
@@ -105,7 +105,7 @@ function differingValues(rows: readonly UnequalRow[], columns: readonly Column[]
     .slice(0, MOST_VALUES);
 }
 
-function otherRowCount(info: TableInfo, built: Built, values: DifferingValue[]): Finding {
+function otherRowCount(info: TableInfo, built: Built, values: DifferingValue[]): TableVerification {
   const reason = `The stored result has ${counted(info.rowCount, "row")}, and the rebuilt one ${counted(built.rowCount, "row")}.`;
   return different("row-count", reason, values);
 }

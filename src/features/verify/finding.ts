@@ -1,4 +1,4 @@
-import type { Finding as CheckFinding } from "../../model/check.ts";
+import type { Finding } from "../../model/check.ts";
 import type { Value } from "../../model/table.ts";
 import type { NodeId, Workspace } from "../../model/workspace.ts";
 
@@ -24,7 +24,7 @@ type Obstacle =
   | "cancelled";
 
 /** Whether a rebuilt result is the stored one. `reason` is a sentence for a person. */
-export type Finding = { reason: string; values: DifferingValue[] } & (
+export type TableVerification = { reason: string; values: DifferingValue[] } & (
   { state: "same"; why: "same" } | { state: "different"; why: Difference } | { state: "unknown"; why: Obstacle }
 );
 
@@ -32,12 +32,17 @@ export type Finding = { reason: string; values: DifferingValue[] } & (
 export type VerifiedCheck = {
   id: string;
   description: string;
-  stored: CheckFinding["state"] | null;
-  rebuilt: CheckFinding["state"] | null;
+  stored: Finding["state"] | null;
+  rebuilt: Finding["state"] | null;
   reason: string;
 } & ({ state: "same"; why: "same" } | { state: "different"; why: "verdict" } | { state: "unknown"; why: Obstacle });
 
-export type Verified = Finding & { id: NodeId; name: string; kind: "source" | "cell"; checks: VerifiedCheck[] };
+export type Verified = TableVerification & {
+  id: NodeId;
+  name: string;
+  kind: "source" | "cell";
+  checks: VerifiedCheck[];
+};
 
 export interface Verification {
   /** As it was when it was verified. */
@@ -48,14 +53,14 @@ export interface Verification {
   cancelled: boolean;
 }
 
-export function same(reason: string): Finding {
+export function same(reason: string): TableVerification {
   return { state: "same", why: "same", reason, values: [] };
 }
 
-export function different(why: Difference, reason: string, values: DifferingValue[] = []): Finding {
+export function different(why: Difference, reason: string, values: DifferingValue[] = []): TableVerification {
   return { state: "different", why, reason, values };
 }
 
-export function unknown(why: Obstacle, reason: string): Finding {
+export function unknown(why: Obstacle, reason: string): TableVerification {
   return { state: "unknown", why, reason, values: [] };
 }

@@ -4,7 +4,7 @@ import { referencesOf } from "../../model/graph/references.ts";
 import { sameEvidence } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, isTableNode, type Cell, type Node, type NodeId, type TableNode } from "../../model/workspace.ts";
-import { unknown, type Finding } from "./finding.ts";
+import { unknown, type TableVerification } from "./finding.ts";
 
 const MISHAPS = [
   "out-of-memory",
@@ -16,7 +16,11 @@ const MISHAPS = [
 ];
 
 /** Why running the cell on rebuilt inputs would say nothing about its stored result. */
-export function obstacleOf(analysis: Analysis, cell: Cell, isRebuilt: (id: NodeId) => boolean): Finding | undefined {
+export function obstacleOf(
+  analysis: Analysis,
+  cell: Cell,
+  isRebuilt: (id: NodeId) => boolean,
+): TableVerification | undefined {
   const { workspace, outcomes, graph } = analysis;
   const result = outcomes[cell.id]?.result;
   const status = statusOf(analysis, cell.id);
@@ -33,7 +37,7 @@ export function obstacleOf(analysis: Analysis, cell: Cell, isRebuilt: (id: NodeI
 }
 
 /** Whether a failure says something about this browser, and nothing about the result. */
-export function isMishap(error: unknown): boolean {
+export function isInterruption(error: unknown): boolean {
   return !(error instanceof Refusal) || MISHAPS.includes(error.code) || error.code.startsWith("storage-");
 }
 
@@ -47,7 +51,7 @@ export function randomAtOrAbove({ workspace, graph }: Analysis, id: NodeId): Nod
  * Randomness explains any difference, in its own cell and below. A cell below that comes out the same is confirmed all
  * the same. The SQL decides and not the record, which a sender could have changed.
  */
-export function allowingForChance(analysis: Analysis, node: TableNode, finding: Finding): Finding {
+export function allowingForChance(analysis: Analysis, node: TableNode, finding: TableVerification): TableVerification {
   const random = randomAtOrAbove(analysis, node.id);
   if (random === node) return unknown("not-repeatable", "It uses randomness, so no two runs need agree.");
   if (!random || finding.state !== "different") return finding;

@@ -8,8 +8,15 @@ import { messageOf, Refusal } from "../../model/refusal.ts";
 import { getNode, isTableNode, isWaiting, nodesOfKind, type NodeId, type TableNode } from "../../model/workspace.ts";
 import { tablesReadBy, unverified, verifyCheck, withChecks } from "./checks.ts";
 import { compareWithStored } from "./compare-stored.ts";
-import { different, unknown, type Finding, type Verification, type Verified, type VerifiedCheck } from "./finding.ts";
-import { allowingForChance, isMishap, obstacleOf } from "./obstacles.ts";
+import {
+  different,
+  unknown,
+  type TableVerification,
+  type Verification,
+  type Verified,
+  type VerifiedCheck,
+} from "./finding.ts";
+import { allowingForChance, isInterruption, obstacleOf } from "./obstacles.ts";
 import { Rebuilding } from "./rebuilding.ts";
 
 const UNREACHED = "Verifying was cancelled before it got here.";
@@ -26,7 +33,7 @@ export async function verify(
   { signal: cancel, onresult }: VerifyOptions = {},
 ): Promise<Verification> {
   const startedAt = snapshot.now().toISOString();
-  const tables = new Map<NodeId, Finding>();
+  const tables = new Map<NodeId, TableVerification>();
   const verdicts = new Map<string, VerifiedCheck>();
   let { analysis } = snapshot;
   let cancelled = false;
@@ -96,7 +103,7 @@ async function examine(
   rebuilding: Rebuilding,
   node: TableNode,
   control: TaskControl,
-): Promise<Finding> {
+): Promise<TableVerification> {
   const { analysis } = snapshot;
   if (isWaiting(node)) return unknown("never-run", "It is waiting for a file.");
   const obstacle = node.kind === "cell" && obstacleOf(analysis, node, (id) => rebuilding.has(id));
@@ -117,7 +124,7 @@ async function examine(
     const [code, message] = [error instanceof Refusal ? error.code : undefined, messageOf(error)];
     if (code === "file-gone") return unknown(code, message);
     if (code === "file-altered") return different(code, message);
-    if (isMishap(error) || rebuilding.has(node.id)) {
+    if (isInterruption(error) || rebuilding.has(node.id)) {
       return unknown("interrupted", `It could not be verified. ${message}`);
     }
     return allowingForChance(

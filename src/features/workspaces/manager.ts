@@ -1,9 +1,9 @@
 import { lockName, type Host } from "../../core/host.ts";
 import { Queue } from "../../core/queue.ts";
 import { storable, wantedAssets } from "../../core/session/assets.ts";
-import { assertNoDraft } from "../../core/session/drafts.ts";
-import { forgetLostResults } from "../../core/session/lost-results.ts";
+import { forgetLostResults } from "../../core/session/irreplaceable.ts";
 import { Session } from "../../core/session/session.ts";
+import { assertNoDraft } from "../../core/session/state.ts";
 import { Store } from "../../core/store.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { newId } from "../../model/ids.ts";

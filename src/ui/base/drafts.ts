@@ -1,8 +1,8 @@
 import { untrack } from "svelte";
 import type { Attachment } from "svelte/attachments";
 import { on } from "svelte/events";
-import { setDraft } from "../../core/session/drafts.ts";
 import type { Session } from "../../core/session/session.ts";
+import { setDraft } from "../../core/session/state.ts";
 import { newId } from "../../model/ids.ts";
 
 function draftSwitch(session: Session, label: string): (isOn: boolean) => void {

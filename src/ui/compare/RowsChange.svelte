@@ -4,7 +4,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { onMount } from "svelte";
   import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
-  import { describeKey, keyCaution } from "../../features/compare/changes/key-words.ts";
+  import { describeKey, keyCaution } from "../../features/compare/changes/key.ts";
   import { compareRows, type CompareRequest, type RowComparison } from "../../features/compare/compare-node.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";

@@ -4,7 +4,7 @@
   import FileInput from "@lucide/svelte/icons/file-input";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Bridge } from "../../features/explain/steps/bridge.ts";
-  import { sentenceOf, sideText } from "../../features/explain/steps/sentence.ts";
+  import { bridgeSentence, sideText } from "../../features/explain/steps/sentence.ts";
   import { waterfallOf } from "../../features/explain/steps/waterfall.ts";
   import { embedOfBridge } from "../../features/report/embeds/bridge-embed.ts";
   import { formatInUse } from "../../features/report/embeds/formats-in-use.ts";
@@ -25,7 +25,7 @@
 
   const { node, column, since } = $derived(bridge.question);
   const format = $derived(formatInUse(live.workspace, node, column));
-  const sentence = $derived(sentenceOf(bridge, { format }));
+  const sentence = $derived(bridgeSentence(bridge, { format }));
   const waterfall = $derived(bridge.isNumber ? waterfallOf(bridge, format) : undefined);
   let copied = $state<string>();
 

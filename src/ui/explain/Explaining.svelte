@@ -1,11 +1,11 @@
 <script lang="ts">
   import { explainChange } from "../../features/explain/explain.ts";
-  import type { Question } from "../../features/explain/steps/bridge.ts";
+  import type { ChangeQuestion } from "../../features/explain/steps/bridge.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Answering from "../trace/Answering.svelte";
   import BridgeView from "./BridgeView.svelte";
 
-  const { question }: { question: Question } = $props();
+  const { question }: { question: ChangeQuestion } = $props();
   const live = getLiveSession();
   const fraction = $derived(live.task?.fraction ?? null);
 

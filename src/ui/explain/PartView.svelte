@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { isRowsChange, type Bridge, type Part } from "../../features/explain/steps/bridge.ts";
-  import { labelOf } from "../../features/explain/steps/change-words.ts";
+  import { isRowsChange, type Bridge, type BridgePart } from "../../features/explain/steps/bridge.ts";
+  import { labelOfChange } from "../../features/explain/steps/change-words.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { formatValue } from "../../model/report/format-number.ts";
   import SqlDiff from "../compare/SqlDiff.svelte";
@@ -8,14 +8,14 @@
   import ChangedRows from "./ChangedRows.svelte";
   import CompareLink from "./CompareLink.svelte";
 
-  const { bridge, part }: { bridge: Bridge; part: Part } = $props();
+  const { bridge, part }: { bridge: Bridge; part: BridgePart } = $props();
   const asText = (text: string): string => formatValue(text, "VARCHAR");
 </script>
 
 {#if part.merged}<p class="trace-line">{isolateRuns(part.merged)}</p>{/if}
 {#each part.changes as change (change)}
   <div class="trace-heading">
-    <h3>{isolateRuns(labelOf(change))}</h3>
+    <h3>{isolateRuns(labelOfChange(change))}</h3>
     {#if change.name !== null && change.cause !== "parameter"}
       <CompareLink name={change.name} before={bridge.since.id} />
     {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
-  import type { Bridge, Part } from "../../features/explain/steps/bridge.ts";
+  import type { Bridge, BridgePart } from "../../features/explain/steps/bridge.ts";
   import { labelOfPart } from "../../features/explain/steps/change-words.ts";
   import type { Bar, Waterfall } from "../../features/explain/steps/waterfall.ts";
   import { ARROWS, trackSvg } from "../../features/report/render/waterfall-track.ts";
@@ -10,7 +10,7 @@
 
   const { bridge, waterfall }: { bridge: Bridge; waterfall: Waterfall } = $props();
   const { before, steps, after, difference, idle, scaleNote, notes } = $derived(waterfall);
-  let opened = $state.raw<Part>();
+  let opened = $state.raw<BridgePart>();
 </script>
 
 {#snippet line(label: string, bar: Bar, amount: string, end?: "before" | "after")}

@@ -1,4 +1,4 @@
-import { FIRST_PAGE_ROWS } from "../../core/first-page.ts";
+import { FIRST_PAGE_ROWS } from "../../core/rows.ts";
 import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { Page, TableInfo, Value } from "../../model/table.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
-  import { openFile } from "../../core/reading-job.ts";
+  import { readOriginal } from "../../core/reading-job.ts";
   import { savedName, type SourceFile } from "../../model/recipe.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
@@ -14,7 +14,7 @@
   const { snapshot } = getLiveSession();
 
   function save(file: SourceFile): void {
-    void attempt(async () => download(new File([await openFile(snapshot, file)], savedName(file))), "save");
+    void attempt(async () => download(new File([await readOriginal(snapshot, file)], savedName(file))), "save");
   }
 </script>
 

@@ -1,5 +1,5 @@
 import { tick } from "svelte";
-import { addCell, addNote, addParameter, type Placement } from "../../core/commands/nodes.ts";
+import { addCell, addNote, addParameter, type CardPlacement } from "../../core/commands/nodes.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cardsOf, placeOf, type Card } from "../../model/cards.ts";
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
@@ -11,16 +11,16 @@ import { requests } from "./requests.svelte.ts";
 
 export const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘ Enter" : "Ctrl+Enter";
 
-export function startCell(session: Session, selection: Selection, where?: Placement): void {
+export function startCell(session: Session, selection: Selection, where?: CardPlacement): void {
   void attempt(() => selection.edit(addCell(session, where)));
 }
 
-export function startNote(session: Session, where?: Placement): void {
+export function startNote(session: Session, where?: CardPlacement): void {
   showNotebook();
   void attempt(() => (requests.writing = addNote(session, where)));
 }
 
-export function startParameter(session: Session, selection: Selection, where?: Placement): void {
+export function startParameter(session: Session, selection: Selection, where?: CardPlacement): void {
   void attempt(() => startRenaming(selection, addParameter(session, where)));
 }
 

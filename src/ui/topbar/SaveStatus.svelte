@@ -4,7 +4,7 @@
   import Lock from "@lucide/svelte/icons/lock";
   import Pencil from "@lucide/svelte/icons/pencil";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { unsavedDraft } from "../../core/session/drafts.ts";
+  import { unsavedDraft } from "../../core/session/state.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { dialog } from "../dialogs/request.svelte.ts";

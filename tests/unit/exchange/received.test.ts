@@ -6,7 +6,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
 import { attachCacheFile } from "../../../src/engine/cache-file.ts";
-import { Running } from "../../../src/engine/worker.ts";
+import { EngineWorker } from "../../../src/engine/worker.ts";
 import { scratchName } from "../../../src/engine/stored-table.ts";
 import { markOf } from "../../../src/model/received.ts";
 import { altered, cachePath, nodeIn, withCachesOf } from "../../support/bundle.ts";
@@ -108,7 +108,7 @@ test.each(["absent", "a view"])("a result whose cache is %s goes stale, and its 
     if (cache === "absent") delete entries[cachePath(manifest, "total")];
     else entries[cachePath(manifest, "total")] = view;
   });
-  const queries = vi.spyOn(Running.prototype, "watch");
+  const queries = vi.spyOn(EngineWorker.prototype, "watch");
   const ranTotal = () => queries.mock.calls.some(([, sql]) => sql?.includes("sum(amount)"));
   const session = await received(bundle);
   await expect(rowsOf(session, "total")).rejects.toThrow(/Run/);

@@ -4,7 +4,7 @@ import { columnLineage } from "../../../src/features/lineage/column-lineage.ts";
 import { columnImpact } from "../../../src/features/lineage/impact.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { Running } from "../../../src/engine/worker.ts";
+import { EngineWorker } from "../../../src/engine/worker.ts";
 import { receive } from "../../../src/features/exchange/reception.ts";
 import { getNode } from "../../../src/model/workspace.ts";
 import type { InputColumn } from "../../../src/sql/lineage/flow.ts";
@@ -165,7 +165,7 @@ test("lineage follows the present SQL, and asks the engine nothing twice", async
   setCells(session, { u: "SELECT 1 AS other" });
   expect(await summaryOf(session)).toBe("other: u.other");
   setCells(session, { unrelated: "SELECT 1" });
-  const query = vi.spyOn(Running.prototype, "watch");
+  const query = vi.spyOn(EngineWorker.prototype, "watch");
   await flowsOf(session);
   expect(query.mock.calls.filter(([, sql]) => sql?.startsWith("DESCRIBE FROM"))).toEqual([]);
   query.mockRestore();
@@ -179,7 +179,7 @@ test("a sender's dynamic PIVOT is read from its recorded columns, and never run"
   await runStale(session);
   const caches = new Map(Object.values(session.state.value.outcomes).map(({ result }) => [result!.table.version, 0]));
   session.dispatch({ kind: "loaded", contents: receive(session.state.value, caches).contents });
-  const query = vi.spyOn(Running.prototype, "watch");
+  const query = vi.spyOn(EngineWorker.prototype, "watch");
   expect(await summaryOf(session)).toBe("2_x: t.b | t.a; 2_y: t.k | t.a");
   expect(await flowsOf(session, "unclear")).toMatchObject([{ column: "x", kind: "unknown" }]);
   expect(query.mock.calls.filter(([, sql]) => sql?.includes("ON a USING"))).toEqual([]);

@@ -1,17 +1,21 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Bridge, Change } from "../../../src/features/explain/steps/bridge.ts";
-import { ROUNDED, sentenceOf } from "../../../src/features/explain/steps/sentence.ts";
+import type { Bridge, BridgeChange } from "../../../src/features/explain/steps/bridge.ts";
+import { ROUNDED, bridgeSentence } from "../../../src/features/explain/steps/sentence.ts";
 import { waterfallOf } from "../../../src/features/explain/steps/waterfall.ts";
 import { digitsText } from "../../../src/model/digits.ts";
 
 const rows = (fate: string, rowCount: number, name = "orders") =>
-  ({ cause: `rows-${fate}`, node: name, name, rowCount, key: ["id"] }) as Change;
-const sql: Change = { cause: "sql", node: "n", name: "net", before: "SELECT 1", after: "SELECT 2" };
+  ({ cause: `rows-${fate}`, node: name, name, rowCount, key: ["id"] }) as BridgeChange;
+const sql: BridgeChange = { cause: "sql", node: "n", name: "net", before: "SELECT 1", after: "SELECT 2" };
 const EUR = { style: "currency", currency: "EUR" } as const;
 
 /** Each step is its changes and the figure after them. */
-function bridge(before: string | null, steps: [Change | Change[], string][], more: Partial<Bridge> = {}): Bridge {
+function bridge(
+  before: string | null,
+  steps: [BridgeChange | BridgeChange[], string][],
+  more: Partial<Bridge> = {},
+): Bridge {
   return {
     question: { node: "n", where: {}, column: "net_revenue", since: "r" },
     name: "net",
@@ -63,7 +67,7 @@ test.each<[Bridge, string]>([
   [
     bridge("5", [
       [{ cause: "parameter", node: "p", name: "region", before: text(""), after: text("North") }, "4"],
-      [clock as Change, "2"],
+      [clock as BridgeChange, "2"],
     ]),
     "Net revenue fell by 3: region went from empty to North (-1) and the date moved from 2026-07-31 to 2026-08-01 (-2).",
   ],
@@ -94,14 +98,14 @@ test.each<[Bridge, string]>([
     bridge("a", [], { after: null, absent: "after", isNumber: false, type: "VARCHAR" }),
     "Net revenue changed from a to (no row).",
   ],
-])("sentence %#", (given, sentence) => expect(sentenceOf(given)).toBe(sentence));
+])("sentence %#", (given, sentence) => expect(bridgeSentence(given)).toBe(sentence));
 
 test("a format never hides a change, and a percentage moves in points", () => {
-  expect(sentenceOf(bridge("1.001", [[sql, "1.000"]]), { format: EUR, label: "Cash" })).toBe(
+  expect(bridgeSentence(bridge("1.001", [[sql, "1.000"]]), { format: EUR, label: "Cash" })).toBe(
     "Cash fell by less than €0.01: the query of net was edited.",
   );
   const ratio = bridge("0.3333333333333333", [[sql, "0.5"]], { type: "DOUBLE" });
-  expect(sentenceOf(ratio, { format: { style: "percent" } })).toMatch(/^Net revenue rose by 16\.67 points:/);
+  expect(bridgeSentence(ratio, { format: { style: "percent" } })).toMatch(/^Net revenue rose by 16\.67 points:/);
 });
 
 test("the amounts that are shown add up, or are said to be rounded", () => {
@@ -118,7 +122,7 @@ test("the amounts that are shown add up, or are said to be rounded", () => {
       const { before, steps, after, difference } = waterfallOf(given, format);
       const read = (shown: string) => (shown.includes("less") ? 0n : BigInt(shown.replace(".", "")));
       const sum = steps.reduce((total, { amount }) => total + read(amount), 0n);
-      const isRounded = sentenceOf(given, { format }).endsWith(ROUNDED);
+      const isRounded = bridgeSentence(given, { format }).endsWith(ROUNDED);
       seen.add(isRounded);
       if (decimals === 2) expect(isRounded).toBe(false);
       if (!isRounded) expect([sum, read(before.level) + sum]).toEqual([read(difference), read(after.level)]);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Session } from "../../../src/core/session/session.ts";
-import { openFile } from "../../../src/core/reading-job.ts";
+import { readOriginal } from "../../../src/core/reading-job.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { readCells } from "../../../src/features/sources/read-cells.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
@@ -34,7 +34,7 @@ test("content decides the format, and the stored file is the original", async ()
   await addFile(session, fileOf(text, "export.xlsx"));
   const { rows, files } = await inspect(session, "export");
   expect(rows).toEqual([["x", "1"]]);
-  expect(await (await openFile(session.snapshot, files[0])).text()).toBe(text);
+  expect(await (await readOriginal(session.snapshot, files[0])).text()).toBe(text);
 });
 
 test("readCells gives cells by reference", async () => {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { expect, test } from "vitest";
+import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
-import { rebuildSource } from "../../../src/core/rebuild-source.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import type { Recipe } from "../../../src/model/recipe.ts";
 import { asKind, getNode, SourceSchema } from "../../../src/model/workspace.ts";

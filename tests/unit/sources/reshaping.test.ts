@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { answerQuestion } from "../../../src/features/sources/answer.ts";
 import { appendFile } from "../../../src/features/sources/append.ts";
@@ -14,14 +15,13 @@ import {
 import { readRange } from "../../../src/features/sources/preview-range.ts";
 import { settingsOf, type Settings } from "../../../src/features/sources/preview-settings.ts";
 import { Previewer, type SourcePreview } from "../../../src/features/sources/preview.ts";
-import { rebuildSource } from "../../../src/core/rebuild-source.ts";
 import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
 import { periodPattern } from "../../../src/files/reshape/periods.ts";
 import { sameRecipe } from "../../../src/model/history/changes.ts";
-import { fileChoiceLines } from "../../../src/model/reshaping.ts";
 import { openQuestions, questionKey } from "../../../src/model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../src/model/recipe.ts";
+import { fileChoiceLines } from "../../../src/model/reshaping.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { openSession, rowsOf } from "../../support/session.ts";
 import { fileOf, workbookFile } from "../../support/sources.ts";

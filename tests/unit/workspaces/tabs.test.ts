@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
+import { prepareForReload } from "../../../src/app/update/prepare-for-reload.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { setDraft, unsavedDraft } from "../../../src/core/session/drafts.ts";
+import { setDraft, unsavedDraft } from "../../../src/core/session/state.ts";
 import { writeScratch } from "../../../src/features/scratch/scratch.ts";
-import { takeOver } from "../../../src/features/workspaces/take-over.ts";
 import {
   createWorkspace,
   deleteWorkspace,
   renameWorkspace,
   restoreWorkspace,
 } from "../../../src/features/workspaces/commands.ts";
-import { prepareForReload } from "../../../src/app/update/prepare-for-reload.ts";
+import { takeOver } from "../../../src/features/workspaces/take-over.ts";
 import { standingOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";

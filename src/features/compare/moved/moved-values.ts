@@ -2,7 +2,7 @@ import type { Engine } from "../../../engine/engine.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import type { Value } from "../../../model/table.ts";
 import type { TableDiff } from "../queries/diff.ts";
-import { equalSql } from "../queries/forms.ts";
+import { equalSql } from "../queries/sides.ts";
 
 /** By the later table's rowid: "added", or the row's earlier values by the later table's column. */
 export type RowMarks = ReadonlyMap<number, "added" | ReadonlyMap<number, Value>>;

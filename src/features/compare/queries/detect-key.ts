@@ -4,8 +4,7 @@ import { isNumericType } from "../../../model/table.ts";
 import type { SharedColumn } from "../changes/columns.ts";
 import type { DetectedKey } from "../changes/key.ts";
 import type { EqualRows } from "./equal-rows.ts";
-import { equalSql } from "./forms.ts";
-import { SIDES, type Sides } from "./sides.ts";
+import { equalSql, SIDES, type Sides } from "./sides.ts";
 import { isUnique, uniqueInSample } from "./unique.ts";
 
 interface Candidate {

@@ -1,8 +1,7 @@
 import { among } from "../../../engine/scratch.ts";
 import type { RowSet } from "../../trace/queries/findings.ts";
 import type { Side } from "../changes/columns.ts";
-import { equalSql, formsOf } from "./forms.ts";
-import { leftOverSql, RID, SIDES, type Extracts, type Sides } from "./sides.ts";
+import { equalSql, formsOf, leftOverSql, RID, SIDES, type RowsBySide, type Sides } from "./sides.ts";
 
 export interface EqualRows {
   rowCounts: Record<Side, number>;
@@ -11,7 +10,7 @@ export interface EqualRows {
   /** A query for those pairs, as (`old_rid`, `new_rid`). */
   pairsSql: string;
   /** The rows that have no equal partner. */
-  rest: Extracts;
+  rest: RowsBySide;
 }
 
 /** Few enough for the processor's cache, and enough that a change makes suspects of only a few rows. */

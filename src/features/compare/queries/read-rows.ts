@@ -4,8 +4,7 @@ import type { Value } from "../../../model/table.ts";
 import type { RowSet } from "../../trace/queries/findings.ts";
 import type { Side } from "../changes/columns.ts";
 import type { TableDiff } from "./diff.ts";
-import { equalSql } from "./forms.ts";
-import type { ComparedTable } from "./sides.ts";
+import { equalSql, type ComparedTable } from "./sides.ts";
 
 export type RowChange = "removed" | "edited" | "added";
 

@@ -1,10 +1,10 @@
 import type { Engine } from "../../../engine/engine.ts";
-import { Scratch } from "../../../engine/scratch.ts";
-import type { StoredTable } from "../../../engine/stored-table.ts";
+import { differsSql, valueForms } from "../../../engine/row-equality.ts";
+import { ScratchTables } from "../../../engine/scratch.ts";
+import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Column, Value } from "../../../model/table.ts";
 import type { RowSet } from "../../trace/queries/findings.ts";
 import { compareColumns, type ColumnChanges, type SharedColumn, type Side } from "../changes/columns.ts";
-import { formsOf, namedForms } from "./forms.ts";
 
 export interface ComparedTable {
   table: StoredTable;
@@ -12,7 +12,7 @@ export interface ComparedTable {
 }
 
 /** A copy of some rows of each side, with their rowids as `rid`, so that later steps need not scan the whole tables. */
-export type Extracts = Record<Side, RowSet>;
+export type RowsBySide = Record<Side, RowSet>;
 
 export const SIDES = ["before", "after"] as const;
 
@@ -22,7 +22,7 @@ export class Sides {
   readonly before: ComparedTable;
   readonly after: ComparedTable;
   readonly columns: ColumnChanges;
-  readonly scratch: Scratch;
+  readonly scratch: ScratchTables;
   readonly signal: AbortSignal;
 
   constructor(engine: Engine, before: ComparedTable, after: ComparedTable, signal: AbortSignal) {
@@ -30,7 +30,7 @@ export class Sides {
     this.before = before;
     this.after = after;
     this.columns = compareColumns(before.columns, after.columns);
-    this.scratch = new Scratch(engine);
+    this.scratch = new ScratchTables(engine);
     this.signal = signal;
   }
 
@@ -52,7 +52,7 @@ export class Sides {
   }
 
   /** A query for `rid` and the forms f0, f1… of one side's extract. */
-  formsSql(side: Side, columns: readonly SharedColumn[], rows: Extracts): string {
+  formsSql(side: Side, columns: readonly SharedColumn[], rows: RowsBySide): string {
     return `SELECT t.rid, ${namedForms(formsOf(columns, side, "t")).list} FROM ${rows[side].table} t`;
   }
 
@@ -64,7 +64,7 @@ export class Sides {
    * Pairs rows that are equal in `columns`, the first with the first, as (`old_rid`, `new_rid`).
    * A row that is left over has NULL for its partner.
    */
-  pairUp(columns: readonly SharedColumn[], rows: Extracts): Promise<RowSet> {
+  pairUp(columns: readonly SharedColumn[], rows: RowsBySide): Promise<RowSet> {
     const both = SIDES.map((side) => `SELECT '${side}' AS side, * FROM (${this.formsSql(side, columns, rows)})`);
     const [olds, news] = SIDES.map((side) => `list(rid) FILTER (side = '${side}')`);
     return this.store(`
@@ -79,4 +79,31 @@ export const RID = { before: "old_rid", after: "new_rid" } as const;
 /** A query for the rowids of one side that `pairUp` left without a partner. */
 export function leftOverSql(pairs: RowSet, side: Side): string {
   return `SELECT ${RID[side]} AS rid FROM ${pairs.table} WHERE ${RID[side === "before" ? "after" : "before"]} IS NULL`;
+}
+
+/** The forms of some columns of one side's table, which is called `alias` in the query. */
+export function formsOf(columns: readonly SharedColumn[], side: Side, alias: string): string[] {
+  return columns.flatMap((column) => {
+    const other = side === "before" ? column.after : column.before;
+    return valueForms(`${alias}.${columnAt(column[side].index)}`, column[side].type, other.type);
+  });
+}
+
+/** A condition that a row of the earlier table and one of the later are equal in `columns`. Never NULL. */
+export function equalSql(columns: readonly SharedColumn[], beforeAlias: string, afterAlias: string): string {
+  const tests = columns.map(({ before, after }) =>
+    differsSql(
+      `${beforeAlias}.${columnAt(before.index)}`,
+      before.type,
+      `${afterAlias}.${columnAt(after.index)}`,
+      after.type,
+    ),
+  );
+  return `(NOT (${tests.join(" OR ") || "false"}))`;
+}
+
+/** A select list that calls the forms f0, f1…, and those names. No forms at all make one group of every row. */
+export function namedForms(forms: readonly string[]): { list: string; names: string } {
+  const some = forms.length > 0 ? forms : ["true"];
+  return { list: some.map((form, i) => `${form} AS f${i}`).join(", "), names: some.map((_, i) => `f${i}`).join(", ") };
 }

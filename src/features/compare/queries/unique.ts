@@ -3,8 +3,7 @@ import { columnAt } from "../../../engine/stored-table.ts";
 import type { RowSet } from "../../trace/queries/findings.ts";
 import type { SharedColumn, Side } from "../changes/columns.ts";
 import type { EqualRows } from "./equal-rows.ts";
-import { formsOf, namedForms } from "./forms.ts";
-import { SIDES, type Sides } from "./sides.ts";
+import { formsOf, namedForms, SIDES, type Sides } from "./sides.ts";
 
 const SAMPLE_ROWS = 2048;
 

@@ -9,7 +9,7 @@ import type { Column } from "../../../model/table.ts";
 import { foldName, quoteName, quoteText } from "../../../sql/names.ts";
 import type { ComparedTable } from "../../compare/queries/diff.ts";
 import type { Figure } from "../steps/bridge.ts";
-import type { Reading } from "../steps/figure-value.ts";
+import type { FigureValue } from "../steps/figure-value.ts";
 
 export class MissingColumn extends Refusal {
   readonly column: string;
@@ -21,12 +21,12 @@ export class MissingColumn extends Refusal {
 }
 
 /** A figure, to be found in either run or between them. */
-export interface Sought extends Figure {
+export interface FigureAddress extends Figure {
   /** The earlier names of renamed columns, by their present ones, folded. */
   renamed: ReadonlyMap<string, string>;
 }
 
-export function columnIndex(columns: readonly Column[], name: string, { renamed }: Sought): number {
+export function columnIndex(columns: readonly Column[], name: string, { renamed }: FigureAddress): number {
   const placeOf = (wanted: string): number => columns.findIndex((column) => foldName(column.name) === foldName(wanted));
   const index = placeOf(name) >= 0 ? placeOf(name) : placeOf(renamed.get(foldName(name)) ?? name);
   if (index < 0) throw new MissingColumn(name);
@@ -34,7 +34,7 @@ export function columnIndex(columns: readonly Column[], name: string, { renamed 
 }
 
 /** A condition on c0, c1… that picks the figure's row. */
-export function rowCondition(columns: readonly Column[], figure: Sought): string {
+export function rowCondition(columns: readonly Column[], figure: FigureAddress): string {
   const tests = Object.entries(figure.where).map(([name, value]) => {
     const index = columnIndex(columns, name, figure);
     if (value === null) return `${columnAt(index)} IS NULL`;
@@ -51,9 +51,9 @@ export function rowCondition(columns: readonly Column[], figure: Sought): string
 export async function readFigure(
   on: Engine | Connection,
   { table, columns }: ComparedTable,
-  figure: Sought,
+  figure: FigureAddress,
   signal: AbortSignal,
-): Promise<Reading> {
+): Promise<FigureValue> {
   const index = columnIndex(columns, figure.column, figure);
   const found = await on.query(
     `SELECT ${columnAt(index)}::VARCHAR FROM ${table.data} WHERE ${rowCondition(columns, figure)} LIMIT 2`,
@@ -70,7 +70,12 @@ export interface Chain {
   query: string;
 }
 
-export function computeFigure(engine: Engine, chain: Chain, figure: Sought, signal: AbortSignal): Promise<Reading> {
+export function computeFigure(
+  engine: Engine,
+  chain: Chain,
+  figure: FigureAddress,
+  signal: AbortSignal,
+): Promise<FigureValue> {
   const result = scratchName();
   const views = [...chain.views, { name: result, query: chain.query }];
   return withScope(engine, chain.scope, async (connection) => {

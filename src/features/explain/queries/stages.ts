@@ -6,7 +6,7 @@ import type { RowSet } from "../../trace/queries/findings.ts";
 import { isReshaped, keepsItsKind } from "../steps/source-changes.ts";
 
 /** A source part of the way from one version to the next: a query that gives its rows in order, as c0, c1… */
-export interface Stage {
+export interface SourceStage {
   sql: string;
   columns: readonly Column[];
 }
@@ -32,9 +32,9 @@ export async function isReordered(engine: Engine, diff: TableDiff, signal: Abort
 }
 
 /** The source after each kind of change, each on top of those before it. Rows keep their old order up to "row-order". */
-export function stagesOf(diff: TableDiff, reordered: boolean): Record<StageName, Stage> {
+export function stagesOf(diff: TableDiff, reordered: boolean): Record<StageName, SourceStage> {
   const { before, after, columns } = diff;
-  const staying: Stage = { sql: without(after.table.data, diff.added), columns: after.columns };
+  const staying: SourceStage = { sql: without(after.table.data, diff.added), columns: after.columns };
   const reshaped = reordered ? { sql: inOldOrder(diff, "a.*"), columns: after.columns } : staying;
   return {
     "rows-removed": { sql: without(before.table.data, diff.removed), columns: before.columns },
@@ -46,7 +46,7 @@ export function stagesOf(diff: TableDiff, reordered: boolean): Record<StageName,
 }
 
 /** The source where, of one kind of change, only `some` rows have been applied. */
-export function partialStage(diff: TableDiff, kind: "removed" | "edited" | "added", some: RowSet): Stage {
+export function partialStage(diff: TableDiff, kind: "removed" | "edited" | "added", some: RowSet): SourceStage {
   const { before, after } = diff;
   if (kind === "removed") return { sql: without(before.table.data, some), columns: before.columns };
   const others = `(FROM ${diff[kind].table} EXCEPT FROM ${some.table})`;
@@ -60,7 +60,7 @@ function inOldOrder({ before, after, pairs }: TableDiff, list: string): string {
 }
 
 /** The new values in the earlier columns, save in the rows for which `isSpared` holds. */
-function editedStage(diff: TableDiff, isSpared?: string): Stage {
+function editedStage(diff: TableDiff, isSpared?: string): SourceStage {
   const { before, columns } = diff;
   const edits = before.columns.map((column, index) => {
     const shared = columns.shared.find((each) => each.before.index === index);
@@ -79,4 +79,15 @@ function editedStage(diff: TableDiff, isSpared?: string): Stage {
     return `${isSpared ? `if(${isSpared}, b.${name}, ${sql})` : sql} AS ${name}`;
   });
   return { sql: inOldOrder(diff, list.join(", ")), columns: edits.map(({ column }) => column) };
+}
+
+/** A query for the rows of one kind of change, with the same columns as in the diff, that are among those traced. */
+export function reachingSql(diff: TableDiff, kind: "removed" | "edited" | "added", traced: readonly string[]): string {
+  const rids = traced.map((table) => `SELECT rid FROM ${table}`).join(" UNION ALL ");
+  if (traced.length === 0) return `FROM ${diff[kind].table} LIMIT 0`;
+  if (kind !== "edited") return `FROM ${diff[kind].table} WHERE rid IN (${rids}) ORDER BY rid`;
+  // Just before and after the edits, the source has the rows that stay, in their old order.
+  const places = `SELECT old_rid, row_number() OVER (ORDER BY old_rid) - 1 AS place FROM ${diff.pairs}`;
+  return `FROM ${diff.edited.table}
+    WHERE old_rid IN (SELECT old_rid FROM (${places}) WHERE place IN (${rids})) ORDER BY new_rid`;
 }

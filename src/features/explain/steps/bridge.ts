@@ -10,7 +10,7 @@ export interface Figure {
   column: string;
 }
 
-export interface Question extends Figure {
+export interface ChangeQuestion extends Figure {
   /** The id of the earlier Source Run. */
   since: string;
   /** By source id, the columns that identify a row, or none to compare whole rows. Else the grain, else detected. */
@@ -31,7 +31,7 @@ export interface RowsChange extends OfNode {
   key: string[];
 }
 
-export type Change =
+export type BridgeChange =
   | RowsChange
   /** The new file has other columns or types. Each of `details` is a phrase, such as "amount is gone". */
   | (OfNode & { cause: "columns"; details: string[] })
@@ -46,12 +46,12 @@ export type Change =
   /** The cell ran again and gave other rows, with nothing else changed. `keepsDecimals`: it had run without casts. */
   | (OfNode & { cause: "rerun"; keepsDecimals?: true });
 
-export type Cause = Change["cause"];
+export type Cause = BridgeChange["cause"];
 
 /** One bar. Its amount can be 0: the change lies upstream of the figure, and does not move it. */
-export interface Part {
+export interface BridgePart {
   /** One change, or several that could not be applied apart. */
-  changes: Change[];
+  changes: BridgeChange[];
   /** With several changes, a sentence that says why. */
   merged?: string;
   /** Exact and signed, in plain digits: "-20.00". */
@@ -62,7 +62,7 @@ export interface Part {
 
 /** Why a figure moved between an earlier run and now. Plain data. */
 export interface Bridge {
-  question: Question;
+  question: ChangeQuestion;
   /** The present name of the figure's node. */
   name: string;
   /** The present type of its column. */
@@ -78,11 +78,11 @@ export interface Bridge {
   /** After minus before, in plain digits. The parts add up to exactly this. */
   difference: string | null;
   /** In the order in which they were applied. Where changes interact, another order would split the difference otherwise. */
-  parts: Part[];
+  parts: BridgePart[];
   /** Sentences: why the split may not be trusted. */
   doubts: string[];
 }
 
-export function isRowsChange(change: Change): change is RowsChange {
+export function isRowsChange(change: BridgeChange): change is RowsChange {
   return change.cause === "rows-removed" || change.cause === "rows-edited" || change.cause === "rows-added";
 }

@@ -1,7 +1,7 @@
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
 import { formatCount } from "../../../model/report/format-number.ts";
 import { listed } from "../../../model/wording.ts";
-import { isRowsChange, type Change, type Part, type RowsChange } from "./bridge.ts";
+import { isRowsChange, type BridgeChange, type BridgePart, type RowsChange } from "./bridge.ts";
 
 const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" };
 /** A source called "orders" lends its name to its rows, and one called "status" or "sales_2026" does not. */
@@ -15,7 +15,7 @@ function rowsOf({ rowCount, name }: RowsChange): string {
 }
 
 /** "8 orders were removed", or "55 edited" where it follows other rows of the same source. */
-function clauseOf(change: Change, previous?: Change): string {
+function clauseOf(change: BridgeChange, previous?: BridgeChange): string {
   switch (change.cause) {
     case "rows-removed":
     case "rows-edited":
@@ -44,14 +44,14 @@ function clauseOf(change: Change, previous?: Change): string {
 }
 
 /** What a part did, to stand in a sentence after the `previous` part. */
-export function clauseOfPart({ changes }: Part, previous?: Part): string {
+export function clauseOfPart({ changes }: BridgePart, previous?: BridgePart): string {
   if (changes.length === 1)
     return clauseOf(changes[0], previous?.changes.length === 1 ? previous.changes[0] : undefined);
   return `${listed(changes.map((change, i) => clauseOf(change, changes[i - 1])))}, taken together`;
 }
 
 /** The name of a bar. It can start with a node's name, so its first letter is left as it is. */
-export function labelOf(change: Change): string {
+export function labelOfChange(change: BridgeChange): string {
   switch (change.cause) {
     case "rows-removed":
     case "rows-edited":
@@ -74,6 +74,6 @@ export function labelOf(change: Change): string {
   }
 }
 
-export function labelOfPart({ changes }: Part): string {
-  return isolateRuns(changes.map(labelOf).join(" + "));
+export function labelOfPart({ changes }: BridgePart): string {
+  return isolateRuns(changes.map(labelOfChange).join(" + "));
 }

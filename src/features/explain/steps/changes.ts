@@ -1,8 +1,9 @@
 import { referencesOf } from "../../../model/graph/references.ts";
-import { versionOf, type Result } from "../../../model/outcomes.ts";
+import { tableOf, versionOf, type Result } from "../../../model/outcomes.ts";
 import type { Cell, Node, NodeId, Source } from "../../../model/workspace.ts";
-import type { Change } from "./bridge.ts";
-import type { Pairing, Side, Twin } from "./pairing.ts";
+import type { Side } from "../../compare/changes/columns.ts";
+import type { BridgeChange } from "./bridge.ts";
+import type { Pairing, Twin } from "./pairing.ts";
 
 export function resultOf({ runs }: Pairing, side: Side, node: Node | undefined): Result | undefined {
   return node && runs[side].outcomes[node.id]?.result;
@@ -17,7 +18,7 @@ export function changedSources({ twins }: Pairing): { before: Source; after: Sou
 }
 
 /** What follows the changes of the sources: parameters, the clock, then cells in the order of running. */
-export function otherChanges(pairing: Pairing): Change[] {
+export function otherChanges(pairing: Pairing): BridgeChange[] {
   const twins = [...pairing.twins.values()];
   const parameters = twins.flatMap((twin) => parameterChange(pairing, twin) ?? []);
   const changed = new Set(parameters.map(({ node }) => node));
@@ -31,19 +32,23 @@ export function laterClock(pairing: Pairing, { after }: Twin): string | undefine
   return (resultOf(pairing, "after", after) ?? resultOf(pairing, "after", target))?.clock;
 }
 
-function parameterChange({ runs }: Pairing, { id, before, after }: Twin): Change | undefined {
+function parameterChange({ runs }: Pairing, { id, before, after }: Twin): BridgeChange | undefined {
   if (before?.kind !== "parameter" || after?.kind !== "parameter") return undefined;
   if (versionOf(before, runs.before.outcomes) === versionOf(after, runs.after.outcomes)) return undefined;
   return { cause: "parameter", node: id, name: after.name, before: before.value, after: after.value };
 }
 
-function clockChange(pairing: Pairing, twin: Twin): Change | undefined {
+function clockChange(pairing: Pairing, twin: Twin): BridgeChange | undefined {
   if (twin.before?.kind !== "cell" || !referencesOf(twin.before).readsClock) return undefined;
   const [before, after] = [resultOf(pairing, "before", twin.before)?.clock, laterClock(pairing, twin)];
   return before && after && before !== after ? { cause: "clock", node: null, name: null, before, after } : undefined;
 }
 
-function cellChange(pairing: Pairing, { id, before, after }: Twin, parameters: Set<NodeId | null>): Change | undefined {
+function cellChange(
+  pairing: Pairing,
+  { id, before, after }: Twin,
+  parameters: Set<NodeId | null>,
+): BridgeChange | undefined {
   if (!before || !after || (before.kind !== "cell" && after.kind !== "cell")) return undefined;
   const about = { node: id, name: after.name };
   if (before.kind === "cell" && after.kind === "cell" && !isEdited(pairing, before, after, parameters)) {
@@ -79,4 +84,22 @@ function gaveOtherRowsByChance(pairing: Pairing, before: Cell, after: Cell): boo
   if (!was || !is || is.repeatable || was.table.version === is.table.version) return false;
   const inputs = ({ evidence }: Result): string => Object.values(evidence.inputs).sort().join();
   return inputs(was) === inputs(is);
+}
+
+const SIDES = ["after", "before"] as const;
+
+/** Where a stored table may not be what its SQL and inputs give, so that some of the difference has no true cause. */
+export function doubtsAbout(pairing: Pairing): string[] {
+  const twins = [...pairing.twins.values()];
+  const random = twins
+    .filter((twin) => SIDES.some((side) => resultOf(pairing, side, twin[side])?.repeatable === false))
+    .map(
+      ({ before, after }) =>
+        `${(after ?? before)?.name} is not repeatable: it gives other rows each time it runs, so an amount may be partly chance.`,
+    );
+  const isReceived = twins.some((twin) =>
+    SIDES.some((side) => twin[side] && tableOf(twin[side], pairing.runs[side].outcomes)?.received === "sender"),
+  );
+  const received = "Some of these results came in a bundle, and were taken as their sender stored them.";
+  return isReceived ? [...random, received] : random;
 }

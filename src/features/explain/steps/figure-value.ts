@@ -1,9 +1,8 @@
-import { digitsText, readDigits, type Digits } from "../../../model/digits.ts";
+import { digitsText, readDigits, rounded, type Digits } from "../../../model/digits.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";
-import { minus } from "./amounts.ts";
 
 /** What a table gives for a figure. */
-export interface Reading {
+export interface FigureValue {
   type: string;
   /** How many rows match. Counting may stop at two. */
   rows: number;
@@ -11,7 +10,7 @@ export interface Reading {
 }
 
 /** No row counts as 0, and so does NULL. Undefined for what is no finite number. */
-export function amountOf({ type, value }: Reading): Digits | undefined {
+export function amountOf({ type, value }: FigureValue): Digits | undefined {
   if (!isNumericType(type)) return undefined;
   return value === null ? { units: 0n, scale: 0 } : readDigits(value);
 }
@@ -24,4 +23,9 @@ export function withoutNoise(amount: Digits, type: string, known: readonly Digit
   if (type !== "DOUBLE") return amount;
   const size = (digits: Digits): number => Math.abs(Number(digitsText(digits)));
   return known.find((other) => size(minus(amount, other)) <= NOISE * size(other)) ?? amount;
+}
+
+export function minus(a: Digits, b: Digits): Digits {
+  const scale = Math.max(a.scale, b.scale);
+  return { units: rounded(a, scale).units - rounded(b, scale).units, scale };
 }

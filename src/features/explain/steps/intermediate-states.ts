@@ -2,11 +2,12 @@ import { referencesOf } from "../../../model/graph/references.ts";
 import { parameterLiteral } from "../../../model/parameter.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Cell, Node, NodeId, Parameter, Source } from "../../../model/workspace.ts";
-import type { Change } from "./bridge.ts";
+import type { Side } from "../../compare/changes/columns.ts";
+import type { BridgeChange } from "./bridge.ts";
 import { laterClock, readsSameNodes, resultOf } from "./changes.ts";
-import type { Pairing, Side, Twin } from "./pairing.ts";
+import type { Pairing, Twin } from "./pairing.ts";
 
-interface Planned {
+interface PlanBase {
   id: NodeId;
   /** Plans with the same key give the same table. */
   key: number;
@@ -14,30 +15,30 @@ interface Planned {
   side: Side;
 }
 
-export interface SourcePlan extends Planned {
+export interface SourceTablePlan extends PlanBase {
   node: Source;
   /** The last of its changes that is applied, unless that leaves it as one of the runs has it. */
-  upTo?: Change;
+  upTo?: BridgeChange;
 }
 
-export interface CellPlan extends Planned {
+export interface CellTablePlan extends PlanBase {
   node: Cell;
   clock: string;
   /** As its run has it, without the casts that keep decimals. */
   asWritten: boolean;
-  inputs: { name: string; plan: Plan }[];
+  inputs: { name: string; plan: TablePlan }[];
   parameters: Parameter[];
 }
 
 /** How to make a node's table in a state between two runs. */
-export type Plan = SourcePlan | CellPlan;
+export type TablePlan = SourceTablePlan | CellTablePlan;
 
-export function isCellPlan(plan: Plan): plan is CellPlan {
+export function isCellPlan(plan: TablePlan): plan is CellTablePlan {
   return plan.node.kind === "cell";
 }
 
 /** The plan and all that it reads, each once and after its inputs. */
-export function plansIn(plan: Plan, found = new Set<Plan>()): Set<Plan> {
+export function plansIn(plan: TablePlan, found = new Set<TablePlan>()): Set<TablePlan> {
   if (found.has(plan)) return found;
   if (isCellPlan(plan)) for (const input of plan.inputs) plansIn(input.plan, found);
   return found.add(plan);
@@ -54,13 +55,13 @@ export class CannotRun extends Refusal {
 }
 
 /** The states between two runs, each given by the changes that are applied in it. */
-export class Halfway {
+export class IntermediateStates {
   readonly pairing: Pairing;
-  readonly changes: readonly Change[];
+  readonly changes: readonly BridgeChange[];
   readonly #keys = new Map<string, number>();
   readonly #stored = new Map<number, Side>();
 
-  constructor(pairing: Pairing, changes: readonly Change[]) {
+  constructor(pairing: Pairing, changes: readonly BridgeChange[]) {
     this.pairing = pairing;
     this.changes = changes;
     for (const { key } of plansIn(this.plan([]))) this.#stored.set(key, "before");
@@ -68,19 +69,19 @@ export class Halfway {
   }
 
   /** The run that has this plan's table already. */
-  storedIn({ key }: Plan): Side | undefined {
+  storedIn({ key }: TablePlan): Side | undefined {
     return this.#stored.get(key);
   }
 
   /** Whether a name means the same node in the SQL of both cells. */
-  namesAgree(a: CellPlan, b: CellPlan): boolean {
+  namesAgree(a: CellTablePlan, b: CellTablePlan): boolean {
     const keptItsName = ({ before, after }: Twin): boolean => before?.name === after?.name;
     return a.side === b.side || [...this.pairing.twins.values()].every(keptItsName);
   }
 
-  plan(applied: readonly Change[]): Plan {
-    const plans = new Map<NodeId, Plan | "under way">();
-    const planOf = (id: NodeId): Plan => {
+  plan(applied: readonly BridgeChange[]): TablePlan {
+    const plans = new Map<NodeId, TablePlan | "under way">();
+    const planOf = (id: NodeId): TablePlan => {
       const known = plans.get(id);
       if (known === "under way") throw new CannotRun(id, "cells would read one another in a circle");
       if (known) return known;
@@ -92,7 +93,7 @@ export class Halfway {
     return planOf(this.pairing.target);
   }
 
-  #planNode(id: NodeId, applied: readonly Change[], planOf: (id: NodeId) => Plan): Plan {
+  #planNode(id: NodeId, applied: readonly BridgeChange[], planOf: (id: NodeId) => TablePlan): TablePlan {
     const { twin, side, node } = this.#choose(id, applied);
     const own = this.#changesOf(id);
     const last = own.findLastIndex((change) => applied.includes(change));
@@ -104,7 +105,7 @@ export class Halfway {
 
     const asWritten = resultOf(this.pairing, side, node)?.rounding === "as-recorded";
     const clock = this.#clock(twin, applied);
-    const plan: CellPlan = { id, key: 0, side, node, clock, asWritten, inputs: [], parameters: [] };
+    const plan: CellTablePlan = { id, key: 0, side, node, clock, asWritten, inputs: [], parameters: [] };
     const facts: string[] = [];
     for (const { id: inputId, name } of this.pairing.inputsOf(side, node)) {
       const input = this.#choose(inputId, applied).node;
@@ -115,7 +116,7 @@ export class Halfway {
     return { ...plan, key: this.#keyOf([id, last, referencesOf(node).readsClock && plan.clock, facts.sort()]) };
   }
 
-  #choose(id: NodeId, applied: readonly Change[]): { twin: Twin; side: Side; node: Node } {
+  #choose(id: NodeId, applied: readonly BridgeChange[]): { twin: Twin; side: Side; node: Node } {
     const twin = this.pairing.twins.get(id) ?? { id };
     const side = this.#isNew(twin, applied) ? "after" : "before";
     const node = twin[side];
@@ -124,7 +125,7 @@ export class Halfway {
   }
 
   /** A source's changes build on one another, so its last brings all with it. */
-  #isNew({ id, before, after }: Twin, applied: readonly Change[]): boolean {
+  #isNew({ id, before, after }: Twin, applied: readonly BridgeChange[]): boolean {
     if (!before || !after) return !before;
     const isDone = (node: NodeId): boolean =>
       this.#changesOf(node)
@@ -137,13 +138,13 @@ export class Halfway {
     return inputs.every((input) => this.pairing.twins.get(input.id)?.after?.kind !== "parameter" || isDone(input.id));
   }
 
-  #clock(twin: Twin, applied: readonly Change[]): string {
+  #clock(twin: Twin, applied: readonly BridgeChange[]): string {
     const earlier = resultOf(this.pairing, "before", twin.before)?.clock;
     const hasMoved = applied.some(({ cause, node }) => cause === "clock" || (cause === "sql" && node === twin.id));
     return (hasMoved ? undefined : earlier) ?? laterClock(this.pairing, twin) ?? earlier ?? "";
   }
 
-  #changesOf(id: NodeId): Change[] {
+  #changesOf(id: NodeId): BridgeChange[] {
     return this.changes.filter(({ node }) => node === id);
   }
 

@@ -2,8 +2,7 @@ import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { findByName, findNode, getNode, isTableNode, type Node, type NodeId } from "../../../model/workspace.ts";
 import { fingerprint } from "../../../sql/references/fingerprint.ts";
-
-export type Side = "before" | "after";
+import type { Side } from "../../compare/changes/columns.ts";
 
 /** One node in the two runs. It has a side only where the figure is made from it in that run. */
 export type Twin = { id: NodeId } & Partial<Record<Side, Node>>;

@@ -5,8 +5,8 @@ import { parse } from "../../../sql/grammar/parse.ts";
 import { foldName } from "../../../sql/names.ts";
 import { tokenize, type Token } from "../../../sql/tokens.ts";
 import { walk } from "../../../sql/tree/walk.ts";
-import { compareColumns, type PlacedColumn } from "../../compare/changes/columns.ts";
-import type { Pairing, Side } from "./pairing.ts";
+import { compareColumns, type PlacedColumn, type Side } from "../../compare/changes/columns.ts";
+import type { Pairing } from "./pairing.ts";
 
 /**
  * By its present name, folded, what each renamed column of the figure's node was called in the earlier run. It takes

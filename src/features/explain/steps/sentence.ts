@@ -5,9 +5,9 @@ import { formatValue } from "../../../model/report/format-number.ts";
 import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type Bridge, type Figure } from "./bridge.ts";
 import { clauseOfPart } from "./change-words.ts";
-import { Amounts, signOf } from "./shown-amounts.ts";
+import { ShownAmounts, signOf } from "./shown-amounts.ts";
 
-export interface Wording {
+export interface SentenceOptions {
   /** What the sentence calls the figure, in place of its column and row. */
   label?: string;
   format?: NumberFormat;
@@ -27,7 +27,7 @@ export function subjectOf({ column, where }: Figure): string {
 }
 
 /** What happened to a figure and why, to be pasted into an e-mail. */
-export function sentenceOf(bridge: Bridge, { label, format }: Wording = {}): string {
+export function bridgeSentence(bridge: Bridge, { label, format }: SentenceOptions = {}): string {
   const subject = isolate(label?.trim() ?? "") || subjectOf(bridge.question);
   if (!bridge.isNumber) {
     const [before, after] = [isolate(sideText(bridge, "before")), isolate(sideText(bridge, "after"))];
@@ -37,7 +37,7 @@ export function sentenceOf(bridge: Bridge, { label, format }: Wording = {}): str
       : `${subject} changed from ${before} to ${after}.`;
   }
 
-  const amounts = new Amounts(bridge, format);
+  const amounts = new ShownAmounts(bridge, format);
   const moves = bridge.parts.map((part, i) => ({ part, step: amounts.steps[i] })).filter(({ step }) => signOf(step));
   const clauses = moves.map(({ part, step }, i) => {
     const clause = clauseOfPart(part, moves[i - 1]?.part);

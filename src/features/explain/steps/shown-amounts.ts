@@ -2,8 +2,8 @@ import { digitsText, readDigits, rounded, shifted, trimmed, type Digits } from "
 import type { NumberFormat } from "../../../model/number-format.ts";
 import { decimalsOf, formatValue } from "../../../model/report/format-number.ts";
 import { isFloatType } from "../../../model/table.ts";
-import { minus } from "./amounts.ts";
 import type { Bridge } from "./bridge.ts";
+import { minus } from "./figure-value.ts";
 
 const DOUBLE_DIGITS = 15;
 /** A DOUBLE that needs more decimals than this is a quotient, or has noise, and is rounded. */
@@ -22,7 +22,7 @@ function digitsOf(text: string | null): Digits {
 }
 
 /** The numbers of a bridge, all written with the same decimals. */
-export class Amounts {
+export class ShownAmounts {
   /** The figure before, and then after each part. */
   readonly levels: Digits[];
   /** One for each part. */

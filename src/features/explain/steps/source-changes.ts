@@ -13,7 +13,7 @@ export function isReshaped({ added, gone, retyped, reordered }: ColumnChanges): 
   return added.length > 0 || gone.length > 0 || reordered || !retyped.every(keepsItsKind);
 }
 
-export function describeColumns({ added, gone, retyped, reordered }: ColumnChanges): string[] {
+export function describeColumnChanges({ added, gone, retyped, reordered }: ColumnChanges): string[] {
   return [
     ...gone.map(({ name }) => `${name} is gone`),
     ...added.map(({ name }) => `${name} is new`),

@@ -1,27 +1,26 @@
 import { digitsText, type Digits } from "../../../model/digits.ts";
 import { upstream } from "../../../model/graph/graph.ts";
-import { minus } from "./amounts.ts";
-import type { Change, Part } from "./bridge.ts";
-import { withoutNoise } from "./figure-value.ts";
-import { CannotRun, type Halfway } from "./intermediate-states.ts";
+import type { BridgeChange, BridgePart } from "./bridge.ts";
+import { minus, withoutNoise } from "./figure-value.ts";
+import { CannotRun, type IntermediateStates } from "./intermediate-states.ts";
 
 export interface Walk {
-  halfway: Halfway;
+  states: IntermediateStates;
   /** The figure as the two runs stored it, and its present type. */
   ends: { before: Digits; after: Digits; type: string };
   /** The figure with these changes applied. Rejects with `CannotRun` where there is none. */
-  compute(applied: readonly Change[]): Promise<Digits>;
-  onStep(next: Change, done: number): void;
+  compute(applied: readonly BridgeChange[]): Promise<Digits>;
+  onStep(next: BridgeChange, done: number): void;
 }
 
 /** The parts from one end to the other. Each is the difference of two neighbours, so they add up whatever the SQL. */
-export async function walkBetween(walk: Walk): Promise<Part[]> {
-  const { halfway, ends } = walk;
-  const parts: Part[] = [];
-  const applied: Change[] = [];
+export async function walkBetween(walk: Walk): Promise<BridgePart[]> {
+  const { states, ends } = walk;
+  const parts: BridgePart[] = [];
+  const applied: BridgeChange[] = [];
   let running = ends.before;
-  while (applied.length < halfway.changes.length) {
-    const waiting = halfway.changes.filter((change) => !applied.includes(change));
+  while (applied.length < states.changes.length) {
+    const waiting = states.changes.filter((change) => !applied.includes(change));
     walk.onStep(waiting[0], applied.length);
     const { changes, value, failure } = await nextState(walk, applied, waiting);
     applied.push(...changes);
@@ -37,20 +36,24 @@ export async function walkBetween(walk: Walk): Promise<Part[]> {
 }
 
 /** Nobody made it, so it is listed only where it moves the figure. */
-function isIncidental(change: Change): boolean {
+function isIncidental(change: BridgeChange): boolean {
   return change.cause === "rerun" ? change.keepsDecimals === true : ["clock", "row-order"].includes(change.cause);
 }
 
 interface State {
-  changes: Change[];
+  changes: BridgeChange[];
   value: Digits;
   /** Why the first of `changes` cannot be applied alone. */
   failure?: CannotRun;
 }
 
 /** Applies the first change that waits, with as few others as it takes to get a figure. With all, there always is one. */
-async function nextState({ halfway, ends, compute }: Walk, applied: Change[], waiting: Change[]): Promise<State> {
-  const attempt = async (changes: Change[]): Promise<Digits | CannotRun> => {
+async function nextState(
+  { states, ends, compute }: Walk,
+  applied: BridgeChange[],
+  waiting: BridgeChange[],
+): Promise<State> {
+  const attempt = async (changes: BridgeChange[]): Promise<Digits | CannotRun> => {
     if (changes.length === waiting.length) return ends.after;
     return compute([...applied, ...changes]).catch((error: unknown) => {
       if (error instanceof CannotRun) return error;
@@ -63,7 +66,7 @@ async function nextState({ halfway, ends, compute }: Walk, applied: Change[], wa
   const failure = value instanceof CannotRun ? value : undefined;
   while (value instanceof CannotRun) {
     const others = waiting.filter((change) => !changes.includes(change));
-    changes.push(likelyRemedy(halfway, value, others));
+    changes.push(likelyRemedy(states, value, others));
     value = await attempt(changes);
   }
   for (const change of changes.slice(1, -1).reverse()) {
@@ -77,7 +80,7 @@ async function nextState({ halfway, ends, compute }: Walk, applied: Change[], wa
 }
 
 /** The edit of the cell that fails, else the nearest edit above it, else whatever comes next. */
-function likelyRemedy({ pairing }: Halfway, { node }: CannotRun, others: Change[]): Change {
+function likelyRemedy({ pairing }: IntermediateStates, { node }: CannotRun, others: BridgeChange[]): BridgeChange {
   const above = upstream(pairing.runs.after.graph, node);
   return others.findLast((change) => change.cause === "sql" && above.has(change.node)) ?? others[0];
 }

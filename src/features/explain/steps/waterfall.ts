@@ -1,9 +1,9 @@
 import { rounded } from "../../../model/digits.ts";
 import type { NumberFormat } from "../../../model/number-format.ts";
 import { listed } from "../../../model/wording.ts";
-import { isRowsChange, type Bridge, type Part } from "./bridge.ts";
+import { isRowsChange, type Bridge, type BridgePart } from "./bridge.ts";
 import { labelOfPart } from "./change-words.ts";
-import { Amounts, signOf } from "./shown-amounts.ts";
+import { ShownAmounts, signOf } from "./shown-amounts.ts";
 
 /** One line of a waterfall. `from` and `to` lie between 0 and 1, and only place it. */
 export interface Bar {
@@ -15,19 +15,19 @@ export interface Bar {
   level: string;
 }
 
-export interface Step extends Bar {
-  part: Part;
+export interface WaterfallStep extends Bar {
+  part: BridgePart;
   label: string;
   amount: string;
 }
 
 export interface Waterfall {
   before: Bar;
-  steps: Step[];
+  steps: WaterfallStep[];
   after: Bar;
   difference: string;
   /** The parts that leave the figure where it was. */
-  idle: Part[];
+  idle: BridgePart[];
   /** Empty where the scale starts at 0. */
   scaleNote: string;
   /** Sentences on how to read the amounts. */
@@ -40,7 +40,7 @@ const PRECISION = 10_000n;
 
 /** For a bridge between numbers. */
 export function waterfallOf(bridge: Bridge, format?: NumberFormat): Waterfall {
-  const amounts = new Amounts(bridge, format);
+  const amounts = new ShownAmounts(bridge, format);
   const { levels } = amounts;
   const scale = Math.max(...levels.map((level) => level.scale));
   const units = levels.map((level) => rounded(level, scale).units);
@@ -58,7 +58,7 @@ export function waterfallOf(bridge: Bridge, format?: NumberFormat): Waterfall {
     to: place(value),
     level: levelText(value),
   });
-  const steps = bridge.parts.flatMap((part, i): Step[] => {
+  const steps = bridge.parts.flatMap((part, i): WaterfallStep[] => {
     const step = amounts.steps[i];
     if (signOf(step) === 0) return [];
     const bar = { from: place(units[i]), to: place(units[i + 1]), level: levelText(units[i + 1]) };

@@ -2,7 +2,7 @@ import type { Engine } from "../../../engine/engine.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import { exactQuery } from "../../../engine/exact.ts";
 import { withScope, type Scope } from "../../../engine/scope.ts";
-import type { Scratch } from "../../../engine/scratch.ts";
+import type { ScratchTables } from "../../../engine/scratch.ts";
 import { describeColumns, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Column, Value } from "../../../model/table.ts";
 import { Unbindable, type Binder } from "../../../sql/binder/binder.ts";
@@ -66,7 +66,7 @@ export function limitOf({ limit, offset }: Query): Span | undefined {
 /** Rejects with `Untraceable` where the SQL cannot be read. */
 export async function withSubject<T>(
   engine: Engine,
-  { sql, scope, scratch, signal }: { sql: string; scope: Scope; scratch: Scratch; signal: AbortSignal },
+  { sql, scope, scratch, signal }: { sql: string; scope: Scope; scratch: ScratchTables; signal: AbortSignal },
   work: (subject: Subject) => Promise<T>,
 ): Promise<T> {
   return withScope(engine, scope, async (connection) => {

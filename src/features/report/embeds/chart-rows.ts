@@ -1,5 +1,4 @@
-import { FIRST_PAGE_ROWS } from "../../../core/first-page.ts";
-import { readPage } from "../../../core/rows.ts";
+import { FIRST_PAGE_ROWS, readPage } from "../../../core/rows.ts";
 import type { Session } from "../../../core/session/session.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { Refusal } from "../../../model/refusal.ts";

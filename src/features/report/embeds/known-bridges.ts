@@ -6,7 +6,7 @@ import { getKeptRun, type KeptRun } from "../../../model/history/kept.ts";
 import { versionOf } from "../../../model/outcomes.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findNode } from "../../../model/workspace.ts";
-import type { Bridge, Question } from "../../explain/steps/bridge.ts";
+import type { Bridge, ChangeQuestion } from "../../explain/steps/bridge.ts";
 
 interface Entry {
   answer: Promise<Bridge>;
@@ -22,7 +22,7 @@ const RETRY_AFTER_MS = 15_000;
 const entries = new WeakMap<KeptRun["snapshot"], Map<string, Entry>>();
 
 /** All that the answer depends on. The earlier run never changes. */
-function keyOf({ analysis, past }: Snapshot, { node, where, column }: Question): string {
+function keyOf({ analysis, past }: Snapshot, { node, where, column }: ChangeQuestion): string {
   const basis = [node, ...upstream(analysis.graph, node)].map((id) => {
     const each = findNode(analysis.workspace, id);
     const rests = each?.kind === "source" ? [each.grain, each.recipe] : analysis.outcomes[id]?.result?.evidence;
@@ -35,7 +35,7 @@ function keyOf({ analysis, past }: Snapshot, { node, where, column }: Question):
  * The bridge to a figure in the snapshot, worked out once however often it is shown. A caller that is a job
  * passes its `job`, since it would wait for ever for a second turn.
  */
-export function bridgeFor(snapshot: Snapshot, question: Question, job?: TaskControl): Promise<Bridge> {
+export function bridgeFor(snapshot: Snapshot, question: ChangeQuestion, job?: TaskControl): Promise<Bridge> {
   const earlier = getKeptRun(snapshot.present().runs, question.since).snapshot;
   const known = entries.get(earlier) ?? new Map<string, Entry>();
   entries.set(earlier, known);
@@ -58,7 +58,7 @@ export function bridgeFor(snapshot: Snapshot, question: Question, job?: TaskCont
 
 async function workOut(
   snapshot: Snapshot,
-  question: Question,
+  question: ChangeQuestion,
   isCurrent: () => boolean,
   job?: TaskControl,
 ): Promise<Bridge> {

@@ -1,5 +1,5 @@
-import { FIRST_PAGE_ROWS, isFirstPageOf } from "../../../core/first-page.ts";
 import { openTable, tableInfo } from "../../../core/open-table.ts";
+import { FIRST_PAGE_ROWS, isFirstPageOf } from "../../../core/rows.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { matchRows, type Matches, type RowRequest } from "../../../model/report/matching.ts";
 import type { TableInfo } from "../../../model/table.ts";

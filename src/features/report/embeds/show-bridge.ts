@@ -5,7 +5,7 @@ import { isKept, notKept } from "../../../model/history/kept.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { bindColumn, bindTableNode, bindTests, bindValues } from "../../../model/report/binding.ts";
 import type { BridgeEmbed } from "../../../model/report/embed.ts";
-import { sentenceOf } from "../../explain/steps/sentence.ts";
+import { bridgeSentence } from "../../explain/steps/sentence.ts";
 import { waterfallOf } from "../../explain/steps/waterfall.ts";
 import { bindRun, runsAsPinnedIn } from "../../history/since.ts";
 import type { ShownBridge } from "../resolved.ts";
@@ -58,7 +58,7 @@ export async function showBridge(snapshot: Snapshot, embed: BridgeEmbed, job?: T
     node,
     since: run.pin === undefined ? `the run of ${time}` : `“${run.pin}”${run.pin.includes(time) ? "" : ` (${time})`}`,
     until: past ? "This run" : "Now",
-    sentence: sentenceOf(bridge, embed),
+    sentence: bridgeSentence(bridge, embed),
     waterfall: bridge.isNumber ? waterfallOf(bridge, embed.format) : undefined,
     doubts: bridge.doubts,
   };

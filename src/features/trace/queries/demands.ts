@@ -1,4 +1,4 @@
-import type { Scratch } from "../../../engine/scratch.ts";
+import type { ScratchTables } from "../../../engine/scratch.ts";
 import { WHOLE_ROW, type Demand } from "./tracer.ts";
 
 export function sortedColumns(columns: readonly number[]): number[] {
@@ -8,7 +8,7 @@ export function sortedColumns(columns: readonly number[]): number[] {
 /** One demand for each set of columns, so that a table which is read along many paths is not traced as many times. */
 export async function mergeDemands(
   demands: readonly Demand[],
-  scratch: Scratch,
+  scratch: ScratchTables,
   signal: AbortSignal,
 ): Promise<Demand[]> {
   const byColumns = new Map<string, Demand[]>();

@@ -1,12 +1,12 @@
-import { Binder } from "../../../sql/binder/binder.ts";
-import { nameOf, type FromItem } from "../../../sql/binder/bindings.ts";
 import { makePositionalSql } from "../../../engine/build-table.ts";
 import type { Connection } from "../../../engine/connection.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import type { Scope } from "../../../engine/scope.ts";
-import { roundedSql, type Scratch } from "../../../engine/scratch.ts";
+import { roundedSql, type ScratchTables } from "../../../engine/scratch.ts";
 import { columnAt, describeColumns, namedRowsSql } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
+import { Binder } from "../../../sql/binder/binder.ts";
+import { nameOf, type FromItem } from "../../../sql/binder/bindings.ts";
 import { quoteName, sameName } from "../../../sql/names.ts";
 import { spliceTokens, type Splice } from "../../../sql/splice.ts";
 import { contains, type Span } from "../../../sql/tokens.ts";
@@ -36,7 +36,7 @@ export interface Relation {
 /** One cell's query, taken apart. Its CTEs and subqueries become tables when first needed, so that they have rowids. */
 export class Lab {
   readonly sql: string;
-  readonly scratch: Scratch;
+  readonly scratch: ScratchTables;
   readonly signal: AbortSignal;
   readonly inputs: readonly Relation[];
   readonly binder: Binder;
@@ -44,7 +44,14 @@ export class Lab {
   readonly #made = new Map<SqlNode, Promise<Relation>>();
 
   /** `connection` has been given `scope`. */
-  constructor(connection: Connection, scope: Scope, scratch: Scratch, sql: string, root: Query, signal: AbortSignal) {
+  constructor(
+    connection: Connection,
+    scope: Scope,
+    scratch: ScratchTables,
+    sql: string,
+    root: Query,
+    signal: AbortSignal,
+  ) {
     this.#connection = connection;
     this.sql = sql;
     this.scratch = scratch;

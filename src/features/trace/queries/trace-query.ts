@@ -2,7 +2,7 @@ import type { Engine } from "../../../engine/engine.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import { exactQuery } from "../../../engine/exact.ts";
 import { withScope, type Scope } from "../../../engine/scope.ts";
-import type { Scratch } from "../../../engine/scratch.ts";
+import type { ScratchTables } from "../../../engine/scratch.ts";
 import type { StoredTable } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
 import { Unbindable } from "../../../sql/binder/binder.ts";
@@ -43,7 +43,7 @@ export interface TracedQuery {
 /** Traces rows of a cell's result back to its inputs, one query block at a time. It changes no table but its own. */
 export async function traceQuery(
   engine: Engine,
-  scratch: Scratch,
+  scratch: ScratchTables,
   { sql, scope, result }: TracedQuery,
   demands: readonly Demand[],
   signal: AbortSignal,
