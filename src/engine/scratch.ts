@@ -1,7 +1,16 @@
-import type { RowSet } from "../features/trace/queries/findings.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { scratchName } from "./stored-table.ts";
+
+/** Some rows of a stored table. `table` suits a FROM clause, with one column, `rid`: their rowids, each once, in no order. */
+export interface RowSet {
+  table: string;
+  count: number;
+  /** Columns whose values may be all that tells these rows from the others, as a group's keys do. */
+  likelyKey?: readonly number[];
+  /** A table whose one row has the same set as `bits`, with a bit for each rowid up to `highest`. */
+  bits?: { table: string; highest: number };
+}
 
 /** Rows of a table, without the cost of listing them where they are all meant. */
 export type Rows = RowSet | "all";

@@ -12,9 +12,9 @@ import { Refusal } from "../../model/refusal.ts";
 import { sameColumns } from "../../model/table.ts";
 import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
 import { inquire, type Inquiry, type Releasable } from "../follow/inquire.ts";
-import type { RowSet } from "../trace/queries/findings.ts";
 import { Extracts } from "../trace/show-extracts.ts";
 import { ownColumns } from "../trace/show-trace.ts";
+import type { RowSet } from "../trace/value-trace.ts";
 
 export interface OffendingRows extends Releasable {
   /** Two for totals that disagree, else one. Each has an excerpt, save a query's rows that are no table's own. */

@@ -2,7 +2,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column, Value } from "../../model/table.ts";
 import { foldName } from "../../sql/names.ts";
-import type { RowSet } from "../trace/queries/findings.ts";
+import type { RowSet } from "../trace/value-trace.ts";
 import type { Side } from "./changes/columns.ts";
 import type { TableDiff } from "./queries/diff.ts";
 import { countEdits, readChanges, type ReadRow, type RowChange } from "./queries/read-rows.ts";

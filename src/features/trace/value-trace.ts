@@ -2,7 +2,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { Value } from "../../model/table.ts";
 import type { Cell, Source } from "../../model/workspace.ts";
 import type { Span } from "../../sql/tokens.ts";
-import type { Contribution, RowSet } from "./queries/findings.ts";
+import type { Contribution } from "./queries/findings.ts";
 
 export type { Contribution, RowSet };
 

@@ -30,6 +30,16 @@ test.each([
   expect(await rulesBrokenBy(file, code)).toEqual([]);
 });
 
+test.each([
+  ["src/core/a.ts", "./session/a.ts", "core/* → core/session/ → core/*"],
+  ["src/core/session/deep/a.ts", "../../run/a.ts", "core/session/ → core/run/ → core/session/"],
+  ["src/features/trace/a.ts", "../explain/queries/a.ts", "features/trace/ → features/explain/ → features/trace/"],
+  ["src/ui/base/a.ts", "../shell/a.ts", "ui/base/ → ui/shell/ → ui/base/"],
+])("%s closes a circle by importing %s", async (filePath, target, route) => {
+  const [{ messages }] = await eslint.lintText(`import "${target}";`, { filePath });
+  expect(messages.map(({ message }) => message)).toEqual([`Folders may not import each other: ${route}.`]);
+});
+
 test("source needs return types, and nothing may use any", async () => {
   const code = "export function f(a: any) { return a; }";
   expect(await rulesBrokenBy("tests/a.ts", code)).toEqual(["@typescript-eslint/no-explicit-any"]);

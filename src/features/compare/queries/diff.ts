@@ -1,6 +1,6 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import { findShared, type ColumnChanges, type SharedColumn } from "../changes/columns.ts";
 import type { RowKey } from "../changes/key.ts";
 import { findKey } from "./detect-key.ts";

@@ -1,5 +1,5 @@
 import { among } from "../../../engine/scratch.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Side } from "../changes/columns.ts";
 import { equalSql, formsOf, leftOverSql, RID, SIDES, type RowsBySide, type Sides } from "./sides.ts";
 

@@ -1,7 +1,7 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import type { Value } from "../../../model/table.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Side } from "../changes/columns.ts";
 import type { TableDiff } from "./diff.ts";
 import { equalSql, type ComparedTable } from "./sides.ts";

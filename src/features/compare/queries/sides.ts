@@ -3,7 +3,7 @@ import { differsSql, valueForms } from "../../../engine/row-equality.ts";
 import { ScratchTables } from "../../../engine/scratch.ts";
 import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Column, Value } from "../../../model/table.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import { compareColumns, type ColumnChanges, type SharedColumn, type Side } from "../changes/columns.ts";
 
 export interface ComparedTable {

@@ -1,12 +1,12 @@
-import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import { columnAt, scratchName } from "../../../engine/stored-table.ts";
+import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Query, QueryBody, Select, SetOperation } from "../../../sql/tree/queries.ts";
 import { walk } from "../../../sql/tree/walk.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
 import { Untraceable } from "../../trace/queries/lab.ts";
 import { OTHER_TIES } from "../../trace/queries/ties.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Drop } from "./findings.ts";
 import {
   conjunctsOf,

@@ -1,7 +1,7 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Listing } from "./findings.ts";
 
 /** `row` is the rowid in the source's table, and `file` counts its files from 0. */

@@ -1,5 +1,5 @@
 import { onlyFilters } from "../../../sql/binder/bindings.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Remark, Stage } from "./findings.ts";
 import { labelOf, type JoinStep, type Side } from "./plan.ts";
 import type { Subject } from "./subject.ts";

@@ -15,10 +15,10 @@ import type { Query, Select, Subquery } from "../../../sql/tree/queries.ts";
 import type { NamedTable, Table } from "../../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import { LEAK, openFrom, type Part } from "../../trace/queries/block.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
 import { isGrouped } from "../../trace/queries/flow.ts";
 import { Lab, Untraceable } from "../../trace/queries/lab.ts";
 import { mayTie, readsTies } from "../../trace/queries/ties.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Listing } from "./findings.ts";
 
 export interface Stored {

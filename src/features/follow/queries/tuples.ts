@@ -1,5 +1,5 @@
 import { columnAt } from "../../../engine/stored-table.ts";
-import type { RowSet } from "../../trace/queries/findings.ts";
+import type { RowSet } from "../../trace/value-trace.ts";
 import type { Listing } from "./findings.ts";
 import { sideSql, type Plan, type Side } from "./plan.ts";
 import type { Subject } from "./subject.ts";

@@ -1,7 +1,7 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { among } from "../../../engine/scratch.ts";
 import type { StoredTable } from "../../../engine/stored-table.ts";
-import type { RowSet } from "./findings.ts";
+import type { RowSet } from "../value-trace.ts";
 
 /** The file's own numbers for some rows of a source, ascending, by the file's place among the source's. */
 export async function fileRowsOf(

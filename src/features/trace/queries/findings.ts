@@ -1,16 +1,7 @@
+import type { RowSet } from "../../../engine/scratch.ts";
 import type { StoredTable } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
 import type { Span } from "../../../sql/tokens.ts";
-
-/** Some rows of a stored table. `table` suits a FROM clause, with one column, `rid`: their rowids, each once, in no order. */
-export interface RowSet {
-  table: string;
-  count: number;
-  /** Columns whose values may be all that tells these rows from the others, as a group's keys do. */
-  likelyKey?: readonly number[];
-  /** A table whose one row has the same set as `bits`, with a bit for each rowid up to `highest`. */
-  bits?: { table: string; highest: number };
-}
 
 /** What each row put into one aggregate. */
 export interface Contribution {

@@ -13,7 +13,7 @@ import { contains, type Span } from "../../../sql/tokens.ts";
 import type { Cte, Query, QueryBody, Subquery } from "../../../sql/tree/queries.ts";
 import type { NamedTable, ParenthesizedTable, PivotedTable } from "../../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
-import type { RowSet } from "./findings.ts";
+import type { RowSet } from "../value-trace.ts";
 import { mayTie, partsReadBy } from "./ties.ts";
 
 /** A step cannot be traced exactly. The message completes "It uses…". */

@@ -1,9 +1,9 @@
-import { isUnnest } from "../../../sql/binder/functions.ts";
 import { among, chosenSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import { isUnnest } from "../../../sql/binder/functions.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import type { RowSet } from "../value-trace.ts";
 import type { Block } from "./block.ts";
-import type { RowSet } from "./findings.ts";
 import { isGrouped } from "./flow.ts";
 import { Untraceable, type Lab, type Relation } from "./lab.ts";
 import { collapses, picksRows, probedSql, sameIn, type Probe } from "./probe.ts";

@@ -1,7 +1,7 @@
 import { chosenSql, roundedSql, sameValuesSql, type Rows } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import type { RowSet } from "../value-trace.ts";
 import type { Block } from "./block.ts";
-import type { RowSet } from "./findings.ts";
 import { flowOf, flowOfOutput, type Flow } from "./flow.ts";
 import { Untraceable, type Lab, type Relation } from "./lab.ts";
 import { collapses, picksRows, probedSql, sameIn, type Probe } from "./probe.ts";

@@ -1,6 +1,6 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
-import type { RowSet } from "./findings.ts";
+import type { RowSet } from "../value-trace.ts";
 
 /** Some rows of a stored table. In its SQL, `s` is the row set, `d` the table and `o` a source's origins. */
 export interface Extract {

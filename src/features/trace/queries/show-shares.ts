@@ -2,7 +2,8 @@ import { addDecimals, parseDecimal } from "../../../engine/decimal.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { describeColumns } from "../../../engine/stored-table.ts";
 import type { Value } from "../../../model/table.ts";
-import type { Contribution, RowSet } from "./findings.ts";
+import type { RowSet } from "../value-trace.ts";
+import type { Contribution } from "./findings.ts";
 
 /** Others, such as `list` and `first`, take a NULL like any value. */
 const SKIPS_NULL =
