@@ -14,6 +14,8 @@ export interface Message {
   link?: { label: string; href: string };
 }
 
+export const NOT_LOADED = "A part of Whence could not be loaded. Reload the page.";
+
 const OFFER_MS = 20_000;
 
 /** What the page tells a person outside any one card. `tendMessages` takes away those whose cause has gone. */

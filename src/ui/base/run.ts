@@ -5,7 +5,7 @@ import { checksToRun } from "../../model/freshness/verdict.ts";
 import { counted } from "../../model/wording.ts";
 import type { LiveSession } from "./live.svelte.ts";
 import { attempt, messages } from "./messages.svelte.ts";
-import { overlay } from "./overlay.svelte.ts";
+import { overlays } from "./overlays.svelte.ts";
 
 /** The cells that are not fresh, and the checks that are pending on nodes that are. */
 export function countToRun(analysis: Analysis): number {
@@ -31,5 +31,5 @@ export async function run(session: Session, request?: RunRequest): Promise<void>
 
 /** Shows what would run, in what order and why, with a button that runs it. */
 export function previewRun(request: RunRequest = {}): void {
-  overlay.shown = { kind: "run-preview", request };
+  overlays.open("run-preview", { request });
 }

@@ -1,16 +1,15 @@
-import type { Session } from "../../core/session/session.ts";
 import type { Arrival } from "../../features/exchange/import/recognise.ts";
 import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../features/exchange/open-bundle.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
+import { openBundle, VeryLarge } from "../../features/exchange/open-bundle.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
-import { dialog } from "../dialogs/request.svelte.ts";
-import { download } from "../export/download.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 import { intakeAll } from "../sources/intake-several.ts";
-import { takeNext, type Incoming } from "../sources/intake.ts";
+import type { Incoming } from "../sources/intake.ts";
+import { pick, SPREADSHEETS } from "../sources/pick-files.ts";
 
-const SPREADSHEETS = ".xlsx,.xlsm,.xlsb,.xls,.ods,.csv,.tsv,.txt,.html,.htm,.parquet,.json,.jsonl,.ndjson";
 const BUNDLES = ".zip";
 
 const loadBringIn = (): Promise<typeof import("./intake.ts")> => import("./intake.ts");
@@ -103,7 +102,7 @@ export function takeBundle(manager: WorkspaceManager, file: File, evenIfVeryLarg
   const open = (): Promise<void> =>
     openBundle(manager, file, { signal: opening.signal, evenIfVeryLarge }).catch((error: unknown) => {
       if (!(error instanceof VeryLarge)) throw error;
-      dialog.open({ kind: "large-bundle", file, cause: error.message });
+      overlays.open("large-bundle", { file, cause: error.message });
     });
   return attempt(() => messages.during(`Opening ${file.name}`, open, () => opening.abort()));
 }
@@ -120,34 +119,4 @@ export async function pickFiles(manager: WorkspaceManager, onadded: (id: NodeId)
 export async function pickBundle(manager: WorkspaceManager): Promise<void> {
   const [file] = await pick(BUNDLES, false);
   if (file) await takeBundle(manager, file);
-}
-
-export async function pickNewFile(session: Session, source: NodeId, way: "replace" | "append"): Promise<void> {
-  const [file] = await pick(SPREADSHEETS, false);
-  if (file) await attempt(() => takeNext(session, source, { file }, way), `source/${source}`);
-}
-
-export async function saveBundle(session: Session, options: BundleOptions): Promise<void> {
-  const topic = "bundle";
-  const tell = (leftOut: string[]): void => messages.fail(`The bundle is exported. ${leftOut.join(" ")}`, topic);
-  await attempt(async () => download(await exportBundle(session, options, tell)), topic);
-}
-
-function pick(accept: string, multiple: boolean, webkitdirectory = false): Promise<File[]> {
-  const input = Object.assign(document.createElement("input"), {
-    type: "file",
-    accept,
-    multiple,
-    webkitdirectory,
-    hidden: true,
-  });
-  // Safari forgets an input that is not in the document while its picker is open.
-  document.body.append(input);
-  return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => {
-      input.remove();
-      resolve([...(input.files ?? [])]);
-    };
-    input.click();
-  });
 }

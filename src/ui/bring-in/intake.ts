@@ -6,7 +6,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { messages } from "../base/messages.svelte.ts";
-import { arrival } from "./arrival.svelte.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 
 export { isDbtProject, recognise } from "../../features/exchange/import/recognise.ts";
 export { pickedFolder, readFolders } from "./folders.ts";
@@ -15,7 +15,7 @@ const LINES_REPORTED = 8;
 
 export async function takeProject(manager: WorkspaceManager, input: DbtInput): Promise<void> {
   const { importDbt } = await import("../../features/exchange/import/dbt.ts");
-  arrival.shown = await importDbt(manager, input);
+  overlays.open("dbt-summary", { account: await importDbt(manager, input) });
 }
 
 export async function takeFolder(

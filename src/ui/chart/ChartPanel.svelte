@@ -10,15 +10,15 @@
   import { chartProblem } from "../../model/report/chart-data.ts";
   import type { TableInfo } from "../../model/table.ts";
   import type { TableNode } from "../../model/workspace.ts";
+  import { chartEditing } from "../base/charts.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
-  import { addToReport } from "../report/add-to-report.svelte.ts";
+  import { addToReport } from "../base/reports.ts";
   import ChartPicker from "./ChartPicker.svelte";
   import ChartView from "./ChartView.svelte";
-  import { chartEditing } from "./editing.svelte.ts";
 
   const props: { node: TableNode; spec: ChartSpec; table: TableInfo } = $props();
   const live = getLiveSession();

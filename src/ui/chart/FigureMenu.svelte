@@ -6,11 +6,11 @@
   import { findNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import MenuItem from "../base/parts/MenuItem.svelte";
   import { setMenuChoice } from "../base/parts/menu-choice.ts";
   import { showNodeOf } from "../base/route.svelte.ts";
   import { QUESTIONS } from "../grid/questions.ts";
-  import { inquiry } from "../trace/request.svelte.ts";
   import { assertUnchanged, type PickedValue } from "./picked.ts";
 
   interface Props {
@@ -42,7 +42,7 @@
   function ask(kind: "trace" | "explain", picked: PickedValue, from: Element): void {
     void attempt(() => {
       assertUnchanged(picked, live.snapshot.analysis);
-      inquiry.open({ kind, node: picked.node, row: picked.row, column: picked.column }, from);
+      overlays.open(kind, { node: picked.node, row: picked.row, column: picked.column }, from);
     }, "figure");
   }
 </script>

@@ -2,7 +2,7 @@
   import { currencyInUse } from "../../features/report/embeds/formats-in-use.ts";
   import type { NumberFormat } from "../../model/number-format.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { adding } from "../report/add-to-report.svelte.ts";
+  import { lastReport } from "../base/reports.ts";
   import "./choices.css";
 
   interface Props {
@@ -33,7 +33,7 @@
 
   function setStyle(style: NumberFormat["style"] | ""): void {
     if (style === "") onchange(undefined);
-    else change({ style, currency: currencyInUse(live.workspace, adding.lastReport) });
+    else change({ style, currency: currencyInUse(live.workspace, lastReport.id) });
   }
 </script>
 

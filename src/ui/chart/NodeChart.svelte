@@ -10,7 +10,7 @@
 <script lang="ts">
   import { tableOf } from "../../model/outcomes.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { messages } from "../base/messages.svelte.ts";
+  import { attempt } from "../base/messages.svelte.ts";
 
   const { node, active }: { node: TableNode; active: boolean } = $props();
   const USUAL_HEIGHT = 380;
@@ -22,10 +22,7 @@
 
   $effect(() => {
     if (!table || !active || Panel) return;
-    import("./ChartPanel.svelte").then(
-      (module) => (Panel = module.default),
-      () => messages.fail("Charts could not be loaded. Reload the page."),
-    );
+    void attempt(async () => (Panel = (await import("./ChartPanel.svelte")).default));
   });
 </script>
 

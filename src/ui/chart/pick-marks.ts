@@ -1,4 +1,4 @@
-import { inquiry } from "../trace/request.svelte.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 
 const MARK = "svg.chart [data-row]";
 /** In pixels. */
@@ -41,7 +41,7 @@ function focus(mark: SVGElement): void {
 function trace(mark: SVGElement): void {
   const { node = "", row, column } = mark.dataset;
   focus(mark);
-  inquiry.open({ kind: "trace", node, row: Number(row), column: Number(column) }, mark);
+  overlays.open("trace", { node, row: Number(row), column: Number(column) }, mark);
 }
 
 function onclick(event: MouseEvent): void {

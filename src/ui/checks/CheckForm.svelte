@@ -8,13 +8,14 @@
   import { quoteIfNeeded } from "../../sql/names.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import type { OverlayRequests } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import RuleFields from "./RuleFields.svelte";
   import { blankDraft, draftOf, KINDS, ruleOf, type Draft } from "./draft.ts";
-  import { checksRequest, type CheckFormRequest } from "./request.svelte.ts";
   import "./form.css";
 
-  const { node, request }: { node: TableNode; request: CheckFormRequest } = $props();
+  const { node, request, onclose }: { node: TableNode; request: OverlayRequests["check-form"]; onclose(): void } =
+    $props();
   const live = getLiveSession();
   const { check, kind = "not-null", column } = untrack(() => request);
 
@@ -38,7 +39,7 @@
   title="{check ? 'Edit a check' : 'Add a check'} on {node.name}"
   action={check ? "Save" : "Add check"}
   onsubmit={save}
-  onclose={checksRequest.closeForm}
+  {onclose}
 >
   <div class="check-form">
     <label>

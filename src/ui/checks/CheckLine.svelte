@@ -9,6 +9,7 @@
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
+  import Lazy from "../base/parts/Lazy.svelte";
   import { dateAndTime } from "../base/parts/wording.ts";
   import { lookOf } from "./looks.ts";
 
@@ -41,11 +42,7 @@
     </div>
   </div>
   {#if isOpen && hasRows}
-    {#await import("./OffendingRows.svelte") then { default: OffendingRows }}
-      <OffendingRows {node} {check} />
-    {:catch}
-      <p role="alert">The rows could not be loaded. Reload the page.</p>
-    {/await}
+    <Lazy load={() => import("./OffendingRows.svelte")} props={{ node, check }} />
   {/if}
 </li>
 

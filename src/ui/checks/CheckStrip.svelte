@@ -3,9 +3,9 @@
   import { checkSummary, verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import CheckLine from "./CheckLine.svelte";
   import { lookOf, summaryWords } from "./looks.ts";
-  import { openChecks } from "./request.svelte.ts";
 
   const { node }: { node: TableNode } = $props();
   const live = getLiveSession();
@@ -18,7 +18,11 @@
 
 {#if summary.worst}
   <div role="group" aria-label="Checks of {node.name}" style:--tone="var(--{tone})" style:--tint="var(--{tone}-soft)">
-    <button type="button" class={{ failing: failing.length > 0 }} onclick={() => openChecks(node.id)}>
+    <button
+      type="button"
+      class={{ failing: failing.length > 0 }}
+      onclick={() => overlays.open("checks", { node: node.id })}
+    >
       <Icon size={14} />
       <span>{summaryWords(summary)}{summary.blocks ? ", which blocks what is below" : ""}</span>
       <span class="more">All checks</span>

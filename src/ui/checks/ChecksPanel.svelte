@@ -11,13 +11,13 @@
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
   import Panel from "../base/parts/Panel.svelte";
   import { run } from "../base/run.ts";
   import CheckLine from "./CheckLine.svelte";
   import { summaryWords } from "./looks.ts";
-  import { openCheckForm } from "./request.svelte.ts";
 
   const { node }: { node: TableNode } = $props();
   const live = getLiveSession();
@@ -47,7 +47,9 @@
       {#if summary.pending + summary.error > 0 || summary.received}
         <Button variant="quiet" icon={Play} onclick={evaluate}>Run checks</Button>
       {/if}
-      <Button variant="quiet" icon={Plus} data-add onclick={() => openCheckForm({ node: node.id })}>Add check</Button>
+      <Button variant="quiet" icon={Plus} data-add onclick={() => overlays.open("check-form", { node: node.id })}>
+        Add check
+      </Button>
     {/if}
   {/snippet}
   {#if checks.length === 0}
@@ -60,7 +62,11 @@
             {#if check.id === GRAIN}
               <span title="It is set in the Plan">Grain</span>
             {:else if !live.readOnly}
-              <IconButton icon={Pencil} label="Edit check" onclick={() => openCheckForm({ node: node.id, check })} />
+              <IconButton
+                icon={Pencil}
+                label="Edit check"
+                onclick={() => overlays.open("check-form", { node: node.id, check })}
+              />
               <IconButton icon={Trash} label="Remove check" onclick={(event) => remove(event, check.id)} />
             {/if}
           {/snippet}

@@ -2,10 +2,9 @@
   import type { TableNode } from "../../model/workspace.ts";
   import SideSheet from "../base/parts/SideSheet.svelte";
   import ChecksPanel from "./ChecksPanel.svelte";
-  import { checksRequest } from "./request.svelte.ts";
 
-  const { node }: { node: TableNode } = $props();
+  const { node, onclose }: { node: TableNode; onclose(): void } = $props();
 </script>
 
 <!-- Not a dialog, since a trace of an offending row opens over it. -->
-<SideSheet title="Checks of {node.name}" beneath onclose={checksRequest.closeList}><ChecksPanel {node} /></SideSheet>
+<SideSheet title="Checks of {node.name}" beneath {onclose}><ChecksPanel {node} /></SideSheet>

@@ -7,11 +7,11 @@
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { getSelection } from "../base/selection.svelte.ts";
   import { ask } from "../follow/answer.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";
-  import { checksRequest } from "./request.svelte.ts";
 
   const { node, check }: { node: TableNode; check: Check } = $props();
   const live = getLiveSession();
@@ -25,7 +25,7 @@
   function makeCell(): void {
     if (check.rule.kind !== "query") return;
     const id = addCell(live.session, { sql: check.rule.sql, after: node.id });
-    checksRequest.closeList();
+    overlays.close("checks");
     selection.show(id);
   }
 </script>

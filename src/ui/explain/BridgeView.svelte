@@ -15,7 +15,7 @@
   import { attempt, messages } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";
-  import { addToReport } from "../report/add-to-report.svelte.ts";
+  import { addToReport } from "../base/reports.ts";
   import BeforeAndNow from "./BeforeAndNow.svelte";
   import CompareLink from "./CompareLink.svelte";
   import WaterfallView from "./WaterfallView.svelte";

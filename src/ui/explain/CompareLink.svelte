@@ -1,11 +1,11 @@
 <script lang="ts">
   import { hashOf } from "../base/address.ts";
-  import { inquiry } from "../trace/request.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
 
   const { name, before }: { name: string; before?: string } = $props();
 </script>
 
-<a href={hashOf({ page: "compare", name, before })} onclick={inquiry.close}>Compare all of {name}</a>
+<a href={hashOf({ page: "compare", name, before })} onclick={() => overlays.close("inquiry")}>Compare all of {name}</a>
 
 <style>
   a {

@@ -4,9 +4,9 @@
   import { findByName, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { QUESTIONS } from "../grid/questions.ts";
-  import { inquiry } from "../trace/request.svelte.ts";
 
   const live = getLiveSession();
   const orders = $derived(ordersToRestate(live.workspace));
@@ -29,7 +29,7 @@
   function go(): void {
     if (isBusy) return;
     if (orders) void restate(orders.id);
-    else if (headline) inquiry.open({ kind: "explain", node: headline.id, row: 0, column: 0 });
+    else if (headline) overlays.open("explain", { node: headline.id, row: 0, column: 0 });
   }
 </script>
 

@@ -1,14 +1,16 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import type { Session } from "../../core/session/session.ts";
+  import { exportBundle, type BundleOptions } from "../../features/exchange/open-bundle.ts";
   import { differencesOf, holdsUnread, type Differences } from "../../features/exchange/trim-for-handover.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import { attempt, messages } from "../base/messages.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";
-  import { saveBundle } from "../bring-in/files.ts";
-  import { dialog } from "../dialogs/request.svelte.ts";
   import { hiddenColumnLines, onlyInBackup } from "./bundle-wording.ts";
+  import { download } from "./download.ts";
 
-  const { session }: { session: Session } = $props();
+  const { onclose }: { onclose(): void } = $props();
+  const { session } = getLiveSession();
   let caches = $state(true);
   let purpose = $state<"backup" | "handover">();
   let differences = $state.raw<Differences>();
@@ -24,11 +26,17 @@
     (error: unknown) => (fault = `What the two differ in is not known. ${messageOf(error)}`),
   );
 
+  async function saveBundle(options: BundleOptions): Promise<void> {
+    const topic = "bundle";
+    const tell = (leftOut: string[]): void => messages.fail(`The bundle is exported. ${leftOut.join(" ")}`, topic);
+    await attempt(async () => download(await exportBundle(session, options, tell)), topic);
+  }
+
   async function submit(): Promise<void> {
     if (!purpose) await looked;
     if (closing.signal.aborted) return;
     if (!purpose) throw new Refusal("no-choice", "Choose Backup or Handover.");
-    void saveBundle(session, { caches, handover: purpose === "handover" });
+    void saveBundle({ caches, handover: purpose === "handover" });
   }
 </script>
 
@@ -49,7 +57,7 @@
   description="One zip with the files, the SQL and the reports. Drop it on Whence in any browser to carry on there."
   action="Export"
   onsubmit={submit}
-  onclose={dialog.close}
+  {onclose}
 >
   <div role="radiogroup" aria-label="What the bundle is for">
     <label>

@@ -4,11 +4,12 @@
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, nodesOfKind, type Cell } from "../../model/workspace.ts";
-  import type { LiveSession } from "../base/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import { deliver } from "./download.ts";
 
-  const { live, onclose }: { live: LiveSession; onclose(): void } = $props();
+  const { onclose }: { onclose(): void } = $props();
+  const live = getLiveSession();
 
   const cells = $derived(nodesOfKind(live.workspace, "cell"));
   const isFresh = ({ id }: Cell): boolean => statusOf(live.analysis, id).state === "fresh";

@@ -12,13 +12,13 @@
   import { quoteIfNeeded, quoteText } from "../../sql/names.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
   import { canBeStale } from "../base/parts/states.ts";
   import { showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
   import { previewRun } from "../base/run.ts";
   import { getSelection } from "../base/selection.svelte.ts";
-  import { openChecks } from "../checks/request.svelte.ts";
   import { getScene } from "./columns/scene.ts";
   import type { Card } from "./drawing/cards.ts";
 
@@ -46,7 +46,7 @@
 
   function showChecks(): void {
     scene.leave();
-    openChecks(id);
+    overlays.open("checks", { node: id });
   }
 
   function compare(): void {

@@ -7,8 +7,8 @@
   import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { openCheckForm } from "../checks/request.svelte.ts";
 
   const { node, column, ondone }: { node: NodeId; column: string; ondone(): void } = $props();
   const live = getLiveSession();
@@ -29,7 +29,7 @@
   function compose(kind: Rule["kind"]): void {
     const request = { node, kind, column };
     ondone();
-    openCheckForm(request);
+    overlays.open("check-form", request);
   }
 </script>
 

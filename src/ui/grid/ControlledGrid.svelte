@@ -3,6 +3,7 @@
   import type { Viewable } from "../../core/viewable.ts";
   import type { Page } from "../../model/table.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import Lazy from "../base/parts/Lazy.svelte";
   import GridFooter from "./GridFooter.svelte";
   import MovedLine from "./MovedLine.svelte";
   import VersionGrid from "./VersionGrid.svelte";
@@ -65,18 +66,9 @@
 
 {#each control.popup ? [control.popup] : [] as popup (popup)}
   {#if popup.row === HEADER_ROW}
-    {#await import("./ColumnPanel.svelte") then { default: ColumnPanel }}<ColumnPanel
-        {control}
-        {popup}
-        node={viewable.node}
-      />{/await}
+    <Lazy load={() => import("./ColumnPanel.svelte")} props={{ control, popup, node: viewable.node }} />
   {:else}
-    {#await import("./ValueMenu.svelte") then { default: ValueMenu }}<ValueMenu
-        {control}
-        {viewable}
-        {popup}
-        marks={moves?.marks}
-      />{/await}
+    <Lazy load={() => import("./ValueMenu.svelte")} props={{ control, viewable, popup, marks: moves?.marks }} />
   {/if}
 {/each}
 

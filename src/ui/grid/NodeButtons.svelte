@@ -2,10 +2,10 @@
   import ChartColumn from "@lucide/svelte/icons/chart-column";
   import FileInput from "@lucide/svelte/icons/file-input";
   import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
+  import { startChart } from "../base/charts.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { startChart } from "../chart/start-chart.ts";
-  import { addToReport } from "../report/add-to-report.svelte.ts";
+  import { addToReport } from "../base/reports.ts";
 
   const { id, name }: { id: NodeId; name: string } = $props();
   const live = getLiveSession();

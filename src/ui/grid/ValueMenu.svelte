@@ -11,7 +11,7 @@
   import { attempt } from "../base/messages.svelte.ts";
   import MenuItem from "../base/parts/MenuItem.svelte";
   import { setMenuChoice } from "../base/parts/menu-choice.ts";
-  import { addToReport } from "../report/add-to-report.svelte.ts";
+  import { addToReport } from "../base/reports.ts";
   import type { GridControl, Popup } from "./control.svelte.ts";
   import { copySelection } from "./copy.ts";
   import { earlierWords } from "./moved-words.ts";

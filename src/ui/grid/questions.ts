@@ -6,7 +6,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { findNode } from "../../model/workspace.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
 import { attempt } from "../base/messages.svelte.ts";
-import { inquiry } from "../trace/request.svelte.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 import type { GridControl } from "./control.svelte.ts";
 import type { Place } from "./selection.ts";
 
@@ -42,6 +42,6 @@ export function ask(kind: Question, control: GridControl, { node: own, excerpt }
       throw new Refusal("no-row", "The join found no row here, so there is none to trace. Choose another row.");
     }
     const column = excerpt?.ownColumns[index] ?? index;
-    inquiry.open(kind === "follow" ? { kind, node, row } : { kind, node, row, column }, control.element);
+    overlays.open(kind, { node, row, column }, control.element);
   });
 }

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { Dialog } from "bits-ui";
-  import type { LiveSession } from "../base/live.svelte.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import DestinationRow from "./DestinationRow.svelte";
   import { DESTINATIONS } from "./destinations.ts";
   import "../base/parts/dialog.css";
 
-  const { live, onclose }: { live: LiveSession; onclose(): void } = $props();
+  const { onclose }: { onclose(): void } = $props();
+  const live = getLiveSession();
 </script>
 
 <Dialog.Root open onOpenChange={onclose}>

@@ -62,11 +62,7 @@
   </Panel>
 {:else}
   <section class="paper" aria-label="Report {node.name}">
-    <Lazy
-      what="The report"
-      load={() => import("../report/ReportPreview.svelte")}
-      props={{ text: node.text, topHeading: 4 }}
-    />
+    <Lazy load={() => import("../report/ReportPreview.svelte")} props={{ text: node.text, topHeading: 4 }} />
   </section>
   <details>
     <summary>The report's text</summary>

@@ -5,9 +5,9 @@
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveManager, setLiveSession } from "../base/live.svelte.ts";
+  import Overlays from "../base/parts/Overlays.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
   import { KIND_WORDS } from "../base/parts/kinds.ts";
-  import InquiryHost from "../trace/InquiryHost.svelte";
   import PastNode from "./PastNode.svelte";
   import RunOverview from "./RunOverview.svelte";
   import { changesSince } from "./since.ts";
@@ -53,7 +53,7 @@
     </div>
   {/key}
 </div>
-<InquiryHost />
+<Overlays scope="rows" live={then} />
 
 <style>
   .past {

@@ -7,6 +7,7 @@
   import type { Source } from "../../model/workspace.ts";
   import { heldDraft } from "../base/drafts.ts";
   import type { LiveSession } from "../base/live.svelte.ts";
+  import type { ImportRequest } from "../base/overlay-kinds.ts";
   import ApplyBar from "./ApplyBar.svelte";
   import Choose from "./Choose.svelte";
   import ColumnSettings from "./ColumnSettings.svelte";
@@ -19,7 +20,6 @@
   import SpellingQuestions from "./SpellingQuestions.svelte";
   import { Draft } from "./draft.svelte.ts";
   import type { Place } from "./place.ts";
-  import type { ImportRequest } from "./request.svelte.ts";
   import "./import.css";
 
   interface Props {

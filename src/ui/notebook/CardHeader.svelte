@@ -10,6 +10,7 @@
   import { counted } from "../../model/wording.ts";
   import { isInDoubt, isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
   import NodeName from "../base/parts/NodeName.svelte";
@@ -18,11 +19,10 @@
   import { canBeStale, shownState } from "../base/parts/states.ts";
   import { duration } from "../base/parts/wording.ts";
   import { run } from "../base/run.ts";
-  import { pickNewFile } from "../bring-in/files.ts";
   import CheckBadge from "../checks/CheckBadge.svelte";
-  import { importScreen } from "../import/request.svelte.ts";
   import ReceivedBadge from "../received/ReceivedBadge.svelte";
   import ReportBadge from "../report/ReportBadge.svelte";
+  import { pickNewFile } from "../sources/pick-files.ts";
   import CardMenu from "./CardMenu.svelte";
   import Grip from "./Grip.svelte";
   import { collapse, RUN_KEYS, runCell } from "./commands.ts";
@@ -108,7 +108,7 @@
         icon={SlidersHorizontal}
         label="Import settings of {node.name}"
         tip="Import settings…"
-        onclick={() => importScreen.open({ source: node.id })}
+        onclick={() => overlays.open("import", { source: node.id })}
       />
     {/if}
   {/if}

@@ -12,15 +12,13 @@
   import { tableOf } from "../../model/outcomes.ts";
   import { isTableNode, type Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
+  import { addToReport } from "../base/reports.ts";
   import { showComparison, showDetails } from "../base/route.svelte.ts";
-  import { openChecks } from "../checks/request.svelte.ts";
-  import { dialog } from "../dialogs/request.svelte.ts";
-  import { addToReport } from "../report/add-to-report.svelte.ts";
   import SourceMenuItems from "../sources/SourceMenuItems.svelte";
-  import { inquiry } from "../trace/request.svelte.ts";
   import PlacingItems from "./PlacingItems.svelte";
   import { collapse, formatCell } from "./commands.ts";
   import { requests } from "./requests.svelte.ts";
@@ -45,15 +43,11 @@
     onselect={() => showDetails(node.id)}
   />
   {#if isTableNode(node)}
-    <MenuItem icon={ShieldCheck} label="Checks" onselect={() => openChecks(node.id)} />
+    <MenuItem icon={ShieldCheck} label="Checks" onselect={() => overlays.open("checks", { node: node.id })} />
   {/if}
   <MenuItem icon={GitCompare} label="Compare with an earlier run" onselect={() => showComparison(node.id)} />
   {#if node.kind === "cell"}
-    <MenuItem
-      icon={ListFilter}
-      label="Account for rows"
-      onselect={() => inquiry.open({ kind: "account", node: node.id })}
-    />
+    <MenuItem icon={ListFilter} label="Account for rows" onselect={() => overlays.open("account", { node: node.id })} />
   {/if}
   {#if !live.readOnly}
     {#if node.kind === "cell"}
@@ -77,11 +71,6 @@
     <hr />
     <PlacingItems card={node} />
     <hr />
-    <MenuItem
-      icon={Trash}
-      label="Delete…"
-      danger
-      onselect={() => dialog.open({ kind: "delete-node", node: node.id })}
-    />
+    <MenuItem icon={Trash} label="Delete…" danger onselect={() => overlays.open("delete-node", { id: node.id })} />
   {/if}
 </Menu>

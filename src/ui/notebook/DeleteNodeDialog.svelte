@@ -4,14 +4,15 @@
   import { readsOf } from "../../model/checks/reads.ts";
   import { downstream } from "../../model/graph/graph.ts";
   import { counted } from "../../model/wording.ts";
-  import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
-  import type { LiveSession } from "../base/live.svelte.ts";
+  import { findNode, getNode } from "../../model/workspace.ts";
+  import { getLiveSession } from "../base/live.svelte.ts";
+  import type { OverlayProps } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import { countedKinds } from "../base/parts/kinds.ts";
   import { offerUndo } from "../base/undo.ts";
-  import { dialog } from "../dialogs/request.svelte.ts";
 
-  const { live, id }: { live: LiveSession; id: NodeId } = $props();
+  const { id, onclose }: OverlayProps<"delete-node"> = $props();
+  const live = getLiveSession();
   const { workspace, graph } = $derived(live.analysis);
   const node = $derived(findNode(workspace, id));
   const direct = $derived((graph.readers.get(id) ?? []).filter((reader) => reader !== id));
@@ -44,7 +45,7 @@
     action="Delete {node.kind}"
     danger
     onsubmit={remove}
-    onclose={dialog.close}
+    {onclose}
   >
     {#if readers.length > 0}
       <ul>

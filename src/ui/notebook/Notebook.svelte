@@ -7,11 +7,11 @@
   import { messages } from "../base/messages.svelte.ts";
   import Pane from "../base/parts/Pane.svelte";
   import { countedKinds } from "../base/parts/kinds.ts";
+  import { createReport } from "../base/reports.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import { pickFiles } from "../bring-in/files.ts";
   import SampleOffer from "../explain/SampleOffer.svelte";
   import ReceivedBanner from "../received/ReceivedBanner.svelte";
-  import { createReport } from "../report/add-to-report.svelte.ts";
   import CardList from "./CardList.svelte";
   import EmptyState from "./EmptyState.svelte";
   import NotebookTools from "./NotebookTools.svelte";

@@ -11,8 +11,8 @@
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
+  import { createReport } from "../base/reports.ts";
   import { getSelection } from "../base/selection.svelte.ts";
-  import { createReport } from "../report/add-to-report.svelte.ts";
   import { collapseAll, startCell, startNote, startParameter, toggleAutoRun } from "./commands.ts";
 
   const { onpick }: { onpick(): void } = $props();

@@ -5,7 +5,7 @@
   import { counted } from "../../model/wording.ts";
   import { findNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { overlay } from "../base/overlay.svelte.ts";
+  import type { OverlayProps } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
   import { run } from "../base/run.ts";
@@ -16,8 +16,8 @@
     "check-passes": "It runs only if that check passes.",
   };
 
+  const { request, onclose }: OverlayProps<"run-preview"> = $props();
   const live = getLiveSession();
-  const request = overlay.shown?.kind === "run-preview" ? overlay.shown.request : {};
   const plan = $derived(planRun(live.analysis, request));
   const checks = $derived(planChecks(live.analysis, request));
   const hasWork = $derived(plan.length + checks.length > 0);
@@ -42,7 +42,7 @@
   }
 </script>
 
-<Dialog {title} {description} action={hasWork ? "Run" : "Done"} onsubmit={start} onclose={overlay.close}>
+<Dialog {title} {description} action={hasWork ? "Run" : "Done"} onsubmit={start} {onclose}>
   {#if plan.length > 0}
     <!-- It scrolls, so the keyboard has to reach it. -->
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->

@@ -2,6 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
   import SquareTerminal from "@lucide/svelte/icons/square-terminal";
+  import Lazy from "../base/parts/Lazy.svelte";
   import { requests } from "./requests.svelte.ts";
 
   const Chevron = $derived(requests.scratchOpen ? ChevronDown : ChevronUp);
@@ -20,11 +21,7 @@
     <Chevron size={14} />
   </button>
   {#if requests.scratchOpen}
-    {#await import("./ScratchQuery.svelte") then { default: ScratchQuery }}
-      <ScratchQuery />
-    {:catch}
-      <p role="alert">The scratch query could not be loaded. Reload the page.</p>
-    {/await}
+    <Lazy load={() => import("./ScratchQuery.svelte")} />
   {/if}
 </section>
 

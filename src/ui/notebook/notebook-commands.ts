@@ -1,7 +1,7 @@
 import { findNode, type Node } from "../../model/workspace.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 import type { Selection } from "../base/selection.svelte.ts";
-import { dialog } from "../dialogs/request.svelte.ts";
 import {
   collapseAll,
   formatCell,
@@ -49,6 +49,6 @@ function nodeCommands({ session }: LiveSession, selection: Selection, { id, name
   return [
     ...(kind === "cell" ? forCell : []),
     { label: `Rename ${name}`, run: () => startRenaming(selection, id) },
-    { label: `Delete ${name}…`, run: () => dialog.open({ kind: "delete-node", node: id }) },
+    { label: `Delete ${name}…`, run: () => overlays.open("delete-node", { id }) },
   ];
 }

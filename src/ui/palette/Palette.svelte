@@ -5,7 +5,6 @@
   import type { NodeId } from "../../model/workspace.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
-  import { overlay } from "../base/overlay.svelte.ts";
   import { showDetails } from "../base/route.svelte.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import { commandsOf, type Command } from "./commands.ts";
@@ -16,6 +15,7 @@
   const MOST_NODES = 40;
   const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
+  const { onclose }: { onclose(): void } = $props();
   const live = getLiveManager();
   const selection = getSelection();
   const uid = $props.id();
@@ -49,7 +49,7 @@
   /** The keyboard goes back first, so that the command starts from where the person was. */
   async function choose(command: Command | undefined): Promise<void> {
     if (!command) return;
-    overlay.close();
+    onclose();
     await tick();
     await attempt(() => command.run());
   }
@@ -71,7 +71,7 @@
   });
 </script>
 
-<Dialog.Root open onOpenChange={overlay.close}>
+<Dialog.Root open onOpenChange={onclose}>
   <Dialog.Portal>
     <Dialog.Overlay class="dialog-scrim" />
     <Dialog.Content

@@ -2,19 +2,17 @@ import { openSample } from "../../features/sample/sample.ts";
 import { findNode, isTableNode, isWaiting } from "../../model/workspace.ts";
 import { KEYS } from "../base/keys.ts";
 import type { LiveManager, LiveSession } from "../base/live.svelte.ts";
+import { overlays } from "../base/overlays.svelte.ts";
+import { createReport } from "../base/reports.ts";
 import { route, showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
 import { canRunStale, previewRun, run } from "../base/run.ts";
 import type { Selection } from "../base/selection.svelte.ts";
 import { chooseTheme, THEMES } from "../base/theme.svelte.ts";
 import { step } from "../base/undo.ts";
-import { pickBundle, pickNewFile } from "../bring-in/files.ts";
-import { openChecks } from "../checks/request.svelte.ts";
-import { dialog, type DialogRequest } from "../dialogs/request.svelte.ts";
-import { importScreen } from "../import/request.svelte.ts";
+import { pickBundle } from "../bring-in/files.ts";
 import { RUN_KEYS, runCell } from "../notebook/commands.ts";
 import { notebookCommands } from "../notebook/notebook-commands.ts";
-import { createReport } from "../report/add-to-report.svelte.ts";
-import { openVerify } from "../verify/request.svelte.ts";
+import { pickNewFile } from "../sources/pick-files.ts";
 import { copyWorkspace, switchWorkspace } from "../workspaces/commands.ts";
 
 export interface Command {
@@ -68,7 +66,7 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
       label: `Open ${kind === "report" ? "report" : "details of"} ${name}`,
       run: () => showDetails(id),
     }),
-    ...when(isTableNode(node), { label: `Checks of ${name}`, run: () => openChecks(id) }),
+    ...when(isTableNode(node), { label: `Checks of ${name}`, run: () => overlays.open("checks", { node: id }) }),
     { label: `Compare ${name} with an earlier run`, run: () => showComparison(id) },
     ...when(
       !readOnly,
@@ -85,7 +83,7 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
         kind === "source" && !isWaiting(node),
         { label: `Replace file of ${name}…`, run: () => pickNewFile(session, id, "replace") },
         { label: `Append file to ${name}…`, run: () => pickNewFile(session, id, "append") },
-        { label: `Import settings of ${name}…`, run: () => importScreen.open({ source: id }) },
+        { label: `Import settings of ${name}…`, run: () => overlays.open("import", { source: id }) },
       ),
       asking(`Delete ${name}…`, { kind: "delete-node", node: id }),
     ),
@@ -94,32 +92,24 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
 
 function workspaceCommands({ manager, open, workspaces }: LiveManager): Command[] {
   return [
-    asking("Save cells as a workbook…", { kind: "save-workbook" }),
-    asking("Export bundle…", { kind: "export" }),
-    asking("Move to another tool (dbt, SQL, OpenLineage)…", { kind: "handover" }),
+    { label: "Save cells as a workbook…", run: () => overlays.open("save-workbook") },
+    { label: "Export bundle…", run: () => overlays.open("export") },
+    { label: "Move to another tool (dbt, SQL, OpenLineage)…", run: () => overlays.open("handover") },
     { label: "Open bundle…", run: () => pickBundle(manager) },
-    { label: "Verify from the original files", run: openVerify },
+    { label: "Verify from the original files", run: () => overlays.open("verify") },
     { label: "Open the sample", run: () => openSample(manager) },
-    asking("New workspace…", { kind: "new-workspace" }),
+    { label: "New workspace…", run: () => overlays.open("workspace", { action: "new" }) },
     { label: "Duplicate workspace", run: () => copyWorkspace(manager) },
     ...when(
       !open.readOnly,
-      asking("Rename workspace…", { kind: "rename-workspace" }),
-      asking("Delete workspace…", { kind: "delete-workspace" }),
+      { label: "Rename workspace…", run: () => overlays.open("workspace", { action: "rename" }) },
+      { label: "Delete workspace…", run: () => overlays.open("workspace", { action: "delete" }) },
     ),
     ...workspaces
       .filter(({ id }) => id !== open.session.id)
-      .map(({ id, name }) => ({
-        label: `Switch to ${name}`,
-        note: "Workspace",
-        run: () => switchWorkspace(manager, id),
-      })),
-    asking("Show storage…", { kind: "storage" }),
+      .map(({ id, name }) => ({ label: `Switch to ${name}`, note: "Workspace", run: () => switchWorkspace(manager, id) })),
+    { label: "Show storage…", run: () => overlays.open("storage") },
   ];
-}
-
-function asking(label: string, request: DialogRequest): Command {
-  return { label, run: () => dialog.open(request) };
 }
 
 function when(isPossible: boolean, ...commands: Command[]): Command[] {

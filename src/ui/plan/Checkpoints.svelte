@@ -6,9 +6,9 @@
   import { verdictOf } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { lookOf } from "../checks/looks.ts";
-  import { openChecks } from "../checks/request.svelte.ts";
 
   const { node }: { node: TableNode } = $props();
   const live = getLiveSession();
@@ -28,7 +28,7 @@
 </script>
 
 {#each lines as { id, rule, remark, word, tone, icon: Icon } (id)}
-  <button type="button" style:--tone="var(--{tone})" onclick={() => openChecks(node.id)}>
+  <button type="button" style:--tone="var(--{tone})" onclick={() => overlays.open("checks", { node: node.id })}>
     <Icon size={13} />
     <span>
       <strong>{word}</strong>
@@ -39,7 +39,12 @@
 {:else}
   {#if !live.readOnly}
     <div>
-      <Button variant="quiet" icon={Plus} aria-label="Add a check to {node.name}" onclick={() => openChecks(node.id)}>
+      <Button
+        variant="quiet"
+        icon={Plus}
+        aria-label="Add a check to {node.name}"
+        onclick={() => overlays.open("checks", { node: node.id })}
+      >
         Add a check
       </Button>
     </div>

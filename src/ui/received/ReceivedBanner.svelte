@@ -8,8 +8,8 @@
   import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { openVerify } from "../verify/request.svelte.ts";
 
   const TOPIC = "rerun-here";
   const live = getLiveSession();
@@ -43,7 +43,7 @@
           <em>Verify</em> compares them with the original files and changes nothing. <em>Rerun here</em> replaces them with
           results from those files.
         </p>
-        <Button onclick={openVerify}>Verify</Button>
+        <Button onclick={() => overlays.open("verify")}>Verify</Button>
         <Button disabled={live.readOnly || live.task !== null} onclick={() => attempt(rerun, TOPIC)}>Rerun here</Button>
       </div>
     {/if}

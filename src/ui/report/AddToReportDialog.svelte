@@ -7,30 +7,31 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";
+  import type { OverlayProps } from "../base/overlay-kinds.ts";
+  import { lastReport } from "../base/reports.ts";
   import EmbedDialog from "./EmbedDialog.svelte";
-  import { adding } from "./add-to-report.svelte.ts";
-  import type { EmbedDraft } from "./embed-draft.svelte.ts";
+  import { EmbedDraft } from "./embed-draft.svelte.ts";
 
-  const { draft }: { draft: EmbedDraft } = $props();
+  const { session, request, analysis, onclose }: OverlayProps<"add-to-report"> = $props();
+  const draft = untrack(() => EmbedDraft.of(session, request, analysis));
   const live = getLiveSession();
-  const { session } = live;
 
   const NEW = "";
-  const last = adding.lastReport;
+  const last = lastReport.id;
   const reports = $derived(
     nodesOfKind(live.workspace, "report").toSorted((a, b) => Number(b.id === last) - Number(a.id === last)),
   );
   let chosen = $state(untrack(() => reports[0]?.id ?? NEW));
   // The format picker starts from the currency of this report.
   $effect(() => {
-    if (chosen !== NEW) adding.lastReport = chosen;
+    if (chosen !== NEW) lastReport.id = chosen;
   });
-  let newName = $state(freeNodeName(session.workspace, "report"));
+  let newName = $state(freeNodeName(live.workspace, "report"));
 
   function add(embed: Embed): void {
     const id = chosen === NEW ? addReport(session, { name: newName.trim() }) : chosen;
     appendToReport(session, id, embed);
-    adding.lastReport = id;
+    lastReport.id = id;
     const { name } = getNode(session.workspace, id);
     const link = { label: `Open ${name}`, href: hashOf({ page: "node", name }) };
     const pinned = embed.kind === "bridge" ? ` Its run is pinned as “${embed.since.pin}”.` : "";
@@ -38,7 +39,7 @@
   }
 </script>
 
-<EmbedDialog title="Add to report" action="Add" {draft} onsubmit={add} onclose={adding.close}>
+<EmbedDialog title="Add to report" action="Add" {draft} onsubmit={add} {onclose}>
   <span class="caption" aria-hidden="true">Report</span>
   <select class="control" aria-label="Report" bind:value={chosen}>
     {#each reports as { id, name } (id)}<option value={id}>{name}</option>{/each}

@@ -2,6 +2,7 @@
   import ArrowRight from "@lucide/svelte/icons/arrow-right";
   import type { Report } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
+  import Lazy from "../base/parts/Lazy.svelte";
 
   const { report, active }: { report: Report; active: boolean } = $props();
 
@@ -19,11 +20,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div class="paper" role="group" aria-label="Preview of {report.name}" tabindex="0">
     {#if isShown}
-      {#await import("./ReportPreview.svelte") then { default: ReportPreview }}
-        <ReportPreview text={report.text} topHeading={4} />
-      {:catch}
-        <p role="alert">The preview could not be loaded. Reload the page.</p>
-      {/await}
+      <Lazy load={() => import("./ReportPreview.svelte")} props={{ text: report.text, topHeading: 4 }} />
     {/if}
   </div>
 {/if}

@@ -3,6 +3,7 @@
   import type { ResolvedReport } from "../../features/report/resolved.ts";
   import type { Report } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { lastReport } from "../base/reports.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import LineagePanel from "../details/LineagePanel.svelte";
   import ReceivedBanner from "../received/ReceivedBanner.svelte";
@@ -10,7 +11,6 @@
   import ReportHeader from "./ReportHeader.svelte";
   import ReportPreview from "./ReportPreview.svelte";
   import ViewSwitch, { type View } from "./ViewSwitch.svelte";
-  import { adding } from "./add-to-report.svelte.ts";
   import { editorOf } from "./report-editor.ts";
 
   /** Its id does not change. */
@@ -28,7 +28,7 @@
 
   // The palette's commands are about the selected node.
   $effect(() => {
-    selection.id = adding.lastReport = id;
+    selection.id = lastReport.id = id;
   });
   $effect(() => editor.follow(text));
   $effect(() => editor.configure(`Text of ${name}`, live.readOnly));
@@ -56,7 +56,7 @@
   <ReportHeader {report} {errorCount} bind:showsLineage />
   <ReceivedBanner />
   {#if showsLineage}<div class="lineage"><LineagePanel {id} /></div>{/if}
-  <div class="desk">
+  <div class="manager">
     <div class="bar">
       {#if !live.readOnly}<EmbedTools bind:this={tools} {editor} isWriting={view !== "Read"} />{/if}
       <ViewSwitch bind:view />
@@ -85,7 +85,7 @@
     padding: var(--space-3) var(--space-5) var(--space-4);
   }
 
-  .desk {
+  .manager {
     display: flex;
     flex: 1 0 420px;
     flex-direction: column;

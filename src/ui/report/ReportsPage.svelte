@@ -8,9 +8,9 @@
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { createReport } from "../base/reports.ts";
   import ReportBadge from "./ReportBadge.svelte";
   import ReportInputs from "./ReportInputs.svelte";
-  import { createReport } from "./add-to-report.svelte.ts";
 
   const live = getLiveSession();
   const reports = $derived(nodesOfKind(live.workspace, "report"));

@@ -8,8 +8,8 @@ import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { Embed } from "../../model/report/embed.ts";
 import { isNumericType } from "../../model/table.ts";
 import { findByName, getNode, type Node, type NodeId } from "../../model/workspace.ts";
+import type { AddRequest } from "../base/overlay-kinds.ts";
 import { assertUnchanged } from "../chart/picked.ts";
-import type { AddRequest } from "./add-to-report.svelte.ts";
 
 /** The kinds that can be started in the dialog. A bridge starts from its explanation. */
 export const EMBED_KINDS = ["value", "table", "chart", "parameter"] as const;

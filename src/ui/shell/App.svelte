@@ -2,19 +2,20 @@
   import { onDestroy, untrack } from "svelte";
   import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
   import { LiveManager, setLiveManager } from "../base/live.svelte.ts";
+  import { setOverlayViews } from "../base/overlays.svelte.ts";
+  import Overlays from "../base/parts/Overlays.svelte";
   import { route } from "../base/route.svelte.ts";
-  import ArrivalHost from "../bring-in/ArrivalHost.svelte";
-  import DialogHost from "../dialogs/DialogHost.svelte";
-  import ImportHost from "../import/ImportHost.svelte";
   import TopBar from "../topbar/TopBar.svelte";
   import Banners from "./Banners.svelte";
   import Messages from "./Messages.svelte";
   import Workbench from "./Workbench.svelte";
   import { tendMessages } from "./message-life.ts";
+  import { OVERLAY_VIEWS } from "./overlay-views.ts";
   import "../base/theme/base.css";
 
   const { manager }: { manager: WorkspaceManager } = $props();
   const live = setLiveManager(new LiveManager(untrack(() => manager)));
+  setOverlayViews(OVERLAY_VIEWS);
   route.follow(live);
   onDestroy(() => live.stop());
   onDestroy(tendMessages(live.manager));
@@ -31,9 +32,7 @@
     {/key}
   </main>
 </div>
-<ImportHost />
-<DialogHost />
-<ArrivalHost />
+<Overlays scope="app" live={live.open} />
 <Messages />
 
 <style>

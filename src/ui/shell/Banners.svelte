@@ -6,8 +6,8 @@
   import { takeOver } from "../../features/workspaces/take-over.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { dialog } from "../dialogs/request.svelte.ts";
   import { bringBackWorkspace } from "../workspaces/commands.ts";
   import Banner from "./Banner.svelte";
 
@@ -50,7 +50,7 @@
 </script>
 
 {#snippet exportButton()}
-  <Button onclick={() => dialog.open({ kind: "export" })}>Export a copy</Button>
+  <Button onclick={() => overlays.open("export")}>Export a copy</Button>
 {/snippet}
 
 {#if readOnly && !deadEnd}
@@ -71,7 +71,7 @@
   <Banner tone="failed" icon={TriangleAlert} title="Not saved." text={save.message}>
     <Button aria-disabled={isRetrying} onclick={tryAgain}>Try again</Button>
     {@render exportButton()}
-    <Button onclick={() => dialog.open({ kind: "storage" })}>Show storage</Button>
+    <Button onclick={() => overlays.open("storage")}>Show storage</Button>
   </Banner>
 {:else if save.state === "memory"}
   <Banner

@@ -5,10 +5,19 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import Undo from "@lucide/svelte/icons/undo-2";
   import X from "@lucide/svelte/icons/x";
+  import { on } from "svelte/events";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { messages, type Message } from "../base/messages.svelte.ts";
+  import { messages, NOT_LOADED, type Message } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import RecoveryLink from "../base/parts/RecoveryLink.svelte";
+
+  // Vite tells of every `import()` that fails before its caller hears, who then shows these words and not the browser's.
+  $effect(() => on(window, "vite:preloadError", ({ payload }) => (payload.message = NOT_LOADED)));
+
+  function dismiss(message: Message): void {
+    if (message.ondismiss) message.ondismiss();
+    else messages.dismiss(message);
+  }
 
   function takeBack(message: Message): void {
     messages.dismiss(message);
@@ -25,7 +34,7 @@
           {isolateRuns(message.text)}
           {#if message.recoverable}<RecoveryLink>Open the recovery page</RecoveryLink>{/if}
         </p>
-        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
+        {#if message.text === NOT_LOADED}<Button onclick={() => location.reload()}>Reload</Button>{/if}
       {:else if message.kind === "report"}
         <Info size={16} color="var(--accent)" />
         <div class="report" role="status" aria-label="Import report">
@@ -34,17 +43,14 @@
             {#each message.details ?? [] as detail, index (index)}<li>{isolateRuns(detail)}</li>{/each}
           </ul>
         </div>
-        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else if message.kind === "undoable"}
         <Check size={16} color="var(--text-muted)" />
         <p role="status">{isolateRuns(message.text)}</p>
         <Button onclick={() => takeBack(message)}>Undo</Button>
-        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else if message.kind === "removed"}
         <Undo size={16} color="var(--text-muted)" />
         <p role="status">{isolateRuns(message.text)}</p>
         <Button onclick={() => message.undo?.()}>Bring back</Button>
-        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => message.ondismiss?.()} />
       {:else if message.link}
         <Check size={16} color="var(--fresh)" />
         <p role="status">
@@ -53,11 +59,13 @@
             {message.link.label}
           </a>
         </p>
-        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => messages.dismiss(message)} />
       {:else}
         <LoaderCircle size={16} color="var(--running)" class="spin" />
         <p role="status">{isolateRuns(message.text)}</p>
         {#if message.cancel}<Button onclick={message.cancel}>Cancel</Button>{/if}
+      {/if}
+      {#if message.kind !== "busy"}
+        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => dismiss(message)} />
       {/if}
     </div>
   {/each}

@@ -14,18 +14,18 @@
 {#if route.address.page === "transformations"}
   <TransformationsPage />
 {:else if route.address.page === "plan"}
-  <Lazy what="The Plan" load={() => import("../plan/PlanPage.svelte")} />
+  <Lazy load={() => import("../plan/PlanPage.svelte")} />
 {:else if route.address.page === "reports"}
-  <Lazy what="The reports" load={() => import("../report/ReportsPage.svelte")} />
+  <Lazy load={() => import("../report/ReportsPage.svelte")} />
 {:else if route.address.page === "history"}
-  <Lazy what="History" load={() => import("../history/History.svelte")} />
+  <Lazy load={() => import("../history/History.svelte")} />
 {:else}
   <!-- Each node gets a page of its own, whose parts never see another node, or none. -->
   {#each node ? [node] : [] as shown (shown.id)}
     {#if route.address.page === "compare"}
-      <Lazy what="The comparison" load={() => import("../history/ComparePage.svelte")} props={{ node: shown }} />
+      <Lazy load={() => import("../history/ComparePage.svelte")} props={{ node: shown }} />
     {:else if shown.kind === "report"}
-      <Lazy what="The report" load={() => import("../report/ReportPage.svelte")} props={{ report: shown }} />
+      <Lazy load={() => import("../report/ReportPage.svelte")} props={{ report: shown }} />
     {:else}
       <DetailsPage node={shown} />
     {/if}

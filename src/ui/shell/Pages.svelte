@@ -11,7 +11,7 @@
   <!-- Hidden, not removed: it keeps its scroll position, its editors and their histories. -->
   <div class={["page", { hidden: isAway }]} inert={isAway}>{@render notebook()}</div>
   {#if isAway}
-    <div class="page"><Lazy what="This page" load={() => import("./OtherPage.svelte")} /></div>
+    <div class="page"><Lazy load={() => import("./OtherPage.svelte")} /></div>
   {/if}
 </div>
 

@@ -2,20 +2,17 @@
   import { onMount, untrack } from "svelte";
   import { firstScreen } from "../base/first-screen.ts";
   import { getLiveManager, setLiveSession, type LiveSession } from "../base/live.svelte.ts";
+  import Lazy from "../base/parts/Lazy.svelte";
+  import Overlays from "../base/parts/Overlays.svelte";
   import Pane from "../base/parts/Pane.svelte";
   import { route } from "../base/route.svelte.ts";
   import { Selection, setSelection } from "../base/selection.svelte.ts";
   import { takeDrop, takeFiles } from "../bring-in/files.ts";
-  import ChecksHost from "../checks/ChecksHost.svelte";
   import Notebook from "../notebook/Notebook.svelte";
-  import AddToReportHost from "../report/AddToReportHost.svelte";
-  import QuestionHost from "../sources/QuestionHost.svelte";
-  import InquiryHost from "../trace/InquiryHost.svelte";
-  import VerifyHost from "../verify/VerifyHost.svelte";
   import DropZone from "./DropZone.svelte";
-  import Overlays from "./Overlays.svelte";
   import Pages from "./Pages.svelte";
   import PasteZone from "./PasteZone.svelte";
+  import Shortcuts from "./Shortcuts.svelte";
   import Split from "./Split.svelte";
   import { followLaunches } from "./launched-files.ts";
 
@@ -23,7 +20,6 @@
   const live = setLiveSession(untrack(() => props.live));
   const { manager } = getLiveManager();
   const selection = setSelection(new Selection());
-  const graph = firstScreen.then(() => import("../graph/LineageGraph.svelte"));
   onMount(() => followLaunches((files) => takeFiles(manager, files, selection.show)));
 </script>
 
@@ -32,23 +28,17 @@
     {#snippet left()}<Notebook />{/snippet}
     {#snippet right()}
       <Pane label="Lineage graph" title="Lineage">
-        {#await graph then { default: LineageGraph }}
-          <LineageGraph analysis={live.analysis} task={live.task} selected={selection.id} onselect={selection.show} />
-        {:catch}
-          <p role="alert">The graph could not be loaded. Reload the page.</p>
-        {/await}
+        <Lazy load={() => firstScreen.then(() => import("../graph/WorkspaceGraph.svelte"))} />
       </Pane>
     {/snippet}
   </Split>
 </Pages>
 <!-- These answer from the present rows. A past run brings a side sheet of its own. -->
-{#if !route.showsPast}<InquiryHost /><ChecksHost />{/if}
-<VerifyHost />
-<Overlays />
+{#if !route.showsPast}<Overlays scope="rows" {live} /><Overlays scope="present" {live} />{/if}
+<Overlays scope="workspace" {live} />
+<Shortcuts />
 <DropZone ondrop={(files, folders, source) => takeDrop(manager, files, folders, selection.show, source)} />
 <PasteZone onpaste={(files) => takeFiles(manager, files, selection.show)} />
-<QuestionHost />
-<AddToReportHost />
 
 <style>
   p {

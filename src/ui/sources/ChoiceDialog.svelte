@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from "svelte";
+  import type { OverlayProps } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
-  import Ways from "../base/parts/Ways.svelte";
-  import { questions, type Question } from "./questions.svelte.ts";
+  import RadioChoices from "../base/parts/RadioChoices.svelte";
 
-  const props: { question: Extract<Question, { kind: "choice" }> } = $props();
-  const question = untrack(() => props.question);
-  const { title, description, action, ways } = question;
+  const props: OverlayProps<"choice"> = $props();
+  const question = untrack(() => ({ ...props }));
+  const { title, description, action, choices } = question;
   let chosen = $state(question.preselected);
 </script>
 
@@ -14,8 +14,8 @@
   {title}
   {description}
   {action}
-  onsubmit={() => chosen !== undefined && question.answer(chosen)}
-  onclose={() => questions.close(question)}
+  onsubmit={() => chosen !== undefined && question.onreply(chosen)}
+  onclose={question.onclose}
 >
-  <Ways {ways} label={title} bind:chosen />
+  <RadioChoices {choices} label={title} bind:chosen />
 </Dialog>

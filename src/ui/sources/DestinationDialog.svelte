@@ -4,12 +4,12 @@
   import { counted } from "../../model/wording.ts";
   import { findNode, isKind } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import type { OverlayProps, OverlayReplies, RadioChoice } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
-  import Ways from "../base/parts/Ways.svelte";
-  import { questions, type Destination, type Question, type Way } from "./questions.svelte.ts";
+  import RadioChoices from "../base/parts/RadioChoices.svelte";
 
-  const props: { question: Extract<Question, { kind: "destination" }> } = $props();
-  const question = untrack(() => props.question);
+  const props: OverlayProps<"destination"> = $props();
+  const question = untrack(() => ({ ...props }));
   const { workspace } = getLiveSession();
   const sources = question.sources.map((id) => findNode(workspace, id)).filter((node) => isKind(node, "source"));
   const files = sources[0]?.files ?? [];
@@ -33,7 +33,7 @@
   const present = $derived([...new Set(chosen.flatMap((source) => source.files.map(({ name }) => name)))]);
   const origin = $derived(present.length === 1 ? present[0] : counted(present.length, "file"));
   const isFirst = $derived(chosen.length > 0 && present.length === 0);
-  const ways = $derived<Way[]>([
+  const ways = $derived<RadioChoice[]>([
     ...(only
       ? [{ value: "only", label: `Replace ${only.name}`, effect: `It is a new version of that file. The others stay.` }]
       : []),
@@ -56,8 +56,8 @@
 
   function submit(): void {
     if (way !== "add" && ticked.length === 0) throw new Refusal("no-source", "Tick the source that takes this file.");
-    question.answer({
-      way: only && way === "only" ? { only: only.sha256 } : (way as Destination["way"]),
+    question.onreply({
+      way: only && way === "only" ? { only: only.sha256 } : (way as OverlayReplies["destination"]["way"]),
       sources: ticked,
     });
   }
@@ -70,7 +70,7 @@
     : `It looks like a file of ${sources.map(({ name }) => name).join(" or ")}.`}
   action={ways.find(({ value }) => value === way)?.label ?? "Import"}
   onsubmit={submit}
-  onclose={() => questions.close(question)}
+  onclose={question.onclose}
 >
   {#if sources.length > 1}
     <div class="sources" role="group" aria-label="Sources">
@@ -79,7 +79,7 @@
       {/each}
     </div>
   {/if}
-  <Ways {ways} label="What to do with the file" bind:chosen={way} />
+  <RadioChoices choices={ways} label="What to do with the file" bind:chosen={way} />
 </Dialog>
 
 <style>

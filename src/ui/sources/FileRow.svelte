@@ -5,9 +5,9 @@
   import { counted } from "../../model/wording.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import IconButton from "../base/parts/IconButton.svelte";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
-  import { dialog } from "../dialogs/request.svelte.ts";
   import FileLink from "./FileLink.svelte";
   import { hasFileHandles } from "./file-handles.ts";
 
@@ -55,7 +55,7 @@
         <IconButton
           icon={X}
           label="Remove {file.name}"
-          onclick={() => dialog.open({ kind: "remove-file", source: source.id, file })}
+          onclick={() => overlays.open("remove-file", { source: source.id, file })}
         />
       {/if}
     </div>

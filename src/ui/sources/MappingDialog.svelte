@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { Refusal } from "../../model/refusal.ts";
+  import type { OverlayProps } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
-  import { questions, type Question } from "./questions.svelte.ts";
 
-  const props: { question: Extract<Question, { kind: "mapping" }> } = $props();
-  const question = untrack(() => props.question);
+  const props: OverlayProps<"mapping"> = $props();
+  const question = untrack(() => ({ ...props }));
   const { missing, candidates } = question.refusal;
 
   // Nothing is chosen beforehand: a wrong column that is accepted unread gives figures that look right.
@@ -15,7 +15,7 @@
     if (new Set(headers).size < headers.length) {
       throw new Refusal("bad-mapping", "One column of the file cannot replace two. Pick another for one of them.");
     }
-    question.answer(missing.map(({ column }, index) => [column, headers[index]]));
+    question.onreply(missing.map(({ column }, index) => [column, headers[index]]));
   }
 </script>
 
@@ -24,7 +24,7 @@
   description="Nothing has changed yet. If the file has it under another name, pick that, and later files will be read the same way."
   action="Map and import"
   onsubmit={submit}
-  onclose={() => questions.close(question)}
+  onclose={question.onclose}
 >
   {#each missing as { column, cells }, index (column)}
     <div class="row">

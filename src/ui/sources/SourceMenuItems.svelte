@@ -6,15 +6,19 @@
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import MenuItem from "../base/parts/MenuItem.svelte";
-  import { importScreen } from "../import/request.svelte.ts";
 
   const { source }: { source: Source } = $props();
   const { session } = getLiveSession();
   const FIELDS = ["fileNameColumn", "periodColumn", "rowNumberColumn"] as const;
 </script>
 
-<MenuItem icon={SlidersHorizontal} label="Import settings…" onselect={() => importScreen.open({ source: source.id })} />
+<MenuItem
+  icon={SlidersHorizontal}
+  label="Import settings…"
+  onselect={() => overlays.open("import", { source: source.id })}
+/>
 {#each FIELDS as field (field)}
   <MenuItem
     icon={Columns}

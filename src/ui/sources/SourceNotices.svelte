@@ -12,8 +12,8 @@
   import { isInDoubt, isWaiting, type Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
-  import { importScreen } from "../import/request.svelte.ts";
   import EncodingChoice from "./EncodingChoice.svelte";
   import SourceQuestions from "./SourceQuestions.svelte";
   import { placeOf } from "./notice-place.ts";
@@ -53,7 +53,7 @@
           {offer.choice.label}
         </button>
       {/if}
-      <button type="button" onclick={() => importScreen.open(placeOf(source, notice))}>
+      <button type="button" onclick={() => overlays.open("import", placeOf(source, notice))}>
         {notice.question ? "Choose…" : "Show"}
       </button>
     {/if}

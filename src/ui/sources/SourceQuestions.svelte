@@ -5,8 +5,8 @@
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import QuestionBox from "../import/QuestionBox.svelte";
-  import { importScreen } from "../import/request.svelte.ts";
   import { placeOf } from "./notice-place.ts";
 
   const { source }: { source: Source } = $props();
@@ -20,7 +20,7 @@
     {question}
     namesFile={source.files.length > 1}
     disabled={live.readOnly || live.task?.kind === "import"}
-    onshow={() => importScreen.open(placeOf(source, question))}
+    onshow={() => overlays.open("import", placeOf(source, question))}
     onchoose={({ value }) => attempt(() => answerQuestion(live.session, source.id, questionKey(question), value))}
   />
   {#if later.length > 0}<p>{counted(later.length, "more question")} to come</p>{/if}

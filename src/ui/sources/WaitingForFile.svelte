@@ -4,7 +4,7 @@
   import { listed } from "../base/listed.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { pickNewFile } from "../bring-in/files.ts";
+  import { pickNewFile } from "./pick-files.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();

@@ -8,8 +8,9 @@ import { inPlaceOf } from "../../features/sources/replace.ts";
 import { counted, listed, listSome } from "../../model/wording.ts";
 import { isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
+import type { RadioChoice } from "../base/overlay-kinds.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 import { addAsSources, afterAdding, intake, sourceOf, takeSeveral, type Incoming } from "./intake.ts";
-import { questions, type Way } from "./questions.svelte.ts";
 
 /** Files that share a layout, directly or through another of their sheets, are asked about together. */
 function batchesOf(pieces: Piece[]): Piece[][] {
@@ -37,7 +38,7 @@ function newTo(source: Source, pieces: Piece[]): File[] {
   return filesOf(pieces.filter(({ toRead }) => !twinOf(source, toRead)));
 }
 
-function waysInto(takers: Source[], pieces: Piece[]): Way[] {
+function waysInto(takers: Source[], pieces: Piece[]): RadioChoice[] {
   const [source] = takers;
   const names = listed(takers.map(({ name }) => name));
   if (isWaiting(source)) return [{ value: "join", label: `Give them to ${names}`, effect: "It is waiting for files." }];
@@ -59,7 +60,7 @@ function waysInto(takers: Source[], pieces: Piece[]): Way[] {
   ];
 }
 
-function waysApart(pieces: Piece[]): Way[] {
+function waysApart(pieces: Piece[]): RadioChoice[] {
   const [groups, stacks] = [false, true].map((stack) => groupByLayout(pieces, stack));
   const named = (all: Piece[][]): string => listSome([...new Set(all.map((group) => nameOfGroup(group, all)))]);
   const label = groups.length === 1 ? "One new source" : "One new source for each sheet";
@@ -87,14 +88,14 @@ async function takeBatch(
     wanted.flatMap((file) => dropped.filter((each) => each.file === file));
   const takers = target === undefined ? takersOf(session, pieces) : [sourceOf(session, target)];
   const ways = [...(takers.length > 0 ? waysInto(takers, pieces) : []), ...waysApart(pieces)];
-  const way = await questions.choose({
+  const way = await overlays.ask("choice", {
     title: `Where do these ${files.length} files go?`,
     description: `${listSome(
       files.map(({ name }) => name),
       3,
     )}${target === undefined ? " have one layout" : ""}.`,
     action: "Import",
-    ways,
+    choices: ways,
     preselected: ways[0].value,
   });
   if (way === "apart") {

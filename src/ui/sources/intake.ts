@@ -15,10 +15,9 @@ import type { SourceFile } from "../../model/recipe.ts";
 import { counted, listSome } from "../../model/wording.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
-import { importScreen } from "../import/request.svelte.ts";
+import { overlays } from "../base/overlays.svelte.ts";
 import { changeLink } from "./link-changes.svelte.ts";
 import { placeOf } from "./notice-place.ts";
-import { questions, type Destination } from "./questions.svelte.ts";
 
 /** A file that a person handed over, with the way back to it on disk where the browser gives one. */
 export interface Incoming {
@@ -40,7 +39,7 @@ function labelsOf(source: Source, arrived: SourceFile[]): string[] {
 function afterImport(session: Session, source: Source, arrived: SourceFile[], incoming: Incoming[]): void {
   const labels = labelsOf(source, arrived);
   const question = source.notices.find((notice) => notice.question && labels.includes(notice.file ?? ""));
-  if (question) importScreen.open(placeOf(source, question));
+  if (question) overlays.open("import", placeOf(source, question));
   void attempt(async () => {
     for (const { file, handle } of incoming) {
       const [sha256, ...others] = new Set(arrived.filter(({ name }) => name === file.name).map((each) => each.sha256));
@@ -73,11 +72,11 @@ function report(source: Source, arrived: SourceFile[], from: string, isAppended:
 }
 
 function askForSheet({ file, sheets }: WhichSheet, { name }: Source): Promise<string> {
-  return questions.choose({
+  return overlays.ask("choice", {
     title: `Which sheet of ${file.name}?`,
     description: `Pick the one that ${name} should read.`,
     action: "Read this sheet",
-    ways: sheets.map((sheet) => ({ value: sheet, label: sheet })),
+    choices: sheets.map((sheet) => ({ value: sheet, label: sheet })),
   });
 }
 
@@ -99,12 +98,7 @@ export function takeSeveral(session: Session, id: NodeId, incoming: Incoming[], 
         }
         if (!(refusal instanceof MissingColumns) || refusal.candidates.length < refusal.missing.length) throw refusal;
         const file = files.find(({ name }) => refusal.message.startsWith(name)) ?? files[0];
-        const chosen = await questions.ask<[string, string][]>((answer) => ({
-          kind: "mapping",
-          file,
-          refusal,
-          answer,
-        }));
+        const chosen = await overlays.ask("mapping", { file, refusal });
         for (const [column, header] of chosen) mappings.set(column, header);
       }
     }
@@ -144,11 +138,11 @@ export async function addAsSources(session: Session, incoming: Incoming, onadded
 }
 
 function askToStack(file: File, { sheets }: LooksStackable): Promise<string> {
-  return questions.choose({
+  return overlays.ask("choice", {
     title: `Stack the sheets of ${file.name}?`,
     description: `${listSome(sheets)} have one layout.`,
     action: "Import",
-    ways: [
+    choices: [
       {
         value: "stack",
         label: "One source",
@@ -175,7 +169,7 @@ export async function intake(
       isAimed: target !== undefined,
       advice: await adviseOn(session.snapshot, sourceOf(session, sources[0]), file),
     };
-    const to = await questions.ask<Destination>((answer) => ({ kind: "destination", ...about, answer }));
+    const to = await overlays.ask("destination", about);
     if (to.way === "add") return addAsSources(session, incoming, onadded);
     for (const id of to.sources) await takeNext(session, id, incoming, to.way);
     onadded(to.sources[0]);

@@ -1,7 +1,7 @@
 import { fileLabels } from "../../model/file-names.ts";
 import type { Notice } from "../../model/recipe.ts";
 import type { Source } from "../../model/workspace.ts";
-import type { ImportRequest } from "../import/request.svelte.ts";
+import type { ImportRequest } from "../base/overlay-kinds.ts";
 
 /** Where in the import screen a notice or a question can be looked into. */
 export function placeOf(source: Source, { file, row, column }: Pick<Notice, "file" | "row" | "column">): ImportRequest {

@@ -9,7 +9,6 @@
   import Button from "../base/parts/Button.svelte";
   import RecoveryLink from "../base/parts/RecoveryLink.svelte";
   import { fileSize } from "../base/parts/wording.ts";
-  import { dialog } from "../dialogs/request.svelte.ts";
   import { bringBackWorkspace } from "../workspaces/commands.ts";
   import DeletedWorkspaces from "./DeletedWorkspaces.svelte";
   import HistoryTrim from "./HistoryTrim.svelte";
@@ -17,6 +16,7 @@
   import UsageTable from "./UsageTable.svelte";
   import type { Stored } from "./report.ts";
 
+  const { onclose }: { onclose(): void } = $props();
   const { manager, open: live } = getLiveManager();
   let report = $state.raw<StorageReport>();
   let outcome = $state("");
@@ -65,14 +65,14 @@
   }
 
   function restore({ id }: Stored): void {
-    dialog.close();
+    onclose();
     void bringBackWorkspace(manager, id);
   }
 
   void change(() => Promise.resolve(""));
 </script>
 
-<Dialog.Root open onOpenChange={dialog.close}>
+<Dialog.Root open onOpenChange={onclose}>
   <Dialog.Portal>
     <Dialog.Overlay class="storage-scrim" />
     <Dialog.Content class="storage-page" preventScroll={false} bind:ref={content}>
@@ -83,7 +83,7 @@
             Your work lives in this browser and nowhere else. An exported bundle is its backup.
           </Dialog.Description>
         </div>
-        <Button variant="quiet" icon={X} aria-label="Close" onclick={dialog.close} />
+        <Button variant="quiet" icon={X} aria-label="Close" onclick={onclose} />
       </header>
       <div class="body" aria-busy={busy}>
         {#if report}

@@ -6,8 +6,8 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { unsavedDraft } from "../../core/session/state.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { dialog } from "../dialogs/request.svelte.ts";
 
   const LOOKS = {
     saved: { words: "Saved", icon: Check },
@@ -30,7 +30,7 @@
 
 <!-- It changes with every keystroke, so it is not read out. A failure has its own alert. -->
 <div role="status" aria-live="off" aria-label="Saving">
-  <Button variant="quiet" title="Show storage" aria-haspopup="dialog" onclick={() => dialog.open({ kind: "storage" })}>
+  <Button variant="quiet" title="Show storage" aria-haspopup="dialog" onclick={() => overlays.open("storage")}>
     <span class={["state", { warning: shown === "failed" || shown === "memory" }]}>
       <Icon size={13} /><span class={{ routine: shown === "saved" || shown === "saving" || shown === "draft" }}>
         {words}

@@ -4,10 +4,10 @@
   import { KEYS } from "../base/keys.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { overlay } from "../base/overlay.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
   import TaskProgress from "../base/parts/TaskProgress.svelte";
-  import { dialog } from "../dialogs/request.svelte.ts";
   import Navigation from "./Navigation.svelte";
   import RunButton from "./RunButton.svelte";
   import SaveStatus from "./SaveStatus.svelte";
@@ -32,11 +32,11 @@
     label="Commands and nodes"
     tip="Find a command or a node ({KEYS.palette})"
     aria-haspopup="dialog"
-    onclick={() => (overlay.shown = { kind: "palette" })}
+    onclick={() => overlays.open("palette")}
   />
   <UndoButtons />
   <RunButton />
-  <Button icon={Download} title="Export bundle" onclick={() => dialog.open({ kind: "export" })}>
+  <Button icon={Download} title="Export bundle" onclick={() => overlays.open("export")}>
     <span class="wide">Export bundle</span>
   </Button>
   <ThemeMenu />

@@ -13,13 +13,12 @@
   import Trash from "@lucide/svelte/icons/trash";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuChoices from "../base/parts/MenuChoices.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
   import { pickBundle, pickProject } from "../bring-in/files.ts";
-  import { dialog } from "../dialogs/request.svelte.ts";
-  import { openVerify } from "../verify/request.svelte.ts";
   import { copyWorkspace, switchWorkspace } from "../workspaces/commands.ts";
 
   const live = getLiveManager();
@@ -45,23 +44,19 @@
     onchoose={(id) => switchWorkspace(manager, id)}
   />
   <hr />
-  <MenuItem icon={Plus} label="New workspace…" onselect={() => dialog.open({ kind: "new-workspace" })} />
+  <MenuItem icon={Plus} label="New workspace…" onselect={() => overlays.open("workspace", { action: "new" })} />
   <MenuItem icon={FolderOpen} label="Open bundle…" onselect={() => pickBundle(manager)} />
   <MenuItem icon={FolderInput} label="Open dbt project…" onselect={() => pickProject(manager)} />
-  <MenuItem
-    icon={FileSpreadsheet}
-    label="Save cells as a workbook…"
-    onselect={() => dialog.open({ kind: "save-workbook" })}
-  />
-  <MenuItem icon={PackageOpen} label="Move to another tool…" onselect={() => dialog.open({ kind: "handover" })} />
-  <MenuItem icon={BadgeCheck} label="Verify from the original files" onselect={openVerify} />
-  <MenuItem icon={HardDrive} label="Storage…" onselect={() => dialog.open({ kind: "storage" })} />
+  <MenuItem icon={FileSpreadsheet} label="Save cells as a workbook…" onselect={() => overlays.open("save-workbook")} />
+  <MenuItem icon={PackageOpen} label="Move to another tool…" onselect={() => overlays.open("handover")} />
+  <MenuItem icon={BadgeCheck} label="Verify from the original files" onselect={() => overlays.open("verify")} />
+  <MenuItem icon={HardDrive} label="Storage…" onselect={() => overlays.open("storage")} />
   <hr />
   <MenuItem
     icon={Pencil}
     label="Rename…"
     disabled={readOnly}
-    onselect={() => dialog.open({ kind: "rename-workspace" })}
+    onselect={() => overlays.open("workspace", { action: "rename" })}
   />
   <MenuItem icon={Copy} label="Duplicate" onselect={() => copyWorkspace(manager)} />
   <MenuItem
@@ -69,7 +64,7 @@
     label="Delete…"
     danger
     disabled={readOnly}
-    onselect={() => dialog.open({ kind: "delete-workspace" })}
+    onselect={() => overlays.open("workspace", { action: "delete" })}
   />
   <hr />
   <MenuItem icon={Scale} label="Third-party licences" onselect={() => window.open("third-party-notices.txt")} />

@@ -1,15 +1,15 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import type { Snippet } from "svelte";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import SideSheet from "../base/parts/SideSheet.svelte";
-  import { inquiry } from "./request.svelte.ts";
 
   const { title, children }: { title: string; children: Snippet } = $props();
 </script>
 
-<SideSheet {title} {children} onclose={inquiry.close} data-inquiry>
+<SideSheet {title} {children} onclose={() => overlays.close("inquiry")} data-inquiry>
   {#snippet beforeTitle()}
-    {#if inquiry.canGoBack}<Button icon={ArrowLeft} onclick={inquiry.back}>Back</Button>{/if}
+    {#if overlays.previousInquiry}<Button icon={ArrowLeft} onclick={() => overlays.goBack()}>Back</Button>{/if}
   {/snippet}
 </SideSheet>

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { showTrace, type ValuePlace } from "../../features/trace/show.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import { overlays } from "../base/overlays.svelte.ts";
   import Answering from "./Answering.svelte";
   import TraceView from "./TraceView.svelte";
-  import { inquiry } from "./request.svelte.ts";
 
   const { place }: { place: ValuePlace } = $props();
   const live = getLiveSession();
@@ -17,6 +17,6 @@
 
 <Answering {titles} ask={(life) => showTrace(live.snapshot, place, life)}>
   {#snippet children(shown)}
-    <TraceView {shown} onexplain={live.past ? undefined : () => inquiry.open({ kind: "explain", ...place })} />
+    <TraceView {shown} onexplain={live.past ? undefined : () => overlays.open("explain", place)} />
   {/snippet}
 </Answering>

@@ -1,23 +1,21 @@
 <script lang="ts" generics="Given extends object">
   import { untrack, type Component } from "svelte";
-  import { messages } from "../messages.svelte.ts";
+  import { messageOf } from "../../../model/refusal.ts";
+  import Button from "./Button.svelte";
 
-  interface Props {
-    /** "The graph" */
-    what: string;
-    load(): Promise<{ default: Component<Given> }>;
-    props?: Given;
-  }
-
-  const { what, load, props }: Props = $props();
-  let Loaded = $state.raw<Component<Given>>();
-
-  $effect(() => {
-    untrack(load).then(
-      (module) => (Loaded = module.default),
-      () => messages.fail(`${what} could not be loaded. Reload the page.`),
-    );
-  });
+  const { load, props }: { load(): Promise<{ default: Component<Given> }>; props?: Given } = $props();
+  const loading = untrack(() => load());
 </script>
 
-{#if Loaded}<Loaded {...props as Given} />{/if}
+{#await loading then { default: Loaded }}
+  <Loaded {...props as Given} />
+{:catch error}
+  <!-- A browser may remember that an import failed, so only a reload is sure to try again. -->
+  <p role="alert">{messageOf(error)} <Button onclick={() => location.reload()}>Reload</Button></p>
+{/await}
+
+<style>
+  p {
+    padding: var(--space-3);
+  }
+</style>

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { dialog } from "../../dialogs/request.svelte.ts";
   import Dialog from "./Dialog.svelte";
 
   interface Props {
@@ -8,10 +7,10 @@
     action: string;
     name: string;
     onsubmit(name: string): unknown;
-    onclose?(): void;
+    onclose(): void;
   }
 
-  let { title, description, action, name, onsubmit, onclose = dialog.close }: Props = $props();
+  let { title, description, action, name, onsubmit, onclose }: Props = $props();
 </script>
 
 <Dialog {title} {description} {action} onsubmit={() => onsubmit(name.trim())} {onclose}>

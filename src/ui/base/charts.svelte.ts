@@ -1,4 +1,6 @@
+import type { Session } from "../../core/session/session.ts";
 import type { NodeId } from "../../model/workspace.ts";
+import { attempt } from "./messages.svelte.ts";
 
 let node = $state<NodeId>();
 let isNew = false;
@@ -24,3 +26,12 @@ export const chartEditing = {
     return was;
   },
 };
+
+/** Shows a first chart under a node's rows with its choices open, or says why none fits. */
+export function startChart(session: Session, node: NodeId): void {
+  void attempt(async () => {
+    const { addGuessedChart } = await import("../../features/report/embeds/chart-rows.ts");
+    await addGuessedChart(session, node);
+    chartEditing.open(node);
+  }, "chart");
+}

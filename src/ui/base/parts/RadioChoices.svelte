@@ -1,23 +1,27 @@
 <script lang="ts">
-  import type { Way } from "../../sources/questions.svelte.ts";
+  import type { RadioChoice } from "../overlay-kinds.ts";
 
-  let { ways, label, chosen = $bindable() }: { ways: Way[]; label: string; chosen: string | undefined } = $props();
+  let {
+    choices,
+    label,
+    chosen = $bindable(),
+  }: { choices: RadioChoice[]; label: string; chosen: string | undefined } = $props();
 </script>
 
-<div class="ways" role="radiogroup" aria-label={label}>
-  {#each ways as way (way.value)}
+<div class="choices" role="radiogroup" aria-label={label}>
+  {#each choices as choice (choice.value)}
     <label>
-      <input type="radio" name="way" required value={way.value} bind:group={chosen} />
+      <input type="radio" name="way" required value={choice.value} bind:group={chosen} />
       <span>
-        {way.label}
-        {#if way.effect}<small>{way.effect}</small>{/if}
+        {choice.label}
+        {#if choice.effect}<small>{choice.effect}</small>{/if}
       </span>
     </label>
   {/each}
 </div>
 
 <style>
-  .ways {
+  .choices {
     display: grid;
     gap: var(--space-2);
   }

@@ -1,19 +1,16 @@
 <script lang="ts">
-  import { onDestroy, type Component } from "svelte";
   import { holdsCommandKey, isDialogOpen } from "../base/keys.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { overlay } from "../base/overlay.svelte.ts";
-  import Lazy from "../base/parts/Lazy.svelte";
+  import { overlays } from "../base/overlays.svelte.ts";
   import { canRunStale, run } from "../base/run.ts";
+  import { OVERLAY_VIEWS } from "./overlay-views.ts";
 
   const live = getLiveSession();
-  const loadPalette = (): Promise<{ default: Component }> => import("../palette/Palette.svelte");
-  onDestroy(overlay.close);
 
   function shortcutOf({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefined {
     if (key.toLowerCase() === "k" && !shiftKey) {
-      if (overlay.shown?.kind === "palette") return overlay.close;
-      return isDialogOpen() ? undefined : () => (overlay.shown = { kind: "palette" });
+      if (overlays.shown("palette")) return () => overlays.close("palette");
+      return isDialogOpen() ? undefined : () => overlays.open("palette");
     }
     if (key === "Enter" && shiftKey && !isDialogOpen()) return () => canRunStale(live) && run(live.session);
     return undefined;
@@ -23,7 +20,7 @@
   function onkeydowncapture(event: KeyboardEvent): void {
     if (!holdsCommandKey(event)) return;
     // Fetched as the first key goes down, so that what is typed next lands in the palette and not in an editor.
-    loadPalette().catch(() => undefined);
+    OVERLAY_VIEWS.palette.load().catch(() => undefined);
     const shortcut = shortcutOf(event);
     if (!shortcut) return;
     event.preventDefault();
@@ -33,9 +30,3 @@
 </script>
 
 <svelte:window {onkeydowncapture} />
-
-{#if overlay.shown?.kind === "palette"}
-  <Lazy what="The palette" load={loadPalette} />
-{:else if overlay.shown}
-  <Lazy what="The preview" load={() => import("../notebook/RunPreview.svelte")} />
-{/if}
