@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { defineConfig } from "vitest/config";
 import type { ProjectConfig } from "vitest/node";
@@ -12,7 +13,13 @@ const isolated = fs
 
 const project = (test: ProjectConfig) => ({
   plugins: [svelte()],
-  test: { setupFiles: "tests/support/after-each-file.ts", testTimeout: 120_000, hookTimeout: 120_000, ...test },
+  test: {
+    alias: { dompurify: path.resolve("tests/support/dompurify.ts") },
+    setupFiles: "tests/support/after-each-file.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    ...test,
+  },
 });
 
 export default defineConfig({

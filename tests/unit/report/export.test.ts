@@ -25,14 +25,7 @@ const MEMO = "# North\n\nWe billed {{ total.total | currency EUR }}.";
 const viewer = new MarkdownIt({ html: true });
 viewer.validateLink = () => true;
 
-// The engine needs Node's own globals, so charts get a document alone, and the real sanitiser a window of its own.
-vi.mock("dompurify", async (original) => {
-  const [{ default: purifier }, { JSDOM }] = await Promise.all([
-    original<typeof import("dompurify")>(),
-    import("jsdom"),
-  ]);
-  return { default: purifier(new JSDOM("").window) };
-});
+// The engine needs Node's own globals, so charts get a document alone.
 afterEach(() => vi.unstubAllGlobals());
 
 async function exported(session: Session, format: ReportFormat = "html", name = "memo"): Promise<string> {

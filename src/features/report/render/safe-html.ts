@@ -9,9 +9,10 @@ export function safeHtml(text: string, topHeading?: number): string {
   return sanitise(markdownToHtml(text, topHeading));
 }
 
-/** A second lock behind the renderer, which lets no markup through by itself. It needs a DOM, which Node lacks. */
+/** A second lock behind the renderer, which lets no markup through by itself. */
 export function sanitise(rendered: string, moreTags: readonly string[] = []): string {
-  if (typeof document === "undefined") return rendered;
+  // Where it cannot work, DOMPurify would hand its input back.
+  if (!DOMPurify.isSupported) throw new Error("HTML cannot be made safe without a DOM.");
   return DOMPurify.sanitize(rendered, {
     ALLOWED_TAGS: [...TAGS.split(" "), ...moreTags],
     ALLOWED_ATTR: ["href", ...PLAIN_ATTRIBUTES],
