@@ -5,22 +5,22 @@
   import type { Check } from "../../model/check.ts";
   import { checkEvidence } from "../../model/freshness/verdict.ts";
   import type { TableNode } from "../../model/workspace.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { getSelection } from "../base/selection.svelte.ts";
-  import { ask } from "../follow/answer.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";
 
   const { node, check }: { node: TableNode; check: Check } = $props();
   const live = getLiveSession();
   const selection = getSelection();
-  const asked = ask(
+  const answer = answerTo(
     () => JSON.stringify(checkEvidence(live.analysis, { node, check })),
-    (signal) => offendingRows(live.snapshot, node.id, check.id, signal),
+    (_, signal) => offendingRows(live.snapshot, node.id, check.id, signal),
+    { release: (found) => found.release() },
   );
-  const answer = $derived(asked.answer);
 
   function makeCell(): void {
     if (check.rule.kind !== "query") return;
@@ -30,10 +30,10 @@
   }
 </script>
 
-{#if answer.state === "working"}
+{#if answer.failure !== undefined}
+  <p role="alert">{isolateRuns(answer.failure)} <Button onclick={answer.retry}>Try again</Button></p>
+{:else if !answer.value}
   <p role="status">Finding the rows…</p>
-{:else if answer.state === "failed"}
-  <p role="alert">{isolateRuns(answer.message)} <Button onclick={asked.again}>Try again</Button></p>
 {:else}
   {#each answer.value.tables as viewable (viewable)}
     {#if answer.value.tables.length > 1}<p>The rows of {viewable.name}</p>{/if}

@@ -1,9 +1,9 @@
 <script lang="ts">
   import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
-  import type { DiffPage, DiffRows } from "../../features/compare/rows.ts";
-  import { messageOf } from "../../model/refusal.ts";
+  import type { DiffRows } from "../../features/compare/rows.ts";
   import { counted } from "../../model/wording.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import IconButton from "../base/parts/IconButton.svelte";
   import { groupDigits } from "../grid/numbers.ts";
   import DiffTable from "./DiffTable.svelte";
@@ -13,20 +13,13 @@
   const LABELS = { removed: "Removed rows", edited: "Edited rows", added: "Added rows" };
 
   let wanted = $state.raw<{ rows: DiffRows; offset: number }>();
-  let shown = $state.raw<{ rows: DiffRows; offset: number; page: DiffPage }>();
-  let failure = $state.raw<string>();
   const offset = $derived(wanted?.rows === rows ? wanted.offset : 0);
-
-  $effect(() => {
-    const life = new AbortController();
-    const asked = { rows, offset };
-    failure = undefined;
-    rows.read(offset, pageSize, life.signal).then(
-      (page) => life.signal.aborted || (shown = { ...asked, page }),
-      (error: unknown) => life.signal.aborted || (failure = messageOf(error)),
-    );
-    return () => life.abort();
-  });
+  const answer = answerTo(
+    () => ({ rows, offset }),
+    async (asked, signal) => ({ ...asked, page: await asked.rows.read(asked.offset, pageSize, signal) }),
+    { keepsLast: true },
+  );
+  const shown = $derived(answer.value);
 
   function turn(pages: number): void {
     const next = offset + pages * pageSize;
@@ -36,8 +29,8 @@
   const digits = (count: number): string => groupDigits(String(count));
 </script>
 
-{#if failure}
-  <p class="line failed" role="alert">{failure}</p>
+{#if answer.failure && !answer.isPending}
+  <p class="line failed" role="alert">{answer.failure}</p>
 {:else if rows.count === 0}
   <p class="line">No rows were {rows.change}.</p>
 {:else if shown?.rows !== rows}

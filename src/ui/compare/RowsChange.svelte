@@ -1,18 +1,15 @@
 <script lang="ts">
-  import CircleX from "@lucide/svelte/icons/circle-x";
-  import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { onMount } from "svelte";
   import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
   import { describeKey, keyCaution } from "../../features/compare/changes/key.ts";
-  import { compareRows, type CompareRequest, type RowComparison } from "../../features/compare/compare-node.ts";
+  import { compareRows, type CompareRequest } from "../../features/compare/compare-node.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { messageOf, Refusal } from "../../model/refusal.ts";
   import { counted } from "../../model/wording.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
+  import AnswerNotice from "../base/parts/AnswerNotice.svelte";
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";
-  import Notice from "../base/parts/Notice.svelte";
   import Panel from "../base/parts/Panel.svelte";
   import { groupDigits } from "../grid/numbers.ts";
   import DiffRowsView from "./DiffRowsView.svelte";
@@ -26,29 +23,21 @@
   const CHANGES = ["removed", "edited", "added"] as const;
 
   let chosen = $state.raw<string[] | null>();
-  let found = $state.raw<RowComparison>();
-  let failure = $state.raw<{ error: unknown }>();
-  let life = new AbortController();
+  const answer = answerTo(
+    () => ({ key: chosen }),
+    ({ key }, signal) => compareRows(live.snapshot, { ...request, key }, signal),
+  );
+  const found = $derived(answer.value);
 
-  function start(key: string[] | null | undefined): void {
-    life.abort();
-    const mine = (life = new AbortController());
-    [chosen, found, failure] = [key, undefined, undefined];
-    compareRows(live.snapshot, { ...request, key }, mine.signal).then(
-      (comparison) => mine === life && (found = comparison),
-      (error: unknown) => mine === life && (failure = { error }),
-    );
-  }
-
-  onMount(() => {
-    start(undefined);
-    return () => life.abort();
-  });
+  const titles = {
+    waiting: "Comparing the rows…",
+    cancelled: "The comparison was cancelled",
+    failed: "The rows could not be compared",
+  };
 
   const tally = (count: number, what: string): string => `${groupDigits(String(count))} ${what}`;
   const caution = $derived(found && keyCaution(found.key, found.keyIsUnique));
   const instead = $derived(found?.key.doubt?.kind === "row-number" ? found.key.doubt.instead : undefined);
-  const isCancelled = $derived(failure?.error instanceof Refusal && failure.error.code === "cancelled");
 </script>
 
 <Panel title="Rows">
@@ -56,7 +45,7 @@
     <KeyPicker
       offered={columns.shared.map(({ name }) => name)}
       ticked={chosen ?? found?.key.columns ?? []}
-      onchoose={start}
+      onchoose={(key) => (chosen = key)}
     />
   {/snippet}
   {#if found}
@@ -78,24 +67,15 @@
     {#if caution}
       <Callout tone="stale" icon={TriangleAlert}>
         {isolateRuns(caution)}
-        {#if instead}<Button onclick={() => start([instead])}>Match by {instead}</Button>{/if}
+        {#if instead}<Button onclick={() => (chosen = [instead])}>Match by {instead}</Button>{/if}
       </Callout>
     {/if}
     {#if chosen !== undefined}<KeepKey id={request.node} key={chosen} />{/if}
   {:else}
     <div class="waiting">
-      {#if failure}
-        <Notice icon={CircleX} title={isCancelled ? "The comparison was cancelled" : "The rows could not be compared"}>
-          {isCancelled ? "" : messageOf(failure.error)}
-          {#snippet action()}<Button onclick={() => start(chosen)}>Try again</Button>{/snippet}
-        </Notice>
-      {:else}
-        <Notice icon={LoaderCircle} title="Comparing the rows…" spins>
-          {live.task &&
-            (live.task.kind === "compare" ? live.task.label : `Waiting for another job: ${live.task.label}`)}
-          {#snippet action()}<Button onclick={() => life.abort()}>Cancel</Button>{/snippet}
-        </Notice>
-      {/if}
+      <AnswerNotice {answer} {titles}>
+        {live.task && (live.task.kind === "compare" ? live.task.label : `Waiting for another job: ${live.task.label}`)}
+      </AnswerNotice>
     </div>
   {/if}
 </Panel>

@@ -2,24 +2,26 @@
   import type { ColumnFacts } from "../../features/lineage/column-facts.ts";
   import type { Column } from "../../model/table.ts";
   import type { NodeId } from "../../model/workspace.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Panel from "../base/parts/Panel.svelte";
   import ShortList from "../base/parts/ShortList.svelte";
   import ColumnSummary from "../graph/columns/ColumnSummary.svelte";
-  import { Latest } from "../graph/columns/latest.svelte.ts";
+  import { AFTER_EDITS } from "../graph/columns/column-view.svelte.ts";
 
   const { id, columns }: { id: NodeId; columns: readonly Column[] | undefined } = $props();
   const live = getLiveSession();
 
-  const latest = new Latest(live, () => {
-    const node = id;
-    return async () => {
+  const answer = answerTo(
+    () => ({ node: id, analysis: live.analysis }),
+    async ({ node }) => {
       const { columnsOf } = await import("../../features/lineage/column-facts.ts");
       return { node, ...(await columnsOf(live.snapshot, node)) };
-    };
-  });
-  const lineage = $derived(latest.value?.node === id ? latest.value : undefined);
-  const problem = $derived(lineage?.problem ?? latest.failure);
+    },
+    AFTER_EDITS,
+  );
+  const lineage = $derived(answer.value?.node === id ? answer.value : undefined);
+  const problem = $derived(lineage?.problem ?? answer.failure);
   // Lineage is of the present SQL, and types are of the last result, so a new column has no type yet.
   const types = $derived(new Map(columns?.map(({ name, type }) => [name, type])));
   const items: { name: string; facts?: ColumnFacts }[] = $derived(

@@ -2,8 +2,8 @@
   import { rowsOfPart, type PartRows } from "../../features/explain/part-rows.ts";
   import type { Bridge, RowsChange } from "../../features/explain/steps/bridge.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { messageOf } from "../../model/refusal.ts";
   import { counted, listed } from "../../model/wording.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import DiffRowsView from "../compare/DiffRowsView.svelte";
@@ -12,25 +12,15 @@
   const live = getLiveSession();
 
   let all = $state(false);
-  let rows = $state.raw<PartRows>();
-  let failure = $state<string>();
+  const answer = answerTo(
+    () => ({ bridge, change, all }),
+    ({ bridge, change, all }, signal) => rowsOfPart(live.snapshot, bridge, change, signal, { all }),
+  );
+  const { value: rows, failure } = $derived(answer);
   /** It stays while the other rows load, so that its button keeps the focus. */
   let leavesSomeOut = $state(false);
-
   $effect(() => {
-    const life = new AbortController();
-    [rows, failure] = [undefined, undefined];
-    rowsOfPart(live.snapshot, bridge, change, life.signal, { all }).then(
-      (found) => {
-        if (life.signal.aborted) return;
-        rows = found;
-        leavesSomeOut ||= found.rows.count < found.total;
-      },
-      (error: unknown) => {
-        if (!life.signal.aborted) failure = messageOf(error);
-      },
-    );
-    return () => life.abort();
+    if (rows && rows.rows.count < rows.total) leavesSomeOut = true;
   });
 
   function summary({ rows: { count }, total, narrowed, exact, notes }: PartRows): string {

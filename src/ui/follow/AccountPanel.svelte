@@ -4,26 +4,26 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Pending from "./Pending.svelte";
   import StageLine from "./StageLine.svelte";
-  import { ask } from "./answer.svelte.ts";
   import { basisOf } from "./basis.ts";
   import "./follow.css";
 
   const { node }: { node: NodeId } = $props();
   const live = getLiveSession();
-  const asked = ask(
+  const answer = answerTo(
     () => basisOf(live.analysis, [node]),
-    (signal) => accountForRows(live.snapshot, node, signal),
+    (_, signal) => accountForRows(live.snapshot, node, signal),
+    { release: (found) => found.release() },
   );
-  const { answer } = $derived(asked);
 </script>
 
 <InquiryFrame title="Account for the rows of {findNode(live.workspace, node)?.name ?? 'a deleted cell'}">
-  {#if answer.state === "done"}
+  {#if answer.value}
     <p class="follow-summary" role="status">The result has {counted(answer.value.rowCount, "row")}.</p>
     {#if answer.value.doubt}<Callout tone="stale" icon={Info}>{isolateRuns(answer.value.doubt)}</Callout>{/if}
     {#each answer.value.blocks as { title, stages, gap }, i (i)}
@@ -39,7 +39,7 @@
       </section>
     {/each}
   {:else}
-    <Pending {asked} doing="Counting rows…" />
+    <Pending {answer} doing="Counting rows…" />
   {/if}
 </InquiryFrame>
 

@@ -6,12 +6,12 @@
   import { Refusal } from "../../model/refusal.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Pending from "./Pending.svelte";
   import StopCard from "./StopCard.svelte";
-  import { ask } from "./answer.svelte.ts";
   import { basisOf } from "./basis.ts";
   import "./follow.css";
 
@@ -23,14 +23,14 @@
   }
   /** `row` means a row of this version, and of no other. */
   const askedOf = version();
-  const asked = ask(
+  const answer = answerTo(
     () => `${row} ${basisOf(live.analysis, downstream(live.analysis.graph, node))}`,
-    async (signal) => {
+    async (_, signal) => {
       if (version() === askedOf) return followRow(live.snapshot, { source: node, row }, undefined, signal);
       throw new Refusal("table-changed", "The source has changed since you asked. Choose one of its rows again.");
     },
+    { release: (found) => found.release() },
   );
-  const { answer } = $derived(asked);
 
   function summary({ source, stops }: Journey): string {
     if (stops.length === 0) return `No cell reads ${source.name} yet.`;
@@ -42,7 +42,7 @@
 </script>
 
 <InquiryFrame title="Where did this go?">
-  {#if answer.state === "done"}
+  {#if answer.value}
     <section class="follow-card" aria-label="The row">
       <div class="follow-head">
         <h3>{answer.value.source.name}</h3>
@@ -53,6 +53,6 @@
     <p class="follow-summary" role="status">{isolateRuns(summary(answer.value))}</p>
     {#each answer.value.stops as stop (stop.cell.id)}<StopCard {stop} />{/each}
   {:else}
-    <Pending {asked} doing="Following the row…" />
+    <Pending {answer} doing="Following the row…" />
   {/if}
 </InquiryFrame>

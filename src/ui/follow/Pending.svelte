@@ -1,24 +1,23 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import { isolateRuns } from "../../model/bidi.ts";
+  import type { Answer } from "../base/answer.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";
-  import type { Asked } from "./answer.svelte.ts";
 
-  const { asked, doing }: { asked: Asked<unknown>; doing: string } = $props();
-  const { answer } = $derived(asked);
+  const { answer, doing }: { answer: Answer<unknown>; doing: string } = $props();
 </script>
 
-{#if answer.state === "working"}
+{#if answer.failure === undefined}
   <div class="working">
     <p role="status">{doing}</p>
     <Button onclick={answer.cancel}>Cancel</Button>
   </div>
-{:else if answer.state === "failed"}
-  <Callout tone="stale" icon={Info} role={answer.wasCancelled ? "status" : "alert"}>
-    {isolateRuns(answer.message)}
+{:else}
+  <Callout tone="stale" icon={Info} role={answer.isCancelled ? "status" : "alert"}>
+    {isolateRuns(answer.failure)}
   </Callout>
-  <div><Button onclick={asked.again}>Try again</Button></div>
+  <div><Button onclick={answer.retry}>Try again</Button></div>
 {/if}
 
 <style>

@@ -4,8 +4,8 @@
   import { Popover } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
   import { withFilter, type Condition } from "../../features/view/settings.ts";
-  import { messageOf } from "../../model/refusal.ts";
   import type { NodeId } from "../../model/workspace.ts";
+  import { answerOf } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
@@ -23,9 +23,9 @@
   const sort = $derived(control.wanted.sort?.column === column.name ? control.wanted.sort : undefined);
   const condition = $derived(control.wanted.filters.find((filter) => filter.column === column.name)?.condition);
 
-  const life = new AbortController();
-  const profile = untrack(() => control.view.profile(popup.column, life.signal));
-  onDestroy(() => life.abort());
+  const profile = answerOf((signal) => control.view.profile(popup.column, signal));
+  let isOpen = true;
+  onDestroy(() => (isOpen = false));
 
   function sortBy(descending: boolean): void {
     const next = sort?.descending === descending ? undefined : { column: column.name, descending };
@@ -42,10 +42,10 @@
       await filterBy(next);
     } catch (error) {
       // The form shows why, unless it has been closed in the meantime.
-      if (!life.signal.aborted) throw error;
+      if (isOpen) throw error;
       await attempt(() => Promise.reject(error));
     }
-    if (!life.signal.aborted) control.closePopup();
+    if (isOpen) control.closePopup();
   }
 </script>
 
@@ -74,19 +74,19 @@
         <div class="part"><ColumnChecks {node} column={column.name} ondone={() => control.closePopup()} /></div>
       {/if}
       <div class="part">
-        {#await profile}
-          <p class="waiting">Counting the values…</p>
-        {:then profile}
+        {#if profile.value}
           <ColumnProfile
             {column}
-            {profile}
+            profile={profile.value}
             rowCount={stored.rowCount}
             picked={condition?.kind === "one-of" ? condition.values : []}
             onpick={(values) => attempt(() => filterBy(values.length > 0 ? { kind: "one-of", values } : undefined))}
           />
-        {:catch error}
-          <p role="alert">The column could not be profiled. {messageOf(error)}</p>
-        {/await}
+        {:else if profile.failure !== undefined}
+          <p role="alert">The column could not be profiled. {profile.failure}</p>
+        {:else}
+          <p class="waiting">Counting the values…</p>
+        {/if}
       </div>
     </Popover.Content>
   </Popover.Portal>

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { Totals } from "../../features/view/settings.ts";
-  import { messageOf } from "../../model/refusal.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import type { GridControl } from "./control.svelte.ts";
   import { groupDigits } from "./numbers.ts";
   import { sizeOf } from "./selection.ts";
@@ -9,26 +8,15 @@
   const REST_MS = 120;
   const { control }: { control: GridControl } = $props();
 
-  let totals = $state.raw<Totals>();
-  let note = $state<string>();
-
-  $effect.pre(() => {
-    const { view, area, isResuming } = control;
-    totals = note = undefined;
-    if (!area || sizeOf(area) === 1 || isResuming) return;
-    note = "Adding up…";
-    const controller = new AbortController();
-    const { signal } = controller;
-    const timer = setTimeout(async () => {
-      const answer = await view.totals(area, signal).catch(messageOf);
-      if (signal.aborted) return;
-      [totals, note] = typeof answer === "string" ? [undefined, answer] : [answer, undefined];
-    }, REST_MS);
-    return () => {
-      clearTimeout(timer);
-      controller.abort();
-    };
-  });
+  const answer = answerTo(
+    () => {
+      const { view, area, isResuming } = control;
+      return area && sizeOf(area) !== 1 && !isResuming ? { view, area } : undefined;
+    },
+    ({ view, area }, signal) => view.totals(area, signal),
+    { delayMs: () => REST_MS },
+  );
+  const totals = $derived(answer.value);
 </script>
 
 <p aria-live="polite">
@@ -40,7 +28,7 @@
     {/if}
     <span title="Values that are not NULL">Count <b>{totals.count.toLocaleString("en-US")}</b></span>
   {:else}
-    {note}
+    {answer.isPending ? "Adding up…" : answer.failure}
   {/if}
 </p>
 

@@ -2,6 +2,7 @@ import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
 import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { isAsStored } from "../../features/view/settings.ts";
 import type { TableView } from "../../features/view/table-view.ts";
+import { answerTo } from "../base/answer.svelte.ts";
 
 export type RowMark = ReturnType<RowMarks["get"]>;
 
@@ -19,23 +20,17 @@ export function marksInView(given: () => Given): (row: number) => RowMark {
   const { view, marks, rows } = $derived(given());
   const start = $derived(Math.floor(rows.start / STRETCH) * STRETCH);
   const end = $derived(Math.ceil(rows.end / STRETCH) * STRETCH);
-  let placed = $state.raw<{ view: TableView; start: number; rowids: number[] }>();
-
-  $effect(() => {
-    if (!view || !marks?.size || isAsStored(view.settings)) return;
-    const asked = { view, start };
-    let isWanted = true;
-    view.storedIndexes({ start, end }).then(
-      (rowids) => isWanted && (placed = { ...asked, rowids }),
-      // The rows themselves fail alike, and say why.
-      () => undefined,
-    );
-    return () => (isWanted = false);
-  });
+  // Where this fails the rows themselves fail alike, and say why.
+  const answer = answerTo(
+    () => (view && marks?.size && !isAsStored(view.settings) ? { view, start, end } : undefined),
+    async ({ view, start, end }) => ({ view, start, rowids: await view.storedIndexes({ start, end }) }),
+    { keepsLast: true },
+  );
 
   return (row) => {
     if (!view || !marks) return undefined;
     if (isAsStored(view.settings)) return marks.get(row);
+    const placed = answer.value;
     return placed?.view === view ? marks.get(placed.rowids[row - placed.start]) : undefined;
   };
 }

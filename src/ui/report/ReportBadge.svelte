@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Report } from "../../model/workspace.ts";
+  import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import StateBadge from "../base/parts/StateBadge.svelte";
   import type { ShownState } from "../base/parts/states.ts";
@@ -13,23 +14,16 @@
   const basis = $derived(props.state === "fresh" ? basisOf(live) : undefined);
   const hasErrors = $derived(faultyReports(live).includes(props.report.id));
 
-  async function read(asked: string, on: string, signal: AbortSignal): Promise<void> {
-    const { resolveReport } = await import("../../features/report/embeds/resolve.ts");
-    const { errors } = await resolveReport(live.snapshot, asked, signal);
-    if (!signal.aborted) noteReading(asked, on, errors.length);
-  }
-
-  $effect(() => {
-    if (basis === undefined) return;
-    const [asked, on] = [text, basis];
-    const life = new AbortController();
-    // Its preview says so when a report cannot be read.
-    const pause = setTimeout(() => read(asked, on, life.signal).catch(() => undefined), TYPING_PAUSE_MS);
-    return () => {
-      clearTimeout(pause);
-      life.abort();
-    };
-  });
+  // Its preview says so when a report cannot be read.
+  answerTo(
+    () => (basis === undefined ? undefined : { text, basis }),
+    async ({ text, basis }, signal) => {
+      const { resolveReport } = await import("../../features/report/embeds/resolve.ts");
+      const { errors } = await resolveReport(live.snapshot, text, signal);
+      if (!signal.aborted) noteReading(text, basis, errors.length);
+    },
+    { delayMs: () => TYPING_PAUSE_MS },
+  );
 </script>
 
 <StateBadge state={props.state === "fresh" && hasErrors ? "faulty" : props.state} />

@@ -8,7 +8,7 @@
   import type { PickedValue } from "../chart/picked.ts";
   import MovedFigures from "./MovedFigures.svelte";
   import { patchChildren } from "./patch-children.ts";
-  import { Rendering, type Drawn } from "./rendering.svelte.ts";
+  import { renderingOf, type Drawn } from "./rendering.svelte.ts";
   import { leaveOneTabStop, moveInTable } from "./table-keys.ts";
   import "../../features/report/render/report.css";
 
@@ -38,7 +38,7 @@
   let shownText: string | undefined;
   let chartWidth = $state<number>();
   let menu = $state.raw<Omit<ComponentProps<typeof FigureMenu>, "onclose">>();
-  const rendering = new Rendering(live, () => ({ text, topHeading, chartWidth }));
+  const rendering = renderingOf(live, () => ({ text, topHeading, chartWidth }));
 
   /** In steps, so that resizing does not draw charts anew for every pixel. A hidden preview has no width. */
   function fit(room: number): void {
@@ -47,26 +47,26 @@
 
   $effect(() => {
     const template = document.createElement("template");
-    template.innerHTML = rendering.drawn?.html ?? "";
+    template.innerHTML = rendering.value?.html ?? "";
     leaveOneTabStop(template.content);
     if (isSample) for (const each of template.content.querySelectorAll("[data-row]")) each.removeAttribute("tabindex");
     const block = patchChildren(holder, template.content);
-    if (block && shownText !== undefined && shownText !== rendering.drawn?.text) onrewritten?.(block);
-    shownText = rendering.drawn?.text;
-    placed = rendering.drawn && { holder, drawn: rendering.drawn };
+    if (block && shownText !== undefined && shownText !== rendering.value?.text) onrewritten?.(block);
+    shownText = rendering.value?.text;
+    placed = rendering.value && { holder, drawn: rendering.value };
   });
 
   $effect(() => {
-    if (rendering.drawn?.resolved) onresolved?.(rendering.drawn.resolved);
+    if (rendering.value?.resolved) onresolved?.(rendering.value.resolved);
   });
 
   function valueOf({ dataset: { node, row, column } }: HTMLElement | SVGElement): PickedValue | undefined {
-    const analysis = rendering.drawn?.resolved?.analysis;
+    const analysis = rendering.value?.resolved?.analysis;
     return analysis && node ? { analysis, node, row: Number(row), column: Number(column) } : undefined;
   }
 
   function editOf(element: Element): ComponentProps<typeof FigureMenu>["edit"] {
-    const parts = parseReport(rendering.drawn?.text ?? "");
+    const parts = parseReport(rendering.value?.text ?? "");
     const slots: (Element | null)[] = [...holder.querySelectorAll(SLOT)];
     const place = slots.indexOf(element.closest(SLOT));
     const part = parts[place];

@@ -1,12 +1,11 @@
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
-  import { onDestroy, untrack } from "svelte";
+  import { untrack } from "svelte";
   import { openMarkedSheet } from "../../features/trace/show-sheet.ts";
   import type { FileRows } from "../../features/trace/show-trace.ts";
-  import { messageOf } from "../../model/refusal.ts";
+  import { answerOf, answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import SheetView from "../import/SheetView.svelte";
 
@@ -14,23 +13,26 @@
   const traced = untrack(() => props.traced);
   const { rowCount } = traced.rows.info;
 
-  const life = new AbortController();
-  const opening = openMarkedSheet(getLiveSession().snapshot, traced, life.signal);
-  onDestroy(() => life.abort());
+  const live = getLiveSession();
+  const opening = answerOf((signal) => openMarkedSheet(live.snapshot, traced, signal));
+  const sheet = $derived(opening.value);
 
-  let wanted = 0;
-  let place = $state.raw<{ index: number; row: number; column?: number }>();
+  let index = $state(0);
+  const placing = answerTo(
+    () => sheet && { sheet, index },
+    async ({ sheet, index }) => {
+      const found = await sheet.placeOf(index);
+      return found && { index, ...found };
+    },
+    { keepsLast: true },
+  );
+  const place = $derived(placing.value);
+  const failure = $derived(opening.failure ?? placing.failure);
 
   /** It goes round at either end. */
   function step(by: number): void {
-    const index = (wanted = (wanted + by + rowCount) % rowCount);
-    void attempt(async () => {
-      // A sheet that cannot be shown says so in its own place.
-      const found = await (await opening.catch(() => undefined))?.placeOf(index);
-      if (found && index === wanted) place = { index, ...found };
-    });
+    index = (index + by + rowCount) % rowCount;
   }
-  step(0);
 </script>
 
 <div class="frame" {@attach (frame) => frame.scrollIntoView({ block: "nearest" })}>
@@ -45,13 +47,13 @@
     <Button variant="quiet" icon={ChevronUp} disabled={rowCount === 1} onclick={() => step(-1)}>Previous row</Button>
     <Button variant="quiet" icon={ChevronDown} disabled={rowCount === 1} onclick={() => step(1)}>Next row</Button>
   </div>
-  {#await opening}
+  {#if failure !== undefined}
+    <p class="trace-line" role="alert">{traced.file.name} could not be shown. {failure}</p>
+  {:else if sheet}
+    <SheetView label="Cells of {traced.file.name}" shape={sheet.shape} read={sheet.read} {place} />
+  {:else if opening.isPending}
     <p class="trace-line">Reading {traced.file.name}…</p>
-  {:then sheet}
-    {#if sheet}<SheetView label="Cells of {traced.file.name}" shape={sheet.shape} read={sheet.read} {place} />{/if}
-  {:catch error}
-    <p class="trace-line" role="alert">{traced.file.name} could not be shown. {messageOf(error)}</p>
-  {/await}
+  {/if}
 </div>
 
 <style>

@@ -1,12 +1,14 @@
 <script lang="ts">
   import { showTrace, type ValuePlace } from "../../features/trace/show.ts";
+  import { answerOf } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
-  import Answering from "./Answering.svelte";
+  import AnswerNotice from "../base/parts/AnswerNotice.svelte";
   import TraceView from "./TraceView.svelte";
 
   const { place }: { place: ValuePlace } = $props();
   const live = getLiveSession();
+  const answer = answerOf((signal) => showTrace(live.snapshot, place, signal));
 
   const titles = {
     waiting: "Tracing the value back to its files…",
@@ -15,8 +17,8 @@
   };
 </script>
 
-<Answering {titles} ask={(life) => showTrace(live.snapshot, place, life)}>
-  {#snippet children(shown)}
-    <TraceView {shown} onexplain={live.past ? undefined : () => overlays.open("explain", place)} />
-  {/snippet}
-</Answering>
+{#if answer.value}
+  <TraceView shown={answer.value} onexplain={live.past ? undefined : () => overlays.open("explain", place)} />
+{:else}
+  <AnswerNotice {answer} {titles} />
+{/if}

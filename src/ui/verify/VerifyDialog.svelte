@@ -1,11 +1,10 @@
 <script lang="ts">
   import Copy from "@lucide/svelte/icons/copy";
   import { Dialog } from "bits-ui";
-  import { onMount } from "svelte";
   import { headline, verificationText } from "../../features/verify/as-text.ts";
   import type { Verification, Verified } from "../../features/verify/finding.ts";
   import { verify } from "../../features/verify/verify.ts";
-  import { messageOf } from "../../model/refusal.ts";
+  import { answerOf } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import VerifiedLine from "./VerifiedLine.svelte";
@@ -13,27 +12,20 @@
 
   const { onclose }: { onclose(): void } = $props();
   const live = getLiveSession();
-  const controller = new AbortController();
   const FIRST: Verified["state"][] = ["different", "unknown", "same"];
 
   let settled = $state.raw<Verified[]>([]);
-  let verification = $state.raw<Verification>();
-  let failure = $state<string>();
   let copying = $state("");
+  const answer = answerOf((signal) =>
+    verify(live.snapshot, { signal, onresult: (result) => (settled = [...settled, result]) }),
+  );
+  const { value: verification, failure } = $derived(answer);
 
   const isGoing = $derived(!verification && failure === undefined);
   const task = $derived(live.task?.kind === "verify" ? live.task : undefined);
   const results = $derived(
     verification?.results.toSorted((a, b) => FIRST.indexOf(a.state) - FIRST.indexOf(b.state)) ?? settled,
   );
-
-  onMount(() => {
-    verify(live.snapshot, { signal: controller.signal, onresult: (result) => (settled = [...settled, result]) }).then(
-      (outcome) => (verification = outcome),
-      (error: unknown) => (failure = messageOf(error)),
-    );
-    return () => controller.abort();
-  });
 
   async function copy(outcome: Verification): Promise<void> {
     try {
@@ -73,7 +65,7 @@
       <footer>
         <span aria-live="polite">{copying}</span>
         {#if verification}<Button icon={Copy} onclick={copy.bind(null, verification)}>Copy as text</Button>{/if}
-        <Button variant={isGoing ? "plain" : "primary"} onclick={() => (isGoing ? controller.abort() : onclose())}>
+        <Button variant={isGoing ? "plain" : "primary"} onclick={() => (isGoing ? answer.cancel() : onclose())}>
           {isGoing ? "Cancel" : "Close"}
         </Button>
       </footer>

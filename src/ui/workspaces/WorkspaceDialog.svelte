@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { createWorkspace, renameWorkspace } from "../../features/workspaces/manage.ts";
+  import { createWorkspace, renameWorkspace } from "../../features/workspaces/commands.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import type { OverlayProps } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
