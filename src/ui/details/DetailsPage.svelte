@@ -12,7 +12,7 @@
   import Button from "../base/parts/Button.svelte";
   import Panel from "../base/parts/Panel.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import { shownState } from "../base/parts/states.ts";
   import { showComparison } from "../base/route.svelte.ts";
   import { previewRun } from "../base/run.ts";

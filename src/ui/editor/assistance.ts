@@ -3,9 +3,9 @@ import type { Extension } from "@codemirror/state";
 import { keymap, type EditorView } from "@codemirror/view";
 import { attempt } from "../base/messages.svelte.ts";
 import { completion } from "./completion.ts";
+import type { Surroundings } from "./context.ts";
 import { formatSql } from "./format.ts";
 import { popups } from "./popups.ts";
-import type { Surroundings } from "./surroundings.ts";
 import { tableLinks } from "./table-links.ts";
 import { underlines } from "./underlines.ts";
 

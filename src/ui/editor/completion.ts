@@ -17,9 +17,9 @@ import { named, type Catalog, type KnownFunction } from "../../sql/assist/catalo
 import { suggest, type Suggestion } from "../../sql/assist/complete.ts";
 import { foldName } from "../../sql/names.ts";
 import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
+import { withoutHelp, type Surroundings } from "./context.ts";
 import { element } from "./element.ts";
 import { fixChoices } from "./fixes.ts";
-import { withoutHelp, type Surroundings } from "./surroundings.ts";
 
 /** How long the list waits for the engine before it shows what is known. */
 const PATIENCE_MS = 400;

@@ -4,7 +4,7 @@ import { forEachDiagnostic, type Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import type { Problem } from "../../sql/assist/problems.ts";
-import { MODIFIER } from "./surroundings.ts";
+import { MODIFIER } from "./context.ts";
 
 interface Fixable {
   from: number;

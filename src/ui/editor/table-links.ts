@@ -5,8 +5,8 @@ import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";
 import { readReferences } from "../../sql/references/references.ts";
 import type { Span } from "../../sql/tokens.ts";
+import { IS_MAC, MODIFIER, withoutHelp, type Surroundings } from "./context.ts";
 import { element } from "./element.ts";
-import { IS_MAC, MODIFIER, withoutHelp, type Surroundings } from "./surroundings.ts";
 
 const COLUMNS_SHOWN = 16;
 

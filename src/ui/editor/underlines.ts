@@ -3,8 +3,8 @@ import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, ViewPlugin, type Command, type PluginValue, type ViewUpdate } from "@codemirror/view";
 import { checkText, checkWithEngine } from "../../features/assist/check.ts";
 import type { Problem } from "../../sql/assist/problems.ts";
+import { withoutHelp, type Surroundings } from "./context.ts";
 import { diagnosticFor, fixNearest } from "./fixes.ts";
-import { withoutHelp, type Surroundings } from "./surroundings.ts";
 
 const TEXT_DELAY_MS = 150;
 const ENGINE_DELAY_MS = 350;

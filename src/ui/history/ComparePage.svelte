@@ -6,7 +6,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import BackLink from "../base/parts/BackLink.svelte";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import { route, showComparison } from "../base/route.svelte.ts";
   import CompareView from "../compare/CompareView.svelte";
   import RunSelect from "./RunSelect.svelte";

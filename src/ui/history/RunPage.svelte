@@ -5,7 +5,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import OpenedRun from "./OpenedRun.svelte";
   import PinControl from "./PinControl.svelte";
   import RunOverview from "./RunOverview.svelte";

@@ -5,7 +5,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import RunEntry from "./RunEntry.svelte";
   import { byDay, momentOf } from "./wording.ts";
 

@@ -7,7 +7,7 @@
   import NoteCard from "./NoteCard.svelte";
   import { moveCard } from "./commands.ts";
   import { FarCards } from "./far-cards.svelte.ts";
-  import type { Nearness } from "./nearness.ts";
+  import type { Nearness } from "./viewport.ts";
 
   const { nearness }: { nearness: Nearness } = $props();
   const live = getLiveSession();

@@ -15,7 +15,7 @@
   import { bringIntoView } from "./bring-into-view.ts";
   import { collapse } from "./commands.ts";
   import type { FarCards } from "./far-cards.svelte.ts";
-  import type { Nearness } from "./nearness.ts";
+  import type { Nearness } from "./viewport.ts";
 
   interface Props {
     node: Node;

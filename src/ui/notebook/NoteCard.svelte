@@ -14,8 +14,8 @@
   import Inserter from "./Inserter.svelte";
   import Markdown from "./Markdown.svelte";
   import PlacingItems from "./PlacingItems.svelte";
-  import type { Nearness } from "./nearness.ts";
   import { requests } from "./requests.svelte.ts";
+  import type { Nearness } from "./viewport.ts";
 
   const { note, nearness, ondrag }: { note: Note; nearness: Nearness; ondrag(): void } = $props();
   const live = getLiveSession();

@@ -17,8 +17,8 @@
   import NotebookTools from "./NotebookTools.svelte";
   import ScratchDrawer from "./ScratchDrawer.svelte";
   import { startCell, startNote, startParameter } from "./commands.ts";
-  import { Nearness } from "./nearness.ts";
   import { requests } from "./requests.svelte.ts";
+  import { Nearness } from "./viewport.ts";
 
   const { manager } = getLiveManager();
   const live = getLiveSession();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import StepsTable from "./StepsTable.svelte";
   import WrittenPlan from "./WrittenPlan.svelte";
   import "../base/parts/pages.css";

@@ -12,7 +12,7 @@
   import Button from "../base/parts/Button.svelte";
   import NodeName from "../base/parts/NodeName.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import { run } from "../base/run.ts";
   import ExportReportMenu from "./ExportReportMenu.svelte";
   import ReportInputs from "./ReportInputs.svelte";

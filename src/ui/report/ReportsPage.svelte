@@ -7,7 +7,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import { createReport } from "../base/reports.ts";
   import ReportBadge from "./ReportBadge.svelte";
   import ReportInputs from "./ReportInputs.svelte";

@@ -2,7 +2,7 @@
   import SearchX from "@lucide/svelte/icons/search-x";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import { route } from "../base/route.svelte.ts";
 
   const live = getLiveSession();

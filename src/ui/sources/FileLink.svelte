@@ -12,7 +12,7 @@
   import IconButton from "../base/parts/IconButton.svelte";
   import { pickHandle } from "./file-handles.ts";
   import { takeNext } from "./intake.ts";
-  import { changeLink, linkChanges } from "./link-changes.svelte.ts";
+  import { changeLink, linkChanges } from "./links.svelte.ts";
 
   const { source, file }: { source: NodeId; file: SourceFile } = $props();
   const { session } = getLiveSession();

@@ -16,7 +16,7 @@ import { counted, listSome } from "../../model/wording.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 import { overlays } from "../base/overlays.svelte.ts";
-import { changeLink } from "./link-changes.svelte.ts";
+import { changeLink } from "./links.svelte.ts";
 import { placeOf } from "./notice-place.ts";
 
 /** A file that a person handed over, with the way back to it on disk where the browser gives one. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Button from "../base/parts/Button.svelte";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
-  import { totalBytes, type Stored } from "./report.ts";
+  import { totalBytes, type Stored } from "./usage.ts";
 
   interface Props {
     workspaces: Stored[];

@@ -14,7 +14,7 @@
   import HistoryTrim from "./HistoryTrim.svelte";
   import Persistence from "./Persistence.svelte";
   import UsageTable from "./UsageTable.svelte";
-  import type { Stored } from "./report.ts";
+  import type { Stored } from "./usage.ts";
 
   const { onclose }: { onclose(): void } = $props();
   const { manager, open: live } = getLiveManager();

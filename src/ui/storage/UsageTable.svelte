@@ -1,7 +1,7 @@
 <script lang="ts">
   import { counted } from "../../model/wording.ts";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
-  import { totalBytes, type Stored } from "./report.ts";
+  import { totalBytes, type Stored } from "./usage.ts";
 
   const { workspaces, openId }: { workspaces: Stored[]; openId: string } = $props();
   const largestFirst = $derived([...workspaces].sort((a, b) => totalBytes(b) - totalBytes(a)));

@@ -4,7 +4,7 @@
   import { counted } from "../../model/wording.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { arrive } from "../base/parts/focus-on-arrival.ts";
+  import { arrive } from "../base/parts/focus.ts";
   import EntryRow from "./EntryRow.svelte";
   import { entriesOf, search, sorted, type Sort } from "./entries.ts";
   import { listViewOf } from "./view.svelte.ts";
