@@ -1,4 +1,4 @@
-const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+export const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 
 /** The shortcuts that work on every page, as this computer spells them. */
 export const KEYS = {

@@ -4,9 +4,9 @@ import type { LiveSession } from "./live.svelte.ts";
 import type { ImportRequest, OverlayKind, OverlayReplies, OverlayRequests } from "./overlay-kinds.ts";
 
 /** One overlay of a slot is on show at a time. Most kinds have a slot to themselves. */
-type Slot = OverlayKind | "inquiry" | "question";
+type OverlaySlot = OverlayKind | "inquiry" | "question";
 
-const SHARED_SLOTS: Partial<Record<OverlayKind, Slot>> = {
+const SHARED_SLOTS: Partial<Record<OverlayKind, OverlaySlot>> = {
   trace: "inquiry",
   explain: "inquiry",
   follow: "inquiry",
@@ -17,9 +17,9 @@ const SHARED_SLOTS: Partial<Record<OverlayKind, Slot>> = {
 };
 
 /** These wait their turn, so that one import never discards another's question or unapplied changes. */
-const QUEUED: Slot[] = ["question", "import"];
+const QUEUED: OverlaySlot[] = ["question", "import"];
 /** A dialog gives the focus back by itself. */
-const SIDE_SHEETS: Slot[] = ["inquiry", "checks"];
+const SIDE_SHEETS: OverlaySlot[] = ["inquiry", "checks"];
 
 /**
  * What an overlay is about, and closes with: the rows on show, which may be a past run's; the workspace while no past
@@ -27,7 +27,7 @@ const SIDE_SHEETS: Slot[] = ["inquiry", "checks"];
  */
 export type OverlayScope = "rows" | "present" | "workspace" | "app";
 
-const SCOPES: Partial<Record<Slot, OverlayScope>> = {
+const SCOPES: Partial<Record<OverlaySlot, OverlayScope>> = {
   inquiry: "rows",
   checks: "present",
   "check-form": "present",
@@ -37,7 +37,7 @@ const SCOPES: Partial<Record<Slot, OverlayScope>> = {
 
 export interface Overlay {
   kind: OverlayKind;
-  slot: Slot;
+  slot: OverlaySlot;
   scope: OverlayScope;
   request: object | void;
   /** It gets the focus back. */
@@ -59,7 +59,7 @@ class OverlayStack {
     return this.#drawn.filter((overlay) => overlay.scope === scope && overlay === this.shown(overlay.slot));
   }
 
-  shown(slot: Slot): Overlay | undefined {
+  shown(slot: OverlaySlot): Overlay | undefined {
     return this.#drawn.find((overlay) => overlay.slot === slot);
   }
 
@@ -103,7 +103,7 @@ class OverlayStack {
     this.#drawn = this.#stack = stack;
   }
 
-  close(which: Overlay | Slot): void {
+  close(which: Overlay | OverlaySlot): void {
     const overlay = this.#stack.find((each) => each === which || each.slot === which);
     if (!overlay) return;
     const { slot, opener } = overlay;

@@ -6,7 +6,7 @@ import { nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import type { LiveSession } from "./live.svelte.ts";
 
 /** All that a report's figures can depend on, apart from its text. */
-export function basisOf({ analysis, runs }: LiveSession): string {
+export function reportInputsKey({ analysis, runs }: LiveSession): string {
   const nodes = analysis.workspace.nodes.filter(({ kind }) => kind !== "report");
   return JSON.stringify([
     nodes.map((node) => [node.id, node.name, versionOf(node, analysis.outcomes), statusOf(analysis, node.id)]),
@@ -30,6 +30,6 @@ export function noteReading(text: string, basis: string, errorCount: number): vo
 /** The reports that have shown an error, as they and their tables are now. */
 export function faultyReports(live: LiveSession): NodeId[] {
   const suspects = nodesOfKind(live.workspace, "report").filter(({ text }) => faults.has(text));
-  const basis = suspects.length > 0 && basisOf(live);
+  const basis = suspects.length > 0 && reportInputsKey(live);
   return suspects.filter(({ text }) => faults.get(text) === basis).map(({ id }) => id);
 }

@@ -5,7 +5,7 @@ import { nextStep } from "../../core/session/undo-steps.ts";
 import { counted } from "../../model/wording.ts";
 import { attempt, messages } from "./messages.svelte.ts";
 
-export type Direction = "undo" | "redo";
+export type UndoDirection = "undo" | "redo";
 
 const UNDO_TOPIC = "undo";
 const REMOVED_TOPIC = "removed";
@@ -15,7 +15,7 @@ const STEPS = { undo: { act: undo, done: "Undid" }, redo: { act: redo, done: "Re
 let stopWatching: (() => void) | undefined;
 
 /** Undoes or redoes the next step, if there is one, and tells a screen reader which. */
-export function step(session: Session, direction: Direction): void {
+export function step(session: Session, direction: UndoDirection): void {
   const next = nextStep(session.state.value[direction]);
   if (!next || session.state.value.readOnly) return;
   const { act, done } = STEPS[direction];

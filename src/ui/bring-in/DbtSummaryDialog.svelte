@@ -16,7 +16,7 @@
 <Dialog.Root open onOpenChange={props.onclose}>
   <Dialog.Portal>
     <Dialog.Overlay class="dialog-scrim" />
-    <Dialog.Content class="dialog arrival-dialog" preventScroll={false}>
+    <Dialog.Content class="dialog dbt-summary-dialog" preventScroll={false}>
       <Dialog.Title class="dialog-title">Brought in {project}</Dialog.Title>
       <Dialog.Description class="dialog-description">
         “{workspace}” now has {holdings}. Nothing has been run yet.
@@ -50,7 +50,7 @@
 </Dialog.Root>
 
 <style>
-  :global(.dialog.arrival-dialog) {
+  :global(.dialog.dbt-summary-dialog) {
     top: 10vh;
     display: flex;
     flex-direction: column;

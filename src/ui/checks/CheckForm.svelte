@@ -11,7 +11,7 @@
   import type { OverlayRequests } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import RuleFields from "./RuleFields.svelte";
-  import { blankDraft, draftOf, KINDS, ruleOf, type Draft } from "./draft.ts";
+  import { blankDraft, draftOfRule, KINDS, ruleOfDraft, type CheckDraft } from "./draft.ts";
   import "./form.css";
 
   const { node, request, onclose }: { node: TableNode; request: OverlayRequests["check-form"]; onclose(): void } =
@@ -19,10 +19,10 @@
   const live = getLiveSession();
   const { check, kind = "not-null", column } = untrack(() => request);
 
-  function firstDraft(): Draft {
+  function firstDraft(): CheckDraft {
     const first = tableOf(node, live.analysis.outcomes)?.columns.at(0)?.name ?? "";
     const blank = blankDraft(kind, column ?? first, `SELECT *\nFROM ${quoteIfNeeded(node.name)}\nWHERE `);
-    return check ? draftOf(check.rule, blank) : blank;
+    return check ? draftOfRule(check.rule, blank) : blank;
   }
 
   let draft = $state(firstDraft());
@@ -30,7 +30,7 @@
 
   function save(): void {
     const { id } = node;
-    putCheck(live.session, id, { id: check?.id ?? newId(), rule: ruleOf(draft), severity });
+    putCheck(live.session, id, { id: check?.id ?? newId(), rule: ruleOfDraft(draft), severity });
     void attempt(() => runChecks(live.session, id));
   }
 </script>

@@ -8,9 +8,9 @@
   import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { linesOf, valuesOf, type Draft } from "./draft.ts";
+  import { linesOf, valuesOf, type CheckDraft } from "./draft.ts";
 
-  let { node, draft = $bindable() }: { node: TableNode; draft: Draft } = $props();
+  let { node, draft = $bindable() }: { node: TableNode; draft: CheckDraft } = $props();
   const live = getLiveSession();
   const tables = $derived(live.workspace.nodes.filter(isTableNode));
   const values = $derived(valuesOf(draft.values));

@@ -14,7 +14,7 @@ export const KINDS: Record<Rule["kind"], string> = {
 };
 
 /** The fields of every kind as typed, so that a change of kind loses none of them. */
-export interface Draft {
+export interface CheckDraft {
   kind: Rule["kind"];
   column: string;
   columns: string[];
@@ -58,12 +58,12 @@ function unquoted(json: string): string {
   }
 }
 
-export function blankDraft(kind: Rule["kind"], column: string, sql: string): Draft {
+export function blankDraft(kind: Rule["kind"], column: string, sql: string): CheckDraft {
   const empty = { values: "", node: "", otherColumn: "", min: "", max: "", tolerance: "", title: "" };
   return { ...empty, kind, column, columns: column ? [column] : [], days: "31", sql };
 }
 
-export function draftOf(rule: Rule, blank: Draft): Draft {
+export function draftOfRule(rule: Rule, blank: CheckDraft): CheckDraft {
   const columns = columnsOf(rule);
   const draft = { ...blank, kind: rule.kind, column: columns.at(0) ?? blank.column, columns: [...columns] };
   switch (rule.kind) {
@@ -89,7 +89,7 @@ function countOf(text: string): number | undefined {
   return /^(\d+|\d{1,3}(,\d{3})+)$/.test(text.trim()) ? Number(text.replaceAll(",", "")) : NaN;
 }
 
-export function ruleOf(draft: Draft): Rule {
+export function ruleOfDraft(draft: CheckDraft): Rule {
   const { kind, column, node, otherColumn } = draft;
   switch (kind) {
     case "not-null":

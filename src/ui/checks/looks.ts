@@ -6,7 +6,7 @@ import type { CheckState, CheckSummary } from "../../model/freshness/verdict.ts"
 import { counted } from "../../model/wording.ts";
 import type { Icon } from "../base/parts/icon.ts";
 
-export interface Look {
+export interface CheckLook {
   word: string;
   icon: Icon;
   /** The name of its colour tokens. */
@@ -14,7 +14,7 @@ export interface Look {
 }
 
 /** Each state has a word and a shape, so that it never rests on colour. */
-export function lookOf(state: CheckState, blocks: boolean): Look {
+export function lookOf(state: CheckState, blocks: boolean): CheckLook {
   if (state === "passed") return { word: "Passed", icon: ShieldCheck, tone: "fresh" };
   if (state === "pending") return { word: "Pending", icon: CircleDashed, tone: "blocked" };
   const word = state === "failed" ? "Failed" : "Error";

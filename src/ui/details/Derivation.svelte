@@ -1,10 +1,10 @@
 <script lang="ts">
   import { downstream, upstream } from "../../model/graph/graph.ts";
   import { getNode, isWaiting, type Node, type NodeId } from "../../model/workspace.ts";
-  import { listed } from "../base/listed.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import NodeLinks from "../base/parts/NodeLinks.svelte";
   import { countedKinds } from "../base/parts/kinds.ts";
+  import { nameListParts } from "../base/parts/wording.ts";
 
   const { node }: { node: Node } = $props();
   const live = getLiveSession();
@@ -23,7 +23,9 @@
       .filter((id) => id !== node.id && !readers.includes(id))
       .map((id) => getNode(workspace, id)),
   );
-  const files = $derived(listed(node.kind === "source" ? [...new Set(node.files.map(({ name }) => name))] : [], 4));
+  const files = $derived(
+    nameListParts(node.kind === "source" ? [...new Set(node.files.map(({ name }) => name))] : [], 4),
+  );
 </script>
 
 <p>

@@ -12,7 +12,7 @@
   import Button from "../base/parts/Button.svelte";
   import Panel from "../base/parts/Panel.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import { shownState } from "../base/parts/states.ts";
   import { showComparison } from "../base/route.svelte.ts";
   import { previewRun } from "../base/run.ts";
@@ -50,7 +50,7 @@
     <header>
       <BackLink href={hashOf({ page: "transformations" })}>All transformations</BackLink>
       <div class="title">
-        <h2 tabindex="-1" {@attach arrive}>{node.name}</h2>
+        <h2 tabindex="-1" {@attach focusHeading}>{node.name}</h2>
         {#if node.kind === "cell" || isWaiting(node) || isInDoubt(node)}<StateBadge
             state={shownState(id, statusOf(live.analysis, id), live.task)}
           />{/if}

@@ -3,14 +3,14 @@ import type { Extension } from "@codemirror/state";
 import { keymap, type EditorView } from "@codemirror/view";
 import { attempt } from "../base/messages.svelte.ts";
 import { completion } from "./completion.ts";
-import type { Surroundings } from "./context.ts";
+import type { EditorContext } from "./context.ts";
 import { formatSql } from "./format.ts";
 import { popups } from "./popups.ts";
 import { tableLinks } from "./table-links.ts";
 import { underlines } from "./underlines.ts";
 
 /** All that the editor can do without at first. */
-export function assistance(around: Surroundings): Extension {
+export function assistance(around: EditorContext): Extension {
   return [
     completion(around),
     underlines(around),

@@ -17,9 +17,9 @@ import { named, type Catalog, type KnownFunction } from "../../sql/assist/catalo
 import { suggest, type Suggestion } from "../../sql/assist/complete.ts";
 import { foldName } from "../../sql/names.ts";
 import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
-import { withoutHelp, type Surroundings } from "./context.ts";
-import { element } from "./element.ts";
+import { withoutHelp, type EditorContext } from "./context.ts";
 import { fixChoices } from "./fixes.ts";
+import { element } from "./popups.ts";
 
 /** How long the list waits for the engine before it shows what is known. */
 const PATIENCE_MS = 400;
@@ -28,7 +28,7 @@ const SIGNATURES_SHOWN = 4;
 /** Options that are selected only because they come first, behind a word that is finished. */
 const unwanted = new WeakSet<Completion>();
 
-export function completion(around: Surroundings): Extension {
+export function completion(around: EditorContext): Extension {
   function listAt({ state, pos, explicit }: CompletionContext): CompletionResult | null {
     const catalog = catalogFor(around.session.snapshot, around.cell);
     const found = suggest(state.doc.toString(), pos, catalog, explicit);

@@ -108,3 +108,11 @@ const layer = document.body.appendChild(document.createElement("div"));
 layer.style.cssText = "position: fixed; inset: 0 0 auto; height: 0; z-index: var(--layer-popup)";
 
 export const popups: Extension = [theme, dismissal, focusableList, tooltips({ parent: layer })];
+
+/** Strings go in as text, never as markup. */
+export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}

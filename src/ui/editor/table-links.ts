@@ -5,13 +5,14 @@ import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";
 import { readReferences } from "../../sql/references/references.ts";
 import type { Span } from "../../sql/tokens.ts";
-import { IS_MAC, MODIFIER, withoutHelp, type Surroundings } from "./context.ts";
-import { element } from "./element.ts";
+import { IS_APPLE } from "../base/keys.ts";
+import { MODIFIER, withoutHelp, type EditorContext } from "./context.ts";
+import { element } from "./popups.ts";
 
 const COLUMNS_SHOWN = 16;
 
 /** Hovering over a table or a parameter describes it. Ctrl+click and F12 go to it. */
-export function tableLinks(around: Surroundings): Extension {
+export function tableLinks(around: EditorContext): Extension {
   function mentionAt(view: EditorView, at: number): { node: Node; span: Span } | undefined {
     const { tables, parameters } = readReferences(view.state.doc.toString());
     const mention = [...tables, ...parameters].find(({ span }) => span.start <= at && at <= span.end);
@@ -40,7 +41,7 @@ export function tableLinks(around: Surroundings): Extension {
     keymap.of([{ key: "F12", run: (view) => follow(view, view.state.selection.main.head) }]),
     EditorView.domEventHandlers({
       mousedown: (event, view) =>
-        event.button === 0 && (IS_MAC ? event.metaKey : event.ctrlKey) && follow(view, view.posAtCoords(event)),
+        event.button === 0 && (IS_APPLE ? event.metaKey : event.ctrlKey) && follow(view, view.posAtCoords(event)),
     }),
   ];
 }

@@ -3,7 +3,7 @@ import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, ViewPlugin, type Command, type PluginValue, type ViewUpdate } from "@codemirror/view";
 import { checkText, checkWithEngine } from "../../features/assist/check.ts";
 import type { Problem } from "../../sql/assist/problems.ts";
-import { withoutHelp, type Surroundings } from "./context.ts";
+import { withoutHelp, type EditorContext } from "./context.ts";
 import { diagnosticFor, fixNearest } from "./fixes.ts";
 
 const TEXT_DELAY_MS = 150;
@@ -12,7 +12,7 @@ const ENGINE_DELAY_MS = 350;
 /** Checks again after each edit, here or elsewhere. Only the editor that has the keyboard asks the engine. */
 class Checker implements PluginValue {
   readonly #view: EditorView;
-  readonly #around: Surroundings;
+  readonly #around: EditorContext;
   readonly #unsubscribe: () => void;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #round = new AbortController();
@@ -20,7 +20,7 @@ class Checker implements PluginValue {
   #verdict: Problem[] | undefined;
   #shown: string | undefined;
 
-  constructor(view: EditorView, around: Surroundings) {
+  constructor(view: EditorView, around: EditorContext) {
     this.#view = view;
     this.#around = around;
     let last: unknown[] = [];
@@ -92,7 +92,7 @@ function announcing(move: Command): Command {
   };
 }
 
-export function underlines(around: Surroundings): Extension {
+export function underlines(around: EditorContext): Extension {
   return [
     ViewPlugin.define((view) => new Checker(view, around)),
     keymap.of([

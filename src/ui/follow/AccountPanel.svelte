@@ -10,13 +10,13 @@
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Pending from "./Pending.svelte";
   import StageLine from "./StageLine.svelte";
-  import { basisOf } from "./basis.ts";
+  import { versionsKey } from "./basis.ts";
   import "./follow.css";
 
   const { node }: { node: NodeId } = $props();
   const live = getLiveSession();
   const answer = answerTo(
-    () => basisOf(live.analysis, [node]),
+    () => versionsKey(live.analysis, [node]),
     (_, signal) => accountForRows(live.snapshot, node, signal),
     { release: (found) => found.release() },
   );

@@ -12,7 +12,7 @@
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import Pending from "./Pending.svelte";
   import StopCard from "./StopCard.svelte";
-  import { basisOf } from "./basis.ts";
+  import { versionsKey } from "./basis.ts";
   import "./follow.css";
 
   const { node, row }: { node: NodeId; row: number } = $props();
@@ -24,7 +24,7 @@
   /** `row` means a row of this version, and of no other. */
   const askedOf = version();
   const answer = answerTo(
-    () => `${row} ${basisOf(live.analysis, downstream(live.analysis.graph, node))}`,
+    () => `${row} ${versionsKey(live.analysis, downstream(live.analysis.graph, node))}`,
     async (_, signal) => {
       if (version() === askedOf) return followRow(live.snapshot, { source: node, row }, undefined, signal);
       throw new Refusal("table-changed", "The source has changed since you asked. Choose one of its rows again.");

@@ -3,7 +3,7 @@ import { versionOf } from "../../model/outcomes.ts";
 import { findNode, type NodeId } from "../../model/workspace.ts";
 
 /** Text that changes when an answer about these nodes no longer holds. */
-export function basisOf(analysis: Analysis, ids: Iterable<NodeId>): string {
+export function versionsKey(analysis: Analysis, ids: Iterable<NodeId>): string {
   return Array.from(ids, (id) => {
     const node = findNode(analysis.workspace, id);
     return node && `${node.name} ${versionOf(node, analysis.outcomes)} ${statusOf(analysis, id).state}`;

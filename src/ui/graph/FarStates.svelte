@@ -1,10 +1,10 @@
 <script lang="ts">
   import { showsState, STATES, type ShownState } from "../base/parts/states.ts";
   import { boxFor } from "./drawing/box.ts";
-  import type { Cards } from "./drawing/cards.ts";
+  import type { GraphCards } from "./drawing/cards.ts";
   import type { PlacedNode } from "./drawing/layout.ts";
 
-  const { nodes, cards }: { nodes: readonly PlacedNode[]; cards: Cards } = $props();
+  const { nodes, cards }: { nodes: readonly PlacedNode[]; cards: GraphCards } = $props();
 
   const ABOVE_FOOT = 22;
   const RING = "m-13 0a13 13 0 1 0 26 0a13 13 0 1 0-26 0m13 0";

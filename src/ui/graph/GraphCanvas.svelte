@@ -15,16 +15,16 @@
   import type { ColumnView } from "./columns/column-view.svelte.ts";
   import { setScene } from "./columns/scene.ts";
   import { anchor, centreOn, fit, frame, MAX_ZOOM, reveal, zoomTo, type Camera } from "./drawing/camera.ts";
-  import type { Cards } from "./drawing/cards.ts";
-  import type { Layout } from "./drawing/layout.ts";
+  import type { GraphCards } from "./drawing/cards.ts";
+  import type { GraphLayout } from "./drawing/layout.ts";
   import { lightOf, type Lighting } from "./drawing/lighting.ts";
   import { Looks, type Look } from "./drawing/looks.ts";
   import type { ShapeId } from "./drawing/shape.ts";
   import "@xyflow/svelte/dist/base.css";
 
   interface Props {
-    layout: Layout;
-    cards: Cards;
+    layout: GraphLayout;
+    cards: GraphCards;
     lighting: Lighting;
     columns: ColumnView;
     compact: boolean;

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { Cards } from "./drawing/cards.ts";
+  import type { GraphCards } from "./drawing/cards.ts";
   import { arrowPath, linePath } from "./drawing/edge-path.ts";
   import type { RoutedEdge } from "./drawing/layout.ts";
   import { edgeLightOf, type Lighting } from "./drawing/lighting.ts";
 
-  const { edges, cards, lighting }: { edges: readonly RoutedEdge[]; cards: Cards; lighting: Lighting } = $props();
+  const { edges, cards, lighting }: { edges: readonly RoutedEdge[]; cards: GraphCards; lighting: Lighting } = $props();
 
   const paths = new WeakMap<RoutedEdge, RoutedEdge & { line: string; arrow: string }>();
   const drawn = $derived(

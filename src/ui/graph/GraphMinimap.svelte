@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Camera } from "./drawing/camera.ts";
-  import type { Layout, PlacedNode, Point, Size } from "./drawing/layout.ts";
+  import type { GraphLayout, PlacedNode, Point, Size } from "./drawing/layout.ts";
   import { lightOf, type Lighting } from "./drawing/lighting.ts";
 
   interface Props {
-    layout: Layout;
+    layout: GraphLayout;
     lighting: Lighting;
     camera: Camera;
     pane: Size;

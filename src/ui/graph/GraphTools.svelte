@@ -12,21 +12,21 @@
   import MenuItem from "../base/parts/MenuItem.svelte";
   import { download } from "../export/download.ts";
   import GraphLegend from "./GraphLegend.svelte";
-  import type { Cards } from "./drawing/cards.ts";
-  import type { Layout } from "./drawing/layout.ts";
+  import type { GraphCards } from "./drawing/cards.ts";
+  import type { GraphLayout } from "./drawing/layout.ts";
   import { FEWEST_STEADY_NODES } from "./drawing/steady.ts";
   import { pictureFile, type PictureFormat } from "./picture/file.ts";
 
   interface Props {
     /** The workspace's. */
     name: string;
-    layout: Layout | undefined;
-    cards: Cards;
+    layout: GraphLayout | undefined;
+    cards: GraphCards;
     compact: boolean;
     isFull: boolean;
     ontidy(): void;
     /** The layout with every node closed, as a picture shows it. */
-    closedLayout(): Promise<Layout>;
+    closedLayout(): Promise<GraphLayout>;
   }
 
   let { name, layout, cards, compact, isFull = $bindable(), ontidy, closedLayout }: Props = $props();

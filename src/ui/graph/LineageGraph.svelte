@@ -14,13 +14,13 @@
   import PathPanel from "./columns/PathPanel.svelte";
   import { ColumnView } from "./columns/column-view.svelte.ts";
   import { withDrawers } from "./columns/drawers.ts";
-  import { cardsOf, type Cards } from "./drawing/cards.ts";
+  import { graphCardsOf, type GraphCards } from "./drawing/cards.ts";
   import { layOut } from "./drawing/elk-worker.ts";
   import { LayoutQueue } from "./drawing/layout-queue.ts";
-  import type { Layout } from "./drawing/layout.ts";
-  import { impactOf, lineageOf, withFiles } from "./drawing/lighting.ts";
+  import type { GraphLayout } from "./drawing/layout.ts";
+  import { impactOf, lineageAround, withFiles } from "./drawing/lighting.ts";
   import { selectNodes } from "./drawing/selectors.ts";
-  import { shapeOf } from "./drawing/shape.ts";
+  import { graphShapeOf } from "./drawing/shape.ts";
   import { liftOut } from "./full-screen.ts";
   import "./columns/columns.css";
   import "./lineage.css";
@@ -41,7 +41,7 @@
   const live = getLiveSession();
   const columns = new ColumnView(live);
 
-  let layout: Layout | undefined = $state.raw();
+  let layout: GraphLayout | undefined = $state.raw();
   let failure: string | undefined = $state();
   let canvas: ReturnType<typeof GraphCanvas> | undefined = $state();
   let root: HTMLElement | undefined = $state();
@@ -56,15 +56,15 @@
     const timer = setTimeout(() => (coloured = next));
     return () => clearTimeout(timer);
   });
-  let previous: Cards | undefined;
-  const cards = $derived.by(() => (previous = cardsOf(analysis, task, previous, faultyReports(live))));
+  let previous: GraphCards | undefined;
+  const cards = $derived.by(() => (previous = graphCardsOf(analysis, task, previous, faultyReports(live))));
 
   const found = $derived(
     search.trim() ? selectNodes(analysis.workspace, analysis.graph, search).filter((id) => only?.has(id) ?? true) : [],
   );
   const matches = $derived(found.length > 0 ? withFiles(analysis, found) : undefined);
   const lineage = $derived(
-    selected !== undefined && findNode(analysis.workspace, selected) ? lineageOf(analysis, selected) : undefined,
+    selected !== undefined && findNode(analysis.workspace, selected) ? lineageAround(analysis, selected) : undefined,
   );
   /** A search gives way to the selection once a node is clicked, or all that is drawn matches. */
   let showsMatches = $derived(search !== "" && !isNarrowed);
@@ -75,7 +75,7 @@
     onfailure: (message) => (failure = message),
   });
   const { workspace, graph } = $derived(present);
-  const shape = $derived(shapeOf({ workspace, graph }, (isNarrowed && matches) || only));
+  const shape = $derived(graphShapeOf({ workspace, graph }, (isNarrowed && matches) || only));
   // Before the page is updated, so that the worker and the page work side by side.
   $effect.pre(() => queue.request(withDrawers(shape, columns.drawers, columns.onPath !== undefined)));
   onDestroy(() => queue.close());

@@ -20,9 +20,9 @@
   import { previewRun } from "../base/run.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import { getScene } from "./columns/scene.ts";
-  import type { Card } from "./drawing/cards.ts";
+  import type { GraphCard } from "./drawing/cards.ts";
 
-  const { id, card }: { id: NodeId; card: Card } = $props();
+  const { id, card }: { id: NodeId; card: GraphCard } = $props();
   const scene = getScene();
   const live = getLiveSession();
   const selection = getSelection();

@@ -7,8 +7,7 @@
   import GridFooter from "./GridFooter.svelte";
   import MovedLine from "./MovedLine.svelte";
   import VersionGrid from "./VersionGrid.svelte";
-  import { GridControl } from "./control.svelte.ts";
-  import type { GridMemory } from "./memory.ts";
+  import { GridControl, type GridMemory } from "./control.svelte.ts";
   import { trackMoves } from "./moves.svelte.ts";
   import { HEADER_ROW } from "./selection.ts";
 

@@ -2,7 +2,7 @@
   import type { Viewable } from "../../core/viewable.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import ControlledGrid from "./ControlledGrid.svelte";
-  import { blankMemory } from "./memory.ts";
+  import { blankMemory } from "./control.svelte.ts";
 
   interface Props {
     viewable: Viewable;

@@ -3,12 +3,12 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import Funnel from "@lucide/svelte/icons/funnel";
-  import type { ShownColumn } from "./columns.ts";
+  import type { GridColumn } from "./columns.ts";
   import type { GridControl } from "./control.svelte.ts";
   import { covers, HEADER_ROW } from "./selection.ts";
 
   interface Props {
-    columns: readonly ShownColumn[];
+    columns: readonly GridColumn[];
     control?: GridControl;
     activeId?: string;
   }

@@ -1,19 +1,19 @@
 <script lang="ts">
   import { ungrouped } from "../../features/view/settings.ts";
   import type { Value } from "../../model/table.ts";
-  import { mayBeCut, shownText, spokenValue, type ShownColumn } from "./columns.ts";
+  import { mayBeCut, shownText, spokenValue, type GridColumn } from "./columns.ts";
   import type { GridControl } from "./control.svelte.ts";
-  import type { RowMark } from "./marks-in-view.svelte.ts";
+  import type { ChangeMark } from "./marks-in-view.svelte.ts";
   import { earlierWords } from "./moved-words.ts";
   import { groupDigits, missingDecimals } from "./numbers.ts";
   import { covers } from "./selection.ts";
 
   interface Props {
     index: number;
-    columns: readonly ShownColumn[];
+    columns: readonly GridColumn[];
     /** Absent until the row has been read. */
     values: readonly Value[] | undefined;
-    mark?: RowMark;
+    mark?: ChangeMark;
     control?: GridControl;
     activeId?: string;
   }

@@ -2,7 +2,7 @@
   import { answerTo } from "../base/answer.svelte.ts";
   import type { GridControl } from "./control.svelte.ts";
   import { groupDigits } from "./numbers.ts";
-  import { sizeOf } from "./selection.ts";
+  import { cellCount } from "./selection.ts";
 
   /** A selection that is still growing is not added up. */
   const REST_MS = 120;
@@ -11,7 +11,7 @@
   const answer = answerTo(
     () => {
       const { view, area, isResuming } = control;
-      return area && sizeOf(area) !== 1 && !isResuming ? { view, area } : undefined;
+      return area && cellCount(area) !== 1 && !isResuming ? { view, area } : undefined;
     },
     ({ view, area }, signal) => view.totals(area, signal),
     { delayMs: () => REST_MS },

@@ -80,7 +80,7 @@ export function columnsInView(edges: readonly number[], left: number, viewWidth:
 }
 
 /** A column in view, with its place in the table and on the screen. */
-export interface ShownColumn extends Column, NumberStyle {
+export interface GridColumn extends Column, NumberStyle {
   index: number;
   left: number;
   width: number;

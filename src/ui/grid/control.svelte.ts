@@ -6,14 +6,13 @@ import { AS_STORED, fittedTo, isAsStored, type Area, type ViewSettings } from ".
 import { TableView } from "../../features/view/table-view.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { messages } from "../base/messages.svelte.ts";
-import type { GridMemory } from "./memory.ts";
-import { areaOf, HEADER_ROW, single, type Place, type Selection, type Size } from "./selection.ts";
+import { areaOf, HEADER_ROW, single, type GridCell, type GridSelection, type GridSize } from "./selection.ts";
 
 const NARROWEST = 48;
 const WIDEST = 1600;
 
 /** The open menu of a value, or in the header, of a column. */
-export interface Popup extends Place {
+export interface Popup extends GridCell {
   anchor: { getBoundingClientRect(): DOMRect };
 }
 
@@ -22,13 +21,13 @@ export class GridControl {
   /** The rows on show. It is replaced only once the next is ready, so a filter that fails changes nothing. */
   view: TableView;
   rowCount: number;
-  selection = $state.raw<Selection>();
+  selection = $state.raw<GridSelection>();
   popup = $state.raw<Popup>();
   /** The view that is being sorted and filtered. */
   next = $state.raw<TableView>();
   /** True until remembered settings are in force. Unfiltered rows must not show in the meantime. */
   isResuming = $state(false);
-  readonly size: Size;
+  readonly size: GridSize;
   readonly area: Area | undefined;
   readonly widths: SvelteMap<string, number>;
   readonly excerpt: Excerpt | undefined;
@@ -105,7 +104,7 @@ export class GridControl {
   }
 
   /** `rect` is on the screen. The popup is anchored to the grid, since its rows and headers come and go. */
-  openPopup(place: Place, rect: DOMRect | undefined): void {
+  openPopup(place: GridCell, rect: DOMRect | undefined): void {
     const { element } = this;
     if (!element || !rect) return;
     const then = element.getBoundingClientRect();
@@ -132,4 +131,15 @@ export class GridControl {
     void this.view.close();
     this.next = undefined;
   }
+}
+
+/** What outlasts a rerun, and a card's going off screen. It is never saved. */
+export interface GridMemory {
+  settings: ViewSettings;
+  /** By column name. */
+  widths: Map<string, number>;
+}
+
+export function blankMemory(): GridMemory {
+  return { settings: AS_STORED, widths: new Map() };
 }

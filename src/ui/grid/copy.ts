@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 import type { GridControl } from "./control.svelte.ts";
-import { sizeOf } from "./selection.ts";
+import { cellCount } from "./selection.ts";
 
 export function copySelection({ view, area }: GridControl, withNames = false): void {
   if (!area) return;
@@ -34,6 +34,6 @@ export function copySelection({ view, area }: GridControl, withNames = false): v
         `Nothing was copied (${cause}). Keep this page in front, allow it the clipboard, and copy again.`,
       );
     }
-    messages.spoken = `Copied ${counted(sizeOf(area), "value")}.`;
+    messages.spoken = `Copied ${counted(cellCount(area), "value")}.`;
   }, "copy");
 }

@@ -4,7 +4,7 @@ import type { GridControl } from "./control.svelte.ts";
 import { copySelection } from "./copy.ts";
 import type { GridLayout } from "./layout.svelte.ts";
 import { ROW_HEIGHT } from "./scrolling.ts";
-import { afterStroke, clamped, covers, HEADER_ROW, single, type Place, type Selection } from "./selection.ts";
+import { afterStroke, clamped, covers, HEADER_ROW, single, type GridCell, type GridSelection } from "./selection.ts";
 
 const RESIZE_STEP = 16;
 /** While a drag rests beyond an edge, the grid scrolls on at this interval. */
@@ -14,15 +14,15 @@ const DRAG_SCROLL_MS = 60;
 export function gridInput(control: GridControl, layout: GridLayout): Attachment<HTMLElement> {
   return (element) => {
     let stopDrag: (() => void) | undefined;
-    const current = (): Selection =>
+    const current = (): GridSelection =>
       control.selection ?? single(clamped({ row: layout.rows.start, column: 0 }, control.size, 0));
 
-    function placeOf({ clientX, clientY }: MouseEvent): Place {
+    function placeOf({ clientX, clientY }: MouseEvent): GridCell {
       const { x, y } = element.getBoundingClientRect();
       return clamped(layout.placeAt(clientX - x, clientY - y), control.size, 0);
     }
 
-    function openAt(place: Place): void {
+    function openAt(place: GridCell): void {
       layout.reveal(place);
       const corner = element.getBoundingClientRect();
       const { x, y, width, height } = layout.rectOf(place);
@@ -69,7 +69,7 @@ export function gridInput(control: GridControl, layout: GridLayout): Attachment<
     }
 
     /** The value, column name or row number under the pointer. -1 is the header, or the row numbers. */
-    function hit({ target }: Event): (Place & { isGrip: boolean }) | undefined {
+    function hit({ target }: Event): (GridCell & { isGrip: boolean }) | undefined {
       if (!(target instanceof Element)) return undefined;
       const [row, column] = ["aria-rowindex", "aria-colindex"].map((name) =>
         target.closest(`[${name}]`)?.getAttribute(name),

@@ -1,10 +1,10 @@
 import type { IndexRange } from "../../features/view/queries/rows.ts";
 import { isNumericType, type TableInfo, type Value } from "../../model/table.ts";
-import { columnsInView, edgesOf, headerWidths, rowNumberWidth, widenFor, type ShownColumn } from "./columns.ts";
+import { columnsInView, edgesOf, headerWidths, rowNumberWidth, widenFor, type GridColumn } from "./columns.ts";
 import { numberStyle, type NumberStyle } from "./numbers.ts";
 import { Scroller } from "./scroller.svelte.ts";
 import { HEADER_HEIGHT, ROW_HEIGHT, rowsInView, travelOf } from "./scrolling.ts";
-import { covers, HEADER_ROW, type Place } from "./selection.ts";
+import { covers, HEADER_ROW, type GridCell } from "./selection.ts";
 
 interface Given {
   isUngrouped: boolean;
@@ -26,7 +26,7 @@ export class GridLayout {
   readonly rows: IndexRange;
   readonly widths: number[];
   readonly edges: number[];
-  readonly columns: ShownColumn[];
+  readonly columns: GridColumn[];
   readonly #table: TableInfo;
   #fitted: number[];
   #styles: NumberStyle[];
@@ -70,12 +70,12 @@ export class GridLayout {
     );
   }
 
-  shows({ row, column }: Place): boolean {
+  shows({ row, column }: GridCell): boolean {
     return (row === HEADER_ROW || covers(this.rows, row)) && this.columns.some(({ index }) => index === column);
   }
 
   /** Scrolls as little as brings the place into view. */
-  reveal({ row, column }: Place): void {
+  reveal({ row, column }: GridCell): void {
     const { top, left } = this.scroller;
     const width = (this.box?.width ?? 0) - this.gutter;
     const nearestTop = Math.min(Math.max(top, (row + 1) * ROW_HEIGHT - this.viewHeight), row * ROW_HEIGHT);
@@ -84,7 +84,7 @@ export class GridLayout {
   }
 
   /** The place at a point, measured from the grid's corner. Above the rows, it counts on backwards. */
-  placeAt(x: number, y: number): Place {
+  placeAt(x: number, y: number): GridCell {
     const across = x - this.gutter + this.scroller.left;
     return {
       row: Math.floor((y - HEADER_HEIGHT + this.scroller.top) / ROW_HEIGHT),
@@ -93,7 +93,7 @@ export class GridLayout {
   }
 
   /** Measured from the grid's corner. */
-  rectOf({ row, column }: Place): DOMRect {
+  rectOf({ row, column }: GridCell): DOMRect {
     const x = this.gutter + this.edges[column] - this.scroller.left;
     if (row === HEADER_ROW) return new DOMRect(x, 0, this.widths[column], HEADER_HEIGHT);
     return new DOMRect(x, HEADER_HEIGHT + row * ROW_HEIGHT - this.scroller.top, this.widths[column], ROW_HEIGHT);

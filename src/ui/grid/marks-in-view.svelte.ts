@@ -4,7 +4,7 @@ import { isAsStored } from "../../features/view/settings.ts";
 import type { TableView } from "../../features/view/table-view.ts";
 import { answerTo } from "../base/answer.svelte.ts";
 
-export type RowMark = ReturnType<RowMarks["get"]>;
+export type ChangeMark = ReturnType<RowMarks["get"]>;
 
 /** Rowids are read for whole stretches of rows, so that most scrolling needs no query. */
 const STRETCH = 200;
@@ -16,7 +16,7 @@ interface Given {
 }
 
 /** Gives the mark of a row by its place in the view. Call it while a component is set up. */
-export function marksInView(given: () => Given): (row: number) => RowMark {
+export function marksInView(given: () => Given): (row: number) => ChangeMark {
   const { view, marks, rows } = $derived(given());
   const start = $derived(Math.floor(rows.start / STRETCH) * STRETCH);
   const end = $derived(Math.ceil(rows.end / STRETCH) * STRETCH);

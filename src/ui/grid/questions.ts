@@ -8,7 +8,7 @@ import type { LiveSession } from "../base/live.svelte.ts";
 import { attempt } from "../base/messages.svelte.ts";
 import { overlays } from "../base/overlays.svelte.ts";
 import type { GridControl } from "./control.svelte.ts";
-import type { Place } from "./selection.ts";
+import type { GridCell } from "./selection.ts";
 
 export const QUESTIONS = {
   trace: { label: "Where did this come from?", icon: Route },
@@ -32,7 +32,7 @@ export function questionsAbout(
 }
 
 /** `place` counts in the view, which may be sorted, filtered and only some of the node's rows. */
-export function ask(kind: Question, control: GridControl, { node: own, excerpt }: Viewable, place: Place): void {
+export function ask(kind: Question, control: GridControl, { node: own, excerpt }: Viewable, place: GridCell): void {
   const { row: shown, column: index } = place;
   void attempt(async () => {
     const stored = await control.view.storedIndex(shown);

@@ -1,11 +1,11 @@
-import { barFor, follow, type Position, type Travel } from "./scrolling.ts";
+import { barFor, followScroll, type ScrollPosition, type Travel } from "./scrolling.ts";
 
 /** The scrollbar is corrected only at rest, because setting it interrupts a smooth scroll. */
 const REST_MS = 200;
 
 /** Where a grid is scrolled to, in pixels of the whole table, however much taller that is than its element. */
 export class Scroller {
-  #position: Position = $state.raw({ rows: 0, bar: 0 });
+  #position: ScrollPosition = $state.raw({ rows: 0, bar: 0 });
   #left = $state(0);
   readonly #travel: () => Travel;
   #element: HTMLElement | undefined;
@@ -42,7 +42,7 @@ export class Scroller {
     };
     const onscroll = (): void => {
       const travel = this.#travel();
-      this.#position = follow(this.#position, element.scrollTop, travel);
+      this.#position = followScroll(this.#position, element.scrollTop, travel);
       this.#left = element.scrollLeft;
       clearTimeout(resting);
       if (travel.rows > travel.bar) resting = setTimeout(correct, REST_MS, element.scrollTop);

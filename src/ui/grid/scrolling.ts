@@ -18,7 +18,7 @@ export interface Travel {
 }
 
 /** Pixels from the top, in the rows and on the scrollbar. */
-export type Position = Travel;
+export type ScrollPosition = Travel;
 
 /** The height that the browser is given to scroll through. */
 export function extentOf(rowCount: number): number {
@@ -36,7 +36,7 @@ function rescale(offset: number, from: number, to: number): number {
 }
 
 /** Follows the scrollbar. A jump is scaled to the whole table; a step is not, or it would skip rows. */
-export function follow(last: Position, scrollTop: number, travel: Travel): Position {
+export function followScroll(last: ScrollPosition, scrollTop: number, travel: Travel): ScrollPosition {
   const bar = Math.min(Math.max(scrollTop, 0), travel.bar);
   if (bar < 1) return { bar, rows: 0 };
   if (bar > travel.bar - 1) return { bar, rows: travel.rows };

@@ -3,20 +3,20 @@ import type { Area } from "../../features/view/settings.ts";
 
 export const HEADER_ROW = -1;
 
-export interface Place {
+export interface GridCell {
   row: number;
   column: number;
 }
 
 /** The rectangle between two corners. `focus` is the one that moves: the active value. */
-export interface Selection {
-  anchor: Place;
-  focus: Place;
+export interface GridSelection {
+  anchor: GridCell;
+  focus: GridCell;
   /** Stretches the rectangle to whole columns, whole rows or all, without moving the active value. */
   whole?: "columns" | "rows" | "table";
 }
 
-export interface Size {
+export interface GridSize {
   rows: number;
   columns: number;
 }
@@ -25,11 +25,11 @@ export function covers({ start, end }: IndexRange, index: number): boolean {
   return index >= start && index < end;
 }
 
-export function single(place: Place): Selection {
+export function single(place: GridCell): GridSelection {
   return { anchor: place, focus: place };
 }
 
-export function clamped({ row, column }: Place, size: Size, firstRow: number): Place {
+export function clamped({ row, column }: GridCell, size: GridSize, firstRow: number): GridCell {
   return {
     row: Math.min(Math.max(row, firstRow), size.rows - 1),
     column: Math.min(Math.max(column, 0), size.columns - 1),
@@ -37,7 +37,7 @@ export function clamped({ row, column }: Place, size: Size, firstRow: number): P
 }
 
 /** Undefined where no value is selected. */
-export function areaOf({ anchor, focus, whole }: Selection, size: Size): Area | undefined {
+export function areaOf({ anchor, focus, whole }: GridSelection, size: GridSize): Area | undefined {
   const between = (a: number, b: number): IndexRange => ({ start: Math.min(a, b), end: Math.max(a, b) + 1 });
   const rows = whole === "columns" || whole === "table" ? { start: 0, end: size.rows } : between(anchor.row, focus.row);
   const columns =
@@ -45,7 +45,7 @@ export function areaOf({ anchor, focus, whole }: Selection, size: Size): Area | 
   return rows.start < 0 || rows.end === 0 ? undefined : { rows, columns };
 }
 
-export function sizeOf({ rows, columns }: Area): number {
+export function cellCount({ rows, columns }: Area): number {
   return (rows.end - rows.start) * (columns.end - columns.start);
 }
 
@@ -56,10 +56,10 @@ export interface Stroke {
   shift: boolean;
 }
 
-function targetOf({ row, column }: Place, { key, command }: Stroke, pageRows: number): Place | undefined {
+function targetOf({ row, column }: GridCell, { key, command }: Stroke, pageRows: number): GridCell | undefined {
   const step = command ? Infinity : 1;
   const topmost = Math.min(row, 0);
-  const targets: Record<string, Place> = {
+  const targets: Record<string, GridCell> = {
     ArrowUp: { row: command ? topmost : row - 1, column },
     ArrowDown: { row: row + step, column },
     ArrowLeft: { row, column: column - step },
@@ -76,7 +76,12 @@ function targetOf({ row, column }: Place, { key, command }: Stroke, pageRows: nu
 }
 
 /** Undefined for a key that neither moves nor selects. */
-export function afterStroke(selection: Selection, stroke: Stroke, size: Size, pageRows: number): Selection | undefined {
+export function afterStroke(
+  selection: GridSelection,
+  stroke: Stroke,
+  size: GridSize,
+  pageRows: number,
+): GridSelection | undefined {
   const { key, command, shift } = stroke;
   const inHeader = selection.focus.row === HEADER_ROW;
   if (command && !shift && key.toLowerCase() === "a") return { ...selection, whole: "table" };

@@ -6,7 +6,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import BackLink from "../base/parts/BackLink.svelte";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import { route, showComparison } from "../base/route.svelte.ts";
   import CompareView from "../compare/CompareView.svelte";
   import RunSelect from "./RunSelect.svelte";
@@ -44,7 +44,7 @@
     <header>
       <div class="title">
         <BackLink href={hashOf({ page: "node", name: node.name })}>Details of {node.name}</BackLink>
-        <h2 tabindex="-1" {@attach arrive}>Compare {node.name}</h2>
+        <h2 tabindex="-1" {@attach focusHeading}>Compare {node.name}</h2>
       </div>
       {#if before !== undefined}
         <RunSelect

@@ -5,7 +5,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import OpenedRun from "./OpenedRun.svelte";
   import PinControl from "./PinControl.svelte";
   import RunOverview from "./RunOverview.svelte";
@@ -21,7 +21,7 @@
   <header>
     <HistoryIcon size={18} />
     <div>
-      <h2 tabindex="-1" {@attach arrive}>{run ? `Past run: ${titleOf(run)}` : "There is no such run"}</h2>
+      <h2 tabindex="-1" {@attach focusHeading}>{run ? `Past run: ${titleOf(run)}` : "There is no such run"}</h2>
       <p>
         {run
           ? "Read-only. Everything here is as it was when this run ended."

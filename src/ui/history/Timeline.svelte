@@ -5,7 +5,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import RunEntry from "./RunEntry.svelte";
   import { byDay, momentOf } from "./wording.ts";
 
@@ -23,7 +23,7 @@
 <section class="sheet" aria-label="History">
   <div class="column page-column">
     <header>
-      <h2 tabindex="-1" {@attach arrive}>History</h2>
+      <h2 tabindex="-1" {@attach focusHeading}>History</h2>
       <p>
         {#if count > 0}{counted(count, "run")}.{/if}
         Pinned runs and the latest {KEPT_RUNS} can be opened as they were. Older ones keep their record.

@@ -3,8 +3,7 @@ import { dayOf } from "../../model/clock.ts";
 import type { Change } from "../../model/history/changes.ts";
 import { summarise, type CheckRun, type SourceRun } from "../../model/history/runs.ts";
 import { counted } from "../../model/wording.ts";
-import { listed } from "../base/listed.ts";
-import { duration } from "../base/parts/wording.ts";
+import { duration, nameListParts } from "../base/parts/wording.ts";
 
 // A run's clock is the time on the wall where it ran, which no zone may move.
 const LONG_DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
@@ -49,7 +48,7 @@ export function byDay(runs: readonly SourceRun[]): Day[] {
 }
 
 export function inWords(names: readonly string[], most = 3): string {
-  return listed(names, most)
+  return nameListParts(names, most)
     .map(({ text }) => text)
     .join("");
 }
@@ -66,7 +65,7 @@ export function headlineOf(run: SourceRun): string {
   return `Ran ${isAlone ? target : what + scope}${took >= 0 ? ` in ${duration(took)}` : ""}`;
 }
 
-export interface Remark {
+export interface RunRemark {
   text: string;
   /** The name of its colour tokens. */
   tone: string;
@@ -78,9 +77,9 @@ export function checkTone({ outcome, severity }: CheckRun): string {
 }
 
 /** What went wrong, and how the checks came out. */
-export function remarksOn(run: SourceRun): Remark[] {
+export function remarksOn(run: SourceRun): RunRemark[] {
   const { failed, blocked } = summarise(run);
-  const remarks: Remark[] = [];
+  const remarks: RunRemark[] = [];
   if (run.endedAt === null) remarks.push({ text: "Not finished", tone: "stale" });
   else if (run.cancelled) remarks.push({ text: "Cancelled", tone: "stale" });
   if (failed.length > 0) remarks.push({ text: `${counted(failed.length, "cell")} failed`, tone: "failed" });

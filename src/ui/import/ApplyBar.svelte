@@ -9,16 +9,15 @@
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";
   import TaskProgress from "../base/parts/TaskProgress.svelte";
-  import { accountFor } from "./account.ts";
-  import type { Draft } from "./draft.svelte.ts";
-  import type { Place } from "./place.ts";
+  import { summaryOf, type FilePlace } from "./account.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
   interface Props {
     live: LiveSession;
-    draft: Draft;
+    draft: ImportDraft;
     file: number;
     isApplying: boolean;
-    onshow(place: Place): void;
+    onshow(place: FilePlace): void;
     onclose(): void;
   }
 
@@ -57,7 +56,7 @@
   <p role="status" aria-label="Account of the rows" inert={isApplying}>
     {#if planned && !draft.problem}
       {#if draft.source.files.length > 1}{planned.name}:{/if}
-      {#each accountFor(planned, draft.preview?.plan?.notices ?? []) as clause, index (index)}
+      {#each summaryOf(planned, draft.preview?.plan?.notices ?? []) as clause, index (index)}
         {index > 0 ? "; " : ""}{#if clause.row}<button
             class={["import-link", { warning: clause.isWarning }]}
             onclick={() => onshow(clause)}

@@ -1,9 +1,9 @@
 <script lang="ts" generics="T extends string | number">
-  import { labelOf, type Choice } from "./choices.ts";
+  import { choiceLabel, type SettingChoice } from "./choices.ts";
 
   interface Props {
     label: string;
-    choices: readonly Choice<T>[];
+    choices: readonly SettingChoice<T>[];
     value: T | undefined;
     /** The words for making no choice. Without them, one must be made. */
     automatic?: string;
@@ -22,7 +22,7 @@
   onchange={({ currentTarget }) => onchoose(values[Number(currentTarget.value)])}
 >
   {#if automatic}<option value={-1}>{automatic}</option>{/if}
-  {#each values as each, index (each)}<option value={index}>{labelOf(choices, each)}</option>{/each}
+  {#each values as each, index (each)}<option value={index}>{choiceLabel(choices, each)}</option>{/each}
 </select>
 
 <style>

@@ -8,9 +8,9 @@
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
-  import type { Draft } from "./draft.svelte.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, file, column, onmerge }: { draft: Draft; file: number; column: RecipeColumn; onmerge(): void } =
+  const { draft, file, column, onmerge }: { draft: ImportDraft; file: number; column: RecipeColumn; onmerge(): void } =
     $props();
 
   const { fillDown = [], unpivot = [] } = $derived(draft.settings.overrides);

@@ -6,11 +6,11 @@
   import Choose from "./Choose.svelte";
   import ColumnMenu from "./ColumnMenu.svelte";
   import NoticeLine from "./NoticeLine.svelte";
-  import { DATE_ORDERS, DECIMAL_MARKS, typeLabel, TYPES } from "./choices.ts";
-  import type { Draft } from "./draft.svelte.ts";
-  import type { Place } from "./place.ts";
+  import type { FilePlace } from "./account.ts";
+  import { DATE_ORDER_CHOICES, DECIMAL_MARK_CHOICES, typeLabel, TYPES } from "./choices.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, file, onshow }: { draft: Draft; file: number; onshow(place: Place): void } = $props();
+  const { draft, file, onshow }: { draft: ImportDraft; file: number; onshow(place: FilePlace): void } = $props();
 
   /** A file can have 16,384 columns, and that many controls would stall the page. */
   const STEP = 100;
@@ -77,7 +77,7 @@
           {#if column.chosen?.decimalMark || /^(BIGINT|DOUBLE|DECIMAL)/.test(column.chosen?.type ?? "")}
             <Choose
               label="Numbers in {original.name}"
-              choices={DECIMAL_MARKS}
+              choices={DECIMAL_MARK_CHOICES}
               value={column.chosen?.decimalMark}
               automatic="Decimal mark: auto"
               onchoose={(decimalMark) => draft.choose(original, { decimalMark })}
@@ -86,7 +86,7 @@
           {#if column.chosen?.dateOrder || /^(DATE|TIMESTAMP)$/.test(column.chosen?.type ?? "")}
             <Choose
               label="Dates in {original.name}"
-              choices={DATE_ORDERS}
+              choices={DATE_ORDER_CHOICES}
               value={column.chosen?.dateOrder}
               automatic="Date order: auto"
               onchoose={(dateOrder) => draft.choose(original, { dateOrder })}

@@ -18,8 +18,8 @@
   import Rules from "./Rules.svelte";
   import SheetPane from "./SheetPane.svelte";
   import SpellingQuestions from "./SpellingQuestions.svelte";
-  import { Draft } from "./draft.svelte.ts";
-  import type { Place } from "./place.ts";
+  import type { FilePlace } from "./account.ts";
+  import { ImportDraft } from "./draft.svelte.ts";
   import "./import.css";
 
   interface Props {
@@ -32,13 +32,13 @@
 
   const { live, source, request, onclose }: Props = $props();
 
-  const draft = untrack(() => new Draft(live.session, source));
+  const draft = untrack(() => new ImportDraft(live.session, source));
   onDestroy(() => draft.previewer.close());
   const { files, name } = draft.source;
 
   const labels = fileLabels(files);
   let file = $state(untrack(() => (request.file && files[request.file] ? request.file : 0)));
-  let place: Place = $state.raw(untrack(() => ({ row: request.row, column: request.column })));
+  let place: FilePlace = $state.raw(untrack(() => ({ row: request.row, column: request.column })));
   let isApplying = $state(false);
   /** A field hands its text to the draft only when it is left. */
   let isTyped = $state(false);
@@ -54,7 +54,7 @@
   const open = $derived(openQuestions({ questions }));
   const answered = $derived(questions.filter((question) => !open.includes(question)));
 
-  function show(to: Place): void {
+  function show(to: FilePlace): void {
     const holder = labels.indexOf(to.file ?? "");
     if (holder >= 0 && to.file !== labels[file]) file = holder;
     place = { row: to.row, column: to.column };

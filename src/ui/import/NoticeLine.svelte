@@ -1,9 +1,9 @@
 <script lang="ts">
   import { isolateRuns } from "../../model/bidi.ts";
   import type { Notice } from "../../model/recipe.ts";
-  import type { Place } from "./place.ts";
+  import type { FilePlace } from "./account.ts";
 
-  const { notice, onshow }: { notice: Notice; onshow(place: Place): void } = $props();
+  const { notice, onshow }: { notice: Notice; onshow(place: FilePlace): void } = $props();
 </script>
 
 <p class={{ misfit: notice.code === "type-misfit" }}>

@@ -2,10 +2,11 @@
   import { withAnswerTo } from "../../features/sources/preview-choices.ts";
   import { questionKey, type Question } from "../../model/question.ts";
   import QuestionBox from "./QuestionBox.svelte";
-  import type { Draft } from "./draft.svelte.ts";
-  import type { Place } from "./place.ts";
+  import type { FilePlace } from "./account.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, questions, onshow }: { draft: Draft; questions: Question[]; onshow(place: Place): void } = $props();
+  const { draft, questions, onshow }: { draft: ImportDraft; questions: Question[]; onshow(place: FilePlace): void } =
+    $props();
 </script>
 
 {#each questions as question (questionKey(question))}

@@ -2,23 +2,31 @@
   import { rangeOf } from "../../features/sources/preview-choices.ts";
   import { spellRange } from "../../features/sources/preview-range.ts";
   import Choose from "./Choose.svelte";
-  import { DATE_ORDERS, DECIMAL_MARKS, DELIMITERS, ENCODINGS, HEADER_ROWS, labelOf, type Choice } from "./choices.ts";
-  import type { Draft } from "./draft.svelte.ts";
+  import {
+    choiceLabel,
+    DATE_ORDER_CHOICES,
+    DECIMAL_MARK_CHOICES,
+    DELIMITERS,
+    ENCODINGS,
+    HEADER_ROWS,
+    type SettingChoice,
+  } from "./choices.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, file }: { draft: Draft; file: number } = $props();
+  const { draft, file }: { draft: ImportDraft; file: number } = $props();
   const id = $props.id();
 
   const { overrides, sheets } = $derived(draft.settings);
   const shown = $derived(draft.preview?.files[file]);
   const range = $derived(rangeOf(draft.settings, file));
   const sheet = $derived(sheets[file]);
-  const sheetChoices: Choice<string>[] = $derived(
+  const sheetChoices: SettingChoice<string>[] = $derived(
     shown?.sheets?.map(({ name, hidden }) => [name, hidden ? `${name} (hidden)` : name]) ?? [],
   );
 
   /** What was found can be told only while nothing overrides it. */
-  function automatic<T>(choices: readonly Choice<T>[], found: T | undefined, chosen: T | undefined): string {
-    return found === undefined || chosen !== undefined ? "Auto" : `Auto: ${labelOf(choices, found)}`;
+  function automatic<T>(choices: readonly SettingChoice<T>[], found: T | undefined, chosen: T | undefined): string {
+    return found === undefined || chosen !== undefined ? "Auto" : `Auto: ${choiceLabel(choices, found)}`;
   }
 </script>
 
@@ -112,7 +120,7 @@
     Numbers
     <Choose
       label="Numbers"
-      choices={DECIMAL_MARKS}
+      choices={DECIMAL_MARK_CHOICES}
       value={overrides.decimalMark}
       automatic="Auto, or ask"
       onchoose={(decimalMark) => draft.override({ decimalMark })}
@@ -122,7 +130,7 @@
     Dates
     <Choose
       label="Dates"
-      choices={DATE_ORDERS}
+      choices={DATE_ORDER_CHOICES}
       value={overrides.dateOrder}
       automatic="Auto, or ask"
       onchoose={(dateOrder) => draft.override({ dateOrder })}

@@ -4,9 +4,9 @@
   import { counted } from "../../model/wording.ts";
   import ResultGrid from "../grid/ResultGrid.svelte";
   import { HEADER_HEIGHT, ROW_HEIGHT } from "../grid/scrolling.ts";
-  import type { Draft } from "./draft.svelte.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, preview }: { draft: Draft; preview: SourcePreview } = $props();
+  const { draft, preview }: { draft: ImportDraft; preview: SourcePreview } = $props();
 
   let height = $state(0);
   const table = $derived(preview.plan?.table);

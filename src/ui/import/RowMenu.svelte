@@ -11,11 +11,11 @@
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
-  import type { Draft } from "./draft.svelte.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
   import type { ReadWindow } from "./sheet-windows.svelte.ts";
 
   interface Props {
-    draft: Draft;
+    draft: ImportDraft;
     shown: FilePreview;
     file: number;
     row: number;

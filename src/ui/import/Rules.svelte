@@ -4,9 +4,9 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { rulesOf } from "../../model/reshaping.ts";
   import Button from "../base/parts/Button.svelte";
-  import type { Draft } from "./draft.svelte.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, file }: { draft: Draft; file: number } = $props();
+  const { draft, file }: { draft: ImportDraft; file: number } = $props();
 
   const rules = $derived([
     ...(draft.settings.files[file].chosenRows ?? []).map(({ row, keep }) => ({

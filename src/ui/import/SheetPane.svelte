@@ -5,16 +5,16 @@
   import Button from "../base/parts/Button.svelte";
   import RowMenu from "./RowMenu.svelte";
   import SheetView from "./SheetView.svelte";
-  import type { Draft } from "./draft.svelte.ts";
-  import type { Place } from "./place.ts";
+  import type { FilePlace } from "./account.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
   import type { ReadWindow } from "./sheet-windows.svelte.ts";
 
   interface Props {
-    draft: Draft;
+    draft: ImportDraft;
     preview: SourcePreview;
     file: number;
-    place: Place;
-    onshow(place: Place): void;
+    place: FilePlace;
+    onshow(place: FilePlace): void;
   }
 
   const { draft, preview, file, place, onshow }: Props = $props();

@@ -3,10 +3,10 @@
   import type { SpellingQuestion } from "../../features/sources/preview.ts";
   import type { Spelling } from "../../model/recipe.ts";
   import Button from "../base/parts/Button.svelte";
-  import type { Draft } from "./draft.svelte.ts";
-  import type { Place } from "./place.ts";
+  import type { FilePlace } from "./account.ts";
+  import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, onshow }: { draft: Draft; onshow(place: Place): void } = $props();
+  const { draft, onshow }: { draft: ImportDraft; onshow(place: FilePlace): void } = $props();
 
   const WORDS = { ".": "decimal point", ",": "decimal comma", dmy: "day first", mdy: "month first", ymd: "year first" };
   const questions = $derived(draft.preview?.spellings ?? []);

@@ -1,7 +1,7 @@
 import type { Notice, SourceFile } from "../../model/recipe.ts";
 import { counted } from "../../model/wording.ts";
 
-export interface Clause {
+export interface SummaryClause {
   text: string;
   /** The file row that it speaks of. */
   row?: number;
@@ -13,7 +13,7 @@ const MOST_OF_A_KIND = 2;
 const rowOf = (cell: string): number => Number(cell.replace(/^\D+/, ""));
 
 /** "2,006 rows loaded", "8 left out", "amount adds up to the Total in F2015". A total that differs is never hidden. */
-export function accountFor({ name, rowCount, account }: SourceFile, notices: Notice[]): Clause[] {
+export function summaryOf({ name, rowCount, account }: SourceFile, notices: Notice[]): SummaryClause[] {
   const { leftOutCount = 0, leftOut = [], totals = [] } = account ?? {};
   const misfits = notices.filter(({ code, file }) => code === "type-misfit" && file === name);
   const lastRow = Math.max(...totals.map(({ cell }) => rowOf(cell)));
@@ -42,3 +42,6 @@ export function accountFor({ name, rowCount, account }: SourceFile, notices: Not
     })),
   ];
 }
+
+/** A place that a notice or an account points to. */
+export type FilePlace = Pick<Notice, "file" | "row" | "column">;

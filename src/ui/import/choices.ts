@@ -1,7 +1,7 @@
 import { FIXED_WIDTH, FRAMED } from "../../model/recipe.ts";
 
 /** A value, and the words for it. */
-export type Choice<T> = readonly [value: T, label: string];
+export type SettingChoice<T> = readonly [value: T, label: string];
 
 export const HEADER_ROWS = [
   [0, "None"],
@@ -11,18 +11,18 @@ export const HEADER_ROWS = [
   [4, "4 rows"],
 ] as const;
 
-export const DECIMAL_MARKS = [
+export const DECIMAL_MARK_CHOICES = [
   [".", "Decimal point: 1,234.56"],
   [",", "Decimal comma: 1.234,56"],
 ] as const;
 
-export const DATE_ORDERS = [
+export const DATE_ORDER_CHOICES = [
   ["dmy", "Day first: 31/07/2026"],
   ["mdy", "Month first: 07/31/2026"],
   ["ymd", "Year first: 2026/07/31"],
 ] as const;
 
-export const DELIMITERS: readonly Choice<string>[] = [
+export const DELIMITERS: readonly SettingChoice<string>[] = [
   [",", "Comma"],
   [";", "Semicolon"],
   ["\t", "Tab"],
@@ -35,7 +35,7 @@ export const DELIMITERS: readonly Choice<string>[] = [
   [FRAMED, "Framed with bars"],
 ];
 
-export const ENCODINGS: readonly Choice<string>[] = [
+export const ENCODINGS: readonly SettingChoice<string>[] = [
   ["utf-8", "UTF-8"],
   ["utf-16le", "UTF-16 LE"],
   ["utf-16be", "UTF-16 BE"],
@@ -56,7 +56,7 @@ export const ENCODINGS: readonly Choice<string>[] = [
   ["euc-kr", "Korean (EUC-KR)"],
 ];
 
-export const TYPES: readonly Choice<string>[] = [
+export const TYPES: readonly SettingChoice<string>[] = [
   ["VARCHAR", "Text"],
   ["BIGINT", "Whole number"],
   ["DECIMAL(18,2)", "2 decimals"],
@@ -70,11 +70,11 @@ export const TYPES: readonly Choice<string>[] = [
   ["BOOLEAN", "True or false"],
 ];
 
-export function labelOf<T>(choices: readonly Choice<T>[], value: T): string {
+export function labelOf<T>(choices: readonly SettingChoice<T>[], value: T): string {
   return choices.find(([each]) => each === value)?.[1] ?? String(value);
 }
 
 export function typeLabel(type: string): string {
   const scale = /^DECIMAL\(\d+,(\d+)\)$/.exec(type)?.[1];
-  return scale ? `${scale} decimal${scale === "1" ? "" : "s"}` : labelOf(TYPES, type);
+  return scale ? `${scale} decimal${scale === "1" ? "" : "s"}` : choiceLabel(TYPES, type);
 }

@@ -8,7 +8,7 @@ import { messageOf } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
 
 /** The settings that a person is trying on a source, and the last preview that they gave. */
-export class Draft {
+export class ImportDraft {
   readonly source: Source;
   readonly previewer: Previewer;
   #settings: Settings;

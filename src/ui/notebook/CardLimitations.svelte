@@ -4,9 +4,9 @@
   import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
+  import { focusLastEntry } from "../base/parts/focus.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import Limitations from "../plan/Limitations.svelte";
-  import { focusLastEntry } from "../plan/focus-last.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { node }: { node: TableNode } = $props();

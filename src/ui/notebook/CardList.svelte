@@ -7,9 +7,9 @@
   import NoteCard from "./NoteCard.svelte";
   import { moveCard } from "./commands.ts";
   import { FarCards } from "./far-cards.svelte.ts";
-  import type { Nearness } from "./viewport.ts";
+  import type { ViewportWatcher } from "./viewport.ts";
 
-  const { nearness }: { nearness: Nearness } = $props();
+  const { viewport }: { viewport: ViewportWatcher } = $props();
   const live = getLiveSession();
   const cards = $derived(cardsOf(live.workspace));
   const farCards = new FarCards(live);
@@ -60,9 +60,9 @@
     >
       <div>
         {#if card.kind === "note"}
-          <NoteCard note={card} {nearness} ondrag={() => (dragged = card.id)} />
+          <NoteCard note={card} {viewport} ondrag={() => (dragged = card.id)} />
         {:else}
-          <NodeCard node={card} {farCards} {nearness} ondrag={() => (dragged = card.id)} />
+          <NodeCard node={card} {farCards} {viewport} ondrag={() => (dragged = card.id)} />
         {/if}
       </div>
     </li>

@@ -15,16 +15,16 @@
   import { bringIntoView } from "./bring-into-view.ts";
   import { collapse } from "./commands.ts";
   import type { FarCards } from "./far-cards.svelte.ts";
-  import type { Nearness } from "./viewport.ts";
+  import type { ViewportWatcher } from "./viewport.ts";
 
   interface Props {
     node: Node;
     farCards: FarCards;
-    nearness: Nearness;
+    viewport: ViewportWatcher;
     ondrag(): void;
   }
 
-  const { node: present, farCards, nearness, ondrag }: Props = $props();
+  const { node: present, farCards, viewport, ondrag }: Props = $props();
   const selection = getSelection();
 
   let card: HTMLElement;
@@ -66,7 +66,7 @@
   data-source={node.kind === "source" ? node.id : undefined}
   onfocusin={select}
   onpointerdown={select}
-  {@attach nearness.watch((isNear) => (near = isNear))}
+  {@attach viewport.watch((isNear) => (near = isNear))}
 >
   {#if built}
     <CardHeader {node} {collapsed} {active} {ondrag} />

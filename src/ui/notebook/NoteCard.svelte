@@ -15,9 +15,9 @@
   import Markdown from "./Markdown.svelte";
   import PlacingItems from "./PlacingItems.svelte";
   import { requests } from "./requests.svelte.ts";
-  import type { Nearness } from "./viewport.ts";
+  import type { ViewportWatcher } from "./viewport.ts";
 
-  const { note, nearness, ondrag }: { note: Note; nearness: Nearness; ondrag(): void } = $props();
+  const { note, viewport, ondrag }: { note: Note; viewport: ViewportWatcher; ondrag(): void } = $props();
   const live = getLiveSession();
 
   let element: HTMLElement;
@@ -70,7 +70,7 @@
   role="note"
   class={["note", { writing }]}
   ondblclick={() => writing || toggle()}
-  {@attach nearness.watch((near) => (seen ||= near))}
+  {@attach viewport.watch((near) => (seen ||= near))}
 >
   <div class="tools">
     {#if seen || writing}<Grip card={note} {ondrag} />{/if}

@@ -18,14 +18,14 @@
   import ScratchDrawer from "./ScratchDrawer.svelte";
   import { startCell, startNote, startParameter } from "./commands.ts";
   import { requests } from "./requests.svelte.ts";
-  import { Nearness } from "./viewport.ts";
+  import { ViewportWatcher } from "./viewport.ts";
 
   const { manager } = getLiveManager();
   const live = getLiveSession();
   const selection = getSelection();
 
   let scroller = $state<HTMLElement>();
-  const nearness = $derived(scroller && new Nearness(scroller));
+  const viewport = $derived(scroller && new ViewportWatcher(scroller));
   const summary = $derived(countedKinds(live.workspace.nodes).join(" · "));
 
   const addFiles = (): Promise<void> => pickFiles(manager, selection.show);
@@ -45,11 +45,11 @@
     <div class="scroller" data-scroller bind:this={scroller}>
       {#if live.workspace.nodes.length + live.workspace.notes.length === 0}
         <EmptyState onpick={addFiles} />
-      {:else if nearness}
+      {:else if viewport}
         <div class="page">
           <ReceivedBanner />
           <SampleOffer />
-          <CardList {nearness} />
+          <CardList {viewport} />
           {#if !live.readOnly}
             <div class="more">
               <button type="button" onclick={() => startCell(live.session, selection)}>

@@ -6,7 +6,7 @@ const MARGIN = "800px 0px";
 const FRAME_MS = 20;
 
 /** Tells the cards of one scrolling list when they come near the screen, and when they leave. */
-export class Nearness {
+export class ViewportWatcher {
   readonly #listeners = new WeakMap<Element, (near: boolean) => void>();
   readonly #observer: IntersectionObserver;
   /** Cards that have come near and are yet to be told, with their distance from the middle of the screen. */

@@ -6,7 +6,7 @@
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { focusLastEntry } from "./focus-last.ts";
+  import { focusLastEntry } from "../base/parts/focus.ts";
   import { removedFrom } from "./removed.svelte.ts";
 
   interface Props {

@@ -9,10 +9,10 @@
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
+  import { focusLastEntry } from "../base/parts/focus.ts";
   import { nodeAddress } from "../base/route.svelte.ts";
   import { offerUndo } from "../base/undo.ts";
   import TextField from "./TextField.svelte";
-  import { focusLastEntry } from "./focus-last.ts";
 
   interface Props {
     node: Node;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import StepsTable from "./StepsTable.svelte";
   import WrittenPlan from "./WrittenPlan.svelte";
   import "../base/parts/pages.css";
@@ -8,7 +8,7 @@
 <section class="sheet" aria-label="Plan">
   <div class="column">
     <header>
-      <h2 tabindex="-1" {@attach arrive}>Plan</h2>
+      <h2 tabindex="-1" {@attach focusHeading}>Plan</h2>
       <p>What the next owner needs to know. It goes out with every report.</p>
     </header>
     <WrittenPlan />

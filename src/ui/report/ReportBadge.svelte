@@ -4,14 +4,14 @@
   import { getLiveSession } from "../base/live.svelte.ts";
   import StateBadge from "../base/parts/StateBadge.svelte";
   import type { ShownState } from "../base/parts/states.ts";
-  import { basisOf, faultyReports, noteReading } from "../base/report-errors.ts";
+  import { faultyReports, noteReading, reportInputsKey } from "../base/report-errors.ts";
 
   const props: { report: Report; state: ShownState } = $props();
   const live = getLiveSession();
 
   const TYPING_PAUSE_MS = 200;
   const text = $derived(props.report.text);
-  const basis = $derived(props.state === "fresh" ? basisOf(live) : undefined);
+  const basis = $derived(props.state === "fresh" ? reportInputsKey(live) : undefined);
   const hasErrors = $derived(faultyReports(live).includes(props.report.id));
 
   // Its preview says so when a report cannot be read.

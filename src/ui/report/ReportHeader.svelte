@@ -12,7 +12,7 @@
   import Button from "../base/parts/Button.svelte";
   import NodeName from "../base/parts/NodeName.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import { run } from "../base/run.ts";
   import ExportReportMenu from "./ExportReportMenu.svelte";
   import ReportInputs from "./ReportInputs.svelte";
@@ -35,13 +35,13 @@
 
   function runNeeded(): void {
     // The button goes when the run ends, and would take the focus with it.
-    arrive(heading);
+    focusHeading(heading);
     void run(live.session, { target: report.id });
   }
 </script>
 
 <header>
-  <h2 class="visually-hidden" tabindex="-1" bind:this={heading} {@attach arrive}>Report {report.name}</h2>
+  <h2 class="visually-hidden" tabindex="-1" bind:this={heading} {@attach focusHeading}>Report {report.name}</h2>
   <BackLink href={hashOf({ page: "reports" })}>All reports</BackLink>
   <div class="title">
     <NodeName node={report} bind:renaming />

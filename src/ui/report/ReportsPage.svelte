@@ -7,7 +7,7 @@
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import { createReport } from "../base/reports.ts";
   import ReportBadge from "./ReportBadge.svelte";
   import ReportInputs from "./ReportInputs.svelte";
@@ -19,7 +19,7 @@
 <section class="sheet" aria-label="Reports">
   <div class="column page-column">
     <header>
-      <h2 tabindex="-1" {@attach arrive}>Reports</h2>
+      <h2 tabindex="-1" {@attach focusHeading}>Reports</h2>
       {#if !live.readOnly}
         <Button variant="primary" icon={Plus} onclick={() => createReport(live.session)}>New report</Button>
       {/if}

@@ -5,15 +5,14 @@
   import { getLiveSession } from "../base/live.svelte.ts";
   import ColumnPanel from "../grid/ColumnPanel.svelte";
   import VersionGrid from "../grid/VersionGrid.svelte";
-  import { GridControl } from "../grid/control.svelte.ts";
-  import { blankMemory } from "../grid/memory.ts";
-  import { HEADER_ROW, single, type Place } from "../grid/selection.ts";
+  import { blankMemory, GridControl } from "../grid/control.svelte.ts";
+  import { HEADER_ROW, single, type GridCell } from "../grid/selection.ts";
 
   interface Props {
     /** Its version does not change. */
     viewable: Viewable;
     /** The value to point out, by its rowid. */
-    chosen: Place | undefined;
+    chosen: GridCell | undefined;
     /** `row` gives a rowid, whatever the sort and the filters. */
     onpick(row: Promise<number>, column: number): void;
   }

@@ -3,7 +3,7 @@ import { renderReport, type RenderOptions } from "../../features/report/render/r
 import type { ResolvedReport } from "../../features/report/resolved.ts";
 import { answerTo, type Answer } from "../base/answer.svelte.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
-import { basisOf, noteReading } from "../base/report-errors.ts";
+import { noteReading, reportInputsKey } from "../base/report-errors.ts";
 
 /** Markup, with the text and the rows that it was made from. */
 export interface Drawn {
@@ -19,7 +19,7 @@ const PATIENCE_MS = 400;
 /** A text as a report, made again when it or the data changes. */
 export function renderingOf(live: LiveSession, given: () => { text: string } & RenderOptions): Answer<Drawn> {
   const { text, topHeading, chartWidth } = $derived(given());
-  const basis = $derived(basisOf(live));
+  const basis = $derived(reportInputsKey(live));
   let last: { basis: string; resolved: ResolvedReport } | undefined;
   const delayMs = (): number => (last ? TYPING_PAUSE_MS : 0);
 

@@ -12,7 +12,7 @@ import { attempt } from "../base/messages.svelte.ts";
 import { popups } from "../editor/popups.ts";
 import { embedAssistance, partsIn } from "./embed-assistance.ts";
 import { proseAppearance } from "./prose-appearance.ts";
-import { changesBetween } from "./text-changes.ts";
+import { textChangesBetween } from "./text-changes.ts";
 
 const settings = new Compartment();
 /** A report's editor outlasts its page, so that a look at the notebook keeps the cursor and the undo history. */
@@ -61,7 +61,7 @@ export class ReportEditor {
   /** Takes up an edit made elsewhere as one step of undo, so that undoing only ever gives a text that the report has had. */
   follow(text: string): void {
     const { state } = this.view;
-    const changes = changesBetween(state.doc.toString(), state.toText(text).toString());
+    const changes = textChangesBetween(state.doc.toString(), state.toText(text).toString());
     if (changes.length === 0) return;
     this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), isolateHistory.of("full")] });
   }

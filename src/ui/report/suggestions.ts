@@ -5,7 +5,7 @@ import { spellName } from "../../model/report/spell.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import { findByName, isTableNode, nodesOfKind } from "../../model/workspace.ts";
 
-export interface Suggestion {
+export interface EmbedSuggestion {
   label: string;
   type: "table" | "column" | "parameter" | "keyword";
   detail?: string;
@@ -16,11 +16,11 @@ export interface Suggestion {
 const FORMAT_WORDS = ["currency EUR", "currency GBP", "currency USD", "percent", "2 decimals", "parentheses", "plain"];
 const QUOTED = /'[^']*'|"[^"]*"/g;
 
-const keywords = (words: readonly string[], after = ""): Suggestion[] =>
+const keywords = (words: readonly string[], after = ""): EmbedSuggestion[] =>
   words.map((label) => ({ label, type: "keyword", apply: label + after }));
 
 /** What can come next, given all that stands between `{{` and the cursor. It replaces the last `length` characters. */
-export function suggestionsAfter(analysis: Analysis, typed: string): { length: number; options: Suggestion[] } {
+export function suggestionsAfter(analysis: Analysis, typed: string): { length: number; options: EmbedSuggestion[] } {
   // Masked, so that what quotes hold is never taken for syntax.
   const masked = typed.replace(QUOTED, (quoted) => "_".repeat(quoted.length));
   const length = /("[^"]*|[\p{L}\p{N}_]*)$/u.exec(masked)?.[0].length ?? 0;
@@ -28,12 +28,12 @@ export function suggestionsAfter(analysis: Analysis, typed: string): { length: n
   return { length, options: head.includes("'") ? [] : optionsAfter(analysis, head, typed.slice(0, head.length)) };
 }
 
-function optionsAfter({ workspace, outcomes }: Analysis, head: string, unmasked: string): Suggestion[] {
-  const tables = (after: string): Suggestion[] =>
+function optionsAfter({ workspace, outcomes }: Analysis, head: string, unmasked: string): EmbedSuggestion[] {
+  const tables = (after: string): EmbedSuggestion[] =>
     workspace.nodes.filter(isTableNode).map(({ name, kind }) => {
       return { label: spellName(name), type: "table", detail: kind, apply: spellName(name) + after };
     });
-  const parameters = nodesOfKind(workspace, "parameter").map(({ name, value }): Suggestion => {
+  const parameters = nodesOfKind(workspace, "parameter").map(({ name, value }): EmbedSuggestion => {
     return { label: spellName(name), type: "parameter", detail: value.text };
   });
 

@@ -10,7 +10,7 @@ export interface TextChange {
 const MOST_EDITS = 500;
 
 /** Only the words that differ, so that a cursor between two renamed names stays where it is. Places count in `before`. */
-export function changesBetween(before: string, after: string): TextChange[] {
+export function textChangesBetween(before: string, after: string): TextChange[] {
   if (before === after) return [];
   const parts = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS });
   if (!parts) return [{ from: 0, to: before.length, insert: after }];

@@ -2,8 +2,8 @@
   import FileUp from "@lucide/svelte/icons/file-up";
   import { findNode, isWaiting, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { droppedHandle } from "../sources/file-handles.ts";
   import type { Incoming } from "../sources/intake.ts";
+  import { droppedHandle } from "../sources/links.svelte.ts";
 
   const { ondrop }: { ondrop(files: Incoming[], folders: FileSystemDirectoryEntry[], source?: NodeId): void } =
     $props();

@@ -2,7 +2,7 @@
   import SearchX from "@lucide/svelte/icons/search-x";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import { route } from "../base/route.svelte.ts";
 
   const live = getLiveSession();
@@ -11,7 +11,7 @@
 
 <div class="sheet">
   <SearchX size={28} strokeWidth={1.4} />
-  <h2 tabindex="-1" {@attach arrive}>
+  <h2 tabindex="-1" {@attach focusHeading}>
     {name === undefined ? "There is no page at this address" : `Nothing here is called ${name}`}
   </h2>
   {#if name !== undefined}

@@ -10,9 +10,8 @@
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
-  import { pickHandle } from "./file-handles.ts";
   import { takeNext } from "./intake.ts";
-  import { changeLink, linkChanges } from "./links.svelte.ts";
+  import { changeLink, linkChanges, pickHandle } from "./links.svelte.ts";
 
   const { source, file }: { source: NodeId; file: SourceFile } = $props();
   const { session } = getLiveSession();

@@ -9,7 +9,7 @@
   import IconButton from "../base/parts/IconButton.svelte";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
   import FileLink from "./FileLink.svelte";
-  import { hasFileHandles } from "./file-handles.ts";
+  import { hasFileHandles } from "./links.svelte.ts";
 
   const { source, file }: { source: Source; file: SourceFile } = $props();
   const live = getLiveSession();

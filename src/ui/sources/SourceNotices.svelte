@@ -16,7 +16,7 @@
   import Callout from "../base/parts/Callout.svelte";
   import EncodingChoice from "./EncodingChoice.svelte";
   import SourceQuestions from "./SourceQuestions.svelte";
-  import { placeOf } from "./notice-place.ts";
+  import { importRequestFor } from "./notice-place.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();
@@ -53,7 +53,7 @@
           {offer.choice.label}
         </button>
       {/if}
-      <button type="button" onclick={() => overlays.open("import", placeOf(source, notice))}>
+      <button type="button" onclick={() => overlays.open("import", importRequestFor(source, notice))}>
         {notice.question ? "Choose…" : "Show"}
       </button>
     {/if}

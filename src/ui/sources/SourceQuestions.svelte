@@ -7,7 +7,7 @@
   import { attempt } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import QuestionBox from "../import/QuestionBox.svelte";
-  import { placeOf } from "./notice-place.ts";
+  import { importRequestFor } from "./notice-place.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();
@@ -20,7 +20,7 @@
     {question}
     namesFile={source.files.length > 1}
     disabled={live.readOnly || live.task?.kind === "import"}
-    onshow={() => overlays.open("import", placeOf(source, question))}
+    onshow={() => overlays.open("import", importRequestFor(source, question))}
     onchoose={({ value }) => attempt(() => answerQuestion(live.session, source.id, questionKey(question), value))}
   />
   {#if later.length > 0}<p>{counted(later.length, "more question")} to come</p>{/if}

@@ -1,15 +1,15 @@
 <script lang="ts">
   import FileUp from "@lucide/svelte/icons/file-up";
   import type { Source } from "../../model/workspace.ts";
-  import { listed } from "../base/listed.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
+  import { nameListParts } from "../base/parts/wording.ts";
   import { pickNewFile } from "./pick-files.ts";
 
   const { source }: { source: Source } = $props();
   const live = getLiveSession();
   const names = $derived(source.table.columns.map(({ name }) => name));
-  const expected = $derived(listed(names, 8).map(({ text }) => text));
+  const expected = $derived(nameListParts(names, 8).map(({ text }) => text));
 </script>
 
 <div>

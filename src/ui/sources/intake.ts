@@ -17,7 +17,7 @@ import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../mode
 import { attempt, messages } from "../base/messages.svelte.ts";
 import { overlays } from "../base/overlays.svelte.ts";
 import { changeLink } from "./links.svelte.ts";
-import { placeOf } from "./notice-place.ts";
+import { importRequestFor } from "./notice-place.ts";
 
 /** A file that a person handed over, with the way back to it on disk where the browser gives one. */
 export interface Incoming {
@@ -39,7 +39,7 @@ function labelsOf(source: Source, arrived: SourceFile[]): string[] {
 function afterImport(session: Session, source: Source, arrived: SourceFile[], incoming: Incoming[]): void {
   const labels = labelsOf(source, arrived);
   const question = source.notices.find((notice) => notice.question && labels.includes(notice.file ?? ""));
-  if (question) overlays.open("import", placeOf(source, question));
+  if (question) overlays.open("import", importRequestFor(source, question));
   void attempt(async () => {
     for (const { file, handle } of incoming) {
       const [sha256, ...others] = new Set(arrived.filter(({ name }) => name === file.name).map((each) => each.sha256));

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Button from "../base/parts/Button.svelte";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
-  import { totalBytes, type Stored } from "./usage.ts";
+  import { totalBytes, type WorkspaceUsage } from "./usage.ts";
 
   interface Props {
-    workspaces: Stored[];
-    onrestore(workspace: Stored): void;
-    onerase(workspace: Stored): void;
+    workspaces: WorkspaceUsage[];
+    onrestore(workspace: WorkspaceUsage): void;
+    onerase(workspace: WorkspaceUsage): void;
   }
 
   const { workspaces, onrestore, onerase }: Props = $props();

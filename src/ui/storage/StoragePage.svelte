@@ -14,7 +14,7 @@
   import HistoryTrim from "./HistoryTrim.svelte";
   import Persistence from "./Persistence.svelte";
   import UsageTable from "./UsageTable.svelte";
-  import type { Stored } from "./usage.ts";
+  import type { WorkspaceUsage } from "./usage.ts";
 
   const { onclose }: { onclose(): void } = $props();
   const { manager, open: live } = getLiveManager();
@@ -58,13 +58,13 @@
     return `Trimmed the history of ${live.workspace.name}.`;
   }
 
-  async function erase({ id, name }: Stored): Promise<string> {
+  async function erase({ id, name }: WorkspaceUsage): Promise<string> {
     await eraseWorkspace(manager, id);
     content?.focus();
     return `Erased ${name}.`;
   }
 
-  function restore({ id }: Stored): void {
+  function restore({ id }: WorkspaceUsage): void {
     onclose();
     void bringBackWorkspace(manager, id);
   }

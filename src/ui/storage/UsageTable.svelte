@@ -1,9 +1,9 @@
 <script lang="ts">
   import { counted } from "../../model/wording.ts";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
-  import { totalBytes, type Stored } from "./usage.ts";
+  import { totalBytes, type WorkspaceUsage } from "./usage.ts";
 
-  const { workspaces, openId }: { workspaces: Stored[]; openId: string } = $props();
+  const { workspaces, openId }: { workspaces: WorkspaceUsage[]; openId: string } = $props();
   const largestFirst = $derived([...workspaces].sort((a, b) => totalBytes(b) - totalBytes(a)));
 </script>
 

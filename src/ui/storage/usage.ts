@@ -1,7 +1,7 @@
 import type { StorageReport } from "../../features/workspaces/usage.ts";
 
-export type Stored = StorageReport["workspaces"][number];
+export type WorkspaceUsage = StorageReport["workspaces"][number];
 
-export function totalBytes({ bytes }: Stored): number {
+export function totalBytes({ bytes }: WorkspaceUsage): number {
   return bytes.files + bytes.caches + bytes.records;
 }

@@ -4,7 +4,7 @@
   import { isDialogOpen, KEYS } from "../base/keys.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import IconButton from "../base/parts/IconButton.svelte";
-  import { step, type Direction } from "../base/undo.ts";
+  import { step, type UndoDirection } from "../base/undo.ts";
 
   const BUTTONS = [
     { direction: "undo", verb: "Undo", icon: Undo, keys: KEYS.undo },
@@ -15,7 +15,7 @@
   const live = getLiveManager();
   const next = $derived(live.open.readOnly ? {} : { undo: live.open.nextUndo, redo: live.open.nextRedo });
 
-  function directionOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): Direction | undefined {
+  function directionOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): UndoDirection | undefined {
     if (!(ctrlKey || metaKey) || altKey) return undefined;
     if (key.toLowerCase() === "z") return shiftKey ? "redo" : "undo";
     return key.toLowerCase() === "y" && !shiftKey ? "redo" : undefined;

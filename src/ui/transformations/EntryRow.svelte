@@ -10,10 +10,10 @@
   import { showDetails } from "../base/route.svelte.ts";
   import CheckBadge from "../checks/CheckBadge.svelte";
   import ReceivedBadge from "../received/ReceivedBadge.svelte";
-  import type { Entry } from "./entries.ts";
+  import type { ListEntry } from "./entries.ts";
   import { listViewOf } from "./view.svelte.ts";
 
-  const { entry }: { entry: Entry } = $props();
+  const { entry }: { entry: ListEntry } = $props();
   const live = getLiveSession();
   const view = listViewOf(live);
   const { node, status, table, madeAt, durationMs, inputs } = $derived(entry);

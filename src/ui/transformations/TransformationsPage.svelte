@@ -4,7 +4,7 @@
   import { counted } from "../../model/wording.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import { arrive } from "../base/parts/focus.ts";
+  import { focusHeading } from "../base/parts/focus.ts";
   import EntryRow from "./EntryRow.svelte";
   import { entriesOf, search, sorted, type Sort } from "./entries.ts";
   import { listViewOf } from "./view.svelte.ts";
@@ -47,7 +47,7 @@
 <section class="sheet" aria-label="Transformations">
   <div class="column">
     <header>
-      <h2 tabindex="-1" {@attach arrive}>Transformations</h2>
+      <h2 tabindex="-1" {@attach focusHeading}>Transformations</h2>
       <p role="status">{summary}</p>
       <input
         class="field"

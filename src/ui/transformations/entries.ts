@@ -4,7 +4,7 @@ import type { TableInfo } from "../../model/table.ts";
 import { getNode, type Cell, type Source } from "../../model/workspace.ts";
 
 /** One row of the Transformations list. */
-export interface Entry {
+export interface ListEntry {
   node: Source | Cell;
   status: Status;
   table: TableInfo | undefined;
@@ -25,7 +25,7 @@ const SORT_VALUES = {
   duration: ({ durationMs }) => durationMs,
   inputs: ({ inputs }) => inputs.join() || undefined,
   description: ({ node }) => node.description || undefined,
-} satisfies Record<string, (entry: Entry) => string | number | undefined>;
+} satisfies Record<string, (entry: ListEntry) => string | number | undefined>;
 
 export interface Sort {
   by: keyof typeof SORT_VALUES;
@@ -35,7 +35,7 @@ export interface Sort {
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** Every source and cell, each after its inputs. */
-export function entriesOf(analysis: Analysis): Entry[] {
+export function entriesOf(analysis: Analysis): ListEntry[] {
   const { workspace, outcomes, graph } = analysis;
   return graph.order.flatMap((id) => {
     const node = getNode(workspace, id);
@@ -60,7 +60,7 @@ export function entriesOf(analysis: Analysis): Entry[] {
 }
 
 /** Those that have every word somewhere in their name, kind, state, inputs or description. */
-export function search(entries: Entry[], query: string): Entry[] {
+export function search(entries: ListEntry[], query: string): ListEntry[] {
   const words = query.toLowerCase().split(/\s+/);
   return entries.filter(({ node, status, inputs }) => {
     const text = [node.name, node.kind, status.state, ...inputs, node.description].join(" ").toLowerCase();
@@ -69,7 +69,7 @@ export function search(entries: Entry[], query: string): Entry[] {
 }
 
 /** An entry that has no value comes last in either direction. */
-export function sorted(entries: Entry[], sort: Sort | undefined): Entry[] {
+export function sorted(entries: ListEntry[], sort: Sort | undefined): ListEntry[] {
   if (!sort) return entries;
   const valueOf = SORT_VALUES[sort.by];
   return entries.toSorted((first, second) => {

@@ -8,7 +8,7 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { appendFile } from "../../../src/features/sources/append.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import type { Rule } from "../../../src/model/check.ts";
-import { blankDraft, draftOf, ruleOf } from "../../../src/ui/checks/draft.ts";
+import { blankDraft, draftOfRule, ruleOfDraft } from "../../../src/ui/checks/draft.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, testHost, textFile } from "../../support/session.ts";
 import { checkStates, verdictsOf } from "./checking.ts";
@@ -82,7 +82,7 @@ test.each(CASES)("%s", async (_, rule, a, b, state, count, detail = /./) => {
   expect((await runStale(session)).failed).toEqual([]);
   const check = await addCheck(session, idOf(session, "a"), { ...rule, node: idOf(session, "b") } as Rule, "warn");
   expect(verdictsOf(session, "a")).toMatchObject([{ state, count, detail: expect.stringMatching(detail) }]);
-  expect(ruleOf(draftOf(check.rule, blankDraft("query", "", "")))).toEqual(check.rule);
+  expect(ruleOfDraft(draftOfRule(check.rule, blankDraft("query", "", "")))).toEqual(check.rule);
   if (count === 0) return;
   const { tables, release } = await offendingRows(session.snapshot, idOf(session, "a"), check.id);
   expect((await tables[0].read(0, 100)).rows).toHaveLength(count);
@@ -114,7 +114,7 @@ test("the form keeps values that a plain line would lose", async () => {
   setCells(session, { a: column(`['', ' a', 'b' || chr(10), '"c"', 'd', 'e, f', '''g''', NULL]`) });
   await runStale(session);
   const rule = oneOf(...(await presentValues(session.snapshot, idOf(session, "a"), "x"))) as Rule;
-  await addCheck(session, idOf(session, "a"), ruleOf(draftOf(rule, blankDraft("query", "", ""))), "warn");
+  await addCheck(session, idOf(session, "a"), ruleOfDraft(draftOfRule(rule, blankDraft("query", "", ""))), "warn");
   expect(verdictsOf(session, "a")[0].detail).toMatch(/^True of 7 rows/);
 });
 

@@ -2,33 +2,33 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { breakName } from "../../../src/ui/graph/drawing/box.ts";
 import { fit, reveal, zoomTo } from "../../../src/ui/graph/drawing/camera.ts";
-import { cardsOf, labelOf, tooltipOf } from "../../../src/ui/graph/drawing/cards.ts";
+import { graphCardsOf, labelOf, tooltipOf } from "../../../src/ui/graph/drawing/cards.ts";
 import { arrowPath, linePath } from "../../../src/ui/graph/drawing/edge-path.ts";
 import { keepUnmoved } from "../../../src/ui/graph/drawing/layout.ts";
-import { fileId, shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
+import { fileId, graphShapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 test("a workbook that feeds two sources is one node, which goes to the first", () => {
   const orders = source("orders", "shop.xlsx");
   const analysis = analysisOf(orders, source("customers", "shop.xlsx"));
   const file = fileId(orders.files[0]);
-  const { nodes, edges } = shapeOf(analysis);
+  const { nodes, edges } = graphShapeOf(analysis);
   expect(nodes.map(({ id }) => id)).toEqual([file, "orders", "customers"]);
   expect(edges.map(({ from, to }) => [from, to])).toEqual([
     [file, "orders"],
     [file, "customers"],
   ]);
-  expect(cardsOf(analysis, null).get(file)?.target).toBe("orders");
+  expect(graphCardsOf(analysis, null).get(file)?.target).toBe("orders");
 });
 
 test("two files of one name and different contents are two nodes", () => {
   const [july, august] = [source("july", "orders.csv"), source("august", "orders.csv")];
   august.files[0].sha256 = "1".repeat(64);
-  expect(shapeOf(analysisOf(july, august)).nodes).toHaveLength(4);
+  expect(graphShapeOf(analysisOf(july, august)).nodes).toHaveLength(4);
 });
 
 test("an edit that keeps the references keeps the shape", () => {
-  const shape = (sql: string) => shapeOf(analysisOf(source("orders", "a.csv"), cell("paid", sql)));
+  const shape = (sql: string) => graphShapeOf(analysisOf(source("orders", "a.csv"), cell("paid", sql)));
   expect(shape("FROM orders WHERE paid")).toEqual(shape("FROM orders"));
   expect(shape("SELECT 1")).not.toEqual(shape("FROM orders"));
 });
@@ -42,7 +42,7 @@ test("cards give the state, the rows and the notices in words, and follow a run"
     cell("c", "FROM c"),
     cell("d", "FROM c"),
   );
-  const cards = cardsOf(analysis, { kind: "run", label: "", fraction: 0, running: "a", queued: ["b"] });
+  const cards = graphCardsOf(analysis, { kind: "run", label: "", fraction: 0, running: "a", queued: ["b"] });
   expect([...cards.values()].map(labelOf)).toEqual([
     "a.csv, file, 2.5 kB",
     "orders, source, fresh, 1,200 rows, 1 notice",
@@ -91,8 +91,8 @@ test("the camera fits without enlarging, zooms about the middle, and pans only t
 
 test("a step of a run replaces only the cards that it changes", () => {
   const analysis = analysisOf(cell("a", "SELECT 1"), cell("b", "SELECT 2"));
-  const before = cardsOf(analysis, null);
-  const after = cardsOf(analysis, { kind: "run", label: "", fraction: 0, running: "a" }, before);
+  const before = graphCardsOf(analysis, null);
+  const after = graphCardsOf(analysis, { kind: "run", label: "", fraction: 0, running: "a" }, before);
   expect(after.get("a")?.state).toBe("running");
   expect(after.get("b")).toBe(before.get("b"));
 });

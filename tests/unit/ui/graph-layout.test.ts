@@ -3,14 +3,14 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import type { Node } from "../../../src/model/workspace.ts";
 import { LayoutQueue } from "../../../src/ui/graph/drawing/layout-queue.ts";
-import { fromElk, toElk, type Layout, type PlacedNode, type Point } from "../../../src/ui/graph/drawing/layout.ts";
-import { shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
+import { fromElk, toElk, type GraphLayout, type PlacedNode, type Point } from "../../../src/ui/graph/drawing/layout.ts";
+import { graphShapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 const elk = new ELK();
 
 async function layOut(...nodes: Node[]) {
-  const layout = fromElk(await elk.layout(toElk(shapeOf(analysisOf(...nodes)))));
+  const layout = fromElk(await elk.layout(toElk(graphShapeOf(analysisOf(...nodes)))));
   return { ...layout, at: (id: string) => layout.nodes.find((node) => node.id === id)! };
 }
 
@@ -75,13 +75,13 @@ function startQueue() {
   const heard: string[] = [];
   const queue = new LayoutQueue(
     ({ nodes: [node] }) =>
-      new Promise<Layout>((resolve, fail) => {
+      new Promise<GraphLayout>((resolve, fail) => {
         const layout = { width: 0, height: 0, nodes: [{ ...node, x: 0, y: 0 }], edges: [] };
         jobs.push({ id: node.id, finish: () => resolve(layout), fail });
       }),
     { onlayout: ({ nodes }) => heard.push(nodes[0].id), onfailure: (message) => heard.push(message) },
   );
-  return { queue, jobs, heard, request: (name: string) => queue.request(shapeOf(analysisOf(cell(name, "")))) };
+  return { queue, jobs, heard, request: (name: string) => queue.request(graphShapeOf(analysisOf(cell(name, "")))) };
 }
 
 test("only the latest shape is reported, and an equal one is not laid out again", async () => {

@@ -1,24 +1,24 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { newReport } from "../../../src/model/workspace.ts";
-import { cardsOf } from "../../../src/ui/graph/drawing/cards.ts";
-import { edgeLightOf, impactOf, lightOf, lineageOf } from "../../../src/ui/graph/drawing/lighting.ts";
+import { graphCardsOf } from "../../../src/ui/graph/drawing/cards.ts";
+import { edgeLightOf, impactOf, lightOf, lineageAround } from "../../../src/ui/graph/drawing/lighting.ts";
 import { mermaidOf } from "../../../src/ui/graph/picture/mermaid.ts";
 import { PALETTE } from "../../../src/ui/graph/picture/palette.ts";
 import { svgOf } from "../../../src/ui/graph/picture/svg.ts";
-import { shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
+import { graphShapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 function drawing(fileName: string) {
   const analysis = analysisOf(source("orders", fileName), cell("end", "FROM orders"));
-  const { nodes, edges } = shapeOf(analysis);
+  const { nodes, edges } = graphShapeOf(analysis);
   const layout = {
     width: 600,
     height: 100,
     nodes: nodes.map((node) => ({ ...node, x: node.layer * 200, y: 0 })),
     edges: edges.map((edge) => ({ ...edge, points: [0, 50].map((x) => ({ x, y: 0 })) })),
   };
-  return [layout, cardsOf(analysis, null)] as const;
+  return [layout, graphCardsOf(analysis, null)] as const;
 }
 
 test("in an SVG a name stays text, and nothing comes from outside", () => {
@@ -48,11 +48,11 @@ test("reports stand last, go stale with what they show, and a picture says how c
     cell("two", "FROM one"),
     report("long", "{{ table two }}"),
   );
-  const { nodes } = shapeOf(analysis);
+  const { nodes } = graphShapeOf(analysis);
   expect(Object.fromEntries(nodes.map(({ id, layer }) => [id, layer]))).toMatchObject({ two: 3, short: 4, long: 4 });
   expect(impactOf(analysis, "one")).toBe("A defect in one would contaminate 1 cell and 1 report: two, long.");
   const layout = { width: 1, height: 1, nodes: nodes.map((node) => ({ ...node, x: 0, y: 0 })), edges: [] };
-  const cards = cardsOf(analysis, null);
+  const cards = graphCardsOf(analysis, null);
   expect(svgOf(layout, cards)).toMatch(/>1 check pending<\/text>.*<title>long, report, stale</s);
   expect(mermaidOf(layout, cards)).toMatch(/orders #40;1 check pending#41;.*\[\["long"\]\]/s);
 });
@@ -65,8 +65,8 @@ test("a picture has the light theme's colours", () => {
 test("a selection lights what flows through it, and no edge that passes it by", () => {
   const cells = [cell("b", "FROM a"), cell("c", "FROM a, b"), cell("d", "FROM a")];
   const analysis = analysisOf(source("a", "a.csv"), ...cells);
-  const lighting = { lineage: lineageOf(analysis, "b") };
-  const { nodes, edges } = shapeOf(analysis);
+  const lighting = { lineage: lineageAround(analysis, "b") };
+  const { nodes, edges } = graphShapeOf(analysis);
   expect(nodes.map(({ id }) => lightOf(lighting, id)).join()).toBe("upstream,upstream,selected,downstream,dim");
   expect(edges.map((edge) => edgeLightOf(lighting, edge)).join()).toBe("upstream,upstream,,downstream,");
   expect(impactOf(analysis, "b")).toBe("A defect in b would contaminate 1 cell: c.");
@@ -75,6 +75,6 @@ test("a selection lights what flows through it, and no edge that passes it by", 
 
 test("part of a graph keeps its files, and no edge to the rest", () => {
   const analysis = analysisOf(source("a", "a.csv"), source("b", "b.csv"), cell("c", "FROM a, b"));
-  const { nodes, edges } = shapeOf(analysis, new Set(["a", "c"]));
+  const { nodes, edges } = graphShapeOf(analysis, new Set(["a", "c"]));
   expect([nodes.length, edges.map(({ to }) => to)]).toEqual([3, ["a", "c"]]);
 });

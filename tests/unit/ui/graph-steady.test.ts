@@ -1,8 +1,8 @@
 import ELK from "elkjs/lib/elk.bundled.js";
 import { expect, test } from "vitest";
 import { anchor } from "../../../src/ui/graph/drawing/camera.ts";
-import { fromElk, toElk, type Layout } from "../../../src/ui/graph/drawing/layout.ts";
-import { shapeOf } from "../../../src/ui/graph/drawing/shape.ts";
+import { fromElk, toElk, type GraphLayout } from "../../../src/ui/graph/drawing/layout.ts";
+import { graphShapeOf } from "../../../src/ui/graph/drawing/shape.ts";
 import { analysisOf, cell, source } from "./workspaces.ts";
 
 const elk = new ELK();
@@ -10,12 +10,12 @@ const sqlOf = (n: number) => (n < 12 ? "FROM orders" : `FROM c${n - 12}, c${Math
 const cells = Array.from({ length: 120 }, (_, n) => cell(`c${n}`, sqlOf(n)));
 const withSql = (id: string, sql: string) => cells.map((each) => (each.id === id ? cell(id, sql) : each));
 
-async function layOut(list: typeof cells, previous?: Layout) {
-  return fromElk(await elk.layout(toElk(shapeOf(analysisOf(source("orders", "a.csv"), ...list)), previous)));
+async function layOut(list: typeof cells, previous?: GraphLayout) {
+  return fromElk(await elk.layout(toElk(graphShapeOf(analysisOf(source("orders", "a.csv"), ...list)), previous)));
 }
 
 /** The mean distance that the nodes of both layouts have moved. */
-function displacement(before: Layout, after: Layout, across = 1) {
+function displacement(before: GraphLayout, after: GraphLayout, across = 1) {
   const moves = before.nodes.flatMap(({ id, x, y }) =>
     after.nodes.filter((node) => node.id === id).map((node) => Math.hypot((node.x - x) * across, node.y - y)),
   );
@@ -52,7 +52,7 @@ test("an edit to a large graph keeps nodes at their heights, and none overlap", 
 }, 60_000);
 
 test("the camera holds the selected node still, or else the most central", () => {
-  const layout = (a: number, b: number): Layout => {
+  const layout = (a: number, b: number): GraphLayout => {
     const nodes = Object.entries({ a, b }).map(([id, y]) => ({ id, x: 100, y, width: 10, height: 10 }));
     return { width: 200, height: 200, nodes, edges: [] };
   };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { columnsInView, edgesOf, headerWidths, mayBeCut, shownText, widenFor } from "../../../src/ui/grid/columns.ts";
-import { barFor, extentOf, follow, ROW_HEIGHT, rowsInView, travelOf } from "../../../src/ui/grid/scrolling.ts";
+import { barFor, extentOf, followScroll, ROW_HEIGHT, rowsInView, travelOf } from "../../../src/ui/grid/scrolling.ts";
 
 const VIEW = 10 * ROW_HEIGHT;
 const TOP = { rows: 0, bar: 0 };
@@ -12,7 +12,7 @@ describe("scrolling", () => {
     fc.assert(
       fc.property(rowCounts, (rowCount) => {
         const travel = travelOf(rowCount, VIEW);
-        const { rows } = follow(TOP, travel.bar - 0.4, travel);
+        const { rows } = followScroll(TOP, travel.bar - 0.4, travel);
         expect(rowsInView(rows, VIEW, rowCount)).toEqual({ start: rowCount - 10, end: rowCount });
         expect(extentOf(rowCount)).toBeLessThan(17_000_000 / 3);
       }),
@@ -22,7 +22,7 @@ describe("scrolling", () => {
 
   test("a jump to the middle shows the middle", () => {
     const travel = travelOf(5_000_000, VIEW);
-    expect(rowsInView(follow(TOP, travel.bar / 2, travel).rows, VIEW, 5_000_000).start).toBe(2_499_995);
+    expect(rowsInView(followScroll(TOP, travel.bar / 2, travel).rows, VIEW, 5_000_000).start).toBe(2_499_995);
   });
 
   test("a turn of the wheel moves the rows as far as the wheel, wherever the grid rests", () => {
@@ -32,14 +32,16 @@ describe("scrolling", () => {
         const travel = travelOf(rowCount, VIEW);
         const rows = Math.round(travel.rows * share);
         const bar = barFor(rows, travel);
-        expect(follow({ rows, bar }, bar + step, travel).rows).toBe(Math.min(Math.max(rows + step, 0), travel.rows));
+        expect(followScroll({ rows, bar }, bar + step, travel).rows).toBe(
+          Math.min(Math.max(rows + step, 0), travel.rows),
+        );
       }),
       { seed: 2, numRuns: 1000 },
     );
   });
 
   test("a table that fits does not move", () => {
-    expect(follow(TOP, 40, travelOf(3, 3 * ROW_HEIGHT))).toEqual(TOP);
+    expect(followScroll(TOP, 40, travelOf(3, 3 * ROW_HEIGHT))).toEqual(TOP);
     expect(rowsInView(0, 0, 0)).toEqual({ start: 0, end: 0 });
   });
 });

@@ -2,14 +2,14 @@ import { ChangeSet, Text } from "@codemirror/state";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { suggestionsAfter } from "../../../src/ui/report/suggestions.ts";
-import { asParagraph, changesBetween } from "../../../src/ui/report/text-changes.ts";
+import { asParagraph, textChangesBetween } from "../../../src/ui/report/text-changes.ts";
 import { analysisOf, source } from "./workspaces.ts";
 
 describe("taking up a text that changed elsewhere", () => {
   test("the changes turn one text into the other", () => {
     const texts = fc.array(fc.constantFrom("a", "é", "😀", " ", "\n", "{{", ".", "sales")).map((all) => all.join(""));
     const law = fc.property(texts, texts, (before, after) => {
-      const changes = ChangeSet.of(changesBetween(before, after), before.length);
+      const changes = ChangeSet.of(textChangesBetween(before, after), before.length);
       expect(changes.apply(Text.of(before.split("\n"))).toString()).toBe(after);
     });
     fc.assert(law, { seed: 7, numRuns: 300 });
@@ -17,13 +17,13 @@ describe("taking up a text that changed elsewhere", () => {
 
   test("a cursor between two renamed names stays at its word", () => {
     const [before, after] = ["a", "longer"].map((name) => `{{ ${name}.x }} rose to {{ ${name}.y }}`);
-    const changes = ChangeSet.of(changesBetween(before, after), before.length);
+    const changes = ChangeSet.of(textChangesBetween(before, after), before.length);
     expect(changes.mapPos(before.indexOf("to"))).toBe(after.indexOf("to"));
   });
 
   test("a wholly different text replaces the old", () => {
     const [before, after] = ["a ".repeat(900), "b,".repeat(900)];
-    expect(changesBetween(before, after)).toEqual([{ from: 0, to: 1800, insert: after }]);
+    expect(textChangesBetween(before, after)).toEqual([{ from: 0, to: 1800, insert: after }]);
   });
 });
 

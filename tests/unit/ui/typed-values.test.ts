@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parameterValue } from "../../../src/model/parameter.ts";
-import { blankDraft, linesOf, ruleOf, valuesOf } from "../../../src/ui/checks/draft.ts";
+import { blankDraft, linesOf, ruleOfDraft, valuesOf } from "../../../src/ui/checks/draft.ts";
 
 test.each([
   [".5", "0.5"],
@@ -24,7 +24,9 @@ test.each(["", ".", "-", "+-5", "1,5", "1,250", "1.250,50", "12,50.5", "1.2.", "
 );
 
 test("a difference to allow is read as a parameter's number is", () => {
-  expect(ruleOf({ ...blankDraft("totals-agree", "n", ""), tolerance: ".01" })).toMatchObject({ tolerance: "0.01" });
+  expect(ruleOfDraft({ ...blankDraft("totals-agree", "n", ""), tolerance: ".01" })).toMatchObject({
+    tolerance: "0.01",
+  });
 });
 
 test.each([

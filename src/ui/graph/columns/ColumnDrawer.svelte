@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ShapeId } from "../drawing/shape.ts";
-  import { PAGE_ROWS, ROW_HEIGHT, type Drawer, type Row } from "./drawers.ts";
+  import { DRAWER_ROW_HEIGHT, PAGE_ROWS, type Drawer, type Row } from "./drawers.ts";
   import { getScene } from "./scene.ts";
   import { REACHES } from "./wording.ts";
 
@@ -16,7 +16,7 @@
   }
 
   function turn(by: number): void {
-    columns.leafing.set(id, { filter: drawer.filter, page: (drawer.page + by + drawer.pages) % drawer.pages });
+    columns.paging.set(id, { filter: drawer.filter, page: (drawer.page + by + drawer.pages) % drawer.pages });
   }
 
   function step(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
@@ -33,7 +33,7 @@
   role="group"
   aria-label="Columns of {name}"
   style:height="{drawer.height}px"
-  style:--row="{ROW_HEIGHT}px"
+  style:--row="{DRAWER_ROW_HEIGHT}px"
   onfocusin={({ target }) => target instanceof Element && target.matches(":focus-visible") && scene.reveal(id)}
 >
   {#if drawer.isLong}
@@ -42,10 +42,10 @@
       aria-label="Find a column of {name}"
       placeholder="Find a column"
       value={drawer.filter}
-      oninput={(event) => columns.leafing.set(id, { page: 0, filter: event.currentTarget.value })}
+      oninput={(event) => columns.paging.set(id, { page: 0, filter: event.currentTarget.value })}
     />
   {/if}
-  <div style:height={drawer.isLong ? `${PAGE_ROWS * ROW_HEIGHT}px` : undefined}>
+  <div style:height={drawer.isLong ? `${PAGE_ROWS * DRAWER_ROW_HEIGHT}px` : undefined}>
     {#each drawer.rows as row, place (`${place} ${id === row.ref.node ? "" : row.ref.node}`)}
       <button
         type="button"

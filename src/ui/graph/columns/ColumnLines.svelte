@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { ColumnPath } from "../../../features/lineage/column-path.ts";
   import { arrowPath } from "../drawing/edge-path.ts";
-  import type { Layout } from "../drawing/layout.ts";
+  import type { GraphLayout } from "../drawing/layout.ts";
   import type { Drawers } from "./drawers.ts";
-  import { curvePath, linesOf } from "./lines.ts";
+  import { columnLinesOf, curvePath } from "./lines.ts";
   import { REACHES } from "./wording.ts";
 
-  const { path, layout, drawers }: { path: ColumnPath; layout: Layout; drawers: Drawers } = $props();
-  const lines = $derived(linesOf(path, layout, drawers));
+  const { path, layout, drawers }: { path: ColumnPath; layout: GraphLayout; drawers: Drawers } = $props();
+  const lines = $derived(columnLinesOf(path, layout, drawers));
 </script>
 
 <svg aria-hidden="true" width="1" height="1">

@@ -6,7 +6,7 @@ import { findNode, type NodeId } from "../../../model/workspace.ts";
 import { answerTo, type Answer } from "../../base/answer.svelte.ts";
 import type { LiveSession } from "../../base/live.svelte.ts";
 import type { ShapeId } from "../drawing/shape.ts";
-import { drawersOf, nodesOn, type Drawers, type Leafing } from "./drawers.ts";
+import { drawersOf, nodesOn, type DrawerPaging, type Drawers } from "./drawers.ts";
 
 const TYPING_PAUSE_MS = 150;
 
@@ -20,7 +20,7 @@ export const AFTER_EDITS = {
 /** Which nodes of one graph are open, and which column is chosen. While there are none, it does no work. */
 export class ColumnView {
   readonly opened = new SvelteSet<NodeId>();
-  readonly leafing = new SvelteMap<ShapeId, Leafing>();
+  readonly paging = new SvelteMap<ShapeId, DrawerPaging>();
   readonly chosen: ColumnRef | undefined;
   readonly path: Answer<ColumnPath>;
   readonly onPath: ReadonlySet<ShapeId> | undefined;
@@ -50,7 +50,7 @@ export class ColumnView {
       const { value = [], failure } = lists;
       const failed = [...this.opened].map((id): [NodeId, NodeColumns] => [id, { columns: [], problem: failure }]);
       const open = failure === undefined ? value.filter(([id]) => this.opened.has(id)) : failed;
-      return drawersOf(open, this.path.value, this.leafing);
+      return drawersOf(open, this.path.value, this.paging);
     });
   }
 
@@ -59,7 +59,7 @@ export class ColumnView {
   }
 
   setOpen(id: NodeId, isOpen: boolean): void {
-    this.leafing.delete(id);
+    this.paging.delete(id);
     if (isOpen) this.opened.add(id);
     else this.opened.delete(id);
   }

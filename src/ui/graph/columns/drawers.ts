@@ -2,7 +2,7 @@ import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
 import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import { textWidth } from "../drawing/box.ts";
-import { fileId, type Shape, type ShapeId } from "../drawing/shape.ts";
+import { fileId, type GraphShape, type ShapeId } from "../drawing/shape.ts";
 import { placeInFile } from "./wording.ts";
 
 export interface Row {
@@ -15,13 +15,13 @@ export interface Row {
 }
 
 /** How a person has narrowed a long list. */
-export interface Leafing {
+export interface DrawerPaging {
   page: number;
   filter: string;
 }
 
 /** The list of columns under an open node. */
-export interface Drawer extends Leafing {
+export interface Drawer extends DrawerPaging {
   /** Those of the present page. */
   rows: Row[];
   pages: number;
@@ -34,13 +34,13 @@ export interface Drawer extends Leafing {
 
 export type Drawers = ReadonlyMap<ShapeId, Drawer>;
 
-export const ROW_HEIGHT = 22;
+export const DRAWER_ROW_HEIGHT = 22;
 export const PAGE_ROWS = 10;
 /** Under the last row, for the button that closes the list. */
 const FOOT = 8;
 const WIDTH = { padding: 30, long: 128, most: 190 };
 
-function drawerOf(all: Row[], { page, filter }: Leafing = { page: 0, filter: "" }, problem?: string): Drawer {
+function drawerOf(all: Row[], { page, filter }: DrawerPaging = { page: 0, filter: "" }, problem?: string): Drawer {
   const isLong = all.length > PAGE_ROWS;
   const found = isLong ? all.filter(({ label }) => label.toLowerCase().includes(filter.trim().toLowerCase())) : all;
   const pages = Math.max(1, Math.ceil(found.length / PAGE_ROWS));
@@ -54,7 +54,7 @@ function drawerOf(all: Row[], { page, filter }: Leafing = { page: 0, filter: "" 
     isLong,
     problem,
     width: Math.ceil(Math.min(Math.max(widest, isLong ? WIDTH.long : 0), WIDTH.most)),
-    height: (isLong ? PAGE_ROWS + 2 : Math.max(all.length, 1)) * ROW_HEIGHT + FOOT,
+    height: (isLong ? PAGE_ROWS + 2 : Math.max(all.length, 1)) * DRAWER_ROW_HEIGHT + FOOT,
   };
 }
 
@@ -83,21 +83,21 @@ export function nodesOn(path: ColumnPath | undefined): Set<ShapeId> | undefined 
 export function drawersOf(
   opened: readonly [NodeId, NodeColumns][],
   path: ColumnPath | undefined,
-  leafing: ReadonlyMap<ShapeId, Leafing>,
+  paging: ReadonlyMap<ShapeId, DrawerPaging>,
 ): Drawers {
   const onPath = rowsOn(path);
-  const drawers = new Map([...onPath].map(([id, rows]) => [id, drawerOf(rows, leafing.get(id))]));
+  const drawers = new Map([...onPath].map(([id, rows]) => [id, drawerOf(rows, paging.get(id))]));
   for (const [node, { columns, problem }] of opened) {
     const reaches = new Map(onPath.get(node)?.map(({ label, reach }) => [label, reach]));
     const rows = columns.map(({ column, kind }) => {
       return { ref: { node, column }, label: column, reach: reaches.get(column), isUnknown: kind === "unknown" };
     });
-    drawers.set(node, drawerOf(rows, leafing.get(node), problem));
+    drawers.set(node, drawerOf(rows, paging.get(node), problem));
   }
   return drawers;
 }
 
-export function withDrawers(shape: Shape, drawers: Drawers, isRoomy: boolean): Shape {
+export function withDrawers(shape: GraphShape, drawers: Drawers, isRoomy: boolean): GraphShape {
   if (drawers.size === 0) return shape;
   const nodes = shape.nodes.map((node) => {
     const drawer = drawers.get(node.id);

@@ -1,10 +1,10 @@
 import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import { foldName } from "../../../sql/names.ts";
-import type { Layout, PlacedNode, Point } from "../drawing/layout.ts";
+import type { GraphLayout, PlacedNode, Point } from "../drawing/layout.ts";
 import { fileId, type ShapeId } from "../drawing/shape.ts";
-import { ROW_HEIGHT, type Drawer, type Drawers } from "./drawers.ts";
+import { DRAWER_ROW_HEIGHT, type Drawer, type Drawers } from "./drawers.ts";
 
-export interface Line {
+export interface ColumnLine {
   reach: Reach;
   /** It runs level from each even point to the next, and curves in between. */
   points: Point[];
@@ -18,12 +18,12 @@ function heightOf(place: PlacedNode, drawer: Drawer | undefined, { node, column 
   const top = place.y + place.height - (drawer?.height ?? 0);
   if (!drawer) return (place.y + top) / 2;
   const index = drawer.rows.findIndex(({ ref }) => ref.node === node && foldName(ref.column) === foldName(column));
-  if (index >= 0) return top + (index + (drawer.isLong ? 1.5 : 0.5)) * ROW_HEIGHT;
-  return drawer.isLong && column !== "" ? place.y + place.height - ROW_HEIGHT : (place.y + top) / 2;
+  if (index >= 0) return top + (index + (drawer.isLong ? 1.5 : 0.5)) * DRAWER_ROW_HEIGHT;
+  return drawer.isLong && column !== "" ? place.y + place.height - DRAWER_ROW_HEIGHT : (place.y + top) / 2;
 }
 
 /** The lines of a path. One that skips a layer follows the edge between its nodes, and so crosses no other node. */
-export function linesOf(path: ColumnPath, layout: Layout, drawers: Drawers): Line[] {
+export function columnLinesOf(path: ColumnPath, layout: GraphLayout, drawers: Drawers): ColumnLine[] {
   const places = new Map(layout.nodes.map((node) => [node.id, node]));
   const routes = new Map(layout.edges.map(({ from, to, points }) => [`${from}>${to}`, points]));
   const layers: { left: number; right: number }[] = [];
@@ -32,7 +32,7 @@ export function linesOf(path: ColumnPath, layout: Layout, drawers: Drawers): Lin
     if (last && x < last.right) last.right = Math.max(last.right, x + width);
     else layers.push({ left: x, right: x + width });
   }
-  const lines = new Map<string, Line>();
+  const lines = new Map<string, ColumnLine>();
   const lanes = new Map<string, number>();
 
   function add(fromId: ShapeId, from: ColumnRef, to: ColumnRef, reach: Reach): void {

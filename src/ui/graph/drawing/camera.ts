@@ -1,4 +1,4 @@
-import type { Layout, PlacedNode, Point, Size } from "./layout.ts";
+import type { GraphLayout, PlacedNode, Point, Size } from "./layout.ts";
 
 /** A point of the layout shows at `point * zoom + (x, y)`. */
 export interface Camera extends Point {
@@ -35,7 +35,7 @@ export function centreOn({ zoom }: Camera, { x, y }: Point, pane: Size): Camera 
 }
 
 /** Holds one node still while the layout changes: the selected one if it is in view, or else the most central. */
-export function anchor(camera: Camera, before: Layout, after: Layout, pane: Size, selected?: string): Camera {
+export function anchor(camera: Camera, before: GraphLayout, after: GraphLayout, pane: Size, selected?: string): Camera {
   const { zoom } = camera;
   const places = new Map(after.nodes.map((node) => [node.id, node]));
   const remoteness = ({ id, x, y, width, height }: PlacedNode): number => {

@@ -16,7 +16,7 @@ import type { Light } from "./lighting.ts";
 import { fileId, type ShapeId } from "./shape.ts";
 
 /** What a node of the graph says. Where it stands is the layout's business. */
-export interface Card {
+export interface GraphCard {
   kind: CardKind;
   name: string;
   /** The node that choosing it goes to: for a file, the first source that it feeds. */
@@ -33,11 +33,16 @@ export interface Card {
   inputs: string[];
 }
 
-export type Cards = ReadonlyMap<ShapeId, Card>;
+export type GraphCards = ReadonlyMap<ShapeId, GraphCard>;
 
 /** A card that equals the one in `previous` is that same object, so that only what has changed is drawn again. */
-export function cardsOf(analysis: Analysis, task: Task | null, previous?: Cards, faulty: NodeId[] = []): Cards {
-  const cards = new Map<ShapeId, Card>();
+export function graphCardsOf(
+  analysis: Analysis,
+  task: Task | null,
+  previous?: GraphCards,
+  faulty: NodeId[] = [],
+): GraphCards {
+  const cards = new Map<ShapeId, GraphCard>();
   for (const node of analysis.workspace.nodes) {
     for (const file of node.kind === "source" ? node.files : []) {
       if (cards.has(fileId(file))) continue;
@@ -55,13 +60,13 @@ export function cardsOf(analysis: Analysis, task: Task | null, previous?: Cards,
   return cards;
 }
 
-function isSame(a: Card, b: Card | undefined): boolean {
-  return (Object.keys(a) as (keyof Card)[]).every(
+function isSame(a: GraphCard, b: GraphCard | undefined): boolean {
+  return (Object.keys(a) as (keyof GraphCard)[]).every(
     (key) => a[key] === b?.[key] || (typeof a[key] === "object" && JSON.stringify(a[key]) === JSON.stringify(b?.[key])),
   );
 }
 
-function cardOf(analysis: Analysis, node: Node, task: Task | null): Card {
+function cardOf(analysis: Analysis, node: Node, task: Task | null): GraphCard {
   const status = statusOf(analysis, node.id);
   const table = tableOf(node, analysis.outcomes);
   const rows = table ? counted(table.rowCount, "row") : node.kind === "source" ? "" : "No result";
@@ -81,19 +86,19 @@ function cardOf(analysis: Analysis, node: Node, task: Task | null): Card {
 }
 
 /** Sources and parameters are never stale, so they say what they are instead. */
-export function statusOfCard({ kind, state }: Card): { word: string; tone: string } | undefined {
+export function statusOfCard({ kind, state }: GraphCard): { word: string; tone: string } | undefined {
   if (!state) return undefined;
   return showsState(kind, state) ? STATES[state] : { word: KIND_WORDS[kind], tone: "accent" };
 }
 
 /** "paid, cell, stale, 3 rows" */
-export function labelOf({ name, kind, state, detail, notices, checks, mark }: Card): string {
+export function labelOf({ name, kind, state, detail, notices, checks, mark }: GraphCard): string {
   const size = kind !== "report" && detail;
   const facts = [name, kind, state && STATES[state].word.toLowerCase(), size, notices && counted(notices, "notice")];
   return [...facts, checks?.words, mark && MARKS[mark].word.toLowerCase()].filter(Boolean).join(", ");
 }
 
-export function tooltipOf({ kind, name, reason, notices, checks, inputs, mark }: Card, light?: Light): string {
+export function tooltipOf({ kind, name, reason, notices, checks, inputs, mark }: GraphCard, light?: Light): string {
   return [
     `${KIND_WORDS[kind]} ${name}`,
     (light === "upstream" || light === "downstream") && `It is ${light} of the selected node.`,

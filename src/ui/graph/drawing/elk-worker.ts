@@ -1,8 +1,8 @@
 import ELK from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
 import { boundWorker } from "../../../core/bound-worker.ts";
-import { fromElk, keepUnmoved, toElk, type Layout } from "./layout.ts";
-import type { Shape } from "./shape.ts";
+import { fromElk, keepUnmoved, toElk, type GraphLayout } from "./layout.ts";
+import type { GraphShape } from "./shape.ts";
 
 interface Running {
   elk: InstanceType<typeof ELK>;
@@ -26,7 +26,7 @@ function start(): Running {
 }
 
 /** Every graph on the page shares one worker, which starts with the first shape that holds anything. */
-export async function layOut(shape: Shape, previous?: Layout): Promise<Layout> {
+export async function layOut(shape: GraphShape, previous?: GraphLayout): Promise<GraphLayout> {
   if (shape.nodes.length === 0) return { width: 0, height: 0, nodes: [], edges: [] };
   running ??= start();
   const laidOut = await Promise.race([running.elk.layout(toElk(shape, previous)), running.failure]);

@@ -1,11 +1,11 @@
 import { messageOf } from "../../../model/refusal.ts";
-import type { Layout } from "./layout.ts";
-import type { Shape } from "./shape.ts";
+import type { GraphLayout } from "./layout.ts";
+import type { GraphShape } from "./shape.ts";
 
-type LayOut = (shape: Shape, previous?: Layout) => Promise<Layout>;
+type LayOut = (shape: GraphShape, previous?: GraphLayout) => Promise<GraphLayout>;
 
 export interface LayoutListener {
-  onlayout(layout: Layout): void;
+  onlayout(layout: GraphLayout): void;
   onfailure(message: string): void;
 }
 
@@ -13,8 +13,8 @@ export interface LayoutListener {
 export class LayoutQueue {
   readonly #layOut: LayOut;
   readonly #listener: LayoutListener;
-  #latest: { shape: Shape; key: string } | undefined;
-  #shown: Layout | undefined;
+  #latest: { shape: GraphShape; key: string } | undefined;
+  #shown: GraphLayout | undefined;
   #isBusy = false;
 
   constructor(layOut: LayOut, listener: LayoutListener) {
@@ -23,7 +23,7 @@ export class LayoutQueue {
   }
 
   /** Does nothing if the shape equals the last one. */
-  request(shape: Shape): void {
+  request(shape: GraphShape): void {
     const key = JSON.stringify(shape);
     if (key === this.#latest?.key) return;
     this.#latest = { shape, key };

@@ -1,5 +1,5 @@
 import type { ElkEdgeSection, ElkNode } from "elkjs/lib/elk-api.js";
-import type { Shape, ShapeEdge, ShapeId } from "./shape.ts";
+import type { GraphShape, ShapeEdge, ShapeId } from "./shape.ts";
 import { hintsFor, type Hints } from "./steady.ts";
 
 export interface Point {
@@ -20,7 +20,7 @@ export interface RoutedEdge extends ShapeEdge {
   points: Point[];
 }
 
-export interface Layout extends Size {
+export interface GraphLayout extends Size {
   nodes: PlacedNode[];
   edges: RoutedEdge[];
 }
@@ -76,7 +76,7 @@ function sectionsOf(id: string, hints: Hints | undefined): ElkEdgeSection[] | un
 }
 
 /** After a small edit to a large graph, nodes stay near their places in `previous`. */
-export function toElk(shape: Shape, previous?: Layout): ElkNode {
+export function toElk(shape: GraphShape, previous?: GraphLayout): ElkNode {
   const { nodes, edges } = shape;
   const hints = hintsFor(shape, previous);
   const options = hints ? STEADY_OPTIONS : edges.length > MANY_EDGES ? OPTIONS_FOR_MANY : OPTIONS;
@@ -96,7 +96,7 @@ export function toElk(shape: Shape, previous?: Layout): ElkNode {
 }
 
 /** What has not moved is the same object as in `previous`, so that it is not drawn again. */
-export function keepUnmoved(layout: Layout, previous: Layout | undefined): Layout {
+export function keepUnmoved(layout: GraphLayout, previous: GraphLayout | undefined): GraphLayout {
   const nodes = new Map(previous?.nodes.map((node) => [node.id, node]));
   const edges = new Map(previous?.edges.map((edge) => [edge.id, edge]));
   const isAt = (a: Point, b: Point | undefined): boolean => a.x === b?.x && a.y === b.y;
@@ -115,7 +115,7 @@ export function keepUnmoved(layout: Layout, previous: Layout | undefined): Layou
   };
 }
 
-export function fromElk({ children = [], edges = [], width = 0, height = 0 }: ElkNode): Layout {
+export function fromElk({ children = [], edges = [], width = 0, height = 0 }: ElkNode): GraphLayout {
   return {
     width,
     height,

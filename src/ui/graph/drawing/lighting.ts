@@ -4,11 +4,11 @@ import { findNode, type NodeId } from "../../../model/workspace.ts";
 import { countedKinds } from "../../base/parts/kinds.ts";
 import { fileId, type ShapeEdge, type ShapeId } from "./shape.ts";
 
-export type Side = "upstream" | "downstream";
-export type Light = Side | "selected" | "match" | "path" | "dim";
+export type LineageSide = "upstream" | "downstream";
+export type Light = LineageSide | "selected" | "match" | "path" | "dim";
 
 /** Both sides hold the node itself. */
-export interface Lineage extends Record<Side, ReadonlySet<ShapeId>> {
+export interface Lineage extends Record<LineageSide, ReadonlySet<ShapeId>> {
   id: NodeId;
 }
 
@@ -29,7 +29,7 @@ export function withFiles({ workspace }: Analysis, ids: Iterable<NodeId>): Set<S
   return new Set([...ids].flatMap((id) => [id, ...filesOf(id)]));
 }
 
-export function lineageOf(analysis: Analysis, id: NodeId): Lineage {
+export function lineageAround(analysis: Analysis, id: NodeId): Lineage {
   return {
     id,
     upstream: withFiles(analysis, upstream(analysis.graph, id)),
@@ -47,7 +47,10 @@ export function lightOf({ lineage, matches, path }: Lighting, id: ShapeId): Ligh
 }
 
 /** An edge that passes the selected node by, from its upstream straight to its downstream, is not lit. */
-export function edgeLightOf({ lineage, matches, path }: Lighting, { from, to }: ShapeEdge): Side | "match" | undefined {
+export function edgeLightOf(
+  { lineage, matches, path }: Lighting,
+  { from, to }: ShapeEdge,
+): LineageSide | "match" | undefined {
   if (matches) return matches.has(from) && matches.has(to) ? "match" : undefined;
   if (path) return undefined;
   if (lineage?.downstream.has(from)) return "downstream";

@@ -1,11 +1,11 @@
 import { SvelteMap } from "svelte/reactivity";
-import type { Card } from "./cards.ts";
+import type { GraphCard } from "./cards.ts";
 import type { Light } from "./lighting.ts";
 import type { ShapeId } from "./shape.ts";
 
 /** All that one node shows. */
 export interface Look {
-  card: Card;
+  card: GraphCard;
   light: Light | undefined;
   isSelected: boolean;
   /** Whether it shows its menu's button. */

@@ -22,7 +22,7 @@ export interface ShapeEdge {
 }
 
 /** All that a layout depends on, in the notebook's order. No state is in it, so that a run only recolours. */
-export interface Shape {
+export interface GraphShape {
   nodes: ShapeNode[];
   edges: ShapeEdge[];
   /** Leaves room between the layers for lines from column to column. */
@@ -36,10 +36,10 @@ export function fileId({ sha256, name }: SourceFile): ShapeId {
   return `file:${sha256}:${name}`;
 }
 
-export function shapeOf(
+export function graphShapeOf(
   { workspace, graph }: Pick<Analysis, "workspace" | "graph">,
   only?: ReadonlySet<NodeId>,
-): Shape {
+): GraphShape {
   const isDrawn = (id: NodeId): boolean => only?.has(id) ?? true;
   const inputsOf = (id: NodeId): NodeId[] => (graph.inputs.get(id) ?? []).filter(isDrawn);
   const nodes = new Map<ShapeId, ShapeNode>();

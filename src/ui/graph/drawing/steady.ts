@@ -1,5 +1,5 @@
-import type { Layout, Point } from "./layout.ts";
-import type { Shape, ShapeId } from "./shape.ts";
+import type { GraphLayout, Point } from "./layout.ts";
+import type { GraphShape, ShapeId } from "./shape.ts";
 
 /** Below this, the notebook's order keeps a graph steady enough, and a fresh layout has fewer crossings. */
 export const FEWEST_STEADY_NODES = 25;
@@ -13,7 +13,7 @@ export interface Hints {
   routes: ReadonlyMap<string, { layer: number; y: number }[]>;
 }
 
-function isSmallEdit({ nodes, edges }: Shape, previous: Layout): boolean {
+function isSmallEdit({ nodes, edges }: GraphShape, previous: GraphLayout): boolean {
   const [before, after] = [
     [...previous.nodes, ...previous.edges],
     [...nodes, ...edges],
@@ -24,7 +24,7 @@ function isSmallEdit({ nodes, edges }: Shape, previous: Layout): boolean {
 }
 
 /** A new node goes level with its neighbours, or else at the foot. */
-function topsOf({ nodes, edges }: Shape, previous: Layout): Map<ShapeId, number> {
+function topsOf({ nodes, edges }: GraphShape, previous: GraphLayout): Map<ShapeId, number> {
   const tops = new Map(previous.nodes.map(({ id, y }) => [id, y]));
   for (const { id } of nodes.filter((node) => !tops.has(node.id))) {
     const near = edges.flatMap(({ from, to }) =>
@@ -36,7 +36,7 @@ function topsOf({ nodes, edges }: Shape, previous: Layout): Map<ShapeId, number>
   return tops;
 }
 
-export function hintsFor(shape: Shape, previous: Layout | undefined): Hints | undefined {
+export function hintsFor(shape: GraphShape, previous: GraphLayout | undefined): Hints | undefined {
   if (!previous || !isSmallEdit(shape, previous)) return undefined;
   const layers = new Map(shape.nodes.map(({ id, layer }) => [id, layer]));
   const lefts = new Map(previous.nodes.map(({ id, x }) => [layers.get(id), x]));

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../model/refusal.ts";
-import type { Cards } from "../drawing/cards.ts";
-import type { Layout, Size } from "../drawing/layout.ts";
+import type { GraphCards } from "../drawing/cards.ts";
+import type { GraphLayout, Size } from "../drawing/layout.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { pictureSize, svgOf } from "./svg.ts";
 
@@ -27,7 +27,12 @@ async function pngOf(svg: string, { width, height }: Size): Promise<Blob> {
   return canvas.convertToBlob({ type: "image/png" });
 }
 
-export async function pictureFile(name: string, format: PictureFormat, layout: Layout, cards: Cards): Promise<File> {
+export async function pictureFile(
+  name: string,
+  format: PictureFormat,
+  layout: GraphLayout,
+  cards: GraphCards,
+): Promise<File> {
   const fileName = `${name}.${format}`;
   if (format === "mmd") return new File([mermaidOf(layout, cards)], fileName, { type: "text/vnd.mermaid" });
   const svg = svgOf(layout, cards);

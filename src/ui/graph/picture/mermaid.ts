@@ -1,6 +1,6 @@
 import type { CardKind } from "../drawing/box.ts";
-import type { Cards } from "../drawing/cards.ts";
-import type { Layout } from "../drawing/layout.ts";
+import type { GraphCards } from "../drawing/cards.ts";
+import type { GraphLayout } from "../drawing/layout.ts";
 
 const BRACKETS: Record<CardKind, [string, string]> = {
   file: ["[/", "/]"],
@@ -20,7 +20,7 @@ function quoteLabel(name: string): string {
 }
 
 /** The graph as a Mermaid flowchart. Ids are made up, since a name such as `end` would break it. */
-export function mermaidOf({ nodes, edges }: Layout, cards: Cards): string {
+export function mermaidOf({ nodes, edges }: GraphLayout, cards: GraphCards): string {
   const ids = new Map<string, string>();
   const lines: string[] = [];
   for (const { id } of nodes) {

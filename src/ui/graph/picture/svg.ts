@@ -1,8 +1,8 @@
 import { MARKS } from "../../received/marks.ts";
 import { breakName, LINE_HEIGHT, shorten } from "../drawing/box.ts";
-import { labelOf, statusOfCard, type Card, type Cards } from "../drawing/cards.ts";
+import { labelOf, statusOfCard, type GraphCard, type GraphCards } from "../drawing/cards.ts";
 import { arrowPath, linePath } from "../drawing/edge-path.ts";
-import type { Layout, PlacedNode, Size } from "../drawing/layout.ts";
+import type { GraphLayout, PlacedNode, Size } from "../drawing/layout.ts";
 import { PALETTE } from "./palette.ts";
 
 const MARGIN = 20;
@@ -15,7 +15,7 @@ function escapeText(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ").replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-function drawNode({ x, y, width, height }: PlacedNode, card: Card): string {
+function drawNode({ x, y, width, height }: PlacedNode, card: GraphCard): string {
   const status = statusOfCard(card);
   const isFile = card.kind === "file";
   const tone = COLOURS[status?.tone ?? ""] ?? PALETTE["text-muted"];
@@ -49,7 +49,7 @@ export function pictureSize({ width, height }: Size): Size {
 }
 
 /** The graph as an SVG that needs nothing else: no style sheet, script, id or link. It can be a file, or part of a page. */
-export function svgOf(layout: Layout, cards: Cards): string {
+export function svgOf(layout: GraphLayout, cards: GraphCards): string {
   const { width, height } = pictureSize(layout);
   const edges = layout.edges.filter(({ from, to }) => cards.has(from) && cards.has(to));
   return [
