@@ -34,7 +34,7 @@ export interface Answer<Value> {
 export function answerTo<Question, Value>(
   given: () => Question | undefined,
   job: Job<Question, Value>,
-  { delayMs, keepsLast = false, release }: AnswerOptions<Question, Value> = {},
+  { delayMs, keepsLast = false, release }: AnswerOptions<NoInfer<Question>, NoInfer<Value>> = {},
 ): Answer<Value> {
   const question = $derived(given());
   let value = $state.raw<Value>();

@@ -70,7 +70,7 @@ export const TYPES: readonly SettingChoice<string>[] = [
   ["BOOLEAN", "True or false"],
 ];
 
-export function labelOf<T>(choices: readonly SettingChoice<T>[], value: T): string {
+export function choiceLabel<T>(choices: readonly SettingChoice<T>[], value: T): string {
   return choices.find(([each]) => each === value)?.[1] ?? String(value);
 }
 

@@ -71,9 +71,4 @@
     color: var(--text-faint);
     font-size: var(--text-sm);
   }
-
-  p {
-    padding: var(--space-2) var(--space-4);
-    color: var(--failed);
-  }
 </style>

@@ -85,7 +85,7 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
         { label: `Append file to ${name}…`, run: () => pickNewFile(session, id, "append") },
         { label: `Import settings of ${name}…`, run: () => overlays.open("import", { source: id }) },
       ),
-      asking(`Delete ${name}…`, { kind: "delete-node", node: id }),
+      { label: `Delete ${name}…`, run: () => overlays.open("delete-node", { node: id }) },
     ),
   ];
 }

@@ -21,6 +21,11 @@
   const { manager } = getLiveManager();
   const selection = setSelection(new Selection());
   onMount(() => followLaunches((files) => takeFiles(manager, files, selection.show)));
+
+  async function loadGraph(): Promise<typeof import("../graph/WorkspaceGraph.svelte")> {
+    await firstScreen;
+    return import("../graph/WorkspaceGraph.svelte");
+  }
 </script>
 
 <Pages>
@@ -28,7 +33,7 @@
     {#snippet left()}<Notebook />{/snippet}
     {#snippet right()}
       <Pane label="Lineage graph" title="Lineage">
-        <Lazy load={() => firstScreen.then(() => import("../graph/WorkspaceGraph.svelte"))} />
+        <Lazy load={loadGraph} />
       </Pane>
     {/snippet}
   </Split>
@@ -39,10 +44,3 @@
 <Shortcuts />
 <DropZone ondrop={(files, folders, source) => takeDrop(manager, files, folders, selection.show, source)} />
 <PasteZone onpaste={(files) => takeFiles(manager, files, selection.show)} />
-
-<style>
-  p {
-    padding: var(--space-4);
-    color: var(--failed);
-  }
-</style>

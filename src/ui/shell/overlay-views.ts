@@ -10,8 +10,8 @@ type Adapted<Request> = Required<OverlayView<Request>>;
 
 /** For a component that takes other props than its request. */
 function adapted<Request, Props extends object>(
-  load: Loader<NoInfer<Props> & { onclose(): void }>,
-  propsOf: (request: Request, live: LiveSession) => Props | false,
+  load: Loader<Props>,
+  propsOf: (request: Request, live: LiveSession) => NoInfer<Omit<Props, "onclose">> | false,
 ): Adapted<Request> {
   return { load, propsOf };
 }

@@ -15,6 +15,7 @@ import type { SourceFile } from "../../model/recipe.ts";
 import { counted, listSome } from "../../model/wording.ts";
 import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
+import type { OverlayReplies } from "../base/overlay-kinds.ts";
 import { overlays } from "../base/overlays.svelte.ts";
 import { changeLink } from "./links.svelte.ts";
 import { importRequestFor } from "./notice-place.ts";
@@ -115,7 +116,7 @@ export function takeNext(
   session: Session,
   id: NodeId,
   incoming: Incoming,
-  way: Exclude<Destination["way"], "add">,
+  way: Exclude<OverlayReplies["destination"]["way"], "add">,
 ): Promise<void> {
   const placement: Placement = way === "append" ? () => [] : inPlaceOf(way === "replace" ? undefined : way.only);
   return takeSeveral(session, id, [incoming], placement);
