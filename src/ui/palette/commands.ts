@@ -85,7 +85,7 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
         { label: `Append file to ${name}…`, run: () => pickNewFile(session, id, "append") },
         { label: `Import settings of ${name}…`, run: () => overlays.open("import", { source: id }) },
       ),
-      { label: `Delete ${name}…`, run: () => overlays.open("delete-node", { node: id }) },
+      { label: `Delete ${name}…`, run: () => overlays.open("delete-node", { id }) },
     ),
   ];
 }
@@ -107,7 +107,11 @@ function workspaceCommands({ manager, open, workspaces }: LiveManager): Command[
     ),
     ...workspaces
       .filter(({ id }) => id !== open.session.id)
-      .map(({ id, name }) => ({ label: `Switch to ${name}`, note: "Workspace", run: () => switchWorkspace(manager, id) })),
+      .map(({ id, name }) => ({
+        label: `Switch to ${name}`,
+        note: "Workspace",
+        run: () => switchWorkspace(manager, id),
+      })),
     { label: "Show storage…", run: () => overlays.open("storage") },
   ];
 }
