@@ -3,7 +3,6 @@
   import Search from "@lucide/svelte/icons/search";
   import { KEYS } from "../base/keys.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
-  import { overlay } from "../base/overlay.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
