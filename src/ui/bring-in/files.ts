@@ -1,7 +1,6 @@
 import type { Arrival } from "../../features/exchange/import/recognise.ts";
-import { exportBundle, openBundle, VeryLarge, type BundleOptions } from "../../features/exchange/open-bundle.ts";
-import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { openBundle, VeryLarge } from "../../features/exchange/open-bundle.ts";
+import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
