@@ -1,7 +1,7 @@
 import type { Span } from "./tokens.ts";
 
 /** One of the spans around a place, and through `outer` all the others. */
-export interface Layer<Item> {
+interface Layer<Item> {
   item: Item;
   end: number;
   outer: Layer<Item> | undefined;
@@ -25,7 +25,7 @@ export function lastUpTo<Place extends { start: number }>(places: readonly Place
 export function indexSpans<Item>(
   items: readonly Item[],
   spanOf: (item: Item) => Span,
-): (token: Span) => Layer<Item> | undefined {
+): (token: Span) => Item | undefined {
   const stretches: { start: number; layer: Layer<Item> | undefined }[] = [];
   let open: Layer<Item> | undefined;
   const closeUpTo = (offset: number): void => {
@@ -38,7 +38,7 @@ export function indexSpans<Item>(
     stretches.push({ start, layer: open });
   }
   closeUpTo(Infinity);
-  return (token) => lastUpTo(stretches, token.start)?.layer;
+  return (token) => lastUpTo(stretches, token.start)?.layer?.item;
 }
 
 /** Whether a token lies in any of the spans. */

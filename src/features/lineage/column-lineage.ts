@@ -11,8 +11,7 @@ import { markOf } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
-import { unknownFlow } from "../../sql/lineage/dependencies.ts";
-import type { ColumnFlow } from "../../sql/lineage/flow.ts";
+import { unknownFlow, type ColumnFlow } from "../../sql/lineage/flow.ts";
 import { hasDynamicPivot, readLineage, type QueryLineage } from "../../sql/lineage/query-lineage.ts";
 
 const remembered = new WeakMap<Cell, { basis: string; lineage: Promise<QueryLineage> }>();

@@ -4,7 +4,7 @@ import { scanTables } from "../table-scan.ts";
 import { keyAt } from "../token-list.ts";
 import { tokenize, type Span, type Token } from "../tokens.ts";
 import { named, readableTables, type Catalog } from "./catalog.ts";
-import { endsValue, inScopeAt, type Relation } from "./in-scope.ts";
+import { endsValue, inScopeAt, type KnownRelation } from "./in-scope.ts";
 import { typedNameAt, type TypedName } from "./typed-name.ts";
 
 export interface Suggestion {
@@ -63,7 +63,7 @@ function candidates(sql: string, typed: TypedName, catalog: Catalog, isAskedFor:
   const scope = inScopeAt(tokens, typed.start + 1, catalog);
   const quote = form === "quoted" ? quoteName : quoteIfNeeded;
   const table = (name: string, detail: string): Suggestion => ({ kind: "table", name, insert: quote(name), detail });
-  const columnsOf = ({ columns }: Pick<Relation, "columns">): Suggestion[] =>
+  const columnsOf = ({ columns }: Pick<KnownRelation, "columns">): Suggestion[] =>
     columns.map(({ name, type }) => ({ kind: "column", name, insert: quote(name), detail: type }));
   const functions = (givesTable: boolean): Suggestion[] =>
     form === "quoted" || (isUnprompted && prefix.length < 2) ? [] : functionsOf(catalog, givesTable);

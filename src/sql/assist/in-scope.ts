@@ -2,18 +2,18 @@ import { wordSet } from "../keywords.ts";
 import { isName, isWordOrQuoted, keyAt, startsQuery } from "../token-list.ts";
 import type { Token } from "../tokens.ts";
 import { named, type Catalog, type KnownColumn } from "./catalog.ts";
-import { outline, splitAt, splitAtCommas, type Piece } from "./outline.ts";
+import { outline, splitAt, splitAtCommas, type TokenTree } from "./outline.ts";
 
 /** A table, CTE or subquery under the name that the query knows it by. */
-export interface Relation {
+export interface KnownRelation {
   name: string;
   columns: readonly KnownColumn[];
 }
 
 export interface InScope {
   /** The innermost first. */
-  relations: Relation[];
-  ctes: Relation[];
+  relations: KnownRelation[];
+  ctes: KnownRelation[];
   /** The names that the select list gives. */
   outputs: KnownColumn[];
 }
@@ -25,10 +25,10 @@ const BEFORE_TABLES = wordSet("from pivot unpivot pivot_wider pivot_longer summa
 /** What can be named at a place in SQL that may be unfinished. */
 export function inScopeAt(tokens: readonly Token[], at: number, catalog: Catalog): InScope {
   const tables = catalog.tables.map(({ name, columns = [] }) => ({ name, columns }));
-  const holds = ({ inner, start, end }: Piece): boolean => !!inner && start < at && at < end;
+  const holds = ({ inner, start, end }: TokenTree): boolean => !!inner && start < at && at < end;
   let scope: InScope = { relations: [], ctes: [], outputs: [] };
-  for (let pieces: Piece[] | undefined = outline(tokens), isTop = true; pieces; isTop = false) {
-    const group: Piece | undefined = pieces.find(holds);
+  for (let pieces: TokenTree[] | undefined = outline(tokens), isTop = true; pieces; isTop = false) {
+    const group: TokenTree | undefined = pieces.find(holds);
     if (isTop || startsQuery(pieces, 0)) {
       const { ctes, body } = readWith(pieces, [...scope.ctes, ...tables], at);
       scope = { ...scope, ctes: [...ctes, ...scope.ctes] };
@@ -45,15 +45,19 @@ export function inScopeAt(tokens: readonly Token[], at: number, catalog: Catalog
   return scope;
 }
 
-function branchesOf(body: Piece[]): Piece[][] {
+function branchesOf(body: TokenTree[]): TokenTree[][] {
   return splitAt(body, ({ key }) => SET_OPERATORS.has(key));
 }
 
 /** The CTEs that are visible at a place, the latest first, and the query behind them. */
-function readWith(pieces: Piece[], known: Relation[], at = Infinity): { ctes: Relation[]; body: Piece[] } {
+function readWith(
+  pieces: TokenTree[],
+  known: KnownRelation[],
+  at = Infinity,
+): { ctes: KnownRelation[]; body: TokenTree[] } {
   if (keyAt(pieces, 0) !== "with") return { ctes: [], body: pieces };
   const isRecursive = keyAt(pieces, 1) === "recursive";
-  const ctes: Relation[] = [];
+  const ctes: KnownRelation[] = [];
   for (let first = isRecursive ? 2 : 1; ;) {
     const last = pieces.findIndex(
       ({ inner }, i) => i > first && inner && ["as", "materialized"].includes(keyAt(pieces, i - 1)),
@@ -69,15 +73,15 @@ function readWith(pieces: Piece[], known: Relation[], at = Infinity): { ctes: Re
   }
 }
 
-function clause(branch: Piece[], key: string): Piece[] {
+function clause(branch: TokenTree[], key: string): TokenTree[] {
   const start = branch.findIndex((piece) => piece.key === key);
   const end = branch.findIndex((piece, index) => index > start && CLAUSES.has(piece.key));
   return start < 0 ? [] : branch.slice(start + 1, end < 0 ? undefined : end);
 }
 
-function relationsOf(branch: Piece[], known: Relation[], except?: Piece): Relation[] {
+function relationsOf(branch: TokenTree[], known: KnownRelation[], except?: TokenTree): KnownRelation[] {
   const from = clause(branch, branch.find(({ key }) => BEFORE_TABLES.has(key))?.key ?? "from");
-  return splitAt(from, ({ key }) => key === "," || key === "join").flatMap((written): Relation[] => {
+  return splitAt(from, ({ key }) => key === "," || key === "join").flatMap((written): KnownRelation[] => {
     const prefix = keyAt(written, 1) === ":" ? written[0] : undefined;
     let item = written.slice(prefix ? 2 : 0).filter(({ key }) => key !== "lateral" && key !== "as");
     while (keyAt(item, 1) === ".") item = item.slice(2);
@@ -96,12 +100,12 @@ function relationsOf(branch: Piece[], known: Relation[], except?: Piece): Relati
 }
 
 /** Applies a list such as the one in `t(a, b)`. */
-function renamed(columns: readonly KnownColumn[], list: Piece | undefined): KnownColumn[] {
+function renamed(columns: readonly KnownColumn[], list: TokenTree | undefined): KnownColumn[] {
   const names = list?.inner?.filter(isWordOrQuoted) ?? [];
   return [...names.map(({ value }, i) => ({ ...columns[i], name: value })), ...columns.slice(names.length)];
 }
 
-function columnsOfQuery(pieces: Piece[], outer: Relation[]): KnownColumn[] {
+function columnsOfQuery(pieces: TokenTree[], outer: KnownRelation[]): KnownColumn[] {
   const { ctes, body } = readWith(pieces, outer);
   const known = [...ctes, ...outer];
   const [branch = []] = branchesOf(body);
@@ -112,7 +116,7 @@ function columnsOfQuery(pieces: Piece[], outer: Relation[]): KnownColumn[] {
   return keyAt(branch, 0) === "from" ? relations.flatMap(({ columns }) => columns) : [];
 }
 
-function selected(list: Piece[], relations: Relation[]): KnownColumn[] {
+function selected(list: TokenTree[], relations: KnownRelation[]): KnownColumn[] {
   const modifiers = keyAt(list, 0) !== "distinct" ? 0 : keyAt(list, 1) === "on" ? 3 : 1;
   return splitAtCommas(list.slice(modifiers)).flatMap((item): KnownColumn[] => {
     const [first, last] = [item[0], item.at(-1)];
@@ -136,7 +140,7 @@ function selected(list: Piece[], relations: Relation[]): KnownColumn[] {
 const VALUE_ENDS = wordSet(") ] } end null true false");
 
 /** Whether a name behind this piece would be an alias. */
-export function endsValue(piece: Piece | undefined): boolean {
+export function endsValue(piece: TokenTree | undefined): boolean {
   if (!piece) return false;
   const isLiteral = piece.kind === "number" || piece.kind === "string";
   return isLiteral || !!piece.inner || VALUE_ENDS.has(piece.key) || (isName(piece) && piece.key !== "between");

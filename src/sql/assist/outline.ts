@@ -3,14 +3,14 @@ import { closesBracket, opensBracket } from "../token-list.ts";
 import type { Token } from "../tokens.ts";
 
 /** A token, or a pair of brackets with all between them. */
-export interface Piece extends Token {
-  inner?: Piece[];
+export interface TokenTree extends Token {
+  inner?: TokenTree[];
 }
 
 /** Nests tokens by their brackets, which is all the structure that unfinished SQL can be trusted to have. */
-export function outline(tokens: readonly Token[]): Piece[] {
-  const top: Piece[] = [];
-  const open: Piece[] = [];
+export function outline(tokens: readonly Token[]): TokenTree[] {
+  const top: TokenTree[] = [];
+  const open: TokenTree[] = [];
   for (const [index, token] of tokens.entries()) {
     const level = open.at(-1)?.inner ?? top;
     if (closesBracket(token)) {
@@ -32,8 +32,8 @@ export function outline(tokens: readonly Token[]): Piece[] {
 }
 
 /** The runs of pieces between separators. */
-export function splitAt(pieces: readonly Piece[], separates: (piece: Piece) => boolean): Piece[][] {
-  const parts: Piece[][] = [[]];
+export function splitAt(pieces: readonly TokenTree[], separates: (piece: TokenTree) => boolean): TokenTree[][] {
+  const parts: TokenTree[][] = [[]];
   for (const piece of pieces) {
     if (separates(piece)) parts.push([]);
     else parts.at(-1)?.push(piece);
@@ -41,6 +41,6 @@ export function splitAt(pieces: readonly Piece[], separates: (piece: Piece) => b
   return parts;
 }
 
-export function splitAtCommas(pieces: readonly Piece[]): Piece[][] {
+export function splitAtCommas(pieces: readonly TokenTree[]): TokenTree[][] {
   return splitAt(pieces, ({ key }) => key === ",");
 }

@@ -1,5 +1,5 @@
 import { parse, type Parsed } from "../grammar/parse.ts";
-import { foldName, quoteIfNeeded, quoteName, quoteText } from "../names.ts";
+import { foldName, quoteIfNeeded, quoteName, quoteText, sameName } from "../names.ts";
 import { parameterMentions, tableMentions } from "../references/mentions.ts";
 import { checkSingleQuery, MAX_SQL_LENGTH } from "../statements/single-query.ts";
 import { closesBracket, keyAt, matchBrackets, opensBracket } from "../token-list.ts";
@@ -72,7 +72,7 @@ function unknownTable(name: string, span: Span, ctes: string[], catalog: Catalog
 
 function unknownParameters(tokens: Token[], { parameters }: Catalog): Problem[] {
   return parameterMentions(tokens)
-    .filter(({ value }) => !parameters.some((name) => foldName(name) === foldName(value)))
+    .filter(({ value }) => !parameters.some((name) => sameName(name, value)))
     .map((token) => ({
       ...spanOf(token),
       message: `There is no parameter called ${token.value}.`,

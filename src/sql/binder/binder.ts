@@ -5,8 +5,18 @@ import type { Query, SelectItem } from "../tree/queries.ts";
 import type { Join, Table } from "../tree/tables.ts";
 import type { SqlNode } from "../tree/walk.ts";
 import { isSubquery, nameOf } from "./bindings.ts";
-import { columnsOfTable, findColumn, joinColumns, keyPairs, starColumns, withDistinctNames } from "./columns.ts";
-import type { BoundColumn, ColumnBinding, ColumnDefinition, ColumnInView } from "./columns.ts";
+import {
+  columnsOfTable,
+  joinColumns,
+  keyPairs,
+  resolveColumn,
+  starColumns,
+  withDistinctNames,
+  type ColumnBinding,
+  type ColumnDefinition,
+  type ColumnInView,
+  type ResolvedColumn,
+} from "./columns.ts";
 import { Ctes } from "./ctes.ts";
 import { readScopes, tablesInView, type Scope } from "./scopes.ts";
 
@@ -17,14 +27,13 @@ export class Unbindable extends Error {}
 export type DescribeQuery = (sql: string) => Promise<readonly Required<ColumnDefinition>[] | undefined>;
 
 /** What a name stands for. A "row" is a table's name used as a value, and "none" reads no column, as `current_date`. */
-export type Meaning =
-  { kind: "column" | "field" | "row" | "none"; column: BoundColumn } | { kind: "alias"; item: SelectItem };
+export type Resolution =
+  { kind: "column" | "field" | "row" | "none"; column: ResolvedColumn } | { kind: "alias"; item: SelectItem };
 
-const NONE: Meaning = { kind: "none", column: { name: "", sources: [] } };
+const NONE: Resolution = { kind: "none", column: { name: "", sources: [] } };
 
-/** Functions that need no brackets, and the schemas that the parser takes for the receiver in `main.upper(a)`. */
-const NO_COLUMNS = wordSet(`current_date current_time current_timestamp localtime localtimestamp current_user
-  current_role current_catalog current_schema session_user user main system pg_catalog`);
+const BARE_FUNCTIONS = wordSet(`current_date current_time current_timestamp localtime localtimestamp current_user
+  current_role current_catalog current_schema session_user user`);
 
 /**
  * Resolves the names of one query as DuckDB does. The query must be one that the engine accepts. The binder knows
@@ -35,7 +44,7 @@ export class Binder {
   readonly describe: DescribeQuery;
   readonly ctes: Ctes;
   readonly scopeOf: (node: SqlNode) => Scope;
-  readonly #defined = new Map<ColumnBinding["table"], BoundColumn[]>();
+  readonly #defined = new Map<ColumnBinding["table"], ResolvedColumn[]>();
   readonly #known = new Map<Table, ColumnInView[]>();
 
   constructor(sql: string, root: Query, describe: DescribeQuery) {
@@ -46,7 +55,7 @@ export class Binder {
   }
 
   /** Takes the columns that a table, or a body before ORDER BY, has of itself. Gives them as the query knows them. */
-  define(table: ColumnBinding["table"], columns: readonly ColumnDefinition[]): BoundColumn[] {
+  define(table: ColumnBinding["table"], columns: readonly ColumnDefinition[]): ResolvedColumn[] {
     const aliases = "alias" in table ? table.alias?.columns : undefined;
     const bound = withDistinctNames(
       columns.map(({ name, type }, index) => ({
@@ -61,7 +70,7 @@ export class Binder {
   }
 
   /** Undefined where it means nothing in the tables defined so far. Text is a name where UNPIVOT lists columns. */
-  resolve(node: Column | Position | Literal): Meaning | undefined {
+  resolve(node: Column | Position | Literal): Resolution | undefined {
     if (node.kind === "position") {
       const column = this.columnsInView(this.scopeOf(node))[node.position - 1]?.own;
       return column && { kind: "column", column };
@@ -71,16 +80,16 @@ export class Binder {
       const meaning = this.#meaningIn(scope, path, node.start);
       if (meaning) return meaning;
     }
-    return path.length === 1 && NO_COLUMNS.has(foldName(path[0])) ? NONE : undefined;
+    return path.length === 1 && BARE_FUNCTIONS.has(foldName(path[0])) ? NONE : undefined;
   }
 
   /** What `*` gives on these tables. */
-  star(tables: readonly Table[]): BoundColumn[] {
+  star(tables: readonly Table[]): ResolvedColumn[] {
     return starColumns(this.columnsOf(tables));
   }
 
   /** The columns that USING or NATURAL compares. */
-  keysOf(join: Join): BoundColumn[] {
+  keysOf(join: Join): ResolvedColumn[] {
     return keyPairs(join, this.columnsOf([join.left]), this.columnsOf([join.right])).flat();
   }
 
@@ -118,7 +127,7 @@ export class Binder {
   }
 
   /** DuckDB's order within one scope. */
-  #meaningIn(scope: Scope, path: readonly string[], at: number): Meaning | undefined {
+  #meaningIn(scope: Scope, path: readonly string[], at: number): Resolution | undefined {
     const [name] = path;
     const isBare = path.length === 1;
     const isParameter = scope.parameters?.some(({ value }) => sameName(value, name));
@@ -126,7 +135,7 @@ export class Binder {
     const item = isBare ? aliasIn(scope, name, at) : undefined;
     if (item && scope.isAfterGrouping && !isGroupedBy(scope, name)) return { kind: "alias", item };
     const columns = this.columnsInView(scope);
-    const found = findColumn(columns, path);
+    const found = resolveColumn(columns, path);
     if (found) return { kind: found.hasField ? "field" : "column", column: found.column };
     if (isParameter) return NONE;
     const sources = columnsOfTable(columns, path).flatMap(({ own }) => own.sources);

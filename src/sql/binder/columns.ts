@@ -16,16 +16,16 @@ export interface ColumnBinding {
 }
 
 /** A column as a name gives it. The key of a FULL JOIN … USING has a source on each side. */
-export interface BoundColumn extends ColumnDefinition {
+export interface ResolvedColumn extends ColumnDefinition {
   sources: ColumnBinding[];
 }
 
 /** A column of a FROM clause, which `qualifier.name` gives. */
 export interface ColumnInView {
   qualifier?: string;
-  own: BoundColumn;
+  own: ResolvedColumn;
   /** The one column that USING or NATURAL makes of this and its namesakes, which the bare name gives. */
-  merged?: BoundColumn;
+  merged?: ResolvedColumn;
 }
 
 /** DuckDB adds a number to a name that is taken. */
@@ -40,7 +40,7 @@ export function withDistinctNames<Column extends ColumnDefinition>(columns: read
 }
 
 /** What `*` gives, in which a merged column stands once. */
-export function starColumns(columns: readonly ColumnInView[]): BoundColumn[] {
+export function starColumns(columns: readonly ColumnInView[]): ResolvedColumn[] {
   return [...new Set(columns.map(({ own, merged }) => merged ?? own))];
 }
 
@@ -52,16 +52,16 @@ export function columnsOfTable(columns: readonly ColumnInView[], path: readonly 
 }
 
 /** A merged column comes before its other namesakes. Any other choice the engine has refused as ambiguous. */
-function columnCalled(columns: readonly ColumnInView[], name: string): BoundColumn | undefined {
+function columnCalled(columns: readonly ColumnInView[], name: string): ResolvedColumn | undefined {
   const namesakes = columns.filter(({ own }) => sameName(own.name, name));
   return namesakes.find(({ merged }) => merged)?.merged ?? namesakes[0]?.own;
 }
 
 /** The column with which a dotted name starts. `a.b` is a column of the table `a` before it is a field of the column `a`. */
-export function findColumn(
+export function resolveColumn(
   columns: readonly ColumnInView[],
   path: readonly string[],
-): { column: BoundColumn; hasField: boolean } | undefined {
+): { column: ResolvedColumn; hasField: boolean } | undefined {
   for (let at = Math.min(path.length - 1, 3); at > 0; at--) {
     const found = columnsOfTable(columns, path.slice(0, at)).find(({ own }) => sameName(own.name, path[at]));
     if (found) return { column: found.own, hasField: at < path.length - 1 };
@@ -71,7 +71,7 @@ export function findColumn(
 }
 
 /** The pairs of columns that USING or NATURAL compares. */
-export function keyPairs(join: Join, left: ColumnInView[], right: ColumnInView[]): [BoundColumn, BoundColumn][] {
+export function keyPairs(join: Join, left: ColumnInView[], right: ColumnInView[]): [ResolvedColumn, ResolvedColumn][] {
   const names = join.isNatural ? left.map(({ own }) => own.name) : (join.using ?? []).map(({ value }) => value);
   return names.flatMap((name) => {
     const [a, b] = [columnCalled(left, name), columnCalled(right, name)];
@@ -80,7 +80,7 @@ export function keyPairs(join: Join, left: ColumnInView[], right: ColumnInView[]
 }
 
 export function joinColumns(join: Join, left: ColumnInView[], right: ColumnInView[]): ColumnInView[] {
-  const merges = new Map<BoundColumn, BoundColumn>();
+  const merges = new Map<ResolvedColumn, ResolvedColumn>();
   for (const [a, b] of keyPairs(join, left, right)) {
     const sources = join.type === "full" ? [...a.sources, ...b.sources] : join.type === "right" ? b.sources : a.sources;
     const merged = { ...a, sources };

@@ -3,7 +3,7 @@ import { indexSpans } from "../span-index.ts";
 import type { Span } from "../tokens.ts";
 import type { Cte, Query, QueryBody } from "../tree/queries.ts";
 import type { NamedTable } from "../tree/tables.ts";
-import { walk } from "../tree/walk.ts";
+import { nodesOf } from "../tree/walk.ts";
 
 /** Which table names of a query mean its CTEs. */
 export class Ctes {
@@ -11,8 +11,8 @@ export class Ctes {
 
   constructor(root: Query) {
     const reaches = new Map<string, { cte: Cte; span: Span }[]>();
-    walk(root, (node) => {
-      if (node.kind !== "query" || !node.with) return;
+    for (const node of nodesOf(root)) {
+      if (node.kind !== "query" || !node.with) continue;
       for (const cte of node.with.ctes) {
         const reach = [{ start: cte.end, end: node.end }, ...(node.with.isRecursive ? recursivePart(cte.body) : [])];
         const key = foldName(cte.name.value);
@@ -20,10 +20,10 @@ export class Ctes {
         for (const span of reach) namesakes.push({ cte, span });
         reaches.set(key, namesakes);
       }
-    });
+    }
     for (const [key, namesakes] of reaches) {
       const around = indexSpans(namesakes, ({ span }) => span);
-      this.#byName.set(key, (place) => around(place)?.item.cte);
+      this.#byName.set(key, (place) => around(place)?.cte);
     }
   }
 
@@ -37,17 +37,14 @@ export class Ctes {
   }
 
   readsItself(cte: Cte): boolean {
-    let found = false;
-    walk(cte.body, (node) => (found ||= node.kind === "named-table" && this.of(node) === cte));
-    return found;
+    return nodesOf(cte.body).some((node) => node.kind === "named-table" && this.of(node) === cte);
   }
 }
 
 /** The MATERIALIZED CTEs of a name. Inside one, DuckDB refuses that name instead of reading the table. */
 export function materializedCtes(root: Query, name: string): Cte[] {
-  const found: Cte[] = [];
-  walk(root, (node) => node.kind === "cte" && node.materialized && sameName(node.name.value, name) && found.push(node));
-  return found;
+  const ctes = nodesOf(root).filter((node) => node.kind === "cte");
+  return ctes.filter((cte) => cte.materialized && sameName(cte.name.value, name));
 }
 
 /** A recursive CTE sees itself only on the right of its last UNION. Elsewhere its name means the table it hides. */

@@ -2,9 +2,9 @@ import { sameName } from "../names.ts";
 import type { Expression } from "../tree/expressions.ts";
 import type { GroupBy, Select, SelectItem } from "../tree/queries.ts";
 import type { Pivot } from "../tree/tables.ts";
-import { walk, withoutBrackets, type SqlNode } from "../tree/walk.ts";
+import { nodesOf, withoutBrackets, type SqlNode } from "../tree/walk.ts";
 import { Unbindable, type Binder } from "./binder.ts";
-import type { BoundColumn, ColumnDefinition } from "./columns.ts";
+import type { ColumnDefinition, ResolvedColumn } from "./columns.ts";
 import { isUnnest } from "./functions.ts";
 import { expand, type Expansion } from "./stars.ts";
 
@@ -15,7 +15,7 @@ export interface Output extends Expansion {
 }
 
 /** A key of GROUP BY or ORDER BY: the place of an output, or an expression of its own. */
-export type Key = number | Expression;
+export type KeyOrPlace = number | Expression;
 
 /** An UNNEST counts as one output here, whatever it unpacks: see `spreadStructs`. */
 export async function outputsOf(binder: Binder, { list, from }: Select): Promise<Output[]> {
@@ -64,8 +64,8 @@ function numbered(key: Expression): number | undefined {
 }
 
 /** The keys of all grouping sets. A name means a column before it means an alias. */
-export function groupKeys(binder: Binder, items: GroupBy["items"], outputs: readonly Output[]): Key[] {
-  return items.flatMap((written): Key[] => {
+export function groupKeys(binder: Binder, items: GroupBy["items"], outputs: readonly Output[]): KeyOrPlace[] {
+  return items.flatMap((written): KeyOrPlace[] => {
     const key = written.kind === "grouping-sets" ? written : withoutBrackets(written);
     if (key.kind === "grouping-sets" || key.kind === "row") return groupKeys(binder, key.items, outputs);
     const meaning = key.kind === "column" ? binder.resolve(key) : undefined;
@@ -76,7 +76,7 @@ export function groupKeys(binder: Binder, items: GroupBy["items"], outputs: read
 }
 
 /** A key of ORDER BY or DISTINCT ON, where a bare name means an alias, then another output, and only then a column. */
-export function sortKey(written: Expression, outputs: readonly { name: string; item?: SelectItem }[]): Key {
+export function sortKey(written: Expression, outputs: readonly { name: string; item?: SelectItem }[]): KeyOrPlace {
   const key = withoutBrackets(written);
   if (key.kind === "operation" && key.operator === "collate") return sortKey(key.operands[0], outputs);
   if (key.kind === "position") return key.position - 1;
@@ -88,20 +88,16 @@ export function sortKey(written: Expression, outputs: readonly { name: string; i
 }
 
 /** The columns that these parts spell out. Those after EXCLUDE are just the ones that are not used. */
-export function columnsNamedIn(binder: Binder, parts: readonly SqlNode[]): BoundColumn[] {
-  const found: BoundColumn[] = [];
-  for (const part of parts) {
-    walk(part, (node, ancestors) => {
-      if (node.kind !== "column" || ancestors.some(({ kind }) => kind === "columns" || kind === "star")) return;
-      const meaning = binder.resolve(node);
-      if (meaning?.kind === "column" || meaning?.kind === "field") found.push(meaning.column);
-    });
-  }
-  return found;
+export function columnsNamedIn(binder: Binder, parts: readonly SqlNode[]): ResolvedColumn[] {
+  const nodes = parts.flatMap((part) => nodesOf(part, ({ kind }) => kind !== "columns" && kind !== "star"));
+  return nodes.flatMap((node) => {
+    const meaning = node.kind === "column" ? binder.resolve(node) : undefined;
+    return meaning?.kind === "column" || meaning?.kind === "field" ? meaning.column : [];
+  });
 }
 
 /** The first outputs of a PIVOT. Without GROUP BY they are all the columns that it does not use. */
-export function pivotGroups(binder: Binder, { source, groupBy, on, using }: Pivot): BoundColumn[] {
+export function pivotGroups(binder: Binder, { source, groupBy, on, using }: Pivot): ResolvedColumn[] {
   if (groupBy) {
     const groups = columnsNamedIn(binder, [groupBy]);
     if (groups.length !== groupBy.items.length) throw new Unbindable("this form of PIVOT");

@@ -1,12 +1,13 @@
 import { foldName, quoteName, sameName } from "../names.ts";
-import type { Column, Columns, Expression, Star } from "../tree/expressions.ts";
-import { childrenOf, withoutBrackets, type SqlNode } from "../tree/walk.ts";
+import { contains } from "../tokens.ts";
+import type { Column, Expression, Star } from "../tree/expressions.ts";
+import { ownNodesOf, withoutBrackets } from "../tree/walk.ts";
 import { readTypes, spellType } from "../types.ts";
 import { Unbindable, type Binder } from "./binder.ts";
-import { columnsOfTable, findColumn, starColumns, type BoundColumn, type ColumnInView } from "./columns.ts";
+import { columnsOfTable, resolveColumn, starColumns, type ColumnInView, type ResolvedColumn } from "./columns.ts";
 
 /** One column that a star or COLUMNS() stands for. With a `replacement` it has no sources. */
-export interface StarColumn extends BoundColumn {
+export interface StarColumn extends ResolvedColumn {
   /** It is one field of its source, a struct. */
   isField?: boolean;
   replacement?: Expression;
@@ -23,15 +24,22 @@ export interface Expansion {
 /** One value for each column of a star or COLUMNS(). Any other expression gives one. */
 export async function expand(binder: Binder, expression: Expression): Promise<Expansion[]> {
   const root = withoutBrackets(expression);
-  const { picker, isUnpacked } = starOf(root) ? { picker: root, isUnpacked: false } : (columnsIn(root) ?? {});
+  const nodes = ownNodesOf(root);
+  // DuckDB allows several COLUMNS() in one expression only where they are the same.
+  const picker = starOf(root) ? root : nodes.find((node) => node.kind === "columns");
   if (!picker) return [{ expression, starred: [] }];
   const starred = await pickedBy(binder, picker);
+  const isUnpacked = nodes.some((node) =>
+    node.kind === "columns"
+      ? node.isUnpacked
+      : node.kind === "call" && sameName(node.name.value, "unpack") && contains(node, picker),
+  );
   if (isUnpacked) return [{ expression, starred }];
   return starred.map((column) => ({ expression: picker === root ? undefined : expression, starred: [column] }));
 }
 
 /** The columns that a star's EXCLUDE, REPLACE and RENAME spell out. */
-export function columnsNamedBy(binder: Binder, star: Star): BoundColumn[] {
+export function columnsNamedBy(binder: Binder, star: Star): ResolvedColumn[] {
   const isNamed = (column: ColumnInView): boolean =>
     isExcluded(star, column) || !!replacementOf(star, column) || !!renamingOf(star, column);
   return offeredTo(binder, star).flatMap((column) => (isNamed(column) ? column.own : []));
@@ -41,17 +49,6 @@ export function columnsNamedBy(binder: Binder, star: Star): BoundColumn[] {
 function starOf(expression: Expression): Star | undefined {
   const first = expression.kind === "operation" ? expression.operands[0] : expression;
   return first?.kind === "star" ? first : undefined;
-}
-
-/** DuckDB allows several COLUMNS() in one expression only where they are the same. */
-function columnsIn(node: SqlNode, isUnpacked = false): { picker: Columns; isUnpacked: boolean } | undefined {
-  if (node.kind === "columns") return { picker: node, isUnpacked: isUnpacked || node.isUnpacked };
-  if (node.kind === "subquery") return undefined;
-  const unpacks = isUnpacked || (node.kind === "call" && sameName(node.name.value, "unpack"));
-  return childrenOf(node).reduce<ReturnType<typeof columnsIn>>(
-    (found, child) => found ?? columnsIn(child, unpacks),
-    undefined,
-  );
 }
 
 async function pickedBy(binder: Binder, picker: Expression): Promise<StarColumn[]> {
@@ -69,20 +66,17 @@ async function pickedBy(binder: Binder, picker: Expression): Promise<StarColumn[
     namesakes.set(foldName(name), earlier + 1);
     (tables[earlier] ??= []).push(`NULL::INT[${i + 1}] AS ${quoteName(name)}`);
   });
-  const item = star ? `* ${binder.sql.slice(star.end, picker.end)}` : `COLUMNS(${textOf(binder, selector)})`;
+  const { sql } = binder;
+  const item = star ? `* ${sql.slice(star.end, picker.end)}` : `COLUMNS(${sql.slice(selector.start, selector.end)})`;
   const picked = await binder.describe(`SELECT ${item} FROM (SELECT ${tables.join("), (SELECT ")})`);
   if (!picked) throw new Unbindable("a pattern for columns that cannot be matched apart");
   const types = new Set(picked.map(({ type }) => type));
   return offered.filter((_, i) => types.has(`INTEGER[${i + 1}]`));
 }
 
-function textOf({ sql }: Binder, { start, end }: Expression): string {
-  return sql.slice(start, end);
-}
-
 /** DuckDB excludes and replaces before it merges, so `REPLACE` of a USING column gives it once for each table. */
 function columnsOfStar(binder: Binder, star: Star): StarColumn[] {
-  const given = new Set<BoundColumn>();
+  const given = new Set<ResolvedColumn>();
   return offeredTo(binder, star).flatMap((offered): StarColumn[] => {
     if (isExcluded(star, offered)) return [];
     const replacement = replacementOf(star, offered);
@@ -101,7 +95,7 @@ function offeredTo(binder: Binder, star: Star): (ColumnInView & { own: StarColum
   if (path.length === 0) return columns;
   const table = columnsOfTable(columns, path);
   if (table.length > 0) return table.map(({ qualifier, own }) => ({ qualifier, own }));
-  const { type, sources = [] } = findColumn(columns, path)?.column ?? {};
+  const { type, sources = [] } = resolveColumn(columns, path)?.column ?? {};
   const [struct] = type ? readTypes(type) : [];
   if (struct?.kind !== "struct") throw new Unbindable("a star on something that is no table");
   return struct.fields.map(({ name = "", type }) => ({ own: { name, type: spellType(type), sources, isField: true } }));

@@ -3,7 +3,7 @@ import { foldName, quoteName } from "../names.ts";
 import { splice, type Splice } from "../splice.ts";
 import { contains, tokenize, type Span } from "../tokens.ts";
 import { readTypes, type SqlType } from "../types.ts";
-import { Inexact, rowOf, type Cast, type Site } from "./site.ts";
+import { Inexact, rowOf, type CastEdit, type Site } from "./site.ts";
 import { sitesIn } from "./sites.ts";
 
 /** Binds a query, and computes no row of it. Gives the engine's objection, or undefined where it has none. */
@@ -61,8 +61,8 @@ export async function exactSql(sql: string, bind: Bind): Promise<ExactSql> {
 }
 
 /** Asks about the sites in turn, round and round, until a whole round changes nothing. */
-async function settle(sql: string, sites: Site[], bind: Bind): Promise<{ casts: Cast[]; unknown: Site[] }> {
-  const chosen = new Map<Site, Cast[]>();
+async function settle(sql: string, sites: Site[], bind: Bind): Promise<{ casts: CastEdit[]; unknown: Site[] }> {
+  const chosen = new Map<Site, CastEdit[]>();
   const answers = new Map<Site, SqlType[]>();
   const widenings = new Map<Site, number>();
   const unknown = new Set<Site>();
@@ -107,8 +107,8 @@ function isTwin(sql: string, a: Site, b: Site): boolean {
 }
 
 /** DuckDB names a column without an alias after its expression, casts and all. */
-async function keepNames(sql: string, query: Span, casts: Cast[], bind: Bind): Promise<Cast[]> {
-  const namesWith = async (some: Cast[]): Promise<string | undefined> => {
+async function keepNames(sql: string, query: Span, casts: CastEdit[], bind: Bind): Promise<CastEdit[]> {
+  const namesWith = async (some: CastEdit[]): Promise<string | undefined> => {
     const [row] = await typesIn(`SELECT ${ask([rowOf(withCasts(sql, query, some))])}`, bind);
     if (typeof row === "string" || row.kind !== "struct") return undefined;
     return row.fields.map(({ name }) => quoteName(name ?? "")).join(", ");
@@ -118,13 +118,13 @@ async function keepNames(sql: string, query: Span, casts: Cast[], bind: Bind): P
   return [{ start: query.start, end: query.end, before: "SELECT * FROM (", after: `) AS named(${names})` }];
 }
 
-function withCasts(sql: string, span: Span, casts: Cast[]): string {
+function withCasts(sql: string, span: Span, casts: CastEdit[]): string {
   const edits = editsOf(casts.filter((cast) => contains(span, cast)));
   return splice(sql.slice(0, span.end), edits).slice(span.start);
 }
 
 /** In the order of the text. Of two casts around one span, the later is the outer. */
-function editsOf(casts: Cast[], ...more: Splice[]): Splice[] {
+function editsOf(casts: CastEdit[], ...more: Splice[]): Splice[] {
   const innerFirst = casts.toSorted((a, b) => a.end - a.start - (b.end - b.start));
   const closings = innerFirst.map(({ end, after }) => ({ start: end, end, text: after }));
   const openings = innerFirst.map(({ start, skip = 0, before }) => ({ start, end: start + skip, text: before }));

@@ -3,13 +3,13 @@ import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
 import type { Token } from "../tokens.ts";
 import type { Query } from "../tree/queries.ts";
-import { walk, type SqlNode } from "../tree/walk.ts";
+import { nodesOf, type SqlNode } from "../tree/walk.ts";
 import { decimalType, digitsOf, WIDEST_DECIMAL, type SqlType } from "../types.ts";
 import { sitesIn } from "./sites.ts";
 import { common } from "./widen.ts";
 
 /** All that a query reads: the columns of its tables, and its parameters as literals. */
-export interface Surroundings {
+export interface QueryInputs {
   columns: readonly { name: string; type: string }[];
   parameters: readonly string[];
 }
@@ -21,7 +21,7 @@ const RESHAPING = ["pivot", "unpivot", "function-table", "struct"];
  * Whether the query could have rounded a decimal when it ran without casts. It needs no engine, and so errs towards
  * true, but it clears the ordinary cases: a single scale, or types that are all narrow.
  */
-export function mayRound(sql: string, around: Surroundings): boolean {
+export function mayRound(sql: string, around: QueryInputs): boolean {
   const parsed = parse(sql);
   const { tokens } = parsed;
   const words = new Set(tokens.map(({ key }) => key));
@@ -40,7 +40,7 @@ export function mayRound(sql: string, around: Surroundings): boolean {
 }
 
 /** The scales that are written in the query or come into it. */
-function scalesIn(tokens: readonly Token[], { columns, parameters }: Surroundings): Set<number | "any"> {
+function scalesIn(tokens: readonly Token[], { columns, parameters }: QueryInputs): Set<number | "any"> {
   const literals = [...tokens.flatMap(({ kind, value }) => (/number|string/.test(kind) ? value : [])), ...parameters];
   const types = columns.flatMap(({ type }) => type.match(/DECIMAL\(\d+,\d+\)/g) ?? []);
   const scales = new Set<number | "any">([
@@ -52,19 +52,18 @@ function scalesIn(tokens: readonly Token[], { columns, parameters }: Surrounding
 }
 
 function makesScales(query: Query): boolean {
-  let found = false;
-  walk(query, (node) => {
-    found ||= node.kind === "operation" && node.operator === "*";
-    found ||= node.kind === "call" && /round|trunc|floor|ceil|multiply|median|mad|_cont/i.test(node.name.value);
-  });
-  return found;
+  return nodesOf(query).some((node) =>
+    node.kind === "call"
+      ? /round|trunc|floor|ceil|multiply|median|mad|_cont/i.test(node.name.value)
+      : node.kind === "operation" && node.operator === "*",
+  );
 }
 
 /** Gives undefined wherever it would take a binder to tell. */
-function typeGuesser(sql: string, query: Query, { columns }: Surroundings): (node: SqlNode) => SqlType | undefined {
+function typeGuesser(sql: string, query: Query, { columns }: QueryInputs): (node: SqlNode) => SqlType | undefined {
   const ownNames = new Set<string>();
   let isReshaped = false;
-  walk(query, (node) => {
+  for (const node of nodesOf(query)) {
     isReshaped ||= RESHAPING.includes(node.kind) || node.kind === "set-operation" || node.kind === "columns";
     const names = [
       ...("alias" in node && node.alias ? [node.alias.name, ...node.alias.columns] : []),
@@ -72,7 +71,7 @@ function typeGuesser(sql: string, query: Query, { columns }: Surroundings): (nod
       ...(node.kind === "join" ? (node.using ?? []) : []),
     ];
     for (const { value } of names) ownNames.add(foldName(value));
-  });
+  }
 
   const named = (text: string): SqlType | undefined => {
     const digits = digitsOf(text);

@@ -15,11 +15,11 @@ export interface Site {
   /** The edit that hands the operands to `ask`, where they stand. `text` gives a span with the casts inside it. */
   probe(ask: (operands: string[]) => string, text: (span: Span) => string): Splice;
   /** Takes the operands' types. Throws `Inexact` where no cast will do. */
-  casts(types: SqlType[]): Cast[];
+  casts(types: SqlType[]): CastEdit[];
 }
 
 /** Text to put around a span. It takes the place of the span's first `skip` characters too. */
-export interface Cast extends Span {
+export interface CastEdit extends Span {
   before: string;
   after: string;
   skip?: number;
@@ -39,7 +39,7 @@ export function differs(a: SqlType, b: SqlType): boolean {
   return spellType(a) !== spellType(b);
 }
 
-export function castValue({ start, end }: Span, type: SqlType): Cast {
+export function castValue({ start, end }: Span, type: SqlType): CastEdit {
   // The space parts it from a keyword, as in `THEN(a)`.
   return { start, end, before: " CAST(", after: ` AS ${spellType(type)})` };
 }
@@ -60,12 +60,12 @@ function replacing(from: SqlType, to: SqlType): { list: string; names: string } 
 }
 
 /** The columns are named anew, since DuckDB may have named one after SQL that an export rewrites. */
-export function castQuery({ start, end }: Span, from: SqlType, to: SqlType): Cast[] {
+export function castQuery({ start, end }: Span, from: SqlType, to: SqlType): CastEdit[] {
   const found = replacing(from, to);
   return found ? [{ start, end, before: ` SELECT ${found.list} FROM (`, after: `) AS widened(${found.names}) ` }] : [];
 }
 
-export function castTable({ start, end }: Span, alias: string | undefined, from: SqlType, to: SqlType): Cast[] {
+export function castTable({ start, end }: Span, alias: string | undefined, from: SqlType, to: SqlType): CastEdit[] {
   const found = replacing(from, to);
   const after = alias === undefined ? ")" : `) AS ${quoteName(alias)} `;
   return found ? [{ start, end, before: `(SELECT ${found.list} FROM `, after }] : [];

@@ -6,7 +6,7 @@ import { contains } from "../tokens.ts";
 import type { Expression } from "../tree/expressions.ts";
 import type { Query, QueryBody, SetOperation } from "../tree/queries.ts";
 import type { Join, Table, Unpivot } from "../tree/tables.ts";
-import { childrenOf, walk, type SqlNode } from "../tree/walk.ts";
+import { childrenOf, nodesOf, type SqlNode } from "../tree/walk.ts";
 import { castQuery, castTable, rowOf, type Site } from "./site.ts";
 import { merged, valueSites } from "./value-sites.ts";
 import { common, decidedBy, widen, widenFields } from "./widen.ts";
@@ -48,14 +48,12 @@ function tableSites(node: SqlNode, ancestors: readonly SqlNode[], ctes: Ctes): S
 }
 
 function isRecursion(union: SetOperation, ctes: Ctes): boolean {
-  let found = false;
-  walk(union.right, (node) => {
+  return nodesOf(union.right).some((node) => {
     const cte = node.kind === "named-table" ? ctes.of(node) : undefined;
     let body: QueryBody | undefined = cte && contains(cte, union) ? cte.body : undefined;
     while (body?.kind === "subquery") body = body.query.body;
-    found ||= body === union;
+    return body === union;
   });
-  return found;
 }
 
 /** Every later row is cast to the types of the first ones. */

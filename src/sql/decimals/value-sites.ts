@@ -5,8 +5,8 @@ import type { Call, Expression, Operation } from "../tree/expressions.ts";
 import type { Subquery } from "../tree/queries.ts";
 import { childrenOf, type SqlNode } from "../tree/walk.ts";
 import { spellType, type SqlType } from "../types.ts";
-import { castQuery, castValue, differs, Inexact, rowOf, type Cast, type Site } from "./site.ts";
-import { common, decidedBy, finerBy, widen, type Rule } from "./widen.ts";
+import { castQuery, castValue, differs, Inexact, rowOf, type CastEdit, type Site } from "./site.ts";
+import { common, decidedBy, finerBy, widen, type WideningRule } from "./widen.ts";
 
 /** Their arguments, or the elements of those, become one type. */
 const MERGING = wordSet(`
@@ -164,7 +164,7 @@ function expands(node: SqlNode): boolean {
   return node.kind !== "subquery" && childrenOf(node).some((child) => !unpacks(child) && expands(child));
 }
 
-function site(operands: Expression[], rule: Rule): Site {
+function site(operands: Expression[], rule: WideningRule): Site {
   const isSeveral = operands.map(expands);
   return {
     nodes: operands,
@@ -187,7 +187,7 @@ function site(operands: Expression[], rule: Rule): Site {
 }
 
 /** One cast has to serve all the values that an operand stands for. */
-function castAll(operand: Expression, from: SqlType[], to: SqlType[]): Cast[] {
+function castAll(operand: Expression, from: SqlType[], to: SqlType[]): CastEdit[] {
   const target = to.find((type, i) => differs(type, from[i]));
   if (!target) return [];
   const fits = (type: SqlType): boolean =>

@@ -2,13 +2,13 @@ import { foldName } from "../names.ts";
 import { decimalType, WIDEST_DECIMAL, type SqlType } from "../types.ts";
 
 /** Takes types that are neither lists nor structs, and gives each back as it is or widened. */
-export type Rule = (types: SqlType[]) => SqlType[];
+export type WideningRule = (types: SqlType[]) => SqlType[];
 
 const finestOf = (types: SqlType[]): number =>
   types.reduce((finest, type) => (type.kind === "exact" ? Math.max(finest, type.scale) : finest), 0);
 
 /** The values become one type. DuckDB takes the most whole digits, and cuts the scale where 38 are too few for both. */
-export const common: Rule = (types) => {
+export const common: WideningRule = (types) => {
   const finest = finestOf(types);
   const isMixed = types.some((type) => type.kind === "exact" && type.scale < finest && type.text.startsWith("DECIMAL"));
   const isInTheWay = (type: SqlType): boolean => type.kind === "exact" && type.whole + finest > WIDEST_DECIMAL;
@@ -16,7 +16,7 @@ export const common: Rule = (types) => {
 };
 
 /** The other values are cast to the type of those that decide, whatever that rounds. */
-export function decidedBy(decides: (operand: number) => boolean): Rule {
+export function decidedBy(decides: (operand: number) => boolean): WideningRule {
   return (types) => {
     const finest = finestOf(types);
     const hasFloats = types.some((type) => type.kind === "other" && /^(DOUBLE|FLOAT)$/.test(type.text));
@@ -29,7 +29,7 @@ export function decidedBy(decides: (operand: number) => boolean): Rule {
 }
 
 /** The result lies between two values, yet keeps their type. Between whole numbers it is a DOUBLE. */
-export function finerBy(places: number): Rule {
+export function finerBy(places: number): WideningRule {
   return (types) =>
     types.map((type) =>
       type.kind === "exact" && type.text.startsWith("DECIMAL") && type.scale + places <= WIDEST_DECIMAL
@@ -41,7 +41,7 @@ export function finerBy(places: number): Rule {
 const ABSENT: SqlType = { kind: "other", text: "" };
 
 /** Applies the rule to the numbers that meet, at any depth. A list's elements meet those of another, or a lone value. */
-export function widen(types: SqlType[], rule: Rule): SqlType[] {
+export function widen(types: SqlType[], rule: WideningRule): SqlType[] {
   if (types.some(({ kind }) => kind === "list")) {
     const elements = types.map((type) => (type.kind === "list" ? type.element : type));
     return widen(elements, rule).map((element, i) => (types[i].kind === "list" ? { ...types[i], element } : element));
@@ -63,7 +63,7 @@ export function widen(types: SqlType[], rule: Rule): SqlType[] {
 /** Fields of the same key meet. One with no key meets nothing. */
 export function widenFields(
   types: SqlType[],
-  rule: Rule,
+  rule: WideningRule,
   keyOf: (name: string, place: number) => string | undefined,
 ): SqlType[] {
   const fields = types.map((type) => (type.kind === "struct" ? type.fields : []));

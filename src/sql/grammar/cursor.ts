@@ -8,7 +8,7 @@ const AFTER_SUBQUERY = wordSet(") union except intersect order limit offset fetc
 const AFTER_LIST = wordSet(`
   ) ] } from select where group having window qualify using order limit offset fetch union except intersect into`);
 
-export class GaveUp extends Error {
+export class ParseError extends Error {
   readonly span: Span;
 
   constructor(message: string, span: Span) {
@@ -141,7 +141,7 @@ export class Cursor {
 
   /** Every recursive rule passes through here, which keeps the stack bounded. */
   nested<Result>(read: () => Result): Result {
-    if (++this.#depth > MAX_RECURSION) throw new GaveUp("The query is nested too deeply.", spanOf(this.peek()));
+    if (++this.#depth > MAX_RECURSION) throw new ParseError("The query is nested too deeply.", spanOf(this.peek()));
     const result = read();
     this.#depth--;
     return result;
@@ -149,6 +149,6 @@ export class Cursor {
 
   fail(expected: string): never {
     const found = this.isDone ? "the end of the query" : this.peek().text.slice(0, 40);
-    throw new GaveUp(`Expected ${expected}, but found ${found}.`, spanOf(this.peek()));
+    throw new ParseError(`Expected ${expected}, but found ${found}.`, spanOf(this.peek()));
   }
 }

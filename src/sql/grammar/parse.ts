@@ -2,7 +2,7 @@ import { withoutClosingSemicolons } from "../token-list.ts";
 import { spanOf, tokenize, type Span, type Token } from "../tokens.ts";
 import type { Query } from "../tree/queries.ts";
 import { walk } from "../tree/walk.ts";
-import { Cursor, GaveUp } from "./cursor.ts";
+import { Cursor, ParseError } from "./cursor.ts";
 import { readQuery } from "./query.ts";
 
 /** No tree is deeper, so its readers may recurse. DuckDB's own limit on an expression is 1,000. */
@@ -21,11 +21,12 @@ export function parse(sql: string): Parsed {
     const query = readQuery(cursor);
     if (!cursor.isDone) cursor.fail("the end of the query");
     walk(query, (node, ancestors) => {
-      if (ancestors.length >= MAX_TREE_DEPTH) throw new GaveUp("The query chains too many operations.", spanOf(node));
+      if (ancestors.length >= MAX_TREE_DEPTH)
+        throw new ParseError("The query chains too many operations.", spanOf(node));
     });
     return { ok: true, tokens, query, keywords: cursor.keywords };
   } catch (error) {
-    if (!(error instanceof GaveUp)) throw error;
+    if (!(error instanceof ParseError)) throw error;
     return { ok: false, tokens, message: error.message, span: error.span };
   }
 }

@@ -1,5 +1,5 @@
 import type { Binder } from "../binder/binder.ts";
-import type { BoundColumn, ColumnBinding, ColumnDefinition } from "../binder/columns.ts";
+import type { ColumnBinding, ColumnDefinition, ResolvedColumn } from "../binder/columns.ts";
 import type { StarColumn } from "../binder/stars.ts";
 import type { Splice } from "../splice.ts";
 import type { Cte, SelectItem } from "../tree/queries.ts";
@@ -44,7 +44,7 @@ export function define({ binder, tables }: LineageContext, table: ColumnBinding[
   tables.set(table, lineage);
 }
 
-export function valueOf({ tables }: LineageContext, { sources }: BoundColumn): Dependencies {
+export function valueOf({ tables }: LineageContext, { sources }: ResolvedColumn): Dependencies {
   const values = sources.map(({ table, index }) => tables.get(table)?.columns[index].value ?? UNKNOWN);
   return values.length === 1 ? values[0] : computed(values);
 }

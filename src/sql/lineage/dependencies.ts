@@ -1,8 +1,8 @@
 import type { ColumnDefinition } from "../binder/columns.ts";
-import { foldName } from "../names.ts";
+import { sameName } from "../names.ts";
 import type { Span } from "../tokens.ts";
 import type { SelectItem } from "../tree/queries.ts";
-import type { ColumnFlow, InputColumn, Role } from "./flow.ts";
+import { unknownFlow, type ColumnFlow, type InputColumn, type Role } from "./flow.ts";
 
 /** From the least work to the most. A value is made by the most that any of its parts needs. */
 const DERIVATIONS = ["constant", "copied", "computed", "aggregated", "unknown"] as const;
@@ -66,27 +66,23 @@ export function producedBy({ start, end }: Span, value: Dependencies): Dependenc
   return union([{ ...NOTHING, expressions: [{ start, end }] }, value]);
 }
 
-export function valuesOf({ columns }: TableLineage): Dependencies[] {
+export function columnValues({ columns }: TableLineage): Dependencies[] {
   return columns.map(({ value }) => value);
 }
 
 /** Grows with every union that adds something, so it tells when a recursion has settled. */
 export function weightOf(table: TableLineage): number {
-  return [table.rows, ...valuesOf(table)].reduce(
+  return [table.rows, ...columnValues(table)].reduce(
     (sum, { derivation, from, indirect }) => sum + DERIVATIONS.indexOf(derivation) + from.size + indirect.size,
     0,
   );
-}
-
-export function unknownFlow(column: string): ColumnFlow {
-  return { column, kind: "unknown", from: null, indirect: null, expressions: [] };
 }
 
 export function columnFlow(column: string, value: Dependencies, rows: Dependencies): ColumnFlow {
   const all = union([value, rows]);
   if (all.derivation === "unknown") return unknownFlow(column);
   const from = [...all.from.values()];
-  const isRenamed = all.derivation === "copied" && from.some((input) => foldName(input.column) !== foldName(column));
+  const isRenamed = all.derivation === "copied" && from.some((input) => !sameName(input.column, column));
   return {
     column,
     kind: isRenamed ? "renamed" : all.derivation,

@@ -4,7 +4,7 @@ import { parse } from "../grammar/parse.ts";
 import { spliceWithin } from "../splice.ts";
 import { hasPivot, type Span } from "../tokens.ts";
 import type { PivotKey, Table } from "../tree/tables.ts";
-import { walk, type SqlNode } from "../tree/walk.ts";
+import { nodesOf, type SqlNode } from "../tree/walk.ts";
 import type { Describer, LineageContext, TypedColumns } from "./context.ts";
 
 export type Quote = (span: Span) => string;
@@ -17,11 +17,7 @@ export function dynamicPivotCount(sql: string): number {
   if (!hasPivot(sql)) return 0;
   const parsed = parse(sql);
   if (!parsed.ok) return Infinity;
-  let count = 0;
-  walk(parsed.query, (node) => {
-    if (node.kind === "pivot" && node.on.some(isDynamic)) count++;
-  });
-  return count;
+  return nodesOf(parsed.query).filter((node) => node.kind === "pivot" && node.on.some(isDynamic)).length;
 }
 
 /** Binding a dynamic PIVOT would run its input, so none is sent. */

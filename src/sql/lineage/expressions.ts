@@ -3,9 +3,9 @@ import { columnsNamedBy, expand, type Expansion, type StarColumn } from "../bind
 import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
 import type { Call, Column, Expression, Literal, Position } from "../tree/expressions.ts";
-import { childrenOf, walk, withoutBrackets, type SqlNode } from "../tree/walk.ts";
+import { childrenOf, ownNodesOf, withoutBrackets, type SqlNode } from "../tree/walk.ts";
 import { gap, noteNamed, valueOf, type LineageContext } from "./context.ts";
-import { computed, deciding, NOTHING, producedBy, union, valuesOf, type Dependencies } from "./dependencies.ts";
+import { columnValues, computed, deciding, NOTHING, producedBy, union, type Dependencies } from "./dependencies.ts";
 import { queryLineage } from "./queries.ts";
 
 const MULTIPLIERS = wordSet("unnest unlist generate_subscripts regexp_split_to_table");
@@ -29,7 +29,7 @@ export async function dependenciesOf(node: SqlNode, context: LineageContext): Pr
       return ofCall(node, context);
     case "subquery": {
       const table = await queryLineage(node.query, context);
-      return union([...valuesOf(table), table.rows]);
+      return union([...columnValues(table), table.rows]);
     }
     case "operation": {
       const [operand] = node.operands;
@@ -76,10 +76,10 @@ export async function ofExpanded(expression: Expression | undefined, context: Li
 }
 
 export function noteStars(expression: Expression, context: LineageContext): void {
-  walk(expression, (node, ancestors) => {
-    if (node.kind !== "star" || ancestors.some(({ kind }) => kind === "subquery")) return;
-    for (const column of columnsNamedBy(context.binder, node)) noteNamed(context, valueOf(context, column));
-  });
+  const named = ownNodesOf(expression).flatMap((node) =>
+    node.kind === "star" ? columnsNamedBy(context.binder, node) : [],
+  );
+  for (const column of named) noteNamed(context, valueOf(context, column));
 }
 
 async function ofStarred(column: StarColumn, context: LineageContext): Promise<Dependencies> {

@@ -19,3 +19,7 @@ export interface ColumnFlow {
   /** The expressions that produce it, outermost first. */
   expressions: Span[];
 }
+
+export function unknownFlow(column: string): ColumnFlow {
+  return { column, kind: "unknown", from: null, indirect: null, expressions: [] };
+}

@@ -1,5 +1,5 @@
 import { Unbindable } from "../binder/binder.ts";
-import type { BoundColumn } from "../binder/columns.ts";
+import type { ResolvedColumn } from "../binder/columns.ts";
 import { columnsNamedIn, pivotGroups, withoutColumns } from "../binder/outputs.ts";
 import { expand } from "../binder/stars.ts";
 import { quoteName, sameName } from "../names.ts";
@@ -26,7 +26,7 @@ export async function pivotLineage(
   return { columns, rows: union([source, rows]) };
 }
 
-function startingWith(kept: readonly BoundColumn[], described: TypedColumns | undefined): TypedColumns {
+function startingWith(kept: readonly ResolvedColumn[], described: TypedColumns | undefined): TypedColumns {
   if (!described || kept.some(({ name }, i) => !sameName(described[i]?.name, name))) throw unclear();
   return described;
 }
@@ -61,7 +61,7 @@ async function describeDynamic(
   pivot: Pivot,
   context: LineageContext,
   opening: string,
-  groups: BoundColumn[],
+  groups: ResolvedColumn[],
 ): Promise<TypedColumns> {
   const described =
     (await describeAt(context, pivot, (quote) => opening + quote(pivot), true)) ??
@@ -76,7 +76,7 @@ async function fromRecorded(
   pivot: Pivot,
   context: LineageContext,
   opening: string,
-  groups: BoundColumn[],
+  groups: ResolvedColumn[],
 ): Promise<TypedColumns> {
   const { recorded } = context.engine;
   if (!recorded || dynamicPivotCount(context.binder.sql) > 1) throw unclear();

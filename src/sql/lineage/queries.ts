@@ -2,8 +2,16 @@ import { Unbindable } from "../binder/binder.ts";
 import { quoteName, sameName } from "../names.ts";
 import type { Cte, Query, QueryBody, SetOperation, Values } from "../tree/queries.ts";
 import { define, gap, type LineageContext } from "./context.ts";
-import { deciding, NOTHING, producedBy, union, valuesOf, weightOf } from "./dependencies.ts";
-import type { Dependencies, TableLineage } from "./dependencies.ts";
+import {
+  columnValues,
+  deciding,
+  NOTHING,
+  producedBy,
+  union,
+  weightOf,
+  type Dependencies,
+  type TableLineage,
+} from "./dependencies.ts";
 import { describeAt } from "./describe.ts";
 import { ofEach } from "./expressions.ts";
 import { pivotLineage } from "./pivots.ts";
@@ -20,7 +28,7 @@ export async function queryLineage(query: Query, around: LineageContext): Promis
   if (result) define(context, result, table);
   const keys: Dependencies[] = [];
   for (const { expression } of query.orderBy?.items ?? []) {
-    keys.push(...(expression ? await ofSortKey(expression, table, context) : valuesOf(table)));
+    keys.push(...(expression ? await ofSortKey(expression, table, context) : columnValues(table)));
   }
   const counts = await ofEach([query.limit, query.offset], context);
   return { ...table, rows: union([table.rows, deciding("order", keys), deciding("filter", counts)]) };
@@ -84,7 +92,7 @@ function combine({ operator, isAll, isByName }: SetOperation, left: TableLineage
     return other && operator !== "except" ? { ...column, value: union([column.value, other.value]) } : column;
   });
   if (isByName) columns.push(...right.columns.filter(({ name }) => !namesakeIn(left, name)));
-  const compared = operator === "union" && isAll ? [] : [...valuesOf(left), ...valuesOf(right)];
+  const compared = operator === "union" && isAll ? [] : [...columnValues(left), ...columnValues(right)];
   const role = operator === "union" ? "group" : "filter";
   return { columns, rows: union([left.rows, right.rows, deciding(role, compared)]) };
 }

@@ -1,11 +1,18 @@
 import { Unbindable } from "../binder/binder.ts";
-import { groupKeys, mayBeStruct, nameOfOutput, outputsOf, sortKey, spreadStructs } from "../binder/outputs.ts";
-import type { Output } from "../binder/outputs.ts";
+import {
+  groupKeys,
+  mayBeStruct,
+  nameOfOutput,
+  outputsOf,
+  sortKey,
+  spreadStructs,
+  type Output,
+} from "../binder/outputs.ts";
 import { foldName } from "../names.ts";
 import type { Expression } from "../tree/expressions.ts";
 import type { Select } from "../tree/queries.ts";
 import { gap, noteNamed, type LineageContext, type TypedColumns } from "./context.ts";
-import { deciding, producedBy, union, valuesOf, type Dependencies, type TableLineage } from "./dependencies.ts";
+import { columnValues, deciding, producedBy, union, type Dependencies, type TableLineage } from "./dependencies.ts";
 import { describeAt } from "./describe.ts";
 import { noteStars, ofExpanded, ofExpansion } from "./expressions.ts";
 import { defineTables } from "./tables.ts";
@@ -43,7 +50,7 @@ export async function selectLineage(select: Select, around: LineageContext): Pro
     keys.push(...(typeof key === "number" ? [columns[key]?.value ?? gap(context)] : await ofExpanded(key, context)));
   }
   for (const key of list?.distinctOn ?? []) keys.push(...(await ofSortKey(key, table, context)));
-  if (list?.isDistinct && list.distinctOn.length === 0) keys.push(...valuesOf(table));
+  if (list?.isDistinct && list.distinctOn.length === 0) keys.push(...columnValues(table));
   return { columns, rows: union([tables, deciding("filter", conditions), deciding("group", keys), ...multipliers]) };
 }
 

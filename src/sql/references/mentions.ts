@@ -1,12 +1,11 @@
 import { Ctes } from "../binder/ctes.ts";
 import type { Parsed } from "../grammar/parse.ts";
 import { foldName, isWorkspacePath } from "../names.ts";
-import { scanTables } from "../table-scan.ts";
+import { scanTableArguments, scanTables } from "../table-scan.ts";
 import { isWordOrQuoted, keyAt, matchBrackets } from "../token-list.ts";
 import { spanOf, type Span, type Token } from "../tokens.ts";
 import type { NamedTable } from "../tree/tables.ts";
-import { walk } from "../tree/walk.ts";
-import { scanTableArguments } from "./table-arguments.ts";
+import { nodesOf } from "../tree/walk.ts";
 
 /** A place where a query names a table outside itself. */
 export interface TableMention {
@@ -31,10 +30,9 @@ export function tableMentions(parsed: Parsed): TableMention[] {
   const values = (names: { value: string }[]): string[] => names.map(({ value }) => value);
 
   if (parsed.ok) {
-    walk(parsed.query, (node) => {
-      if (node.kind === "named-table")
-        add(node.name.value, node.name, values(node.qualifiers), { isArgument: false, node });
-    });
+    for (const node of nodesOf(parsed.query).filter((each) => each.kind === "named-table")) {
+      add(node.name.value, node.name, values(node.qualifiers), { isArgument: false, node });
+    }
   } else {
     for (const { name, qualifiers, isCall } of scanTables(parsed.tokens)) {
       if (!isCall) add(name.value, name, values(qualifiers), { isArgument: false });

@@ -4,7 +4,7 @@ import { foldName, isWorkspacePath } from "../names.ts";
 import { insideAny } from "../span-index.ts";
 import { contains, type Span } from "../tokens.ts";
 import type { Query } from "../tree/queries.ts";
-import { walk, type Name, type SqlNode } from "../tree/walk.ts";
+import { nodesOf, type Name, type SqlNode } from "../tree/walk.ts";
 
 /** How a query's expressions use the name of one of its tables: the alias, or else the table's own. */
 export interface NameUses {
@@ -19,7 +19,7 @@ export interface NameUses {
   reach: Span;
 }
 
-interface Use {
+interface NameUse {
   name: Name;
   role: "qualifier" | "after-schema" | "value";
 }
@@ -37,7 +37,7 @@ export function readNameUses(query: Query, spelledOut: readonly Span[]): Map<Sql
   const doubtful = new Set<Binding[] | string>();
   const behindSchema = new Set<Binding[] | string>();
 
-  walk(query, (node) => {
+  for (const node of nodesOf(query)) {
     const scope = scopeOf(node);
     if (scope.from) clauses.add(scope.from);
     for (const { name, role } of usesIn(node)) {
@@ -52,7 +52,7 @@ export function readNameUses(query: Query, spelledOut: readonly Span[]): Map<Sql
       } else for (const each of candidates) doubtful.add(each);
       if (role === "after-schema") for (const each of candidates) behindSchema.add(each);
     }
-  });
+  }
 
   const found = new Map<SqlNode, NameUses>();
   for (const { bindings, owner, reach } of clauses) {
@@ -84,7 +84,7 @@ function namesakesAround(start: Scope, name: Name): { namesakes: Binding[][]; is
   return { namesakes: [...namesakes], isSeen };
 }
 
-function usesIn(node: SqlNode): Use[] {
+function usesIn(node: SqlNode): NameUse[] {
   if (node.kind === "column") return usesInPath(node.parts, node.parts.length - 1);
   if (node.kind === "star") return usesInPath(node.qualifiers, node.qualifiers.length);
   if (node.kind === "parenthesized-table" && node.alias) return [{ name: node.alias.name, role: "value" }];
@@ -93,8 +93,8 @@ function usesIn(node: SqlNode): Use[] {
   return [];
 }
 
-function usesInPath(parts: Name[], qualifierCount: number): Use[] {
-  return parts.slice(0, 3).flatMap((name, index): Use[] => {
+function usesInPath(parts: Name[], qualifierCount: number): NameUse[] {
+  return parts.slice(0, 3).flatMap((name, index): NameUse[] => {
     if (index === 0) return [{ name, role: qualifierCount > 0 ? "qualifier" : "value" }];
     const followsSchema = index < qualifierCount && isWorkspacePath(parts.slice(0, index).map(({ value }) => value));
     return followsSchema ? [{ name, role: "after-schema" }] : [];

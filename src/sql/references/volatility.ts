@@ -1,4 +1,4 @@
-import { Cursor, GaveUp } from "../grammar/cursor.ts";
+import { Cursor, ParseError } from "../grammar/cursor.ts";
 import { readSample } from "../grammar/sample.ts";
 import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
@@ -50,7 +50,7 @@ function startsUnseededSample(tokens: readonly Token[], index: number): boolean 
     const cursor = new Cursor(tokens.slice(index, index + LONGEST_SAMPLE));
     return readSample(cursor, key === "using" ? "using sample" : key)?.hasSeed === false;
   } catch (error) {
-    if (error instanceof GaveUp) return true;
+    if (error instanceof ParseError) return true;
     throw error;
   }
 }

@@ -2,8 +2,7 @@ import { parse } from "../grammar/parse.ts";
 import { wordSet } from "../keywords.ts";
 import { foldName } from "../names.ts";
 import { calledAt, cteTest, parameterAt } from "../references/mentions.ts";
-import { scanTableArguments } from "../references/table-arguments.ts";
-import { scanTables } from "../table-scan.ts";
+import { scanTableArguments, scanTables } from "../table-scan.ts";
 import {
   closesBracket,
   keyAt,
@@ -13,7 +12,7 @@ import {
   withoutClosingSemicolons,
 } from "../token-list.ts";
 import { tokenize, type Token } from "../tokens.ts";
-import { walk } from "../tree/walk.ts";
+import { nodesOf } from "../tree/walk.ts";
 import { depthProblem, MAX_SQL_TERMS } from "./depth.ts";
 import { catalogViewRefusal, functionRefusal, isCatalogView, systemCallRefusal } from "./off-limits.ts";
 
@@ -144,11 +143,7 @@ function callProblem(sql: string, tokens: Token[]): string | undefined {
 function callStarts(sql: string): Set<number> {
   const parsed = parse(sql);
   if (!parsed.ok) return new Set(parsed.tokens.map(({ start }) => start));
-  const starts = new Set<number>();
-  walk(parsed.query, (node) => {
-    if (node.kind === "call") starts.add(node.name.start);
-  });
-  return starts;
+  return new Set(nodesOf(parsed.query).flatMap((node) => (node.kind === "call" ? node.name.start : [])));
 }
 
 function qualifiersAt(tokens: Token[], index: number): string[] {

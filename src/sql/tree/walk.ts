@@ -44,16 +44,20 @@ export function walk(root: SqlNode, visit: (node: SqlNode, ancestors: readonly S
   }
 }
 
-/** For use on every node of one walk: the place among its ancestors of the last that is wanted, or -1. */
-export function nearestAncestor(
-  isWanted: (node: SqlNode) => boolean,
-): (node: SqlNode, ancestors: readonly SqlNode[]) => number {
-  const byDepth: number[] = [];
-  return (node, { length: depth }) => {
-    const above = byDepth[depth - 1] ?? -1;
-    byDepth[depth] = isWanted(node) ? depth : above;
-    return above;
-  };
+/** A node and all inside it, each before its children. The children of one that `enters` refuses are left out. */
+export function nodesOf(root: SqlNode | undefined, enters?: (node: SqlNode) => boolean): SqlNode[] {
+  const nodes: SqlNode[] = [];
+  const pending = root ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    nodes.push(node);
+    if (!enters || enters(node)) for (const child of childrenOf(node).reverse()) pending.push(child);
+  }
+  return nodes;
+}
+
+/** As `nodesOf`, without what is inside subqueries. */
+export function ownNodesOf(root: SqlNode | undefined): SqlNode[] {
+  return nodesOf(root, ({ kind }) => kind !== "subquery");
 }
 
 export function withoutBrackets(expression: Expression): Expression {

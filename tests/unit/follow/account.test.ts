@@ -44,6 +44,7 @@ test.each<[string, string[]]>([
     "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3) FROM n WHERE i > 1",
     ["gap", "Read n 3", "Filter 3>2 dropped 1"],
   ],
+  ["FROM (orders JOIN tags ON true) j", ["gap"]],
   ["PIVOT orders ON status USING sum(amount) GROUP BY customer", ["PIVOT 4", "gap"]],
 ])("%s", async (sql, expected) => {
   const { blocks, doubt } = await accountOf(sql);
@@ -66,6 +67,9 @@ test.each<[string, boolean]>([
   ["SELECT sum(credit) FROM orders JOIN customers USING (customer)", true],
   ["WITH j AS (SELECT amount * 2 AS x, tag FROM orders JOIN tags USING (id)) SELECT sum(x) FROM (FROM j)", true],
   ["SELECT count(*) FROM orders a JOIN orders b USING (customer)", true],
+  ["SELECT amount AS a, sum(a) OVER () FROM customers JOIN orders USING (customer) JOIN tags USING (id)", true],
+  ["SELECT sum(x) FROM (SELECT * RENAME (credit AS x) FROM orders JOIN customers USING (customer))", true],
+  ["SELECT sum(orders.amount) FROM (orders JOIN tags USING (id)) j", true],
   ["SELECT sum(amount) FROM orders, unnest([id, 1]) u(n)", true],
   ["SELECT sum(amount), count(*) FROM orders JOIN customers USING (customer)", false],
   ["SELECT sum(amount), count(*) FROM customers JOIN orders USING (customer)", false],

@@ -47,6 +47,14 @@ const EXACT: [string, Record<string, string | null>, Record<string, number[]>][]
   ["SELECT count(*) FILTER (fee > 60) AS v FROM fees", {}, { fees: [7, 8] }],
   ["SELECT 1 AS v FROM fees ORDER BY sum(fee)", {}, { fees: ALL }],
   ["SELECT team, town AS v FROM fees FULL JOIN teams USING (team)", { team: "grey" }, { teams: [4] }],
+  [
+    "SELECT j.town, sum(j.fee) AS v FROM (fees f JOIN teams t ON f.team = t.team) j WHERE kind = 'a' GROUP BY 1",
+    { town: "Ely" },
+    { fees: [2], teams: [2] },
+  ],
+  ["SELECT id, rowid AS v FROM (odd JOIN fees ON id = n) j", { id: "4" }, { fees: [4], odd: [4] }],
+  ["SELECT fees.id, town AS v FROM (fees JOIN teams USING (team)) j", { id: "4" }, { fees: [4], teams: [3] }],
+  ["SELECT v FROM (PIVOT fees USING sum(fee) AS v)", {}, { fees: ALL }],
   ["SELECT count(*) AS v FROM fees ANTI JOIN teams USING (team)", {}, { fees: [6, 7, 8] }],
   ["SELECT id, town AS v FROM fees POSITIONAL JOIN teams", { id: "4" }, { fees: [4], teams: [4] }],
   ["SELECT id, n AS v FROM fees ASOF JOIN odd ON id >= n", { id: "3" }, { fees: [3], odd: [3] }],
@@ -164,6 +172,7 @@ test("what cannot be traced exactly gives a wider set, and says why", async () =
   for (const [sql, cause] of [
     ["SELECT fee + random() AS v FROM fees", /randomness/],
     ["SELECT fee AS v FROM fees USING SAMPLE 3 (reservoir, 1)", /sample/],
+    ["SELECT sum(fee) AS s, (SELECT s + 1) AS v FROM fees", /by its alias/],
     ["SELECT fee AS v FROM query_table('fe' || 'es')", /query_table/],
     ["SELECT lag(team IGNORE NULLS) OVER (ORDER BY id) AS v FROM fees", /skips rows/],
   ] as const) {

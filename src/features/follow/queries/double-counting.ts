@@ -1,4 +1,4 @@
-import type { BoundColumn } from "../../../sql/binder/columns.ts";
+import type { ResolvedColumn } from "../../../sql/binder/columns.ts";
 import { nameOfOutput, outputsOf } from "../../../sql/binder/outputs.ts";
 import { foldName, sameName } from "../../../sql/names.ts";
 import type { Call } from "../../../sql/tree/expressions.ts";
@@ -106,7 +106,7 @@ async function piecesRead({ binder }: Subject, plans: Plans, top: Plan, values: 
     if (piece) read.add(piece);
   }
 
-  async function noteColumn(plan: Plan, { sources }: BoundColumn): Promise<void> {
+  async function noteColumn(plan: Plan, { sources }: ResolvedColumn): Promise<void> {
     for (const { table, index } of sources) {
       const piece = plan.whole.pieces.find(({ node }) => node === table);
       if (!piece?.stored) continue;

@@ -1,9 +1,9 @@
 import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
-import type { OrderBy, Select, SelectItem } from "../../../sql/tree/queries.ts";
+import type { OrderBy, Select } from "../../../sql/tree/queries.ts";
 import type { Join, Table } from "../../../sql/tree/tables.ts";
-import { walk } from "../../../sql/tree/walk.ts";
+import { nodesOf } from "../../../sql/tree/walk.ts";
 import type { Piece, Subject } from "./subject.ts";
 
 /** Some of a SELECT's tables, joined. `conditions` are the parts of WHERE that join those listed with commas. */
@@ -93,12 +93,9 @@ export function conjunctsOf(condition: Expression | undefined): Expression[] {
 
 async function aliasesRead(subject: Subject, { where, list }: Select, whole: Side): Promise<string[]> {
   if (!where || (await subject.binds(`FROM ${whole.from} ${subject.text(where)}`))) return [];
-  const read = new Set<SelectItem>();
-  walk(where, (node) => {
-    const meaning = node.kind === "column" ? subject.binder.resolve(node) : undefined;
-    if (meaning?.kind === "alias") read.add(meaning.item);
-  });
-  const items = list?.items.filter((item) => read.has(item)) ?? [];
+  const meanings = nodesOf(where).map((node) => (node.kind === "column" ? subject.binder.resolve(node) : undefined));
+  const items =
+    list?.items.filter((item) => meanings.some((each) => each?.kind === "alias" && each.item === item)) ?? [];
   return items.map((item) => subject.text(item));
 }
 

@@ -1,7 +1,7 @@
 import { isUnnest } from "../../../sql/binder/functions.ts";
 import type { Span } from "../../../sql/tokens.ts";
-import type { Query, Select } from "../../../sql/tree/queries.ts";
-import { walk } from "../../../sql/tree/walk.ts";
+import type { Query } from "../../../sql/tree/queries.ts";
+import { ownNodesOf } from "../../../sql/tree/walk.ts";
 import { Untraceable } from "../../trace/queries/lab.ts";
 import type { BlockAccount, Listing, Stage } from "./findings.ts";
 import { conjunctsOf, variantSql, type Plan, type Variant } from "./plan.ts";
@@ -17,7 +17,7 @@ export async function countOutput(
 ): Promise<void> {
   const variant: Variant = {};
   const sql = (changes: Variant = {}): string => variantSql(subject, select, { ...variant, ...changes });
-  const unnests = hasUnnest(select);
+  const unnests = ownNodesOf(select.list).some(isUnnest);
   // UNNEST comes after these, and its rows would be counted in place of theirs.
   if (unnests && (isGrouped || select.qualify)) throw new Untraceable("UNNEST after grouping");
   let count = isGrouped || unnests || !select.from ? await subject.count(sql()) : rowsIn;
@@ -67,15 +67,6 @@ interface Words {
   title: string;
   span?: Span;
   after: string;
-}
-
-function hasUnnest({ list }: Select): boolean {
-  let found = false;
-  if (!list) return false;
-  walk(list, (node, ancestors) => {
-    found ||= isUnnest(node) && !ancestors.some(({ kind }) => kind === "query");
-  });
-  return found;
 }
 
 export function stageOf(title: string, span: Span | undefined, rowsIn: number | undefined, rowsOut: number): Stage {

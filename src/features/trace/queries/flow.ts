@@ -1,9 +1,9 @@
 import type { ColumnBinding } from "../../../sql/binder/columns.ts";
-import type { Expansion, StarColumn } from "../../../sql/binder/stars.ts";
 import { isAggregateCall } from "../../../sql/binder/functions.ts";
+import type { Expansion, StarColumn } from "../../../sql/binder/stars.ts";
 import type { Call, Column, Expression, Position } from "../../../sql/tree/expressions.ts";
 import type { SelectItem, Subquery } from "../../../sql/tree/queries.ts";
-import { childrenOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { childrenOf, nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
 import { Untraceable } from "./lab.ts";
 
@@ -121,18 +121,12 @@ export function flowInto(block: Block, { call, starred }: Use): Flow {
 
 /** Whether the SELECT gives one row for each group. */
 export function isGrouped({ select, query }: Pick<Block, "select" | "query">): boolean {
-  let found = select.groupBy !== undefined || select.having !== undefined;
-  for (const clause of [select.list, select.qualify, select.windows, query?.orderBy]) {
-    if (!clause) continue;
-    walk(clause, (node, ancestors) => {
-      found ||= node.kind === "call" && isAggregateCall(node) && !ancestors.some(({ kind }) => kind === "subquery");
-    });
-  }
-  return found;
+  if (select.groupBy || select.having) return true;
+  const nodes = [select.list, select.qualify, select.windows, query?.orderBy].flatMap(ownNodesOf);
+  return nodes.some((node) => node.kind === "call" && isAggregateCall(node));
 }
 
 export function refuseColumnsIn(node: SqlNode): void {
-  walk(node, ({ kind }) => {
-    if (kind === "columns") throw new Untraceable("COLUMNS() in a FILTER or a window's keys");
-  });
+  if (nodesOf(node).some(({ kind }) => kind === "columns"))
+    throw new Untraceable("COLUMNS() in a FILTER or a window's keys");
 }

@@ -1,7 +1,7 @@
 import { among, chosenSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { isUnnest } from "../../../sql/binder/functions.ts";
-import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { nodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { RowSet } from "../value-trace.ts";
 import type { Block } from "./block.ts";
 import { isGrouped } from "./flow.ts";
@@ -14,16 +14,10 @@ import type { Tracer } from "./tracer.ts";
 /** Below this, matching on all columns costs too little to look for a quicker way. */
 const MANY_ROWS = 5000;
 
-function holds(root: SqlNode | undefined, test: (node: SqlNode) => boolean): boolean {
-  let found = false;
-  if (root) walk(root, (node) => (found ||= test(node)));
-  return found;
-}
-
 /** Whether each row is computed from its own input rows alone, and so is sure to come out the same again. */
 function isSteady(block: Block): boolean {
   const { list, qualify } = block.select;
-  const readsOtherRows = holds(list, ({ kind }) => kind === "window" || kind === "subquery");
+  const readsOtherRows = nodesOf(list).some(({ kind }) => kind === "window" || kind === "subquery");
   return (
     !isGrouped(block) &&
     !picksRows(block) &&
@@ -39,10 +33,10 @@ function runsAsJoin(node: SqlNode): boolean {
 
 /** Whether a steady block only filters and projects one table, and so gives its rows in that table's order. */
 function keepsOrder({ parts, query, select: { list, where } }: Block): boolean {
-  const unnests = holds(list, isUnnest);
+  const unnests = nodesOf(list).some(isUnnest);
   // A subquery that is run alone can come out in another order than it did inside the cell.
   const readsOneInput = parts.length === 1 && parts[0].stored && !parts[0].stored.relation.maker;
-  const joins = !readsOneInput || holds(where, runsAsJoin);
+  const joins = !readsOneInput || nodesOf(where).some(runsAsJoin);
   return !joins && !unnests && !list?.isDistinct && !query?.orderBy;
 }
 

@@ -1,9 +1,9 @@
-import { columnsNamedIn, pivotGroups } from "../../../sql/binder/outputs.ts";
 import { chosenSql, sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import { columnsNamedIn, pivotGroups } from "../../../sql/binder/outputs.ts";
 import { quoteName, quoteText, sameName } from "../../../sql/names.ts";
 import type { Pivot, Unpivot } from "../../../sql/tree/tables.ts";
-import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import { openFrom } from "./block.ts";
 import { Untraceable, type Lab, type Relation } from "./lab.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";
@@ -28,11 +28,8 @@ async function openSource({ lab }: Tracer, { source }: Pivot | Unpivot): Promise
 
 /** The places of the source's columns that these parts name. */
 function namedIn({ binder }: Lab, parts: readonly SqlNode[]): number[] {
-  for (const part of parts) {
-    walk(part, ({ kind }) => {
-      if (kind === "subquery") throw new Untraceable("a subquery inside PIVOT or UNPIVOT");
-    });
-  }
+  if (parts.flatMap(ownNodesOf).some(({ kind }) => kind === "subquery"))
+    throw new Untraceable("a subquery inside PIVOT or UNPIVOT");
   return [...new Set(columnsNamedIn(binder, parts).map(({ sources }) => sources[0].index))];
 }
 

@@ -2,7 +2,7 @@ import type { Binder } from "../../../sql/binder/binder.ts";
 import { AGGREGATES } from "../../../sql/binder/functions.ts";
 import { wordSet } from "../../../sql/keywords.ts";
 import { foldName } from "../../../sql/names.ts";
-import { childrenOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { nodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 
 /** Completes "It uses…". */
 export const OTHER_TIES = "ties that fall otherwise when it is run again";
@@ -51,10 +51,10 @@ function breaksTies(node: SqlNode): boolean {
 export function partsReadBy(bound: Bound, part: SqlNode): Set<SqlNode> {
   const parts = new Set([part]);
   for (const each of parts) {
-    walk(each, (node) => {
+    for (const node of nodesOf(each)) {
       const cte = node.kind === "named-table" && bound.binder.ctes.of(node);
       if (cte) parts.add(cte);
-    });
+    }
   }
   return parts;
 }
@@ -64,17 +64,11 @@ export function partsReadBy(bound: Bound, part: SqlNode): Set<SqlNode> {
  * more column or one filter less can turn a join round.
  */
 export function mayTie(bound: Bound, part: SqlNode): boolean {
-  let found = false;
-  for (const each of partsReadBy(bound, part)) walk(each, (node) => (found ||= breaksTies(node)));
-  return found;
+  return [...partsReadBy(bound, part)].some((each) => nodesOf(each).some(breaksTies));
 }
 
 /** Whether ties may decide what a block reads, in its tables and subqueries, and not only what it makes of that. */
 export function readsTies(bound: Bound, block: SqlNode): boolean {
-  const pending = [block];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (!READ.has(node.kind)) pending.push(...childrenOf(node));
-    else if (mayTie(bound, node)) return true;
-  }
-  return false;
+  const nodes = nodesOf(block, ({ kind }) => !READ.has(kind));
+  return nodes.some((node) => READ.has(node.kind) && mayTie(bound, node));
 }

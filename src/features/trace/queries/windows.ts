@@ -1,5 +1,5 @@
 import { foldName } from "../../../sql/names.ts";
-import { walk } from "../../../sql/tree/walk.ts";
+import { ownNodesOf } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
 import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type Flow, type Use } from "./flow.ts";
 import { Untraceable } from "./lab.ts";
@@ -19,12 +19,7 @@ export interface WindowPlan {
 }
 
 function hasSortedWindow({ select }: Block): boolean {
-  let found = false;
-  walk(select, (node, ancestors) => {
-    const sorts = node.kind === "window" && (node.partitionBy.length > 0 || node.orderBy !== undefined);
-    found ||= sorts && !ancestors.some(({ kind }) => kind === "subquery");
-  });
-  return found;
+  return ownNodesOf(select).some((node) => node.kind === "window" && (node.partitionBy.length > 0 || node.orderBy));
 }
 
 /**

@@ -3,7 +3,7 @@ import { wordSet } from "../../../../sql/keywords.ts";
 import { calledAt } from "../../../../sql/references/mentions.ts";
 import { keyAt } from "../../../../sql/token-list.ts";
 import type { Token } from "../../../../sql/tokens.ts";
-import { walk, type SqlNode } from "../../../../sql/tree/walk.ts";
+import { nodesOf, type SqlNode } from "../../../../sql/tree/walk.ts";
 
 /** Syntax of DuckDB's that few other warehouses take. */
 export interface DialectNote {
@@ -68,8 +68,7 @@ const FUNCTIONS = wordSet(`
 
 export function dialectNotes(sql: string): DialectNote[] {
   const parsed = parse(sql);
-  const nodes: SqlNode[] = [];
-  if (parsed.ok) walk(parsed.query, (node) => nodes.push(node));
+  const nodes = parsed.ok ? nodesOf(parsed.query) : [];
   const rules = [
     ...NODE_RULES.filter(([, , test]) => nodes.some(test)),
     ...TOKEN_RULES.filter(([, , run]) => holdsRun(parsed.tokens, run.split(" "))),
