@@ -88,17 +88,17 @@ test.each(Object.entries(QUERIES))("lineage and traces bind names as the engine 
     setCells(session, { q: sql });
     const node = idOf(session, "q");
     expect((await runStale(session)).failed, sql).toEqual([]);
-    const { rows } = await readPage(session, node, 0, 100);
-    for (const [column, { from }] of (await columnLineage(session, node)).entries()) {
+    const { rows } = await readPage(session.snapshot, node, 0, 100);
+    for (const [column, { from }] of (await columnLineage(session.snapshot, node)).entries()) {
       const about = `column ${column + 1} of ${sql}`;
       const seen = namedIn(rows.map((row) => row[column]));
       expect.soft(from?.map((input) => `${input.table}.${input.column}`).sort(), about).toEqual(seen);
 
       const row = rows.findIndex((each) => namedIn([each[column]]).length > 0);
-      const trace = await traceValue(session, { node, row, column });
+      const trace = await traceValue(session.snapshot, { node, row, column });
       const traced = [];
       for (const { node: input, columns } of trace.cells.slice(1)) {
-        const page = await readPage(session, input.id, 0, 0);
+        const page = await readPage(session.snapshot, input.id, 0, 0);
         traced.push(...columns.map((i) => `${input.name}.${page.columns[i].name}`));
       }
       expect.soft([trace.exact, traced.sort()], about).toEqual([true, namedIn([rows[row][column]])]);

@@ -31,7 +31,7 @@ FROM people p JOIN (orders JOIN people q ON q.who = orders.who) ON p.who = q.who
 FROM people p JOIN orders JOIN people q ON q.who = orders.who ON p.who = q.who
 SELECT j.id FROM (orders JOIN people ON orders.who = people.who) AS j
 SELECT orders.id FROM (orders JOIN people USING (who)) AS j
-SELECT orders.city FROM (orders JOIN people ON true) AS j, (SELECT {city: 1} AS orders)
+SELECT orders.city FROM (orders JOIN range(1) ON true) AS j, (SELECT {city: 1} AS orders)
 SELECT orders.city FROM (SELECT {city: 1} AS orders) SEMI JOIN orders ON orders.id = 1
 FROM orders, LATERAL (SELECT orders.id + 1), unnest(orders.tags) WITH ORDINALITY AS t(tag, n)
 FROM orders, unnest(orders.tags), range(orders.id)

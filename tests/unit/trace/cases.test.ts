@@ -169,15 +169,15 @@ test("groups and subqueries stay exact above a CTE that might break ties", async
 
 test("what cannot be traced exactly gives a wider set, and says why", async () => {
   const session = await withFiles();
-  for (const [sql, cause] of [
+  for (const [sql, cause, column = 0] of [
     ["SELECT fee + random() AS v FROM fees", /randomness/],
     ["SELECT fee AS v FROM fees USING SAMPLE 3 (reservoir, 1)", /sample/],
-    ["SELECT sum(fee) AS s, (SELECT s + 1) AS v FROM fees", /by its alias/],
+    ["SELECT sum(fee) AS s, (SELECT s + 1) AS v FROM fees", /by its alias/, 1],
     ["SELECT fee AS v FROM query_table('fe' || 'es')", /query_table/],
     ["SELECT lag(team IGNORE NULLS) OVER (ORDER BY id) AS v FROM fees", /skips rows/],
   ] as const) {
     expect(await traced(session, { subject: sql }, "v"), sql).toEqual({ exact: false, rows: { fees: ALL } });
-    const trace = await traceValue(session.snapshot, { node: idOf(session, "subject"), row: 0, column: 0 });
+    const trace = await traceValue(session.snapshot, { node: idOf(session, "subject"), row: 0, column });
     expect(trace.cells[0].doubts.join()).toMatch(cause);
   }
 });

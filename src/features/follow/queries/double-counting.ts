@@ -3,7 +3,7 @@ import { nameOfOutput, outputsOf } from "../../../sql/binder/outputs.ts";
 import { foldName, sameName } from "../../../sql/names.ts";
 import type { Call } from "../../../sql/tree/expressions.ts";
 import type { QueryBody, Select } from "../../../sql/tree/queries.ts";
-import { childrenOf, type SqlNode } from "../../../sql/tree/walk.ts";
+import { childrenOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Stage } from "./findings.ts";
 import type { Repeats } from "./join-stage.ts";
 import { labelOf, type JoinStep, type Plan } from "./plan.ts";
@@ -28,7 +28,7 @@ export async function warnOfDoubleCounting(
 ): Promise<void> {
   for (const plan of plans.values()) {
     const feeders = feedersOf(plans, plan);
-    const calls = within(plan.select).filter(
+    const calls = ownNodesOf(plan.select).filter(
       (node): node is Call => node.kind === "call" && ADDING.has(foldName(node.name.value)) && !node.isDistinct,
     );
     for (const call of calls) {
@@ -58,10 +58,10 @@ function sideRead(plans: Plans, join: JoinStep, read: ReadonlySet<Piece>): keyof
   return sides.length === 1 ? sides[0] : "both";
 }
 
-/** The nodes of an expression or SELECT, but not those of the queries inside it. */
-function within(node: SqlNode, skips: (node: SqlNode, parent: SqlNode) => boolean = () => false): SqlNode[] {
-  const children = childrenOf(node).filter((child) => child.kind !== "query" && !skips(child, node));
-  return [node, ...children.flatMap((child) => within(child, skips))];
+/** What a CASE asks about only chooses among the values. */
+function valueNodesOf(node: SqlNode): SqlNode[] {
+  const children = node.kind === "branch" ? [node.result] : node.kind === "subquery" ? [] : childrenOf(node);
+  return [node, ...children.flatMap(valueNodesOf)];
 }
 
 function innerPlans(plans: Plans, { query }: Piece): Plan[] {
@@ -89,8 +89,7 @@ async function piecesRead({ binder }: Subject, plans: Plans, top: Plan, values: 
   const read = new Set<Piece>();
 
   async function noteValue(plan: Plan, value: SqlNode): Promise<void> {
-    // What a CASE asks about only chooses among the values.
-    for (const node of within(value, (node, parent) => parent.kind === "branch" && node === parent.when)) {
+    for (const node of valueNodesOf(value)) {
       if (node.kind !== "column") continue;
       const meaning = binder.resolve(node);
       if (meaning)

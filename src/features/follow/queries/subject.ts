@@ -13,7 +13,7 @@ import { spliceWithin, type Splice } from "../../../sql/splice.ts";
 import { contains, type Span } from "../../../sql/tokens.ts";
 import type { Query, Select, Subquery } from "../../../sql/tree/queries.ts";
 import type { NamedTable, Table } from "../../../sql/tree/tables.ts";
-import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
+import { nodesOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import { LEAK, openFrom, type Part } from "../../trace/queries/block.ts";
 import { isGrouped } from "../../trace/queries/flow.ts";
 import { Lab, Untraceable } from "../../trace/queries/lab.ts";
@@ -249,7 +249,5 @@ export class Subject {
 }
 
 function tablesIn(root: SqlNode): NamedTable[] {
-  const tables: NamedTable[] = [];
-  walk(root, (node) => node.kind === "named-table" && tables.push(node));
-  return tables;
+  return nodesOf(root).filter((node) => node.kind === "named-table");
 }
