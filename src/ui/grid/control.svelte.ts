@@ -141,5 +141,6 @@ export interface GridMemory {
 }
 
 export function blankMemory(): GridMemory {
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- Nothing is drawn from it directly.
   return { settings: AS_STORED, widths: new Map() };
 }

@@ -38,6 +38,6 @@
 
 {#each overlays.shownIn(scope) as overlay (overlay)}
   {const props = $derived(propsOf(overlay))}
-  {const onclose = () => overlays.close(overlay)}
+  {const onclose = (): void => overlays.close(overlay)}
   {#if props}<Lazy load={() => load(overlay)} props={{ ...props, onclose }} />{/if}
 {/each}
