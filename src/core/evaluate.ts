@@ -5,17 +5,10 @@ import type { Scope, ScopeTable } from "../engine/scope.ts";
 import { localClock } from "../model/clock.ts";
 import { namedInputs } from "../model/graph/graph.ts";
 import { referencesOf, templateOf } from "../model/graph/references.ts";
+import { isTableNode, isVariable, type TableNode } from "../model/kinds.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Column } from "../model/table.ts";
-import {
-  findByName,
-  getNode,
-  isTableNode,
-  type Cell,
-  type Node,
-  type Parameter,
-  type TableNode,
-} from "../model/workspace.ts";
+import { findByName, getNode, type Cell, type Node } from "../model/workspace.ts";
 import { foldName } from "../sql/names.ts";
 import { checkSingleQuery } from "../sql/statements/single-query.ts";
 import { openTable, tableInfo } from "./open-table.ts";
@@ -66,7 +59,7 @@ export async function scopeOf(snapshot: Snapshot, request: QueryRequest): Promis
     clock = localClock(snapshot.now()),
     asWritten = snapshot.past && snapshot.analysis.outcomes[query.id]?.result?.rounding === "as-recorded",
   } = request;
-  const scope: Scope = { tables: [], parameters: inputs.filter(isParameter), clock, asWritten };
+  const scope: Scope = { tables: [], parameters: inputs.filter(isVariable), clock, asWritten };
   for (const input of inputs.filter(isTableNode)) {
     const table = await tables(input);
     if (table) scope.tables.push({ ...table, name: input.name });
@@ -77,10 +70,6 @@ export async function scopeOf(snapshot: Snapshot, request: QueryRequest): Promis
 /** What a fresh cell saw when it ran. */
 export function recordedScope(snapshot: Snapshot, query: Cell, signal: AbortSignal): Promise<Scope> {
   return scopeOf(snapshot, { query, clock: snapshot.analysis.outcomes[query.id]?.result?.clock, signal });
-}
-
-function isParameter(node: Node): node is Parameter {
-  return node.kind === "parameter";
 }
 
 /** The one way by which a person's SQL reaches the engine. `perform` gets it checked, and with all that it may see. */
@@ -116,7 +105,7 @@ export function build(snapshot: Snapshot, request: QueryRequest): Promise<Built>
 /** The result's columns or the engine's objection, with no row computed. Undefined for what must not run. */
 export async function dryRun(snapshot: Snapshot, request: QueryRequest): Promise<BindResult | undefined> {
   const { query, inputs = inputNodes(snapshot, query) } = request;
-  if (readQuery(query, inputs.filter(isParameter)) instanceof Refusal) return undefined;
+  if (readQuery(query, inputs.filter(isVariable)) instanceof Refusal) return undefined;
   return evaluate(snapshot, request, (sql, scope) => bindQuery(snapshot.engine, sql, scope));
 }
 

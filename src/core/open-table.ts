@@ -1,9 +1,10 @@
 import type { StoredTable } from "../engine/stored-table.ts";
-import { canRebuild, statusOf, type Analysis } from "../model/freshness/freshness.ts";
-import { tableOf } from "../model/outcomes.ts";
+import { canRebuild, isOnlyCopy, statusOf, type Analysis } from "../model/freshness/freshness.ts";
+import { asTableNode, hasRowOrigins, isDerived, isTableNode, tableOf, type TableNode } from "../model/kinds.ts";
+import { waitOf } from "../model/origins.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
-import { isWaiting, type Cell, type Node } from "../model/workspace.ts";
+import type { Cell, Node } from "../model/workspace.ts";
 import { build } from "./evaluate.ts";
 import { openCached, openOnlyCopy } from "./open-cache.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -31,25 +32,25 @@ function goneFromPast(analysis: Analysis, cell: Cell): Refusal {
 export function tableInfo({ outcomes }: Analysis, node: Node): TableInfo {
   const info = tableOf(node, outcomes);
   if (info) return info;
-  if (isWaiting(node)) throw new Refusal("no-result", `${node.name} is waiting for a file. Give it one first.`);
-  const cause = node.kind === "cell" ? "has no result yet. Run it first" : `is a ${node.kind}, and has no rows`;
+  if (waitOf(node)) throw new Refusal("no-result", `${node.name} ${waitOf(node)}. Give it one first.`);
+  const cause = isTableNode(node) ? "has no result yet. Run it first" : `is a ${node.kind}, and has no rows`;
   throw new Refusal("no-result", `${node.name} ${cause}.`);
 }
 
 /** Makes a node's table readable: from memory, else from its cache file, else by building it again. */
 export async function openTable(snapshot: Snapshot, node: Node, signal?: AbortSignal): Promise<StoredTable> {
   const info = tableInfo(snapshot.analysis, node);
-  const table = await snapshot.tables.findOr(info.version, () => restore(snapshot, node, info, signal));
+  const table = await snapshot.tables.findOr(info.version, () => restore(snapshot, asTableNode(node), info, signal));
   if (!table) throw new Refusal("table-changed", `${node.name} changed while it was being read. Try again.`);
   return table;
 }
 
-async function restore(snapshot: Snapshot, node: Node, info: TableInfo, signal?: AbortSignal): Promise<void> {
-  const isOnlyCopy = node.kind === "cell" && !canRebuild(snapshot.analysis, node);
-  const hasOrigins = node.kind === "source";
-  if (await (isOnlyCopy ? openOnlyCopy(snapshot, info, node.name) : openCached(snapshot, info, hasOrigins))) return;
-  if (node.kind === "source") await rebuildSource(snapshot, node, signal);
-  if (node.kind === "cell") await rebuildCell(snapshot, node, signal);
+async function restore(snapshot: Snapshot, node: TableNode, info: TableInfo, signal?: AbortSignal): Promise<void> {
+  const opening = isOnlyCopy(snapshot.analysis, node)
+    ? openOnlyCopy(snapshot, info, node.name)
+    : openCached(snapshot, info, hasRowOrigins(node));
+  if (await opening) return;
+  await (isDerived(node) ? rebuildCell(snapshot, node, signal) : rebuildSource(snapshot, node, signal));
   snapshot.observer?.onrebuilt();
 }
 

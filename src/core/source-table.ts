@@ -1,7 +1,8 @@
 import { cancellation } from "../engine/errors.ts";
 import { loadTable } from "../engine/load-table.ts";
 import { draftTable } from "../engine/stored-table.ts";
-import type { Batch } from "../files/reading.ts";
+import type { Batch, SourcePlan } from "../files/reading.ts";
+import { originOf, waitOf, type SourceOrigin } from "../model/origins.ts";
 import type { Notice } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
@@ -63,11 +64,20 @@ export async function loadPlanned(
   if (job.signal.aborted) throw cancellation();
 }
 
-/** Makes a source's table again from its stored files. It may be called inside a job, so it takes no turn of its own. */
+const PLANNERS: Record<SourceOrigin, (snapshot: Snapshot, job: ReadingJob, source: Source) => Promise<SourcePlan>> = {
+  files: async (snapshot, { reading }, { files, recipe }) => reading.plan(await storedFiles(snapshot, files), recipe),
+  waiting: (_snapshot, _job, source) => Promise.reject(new Refusal("no-result", `${source.name} ${waitOf(source)}.`)),
+};
+
+/** Reads what is stored of a source, so that `loadPlanned` can load its rows. */
+export function planAgain(snapshot: Snapshot, job: ReadingJob, source: Source): Promise<SourcePlan> {
+  return PLANNERS[originOf(source)](snapshot, job, source);
+}
+
+/** Makes a source's table again. It may be called inside a job, so it takes no turn of its own. */
 export function rebuildSource(snapshot: Snapshot, source: Source, signal?: AbortSignal): Promise<void> {
   return withReading(snapshot, { signal }, async (job) => {
-    const files = await storedFiles(snapshot, source.files);
-    const { table } = await job.reading.plan(files, source.recipe);
+    const { files, table } = await planAgain(snapshot, job, source);
     const recorded = source.table;
     if (table.rowCount !== recorded.rowCount || !sameColumns(table.columns, recorded.columns)) {
       const names = files.map(({ name }) => name).join(", ");

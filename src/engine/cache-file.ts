@@ -1,3 +1,4 @@
+import { trustIn } from "../model/received.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
@@ -125,7 +126,7 @@ export async function attachCacheFile(
   try {
     await engine.withFiles((files) => files.mount(path, blob));
     await engine.query(attachSql());
-    if (info.received === "sender") await checkRowsOnly(engine, database, hasOrigins ? ["data", "origins"] : ["data"]);
+    if (!trustIn(info).isOwn) await checkRowsOnly(engine, database, hasOrigins ? ["data", "origins"] : ["data"]);
     const columns = info.columns.map(({ type }, i) => ({ name: columnAt(i), type }));
     await checkTable(engine, table.data, columns, info);
     if (table.origins) await checkTable(engine, table.origins, ORIGIN_COLUMNS, info);
@@ -146,7 +147,7 @@ async function checkTable(engine: Engine, table: string, expected: Column[], inf
   const mismatch = new Refusal("damaged", "A cache table does not match its record.");
   if (!sameColumns(await describeColumns((sql) => engine.query(sql), table), expected)) throw mismatch;
   // Pages are read by rowid, in which a deleted row leaves a gap. No row is ever deleted from a file written here.
-  const extent = info.received === "sender" ? "coalesce(max(rowid) + 1, 0)" : "count(*)";
+  const extent = trustIn(info).isOwn ? "count(*)" : "coalesce(max(rowid) + 1, 0)";
   const [counts] = await engine.query(`SELECT count(*), ${extent} FROM ${table}`);
   if (counts.some((count) => Number(count) !== info.rowCount)) throw mismatch;
 }

@@ -1,6 +1,6 @@
 import { foldName } from "../sql/names.ts";
+import type { TableNode } from "./kinds.ts";
 import { isNumericType, type Column, type Value } from "./table.ts";
-import type { TableNode } from "./workspace.ts";
 
 const PERIOD = /(^|[_ ])(quarter|qtr|week|weekday|day|hour)$/i;
 /** Such as sales_per_day or revenue_last_year, which end like a label. */

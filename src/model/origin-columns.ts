@@ -3,7 +3,7 @@ import type { Recipe, SourceFile } from "./recipe.ts";
 
 type Named = Pick<SourceFile, "name" | "sheet">;
 
-interface Origin {
+interface OriginColumnKind {
   /** The column's name, where that is free. */
   usualName: string;
   /** What it holds: "file name". */
@@ -14,7 +14,7 @@ interface Origin {
 }
 
 /** The columns that say where a row came from, by the recipe's field that names each. They follow the files' own. */
-export const ORIGINS = {
+export const ORIGIN_FIELDS = {
   sheetColumn: { usualName: "sheet", words: "sheet name", type: "VARCHAR", textFor: ({ sheet }: Named) => sheet },
   fileNameColumn: { usualName: "file_name", words: "file name", type: "VARCHAR", textFor: ({ name }: Named) => name },
   periodColumn: {
@@ -24,15 +24,15 @@ export const ORIGINS = {
     textFor: (file: Named) => periodOf(file) ?? null,
   },
   rowNumberColumn: { usualName: "file_row", words: "row number", type: "BIGINT" },
-} satisfies Record<string, Origin>;
+} satisfies Record<string, OriginColumnKind>;
 
-export type OriginField = keyof typeof ORIGINS;
-export type OriginColumn = Origin & { field: OriginField; name: string };
+export type OriginField = keyof typeof ORIGIN_FIELDS;
+export type OriginColumn = OriginColumnKind & { field: OriginField; name: string };
 
 export function originColumns(recipe: Pick<Recipe, OriginField>): OriginColumn[] {
-  return (Object.keys(ORIGINS) as OriginField[]).flatMap((field) => {
+  return (Object.keys(ORIGIN_FIELDS) as OriginField[]).flatMap((field) => {
     const name = recipe[field];
-    return name === undefined ? [] : [{ ...ORIGINS[field], field, name }];
+    return name === undefined ? [] : [{ ...ORIGIN_FIELDS[field], field, name }];
   });
 }
 

@@ -1,8 +1,7 @@
 import * as v from "valibot";
 import { FindingSchema } from "./check.ts";
-import { parameterLiteral } from "./parameter.ts";
-import { CountSchema, IdSchema, TableInfoSchema, type TableInfo } from "./table.ts";
-import { isWaiting, type Node, type NodeId, type Workspace } from "./workspace.ts";
+import { CountSchema, IdSchema, TableInfoSchema } from "./table.ts";
+import type { NodeId, Workspace } from "./workspace.ts";
 
 /** All that decides a cell's result. Freshness compares the recorded evidence with the present one. */
 export const EvidenceSchema = v.object({
@@ -68,16 +67,6 @@ export type Outcomes = Readonly<Record<NodeId, Outcome>>;
 /** The outcomes without what deleted nodes have left behind. */
 export function ownOutcomes({ nodes }: Workspace, outcomes: Outcomes): Outcomes {
   return Object.fromEntries(nodes.flatMap(({ id }) => (outcomes[id] ? [[id, outcomes[id]] as const] : [])));
-}
-
-/** A source's table, or a cell's last good one. */
-export function tableOf(node: Node, outcomes: Outcomes): TableInfo | undefined {
-  if (isWaiting(node)) return undefined;
-  return node.kind === "source" ? node.table : outcomes[node.id]?.result?.table;
-}
-
-export function versionOf(node: Node, outcomes: Outcomes): string | undefined {
-  return node.kind === "parameter" ? parameterLiteral(node.value) : tableOf(node, outcomes)?.version;
 }
 
 export function sameEvidence(a: Evidence, b: Evidence): boolean {

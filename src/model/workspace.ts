@@ -127,11 +127,6 @@ export function newWaitingSource(name: string, columns: Column[] = []): Source {
   };
 }
 
-/** A source that has no file yet. It has no table either, not even an empty one. */
-export function isWaiting(node: Node | undefined): boolean {
-  return node?.kind === "source" && node.files.length === 0;
-}
-
 /** A source with a question that has no answer yet. Its table is only one way of reading its files. */
 export function isInDoubt(node: Node | undefined): boolean {
   return node?.kind === "source" && openQuestions(node).length > 0;
@@ -199,18 +194,6 @@ export function asKind<Kind extends Node["kind"]>(node: Node, kind: Kind): NodeO
 
 export function nodesOfKind<Kind extends Node["kind"]>(workspace: Workspace, kind: Kind): NodeOf<Kind>[] {
   return workspace.nodes.filter((node) => isKind(node, kind));
-}
-
-/** A node that has rows. */
-export type TableNode = Source | Cell;
-
-export function isTableNode(node: Node | undefined): node is TableNode {
-  return node?.kind === "source" || node?.kind === "cell";
-}
-
-export function asTableNode(node: Node): TableNode {
-  if (isTableNode(node)) return node;
-  throw new Refusal("wrong-kind", `${node.name} is a ${node.kind}, not a source or cell.`);
 }
 
 /** Whether it holds nothing that a person would miss. */

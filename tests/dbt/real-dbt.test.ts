@@ -1,9 +1,11 @@
+import { isTableNode } from "../../src/model/kinds.ts";
+import { isWaiting } from "../../src/model/origins.ts";
 import { expect, test } from "vitest";
 import { openSample } from "../../src/features/sample/sample.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import { checksOf } from "../../src/model/checks/list.ts";
 import { readsOf } from "../../src/model/checks/reads.ts";
-import { getByName, getNode, isTableNode, isWaiting } from "../../src/model/workspace.ts";
+import { getByName, getNode } from "../../src/model/workspace.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../support/awkward-workspace.ts";
 import { expectSameTable, nativeRows, openNative } from "../support/native-duckdb.ts";
 import { openManager } from "../support/session.ts";

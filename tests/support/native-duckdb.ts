@@ -1,3 +1,4 @@
+import { isTableNode } from "../../src/model/kinds.ts";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -5,7 +6,6 @@ import { DuckDBInstance, type DuckDBConnection } from "@duckdb/node-api";
 import { expect, onTestFinished } from "vitest";
 import type { Session } from "../../src/core/session/session.ts";
 import { viewableNode } from "../../src/core/viewable.ts";
-import { isTableNode } from "../../src/model/workspace.ts";
 import { quoteName, quoteText } from "../../src/sql/names.ts";
 import { statusByName } from "./cells.ts";
 import { idOf, rowsOf } from "./session.ts";

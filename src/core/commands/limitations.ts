@@ -1,5 +1,6 @@
 import type { Edit } from "../../model/edits/edit.ts";
-import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
+import { asTableNode } from "../../model/kinds.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { Session } from "../session/session.ts";
 import type { Step } from "../session/undo-steps.ts";
 

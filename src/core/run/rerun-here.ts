@@ -1,12 +1,13 @@
 import { isCancellation } from "../../engine/errors.ts";
 import type { RunSummary } from "../../model/history/runs.ts";
+import { differing, trustIn } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { asKind, getNode, nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import type { TaskControl } from "../jobs.ts";
 import { openTable } from "../open-table.ts";
-import { storedFiles, withReading } from "../reading-job.ts";
+import { withReading } from "../reading-job.ts";
 import type { Session } from "../session/session.ts";
-import { loadPlanned } from "../source-table.ts";
+import { loadPlanned, planAgain } from "../source-table.ts";
 import { compareWithEarlier } from "./compare.ts";
 import { runCells } from "./source-run.ts";
 
@@ -21,7 +22,7 @@ export async function rerunHere(session: Session, signal?: AbortSignal): Promise
   return session.work({ kind: "run", label: "Rerunning", signal }, async (control) => {
     const unread: RunSummary["failed"] = [];
     for (const { id, name, table } of nodesOfKind(session.workspace, "source")) {
-      if (!table.received || control.signal.aborted) continue;
+      if (trustIn(table).isProof || control.signal.aborted) continue;
       control.report({ label: `Reading ${name} again`, fraction: null });
       await readHere(session, id, control).catch((error: unknown) => {
         if (!isCancellation(error)) unread.push({ name, message: messageOf(error) });
@@ -29,7 +30,7 @@ export async function rerunHere(session: Session, signal?: AbortSignal): Promise
     }
     const summary = await runCells(session, { everything: true }, control);
     const { workspace, outcomes } = session.state.value;
-    const differed = workspace.nodes.filter(({ id }) => outcomes[id]?.differed).map(({ name }) => name);
+    const differed = differing(workspace.nodes, outcomes).map(({ name }) => name);
     return { ...summary, failed: [...unread, ...summary.failed], differed };
   });
 }
@@ -46,7 +47,7 @@ export function dismissDifferences(session: Session): void {
 export function readHere(session: Session, id: NodeId, control: TaskControl): Promise<void> {
   return withReading(session.snapshot, control, async (job) => {
     const source = asKind(getNode(session.workspace, id), "source");
-    const plan = await job.reading.plan(await storedFiles(session.snapshot, source.files), source.recipe);
+    const plan = await planAgain(session.snapshot, job, source);
     await loadPlanned(session.snapshot, job, plan.table);
     const node = { ...source, ...plan };
     const table = await openTable(session.snapshot, node, job.signal);

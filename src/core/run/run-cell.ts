@@ -5,8 +5,8 @@ import { discoveredTables } from "../../model/graph/graph.ts";
 import { discoveryBasis, referencesOf } from "../../model/graph/references.ts";
 import type { CellRun } from "../../model/history/runs.ts";
 import { newId } from "../../model/ids.ts";
-import { changedInputs, type Evidence, type Result } from "../../model/outcomes.ts";
-import { markOf } from "../../model/received.ts";
+import { tableOf } from "../../model/kinds.ts";
+import { computedTable, mayStandFor, shouldHaveAgreed } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { getNode, type Cell } from "../../model/workspace.ts";
@@ -73,15 +73,11 @@ export async function runCell(
       }));
     // The same rows need no run of the cells below, unless a collation, which shows in no value, may have changed.
     const unchanged = comparison === "same" && !collated && !previous?.collated;
-    const restsOnSender = Object.keys(evidence.inputs).some((id) =>
-      markOf(getNode(analysis.workspace, id), analysis.outcomes),
+    const inputs = Object.keys(evidence.inputs).map((id) =>
+      tableOf(getNode(analysis.workspace, id), analysis.outcomes),
     );
-    const received = restsOnSender ? "derived" : undefined;
-    // A table never changes its mark, so that a sender's cache file cannot come to stand for what was computed here.
-    const table: TableInfo =
-      unchanged && previous && previous.table.received === received
-        ? previous.table
-        : { version: newId(), columns: built.columns, rowCount: built.rowCount, ...(received && { received }) };
+    const computed = computedTable(built, inputs);
+    const table = unchanged && previous && mayStandFor(previous.table, computed) ? previous.table : computed;
     if (generation !== session.host.engine.generation) throw engineStopped("its worker ended");
     await session.tables.adopt(table.version, built.table);
     const repeatable = !referencesOf(cell).isRandom;
@@ -96,7 +92,7 @@ export async function runCell(
       const { version } = previous.table;
       if (unchanged) {
         session.dispatch({ kind: "carry-over", node: cell.id, from: version, to: table.version });
-      } else if (comparison === "different" && shouldHaveAgreed(analysis, previous, evidence, isAudit)) {
+      } else if (comparison === "different" && shouldHaveAgreed(analysis.outcomes, previous, evidence, isAudit)) {
         session.dispatch({ kind: "outcome", node: cell.id, changes: { differed: true } });
       }
       await dropReplaced(session, previous.table);
@@ -116,12 +112,6 @@ export async function runCell(
 async function dropReplaced({ tables, saver }: Session, info: TableInfo): Promise<void> {
   if (isShort(info) && tables.placeOf(info.version) === "memory") return;
   if (!saver.awaitedTables().has(info.version)) await tables.drop(info.version).catch(() => undefined);
-}
-
-/** Other rows than the sender's are no news after an edit here, or with next month's file. */
-function shouldHaveAgreed({ outcomes }: Analysis, previous: Result, now: Evidence, isAudit: boolean): boolean {
-  if (!previous.table.received || previous.evidence.sql !== now.sql) return false;
-  return isAudit || changedInputs(previous.evidence, now).every((id) => outcomes[id]?.differed);
 }
 
 /** Also where no node has the name, so that the edge is there as soon as one does. True where it is news. */

@@ -3,6 +3,7 @@ import { currentEvaluation } from "../../model/freshness/verdict.ts";
 import type { CheckRun, SourceRun } from "../../model/history/runs.ts";
 import { SourceLog } from "../../model/history/source-records.ts";
 import { newId } from "../../model/ids.ts";
+import { trustIn } from "../../model/received.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { TaskControl } from "../jobs.ts";
 import type { Session } from "../session/session.ts";
@@ -17,7 +18,7 @@ export async function runChecks(session: Session, nodeId?: NodeId): Promise<Chec
   session.assertWritable();
   const choose: CheckChoice = (placed) => {
     if (nodeId !== undefined && placed.node.id !== nodeId) return "skip";
-    return currentEvaluation(session.analysis, placed)?.received ? "always" : "if-due";
+    return trustIn(currentEvaluation(session.analysis, placed)).isOwn ? "if-due" : "always";
   };
   return session.work({ kind: "run", label: "Checking" }, (control) => evaluateChosen(session, choose, control));
 }

@@ -5,6 +5,7 @@ import { neededFor } from "../../model/freshness/gates.ts";
 import { currentEvaluation } from "../../model/freshness/verdict.ts";
 import { downstream } from "../../model/graph/graph.ts";
 import { sameEvidence } from "../../model/outcomes.ts";
+import { trustIn } from "../../model/received.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 
 export interface RunRequest {
@@ -76,9 +77,8 @@ function isForced({ target, force, from, everything }: RunRequest, id: NodeId): 
 
 function lastFailed({ outcomes }: Analysis, { id }: Cell): boolean {
   const { result, failure } = outcomes[id] ?? {};
-  return (
-    failure !== undefined && !(result && !result.table.received && sameEvidence(result.evidence, failure.evidence))
-  );
+  if (!failure) return false;
+  return !(result && trustIn(result.table).isProof && sameEvidence(result.evidence, failure.evidence));
 }
 
 function cellsInReach(analysis: Analysis, request: RunRequest): Cell[] {

@@ -1,8 +1,10 @@
 import type { Contents } from "../../model/format/format.ts";
 import { handyVersions, irreplaceableTables, keptFiles } from "../../model/format/needs.ts";
-import { canRebuild, type Analysis } from "../../model/freshness/freshness.ts";
+import { isOnlyCopy, type Analysis } from "../../model/freshness/freshness.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
-import { ownOutcomes, tableOf } from "../../model/outcomes.ts";
+import { filesOf, isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
+import { ownOutcomes } from "../../model/outcomes.ts";
+import { trustIn } from "../../model/received.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { Node } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";
@@ -20,10 +22,10 @@ export function liveTables({ workspace, outcomes }: Omit<Contents, "runs">): Map
 export function rebuildableVersions(analysis: Analysis, runs: readonly SourceRun[]): Set<string> {
   const { workspace, outcomes } = analysis;
   const versions = handyVersions({ workspace, outcomes, runs });
-  for (const node of workspace.nodes) {
+  for (const node of workspace.nodes.filter(isTableNode)) {
     const table = tableOf(node, outcomes);
     if (!table) continue;
-    if (node.kind === "cell" ? canRebuild(analysis, node) : !table.received) versions.add(table.version);
+    if (trustIn(table).mayRebuild && !isOnlyCopy(analysis, node)) versions.add(table.version);
     else versions.delete(table.version);
   }
   for (const version of irreplaceableTables(runs).keys()) versions.delete(version);
@@ -33,8 +35,8 @@ export function rebuildableVersions(analysis: Analysis, runs: readonly SourceRun
 /** `absent` are nodes that undo could bring back. Of a source among them the files are enough. */
 export function wantedAssets(contents: Contents, absent: readonly Node[] = []): Set<AssetKey> {
   const { workspace, outcomes, runs } = contents;
-  const files = [...workspace.nodes, ...absent].flatMap((node) => (node.kind === "source" ? node.files : []));
-  const holders = [...workspace.nodes, ...absent.filter(({ kind }) => kind === "cell")];
+  const files = [...workspace.nodes, ...absent].flatMap(filesOf);
+  const holders = [...workspace.nodes, ...absent.filter(isDerived)];
   const versions = [
     ...holders.flatMap((node) => tableOf(node, outcomes)?.version ?? []),
     ...irreplaceableTables(runs).keys(),

@@ -2,7 +2,8 @@ import { writeCacheFile } from "../../engine/cache-file.ts";
 import { engineStopped } from "../../engine/errors.ts";
 import { isShort } from "../../engine/stored-table.ts";
 import type { Contents } from "../../model/format/format.ts";
-import { canRebuild } from "../../model/freshness/freshness.ts";
+import { isOnlyCopy } from "../../model/freshness/freshness.ts";
+import { isTableNode } from "../../model/kinds.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { getNode } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";
@@ -41,7 +42,7 @@ export function forgetLostResults(session: Session, store: WorkspaceStore): void
     const { analysis } = session;
     const node = getNode(analysis.workspace, id);
     const version = analysis.outcomes[id]?.result?.table.version;
-    if (node.kind === "cell" && version && !store.has(`cache/${version}`) && !canRebuild(analysis, node)) {
+    if (isTableNode(node) && version && !store.has(`cache/${version}`) && isOnlyCopy(analysis, node)) {
       session.dispatch({ kind: "outcome", node: id, changes: { result: undefined } });
     }
   }

@@ -1,17 +1,10 @@
 import { cardsOf, nameOf, placeOf, type Card } from "../../model/cards.ts";
 import type { Edit } from "../../model/edits/edit.ts";
 import { nodeInPresentNames } from "../../model/edits/present-names.ts";
+import { asTableNode, filesOf, type TableNode } from "../../model/kinds.ts";
 import { freeName } from "../../model/naming.ts";
 import { listed, listSome } from "../../model/wording.ts";
-import {
-  asTableNode,
-  getNode,
-  newCell,
-  type Node,
-  type NodeId,
-  type TableNode,
-  type Workspace,
-} from "../../model/workspace.ts";
+import { getNode, newCell, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 
 /** What an undo took out of the workspace `from`, leaving `left`. It can be put back whatever has changed since. */
 export interface Removal {
@@ -56,8 +49,8 @@ function lostCards(from: Workspace, left: Workspace): Card[] {
 
 function lostContents(had: Node, has: Node): string {
   if (had.kind === "cell" && has.kind === "cell") return had.sql === has.sql ? "" : `the newer SQL of ${had.name}`;
-  if (had.kind !== "source" || has.kind !== "source") return "";
-  const files = had.files.filter(({ sha256 }) => !has.files.some((file) => file.sha256 === sha256));
+
+  const files = filesOf(had).filter(({ sha256 }) => !filesOf(has).some((file) => file.sha256 === sha256));
   return files.length === 0 ? "" : `the file ${listed(files.map(({ name }) => name))} of ${had.name}`;
 }
 

@@ -3,7 +3,8 @@ import { getCard, nameOf, placeOf } from "../../model/cards.ts";
 import type { Edit } from "../../model/edits/edit.ts";
 import { rewritesOf } from "../../model/edits/rename.ts";
 import { KEPT_RUNS } from "../../model/history/kept.ts";
-import { asTableNode, getNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
+import { asTableNode, filesOf } from "../../model/kinds.ts";
+import { getNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 import type { Removal } from "./removal.ts";
 
 const MOST_STEPS = 30;
@@ -101,10 +102,10 @@ export function keptSteps(steps: readonly Step[]): Step[] {
   const latest = steps.slice(-MOST_STEPS);
   const earlierVersions = new Map<NodeId, number>();
   const tooOld = latest.findLastIndex((step) =>
-    nodesIn([step]).some(({ id, kind }) => {
-      const count = (earlierVersions.get(id) ?? 0) + 1;
-      earlierVersions.set(id, count);
-      return kind === "source" && count >= KEPT_RUNS;
+    nodesIn([step]).some((node) => {
+      const count = (earlierVersions.get(node.id) ?? 0) + 1;
+      earlierVersions.set(node.id, count);
+      return filesOf(node).length > 0 && count >= KEPT_RUNS;
     }),
   );
   return latest.slice(tooOld + 1);

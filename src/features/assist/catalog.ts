@@ -1,7 +1,8 @@
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { downstream } from "../../model/graph/graph.ts";
-import { newCell, nodesOfKind, type NodeId } from "../../model/workspace.ts";
+import { isTableNode, isVariable } from "../../model/kinds.ts";
+import { newCell, type NodeId } from "../../model/workspace.ts";
 import type { Catalog, KnownFunction, KnownTable } from "../../sql/assist/catalog.ts";
 import { listFunctions } from "./list-functions.ts";
 import { ExpectedColumns, lastKnownColumns } from "./shapes.ts";
@@ -15,11 +16,11 @@ export function catalogFor({ analysis, engine }: Snapshot, cell?: NodeId): Catal
   const below = cell === undefined ? new Set() : downstream(graph, cell);
   return {
     tables: workspace.nodes.flatMap((node): KnownTable[] => {
-      if (node.kind !== "source" && node.kind !== "cell") return [];
+      if (!isTableNode(node)) return [];
       const columns = lastKnownColumns(analysis, node);
       return [{ name: node.name, kind: node.kind, columns, isDownstream: below.has(node.id) }];
     }),
-    parameters: nodesOfKind(workspace, "parameter").map(({ name }) => name),
+    parameters: workspace.nodes.filter(isVariable).map(({ name }) => name),
     functions: loaded.get(engine) ?? [],
   };
 }

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { BindResult } from "../../engine/bind-query.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { templateOf } from "../../model/graph/references.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { isVariable, tableOf } from "../../model/kinds.ts";
 import type { Column } from "../../model/table.ts";
 import type { Cell, Node } from "../../model/workspace.ts";
 import { hasPivot } from "../../sql/tokens.ts";
@@ -44,7 +44,7 @@ export class ExpectedColumns {
   async learnInputs(query: Cell): Promise<string | undefined> {
     const shapes: unknown[] = [];
     for (const input of inputNodes(this.#snapshot, query)) {
-      shapes.push(input.name, input.kind === "parameter" ? input.value : await this.of(input));
+      shapes.push(input.name, isVariable(input) ? input.value : await this.of(input));
     }
     return shapes.includes(undefined) ? undefined : JSON.stringify(shapes);
   }

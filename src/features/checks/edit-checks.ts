@@ -2,8 +2,9 @@ import { runChecks } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
 import { GRAIN, type Check, type Rule, type Severity } from "../../model/check.ts";
 import { newId } from "../../model/ids.ts";
+import { asTableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
 import { validRule } from "./validate.ts";
 
 function storedChecks({ workspace }: Session, nodeId: NodeId): Check[] {

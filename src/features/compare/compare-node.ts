@@ -1,8 +1,9 @@
 import { storedTables } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
+import { asTableNode, isTableNode, type TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { asTableNode, findNode, getNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
 import type { RowKey } from "./changes/key.ts";
 import { nodeThen, whyNoRows } from "./changes/node.ts";
 import { compareTables, type ComparedTable, type TableDiff } from "./queries/diff.ts";

@@ -4,8 +4,8 @@ import { writeCacheFile } from "../../engine/cache-file.ts";
 import { isCancellation } from "../../engine/errors.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { irreplaceableTables } from "../../model/format/needs.ts";
-import { canRebuild, type Analysis } from "../../model/freshness/freshness.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { isOnlyCopy, type Analysis } from "../../model/freshness/freshness.ts";
+import { isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
@@ -55,13 +55,12 @@ export async function cachesAtHand(
     if (blob) caches.set(info.version, blob);
   }
 
-  for (const node of workspace.nodes) {
+  for (const node of workspace.nodes.filter(isTableNode)) {
     const info = tableOf(node, outcomes);
     if (!info) continue;
-    if (node.kind === "cell" && !canRebuild(analysis, node)) await add(info);
+    if (isOnlyCopy(analysis, node)) await add(info);
     // Whoever opens the bundle will not rebuild a result that was cleared here, so it is rebuilt now.
-    else if (withCaches)
-      await add(info, node.kind === "cell" ? () => openTable(session.snapshot, node, signal) : undefined);
+    else if (withCaches) await add(info, isDerived(node) ? () => openTable(session.snapshot, node, signal) : undefined);
   }
   const sources = runs.flatMap(({ snapshot }) => (snapshot ? nodesOfKind(snapshot.workspace, "source") : []));
   const inFiles = new Set(sources.map(({ table }) => table.version));

@@ -6,9 +6,11 @@ import type { Contents } from "../../model/format/format.ts";
 import { keptFiles } from "../../model/format/needs.ts";
 import { canRebuild, type Analysis } from "../../model/freshness/freshness.ts";
 import { isKept } from "../../model/history/kept.ts";
+import { allFiles, filesOf } from "../../model/kinds.ts";
+import { waitOf } from "../../model/origins.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { counted, listSome } from "../../model/wording.ts";
-import { findNode, isWaiting, nodesOfKind } from "../../model/workspace.ts";
+import { findNode, nodesOfKind } from "../../model/workspace.ts";
 import { freeWorkspaceName } from "../workspaces/commands.ts";
 import { storeNew, type WorkspaceManager } from "../workspaces/manager.ts";
 import { noteExported } from "../workspaces/usage.ts";
@@ -37,16 +39,16 @@ export interface BundleOptions {
   handover?: boolean;
 }
 
-function filesOf({ workspace, runs }: Contents): SourceFile[] {
-  return [...nodesOfKind(workspace, "source").flatMap(({ files }) => files), ...keptFiles(runs).values()];
+function originalsOf({ workspace, runs }: Contents): SourceFile[] {
+  return [...allFiles(workspace), ...keptFiles(runs).values()];
 }
 
 /** What was wanted and is no longer stored, as sentences. */
 function losses(analysis: Analysis, wanted: Contents, { contents, files, caches }: Bundle): string[] {
-  const waiting = nodesOfKind(wanted.workspace, "source").filter(
-    (source) => !isWaiting(source) && isWaiting(findNode(contents.workspace, source.id)),
+  const waiting = wanted.workspace.nodes.filter(
+    (node) => !waitOf(node) && waitOf(findNode(contents.workspace, node.id)),
   );
-  const gone = waiting.flatMap((source) => source.files).filter(({ sha256 }) => !files.has(sha256));
+  const gone = waiting.flatMap(filesOf).filter(({ sha256 }) => !files.has(sha256));
   const results = nodesOfKind(wanted.workspace, "cell").filter((cell) => {
     const version = wanted.outcomes[cell.id]?.result?.table.version;
     return version !== undefined && !caches.has(version) && !canRebuild(analysis, cell);
@@ -73,7 +75,7 @@ export function exportBundle(
   return session.work({ kind: "export", label: "Packing the bundle" }, async ({ signal, report }) => {
     const { analysis } = session;
     const wanted = history && !handover ? storable(session.state.value) : withoutHistory(analysis);
-    const files = await filesAtHand(session, filesOf(wanted));
+    const files = await filesAtHand(session, originalsOf(wanted));
     const contents = withFilesAtHand(wanted, files);
     const caches = await cachesAtHand(session, analysis, contents, { withCaches, signal });
     const atHand = { contents, files, caches };
@@ -84,7 +86,7 @@ export function exportBundle(
       import("./bundle/write.ts"),
     ]);
     const { bundle, remarks } = fitToLimits(whole, rebuildableVersions(analysis, contents.runs));
-    const originals = [...filesOf(whole.contents), ...filesOf(wanted)];
+    const originals = [...originalsOf(whole.contents), ...originalsOf(wanted)];
     const zip = await writeBundle(bundle, originals, session.host.now(), (fraction) => {
       if (signal.aborted) throw cancellation();
       report({ fraction });

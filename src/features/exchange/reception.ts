@@ -2,8 +2,10 @@ import type { Contents, Stand } from "../../model/format/format.ts";
 import { asRecordOnly, pruned } from "../../model/history/kept.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import { newId } from "../../model/ids.ts";
-import { sameEvidence, tableOf, type Evaluation, type Outcome, type Outcomes } from "../../model/outcomes.ts";
-import { withVersionsRenamed, type Mark } from "../../model/received.ts";
+import { isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
+import { waitOf } from "../../model/origins.ts";
+import { sameEvidence, type Evaluation, type Outcome, type Outcomes } from "../../model/outcomes.ts";
+import { markOnArrival, trustIn, withVersionsRenamed } from "../../model/received.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { EMPTY_SCRATCH, type NodeId, type Source } from "../../model/workspace.ts";
 
@@ -42,23 +44,22 @@ class Reception {
 
   take({ workspace, outcomes }: Stand): Stand {
     const taken: Record<NodeId, Outcome> = {};
-    for (const { id, kind } of workspace.nodes) {
-      const outcome = outcomes[id] && this.#outcome(outcomes[id]);
-      if (kind === "source" && outcome?.checks) taken[id] = { checks: outcome.checks };
-      if (kind === "cell" && outcome) taken[id] = outcome;
+    for (const node of workspace.nodes.filter(isTableNode)) {
+      const outcome = outcomes[node.id] && this.#outcome(outcomes[node.id]);
+      if (outcome && isDerived(node)) taken[node.id] = outcome;
+      else if (outcome?.checks) taken[node.id] = { checks: outcome.checks };
     }
-    const nodes = workspace.nodes.map((node) => (node.kind === "source" ? this.#source(node) : node));
+    const nodes = workspace.nodes.map((node) => (isTableNode(node) && !isDerived(node) ? this.#source(node) : node));
     return { workspace: { ...workspace, nodes }, outcomes: taken };
   }
 
-  #marked(table: TableInfo, received: Mark): TableInfo {
-    return { ...table, version: this.rename(table.version), received };
+  #marked(table: TableInfo, hasRows: boolean): TableInfo {
+    return { ...table, version: this.rename(table.version), received: markOnArrival(hasRows) };
   }
 
   #source(sent: Source): Source {
-    if (sent.files.length === 0)
-      return { ...sent, table: { version: newId(), columns: sent.table.columns, rowCount: 0 } };
-    const source = this.#sources.get(sent) ?? { ...sent, table: this.#marked(sent.table, "sender") };
+    if (waitOf(sent)) return { ...sent, table: { version: newId(), columns: sent.table.columns, rowCount: 0 } };
+    const source = this.#sources.get(sent) ?? { ...sent, table: this.#marked(sent.table, true) };
     this.#sources.set(sent, source);
     return source;
   }
@@ -74,8 +75,7 @@ class Reception {
     }));
     const outcome: Outcome = { discovered, ...(checks && { checks }) };
     if (result) {
-      // With no cache table, its rows can only ever be computed here.
-      const table = this.#marked(result.table, this.#cached.has(result.table.version) ? "sender" : "derived");
+      const table = this.#marked(result.table, this.#cached.has(result.table.version));
       outcome.result = { ...result, table, evidence: withVersionsRenamed(result.evidence, this.rename) };
     }
     // The sender saw no failure where the same query on the same inputs also has a result.
@@ -91,7 +91,7 @@ class Reception {
 function withoutUncached(outcomes: Outcomes): Outcomes {
   const kept = Object.entries(outcomes).map(([id, outcome]): [NodeId, Outcome] => {
     const { result, ...rest } = outcome;
-    return [id, result?.table.received === "sender" ? outcome : rest];
+    return [id, trustIn(result?.table).isOwn ? rest : outcome];
   });
   return Object.fromEntries(kept);
 }

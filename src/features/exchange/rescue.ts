@@ -1,6 +1,6 @@
 import { assetsFor, storable } from "../../core/session/assets.ts";
 import { keptFiles } from "../../model/format/needs.ts";
-import { nodesOfKind } from "../../model/workspace.ts";
+import { allFiles } from "../../model/kinds.ts";
 import { saveScratchDraft } from "../scratch/scratch.ts";
 import { freeWorkspaceName } from "../workspaces/commands.ts";
 import { storeNew, type WorkspaceManager } from "../workspaces/manager.ts";
@@ -14,7 +14,7 @@ export function saveAsNewWorkspace(manager: WorkspaceManager): Promise<void> {
     await session.cancel();
     const [files, caches] = await session.work({ kind: "export", label: "Saving" }, async ({ signal }) => {
       const wanted = storable(session.state.value);
-      const present = nodesOfKind(wanted.workspace, "source").flatMap((source) => source.files);
+      const present = allFiles(wanted.workspace);
       const found = await filesAtHand(session, [...present, ...keptFiles(wanted.runs).values()]);
       const contents = withFilesAtHand(wanted, found);
       return [found, await cachesAtHand(session, session.analysis, contents, { withCaches: true, signal })];

@@ -2,6 +2,7 @@ import { withReading } from "../../core/reading-job.ts";
 import type { Session } from "../../core/session/session.ts";
 import { columnLetters } from "../../files/grid/cells.ts";
 import type { Survey } from "../../files/reading.ts";
+import { allFiles } from "../../model/kinds.ts";
 import type { Question } from "../../model/question.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { nodesOfKind, type Node, type Workspace } from "../../model/workspace.ts";
@@ -24,7 +25,7 @@ export interface Differences extends Past {
 /** Each workbook once, with all the sheets that sources read from it. */
 function workbooksOf(workspace: Workspace): { file: SourceFile; sheets: string[] }[] {
   const workbooks = new Map<string, { file: SourceFile; sheets: string[] }>();
-  for (const file of nodesOfKind(workspace, "source").flatMap(({ files }) => files)) {
+  for (const file of allFiles(workspace)) {
     if (file.sheet === null) continue;
     const known = workbooks.get(file.sha256) ?? { file, sheets: [] };
     workbooks.set(file.sha256, { ...known, sheets: [...new Set([...known.sheets, file.sheet])] });
@@ -94,7 +95,7 @@ export async function withWorkbooksTrimmed(session: Session, bundle: Bundle, sig
   );
   // Only what a source has: the files that are left of one that waits have not been looked into.
   const files = new Map<string, Blob>();
-  for (const { sha256 } of nodesOfKind(workspace, "source").flatMap((source) => source.files)) {
+  for (const { sha256 } of allFiles(workspace)) {
     const { blob, sha256: key } = copies.get(sha256) ?? { blob: bundle.files.get(sha256), sha256 };
     if (blob) files.set(key, blob);
   }

@@ -2,9 +2,10 @@ import { tableInfo } from "../../core/open-table.ts";
 import { readPage } from "../../core/rows.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { freshTable } from "../../model/history/run-state.ts";
+import { asTableNode } from "../../model/kinds.ts";
 import { grainColumns, labelColumns } from "../../model/labels.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
 import { embedOfValue } from "../report/embeds/embed-of-value.ts";
 import type { Figure } from "./steps/bridge.ts";
 

@@ -1,6 +1,7 @@
-import { storedFiles, withReading } from "../../core/reading-job.ts";
-import { loadPlanned } from "../../core/source-table.ts";
+import { withReading } from "../../core/reading-job.ts";
+import { loadPlanned, planAgain } from "../../core/source-table.ts";
 import { isEngineTrouble } from "../../engine/errors.ts";
+import { sameContent } from "../../model/origins.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { fileChoiceLines } from "../../model/reshaping.ts";
@@ -32,8 +33,7 @@ export async function findSourceSteps(
   const choices = describeChoices(before.recipe, after.recipe);
   const recipe = (details: string[]): { change: BridgeChange } => ({ change: { cause: "recipe", ...about, details } });
 
-  const contents = ({ files }: Source): string => files.map(({ sha256 }) => sha256).join();
-  if (contents(before) === contents(after)) {
+  if (sameContent(before, after)) {
     const isOtherSheet = after.files.some(({ sheet }, place) => sheet !== before.files[place].sheet);
     const chosenFor = ({ files }: Source): string => files.flatMap(fileChoiceLines).join();
     const details = [
@@ -60,8 +60,10 @@ async function readByEarlierRecipe(runs: RunPair, before: Source, after: Source)
   const { snapshot, past, control } = runs;
   try {
     return await withReading(snapshot, { signal: control.signal }, async (job) => {
-      const files = await storedFiles(snapshot, after.files);
-      const plan = await job.reading.plan(files, { ...before.recipe, sheet: after.recipe.sheet });
+      const plan = await planAgain(snapshot, job, {
+        ...after,
+        recipe: { ...before.recipe, sheet: after.recipe.sheet },
+      });
       if (losesValues(plan.notices, after.notices)) return undefined;
       if (plan.table.version !== after.table.version) await loadPlanned(past, job, plan.table);
       return { ...before, ...plan };

@@ -2,7 +2,8 @@ import { build, checkedQuery, type QueryRequest, type TableSource } from "../../
 import { isEngineTrouble, QueryError } from "../../engine/errors.ts";
 import type { Scope } from "../../engine/scope.ts";
 import { referencesOf } from "../../model/graph/references.ts";
-import { isTableNode, type Cell } from "../../model/workspace.ts";
+import { isTableNode } from "../../model/kinds.ts";
+import type { Cell } from "../../model/workspace.ts";
 import { wordSet } from "../../sql/keywords.ts";
 import { foldName } from "../../sql/names.ts";
 import { tokenize } from "../../sql/tokens.ts";

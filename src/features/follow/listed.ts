@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import { columnAt, readRows, scratchName, type StoredTable } from "../../engine/stored-table.ts";
-import { newId } from "../../model/ids.ts";
+import { computedTable } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
 import type { Listing } from "./queries/findings.ts";
@@ -36,7 +36,7 @@ export class Listings {
     };
     return {
       name,
-      info: { version: newId(), columns, rowCount, ...(basis.received && { received: "derived" }) },
+      info: computedTable({ columns, rowCount }, [basis]),
       open,
       read: async (offset, limit) => {
         const rows = await readRows(engine, await open(), columns.length, { offset, limit });

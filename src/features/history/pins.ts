@@ -4,6 +4,7 @@ import { keptFiles } from "../../model/format/needs.ts";
 import { asRecordOnly, getKeptRun, getRun, isKept, isKeptOnlyByPin, pruned } from "../../model/history/kept.ts";
 import { checkRoomForPins } from "../../model/history/retention.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
+import { allFiles } from "../../model/kinds.ts";
 import { checkName } from "../../model/naming.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -66,7 +67,7 @@ export function unpinningLoses({ workspace, runs }: Snapshot, runId: string): { 
   assertNoBridgeFrom(workspace, run);
   if (!isKeptOnlyByPin(runs, run)) return undefined;
   const lost = keptFiles([run]);
-  const present = nodesOfKind(workspace, "source").flatMap(({ files }) => files);
+  const present = allFiles(workspace);
   for (const { sha256 } of [...present, ...keptFiles(runs.filter((each) => each !== run)).values()])
     lost.delete(sha256);
   return { files: [...lost.values()] };

@@ -3,9 +3,10 @@ import { placeOf } from "../../model/cards.ts";
 import { inPresentNames, nodeInPresentNames } from "../../model/edits/present-names.ts";
 import { sameFiles, sameRecipe } from "../../model/history/changes.ts";
 import { getKeptRun } from "../../model/history/kept.ts";
+import type { TableNode } from "../../model/kinds.ts";
 import { freeNodeName } from "../../model/naming.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { asKind, findNode, type Node, type NodeId, type TableNode, type Workspace } from "../../model/workspace.ts";
+import { asKind, findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 
 export interface Restored {
   /** The node's name now. One that comes back gets a number if its name has been taken. */

@@ -6,8 +6,8 @@ import { standIn, withProbe } from "../../engine/bind-query.ts";
 import type { Scope } from "../../engine/scope.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { templateOf } from "../../model/graph/references.ts";
-import { tableOf } from "../../model/outcomes.ts";
-import { markOf } from "../../model/received.ts";
+import { hasRowOrigins, isDerived, tableOf } from "../../model/kinds.ts";
+import { trustIn } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
@@ -82,7 +82,7 @@ async function standInScope(snapshot: Snapshot, query: Cell): Promise<Scope | un
   const { analysis } = snapshot;
   if (analysis.graph.cycles.has(query.id) || templateOf(query)) return undefined;
   const tables: TableSource = async (input) => {
-    const isAhead = input.kind === "cell" && statusOf(analysis, input.id).state !== "fresh";
+    const isAhead = isDerived(input) && statusOf(analysis, input.id).state !== "fresh";
     return standIn((isAhead ? await lineageOf(snapshot, input) : tableOf(input, analysis.outcomes))?.columns);
   };
   return wholeScope(snapshot, { query, tables });
@@ -92,9 +92,9 @@ async function standInScope(snapshot: Snapshot, query: Cell): Promise<Scope | un
 async function realScope(snapshot: Snapshot, query: Cell): Promise<Scope | undefined> {
   const { analysis } = snapshot;
   const result = analysis.outcomes[query.id]?.result;
-  if (!result?.repeatable || markOf(query, analysis.outcomes) === "sender") return undefined;
+  if (!result?.repeatable || !trustIn(result.table).mayRunUnasked) return undefined;
   const tables: TableSource = async (input) =>
-    (await openCached(snapshot, tableInfo(analysis, input), input.kind === "source"))
+    (await openCached(snapshot, tableInfo(analysis, input), hasRowOrigins(input)))
       ? storedTables(snapshot)(input)
       : undefined;
   return wholeScope(snapshot, { query, tables, clock: result.clock });

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
+import { isTableNode } from "../../model/kinds.ts";
 import { findByName, getNode, type NodeId } from "../../model/workspace.ts";
 import type { InputColumn, Role } from "../../sql/lineage/flow.ts";
 import { foldName } from "../../sql/names.ts";
@@ -104,7 +105,7 @@ class PathFinder {
           nodes.add(input.ref.node);
         }
         if (step.from && step.indirect) continue;
-        const tables = (graph.inputs.get(node) ?? []).filter((id) => getNode(workspace, id).kind !== "parameter");
+        const tables = (graph.inputs.get(node) ?? []).filter((id) => isTableNode(getNode(workspace, id)));
         for (const input of tables) this.#link({ node: input, column: WHOLE }, step, "unknown");
       }
     }

@@ -3,8 +3,9 @@ import { GRAIN } from "../../model/check.ts";
 import { allChecks, type PlacedCheck } from "../../model/checks/list.ts";
 import { columnsOf, queryInputs } from "../../model/checks/reads.ts";
 import { partsOf } from "../../model/graph/references.ts";
+import { isTableNode } from "../../model/kinds.ts";
 import type { Embed } from "../../model/report/embed.ts";
-import { findByName, isTableNode, nodesOfKind, type NodeId, type Workspace } from "../../model/workspace.ts";
+import { findByName, nodesOfKind, type NodeId, type Workspace } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
 import { tokenize } from "../../sql/tokens.ts";
 

@@ -1,6 +1,7 @@
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { downstream } from "../../model/graph/graph.ts";
-import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { isTableNode, type TableNode } from "../../model/kinds.ts";
+import { findNode, type NodeId } from "../../model/workspace.ts";
 
 export interface Limitation {
   text: string;

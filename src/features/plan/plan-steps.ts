@@ -1,5 +1,6 @@
 import type { Analysis } from "../../model/freshness/freshness.ts";
-import { getNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { filesOf, isDerived, isTableNode, type TableNode } from "../../model/kinds.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
 
 /** One line of the Plan's table. */
 export interface PlanStep {
@@ -14,10 +15,12 @@ export function planSteps({ workspace, graph }: Analysis, only?: ReadonlySet<Nod
     .filter((id) => only?.has(id) ?? true)
     .map((id) => getNode(workspace, id))
     .filter(isTableNode);
-  const inputsOf = (node: TableNode): { name: string }[] =>
-    node.kind === "source" ? node.files : (graph.inputs.get(node.id) ?? []).map((id) => getNode(workspace, id));
+  const inputsOf = (node: TableNode): { name: string }[] => [
+    ...filesOf(node),
+    ...(graph.inputs.get(node.id) ?? []).map((id) => getNode(workspace, id)),
+  ];
   return outputs
-    .toSorted((a, b) => Number(a.kind === "cell") - Number(b.kind === "cell"))
+    .toSorted((a, b) => Number(isDerived(a)) - Number(isDerived(b)))
     .map((output) => ({ output, inputs: inputsOf(output).map(({ name }) => name) }));
 }
 

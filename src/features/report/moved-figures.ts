@@ -1,9 +1,10 @@
 import { tableInfo } from "../../core/open-table.ts";
+import { asTableNode } from "../../model/kinds.ts";
 import { bindColumns, type BoundColumn } from "../../model/report/binding.ts";
 import { defaultFormat, formatValue } from "../../model/report/format-number.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import type { Value } from "../../model/table.ts";
-import { asTableNode, getNode, type NodeId } from "../../model/workspace.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { Baseline } from "../compare/moved/baseline.ts";
 import type { RowMarks } from "../compare/moved/find-moved.ts";
 import type { ResolvedReport, ShownFigure, ShownTable } from "./resolved.ts";

@@ -8,9 +8,10 @@ import type { Built } from "../../engine/build-table.ts";
 import { cancellation } from "../../engine/errors.ts";
 import { readRows, type StoredTable } from "../../engine/stored-table.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
-import { newId } from "../../model/ids.ts";
-import { tableOf, versionOf } from "../../model/outcomes.ts";
+import { tableOf, versionOf } from "../../model/kinds.ts";
+import { computedTable } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
+import type { TableInfo } from "../../model/table.ts";
 import { findNode, newCell, refuseIfInDoubt, type NodeId } from "../../model/workspace.ts";
 
 export const HISTORY_LENGTH = 50;
@@ -50,17 +51,16 @@ export function runScratch(session: Session, sql: string, cancel?: AbortSignal):
       ...hold(
         snapshot,
         built,
-        inputs.some((node) => tableOf(node, outcomes)?.received),
+        computedTable(
+          built,
+          inputs.map((node) => tableOf(node, outcomes)),
+        ),
       ),
     };
   });
 }
 
-function hold(
-  { engine, tables }: Snapshot,
-  built: Built,
-  restsOnSender: boolean,
-): Pick<ScratchResult, "viewable" | "free"> {
+function hold({ engine, tables }: Snapshot, built: Built, info: TableInfo): Pick<ScratchResult, "viewable" | "free"> {
   const { table, columns, rowCount } = built;
   let generation: number | undefined = engine.generation;
   const open = async (): Promise<StoredTable> => {
@@ -70,7 +70,7 @@ function hold(
   return {
     viewable: {
       name: "scratch",
-      info: { version: newId(), columns, rowCount, ...(restsOnSender && { received: "derived" }) },
+      info,
       open,
       read: async (offset, limit) => {
         const rows = await readRows(engine, await open(), columns.length, { offset, limit });

@@ -7,7 +7,7 @@ import type { FileCopy, Reading } from "../../files/reading.ts";
 import { inOrderOfNames } from "../../model/file-names.ts";
 import { newId } from "../../model/ids.ts";
 import { checkNodeName, freeName } from "../../model/naming.ts";
-import { ORIGINS } from "../../model/origin-columns.ts";
+import { ORIGIN_FIELDS } from "../../model/origin-columns.ts";
 import { newRecipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
@@ -81,7 +81,7 @@ async function addGroups(
     if (recipe.sheet !== null && (isStack(group) || (options.stack && groups.length === 1))) {
       recipe.sheetColumn = freeName(
         group.flatMap(({ headers }) => headers),
-        ORIGINS.sheetColumn.usualName,
+        ORIGIN_FIELDS.sheetColumn.usualName,
       );
     }
     const files = group.map(({ toRead }) => toRead);

@@ -1,6 +1,6 @@
 import { dryRun, emptyTables } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { tableOf } from "../../model/kinds.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import type { InputColumn } from "../../sql/lineage/flow.ts";

@@ -1,9 +1,10 @@
 import { headerKey } from "../../files/table/region.ts";
 import { headersOf } from "../../files/typing/match-columns.ts";
 import { lastingName } from "../../model/file-names.ts";
+import { isWaiting } from "../../model/origins.ts";
 import type { Recipe } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { isWaiting, nodesOfKind, type NodeId, type Source, type Workspace } from "../../model/workspace.ts";
+import { nodesOfKind, type NodeId, type Source, type Workspace } from "../../model/workspace.ts";
 import { areLikeSheets } from "./layouts.ts";
 import { PastedRange } from "./pasted-range.ts";
 

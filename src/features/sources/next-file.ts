@@ -6,11 +6,12 @@ import { importedOf, loadPlanned, type Imported } from "../../core/source-table.
 import { driftBetween, driftNotices, NO_ROWS } from "../../files/plan/drift.ts";
 import type { FileCopy, FileToRead, Reading, SourcePlan } from "../../files/reading.ts";
 import { usualEncoding } from "../../model/encodings.ts";
+import { isWaiting } from "../../model/origins.ts";
 import { openQuestions } from "../../model/question.ts";
 import { newRecipe, type Recipe, type SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { listSome } from "../../model/wording.ts";
-import { asKind, getNode, isWaiting, type NodeId, type Source } from "../../model/workspace.ts";
+import { asKind, getNode, type NodeId, type Source } from "../../model/workspace.ts";
 import { planAsDeclared } from "./declared-types.ts";
 import { checkEarlierFiles, checkEarlierValues } from "./earlier-rows.ts";
 import { fileToRead, importing } from "./importing.ts";

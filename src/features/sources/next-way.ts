@@ -1,11 +1,12 @@
 import type { Snapshot } from "../../core/snapshot.ts";
 import { restatedId } from "../../files/plan/overlap.ts";
 import { differInPeriod, fileLabels, restates } from "../../model/file-names.ts";
+import { isWaiting } from "../../model/origins.ts";
 import { periodIn, periodOf } from "../../model/period.ts";
 import { openQuestions } from "../../model/question.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { isWaiting, type Source } from "../../model/workspace.ts";
+import type { Source } from "../../model/workspace.ts";
 import { importing } from "./importing.ts";
 import { arrivalOf, lineUp, twinOf, type Placement } from "./next-file.ts";
 

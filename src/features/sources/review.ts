@@ -1,11 +1,12 @@
 import type { TaskControl } from "../../core/jobs.ts";
-import { storedFiles, withReading, type ReadingJob } from "../../core/reading-job.ts";
+import { withReading, type ReadingJob } from "../../core/reading-job.ts";
 import { compareWithEarlier } from "../../core/run/compare.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { loadPlanned } from "../../core/source-table.ts";
+import { loadPlanned, planAgain } from "../../core/source-table.ts";
 import type { SourcePlan } from "../../files/reading.ts";
 import type { Question } from "../../model/question.ts";
+import { trustIn } from "../../model/received.ts";
 import { sameColumns } from "../../model/table.ts";
 import { findNode, nodesOfKind, type Source } from "../../model/workspace.ts";
 
@@ -22,7 +23,7 @@ async function givesStoredTable(
   { table }: SourcePlan,
 ): Promise<boolean> {
   // A sender's table may differ from the files in any way, which its mark already says.
-  if (source.table.received) return true;
+  if (!trustIn(source.table).isProof) return true;
   if (table.rowCount !== source.table.rowCount || !sameColumns(table.columns, source.table.columns)) return false;
   await loadPlanned(snapshot, job, table);
   const loaded = snapshot.tables.find(table.version);
@@ -33,7 +34,7 @@ async function givesStoredTable(
 }
 
 async function review(session: Session, job: ReadingJob, source: Source): Promise<void> {
-  const plan = await job.reading.plan(await storedFiles(session.snapshot, source.files), source.recipe);
+  const plan = await planAgain(session.snapshot, job, source);
   const isSame = await givesStoredTable(session.snapshot, job, source, plan);
   const present = findNode(session.workspace, source.id);
   if (present?.kind !== "source" || present.table !== source.table) return;

@@ -3,7 +3,7 @@ import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
 import { loadPlanned } from "../../core/source-table.ts";
 import { freeName } from "../../model/naming.ts";
-import { ORIGINS, type OriginField } from "../../model/origin-columns.ts";
+import { ORIGIN_FIELDS, type OriginField } from "../../model/origin-columns.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Source } from "../../model/workspace.ts";
@@ -59,7 +59,7 @@ export function setOriginColumn(session: Session, id: NodeId, field: OriginField
   return reread(session, id, (source) => {
     const { [field]: present, ...recipe } = source.recipe;
     const taken = source.table.columns.map(({ name }) => name);
-    const name = present ?? freeName(taken, ORIGINS[field].usualName);
+    const name = present ?? freeName(taken, ORIGIN_FIELDS[field].usualName);
     return { ...source, recipe: isWanted ? { ...recipe, [field]: name } : recipe };
   });
 }

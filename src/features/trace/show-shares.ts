@@ -2,7 +2,7 @@ import { openTable } from "../../core/open-table.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { fileLabels } from "../../model/file-names.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { filesOf, hasRowOrigins, tableOf } from "../../model/kinds.ts";
 import type { Column, Value } from "../../model/table.ts";
 import { findByName } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
@@ -74,7 +74,7 @@ export async function loadShares(
   const tally = await tallyShares(snapshot.engine, contribution, rows, hasOneArgument(text), signal);
 
   const node = of.isInput ? findByName(snapshot.workspace, of.name) : undefined;
-  const files = node?.kind === "source" ? node.files : [];
+  const files = filesOf(node);
   const columns = [
     { ...addedColumn(of.columns, "Put in", tally.type, PUT_IN), isMarked: true, own: bareColumn(text, of.columns) },
     ...(files.length > 1 ? [addedColumn(of.columns, "File", "VARCHAR", textByFile(fileLabels(files)))] : []),
@@ -83,7 +83,7 @@ export async function loadShares(
   // A digit to spare, since a sheet's numbers run higher than its count of rows.
   const lastNumber = 10 * ((node && tableOf(node, snapshot.analysis.outcomes)?.rowCount) ?? 100_000);
   // A source's own table has the origins, which number its rows as the sheet does.
-  const table = async (): Promise<StoredTable> => (node?.kind === "source" ? openTable(snapshot, node) : of.table);
+  const table = async (): Promise<StoredTable> => (node && hasRowOrigins(node) ? openTable(snapshot, node) : of.table);
   const part = (name: string, where: string, rowCount: number): Viewable =>
     extracts.viewable({ name, node: node?.id, table, rows, columns, where, rowCount, lastNumber, keepsOrder: true });
 

@@ -1,7 +1,9 @@
 import { tableInfo } from "../../core/open-table.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
-import { markOf } from "../../model/received.ts";
+import { tableOf } from "../../model/kinds.ts";
+import { originOf, type SourceOrigin } from "../../model/origins.ts";
+import { trustIn } from "../../model/received.ts";
 import type { Column } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import { Extracts } from "./show-extracts.ts";
@@ -26,6 +28,8 @@ export interface ShownTrace {
   extracts: Extracts;
 }
 
+const ORIGIN_ROWS: Record<SourceOrigin, typeof fileRows> = { files: fileRows, waiting: async () => [] };
+
 /** Traces a value for the screen. All that it holds in the engine is released when `life` aborts, or if it fails. */
 export async function showTrace(snapshot: Snapshot, place: ValuePlace, life: AbortSignal): Promise<ShownTrace> {
   const trace = await traceValue(snapshot, place, life);
@@ -37,7 +41,7 @@ export async function showTrace(snapshot: Snapshot, place: ValuePlace, life: Abo
       .catch(() => undefined);
   try {
     const files: FileRows[] = [];
-    for (const step of trace.sources) files.push(...(await fileRows(extracts, step)));
+    for (const step of trace.sources) files.push(...(await ORIGIN_ROWS[originOf(step.node)](extracts, step)));
     if (life.aborted) throw cancellation();
     files.sort((a, b) => Number(b.columns.length > 0) - Number(a.columns.length > 0));
 
@@ -45,7 +49,7 @@ export async function showTrace(snapshot: Snapshot, place: ValuePlace, life: Abo
     const node = getNode(analysis.workspace, place.node);
     const figure = { table: node.name, column: tableInfo(analysis, node).columns[place.column], row: place.row + 1 };
     const received = [...trace.cells, ...trace.sources]
-      .filter((step) => markOf(step.node, analysis.outcomes) === "sender")
+      .filter((step) => !trustIn(tableOf(step.node, analysis.outcomes)).isOwn)
       .map((step) => step.node.name);
     life.addEventListener("abort", release);
     return { trace, figure, files, received, extracts };

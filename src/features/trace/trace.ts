@@ -5,8 +5,10 @@ import { ScratchTables, type Rows } from "../../engine/scratch.ts";
 import { readRows } from "../../engine/stored-table.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
+import { isDerived, isTableNode } from "../../model/kinds.ts";
+import { trustIn } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { getByName, getNode, isTableNode, type Cell, type NodeId } from "../../model/workspace.ts";
+import { getByName, getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import { mergeDemands, sortedColumns } from "./queries/demands.ts";
 import { traceQuery, type QueryTrace } from "./queries/trace-query.ts";
 import { WHOLE_ROW, type Demand } from "./queries/tracer.ts";
@@ -58,7 +60,7 @@ export async function traceRows(
       union === "all" ? await scratch.store(engine, `SELECT range AS rid FROM range(${rowCount})`, signal) : union;
     const columns = [...new Set(due.flatMap((demand) => demand.columns))].filter((column) => column !== WHOLE_ROW);
     const step = { rows, columns: columns.sort((a, b) => a - b), exact: !inexact.has(id) };
-    if (node.kind === "source") {
+    if (!isDerived(node)) {
       trace.sources.unshift({ ...step, node });
       continue;
     }
@@ -89,7 +91,8 @@ async function traceCell(
   signal: AbortSignal,
 ): Promise<QueryTrace> {
   const { analysis } = snapshot;
-  const { columns, rowCount, received } = tableInfo(analysis, cell);
+  const info = tableInfo(analysis, cell);
+  const { columns, rowCount } = info;
   const table = await openTable(snapshot, cell, signal);
   const scope = await recordedScope(snapshot, cell, signal);
   const due = demands.map((demand): Demand =>
@@ -98,7 +101,7 @@ async function traceCell(
   return traceQuery(
     snapshot.engine,
     scratch,
-    { sql: cell.sql, scope, result: { table, columns, isForeign: received === "sender" } },
+    { sql: cell.sql, scope, result: { table, columns, isForeign: !trustIn(info).isOwn } },
     due,
     signal,
   );

@@ -1,4 +1,5 @@
 import { fileLabels } from "../../model/file-names.ts";
+import { isVariable } from "../../model/kinds.ts";
 import type { Value } from "../../model/table.ts";
 import { counted, listed } from "../../model/wording.ts";
 import { nodesOfKind } from "../../model/workspace.ts";
@@ -64,9 +65,9 @@ export function verificationText(verification: Verification): string {
       oneLine(`${source.name}: ${label}, recorded SHA-256 ${source.files[at].sha256}`),
     ),
   );
-  const parameters = nodesOfKind(workspace, "parameter").map(
-    ({ name, value }) => `${oneLine(name)}: ${quoted(value.text)}`,
-  );
+  const parameters = workspace.nodes
+    .filter(isVariable)
+    .map(({ name, value }) => `${oneLine(name)}: ${quoted(value.text)}`);
   const sections = [
     [oneLine(`${workspace.name}, rebuilt from its original files at ${startedAt}`), headline(verification)],
     findings,

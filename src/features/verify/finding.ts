@@ -1,4 +1,5 @@
 import type { Finding } from "../../model/check.ts";
+import type { TableNode } from "../../model/kinds.ts";
 import type { Value } from "../../model/table.ts";
 import type { NodeId, Workspace } from "../../model/workspace.ts";
 
@@ -40,7 +41,7 @@ export type VerifiedCheck = {
 export type Verified = TableVerification & {
   id: NodeId;
   name: string;
-  kind: "source" | "cell";
+  kind: TableNode["kind"];
   checks: VerifiedCheck[];
 };
 

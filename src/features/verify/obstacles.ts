@@ -1,9 +1,10 @@
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import { referencesOf } from "../../model/graph/references.ts";
+import { isTableNode, type TableNode } from "../../model/kinds.ts";
 import { sameEvidence } from "../../model/outcomes.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { getNode, isTableNode, type Cell, type Node, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { getNode, type Cell, type Node, type NodeId } from "../../model/workspace.ts";
 import { unknown, type TableVerification } from "./finding.ts";
 
 const MISHAPS = [

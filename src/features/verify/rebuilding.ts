@@ -2,7 +2,7 @@ import { build } from "../../core/evaluate.ts";
 import type { TaskControl } from "../../core/jobs.ts";
 import { storedFiles, withReading } from "../../core/reading-job.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { loadPlanned } from "../../core/source-table.ts";
+import { loadPlanned, planAgain } from "../../core/source-table.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { engineStopped } from "../../engine/errors.ts";
 import type { ScopeTable } from "../../engine/scope.ts";
@@ -10,9 +10,10 @@ import type { StoredTable } from "../../engine/stored-table.ts";
 import { Tables } from "../../engine/tables.ts";
 import { analyse } from "../../model/freshness/analyse.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
+import type { TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
-import type { Cell, NodeId, Source, TableNode } from "../../model/workspace.ts";
+import type { Cell, NodeId, Source } from "../../model/workspace.ts";
 
 /** Tables made from the original files alone, by node. The stored tables are out of its reach. */
 export class Rebuilding {
@@ -33,12 +34,11 @@ export class Rebuilding {
   source(source: Source, control: TaskControl): Promise<Built> {
     const snapshot = this.#snapshot;
     return withReading(snapshot, control, async (job) => {
-      const files = await storedFiles(snapshot, source.files);
-      for (const { blob, name, sha256 } of files) {
+      for (const { blob, name, sha256 } of await storedFiles(snapshot, source.files)) {
         if ((await job.reading.copy(blob, name)).sha256 === sha256) continue;
         throw new Refusal("file-altered", `The stored copy of ${name} does not have the SHA-256 recorded for it.`);
       }
-      const { table: info } = await job.reading.plan(files, source.recipe);
+      const { table: info } = await planAgain(snapshot, job, source);
       await loadPlanned(snapshot, job, { ...info, version: source.id }, this.#tables);
       const table = this.#table(source.id);
       this.#shapes.set(source.id, { columns: info.columns, rowCount: info.rowCount });

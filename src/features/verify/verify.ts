@@ -4,8 +4,10 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { isCancellation } from "../../engine/errors.ts";
 import { allChecks, checksOf, type PlacedCheck } from "../../model/checks/list.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
+import { isDerived, isTableNode, type TableNode } from "../../model/kinds.ts";
+import { waitOf } from "../../model/origins.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
-import { getNode, isTableNode, isWaiting, nodesOfKind, type NodeId, type TableNode } from "../../model/workspace.ts";
+import { getNode, type NodeId } from "../../model/workspace.ts";
 import { tablesReadBy, unverified, verifyCheck, withChecks } from "./checks.ts";
 import { compareWithStored } from "./compare-stored.ts";
 import {
@@ -91,11 +93,10 @@ function keyOf({ node, check }: PlacedCheck): string {
 /** Each source comes just before its first reader, so that few tables are held at once. */
 function orderOf({ workspace, graph }: Analysis): TableNode[] {
   const ids = graph.order.flatMap((id) => {
-    if (getNode(workspace, id).kind !== "cell") return [];
-    return [...(graph.inputs.get(id) ?? []).filter((input) => getNode(workspace, input).kind === "source"), id];
+    const node = getNode(workspace, id);
+    return isTableNode(node) && isDerived(node) ? [...(graph.inputs.get(id) ?? []), id] : [];
   });
-  const all = new Set([...ids, ...nodesOfKind(workspace, "source").map(({ id }) => id)]);
-  return [...all].map((id) => getNode(workspace, id)).filter(isTableNode);
+  return [...new Set([...ids.map((id) => getNode(workspace, id)), ...workspace.nodes])].filter(isTableNode);
 }
 
 async function examine(
@@ -105,15 +106,13 @@ async function examine(
   control: TaskControl,
 ): Promise<TableVerification> {
   const { analysis } = snapshot;
-  if (isWaiting(node)) return unknown("never-run", "It is waiting for a file.");
-  const obstacle = node.kind === "cell" && obstacleOf(analysis, node, (id) => rebuilding.has(id));
+  if (waitOf(node)) return unknown("never-run", `It ${waitOf(node)}.`);
+  const obstacle = isDerived(node) && obstacleOf(analysis, node, (id) => rebuilding.has(id));
   if (obstacle) return obstacle;
   const { signal } = control;
   const clock = analysis.outcomes[node.id]?.result?.clock ?? "";
   try {
-    const built = await (node.kind === "source"
-      ? rebuilding.source(node, control)
-      : rebuilding.cell(node, clock, signal));
+    const built = await (isDerived(node) ? rebuilding.cell(node, clock, signal) : rebuilding.source(node, control));
     return allowingForChance(
       analysis,
       node,

@@ -1,5 +1,6 @@
 import { GRAIN, type Check, type Rule } from "../check.ts";
-import { isTableNode, type Node, type TableNode, type Workspace } from "../workspace.ts";
+import { isTableNode, type TableNode } from "../kinds.ts";
+import type { Node, Workspace } from "../workspace.ts";
 
 /** A check with the node that it is on. */
 export interface PlacedCheck {

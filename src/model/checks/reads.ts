@@ -1,9 +1,10 @@
 import { foldName } from "../../sql/names.ts";
 import type { Rule } from "../check.ts";
 import { namedInputs } from "../graph/graph.ts";
-import { tableOf, type Outcomes } from "../outcomes.ts";
+import { isTableNode, tableOf } from "../kinds.ts";
+import type { Outcomes } from "../outcomes.ts";
 import type { Column } from "../table.ts";
-import { findNode, isTableNode, type Cell, type NodeId, type Workspace } from "../workspace.ts";
+import { findNode, type Cell, type NodeId, type Workspace } from "../workspace.ts";
 import type { PlacedCheck } from "./list.ts";
 
 export type RuleOf<Kind extends Rule["kind"]> = Extract<Rule, { kind: Kind }>;

@@ -1,18 +1,9 @@
 import { annotated, annotationsOf, type Annotations } from "../annotations.ts";
 import { cardsOf, getCard, getNote, withCards, type Card } from "../cards.ts";
+import { asTableNode, isTableNode } from "../kinds.ts";
 import { checkName, checkNodeName } from "../naming.ts";
 import type { Plan } from "../plan.ts";
-import {
-  asKind,
-  asTableNode,
-  getNode,
-  isTableNode,
-  type Node,
-  type NodeId,
-  type Note,
-  type Scratch,
-  type Workspace,
-} from "../workspace.ts";
+import { asKind, getNode, type Node, type NodeId, type Note, type Scratch, type Workspace } from "../workspace.ts";
 import { rename, type Rewrites } from "./rename.ts";
 
 export type Edit =

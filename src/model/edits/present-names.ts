@@ -1,8 +1,9 @@
 import { foldName } from "../../sql/names.ts";
+import type { DerivedNode } from "../kinds.ts";
 import { freeName } from "../naming.ts";
 import { Refusal } from "../refusal.ts";
 import { findByName, findNode, type Cell, type Node, type Workspace } from "../workspace.ts";
-import { mapTexts, renameIn, textOfQuery, type ReaderText } from "./texts.ts";
+import { mapTexts, renameIn, textOfQuery, textsOf, type ReaderText } from "./texts.ts";
 
 /** A query of the workspace `then`, in the names that the same nodes have `now`. `label` names it in a refusal. */
 export function inPresentNames(query: Cell, then: Workspace, now: Workspace, label: string): string {
@@ -12,6 +13,17 @@ export function inPresentNames(query: Cell, then: Workspace, now: Workspace, lab
 /** The same for each text of a node. */
 export function nodeInPresentNames(node: Node, then: Workspace, now: Workspace): Node {
   return mapTexts(node, (reader) => textInPresentNames(reader, then, now));
+}
+
+/** The node's own text, so that a rename alone shows as no edit. One that cannot follow the renames stays as it was. */
+export function comparableText(node: DerivedNode, then: Workspace, now: Workspace): string {
+  const [own] = textsOf([node]);
+  try {
+    return textInPresentNames(own, then, now);
+  } catch (error) {
+    if (error instanceof Refusal) return own.text;
+    throw error;
+  }
 }
 
 function textInPresentNames(reader: ReaderText, then: Workspace, now: Workspace): string {

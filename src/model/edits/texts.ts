@@ -1,9 +1,10 @@
 import { foldName } from "../../sql/names.ts";
 import { renameObstacle, renameReferences, type ReferenceKind } from "../../sql/references/rename.ts";
 import { queryOf } from "../checks/reads.ts";
-import { partsOf, referencesOf } from "../graph/references.ts";
+import { namesIn, referencesOf } from "../graph/references.ts";
+import { isDerived, isTableNode, isVariable, type DerivedNode, type TableNode } from "../kinds.ts";
 import { renameInReport } from "../report/syntax.ts";
-import type { Cell, Node, TableNode } from "../workspace.ts";
+import type { Cell, Node } from "../workspace.ts";
 
 /** A text that reads nodes by name: a cell's SQL, a check's query or a report. */
 export interface ReaderText {
@@ -23,18 +24,18 @@ export function textOfQuery(query: Cell, label: string, id = query.id): ReaderTe
 
 /** The same object where no text changes. */
 export function mapTexts(node: Node, change: (text: ReaderText) => string): Node {
+  const changed = isDerived(node) ? mapOwnText(node, change) : node;
+  return isTableNode(changed) ? mapChecks(changed, change) : changed;
+}
+
+function mapOwnText(node: DerivedNode, change: (text: ReaderText) => string): DerivedNode {
   switch (node.kind) {
-    case "parameter":
-      return node;
-    case "source":
-      return mapChecks(node, change);
     case "cell": {
       const sql = change(textOfQuery(node, node.name));
-      return mapChecks(sql === node.sql ? node : { ...node, sql }, change);
+      return sql === node.sql ? node : { ...node, sql };
     }
     case "report": {
-      const names = partsOf(node).flatMap(({ mentions }) => mentions.map(({ name }) => name));
-      const text = change({ id: node.id, label: node.name, language: "report", text: node.text, names });
+      const text = change({ id: node.id, label: node.name, language: "report", text: node.text, names: namesIn(node) });
       return text === node.text ? node : { ...node, text };
     }
   }
@@ -69,12 +70,12 @@ export function reads({ names }: ReaderText, name: string): boolean {
 /** The text with `to` for each mention of `from`, or else why it would mean something else. */
 export function renameIn(
   { language, text }: Pick<ReaderText, "language" | "text">,
-  { kind }: Node,
+  renamed: Node,
   from: string,
   to: string,
 ): string | { obstacle: string } {
   if (language === "report") return renameInReport(text, from, to);
-  const reference: ReferenceKind = kind === "parameter" ? "parameter" : "table";
+  const reference: ReferenceKind = isVariable(renamed) ? "parameter" : "table";
   const obstacle = renameObstacle(text, from, to, reference);
   return obstacle ? { obstacle } : renameReferences(text, from, to, reference);
 }

@@ -1,9 +1,10 @@
 import { mayRound } from "../../sql/decimals/may-round.ts";
 import { queryInputs, queryOf } from "../checks/reads.ts";
 import { fingerprintOf } from "../graph/references.ts";
-import { tableOf, versionOf, type Evaluation, type Outcome, type Outcomes, type Result } from "../outcomes.ts";
+import { isTableNode, tableOf, versionOf } from "../kinds.ts";
+import type { Evaluation, Outcome, Outcomes, Result } from "../outcomes.ts";
 import { parameterLiteral } from "../parameter.ts";
-import { findNode, isTableNode, type Cell, type Node, type NodeId, type Workspace } from "../workspace.ts";
+import { findNode, type Cell, type Node, type NodeId, type Workspace } from "../workspace.ts";
 
 interface State {
   workspace: Workspace;

@@ -2,10 +2,10 @@ import { lastRunWhereDiffered } from "../history/earlier.ts";
 import { isKept } from "../history/kept.ts";
 import { freshTable, type RunState } from "../history/run-state.ts";
 import type { SourceRun } from "../history/runs.ts";
-import { tableOf } from "../outcomes.ts";
+import { allFiles, tableOf } from "../kinds.ts";
+import { trustIn } from "../received.ts";
 import type { SourceFile } from "../recipe.ts";
 import type { TableInfo } from "../table.ts";
-import { nodesOfKind } from "../workspace.ts";
 import type { Contents } from "./format.ts";
 
 // Asked at every change of state, of snapshots that never change.
@@ -17,8 +17,8 @@ function statesOf(runs: readonly SourceRun[]): RunState[] {
 
 /** The original files that the kept runs read, by SHA-256. */
 export function keptFiles(runs: readonly SourceRun[]): Map<string, SourceFile> {
-  const sources = statesOf(runs).flatMap(({ workspace }) => nodesOfKind(workspace, "source"));
-  return new Map(sources.flatMap(({ files }) => files).map((file) => [file.sha256, file]));
+  const files = statesOf(runs).flatMap(({ workspace }) => allFiles(workspace));
+  return new Map(files.map((file) => [file.sha256, file]));
 }
 
 /** The kept runs' tables that no file and SQL would give again, by version: a random cell's, and a sender's. */
@@ -36,7 +36,7 @@ function irreplaceableIn(snapshot: RunState): TableInfo[] {
     const { workspace, outcomes } = snapshot;
     tables = workspace.nodes.flatMap((node) => {
       const table = tableOf(node, outcomes);
-      return table && (table.received === "sender" || outcomes[node.id]?.result?.repeatable === false) ? table : [];
+      return table && (!trustIn(table).mayRebuild || outcomes[node.id]?.result?.repeatable === false) ? table : [];
     });
     irreplaceable.set(snapshot, tables);
   }

@@ -1,10 +1,10 @@
 import type { Finding } from "../check.ts";
 import type { PlacedCheck } from "../checks/list.ts";
 import { columnsOf, findColumn, type RuleOf } from "../checks/reads.ts";
-import { tableOf } from "../outcomes.ts";
+import { isTableNode, tableOf } from "../kinds.ts";
 import { isFloatType, isNumericType } from "../table.ts";
 import { counted } from "../wording.ts";
-import { findNode, getNode, isTableNode } from "../workspace.ts";
+import { findNode, getNode } from "../workspace.ts";
 import { oldestFile } from "./file-age.ts";
 import type { Analysis } from "./freshness.ts";
 

@@ -1,13 +1,15 @@
 import { dayOf } from "../clock.ts";
 import type { Graph } from "../graph/graph.ts";
 import { fingerprintOf, referencesOf, templateOf } from "../graph/references.ts";
-import { changedInputs, sameEvidence, versionOf, type Evidence, type Outcomes, type Result } from "../outcomes.ts";
+import { isDerived, versionOf, type TableNode } from "../kinds.ts";
+import { waitOf } from "../origins.ts";
+import { changedInputs, sameEvidence, type Evidence, type Outcomes, type Result } from "../outcomes.ts";
+import { trustIn } from "../received.ts";
 import { listed } from "../wording.ts";
 import {
   findNode,
   getNode,
   isInDoubt,
-  isWaiting,
   type Cell,
   type Node,
   type NodeId,
@@ -50,17 +52,22 @@ const FRESH: Status = { state: "fresh" };
 
 /** The status of a node, once `analysis.statuses` holds all that it needs. */
 export function judgeNode(analysis: Analysis, node: Node): Status {
-  if (node.kind === "report") return judgeReport(analysis, node);
-  if (isWaiting(node)) return { state: "blocked", origin: node.id, reason: `${node.name} is waiting for a file.` };
-  if (isInDoubt(node)) {
-    return {
-      state: "blocked",
-      origin: node.id,
-      isAsking: true,
-      reason: `${node.name} has a question about its file. Answer it on its card.`,
-    };
+  if (!isDerived(node)) return judgeGiven(node);
+  switch (node.kind) {
+    case "cell":
+      return judgeCell(analysis, node);
+    case "report":
+      return judgeReport(analysis, node);
   }
-  return node.kind === "cell" ? judgeCell(analysis, node) : FRESH;
+}
+
+function judgeGiven(node: Node): Status {
+  const { id: origin, name } = node;
+  const wait = waitOf(node);
+  if (wait) return { state: "blocked", origin, reason: `${name} ${wait}.` };
+  if (!isInDoubt(node)) return FRESH;
+  const reason = `${name} has a question about its file. Answer it on its card.`;
+  return { state: "blocked", origin, isAsking: true, reason };
 }
 
 export function statusOf({ statuses }: Analysis, id: NodeId): Status {
@@ -75,19 +82,21 @@ export function presentEvidence({ workspace, outcomes, graph }: Analysis, cell: 
   };
 }
 
-/**
- * Whether running the cell now, on the recorded clock, would give its stored result again.
- * Nothing vouches for that in a sender's result, and a sender's SQL runs only when a person asks.
- */
+/** Whether running the cell now, on the recorded clock, would give its stored result again. */
 export function canRebuild(analysis: Analysis, cell: Cell): boolean {
   const result = analysis.outcomes[cell.id]?.result;
   return (
     result?.repeatable === true &&
     result.rounding !== "suspected" &&
-    result.table.received !== "sender" &&
+    trustIn(result.table).mayRebuild &&
     !analysis.graph.cycles.has(cell.id) &&
     sameEvidence(result.evidence, presentEvidence(analysis, cell))
   );
+}
+
+/** Whether the stored table is all there is of it. What a person gave a node is kept, and can always be loaded again. */
+export function isOnlyCopy(analysis: Analysis, node: TableNode): boolean {
+  return isDerived(node) && !canRebuild(analysis, node);
 }
 
 /** The cells that a Source Run would take up, in order: all that are not fresh, up to `target` if there is one. */
@@ -143,8 +152,7 @@ function judgeCell(analysis: Analysis, cell: Cell): Status {
   const { result, failure } = outcomes[cell.id] ?? {};
   const now = presentEvidence(analysis, cell);
   const own = ownStatus(workspace, cell, now, result, today);
-  // A received result is no proof that the query works.
-  const isProven = own.state === "fresh" && !result?.table.received;
+  const isProven = own.state === "fresh" && trustIn(result?.table).isProof;
   const failedAsItIs = !isProven && failure !== undefined && sameEvidence(failure.evidence, now);
   if (held && (own.state === "fresh" || failedAsItIs)) return held;
   return failedAsItIs ? { state: "failed", why: "error", reason: failure.message } : own;

@@ -2,7 +2,8 @@ import { describeCheck } from "../checks/describe.ts";
 import { allChecks, checksOf, type PlacedCheck } from "../checks/list.ts";
 import { readsOf } from "../checks/reads.ts";
 import type { Graph } from "../graph/graph.ts";
-import { getNode, isTableNode, type NodeId, type Workspace } from "../workspace.ts";
+import { isTableNode } from "../kinds.ts";
+import { getNode, type NodeId, type Workspace } from "../workspace.ts";
 import type { Analysis, Status } from "./freshness.ts";
 import { awaitedBy, currentEvaluation } from "./verdict.ts";
 

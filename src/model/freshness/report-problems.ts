@@ -1,5 +1,5 @@
 import { partsOf } from "../graph/references.ts";
-import { tableOf } from "../outcomes.ts";
+import { tableOf } from "../kinds.ts";
 import { Refusal } from "../refusal.ts";
 import { bindColumns, bindParameter, bindTableNode, bindTests, bindValues } from "../report/binding.ts";
 import { chartProblem } from "../report/chart-data.ts";

@@ -2,9 +2,11 @@ import type { Check, Finding } from "../check.ts";
 import { allChecks, checksOf, type PlacedCheck } from "../checks/list.ts";
 import { queryOf, readsOf } from "../checks/reads.ts";
 import { fingerprintOf, referencesOf } from "../graph/references.ts";
-import { sameEvidence, tableOf, versionOf, type Evaluation, type Evidence } from "../outcomes.ts";
-import type { Mark } from "../received.ts";
-import { getNode, isWaiting, type Node, type TableNode } from "../workspace.ts";
+import { tableOf, versionOf, type TableNode } from "../kinds.ts";
+import { waitOf } from "../origins.ts";
+import { sameEvidence, type Evaluation, type Evidence } from "../outcomes.ts";
+import { markOfVerdict, SENDERS_VERDICT, trustIn, type SenderMark } from "../received.ts";
+import { getNode, type Node } from "../workspace.ts";
 import { detailOf } from "./check-detail.ts";
 import { oldestFile } from "./file-age.ts";
 import type { Analysis } from "./freshness.ts";
@@ -19,8 +21,7 @@ export interface Verdict {
   count: number;
   /** When it was evaluated. Absent while it is pending. */
   at?: string;
-  /** "sender": the verdict came in a bundle. "derived": it was reached here, on rows that did. */
-  received?: Mark;
+  received?: SenderMark;
 }
 
 /** All that decides a verdict. Names and the severity are no part of it. */
@@ -65,16 +66,17 @@ export function verdictOf(analysis: Analysis, node: TableNode, check: Check): Ve
   if (!evaluation) return { state: "pending", detail: whyPending(analysis, placed), count: 0 };
 
   const { finding, startedAt } = evaluation;
-  const restsOnSender = readsOf(workspace, placed).some((id) => tableOf(getNode(workspace, id), outcomes)?.received);
-  const received = evaluation.received ? "sender" : restsOnSender ? "derived" : undefined;
-  const detail = detailOf(analysis, placed, finding) + (evaluation.received ? " This is the sender's verdict." : "");
+  const tables = readsOf(workspace, placed).map((id) => tableOf(getNode(workspace, id), outcomes));
+  const received = markOfVerdict(evaluation, tables);
+  const whose = trustIn(evaluation).isOwn ? "" : ` This is the ${SENDERS_VERDICT}.`;
+  const detail = detailOf(analysis, placed, finding) + whose;
   return { state: finding.state, detail, count: finding.count, at: startedAt, ...(received && { received }) };
 }
 
 function whyPending(analysis: Analysis, placed: PlacedCheck): string {
   const awaited = awaitedBy(analysis, placed).at(0);
   if (!awaited) return "It has not been evaluated as things stand.";
-  if (isWaiting(awaited)) return `${awaited.name} is waiting for a file.`;
+  if (waitOf(awaited)) return `${awaited.name} ${waitOf(awaited)}.`;
   const state = analysis.statuses.get(awaited.id)?.state;
   return `It waits for ${awaited.name}, which ${state === "failed" ? "failed" : `is ${state}`}.`;
 }
@@ -100,7 +102,7 @@ export function checkSummary(analysis: Analysis, node: TableNode): CheckSummary 
     const state = evaluation?.finding.state ?? "pending";
     counts[state]++;
     blocks ||= check.severity === "block" && (state === "failed" || state === "error");
-    received ||= evaluation?.received === true;
+    received ||= !trustIn(evaluation).isOwn;
   }
   return { ...counts, total: checks.length, worst: WORST_FIRST.find((state) => counts[state] > 0), blocks, received };
 }

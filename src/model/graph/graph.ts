@@ -1,6 +1,7 @@
+import { isDerived, isReadable, isTableNode, isVariable } from "../kinds.ts";
 import type { Outcomes } from "../outcomes.ts";
-import { findByName, findNode, type Cell, type Node, type NodeId, type Report, type Workspace } from "../workspace.ts";
-import { discoveryBasis, partsOf, referencesOf, templateOf } from "./references.ts";
+import { findByName, findNode, type Cell, type Node, type NodeId, type Workspace } from "../workspace.ts";
+import { discoveryBasis, namesIn, referencesOf, templateOf } from "./references.ts";
 
 type Edges = ReadonlyMap<NodeId, readonly NodeId[]>;
 
@@ -45,35 +46,34 @@ export function discoveredTables(workspace: Workspace, outcomes: Outcomes, cell:
 }
 
 function inputsOf(workspace: Workspace, outcomes: Outcomes, node: Node): NodeId[] {
-  if (node.kind === "report") return inputsOfReport(workspace, node);
-  return node.kind === "cell" ? inputsOfCell(workspace, outcomes, node) : [];
+  if (!isDerived(node)) return [];
+  switch (node.kind) {
+    case "cell":
+      return inputsOfCell(workspace, outcomes, node);
+    case "report":
+      return idsOf(namesIn(node).map((name) => findByName(workspace, name)));
+  }
 }
 
-/** Nothing reads a report, so none is ever in a cycle. */
-function inputsOfReport(workspace: Workspace, report: Report): NodeId[] {
-  const named = partsOf(report).flatMap((part) => part.mentions.map(({ name }) => findByName(workspace, name)));
-  return [...new Set(named.flatMap((node) => (node && node.kind !== "report" ? [node.id] : [])))];
+/** Each once, of those that exist and can be read. */
+function idsOf(nodes: readonly (Node | undefined)[]): NodeId[] {
+  return [...new Set(nodes.filter(isReadable).map(({ id }) => id))];
 }
 
 function inputsOfCell(workspace: Workspace, outcomes: Outcomes, cell: Cell): NodeId[] {
   const declared = templateOf(cell)?.inputs;
-  if (declared) return [...new Set(declared)].filter((id) => (findNode(workspace, id)?.kind ?? "report") !== "report");
+  if (declared) return idsOf(declared.map((id) => findNode(workspace, id)));
   return namedInputs(workspace, cell, discoveredTables(workspace, outcomes, cell));
 }
 
 /** The tables and parameters that a query names, as far as they exist. */
 export function namedInputs(workspace: Workspace, cell: Cell, discovered: readonly string[] = []): NodeId[] {
   const { tables, parameters } = referencesOf(cell);
-  const ids = new Set<NodeId>();
-  for (const name of [...tables.map((table) => table.name), ...discovered]) {
-    const node = findByName(workspace, name);
-    if (node?.kind === "source" || node?.kind === "cell") ids.add(node.id);
-  }
-  for (const { name } of parameters) {
-    const node = findByName(workspace, name);
-    if (node?.kind === "parameter") ids.add(node.id);
-  }
-  return [...ids];
+  const find = (name: string): Node | undefined => findByName(workspace, name);
+  return idsOf([
+    ...[...tables.map(({ name }) => name), ...discovered].map(find).filter(isTableNode),
+    ...parameters.map(({ name }) => find(name)).filter(isVariable),
+  ]);
 }
 
 /** Tarjan's strongly connected components, which come out with inputs first. */

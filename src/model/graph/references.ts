@@ -2,9 +2,10 @@ import { fingerprint } from "../../sql/references/fingerprint.ts";
 import { readReferences, type References } from "../../sql/references/references.ts";
 import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
 import { hasJinja } from "../../sql/tokens.ts";
+import { isVariable } from "../kinds.ts";
 import { parameterLiteral } from "../parameter.ts";
 import { parseReport, type Part } from "../report/syntax.ts";
-import { findByName, isKind, type Cell, type Report, type Template, type Workspace } from "../workspace.ts";
+import { findByName, type Cell, type Report, type Template, type Workspace } from "../workspace.ts";
 
 // Cells are immutable, so a keystroke parses one cell and not the whole workspace.
 const references = new WeakMap<Cell, References>();
@@ -37,6 +38,10 @@ export function partsOf(report: Report): Part[] {
   return found;
 }
 
+export function namesIn(report: Report): string[] {
+  return partsOf(report).flatMap(({ mentions }) => mentions.map(({ name }) => name));
+}
+
 export function fingerprintOf(workspace: Workspace, cell: Cell): string {
   const idOf = (name: string): string | undefined => (templateOf(cell) ? undefined : findByName(workspace, name)?.id);
   const { tables, parameters } = referencesOf(cell);
@@ -51,7 +56,7 @@ export function fingerprintOf(workspace: Workspace, cell: Cell): string {
 export function discoveryBasis(workspace: Workspace, cell: Cell): string {
   const values = referencesOf(cell).parameters.map(({ name }) => {
     const node = findByName(workspace, name);
-    return isKind(node, "parameter") ? parameterLiteral(node.value) : null;
+    return isVariable(node) ? parameterLiteral(node.value) : null;
   });
   return JSON.stringify([fingerprintOf(workspace, cell), values]);
 }

@@ -1,17 +1,17 @@
 import * as v from "valibot";
 import { fingerprintOf } from "../graph/references.ts";
+import { isVariable, NODE_KINDS, versionOf } from "../kinds.ts";
 import { originColumns } from "../origin-columns.ts";
-import { parameterLiteral } from "../parameter.ts";
+import { sameContent } from "../origins.ts";
 import { IdSchema } from "../table.ts";
 import { findNode, type Node, type Source, type Workspace } from "../workspace.ts";
 import type { SourceRun } from "./runs.ts";
 
 const subject = { node: IdSchema, name: v.string() };
-const NodeKindSchema = v.picklist(["source", "cell", "parameter", "report"]);
 
 /** One difference from the run before. Names are as they were then. */
 export const ChangeSchema = v.variant("kind", [
-  v.object({ kind: v.picklist(["added", "gone"]), ...subject, nodeKind: NodeKindSchema }),
+  v.object({ kind: v.picklist(["added", "gone"]), ...subject, nodeKind: v.picklist(NODE_KINDS) }),
   /** The names of the files that came and went. Both are empty where only their order changed. */
   v.object({ kind: v.literal("files"), ...subject, added: v.array(v.string()), removed: v.array(v.string()) }),
   v.object({ kind: v.literal("parameter"), ...subject, from: v.string(), to: v.string() }),
@@ -35,13 +35,19 @@ function changesOf(node: Node, before: Workspace, after: Workspace): Change[] {
   const old = findNode(before, node.id);
   const about = { node: node.id, name: node.name };
   if (!old) return [{ kind: "added", ...about, nodeKind: node.kind }];
-  if (old.kind === "source" && node.kind === "source") return sourceChanges(old, node);
-  if (old.kind === "parameter" && node.kind === "parameter") {
-    const isSame = parameterLiteral(old.value) === parameterLiteral(node.value);
-    return isSame ? [] : [{ kind: "parameter", ...about, from: old.value.text, to: node.value.text }];
+  if (isVariable(node)) {
+    if (!isVariable(old) || versionOf(old, {}) === versionOf(node, {})) return [];
+    return [{ kind: "parameter", ...about, from: old.value.text, to: node.value.text }];
   }
-  if (old.kind !== "cell" || node.kind !== "cell" || old.sql === node.sql) return [];
-  return fingerprintOf(before, old) === fingerprintOf(after, node) ? [] : [{ kind: "sql", ...about }];
+  switch (node.kind) {
+    case "source":
+      return old.kind === node.kind ? sourceChanges(old, node) : [];
+    case "cell":
+      if (old.kind !== node.kind || old.sql === node.sql) return [];
+      return fingerprintOf(before, old) === fingerprintOf(after, node) ? [] : [{ kind: "sql", ...about }];
+    case "report":
+      return [];
+  }
 }
 
 function sourceChanges(old: Source, source: Source): Change[] {
@@ -64,7 +70,7 @@ function filesOnlyIn(source: Source, other: Source): string[] {
 }
 
 export function sameFiles(a: Source, b: Source): boolean {
-  return canonical(a.files.map(identity)) === canonical(b.files.map(identity));
+  return sameContent(a, b) && a.files.every(({ name }, at) => name === b.files[at].name);
 }
 
 export function sameRecipe(a: Source, b: Source): boolean {

@@ -1,6 +1,6 @@
 import type { Analysis } from "../freshness/freshness.ts";
-import { tableOf } from "../outcomes.ts";
-import { findNode, isTableNode, type Node, type NodeId } from "../workspace.ts";
+import { isTableNode, tableOf } from "../kinds.ts";
+import { findNode, type Node, type NodeId } from "../workspace.ts";
 import { sameFiles, sameRecipe } from "./changes.ts";
 import { isKept, type KeptRun } from "./kept.ts";
 import { freshTable } from "./run-state.ts";

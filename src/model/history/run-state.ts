@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { dayOf } from "../clock.ts";
 import { analyse } from "../freshness/analyse.ts";
-import { OutcomesSchema, ownOutcomes, tableOf, type Outcomes } from "../outcomes.ts";
+import { tableOf } from "../kinds.ts";
+import { OutcomesSchema, ownOutcomes, type Outcomes } from "../outcomes.ts";
 import { IdSchema, type TableInfo } from "../table.ts";
 import { EMPTY_SCRATCH, findNode, WorkspaceSchema, type NodeId, type Workspace } from "../workspace.ts";
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { waitOf } from "../origins.ts";
 import { SourceFileSchema } from "../recipe.ts";
 import { IdSchema, TableInfoSchema } from "../table.ts";
 import { nodesOfKind, type NodeId, type Source, type Workspace } from "../workspace.ts";
@@ -38,8 +39,9 @@ export class SourceLog {
 
   /** Called before each step of the run, since an undo can change a source in the middle of it. */
   note(workspace: Workspace): void {
-    for (const record of nodesOfKind(workspace, "source").map(sourceRecord)) {
-      if (record.files.length === 0 || sameReading(record, this.#latest.get(record.node))) continue;
+    for (const source of nodesOfKind(workspace, "source")) {
+      const record = sourceRecord(source);
+      if (waitOf(source) || sameReading(record, this.#latest.get(record.node))) continue;
       this.#latest.set(record.node, record);
       this.news = { sources: [...(this.news.sources ?? []), record] };
     }

@@ -1,10 +1,11 @@
 import { nearMisses } from "../../sql/assist/near-miss.ts";
 import { foldName } from "../../sql/names.ts";
 import type { ChartSpec } from "../chart.ts";
+import { isReadable, isTableNode, isVariable, type TableNode, type Variable } from "../kinds.ts";
 import type { NumberFormat } from "../number-format.ts";
 import { Refusal } from "../refusal.ts";
 import { isNumericType, type Column } from "../table.ts";
-import { findByName, isTableNode, type Node, type Parameter, type TableNode, type Workspace } from "../workspace.ts";
+import { findByName, type Node, type Workspace } from "../workspace.ts";
 import type { Condition, Embed } from "./embed.ts";
 import { spellingsOf, type RowTest } from "./matching.ts";
 import { spellName } from "./spell.ts";
@@ -31,7 +32,7 @@ function suggestion(written: string, names: string[]): string | undefined {
 function bindNode(workspace: Workspace, name: string): Node {
   const node = findByName(workspace, name);
   if (node) return node;
-  const names = workspace.nodes.flatMap((other) => (other.kind === "report" ? [] : [other.name]));
+  const names = workspace.nodes.filter(isReadable).map((other) => other.name);
   const wayOut = suggestion(name, names) ?? "Correct the name, or take this out of the report.";
   throw new Refusal("unknown-node", `Nothing in this workspace is called ${name}. ${wayOut}`);
 }
@@ -39,13 +40,13 @@ function bindNode(workspace: Workspace, name: string): Node {
 export function bindTableNode(workspace: Workspace, name: string): TableNode {
   const node = bindNode(workspace, name);
   if (isTableNode(node)) return node;
-  const wayOut = node.kind === "parameter" ? `Write {{ ${spellName(node.name)} }}.` : "Name a cell or a source.";
+  const wayOut = isVariable(node) ? `Write {{ ${spellName(node.name)} }}.` : "Name a cell or a source.";
   throw new Refusal("wrong-kind", `${node.name} is a ${node.kind}, and has no rows. ${wayOut}`);
 }
 
-export function bindParameter(workspace: Workspace, name: string, format?: NumberFormat): Parameter {
+export function bindParameter(workspace: Workspace, name: string, format?: NumberFormat): Variable {
   const node = bindNode(workspace, name);
-  if (node.kind !== "parameter") {
+  if (!isVariable(node)) {
     const spelled = spellName(node.name);
     const wayOut = isTableNode(node) ? ` To show it, write {{ ${spelled}.column }} or {{ table ${spelled} }}.` : "";
     throw new Refusal("wrong-kind", `${node.name} is a ${node.kind}, not a parameter.${wayOut}`);

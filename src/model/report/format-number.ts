@@ -1,8 +1,8 @@
 import { magnitudeText, readDigits, rounded, shifted, trimmed, type Digits } from "../digits.ts";
+import type { Variable } from "../kinds.ts";
 import { looksLikeYear, namesLabels } from "../labels.ts";
 import type { NumberFormat } from "../number-format.ts";
 import { isFloatType, isNumericType, type Column, type Value } from "../table.ts";
-import type { Parameter } from "../workspace.ts";
 
 const NULL_TEXT = "—";
 const EMPTY_TEXT = "(empty)";
@@ -63,7 +63,7 @@ export function defaultFormat({ name, type }: Column, values: readonly Value[]):
   return decimals <= MOST_PADDED_DECIMALS ? { style: "number", decimals } : GROUPED;
 }
 
-export function formatParameter({ name, value: { type, text } }: Parameter, format?: NumberFormat): string {
+export function formatParameter({ name, value: { type, text } }: Variable, format?: NumberFormat): string {
   if (type !== "number") return formatValue(text, "VARCHAR");
   // Either type is exact, and so shows every digit that was typed.
   const column = { name, type: /^-?\d+$/.test(text) ? "HUGEINT" : "DECIMAL(38,9)" };

@@ -1,13 +1,13 @@
 import { SvelteMap } from "svelte/reactivity";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { isKept } from "../../model/history/kept.ts";
-import { versionOf } from "../../model/outcomes.ts";
+import { isReadable, versionOf } from "../../model/kinds.ts";
 import { nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import type { LiveSession } from "./live.svelte.ts";
 
 /** All that a report's figures can depend on, apart from its text. */
 export function reportInputsKey({ analysis, runs }: LiveSession): string {
-  const nodes = analysis.workspace.nodes.filter(({ kind }) => kind !== "report");
+  const nodes = analysis.workspace.nodes.filter(isReadable);
   return JSON.stringify([
     nodes.map((node) => [node.id, node.name, versionOf(node, analysis.outcomes), statusOf(analysis, node.id)]),
     // A bridge also depends on how rows are matched, and on the run that it starts from.

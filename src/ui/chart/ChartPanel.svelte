@@ -6,10 +6,10 @@
   import { untrack } from "svelte";
   import { readChartData } from "../../features/report/embeds/chart-rows.ts";
   import type { ChartSpec } from "../../model/chart.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { chartProblem } from "../../model/report/chart-data.ts";
   import type { TableInfo } from "../../model/table.ts";
-  import type { TableNode } from "../../model/workspace.ts";
   import { chartEditing } from "../base/charts.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,14 +1,14 @@
 <script lang="ts" module>
+  import type { TableNode } from "../../model/kinds.ts";
+  import { tableOf } from "../../model/kinds.ts";
   import type { Component } from "svelte";
   import type { ChartSpec } from "../../model/chart.ts";
   import type { TableInfo } from "../../model/table.ts";
-  import type { TableNode } from "../../model/workspace.ts";
 
   let Panel = $state.raw<Component<{ node: TableNode; spec: ChartSpec; table: TableInfo }>>();
 </script>
 
 <script lang="ts">
-  import { tableOf } from "../../model/outcomes.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
 

@@ -1,5 +1,5 @@
 import type { Analysis } from "../../model/freshness/freshness.ts";
-import { versionOf } from "../../model/outcomes.ts";
+import { versionOf } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 

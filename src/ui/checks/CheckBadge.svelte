@@ -1,6 +1,6 @@
 <script lang="ts">
   import { checkSummary } from "../../model/freshness/verdict.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { lookOf, summaryWords } from "./looks.ts";
 

@@ -3,8 +3,7 @@
   import { runChecks } from "../../core/run/run-checks.ts";
   import { putCheck } from "../../features/checks/edit-checks.ts";
   import { newId } from "../../model/ids.ts";
-  import { tableOf } from "../../model/outcomes.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import { tableOf, type TableNode } from "../../model/kinds.ts";
   import { quoteIfNeeded } from "../../sql/names.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

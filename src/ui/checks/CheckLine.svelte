@@ -6,7 +6,7 @@
   import type { Check } from "../../model/check.ts";
   import { describeCheck } from "../../model/checks/describe.ts";
   import { verdictOf } from "../../model/freshness/verdict.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Lazy from "../base/parts/Lazy.svelte";

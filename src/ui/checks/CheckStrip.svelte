@@ -1,7 +1,7 @@
 <script lang="ts">
   import { checksOf } from "../../model/checks/list.ts";
   import { checkSummary, verdictOf } from "../../model/freshness/verdict.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import CheckLine from "./CheckLine.svelte";

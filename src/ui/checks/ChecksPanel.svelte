@@ -8,7 +8,7 @@
   import { GRAIN } from "../../model/check.ts";
   import { checksOf } from "../../model/checks/list.ts";
   import { awaitedBy, checkSummary } from "../../model/freshness/verdict.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import SideSheet from "../base/parts/SideSheet.svelte";
   import ChecksPanel from "./ChecksPanel.svelte";
 

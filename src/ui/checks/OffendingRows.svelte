@@ -4,7 +4,7 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import type { Check } from "../../model/check.ts";
   import { checkEvidence } from "../../model/freshness/verdict.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { answerTo } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { presentValues } from "../../features/checks/present-values.ts";
-  import { tableOf } from "../../model/outcomes.ts";
+  import { isDerived, isTableNode, tableOf, type TableNode } from "../../model/kinds.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { isNumericType } from "../../model/table.ts";
   import { counted, listSome } from "../../model/wording.ts";
-  import { findNode, isTableNode, type NodeId, type TableNode } from "../../model/workspace.ts";
+  import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { linesOf, valuesOf, type CheckDraft } from "./draft.ts";
@@ -71,8 +71,8 @@
 {:else if draft.kind === "file-age"}
   <label>Days <input inputmode="numeric" autocomplete="off" bind:value={draft.days} /></label>
   <p>
-    Counted from when the newest file of {node.kind === "source" ? "this source" : "each source above"} was last saved, or
-    else from its import.
+    Counted from when the newest file of {isDerived(node) ? "each source above" : "this source"} was last saved, or else from
+    its import.
   </p>
 {:else if draft.kind === "query"}
   <label>

@@ -3,6 +3,7 @@ import ShieldAlert from "@lucide/svelte/icons/shield-alert";
 import ShieldCheck from "@lucide/svelte/icons/shield-check";
 import ShieldX from "@lucide/svelte/icons/shield-x";
 import type { CheckState, CheckSummary } from "../../model/freshness/verdict.ts";
+import { SENDERS_VERDICT } from "../../model/received.ts";
 import { counted } from "../../model/wording.ts";
 import type { Icon } from "../base/parts/icon.ts";
 
@@ -26,5 +27,5 @@ export function summaryWords(summary: CheckSummary): string {
   const { total, worst, received } = summary;
   if (!worst) return "No checks";
   const share = `${summary[worst] === total ? "" : `${summary[worst]} of `}${counted(total, "check")}`;
-  return `${share} ${worst === "error" ? "in error" : worst}${received ? " (sender's verdict)" : ""}`;
+  return `${share} ${worst === "error" ? "in error" : worst}${received ? ` (${SENDERS_VERDICT})` : ""}`;
 }

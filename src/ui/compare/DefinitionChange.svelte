@@ -1,6 +1,7 @@
 <script lang="ts">
   import { compareDefinitions } from "../../features/compare/changes/definition.ts";
   import type { NodeThen } from "../../features/compare/changes/node.ts";
+  import { KINDS } from "../../model/kinds.ts";
   import type { Node } from "../../model/workspace.ts";
   import Panel from "../base/parts/Panel.svelte";
   import SqlDiff from "./SqlDiff.svelte";
@@ -22,7 +23,7 @@
 <Panel {title} note={earlier.node && later.node ? NOTES[verdict] : undefined}>
   {#if verdict !== "same"}
     <SqlDiff {before} {after} label="Changes to the {kind === 'cell' ? title : title.toLowerCase()}" />
-  {:else if kind === "parameter"}
+  {:else if KINDS[kind].readAs === "variable"}
     <p class="compare-line">{after}</p>
   {:else}
     <details>

@@ -1,13 +1,13 @@
 <script lang="ts">
+  import { filesOf } from "../../model/kinds.ts";
   import type { SourceFile } from "../../model/recipe.ts";
   import { counted } from "../../model/wording.ts";
-  import { isKind, type Node } from "../../model/workspace.ts";
+  import type { Node } from "../../model/workspace.ts";
   import Panel from "../base/parts/Panel.svelte";
   import { dateAndTime, fileSize } from "../base/parts/wording.ts";
 
   const { before, after }: { before: Node | undefined; after: Node | undefined } = $props();
 
-  const filesOf = (node: Node | undefined): SourceFile[] => (isKind(node, "source") ? node.files : []);
   const holds = (node: Node | undefined, { sha256, name }: SourceFile): boolean =>
     filesOf(node).some((file) => file.sha256 === sha256 && file.name === name);
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
-  import { tableOf } from "../../model/outcomes.ts";
-  import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
+  import { isTableNode, tableOf } from "../../model/kinds.ts";
+  import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Callout from "../base/parts/Callout.svelte";

@@ -2,8 +2,8 @@
   import { viewableNode } from "../../core/viewable.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
-  import { tableOf } from "../../model/outcomes.ts";
-  import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
+  import { isTableNode, tableOf } from "../../model/kinds.ts";
+  import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Panel from "../base/parts/Panel.svelte";
   import NodeChart from "../chart/NodeChart.svelte";

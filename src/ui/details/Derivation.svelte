@@ -1,6 +1,8 @@
 <script lang="ts">
   import { downstream, upstream } from "../../model/graph/graph.ts";
-  import { getNode, isWaiting, type Node, type NodeId } from "../../model/workspace.ts";
+  import { isDerived } from "../../model/kinds.ts";
+  import { originOf, waitOf, type SourceOrigin } from "../../model/origins.ts";
+  import { getNode, type Node, type NodeId, type Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import NodeLinks from "../base/parts/NodeLinks.svelte";
   import { countedKinds } from "../base/parts/kinds.ts";
@@ -23,22 +25,24 @@
       .filter((id) => id !== node.id && !readers.includes(id))
       .map((id) => getNode(workspace, id)),
   );
-  const files = $derived(
-    nameListParts(node.kind === "source" ? [...new Set(node.files.map(({ name }) => name))] : [], 4),
-  );
+  const FROM_ORIGIN: Record<SourceOrigin, (source: Source) => string> = {
+    files({ files }) {
+      const parts = nameListParts([...new Set(files.map(({ name }) => name))], 4);
+      return `Imported from ${parts.map(({ text }) => text).join("")}.`;
+    },
+    waiting: (source) => `It ${waitOf(source)}.`,
+  };
 </script>
 
 <p>
-  {#if isWaiting(node)}
-    It is waiting for a file.
-  {:else if node.kind === "source"}
-    Imported from {files.map(({ text }) => text).join("")}.
+  {#if node.kind === "source"}
+    {FROM_ORIGIN[originOf(node)](node)}
   {:else if fartherSources.length > 0}
     Made from <NodeLinks names={namesOf(inputs)} />, and further back from
     <NodeLinks names={namesOf(fartherSources)} most={4} />.
   {:else if inputs.length > 0}
     Made from <NodeLinks names={namesOf(inputs)} />.
-  {:else if node.kind === "cell"}
+  {:else if isDerived(node)}
     It reads no source or cell.
   {/if}
   {#if readers.length === 0}

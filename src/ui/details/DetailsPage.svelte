@@ -3,9 +3,10 @@
   import NotebookText from "@lucide/svelte/icons/notebook-text";
   import StepForward from "@lucide/svelte/icons/step-forward";
   import { statusOf } from "../../model/freshness/freshness.ts";
-  import { tableOf } from "../../model/outcomes.ts";
+  import { isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
+  import { isWaiting } from "../../model/origins.ts";
   import { counted } from "../../model/wording.ts";
-  import { isInDoubt, isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
+  import type { Node, Report } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import BackLink from "../base/parts/BackLink.svelte";
@@ -13,7 +14,7 @@
   import Panel from "../base/parts/Panel.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
   import { focusHeading } from "../base/parts/focus.ts";
-  import { shownState } from "../base/parts/states.ts";
+  import { shownState, showsState } from "../base/parts/states.ts";
   import { showComparison } from "../base/route.svelte.ts";
   import { previewRun } from "../base/run.ts";
   import { getSelection } from "../base/selection.svelte.ts";
@@ -32,11 +33,12 @@
   import RunsPanel from "./RunsPanel.svelte";
   import SqlPanel from "./SqlPanel.svelte";
 
-  const { node }: { node: Node } = $props();
+  const { node }: { node: Exclude<Node, Report> } = $props();
   const live = getLiveSession();
   const selection = getSelection();
 
   const id = $derived(node.id);
+  const state = $derived(shownState(id, statusOf(live.analysis, id), live.task));
   const table = $derived(tableOf(node, live.analysis.outcomes));
 
   // The palette's commands are about the selected node.
@@ -51,9 +53,7 @@
       <BackLink href={hashOf({ page: "transformations" })}>All transformations</BackLink>
       <div class="title">
         <h2 tabindex="-1" {@attach focusHeading}>{node.name}</h2>
-        {#if node.kind === "cell" || isWaiting(node) || isInDoubt(node)}<StateBadge
-            state={shownState(id, statusOf(live.analysis, id), live.task)}
-          />{/if}
+        {#if showsState(node.kind, state)}<StateBadge {state} />{/if}
         {#if table?.received}<ReceivedBadge mark={table.received} />{/if}
         <p>{node.kind}{table ? ` · ${counted(table.rowCount, "row")}` : ""}</p>
         <Button icon={NotebookText} onclick={() => selection.show(id)}>Show in notebook</Button>
@@ -77,7 +77,7 @@
               {#if isWaiting(node)}<WaitingForFile source={node} />{/if}
             </div>
           </Panel>
-        {:else if node.kind === "parameter"}
+        {:else}
           <Panel title="Value" note={node.value.type}><code>{node.value.text}</code></Panel>
         {/if}
         {#if isTableNode(node)}<DataPanel {id} /><ChecksPanel {node} />{/if}
@@ -91,7 +91,7 @@
           </Panel>
         {/if}
         {#if isTableNode(node)}<ColumnsPanel {id} columns={table?.columns} />{/if}
-        {#if node.kind === "cell"}<RunsPanel {id} />{/if}
+        {#if isDerived(node)}<RunsPanel {id} />{/if}
       </div>
     </div>
   </div>

@@ -1,6 +1,7 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import { ExpectedColumns, lastKnownColumns } from "../../features/assist/shapes.ts";
+import { isReadable, isVariable } from "../../model/kinds.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";
 import { readReferences } from "../../sql/references/references.ts";
@@ -17,7 +18,7 @@ export function tableLinks(around: EditorContext): Extension {
     const { tables, parameters } = readReferences(view.state.doc.toString());
     const mention = [...tables, ...parameters].find(({ span }) => span.start <= at && at <= span.end);
     const node = mention && findByName(around.session.workspace, mention.name);
-    return node && node.kind !== "report" ? { node, span: mention.span } : undefined;
+    return mention && isReadable(node) ? { node, span: mention.span } : undefined;
   }
 
   function follow(view: EditorView, at: number | null): boolean {
@@ -47,7 +48,7 @@ export function tableLinks(around: EditorContext): Extension {
 }
 
 function card(node: Node, columns: readonly Column[] | undefined): HTMLElement {
-  const facts = node.kind === "parameter" ? [{ name: node.value.text, type: node.value.type }] : columns;
+  const facts = isVariable(node) ? [{ name: node.value.text, type: node.value.type }] : columns;
   const rows = facts?.slice(0, COLUMNS_SHOWN) ?? [];
   const more = (facts?.length ?? 0) - rows.length;
   const notes = [

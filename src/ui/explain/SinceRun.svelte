@@ -6,7 +6,7 @@
   import { lastRunWhereDiffered, runsOffering } from "../../model/history/earlier.ts";
   import { isKept, KEPT_RUNS } from "../../model/history/kept.ts";
   import type { SourceRun } from "../../model/history/runs.ts";
-  import { versionOf } from "../../model/outcomes.ts";
+  import { versionOf } from "../../model/kinds.ts";
   import { getNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Notice from "../base/parts/Notice.svelte";

@@ -2,6 +2,7 @@
   import { untrack } from "svelte";
   import { saveWorkbook } from "../../features/tables/save.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
+  import { isReadable } from "../../model/kinds.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, nodesOfKind, type Cell } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
@@ -16,7 +17,7 @@
   /** It ends a chain, or a report shows it. */
   function isFinal({ id }: Cell): boolean {
     const readers = live.analysis.graph.readers.get(id) ?? [];
-    return readers.length === 0 || readers.some((reader) => findNode(live.workspace, reader)?.kind === "report");
+    return readers.length === 0 || readers.some((reader) => !isReadable(findNode(live.workspace, reader)));
   }
   let chosen = $state(untrack(() => cells.filter((cell) => isFresh(cell) && isFinal(cell)).map(({ id }) => id)));
 

@@ -2,7 +2,7 @@
   import { followRow, type Journey } from "../../features/follow/follow.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { downstream } from "../../model/graph/graph.ts";
-  import { versionOf } from "../../model/outcomes.ts";
+  import { versionOf } from "../../model/kinds.ts";
   import { Refusal } from "../../model/refusal.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";

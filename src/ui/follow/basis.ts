@@ -1,5 +1,5 @@
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
-import { versionOf } from "../../model/outcomes.ts";
+import { versionOf } from "../../model/kinds.ts";
 import { findNode, type NodeId } from "../../model/workspace.ts";
 
 /** Text that changes when an answer about these nodes no longer holds. */

@@ -1,11 +1,8 @@
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
-  import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
-  import FileText from "@lucide/svelte/icons/file-text";
   import Inbox from "@lucide/svelte/icons/inbox";
-  import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
-  import Table from "@lucide/svelte/icons/table-2";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { KIND_LOOKS } from "../base/parts/kinds.ts";
   import { STATES } from "../base/parts/states.ts";
   import { CHECK_LOOKS } from "./drawing/checks-line.ts";
 
@@ -13,10 +10,7 @@
   const ICONS = {
     ...Object.fromEntries(Object.entries(STATES).map(([state, { icon }]) => [state, icon])),
     ...Object.fromEntries(CHECK_LOOKS.map(({ tone, icon }) => [`check-${tone}`, icon])),
-    file: FileSpreadsheet,
-    source: Table,
-    parameter: SlidersHorizontal,
-    report: FileText,
+    ...Object.fromEntries(Object.entries(KIND_LOOKS).map(([kind, { icon }]) => [kind, icon])),
     mark: Inbox,
     open: ChevronDown,
     notice: TriangleAlert,

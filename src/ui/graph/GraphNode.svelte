@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
+  import { abilitiesOf } from "../base/parts/kinds.ts";
   import { showsState } from "../base/parts/states.ts";
   import NodeMenu from "./NodeMenu.svelte";
   import ColumnDrawer from "./columns/ColumnDrawer.svelte";
@@ -24,7 +25,7 @@
   const status = $derived(card && statusOfCard(card));
   const kind = $derived(card?.kind ?? "cell");
   const box = $derived(boxFor(kind, name, card?.checks !== undefined));
-  const hasColumns = $derived(kind === "cell" || kind === "source");
+  const hasColumns = $derived(abilitiesOf(kind)?.readAs === "table");
   const drawer = $derived(scene.columns.drawers.get(id));
   const isOpen = $derived(scene.columns.opened.has(id));
 
@@ -82,7 +83,7 @@
           </span>
         {/if}
         <span class="fact detail">
-          {#if card.kind === "file" || card.kind === "report"}{@render icon(card.kind)}{/if}
+          {#if !abilitiesOf(kind)?.readAs}{@render icon(card.kind)}{/if}
           <span class="truncate">{card.detail}</span>
         </span>
         {#if card.checks}

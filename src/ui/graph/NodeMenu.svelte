@@ -15,7 +15,7 @@
   import { overlays } from "../base/overlays.svelte.ts";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
-  import { canBeStale } from "../base/parts/states.ts";
+  import { abilitiesOf, KIND_LOOKS, OPEN_PAGE } from "../base/parts/kinds.ts";
   import { showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
   import { previewRun } from "../base/run.ts";
   import { getSelection } from "../base/selection.svelte.ts";
@@ -26,12 +26,13 @@
   const scene = getScene();
   const live = getLiveSession();
   const selection = getSelection();
+  const can = $derived(abilitiesOf(card.kind));
   const isOpen = $derived(scene.columns.opened.has(id));
 
   function addReader(): void {
-    const { kind, name } = card;
+    const { name } = card;
     const sql =
-      kind === "parameter"
+      can?.readAs === "variable"
         ? `SELECT getvariable(${quoteText(name)}) AS ${quoteIfNeeded(name)}`
         : `SELECT *\nFROM ${quoteIfNeeded(name)}`;
     scene.leave();
@@ -75,14 +76,14 @@
       <Ellipsis size={14} />
     </button>
   {/snippet}
-  {#if canBeStale(card.kind)}
+  {#if can?.isDerived}
     <MenuItem label="Run up to here" icon={ArrowRightToLine} onselect={() => previewRun({ target: id })} />
   {/if}
-  {#if card.kind !== "report"}
+  {#if can?.readAs !== null}
     <MenuItem label="Run from here" icon={ArrowRightFromLine} onselect={() => previewRun({ from: id })} />
     <MenuItem label="New cell that reads it" icon={Plus} disabled={live.readOnly} onselect={addReader} />
   {/if}
-  {#if card.kind === "source" || card.kind === "cell"}
+  {#if can?.readAs === "table"}
     <MenuItem
       label={isOpen ? "Hide columns" : "Show columns"}
       icon={Columns}
@@ -91,7 +92,7 @@
     <MenuItem label="Checks" icon={ShieldCheck} onselect={showChecks} />
   {/if}
   {#if card.kind !== "file"}<MenuItem label="Compare with an earlier run" icon={GitCompare} onselect={compare} />{/if}
-  <MenuItem label={card.kind === "report" ? "Open report" : "Show details"} icon={Info} onselect={openDetails} />
+  <MenuItem label={OPEN_PAGE[KIND_LOOKS[card.kind].page]} icon={Info} onselect={openDetails} />
 </Menu>
 
 <style>

@@ -3,8 +3,9 @@
   import { addCheck, removeCheck } from "../../features/checks/edit-checks.ts";
   import type { Check, Rule } from "../../model/check.ts";
   import { columnsOf, findColumn } from "../../model/checks/reads.ts";
+  import { isTableNode } from "../../model/kinds.ts";
   import { isNumericType } from "../../model/table.ts";
-  import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
+  import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";

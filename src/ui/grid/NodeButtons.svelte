@@ -1,7 +1,8 @@
 <script lang="ts">
   import ChartColumn from "@lucide/svelte/icons/chart-column";
   import FileInput from "@lucide/svelte/icons/file-input";
-  import { findNode, isTableNode, type NodeId } from "../../model/workspace.ts";
+  import { isTableNode } from "../../model/kinds.ts";
+  import { findNode, type NodeId } from "../../model/workspace.ts";
   import { startChart } from "../base/charts.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";

@@ -2,7 +2,8 @@
   import ArrowRight from "@lucide/svelte/icons/arrow-right";
   import { compareDefinitions } from "../../features/compare/changes/definition.ts";
   import { lastRunWhereDiffered, runsToCompare } from "../../model/history/earlier.ts";
-  import { findNode, isTableNode, type Node, type Workspace } from "../../model/workspace.ts";
+  import { isTableNode } from "../../model/kinds.ts";
+  import { findNode, type Node, type Workspace } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import BackLink from "../base/parts/BackLink.svelte";

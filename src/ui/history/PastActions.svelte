@@ -3,7 +3,8 @@
   import GitCompare from "@lucide/svelte/icons/git-compare";
   import { restoreFiles, restoreSql } from "../../features/history/restore.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
-  import { findNode, type TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
+  import { findNode } from "../../model/workspace.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
@@ -13,13 +14,19 @@
   const { run, node, differs }: { run: KeptRun; node: TableNode; differs: boolean } = $props();
   const present = getLiveManager().open;
 
+  const RESTORES: Record<TableNode["kind"], { what: string; label: string; perform: typeof restoreSql }> = {
+    source: { what: "files", label: "Restore these files", perform: restoreFiles },
+    cell: { what: "SQL", label: "Restore this SQL", perform: restoreSql },
+  };
+  const { what, label, perform } = $derived(RESTORES[node.kind]);
+
   function restore({ currentTarget }: { currentTarget: HTMLElement }): void {
     const { session } = present;
     const heading = currentTarget.closest(".sheet")?.querySelector("h2");
     void attempt(() => {
-      const { name, effect } = (node.kind === "cell" ? restoreSql : restoreFiles)(session, run.id, node.id);
+      const { name, effect } = perform(session, run.id, node.id);
       if (effect === "same") return;
-      const what = node.kind === "cell" ? "SQL" : "files";
+
       const done = effect === "restored" ? `Restored the ${what} of ${name}` : `Brought back ${name}`;
       offerUndo(session, `${done} in the present workspace.`);
       // The button goes, and would take the keyboard's place with it.
@@ -29,9 +36,7 @@
 </script>
 
 {#if differs && !present.readOnly}
-  <Button icon={ArchiveRestore} onclick={restore}>
-    {node.kind === "cell" ? "Restore this SQL" : "Restore these files"}
-  </Button>
+  <Button icon={ArchiveRestore} onclick={restore}>{label}</Button>
 {/if}
 {#if findNode(present.workspace, node.id)}
   <Button icon={GitCompare} onclick={() => showComparison(node.id, { before: run.id })}>Compare with now</Button>

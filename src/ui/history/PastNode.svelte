@@ -3,12 +3,13 @@
   import { checksOf } from "../../model/checks/list.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
-  import { findNode, isTableNode, type Node } from "../../model/workspace.ts";
+  import { isDerived, isTableNode, isVariable } from "../../model/kinds.ts";
+  import { findNode, type Node } from "../../model/workspace.ts";
   import { getLiveManager, getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
   import Lazy from "../base/parts/Lazy.svelte";
   import Panel from "../base/parts/Panel.svelte";
-  import { KIND_WORDS } from "../base/parts/kinds.ts";
+  import { KIND_LOOKS } from "../base/parts/kinds.ts";
   import { STATES } from "../base/parts/states.ts";
   import ChecksPanel from "../checks/ChecksPanel.svelte";
   import Limitations from "../plan/Limitations.svelte";
@@ -25,7 +26,7 @@
   const status = $derived(statusOf(then.analysis, node.id));
   const today = $derived(findNode(present.workspace, node.id));
   const facts = $derived([
-    KIND_WORDS[node.kind],
+    KIND_LOOKS[node.kind].word,
     today && today.name !== node.name && `Now called ${today.name}`,
     since,
   ]);
@@ -42,7 +43,9 @@
   <Callout tone={status.state} icon={STATES[status.state].icon}>
     When this run ended, {node.name}
     {status.state === "failed" ? "had" : "was"}
-    {status.state}{node.kind === "cell" ? ", so the run has no result for it" : ""}. {isolateRuns(status.reason)}
+    {status.state}{isTableNode(node) && isDerived(node) ? ", so the run has no result for it" : ""}. {isolateRuns(
+      status.reason,
+    )}
   </Callout>
 {/if}
 {#if node.kind === "cell"}
@@ -51,11 +54,11 @@
   </Panel>
 {:else if node.kind === "source"}
   <PastFiles source={node} />
-{:else if node.kind === "parameter"}
+{:else if isVariable(node)}
   <Panel title="Value" note={node.value.type}>
     <p class="value">
       <code>{node.value.text}</code>
-      {#if since && today?.kind === "parameter"}<span>
+      {#if since && isVariable(today)}<span>
           Now <code>{today.value.text}</code> ({today.value.type})
         </span>{/if}
     </p>

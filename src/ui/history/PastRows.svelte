@@ -2,8 +2,8 @@
   import { viewableNode } from "../../core/viewable.ts";
   import { dayOf } from "../../model/clock.ts";
   import type { KeptRun } from "../../model/history/kept.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { counted } from "../../model/wording.ts";
-  import type { TableNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Panel from "../base/parts/Panel.svelte";
   import NodeChart from "../chart/NodeChart.svelte";

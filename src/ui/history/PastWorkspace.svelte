@@ -2,12 +2,13 @@
   import { onDestroy, untrack } from "svelte";
   import type { Past } from "../../core/snapshot.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
+  import { NODE_KINDS } from "../../model/kinds.ts";
   import { findByName, nodesOfKind } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveManager, setLiveSession } from "../base/live.svelte.ts";
   import Overlays from "../base/parts/Overlays.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
-  import { KIND_WORDS } from "../base/parts/kinds.ts";
+  import { KIND_LOOKS, type ShownKind } from "../base/parts/kinds.ts";
   import PastNode from "./PastNode.svelte";
   import RunOverview from "./RunOverview.svelte";
   import { changesSince } from "./since.ts";
@@ -20,8 +21,10 @@
   const then = setLiveSession(untrack(() => present.ofPast(past)));
   onDestroy(then.stop);
 
-  const groups = (["report", "source", "parameter", "cell"] as const)
-    .map((kind) => ({ title: `${KIND_WORDS[kind]}s`, nodes: nodesOfKind(snapshot.workspace, kind) }))
+  // What a reader came for is first, and the rest is as in the graph.
+  const rank = (kind: ShownKind): number => (KIND_LOOKS[kind].layer === "last" ? 0 : KIND_LOOKS[kind].layer);
+  const groups = NODE_KINDS.toSorted((a, b) => rank(a) - rank(b))
+    .map((kind) => ({ title: `${KIND_LOOKS[kind].word}s`, nodes: nodesOfKind(snapshot.workspace, kind) }))
     .filter(({ nodes }) => nodes.length > 0);
   const chosen = $derived(name === undefined ? undefined : findByName(snapshot.workspace, name));
   const since = $derived(changesSince(snapshot.workspace, present.workspace));

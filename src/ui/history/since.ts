@@ -1,7 +1,7 @@
-import { inPresentNames } from "../../model/edits/present-names.ts";
+import { comparableText } from "../../model/edits/present-names.ts";
 import { changesBetween, type Change } from "../../model/history/changes.ts";
-import { Refusal } from "../../model/refusal.ts";
-import { findNode, type Cell, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
+import { isDerived, textOf } from "../../model/kinds.ts";
+import { findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 
 const WORDS: Record<Change["kind"], string> = {
   added: "Added since",
@@ -25,16 +25,5 @@ export function changesSince(then: Workspace, now: Workspace): Map<NodeId, strin
 
 /** A comment or a report's text changes no result, and a person may still want it back. */
 function isReworded(old: Node, present: Node, then: Workspace, now: Workspace): boolean {
-  if (old.kind === "report" && present.kind === "report") return old.text !== present.text;
-  if (old.kind !== "cell" || present.kind !== "cell") return false;
-  return old.sql !== present.sql && sqlToday(old, then, now) !== present.sql;
-}
-
-function sqlToday(old: Cell, then: Workspace, now: Workspace): string | undefined {
-  try {
-    return inPresentNames(old, then, now, old.name);
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  return isDerived(old) && textOf(old) !== textOf(present) && comparableText(old, then, now) !== textOf(present);
 }

@@ -6,17 +6,18 @@
   import Play from "@lucide/svelte/icons/play";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import { statusOf } from "../../model/freshness/freshness.ts";
-  import { tableOf } from "../../model/outcomes.ts";
+  import { isTableNode, tableOf } from "../../model/kinds.ts";
+  import { readsFiles } from "../../model/origins.ts";
   import { counted } from "../../model/wording.ts";
-  import { isInDoubt, isTableNode, isWaiting, type Node } from "../../model/workspace.ts";
+  import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
   import NodeName from "../base/parts/NodeName.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
-  import { KIND_WORDS } from "../base/parts/kinds.ts";
-  import { canBeStale, shownState } from "../base/parts/states.ts";
+  import { KIND_LOOKS } from "../base/parts/kinds.ts";
+  import { shownState, showsState } from "../base/parts/states.ts";
   import { duration } from "../base/parts/wording.ts";
   import { run } from "../base/run.ts";
   import CheckBadge from "../checks/CheckBadge.svelte";
@@ -36,6 +37,8 @@
     if (on || requests.renaming === node.id) requests.renaming = on ? node.id : undefined;
   }
 
+  const look = $derived(KIND_LOOKS[node.kind]);
+  const state = $derived(shownState(node.id, statusOf(live.analysis, node.id), live.task));
   const table = $derived(tableOf(node, live.analysis.outcomes));
   const result = $derived(live.analysis.outcomes[node.id]?.result);
   const figures = $derived(
@@ -47,8 +50,8 @@
 
 <header>
   <Grip card={node} {ondrag} />
-  {#if node.kind === "parameter"}
-    <span class="mark"><SlidersHorizontal size={14} /></span>
+  {#if !look.folds}
+    <span class="mark"><look.icon size={14} /></span>
   {:else}
     <Button
       variant="quiet"
@@ -61,12 +64,10 @@
     />
   {/if}
   <NodeName {node} bind:renaming={() => requests.renaming === node.id, setRenaming} />
-  {#if node.kind !== "cell"}<span class="kind">{KIND_WORDS[node.kind]}</span>{/if}
+  {#if node.kind !== "cell"}<span class="kind">{look.word}</span>{/if}
   {#if node.kind === "report"}
-    <ReportBadge report={node} state={shownState(node.id, statusOf(live.analysis, node.id), live.task)} />
-  {:else if canBeStale(node.kind) || isWaiting(node) || isInDoubt(node)}<StateBadge
-      state={shownState(node.id, statusOf(live.analysis, node.id), live.task)}
-    />{/if}
+    <ReportBadge report={node} {state} />
+  {:else if showsState(node.kind, state)}<StateBadge {state} />{/if}
   {#if collapsed && isTableNode(node)}<CheckBadge {node} />{/if}
   {#if table?.received}<ReceivedBadge mark={table.received} />{/if}
   <p class="truncate">{figures.join(" · ")}</p>
@@ -85,7 +86,7 @@
         tip="Run what this report needs"
         onclick={() => run(live.session, { target: node.id })}
       />
-    {:else if node.kind === "source" && !isWaiting(node)}
+    {:else if readsFiles(node)}
       <Button
         variant="quiet"
         icon={FileUp}

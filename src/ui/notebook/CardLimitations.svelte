@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { writeLimitation } from "../../core/commands/limitations.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { focusLastEntry } from "../base/parts/focus.ts";

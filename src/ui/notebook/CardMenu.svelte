@@ -9,13 +9,15 @@
   import Trash from "@lucide/svelte/icons/trash";
   import WandSparkles from "@lucide/svelte/icons/wand-sparkles";
   import Workflow from "@lucide/svelte/icons/workflow";
-  import { tableOf } from "../../model/outcomes.ts";
-  import { isTableNode, type Node } from "../../model/workspace.ts";
+  import { isTableNode, isVariable, tableOf } from "../../model/kinds.ts";
+  import { readsFiles } from "../../model/origins.ts";
+  import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
+  import { KIND_LOOKS, OPEN_PAGE } from "../base/parts/kinds.ts";
   import { addToReport } from "../base/reports.ts";
   import { showComparison, showDetails } from "../base/route.svelte.ts";
   import SourceMenuItems from "../sources/SourceMenuItems.svelte";
@@ -36,12 +38,8 @@
   {#snippet trigger(props)}
     <Button variant="quiet" icon={Ellipsis} aria-label="More for {node.name}" {...props} />
   {/snippet}
-  {#if node.kind === "source" && node.files.length > 0 && !live.readOnly}<SourceMenuItems source={node} />{/if}
-  <MenuItem
-    icon={Workflow}
-    label={node.kind === "report" ? "Open report" : "Show details"}
-    onselect={() => showDetails(node.id)}
-  />
+  {#if node.kind === "source" && readsFiles(node) && !live.readOnly}<SourceMenuItems source={node} />{/if}
+  <MenuItem icon={Workflow} label={OPEN_PAGE[KIND_LOOKS[node.kind].page]} onselect={() => showDetails(node.id)} />
   {#if isTableNode(node)}
     <MenuItem icon={ShieldCheck} label="Checks" onselect={() => overlays.open("checks", { node: node.id })} />
   {/if}
@@ -54,7 +52,7 @@
       <MenuItem icon={WandSparkles} label="Format SQL" onselect={() => formatCell(live.session, node.id)} />
     {/if}
     {#if isTableNode(node)}<MenuItem icon={Flag} label="Add a limitation" onselect={addLimitation} />{/if}
-    {#if node.kind === "parameter"}
+    {#if isVariable(node)}
       <MenuItem
         icon={FileInput}
         label="Add to report…"

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { statusOf } from "../../model/freshness/freshness.ts";
-  import { tableOf } from "../../model/outcomes.ts";
-  import { isTableNode, type Node } from "../../model/workspace.ts";
+  import { isTableNode, tableOf, textOf } from "../../model/kinds.ts";
+  import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { shownState, showsState, STATES } from "../base/parts/states.ts";
   import { gridHeight } from "./card-height.ts";
@@ -20,11 +20,7 @@
   <h3>{node.name}</h3>
   <span>{showsState(node.kind, state) ? STATES[state].word : node.kind}</span>
 </header>
-{#if !collapsed}<pre style:margin-bottom="{room}px">{node.kind === "cell"
-      ? node.sql
-      : node.kind === "report"
-        ? node.text
-        : ""}</pre>{/if}
+{#if !collapsed}<pre style:margin-bottom="{room}px">{textOf(node)}</pre>{/if}
 
 <style>
   header {

@@ -1,7 +1,10 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { findNode, isTableNode, type Node } from "../../model/workspace.ts";
+  import { isTableNode } from "../../model/kinds.ts";
+  import { isWaiting, readsFiles } from "../../model/origins.ts";
+  import { findNode, type Node } from "../../model/workspace.ts";
   import { setLiveSession } from "../base/live.svelte.ts";
+  import { KIND_LOOKS } from "../base/parts/kinds.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import CheckStrip from "../checks/CheckStrip.svelte";
   import ReportBody from "../report/ReportBody.svelte";
@@ -34,7 +37,7 @@
   const active = $derived(near || selected);
   const live = setLiveSession(untrack(() => farCards).sessionFor(() => active));
   const node = $derived(findNode(live.workspace, present.id) ?? present);
-  const collapsed = $derived(live.workspace.collapsed.includes(node.id) && node.kind !== "parameter");
+  const collapsed = $derived(live.workspace.collapsed.includes(node.id) && KIND_LOOKS[node.kind].folds);
   // A card that is selected from afar gets its rows once it has scrolled in, which halves the work of the click.
   let hadRows = false;
   const hasRows = $derived.by(() => (hadRows = near || (selected && hadRows)));
@@ -63,7 +66,7 @@
   class={{ far: !active }}
   aria-label={present.name}
   aria-current={selected}
-  data-source={node.kind === "source" ? node.id : undefined}
+  data-source={readsFiles(node) || isWaiting(node) ? node.id : undefined}
   onfocusin={select}
   onpointerdown={select}
   {@attach viewport.watch((isNear) => (near = isNear))}

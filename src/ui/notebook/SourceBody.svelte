@@ -1,13 +1,19 @@
 <script lang="ts">
-  import { isWaiting, type Source } from "../../model/workspace.ts";
+  import type { Snippet } from "svelte";
+  import { originOf, type SourceOrigin } from "../../model/origins.ts";
+  import type { Source } from "../../model/workspace.ts";
   import SourceFiles from "../sources/SourceFiles.svelte";
   import SourceNotices from "../sources/SourceNotices.svelte";
   import WaitingForFile from "../sources/WaitingForFile.svelte";
   import NodeRows from "./NodeRows.svelte";
 
   const { source, active }: { source: Source; active: boolean } = $props();
+  const ORIGIN_BODIES: Record<SourceOrigin, Snippet> = { files: rows, waiting: picker };
 </script>
 
 <SourceFiles {source} />
 <SourceNotices {source} />
-{#if isWaiting(source)}<WaitingForFile {source} />{:else}<NodeRows node={source} table={source.table} {active} />{/if}
+{@render ORIGIN_BODIES[originOf(source)]()}
+
+{#snippet rows()}<NodeRows node={source} table={source.table} {active} />{/snippet}
+{#snippet picker()}<WaitingForFile {source} />{/snippet}

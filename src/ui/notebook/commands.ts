@@ -4,6 +4,7 @@ import type { Session } from "../../core/session/session.ts";
 import { cardsOf, placeOf, type Card } from "../../model/cards.ts";
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
+import { KIND_LOOKS } from "../base/parts/kinds.ts";
 import { showNotebook } from "../base/route.svelte.ts";
 import { run } from "../base/run.ts";
 import type { Selection } from "../base/selection.svelte.ts";
@@ -59,7 +60,7 @@ export function collapse(session: Session, nodes: readonly NodeId[], collapsed: 
 }
 
 export function collapseAll(session: Session, collapsed: boolean): void {
-  const nodes = session.workspace.nodes.filter(({ kind }) => kind !== "parameter").map(({ id }) => id);
+  const nodes = session.workspace.nodes.filter(({ kind }) => KIND_LOOKS[kind].folds).map(({ id }) => id);
   collapse(session, nodes, collapsed);
 }
 

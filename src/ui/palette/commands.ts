@@ -1,8 +1,11 @@
 import { openSample } from "../../features/sample/sample.ts";
-import { findNode, isTableNode, isWaiting } from "../../model/workspace.ts";
+import { isReadable, isTableNode } from "../../model/kinds.ts";
+import { isWaiting, readsFiles } from "../../model/origins.ts";
+import { findNode } from "../../model/workspace.ts";
 import { KEYS } from "../base/keys.ts";
 import type { LiveManager, LiveSession } from "../base/live.svelte.ts";
 import { overlays } from "../base/overlays.svelte.ts";
+import { KIND_LOOKS } from "../base/parts/kinds.ts";
 import { createReport } from "../base/reports.ts";
 import { route, showComparison, showDetails, showNotebook } from "../base/route.svelte.ts";
 import { canRunStale, previewRun, run } from "../base/run.ts";
@@ -61,9 +64,10 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
   const node = route.address.page === "notebook" ? findNode(workspace, selection.id ?? "") : route.nodeIn(workspace);
   if (!node) return [];
   const { id, name, kind } = node;
+  const { page } = KIND_LOOKS[kind];
   return [
     ...when(route.address.page !== "node", {
-      label: `Open ${kind === "report" ? "report" : "details of"} ${name}`,
+      label: `Open ${page === "details" ? "details of" : page} ${name}`,
       run: () => showDetails(id),
     }),
     ...when(isTableNode(node), { label: `Checks of ${name}`, run: () => overlays.open("checks", { node: id }) }),
@@ -75,12 +79,12 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
         { label: `Run ${name}`, keys: RUN_KEYS, run: () => runCell(session, id) },
         { label: `Run up to ${name}…`, run: () => previewRun({ target: id, force: true }) },
       ),
-      kind === "report"
-        ? { label: `Run up to ${name}…`, run: () => previewRun({ target: id }) }
-        : { label: `Run from ${name}…`, run: () => previewRun({ from: id }) },
+      isReadable(node)
+        ? { label: `Run from ${name}…`, run: () => previewRun({ from: id }) }
+        : { label: `Run up to ${name}…`, run: () => previewRun({ target: id }) },
       ...when(isWaiting(node), { label: `Choose a file for ${name}…`, run: () => pickNewFile(session, id, "replace") }),
       ...when(
-        kind === "source" && !isWaiting(node),
+        readsFiles(node),
         { label: `Replace file of ${name}…`, run: () => pickNewFile(session, id, "replace") },
         { label: `Append file to ${name}…`, run: () => pickNewFile(session, id, "append") },
         { label: `Import settings of ${name}…`, run: () => overlays.open("import", { source: id }) },

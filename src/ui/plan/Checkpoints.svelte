@@ -4,7 +4,8 @@
   import { describeCheck } from "../../model/checks/describe.ts";
   import { checksOf } from "../../model/checks/list.ts";
   import { verdictOf } from "../../model/freshness/verdict.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import type { TableNode } from "../../model/kinds.ts";
+  import { trustIn } from "../../model/received.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import Button from "../base/parts/Button.svelte";
@@ -16,7 +17,7 @@
   const lines = $derived(
     checksOf(node).map((check) => {
       const { state, detail, received } = verdictOf(live.analysis, node, check);
-      const remark = state === "passed" && received !== "sender" ? "" : detail;
+      const remark = state === "passed" && trustIn({ received }).isOwn ? "" : detail;
       return {
         id: check.id,
         rule: describeCheck(live.workspace, check),

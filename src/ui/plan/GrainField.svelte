@@ -5,8 +5,7 @@
   import X from "@lucide/svelte/icons/x";
   import { DropdownMenu } from "bits-ui";
   import { describeGrain } from "../../features/plan/plan-steps.ts";
-  import { tableOf } from "../../model/outcomes.ts";
-  import type { TableNode } from "../../model/workspace.ts";
+  import { tableOf, type TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";

@@ -4,7 +4,8 @@
   import X from "@lucide/svelte/icons/x";
   import { removeLimitation, writeLimitation } from "../../core/commands/limitations.ts";
   import { limitationsOf } from "../../features/plan/limitations.ts";
-  import { isTableNode, type Node } from "../../model/workspace.ts";
+  import { isTableNode } from "../../model/kinds.ts";
+  import type { Node } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

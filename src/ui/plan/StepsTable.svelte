@@ -1,5 +1,6 @@
 <script lang="ts">
   import { planSteps } from "../../features/plan/plan-steps.ts";
+  import { isDerived } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import NodeLinks from "../base/parts/NodeLinks.svelte";
   import Checkpoints from "./Checkpoints.svelte";
@@ -30,7 +31,7 @@
           <tr>
             <td class="text faint">{place + 1}</td>
             <td class="text">
-              {#if output.kind === "source"}{inputs.join(", ")}
+              {#if !isDerived(output)}{inputs.join(", ")}
               {:else if inputs.length > 0}<NodeLinks names={inputs} most={Infinity} />
               {:else}<span class="faint">None</span>{/if}
             </td>

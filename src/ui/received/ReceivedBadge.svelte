@@ -1,12 +1,11 @@
 <script lang="ts">
   import Inbox from "@lucide/svelte/icons/inbox";
-  import type { Mark } from "../../model/received.ts";
-  import { MARKS } from "./marks.ts";
+  import { MARK_WORDS, type SenderMark } from "../../model/received.ts";
 
-  const { mark }: { mark: Mark } = $props();
+  const { mark }: { mark: SenderMark } = $props();
 </script>
 
-<span title={MARKS[mark].meaning}><Inbox size={12} />{MARKS[mark].word}</span>
+<span title={MARK_WORDS[mark].meaning}><Inbox size={12} />{MARK_WORDS[mark].word}</span>
 
 <style>
   span {

@@ -3,7 +3,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { dismissDifferences, rerunHere } from "../../core/run/rerun-here.ts";
   import { referencesOf } from "../../model/graph/references.ts";
-  import { markOf } from "../../model/received.ts";
+  import { differing, markOf } from "../../model/received.ts";
   import { counted } from "../../model/wording.ts";
   import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
@@ -15,7 +15,7 @@
   const live = getLiveSession();
 
   const marked = $derived(live.workspace.nodes.filter((node) => markOf(node, live.analysis.outcomes)).length);
-  const differed = $derived(live.workspace.nodes.filter(({ id }) => live.analysis.outcomes[id]?.differed));
+  const differed = $derived(differing(live.workspace.nodes, live.analysis.outcomes));
 
   function explained(node: Node): string {
     if (node.kind !== "cell") return node.name;

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Funnel from "@lucide/svelte/icons/funnel";
   import X from "@lucide/svelte/icons/x";
+  import { isVariable } from "../../model/kinds.ts";
   import type { Condition } from "../../model/report/embed.ts";
   import type { Column } from "../../model/table.ts";
-  import { nodesOfKind } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import NameSelect from "./NameSelect.svelte";
@@ -16,7 +16,7 @@
 
   const { columns, where, onchange }: Props = $props();
   const live = getLiveSession();
-  const parameters = $derived(nodesOfKind(live.workspace, "parameter").map(({ name }) => name));
+  const parameters = $derived(live.workspace.nodes.filter(isVariable).map(({ name }) => name));
 
   function testOf(condition: Condition): string {
     return "parameter" in condition ? "parameter" : condition.value === null ? "null" : "value";

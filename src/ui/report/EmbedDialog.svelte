@@ -3,7 +3,7 @@
   import { viewableNode } from "../../core/viewable.ts";
   import type { ResolvedReport } from "../../features/report/resolved.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { tableOf } from "../../model/outcomes.ts";
+  import { isVariable, tableOf } from "../../model/kinds.ts";
   import type { Embed } from "../../model/report/embed.ts";
   import { spell } from "../../model/report/syntax.ts";
   import { isNumericType } from "../../model/table.ts";
@@ -39,8 +39,7 @@
   const node = $derived(findByName(live.workspace, draft.name));
   const table = $derived(node && tableOf(node, live.analysis.outcomes));
   const isNumber = $derived.by(() => {
-    if (embed?.kind !== "value" && embed?.kind !== "bridge")
-      return node?.kind === "parameter" && node.value.type === "number";
+    if (embed?.kind !== "value" && embed?.kind !== "bridge") return isVariable(node) && node.value.type === "number";
     return table?.columns.some(({ name, type }) => foldName(name) === foldName(embed.column) && isNumericType(type));
   });
 

@@ -3,7 +3,7 @@ import type { Session } from "../../core/session/session.ts";
 import { guessChart } from "../../features/report/embeds/chart-guess.ts";
 import { embedOfValue } from "../../features/report/embeds/reports.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { isVariable, tableOf } from "../../model/kinds.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { Embed } from "../../model/report/embed.ts";
 import { isNumericType } from "../../model/table.ts";
@@ -96,5 +96,5 @@ export class EmbedDraft {
 
 /** What an embed of this kind can be made from now. */
 export function choicesFor({ workspace, outcomes }: Analysis, kind: Embed["kind"]): Node[] {
-  return workspace.nodes.filter((node) => (kind === "parameter" ? node.kind === kind : tableOf(node, outcomes)));
+  return workspace.nodes.filter((node) => (kind === "parameter" ? isVariable(node) : tableOf(node, outcomes)));
 }

@@ -1,9 +1,9 @@
 import { CHART_TYPES } from "../../model/chart.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { isTableNode, isVariable, tableOf } from "../../model/kinds.ts";
 import { spellName } from "../../model/report/spell.ts";
 import { parseReport } from "../../model/report/syntax.ts";
-import { findByName, isTableNode, nodesOfKind } from "../../model/workspace.ts";
+import { findByName } from "../../model/workspace.ts";
 
 export interface EmbedSuggestion {
   label: string;
@@ -33,7 +33,7 @@ function optionsAfter({ workspace, outcomes }: Analysis, head: string, unmasked:
     workspace.nodes.filter(isTableNode).map(({ name, kind }) => {
       return { label: spellName(name), type: "table", detail: kind, apply: spellName(name) + after };
     });
-  const parameters = nodesOfKind(workspace, "parameter").map(({ name, value }): EmbedSuggestion => {
+  const parameters = workspace.nodes.filter(isVariable).map(({ name, value }): EmbedSuggestion => {
     return { label: spellName(name), type: "parameter", detail: value.text };
   });
 

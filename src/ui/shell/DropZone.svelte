@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileUp from "@lucide/svelte/icons/file-up";
-  import { findNode, isWaiting, type NodeId } from "../../model/workspace.ts";
+  import { isWaiting } from "../../model/origins.ts";
+  import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import type { Incoming } from "../sources/intake.ts";
   import { droppedHandle } from "../sources/links.svelte.ts";

@@ -1,5 +1,6 @@
 import type { Component } from "svelte";
-import { findNode, isKind, isTableNode } from "../../model/workspace.ts";
+import { isTableNode } from "../../model/kinds.ts";
+import { findNode, isKind } from "../../model/workspace.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
 import type { OverlayKind, OverlayProps, OverlayRequests } from "../base/overlay-kinds.ts";
 import type { OverlayView } from "../base/overlays.svelte.ts";

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { removeFile } from "../../features/sources/source-files.ts";
+  import { filesOf } from "../../model/kinds.ts";
   import { counted } from "../../model/wording.ts";
-  import { findNode, isKind } from "../../model/workspace.ts";
+  import { findNode } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";
   import type { OverlayProps } from "../base/overlay-kinds.ts";
@@ -12,7 +13,7 @@
   const live = getLiveSession();
   const node = $derived(findNode(live.workspace, source));
   /** A stacked workbook goes with all its sheets. */
-  const sheets = $derived(isKind(node, "source") ? node.files.filter(({ sha256 }) => sha256 === file.sha256) : []);
+  const sheets = $derived(filesOf(node).filter(({ sha256 }) => sha256 === file.sha256));
   const rowCount = $derived(sheets.reduce((sum, sheet) => sum + sheet.rowCount, 0));
 
   async function remove(): Promise<void> {

@@ -2,7 +2,7 @@
   import Columns from "@lucide/svelte/icons/columns-3";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import { setOriginColumn } from "../../features/sources/source-files.ts";
-  import { ORIGINS } from "../../model/origin-columns.ts";
+  import { ORIGIN_FIELDS } from "../../model/origin-columns.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
@@ -23,8 +23,8 @@
   <MenuItem
     icon={Columns}
     label={source.recipe[field] === undefined
-      ? `Add the ${ORIGINS[field].words} as a column`
-      : `Remove the ${ORIGINS[field].words} column`}
+      ? `Add the ${ORIGIN_FIELDS[field].words} as a column`
+      : `Remove the ${ORIGIN_FIELDS[field].words} column`}
     onselect={() =>
       attempt(
         () => setOriginColumn(session, source.id, field, source.recipe[field] === undefined),

@@ -6,10 +6,11 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { isAboutEncoding } from "../../model/encodings.ts";
   import { isRoutine } from "../../model/notices.ts";
+  import { readsFiles } from "../../model/origins.ts";
   import { questionKey } from "../../model/question.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { counted } from "../../model/wording.ts";
-  import { isInDoubt, isWaiting, type Source } from "../../model/workspace.ts";
+  import { isInDoubt, type Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
@@ -39,9 +40,9 @@
 {#snippet line(notice: Notice)}
   <p>
     {isolateRuns(wording(notice))}
-    {#if isAboutEncoding(notice) && !isWaiting(source)}
+    {#if isAboutEncoding(notice) && readsFiles(source)}
       <EncodingChoice {source} />
-    {:else if !isWaiting(source)}
+    {:else if readsFiles(source)}
       {const offer = $derived(offerOf(source, notice))}
       {#if offer}
         <button

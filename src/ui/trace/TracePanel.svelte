@@ -7,7 +7,7 @@
   import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { upstream } from "../../model/graph/graph.ts";
-  import { versionOf } from "../../model/outcomes.ts";
+  import { versionOf } from "../../model/kinds.ts";
   import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import Code from "@lucide/svelte/icons/code";
-  import Sheet from "@lucide/svelte/icons/sheet";
+  import { isDerived } from "../../model/kinds.ts";
   import { hashOf } from "../base/address.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import NodeLinks from "../base/parts/NodeLinks.svelte";
   import StateBadge from "../base/parts/StateBadge.svelte";
+  import { KIND_LOOKS } from "../base/parts/kinds.ts";
   import { shownState } from "../base/parts/states.ts";
   import { dateAndTime, duration } from "../base/parts/wording.ts";
   import { showDetails } from "../base/route.svelte.ts";
@@ -17,7 +17,7 @@
   const live = getLiveSession();
   const view = listViewOf(live);
   const { node, status, table, madeAt, durationMs, inputs } = $derived(entry);
-  const Icon = $derived(node.kind === "source" ? Sheet : Code);
+  const { icon: Icon, word } = $derived(KIND_LOOKS[node.kind]);
 
   function onclick({ target }: MouseEvent): void {
     view.opened = node.id;
@@ -36,7 +36,7 @@
 <tr {onclick}>
   <th scope="row">
     <div>
-      <span role="img" aria-label={node.kind} title={node.kind === "source" ? "Source" : "Cell"}>
+      <span role="img" aria-label={node.kind} title={word}>
         <Icon size={14} />
       </span>
       <a href={hashOf({ page: "node", name: node.name })} {@attach resume}>{node.name}</a>
@@ -51,7 +51,7 @@
   <td class="quiet">{madeAt ? dateAndTime(madeAt) : "Never"}</td>
   <td class="number quiet">{durationMs === undefined ? "–" : duration(durationMs)}</td>
   <td class="quiet">
-    {#if node.kind === "source"}{inputs.join(", ")}{:else}<NodeLinks names={inputs} most={4} />{/if}
+    {#if isDerived(node)}<NodeLinks names={inputs} most={4} />{:else}{inputs.join(", ")}{/if}
   </td>
   <td class="quiet"><p title={node.description}>{node.description}</p></td>
 </tr>

@@ -1,11 +1,11 @@
 import { statusOf, type Analysis, type Status } from "../../model/freshness/freshness.ts";
-import { tableOf } from "../../model/outcomes.ts";
+import { filesOf, isTableNode, tableOf, type TableNode } from "../../model/kinds.ts";
 import type { TableInfo } from "../../model/table.ts";
-import { getNode, type Cell, type Source } from "../../model/workspace.ts";
+import { getNode } from "../../model/workspace.ts";
 
 /** One row of the Transformations list. */
 export interface ListEntry {
-  node: Source | Cell;
+  node: TableNode;
   status: Status;
   table: TableInfo | undefined;
   /** When the rows on show were made: a cell's last good run, or a source's latest import. */
@@ -39,9 +39,9 @@ export function entriesOf(analysis: Analysis): ListEntry[] {
   const { workspace, outcomes, graph } = analysis;
   return graph.order.flatMap((id) => {
     const node = getNode(workspace, id);
-    if (node.kind !== "source" && node.kind !== "cell") return [];
+    if (!isTableNode(node)) return [];
     const result = outcomes[id]?.result;
-    const files = node.kind === "source" ? node.files : [];
+    const files = filesOf(node);
     const reads = (graph.inputs.get(id) ?? []).map((input) => getNode(workspace, input).name);
     return {
       node,

@@ -1,12 +1,12 @@
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
-import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
-import { putCheck } from "../../../src/features/checks/edit-checks.ts";
-import { exportDbt } from "../../../src/features/exchange/export/dbt.ts";
 import { addCell, addParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { openSample } from "../../../src/features/sample/sample.ts";
 import type { Session } from "../../../src/core/session/session.ts";
+import { putCheck } from "../../../src/features/checks/edit-checks.ts";
+import { exportDbt } from "../../../src/features/exchange/export/dbt.ts";
+import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { openSample } from "../../../src/features/sample/sample.ts";
 import { addFile } from "../../../src/features/sources/add.ts";
 import { answerQuestion } from "../../../src/features/sources/answer.ts";
 import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
@@ -14,19 +14,11 @@ import type { WorkspaceManager } from "../../../src/features/workspaces/manager.
 import type { Rule, Severity } from "../../../src/model/check.ts";
 import { describeCheck } from "../../../src/model/checks/describe.ts";
 import { checksOf } from "../../../src/model/checks/list.ts";
-import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
+import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { newId } from "../../../src/model/ids.ts";
-import { tableOf } from "../../../src/model/outcomes.ts";
-import {
-  asKind,
-  getByName,
-  getNode,
-  isTableNode,
-  newCell,
-  newReport,
-  newWaitingSource,
-} from "../../../src/model/workspace.ts";
+import { isTableNode, tableOf } from "../../../src/model/kinds.ts";
+import { asKind, getByName, getNode, newCell, newReport, newWaitingSource } from "../../../src/model/workspace.ts";
 import { idOf, openManager, rowsOf, textFile } from "../../support/session.ts";
 
 /** The graph, the results and the verdicts, by name. */

@@ -1,7 +1,8 @@
+import { asTableNode } from "../../../src/model/kinds.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { checksOf } from "../../../src/model/checks/list.ts";
 import { verdictOf } from "../../../src/model/freshness/verdict.ts";
-import { asTableNode, getByName } from "../../../src/model/workspace.ts";
+import { getByName } from "../../../src/model/workspace.ts";
 
 export function verdictsOf({ workspace, analysis }: Session, name: string) {
   const node = asTableNode(getByName(workspace, name));

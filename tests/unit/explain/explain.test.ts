@@ -1,3 +1,4 @@
+import { tableOf } from "../../../src/model/kinds.ts";
 import { describe, expect, test } from "vitest";
 import { explainChange } from "../../../src/features/explain/explain.ts";
 import { rowsOfPart } from "../../../src/features/explain/part-rows.ts";
@@ -9,7 +10,6 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
 import { isRowsChange, type Bridge } from "../../../src/features/explain/steps/bridge.ts";
 import { asRecordOnly, getKeptRun } from "../../../src/model/history/kept.ts";
-import { tableOf } from "../../../src/model/outcomes.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
 import type { Overrides } from "../../../src/model/recipe.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";

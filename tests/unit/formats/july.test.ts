@@ -1,3 +1,4 @@
+import { asTableNode } from "../../../src/model/kinds.ts";
 import { describe, expect, test } from "vitest";
 import type { Whence } from "../../../src/app/scripting/api.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
@@ -7,7 +8,6 @@ import { verdictOf } from "../../../src/model/freshness/verdict.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";
 import { whatChanged } from "../../../src/model/history/changes.ts";
 import { isKept } from "../../../src/model/history/kept.ts";
-import { asTableNode } from "../../../src/model/workspace.ts";
 import { bundleFixture, storageFixture } from "../../fixtures/read.ts";
 import { openManager, rowsOf, testHost } from "../../support/session.ts";
 

@@ -1,8 +1,9 @@
+import { asTableNode } from "../../../src/model/kinds.ts";
 import { expect, test } from "vitest";
 import { addGuessedChart, readChartData } from "../../../src/features/report/embeds/chart-rows.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { ChartSpec } from "../../../src/model/chart.ts";
-import { asTableNode, getNode } from "../../../src/model/workspace.ts";
+import { getNode } from "../../../src/model/workspace.ts";
 import { figureFromRows } from "../../../src/features/report/chart/from-rows.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession } from "../../support/session.ts";

@@ -1,3 +1,4 @@
+import { tableOf } from "../../../src/model/kinds.ts";
 import { expect, test } from "vitest";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
@@ -6,7 +7,6 @@ import { addFile } from "../../../src/features/sources/add.ts";
 import { headline, verificationText } from "../../../src/features/verify/as-text.ts";
 import { verify } from "../../../src/features/verify/verify.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
-import { tableOf } from "../../../src/model/outcomes.ts";
 import { fingerprintOf } from "../../../src/model/graph/references.ts";
 import { getByName, nodesOfKind } from "../../../src/model/workspace.ts";
 import { recordKey } from "../../../src/storage/keys.ts";

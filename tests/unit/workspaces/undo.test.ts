@@ -1,3 +1,4 @@
+import { asTableNode } from "../../../src/model/kinds.ts";
 import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
 import { addNote } from "../../../src/core/commands/nodes.ts";
@@ -6,7 +7,7 @@ import { replaceFile } from "../../../src/features/sources/replace.ts";
 import { bringBack, endOffers, redo, undo } from "../../../src/core/commands/undo.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { textsOf } from "../../../src/model/edits/texts.ts";
-import { asTableNode, getByName, newReport } from "../../../src/model/workspace.ts";
+import { getByName, newReport } from "../../../src/model/workspace.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { idOf, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
 

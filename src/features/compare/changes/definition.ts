@@ -1,9 +1,8 @@
-import { inPresentNames } from "../../../model/edits/present-names.ts";
-import { fingerprintOf, partsOf } from "../../../model/graph/references.ts";
-import { Refusal } from "../../../model/refusal.ts";
-import { renameInReport } from "../../../model/report/syntax.ts";
+import { comparableText } from "../../../model/edits/present-names.ts";
+import { fingerprintOf } from "../../../model/graph/references.ts";
+import { isDerived, isVariable } from "../../../model/kinds.ts";
 import { fileChoiceLines } from "../../../model/reshaping.ts";
-import { findByName, findNode, type Cell, type Node, type Report, type Workspace } from "../../../model/workspace.ts";
+import type { Node, Workspace } from "../../../model/workspace.ts";
 import type { Side } from "./columns.ts";
 import { recipeText } from "./recipe-text.ts";
 
@@ -13,40 +12,11 @@ export interface Definitions extends Record<Side, string> {
   verdict: "same" | "cosmetic" | "edited";
 }
 
-function sqlInLaterNames(cell: Cell, then: Workspace, now: Workspace): string {
-  try {
-    return inPresentNames(cell, then, now, cell.name);
-  } catch (error) {
-    if (error instanceof Refusal) return cell.sql;
-    throw error;
-  }
-}
-
-function textInLaterNames(report: Report, then: Workspace, now: Workspace): string {
-  const read = new Set(
-    partsOf(report).flatMap(({ mentions }) => mentions.flatMap(({ name }) => findByName(then, name) ?? [])),
-  );
-  const renamed = [...read].flatMap(({ id, name }) => {
-    const to = findNode(now, id)?.name ?? name;
-    return to === name ? [] : [{ id, name, to }];
-  });
-  // By way of the ids, since two nodes may have swapped names.
-  const aside = renamed.reduce((text, { id, name }) => renameInReport(text, name, id), report.text);
-  return renamed.reduce((text, { id, to }) => renameInReport(text, id, to), aside);
-}
-
 /** In the names that nodes have in `names`. */
 function definitionOf(node: Node, workspace: Workspace, names: Workspace): string {
-  switch (node.kind) {
-    case "cell":
-      return sqlInLaterNames(node, workspace, names);
-    case "report":
-      return textInLaterNames(node, workspace, names);
-    case "source":
-      return [recipeText(node.recipe), ...node.files.flatMap(fileChoiceLines)].join("\n");
-    case "parameter":
-      return `${node.value.text} (${node.value.type})`;
-  }
+  if (isDerived(node)) return comparableText(node, workspace, names);
+  if (isVariable(node)) return `${node.value.text} (${node.value.type})`;
+  return [recipeText(node.recipe), ...node.files.flatMap(fileChoiceLines)].join("\n");
 }
 
 /** The earlier text is put in the later names, so that a rename alone is no edit. A side that lacks the node is empty. */

@@ -2,7 +2,8 @@ import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { getKeptRun, runLabel } from "../../../model/history/kept.ts";
 import { freshTable } from "../../../model/history/run-state.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
-import { tableOf, type Outcomes } from "../../../model/outcomes.ts";
+import { isDerived, isTableNode, tableOf } from "../../../model/kinds.ts";
+import type { Outcomes } from "../../../model/outcomes.ts";
 import type { TableInfo } from "../../../model/table.ts";
 import { findNode, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
 
@@ -49,7 +50,7 @@ export function nodeThen(
 /** Why a side has no rows to compare, as a sentence. */
 export function whyNoRows({ run, when, node, table }: NodeThen, name: string): string | undefined {
   if (!node) return run === undefined ? `${name} has been deleted.` : `${name} did not exist ${when}.`;
-  if (table || node.kind !== "cell") return undefined;
+  if (table || !isTableNode(node) || !isDerived(node)) return undefined;
   return run === undefined
     ? `${name} is not fresh, so its rows cannot be compared. Run it, or pick a run in place of the present.`
     : `${name} was not fresh ${when}, so its rows cannot be compared. Pick another run.`;

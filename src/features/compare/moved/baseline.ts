@@ -3,9 +3,9 @@ import { lastRunWhereDiffered } from "../../../model/history/earlier.ts";
 import type { KeptRun } from "../../../model/history/kept.ts";
 import { freshTable } from "../../../model/history/run-state.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
-import { tableOf } from "../../../model/outcomes.ts";
+import { isTableNode, tableOf, type TableNode } from "../../../model/kinds.ts";
 import type { TableInfo } from "../../../model/table.ts";
-import { findNode, isTableNode, type NodeId, type TableNode } from "../../../model/workspace.ts";
+import { findNode, type NodeId } from "../../../model/workspace.ts";
 
 /** A node's table, and the one that it had before it last changed. */
 export interface Baseline {

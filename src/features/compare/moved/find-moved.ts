@@ -2,7 +2,8 @@ import { openCached } from "../../../core/open-cache.ts";
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import type { Past, Snapshot } from "../../../core/snapshot.ts";
 import { upstream } from "../../../model/graph/graph.ts";
-import { tableOf } from "../../../model/outcomes.ts";
+import { filesOf, hasRowOrigins, tableOf } from "../../../model/kinds.ts";
+import { trustIn } from "../../../model/received.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { valueCount } from "../../../model/table.ts";
 import { getNode, type NodeId } from "../../../model/workspace.ts";
@@ -51,7 +52,7 @@ export async function findMoved(
   const past = snapshot.openPast(run.id);
   try {
     const mayBuild = isAsked || isQuickToBuild(past, node.id);
-    if (!mayBuild && !(await openCached(past.snapshot, before, node.kind === "source"))) return undefined;
+    if (!mayBuild && !(await openCached(past.snapshot, before, hasRowOrigins(node)))) return undefined;
     // Others may be waiting for the same tables, so only what may take long gets the signal.
     const later = await openTable(snapshot, node);
     const earlier = await openTable(
@@ -81,13 +82,13 @@ export async function findMoved(
 
 /** A result that was replaced within moments has no cache file. A sender's SQL runs only when a person asks. */
 function isQuickToBuild({ run, snapshot: { analysis } }: Past, id: NodeId): boolean {
-  if (run.snapshot.received) return false;
+  if (!trustIn(run.snapshot).mayRunUnasked) return false;
   let [values, bytes, milliseconds] = [0, 0, 0];
   for (const above of upstream(analysis.graph, id)) {
     const node = getNode(analysis.workspace, above);
     const table = tableOf(node, analysis.outcomes);
     values += table ? valueCount(table) : 0;
-    if (node.kind === "source") for (const { size } of node.files) bytes += size;
+    for (const { size } of filesOf(node)) bytes += size;
     milliseconds += analysis.outcomes[above]?.result?.durationMs ?? 0;
   }
   return values <= MOST_UNASKED_VALUES && bytes <= MOST_UNASKED_BYTES && milliseconds <= MOST_UNASKED_MS;

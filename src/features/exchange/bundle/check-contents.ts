@@ -2,12 +2,13 @@ import * as v from "valibot";
 import { cardsOf } from "../../../model/cards.ts";
 import type { Contents, Stand } from "../../../model/format/format.ts";
 import { isKept } from "../../../model/history/kept.ts";
+import { filesOf, isDerived, tableOf } from "../../../model/kinds.ts";
 import { checkName, checkNodeName, LONGEST_NAME } from "../../../model/naming.ts";
-import { tableOf } from "../../../model/outcomes.ts";
+import { sameContent, waitOf } from "../../../model/origins.ts";
 import { ColumnTypeSchema } from "../../../model/recipe.ts";
 import { messageOf } from "../../../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../../../model/table.ts";
-import { EMPTY_SCRATCH, type Node, type Source } from "../../../model/workspace.ts";
+import { EMPTY_SCRATCH, type Node } from "../../../model/workspace.ts";
 import { foldName } from "../../../sql/names.ts";
 import { damaged, shown } from "./damage.ts";
 import { checkLimit } from "./limits.ts";
@@ -24,7 +25,8 @@ function nameFault(name: string, check: () => void): string | undefined {
   }
 }
 
-function tableFault({ name: owner, kind }: Node, { columns }: TableInfo): string | undefined {
+function tableFault(node: Node, { columns }: TableInfo): string | undefined {
+  const owner = node.name;
   if (columns.length === 0) return `${owner} has no columns`;
   const names = new Set<string>();
   for (const { name, type } of columns) {
@@ -32,24 +34,24 @@ function tableFault({ name: owner, kind }: Node, { columns }: TableInfo): string
       return `${owner} cannot have a column called "${shown(name)}"`;
     }
     names.add(foldName(name));
-    if (kind === "source" ? !v.is(ColumnTypeSchema, type) : !isTypeName(type)) {
+    if (!(isDerived(node) ? isTypeName(type) : v.is(ColumnTypeSchema, type))) {
       return `the column ${shown(name)} of ${owner} cannot have the type ${shown(type)}`;
     }
   }
   return undefined;
 }
 
-function filesFault({ name, files, table }: Source, originals: Originals): string | undefined {
-  if (files.length === 0 && table.rowCount > 0) return `${name} has no file`;
-  const absent = files.find(({ sha256, size }) => originals.get(sha256) !== size);
+function filesFault(node: Node, originals: Originals): string | undefined {
+  const { name } = node;
+  if (node.kind === "source" && waitOf(node) && node.table.rowCount > 0) return `${name} has no file`;
+  const absent = filesOf(node).find(({ sha256, size }) => originals.get(sha256) !== size);
   return absent && `${shown(absent.name)}, which ${name} reads, is missing`;
 }
 
 /** Only sources that read the same files in the same way can have one version. */
 function mayShareVersion(a: Node, b: Node): boolean {
   if (a.kind !== "source" || b.kind !== "source") return false;
-  const [first, second] = [a, b].map(({ files }) => files.map(({ sha256 }) => sha256).join());
-  return first === second && a.table.rowCount === b.table.rowCount && sameColumns(a.table.columns, b.table.columns);
+  return sameContent(a, b) && a.table.rowCount === b.table.rowCount && sameColumns(a.table.columns, b.table.columns);
 }
 
 function firstFault({ workspace, outcomes }: Stand, originals: Originals): string | undefined {
@@ -60,7 +62,7 @@ function firstFault({ workspace, outcomes }: Stand, originals: Originals): strin
     const table = tableOf(node, outcomes);
     const fault =
       nameFault(node.name, () => checkNodeName(workspace, node.name, node.id)) ??
-      (node.kind === "source" ? filesFault(node, originals) : undefined) ??
+      filesFault(node, originals) ??
       (table && tableFault(node, table));
     if (fault) return fault;
     if (!table) continue;
@@ -92,13 +94,12 @@ function versionsFault(contents: Contents): string | undefined {
       if (!table) continue;
       const first = holders.get(table.version) ?? { node, table };
       holders.set(table.version, first);
-      const isSame =
-        node.kind === "cell"
-          ? first.node.kind === "cell" &&
-            first.node.id === node.id &&
-            first.table.rowCount === table.rowCount &&
-            sameColumns(first.table.columns, table.columns)
-          : mayShareVersion(first.node, node);
+      const isSame = isDerived(node)
+        ? first.node.kind === node.kind &&
+          first.node.id === node.id &&
+          first.table.rowCount === table.rowCount &&
+          sameColumns(first.table.columns, table.columns)
+        : mayShareVersion(first.node, node);
       if (!isSame) return `its history gives two accounts of one table of ${node.name}`;
     }
   }

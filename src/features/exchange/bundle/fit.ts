@@ -3,7 +3,7 @@ import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
 import { asRecordOnly, isKept } from "../../../model/history/kept.ts";
 import { withoutRuns } from "../../../model/history/retention.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
-import { tableOf } from "../../../model/outcomes.ts";
+import { allFiles, tableOf } from "../../../model/kinds.ts";
 import { counted, listSome } from "../../../model/wording.ts";
 import { nodesOfKind } from "../../../model/workspace.ts";
 import { LIMITS } from "./limits.ts";
@@ -68,7 +68,7 @@ const omitting = (blobs: ReadonlyMap<string, Blob>, keys: readonly string[]): Ma
 function withRuns({ contents, files, caches }: Bundle, runs: SourceRun[]): Bundle {
   const { workspace, outcomes } = contents;
   const needed = new Set([
-    ...nodesOfKind(workspace, "source").flatMap((source) => source.files.map(({ sha256 }) => sha256)),
+    ...allFiles(workspace).map(({ sha256 }) => sha256),
     ...workspace.nodes.map((node) => tableOf(node, outcomes)?.version),
     ...keptFiles(runs).keys(),
     ...irreplaceableTables(runs).keys(),

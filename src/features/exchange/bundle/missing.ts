@@ -2,6 +2,7 @@ import type { Contents } from "../../../model/format/format.ts";
 import { keptFiles } from "../../../model/format/needs.ts";
 import { asRecordOnly } from "../../../model/history/kept.ts";
 import { newId } from "../../../model/ids.ts";
+import { filesOf } from "../../../model/kinds.ts";
 import { listed } from "../../../model/wording.ts";
 import type { Node, Source } from "../../../model/workspace.ts";
 
@@ -18,8 +19,7 @@ export function withFilesAtHand(
   { workspace, outcomes, runs }: Contents,
   files: ReadonlyMap<string, unknown>,
 ): Contents {
-  const lacksFile = (node: Node): node is Source =>
-    node.kind === "source" && node.files.some(({ sha256 }) => !files.has(sha256));
+  const lacksFile = (node: Node): node is Source => filesOf(node).some(({ sha256 }) => !files.has(sha256));
   return {
     workspace: { ...workspace, nodes: workspace.nodes.map((node) => (lacksFile(node) ? waiting(node) : node)) },
     outcomes,

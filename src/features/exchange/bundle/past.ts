@@ -1,8 +1,9 @@
 import { keptFiles } from "../../../model/format/needs.ts";
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
+import { allFiles } from "../../../model/kinds.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
-import { findNode, nodesOfKind, type NodeId, type Workspace } from "../../../model/workspace.ts";
+import { findNode, type NodeId, type Workspace } from "../../../model/workspace.ts";
 import { withoutHistory } from "./present.ts";
 
 /** What a bundle holds only with its history. All but the files are given by name. */
@@ -36,7 +37,7 @@ function departures(run: SourceRun, workspace: Workspace): { node: NodeId; name:
 export function pastOf(analysis: Analysis, runs: readonly SourceRun[]): Past {
   const { workspace, outcomes } = analysis;
   const files = keptFiles(runs);
-  for (const { sha256 } of nodesOfKind(workspace, "source").flatMap((source) => source.files)) files.delete(sha256);
+  for (const { sha256 } of allFiles(workspace)) files.delete(sha256);
 
   const names = new Map(runs.flatMap((run) => departures(run, workspace)).map(({ node, name }) => [node, name]));
   const present = withoutHistory(analysis).outcomes;

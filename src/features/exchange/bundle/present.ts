@@ -3,18 +3,10 @@ import type { Contents } from "../../../model/format/format.ts";
 import { presentEvidence, type Analysis } from "../../../model/freshness/freshness.ts";
 import { currentEvaluation } from "../../../model/freshness/verdict.ts";
 import { discoveryBasis, templateOf } from "../../../model/graph/references.ts";
+import { isDerived, isTableNode, type TableNode } from "../../../model/kinds.ts";
 import { sameEvidence, type Evaluation, type Evidence, type Outcome } from "../../../model/outcomes.ts";
 import type { Answers } from "../../../model/question.ts";
-import {
-  findByName,
-  getNode,
-  isTableNode,
-  type Cell,
-  type Node,
-  type NodeId,
-  type Source,
-  type TableNode,
-} from "../../../model/workspace.ts";
+import { findByName, getNode, type Cell, type Node, type NodeId, type Source } from "../../../model/workspace.ts";
 
 // The engine's own words may quote an earlier spelling of the SQL, or suggest a name that has since gone.
 const FAILED = "It failed before the bundle was exported. Run it to see why.";
@@ -44,7 +36,8 @@ function presentCell(cell: Cell): Cell {
 }
 
 function presentNode(node: Node): Node {
-  return node.kind === "source" ? presentSource(node) : node.kind === "cell" ? presentCell(node) : node;
+  if (!isTableNode(node)) return node;
+  return isDerived(node) ? presentCell(node) : presentSource(node);
 }
 
 function presentChecks(analysis: Analysis, node: TableNode): Evaluation[] {
@@ -59,7 +52,7 @@ function presentRun(analysis: Analysis, cell: Cell, earlier: Record<NodeId, Outc
   const now = presentEvidence(analysis, cell);
   // A result that matches its inputs is still of the past where they are.
   const restsOnPresent = Object.keys(now.inputs).every(
-    (id) => getNode(workspace, id).kind !== "cell" || earlier[id]?.result,
+    (id) => !isDerived(getNode(workspace, id)) || earlier[id]?.result,
   );
   const holds = (evidence: Evidence): boolean => restsOnPresent && sameEvidence(evidence, now);
   return {
@@ -78,7 +71,7 @@ export function withoutHistory(analysis: Analysis): Contents {
   for (const node of graph.order.map((id) => getNode(workspace, id)).filter(isTableNode)) {
     const checks = presentChecks(analysis, node);
     outcomes[node.id] = {
-      ...(node.kind === "cell" && presentRun(analysis, node, outcomes)),
+      ...(isDerived(node) && presentRun(analysis, node, outcomes)),
       ...(checks.length > 0 && { checks }),
     };
   }

@@ -1,3 +1,4 @@
+import { textOf } from "../../../model/kinds.ts";
 import type { Workspace } from "../../../model/workspace.ts";
 
 /** A node's text, which a bundle also holds as a file of its own, for a person to read. */
@@ -12,8 +13,5 @@ export const READABLE = [
 ] as const;
 
 export function readablesOf({ nodes }: Workspace, role: "cell" | "report"): Readable[] {
-  return nodes.flatMap((node) => {
-    if (node.kind !== role) return [];
-    return { name: node.name, text: node.kind === "cell" ? node.sql : node.text };
-  });
+  return nodes.flatMap((node) => (node.kind === role ? { name: node.name, text: textOf(node) ?? "" } : []));
 }

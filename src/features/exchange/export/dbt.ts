@@ -1,7 +1,8 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { viewableNode } from "../../../core/viewable.ts";
+import { isTableNode } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { isTableNode, refuseIfInDoubt } from "../../../model/workspace.ts";
+import { refuseIfInDoubt } from "../../../model/workspace.ts";
 import { writeParquet } from "../../tables/parquet.ts";
 import { outgoing } from "../../tables/save.ts";
 import { planProject } from "../dbt/out/project.ts";

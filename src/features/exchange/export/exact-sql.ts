@@ -5,7 +5,7 @@ import { withScope } from "../../../engine/scope.ts";
 import { allChecks } from "../../../model/checks/list.ts";
 import { queryOf } from "../../../model/checks/reads.ts";
 import { statusOf } from "../../../model/freshness/freshness.ts";
-import { tableOf } from "../../../model/outcomes.ts";
+import { tableOf } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Column } from "../../../model/table.ts";
 import { getNode, type Cell, type Node, type NodeId } from "../../../model/workspace.ts";

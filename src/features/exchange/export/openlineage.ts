@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
 import { safeFileName } from "../../../model/escaping.ts";
+import { isReadable } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { EventHistory } from "../openlineage/history.ts";
 import { namespaceOf } from "../openlineage/names.ts";
@@ -46,8 +47,8 @@ function withoutEvents({ workspace, runs }: Snapshot): string[] {
   ]);
   const seen = new Set(steps.map(({ node }) => node));
   const { nodes, notes } = workspace;
-  const unseen = nodes.filter(({ id, kind }) => kind !== "report" && !seen.has(id)).map(({ name }) => name);
-  const reports = nodes.filter(({ kind }) => kind === "report").map(({ name }) => name);
+  const unseen = nodes.filter((node) => isReadable(node) && !seen.has(node.id)).map(({ name }) => name);
+  const reports = nodes.filter((node) => !isReadable(node)).map(({ name }) => name);
   const hasProse = notes.length > 0 || nodes.some(({ description }) => description !== "");
   return [
     ...(unseen.length > 0 ? [`No run has used these, so they are in no event: ${unseen.join(", ")}.`] : []),

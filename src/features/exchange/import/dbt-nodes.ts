@@ -2,8 +2,9 @@ import type { SourcePlan } from "../../../files/reading.ts";
 import { annotated } from "../../../model/annotations.ts";
 import type { Check } from "../../../model/check.ts";
 import { newId } from "../../../model/ids.ts";
+import type { TableNode } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { newWaitingSource, type Node, type NodeId, type TableNode } from "../../../model/workspace.ts";
+import { newWaitingSource, type Node, type NodeId } from "../../../model/workspace.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { DbtModel, DbtProject, DbtTable } from "../dbt/in/project.ts";
 

@@ -1,5 +1,6 @@
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { referencesOf } from "../../../model/graph/references.ts";
+import { isDerived, isTableNode, isVariable } from "../../../model/kinds.ts";
 import { findByName, getNode, type Cell, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
 import { checkSingleQuery } from "../../../sql/statements/single-query.ts";
 
@@ -8,7 +9,7 @@ export function queryObstacle(workspace: Workspace, cell: Cell): string | undefi
   const checked = checkSingleQuery(cell.sql);
   if (!checked.ok) return checked.message;
   // DuckDB would give NULL, and with it a wrong figure that looks right.
-  const unknown = referencesOf(cell).parameters.find(({ name }) => findByName(workspace, name)?.kind !== "parameter");
+  const unknown = referencesOf(cell).parameters.find(({ name }) => !isVariable(findByName(workspace, name)));
   return unknown && `There is no parameter called ${unknown.name}.`;
 }
 
@@ -20,7 +21,8 @@ export function leftOut(
   const { workspace, graph } = analysis;
   const reasons = new Map<NodeId, string>();
   function obstacle(node: Node): string | undefined {
-    if (node.kind !== "cell") return node.kind === "source" ? ownObstacle(node) : undefined;
+    if (!isTableNode(node)) return undefined;
+    if (!isDerived(node)) return ownObstacle(node);
     const status = statusOf(analysis, node.id);
     if (status.state === "failed" && status.why !== "error") return status.reason;
     const missing = graph.inputs.get(node.id)?.find((id) => reasons.has(id));

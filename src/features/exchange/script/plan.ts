@@ -1,6 +1,7 @@
 import { allChecks } from "../../../model/checks/list.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
-import { getNode, nodesOfKind, type Cell, type Node, type Source } from "../../../model/workspace.ts";
+import { isReadable } from "../../../model/kinds.ts";
+import { getNode, type Cell, type Node, type Source } from "../../../model/workspace.ts";
 import type { ExactTexts } from "../outgoing/exact-texts.ts";
 import { leftOut, leftOutSentences } from "../outgoing/left-out.ts";
 import { otherResults } from "../outgoing/other-results.ts";
@@ -27,7 +28,9 @@ export function planScript(analysis: Analysis, exact: ExactTexts): ScriptPlan {
     ...stale.map(({ name }) => `${name} is stale, so the script may fail there, or give other rows than Whence shows.`),
     ...exact.refused,
     ...cells.flatMap(otherResults),
-    ...nodesOfKind(workspace, "report").map(({ name }) => `The report ${name} is not in the script.`),
+    ...workspace.nodes
+      .filter((node) => !isReadable(node))
+      .map(({ kind, name }) => `The ${kind} ${name} is not in the script.`),
   ];
   if (allChecks(workspace).length > 0)
     notCarried.push("Checks and grains are not in the script, so nothing stops it on bad data.");

@@ -1,7 +1,8 @@
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { referencesOf } from "../../../model/graph/references.ts";
+import { isTableNode, isVariable, type Variable } from "../../../model/kinds.ts";
 import { parameterLiteral } from "../../../model/parameter.ts";
-import { getNode, isTableNode, nodesOfKind, type Cell, type Node, type Parameter } from "../../../model/workspace.ts";
+import { getNode, type Cell, type Node } from "../../../model/workspace.ts";
 import { quoteName } from "../../../sql/names.ts";
 import { withoutClosingSemicolons } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
@@ -30,7 +31,7 @@ export async function writeScript(inputs: ScriptInputs): Promise<Blob> {
   const write = (...texts: string[]): void => void parts.push(new Blob(texts.map((text) => `${text}\n\n`)));
 
   write(heading(inputs), "-- One thread keeps the order of rows, and of floating-point additions.\nSET threads = 1;");
-  write("BEGIN;", ...nodesOfKind(analysis.workspace, "parameter").map(parameterSql));
+  write("BEGIN;", ...analysis.workspace.nodes.filter(isVariable).map(parameterSql));
   for (const [i, source] of plan.sources.entries()) {
     const columns = data[i].columns.map(({ name, type }) => `  ${quoteName(name)} ${type}`).join(",\n");
     write(described(source, `CREATE OR REPLACE TABLE ${quoteName(source.name)} (\n${columns}\n);`));
@@ -60,7 +61,7 @@ function described({ description }: Node, sql: string): string {
   return description.trim() ? `${commentLines(description.trim())}\n${sql}` : sql;
 }
 
-function parameterSql(parameter: Parameter): string {
+function parameterSql(parameter: Variable): string {
   const { name, value } = parameter;
   const literal =
     value.type === "text" || value.type === "choice" ? textOnOneLine(value.text) : parameterLiteral(value);

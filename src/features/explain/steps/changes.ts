@@ -1,5 +1,7 @@
 import { referencesOf } from "../../../model/graph/references.ts";
-import { tableOf, versionOf, type Result } from "../../../model/outcomes.ts";
+import { isVariable, tableOf, textOf, versionOf } from "../../../model/kinds.ts";
+import type { Result } from "../../../model/outcomes.ts";
+import { trustIn } from "../../../model/received.ts";
 import type { Cell, Node, NodeId, Source } from "../../../model/workspace.ts";
 import type { Side } from "../../compare/changes/columns.ts";
 import type { BridgeChange } from "./bridge.ts";
@@ -33,7 +35,7 @@ export function laterClock(pairing: Pairing, { after }: Twin): string | undefine
 }
 
 function parameterChange({ runs }: Pairing, { id, before, after }: Twin): BridgeChange | undefined {
-  if (before?.kind !== "parameter" || after?.kind !== "parameter") return undefined;
+  if (!isVariable(before) || !isVariable(after)) return undefined;
   if (versionOf(before, runs.before.outcomes) === versionOf(after, runs.after.outcomes)) return undefined;
   return { cause: "parameter", node: id, name: after.name, before: before.value, after: after.value };
 }
@@ -58,8 +60,8 @@ function cellChange(
     }
     return gaveOtherRowsByChance(pairing, before, after) ? { cause: "rerun", ...about } : undefined;
   }
-  const sqlOf = (node: Node): string => (node.kind === "cell" ? node.sql : "");
-  return { cause: "sql", ...about, before: sqlOf(before), after: sqlOf(after) };
+
+  return { cause: "sql", ...about, before: textOf(before) ?? "", after: textOf(after) ?? "" };
 }
 
 function isEdited(pairing: Pairing, before: Cell, after: Cell, parameters: Set<NodeId | null>): boolean {
@@ -98,7 +100,7 @@ export function doubtsAbout(pairing: Pairing): string[] {
         `${(after ?? before)?.name} is not repeatable: it gives other rows each time it runs, so an amount may be partly chance.`,
     );
   const isReceived = twins.some((twin) =>
-    SIDES.some((side) => twin[side] && tableOf(twin[side], pairing.runs[side].outcomes)?.received === "sender"),
+    SIDES.some((side) => twin[side] && !trustIn(tableOf(twin[side], pairing.runs[side].outcomes)).isOwn),
   );
   const received = "Some of these results came in a bundle, and were taken as their sender stored them.";
   return isReceived ? [...random, received] : random;

@@ -1,7 +1,8 @@
 import { referencesOf } from "../../../model/graph/references.ts";
+import { isDerived, isTableNode, isVariable, type Variable } from "../../../model/kinds.ts";
 import { parameterLiteral } from "../../../model/parameter.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Cell, Node, NodeId, Parameter, Source } from "../../../model/workspace.ts";
+import type { Cell, Node, NodeId, Source } from "../../../model/workspace.ts";
 import type { Side } from "../../compare/changes/columns.ts";
 import type { BridgeChange } from "./bridge.ts";
 import { laterClock, readsSameNodes, resultOf } from "./changes.ts";
@@ -27,7 +28,7 @@ export interface CellTablePlan extends PlanBase {
   /** As its run has it, without the casts that keep decimals. */
   asWritten: boolean;
   inputs: { name: string; plan: TablePlan }[];
-  parameters: Parameter[];
+  parameters: Variable[];
 }
 
 /** How to make a node's table in a state between two runs. */
@@ -97,11 +98,11 @@ export class IntermediateStates {
     const { twin, side, node } = this.#choose(id, applied);
     const own = this.#changesOf(id);
     const last = own.findLastIndex((change) => applied.includes(change));
-    if (node.kind === "source") {
+    if (!isTableNode(node)) throw new Error(`${node.name} has no table.`);
+    if (!isDerived(node)) {
       const upTo = last < own.length - 1 ? own[last] : undefined;
       return { id, key: this.#keyOf([id, last]), side, node, upTo };
     }
-    if (node.kind !== "cell") throw new Error(`${node.name} has no table.`);
 
     const asWritten = resultOf(this.pairing, side, node)?.rounding === "as-recorded";
     const clock = this.#clock(twin, applied);
@@ -109,9 +110,9 @@ export class IntermediateStates {
     const facts: string[] = [];
     for (const { id: inputId, name } of this.pairing.inputsOf(side, node)) {
       const input = this.#choose(inputId, applied).node;
-      if (input.kind === "parameter") plan.parameters.push({ ...input, name });
+      if (isVariable(input)) plan.parameters.push({ ...input, name });
       else plan.inputs.push({ name, plan: planOf(inputId) });
-      facts.push(`${inputId} ${input.kind === "parameter" ? parameterLiteral(input.value) : planOf(inputId).key}`);
+      facts.push(`${inputId} ${isVariable(input) ? parameterLiteral(input.value) : planOf(inputId).key}`);
     }
     return { ...plan, key: this.#keyOf([id, last, referencesOf(node).readsClock && plan.clock, facts.sort()]) };
   }
@@ -135,7 +136,7 @@ export class IntermediateStates {
     if (this.#changesOf(id).length > 0 || readsSameNodes(this.pairing, before, after)) return true;
     // The SQL is the same, and a parameter names the table that it reads.
     const inputs = this.pairing.inputsOf("after", after);
-    return inputs.every((input) => this.pairing.twins.get(input.id)?.after?.kind !== "parameter" || isDone(input.id));
+    return inputs.every((input) => !isVariable(this.pairing.twins.get(input.id)?.after) || isDone(input.id));
   }
 
   #clock(twin: Twin, applied: readonly BridgeChange[]): string {

@@ -1,6 +1,7 @@
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
-import { findByName, findNode, getNode, isTableNode, type Node, type NodeId } from "../../../model/workspace.ts";
+import { isTableNode } from "../../../model/kinds.ts";
+import { findByName, findNode, getNode, type Node, type NodeId } from "../../../model/workspace.ts";
 import { fingerprint } from "../../../sql/references/fingerprint.ts";
 import type { Side } from "../../compare/changes/columns.ts";
 

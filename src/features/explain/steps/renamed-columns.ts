@@ -1,4 +1,4 @@
-import { tableOf } from "../../../model/outcomes.ts";
+import { tableOf } from "../../../model/kinds.ts";
 import type { Column } from "../../../model/table.ts";
 import type { Cell, Node } from "../../../model/workspace.ts";
 import { parse } from "../../../sql/grammar/parse.ts";

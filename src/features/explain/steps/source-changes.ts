@@ -1,4 +1,4 @@
-import { ORIGINS, type OriginField } from "../../../model/origin-columns.ts";
+import { ORIGIN_FIELDS, type OriginField } from "../../../model/origin-columns.ts";
 import type { Overrides, Recipe, RecipeColumn } from "../../../model/recipe.ts";
 import { isNumericType } from "../../../model/table.ts";
 import type { ColumnChanges, SharedColumn } from "../../compare/changes/columns.ts";
@@ -56,8 +56,8 @@ export function describeChoices(before: Recipe, after: Recipe): string[] {
   return [
     ...settings.map((key) => `${SETTINGS[key]} changed`),
     ...after.columns.flatMap(ofColumn),
-    ...(Object.keys(ORIGINS) as OriginField[])
+    ...(Object.keys(ORIGIN_FIELDS) as OriginField[])
       .filter((field) => before[field] !== after[field])
-      .map((field) => `the column of ${ORIGINS[field].words}s changed`),
+      .map((field) => `the column of ${ORIGIN_FIELDS[field].words}s changed`),
   ];
 }

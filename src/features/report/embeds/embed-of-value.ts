@@ -1,11 +1,12 @@
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { readRows } from "../../../engine/stored-table.ts";
+import { asTableNode } from "../../../model/kinds.ts";
 import { grainColumns, labelColumns } from "../../../model/labels.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Embed } from "../../../model/report/embed.ts";
 import { spellingsOf } from "../../../model/report/matching.ts";
-import { asTableNode, getNode, type NodeId } from "../../../model/workspace.ts";
+import { getNode, type NodeId } from "../../../model/workspace.ts";
 import { isKey } from "./matching-rows.ts";
 import { matchesOf } from "./read-matches.ts";
 

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import { statusOf } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { getKeptRun, type KeptRun } from "../../../model/history/kept.ts";
-import { versionOf } from "../../../model/outcomes.ts";
+import { isDerived, isTableNode, versionOf } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findNode } from "../../../model/workspace.ts";
 import type { Bridge, ChangeQuestion } from "../../explain/steps/bridge.ts";
@@ -25,7 +25,8 @@ const entries = new WeakMap<KeptRun["snapshot"], Map<string, Entry>>();
 function keyOf({ analysis, past }: Snapshot, { node, where, column }: ChangeQuestion): string {
   const basis = [node, ...upstream(analysis.graph, node)].map((id) => {
     const each = findNode(analysis.workspace, id);
-    const rests = each?.kind === "source" ? [each.grain, each.recipe] : analysis.outcomes[id]?.result?.evidence;
+    const rests =
+      isTableNode(each) && !isDerived(each) ? [each.grain, each.recipe] : analysis.outcomes[id]?.result?.evidence;
     return each && [id, each.name, versionOf(each, analysis.outcomes), statusOf(analysis, id).state, rests];
   });
   return JSON.stringify([where, column, past?.id, basis]);

@@ -1,9 +1,9 @@
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import { FIRST_PAGE_ROWS, isFirstPageOf } from "../../../core/rows.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
+import type { TableNode } from "../../../model/kinds.ts";
 import { matchRows, type Matches, type RowRequest } from "../../../model/report/matching.ts";
 import type { TableInfo } from "../../../model/table.ts";
-import type { TableNode } from "../../../model/workspace.ts";
 import { readMatches } from "./matching-rows.ts";
 
 /** A table never changes, so a keystroke in a report reads only what it newly asks for. */

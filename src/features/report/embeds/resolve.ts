@@ -1,6 +1,7 @@
 import type { TaskControl } from "../../../core/jobs.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
+import { isReadable } from "../../../model/kinds.ts";
 import { messageOf, Refusal } from "../../../model/refusal.ts";
 import { parseReport, type Part } from "../../../model/report/syntax.ts";
 import { findByName } from "../../../model/workspace.ts";
@@ -27,7 +28,7 @@ export async function resolveReport(
   const { DROPPED, MarkedProse } = await import("../render/marked-prose.ts");
   const { dropped } = new MarkedProse(text, parts);
   const named = new Set(parts.flatMap((part) => part.mentions.map(({ name }) => findByName(analysis.workspace, name))));
-  const nodes = [...named].flatMap((node) => (node && node.kind !== "report" ? [shownNode(analysis, node)] : []));
+  const nodes = [...named].filter(isReadable).map((node) => shownNode(analysis, node));
   const notFresh = nodes.filter(({ status }) => status.state !== "fresh");
 
   const shown = new Map<string, Shown>();

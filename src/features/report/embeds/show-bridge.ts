@@ -2,6 +2,8 @@ import type { TaskControl } from "../../../core/jobs.ts";
 import { tableInfo } from "../../../core/open-table.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { isKept, notKept } from "../../../model/history/kept.ts";
+import { isDerived } from "../../../model/kinds.ts";
+import { trustIn } from "../../../model/received.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { bindColumn, bindTableNode, bindTests, bindValues } from "../../../model/report/binding.ts";
 import type { BridgeEmbed } from "../../../model/report/embed.ts";
@@ -27,14 +29,14 @@ export async function showBridge(snapshot: Snapshot, embed: BridgeEmbed, job?: T
     throw new Refusal("not-fresh", `A bridge needs a fresh result, and ${node.name} ${lack}`);
   }
 
-  const { columns, received } = tableInfo(analysis, holder);
+  const table = tableInfo(analysis, holder);
   // A report shows as soon as its bundle opens. An export, and a past run, have been asked for.
-  if (received === "sender" && holder.kind === "cell" && !job && !past) {
+  if (!trustIn(table).mayRunUnasked && isDerived(holder) && !job && !past) {
     throw new Refusal("not-asked", "Working out this bridge would run the sender's SQL. Choose Rerun here to see it.");
   }
-  const column = bindColumn(holder, columns, embed.column, embed.format);
+  const column = bindColumn(holder, table.columns, embed.column, embed.format);
   const conditions = bindValues(workspace, embed.where);
-  const tests = bindTests(workspace, holder, columns, embed.where);
+  const tests = bindTests(workspace, holder, table.columns, embed.where);
   const tested = tests.map((test) => test.column);
   if (new Set(tested).size < tested.length) {
     throw new Refusal("bad-condition", "Two conditions of this bridge test the same column. Keep one.");
@@ -43,7 +45,7 @@ export async function showBridge(snapshot: Snapshot, embed: BridgeEmbed, job?: T
   if (count > 1) throw new Refusal("several-rows", notOneRow(node.name, conditions, count));
   // The row's own spelling, as 0.50 for 0.5. With no row now, the earlier run may still have had one.
   const values = rows.at(0)?.values ?? conditions.map(({ value }) => value);
-  const where = Object.fromEntries(tested.map((index, i) => [columns[index].name, values[i]]));
+  const where = Object.fromEntries(tested.map((index, i) => [table.columns[index].name, values[i]]));
 
   const question = { node: node.id, where, column: column.name, since: run.id };
   const bridge = await bridgeFor(snapshot, question, job).catch((error: unknown) => {

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { ChartSpec } from "../../../model/chart.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
-import { tableOf } from "../../../model/outcomes.ts";
+import { tableOf } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import {
   bindChartColumns,

@@ -1,4 +1,5 @@
 import { isolate } from "../../../model/bidi.ts";
+import { filesOf, isDerived, noticesOf, type TableNode } from "../../../model/kinds.ts";
 import { isRoutine } from "../../../model/notices.ts";
 import { writtenPart } from "../../../model/plan.ts";
 import { counted } from "../../../model/wording.ts";
@@ -21,8 +22,8 @@ function limitationLines({ analysis, report, steps }: Basis): { stated: Line[]; 
     ...limitationsOf(analysis, report.id).map(({ text, origin }) => [linkTo(origin), `: ${isolate(text)}`]),
   ];
   const notices = steps.flatMap(({ node }) =>
-    (node.kind === "source" ? node.notices : []).map((notice) => {
-      const file = node.kind === "source" && node.files.length > 1 && notice.file ? ` (${notice.file})` : "";
+    noticesOf(node).map((notice) => {
+      const file = filesOf(node).length > 1 && notice.file ? ` (${notice.file})` : "";
       return [linkTo(node), `${file}: ${withoutValues(notice)}`];
     }),
   );
@@ -57,9 +58,7 @@ function planBlocks(basis: Basis): Block[] {
 export function byline(basis: Basis, exportedAt: Date): Block {
   const checks = basis.steps.flatMap((step) => step.checks);
   const { stated } = limitationLines(basis);
-  const notices = basis.steps
-    .flatMap(({ node }) => (node.kind === "source" ? node.notices : []))
-    .filter((notice) => !isRoutine(notice));
+  const notices = basis.steps.flatMap(({ node }) => noticesOf(node)).filter((notice) => !isRoutine(notice));
   const known = [
     stated.length && counted(stated.length, "limitation"),
     notices.length && counted(notices.length, "import notice"),
@@ -76,8 +75,8 @@ export function byline(basis: Basis, exportedAt: Date): Block {
 /** Without `svg`, the lineage is left to the Plan's table. */
 export function appendix(basis: Basis, svg?: string): Block[] {
   const { stated, notices } = limitationLines(basis);
-  const entriesOf = (kind: "source" | "cell"): Block[] =>
-    basis.steps.filter(({ node }) => node.kind === kind).map((step) => stepEntry(basis, step));
+  const entriesOf = (wanted: (node: TableNode) => boolean): Block[] =>
+    basis.steps.filter(({ node }) => wanted(node)).map((step) => stepEntry(basis, step));
   const blocks = [
     paragraph({ kind: "muted", text: INTRODUCTION }),
     ...section("Plan", planBlocks(basis)),
@@ -87,9 +86,12 @@ export function appendix(basis: Basis, svg?: string): Block[] {
       "limitations",
     ),
     ...section("Lineage", svg === undefined ? [] : [{ kind: "picture", svg }]),
-    ...section("Sources", entriesOf("source")),
+    ...section(
+      "Sources",
+      entriesOf((node) => !isDerived(node)),
+    ),
     ...section("Parameters", basis.parameters.map(parameterEntry)),
-    ...section("Queries", entriesOf("cell")),
+    ...section("Queries", entriesOf(isDerived)),
   ];
   return section("Appendix: how these figures were made", blocks, "appendix");
 }

@@ -3,7 +3,8 @@ import { checksOf } from "../../../model/checks/list.ts";
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { verdictOf, type Verdict } from "../../../model/freshness/verdict.ts";
 import { upstream } from "../../../model/graph/graph.ts";
-import { nodesOfKind, type Node, type Parameter, type Report, type TableNode } from "../../../model/workspace.ts";
+import { isVariable, type TableNode, type Variable } from "../../../model/kinds.ts";
+import type { Node, Report } from "../../../model/workspace.ts";
 import { planSteps } from "../../plan/plan-steps.ts";
 import type { ResolvedReport } from "../resolved.ts";
 import type { Inline } from "./blocks.ts";
@@ -26,7 +27,7 @@ export interface Basis {
   report: Report;
   resolved: ResolvedReport;
   steps: BasisStep[];
-  parameters: Parameter[];
+  parameters: Variable[];
 }
 
 export function basisOf(resolved: ResolvedReport, report: Report): Basis {
@@ -37,7 +38,7 @@ export function basisOf(resolved: ResolvedReport, report: Report): Basis {
     node,
     checks: checksOf(node).map((check) => ({ check, verdict: verdictOf(analysis, node, check) })),
   }));
-  const parameters = nodesOfKind(analysis.workspace, "parameter").filter(({ id }) => above.has(id));
+  const parameters = analysis.workspace.nodes.filter(isVariable).filter(({ id }) => above.has(id));
   return { analysis, report, resolved, steps, parameters };
 }
 

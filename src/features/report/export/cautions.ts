@@ -1,5 +1,5 @@
-import { markOf } from "../../../model/received.ts";
-import type { TableNode } from "../../../model/workspace.ts";
+import { noticesOf, tableOf, type TableNode } from "../../../model/kinds.ts";
+import { trustIn } from "../../../model/received.ts";
 import { linkTo, type Basis } from "./basis.ts";
 import { joined, list, type Block, type Line } from "./blocks.ts";
 import { findingInWords, ruleInWords } from "./checks.ts";
@@ -29,12 +29,12 @@ export function cautions({ analysis: { workspace, outcomes }, steps }: Basis): B
     ...unpassed,
     ...about(
       "A file's own total does not match its rows",
-      (node) => node.kind === "source" && node.notices.some(({ code }) => code === "total-differs"),
+      (node) => noticesOf(node).some(({ code }) => code === "total-differs"),
       "Rows may be missing.",
     ),
     ...about(
       "Rows are in more than one file",
-      (node) => node.kind === "source" && node.notices.some(({ code }) => code === "rows-overlap"),
+      (node) => noticesOf(node).some(({ code }) => code === "rows-overlap"),
       "Each copy was loaded.",
     ),
     ...about(
@@ -44,7 +44,7 @@ export function cautions({ analysis: { workspace, outcomes }, steps }: Basis): B
     ),
     ...about(
       "Received and not rerun",
-      (node) => markOf(node, outcomes) === "sender",
+      (node) => !trustIn(tableOf(node, outcomes)).isOwn,
       "These results came from someone else's workspace, and were not computed again for this report.",
     ),
     ...about(

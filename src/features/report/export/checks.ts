@@ -1,5 +1,6 @@
 import { describeCheck } from "../../../model/checks/describe.ts";
 import type { CheckState } from "../../../model/freshness/verdict.ts";
+import { SENDERS_VERDICT, trustIn } from "../../../model/received.ts";
 import { counted } from "../../../model/wording.ts";
 import type { Workspace } from "../../../model/workspace.ts";
 import type { JudgedCheck } from "./basis.ts";
@@ -26,9 +27,9 @@ export function findingInWords({ check: { rule }, verdict }: JudgedCheck): strin
 }
 
 export function checkLine(workspace: Workspace, judged: JudgedCheck): Line {
-  const { state, received } = judged.verdict;
+  const { state } = judged.verdict;
   const finding = findingInWords(judged);
-  const whose = received === "sender" && finding === "" ? " This is the sender's verdict." : "";
+  const whose = !trustIn(judged.verdict).isOwn && finding === "" ? ` This is the ${SENDERS_VERDICT}.` : "";
   return [OUTCOMES[state], `: ${ruleInWords(workspace, judged)}.${finding}${whose}`];
 }
 

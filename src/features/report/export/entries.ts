@@ -1,21 +1,19 @@
 import { isolate } from "../../../model/bidi.ts";
-import { tableOf } from "../../../model/outcomes.ts";
-import { markOf, type Mark } from "../../../model/received.ts";
+import { isDerived, tableOf, type TableNode, type Variable } from "../../../model/kinds.ts";
+import { originOf, type SourceOrigin } from "../../../model/origins.ts";
+import { MARK_WORDS, markOf } from "../../../model/received.ts";
 import { counted } from "../../../model/wording.ts";
-import { getNode, type Cell, type Parameter, type Source } from "../../../model/workspace.ts";
+import { getNode, type Cell, type Source } from "../../../model/workspace.ts";
 import { describeGrain } from "../../plan/plan-steps.ts";
 import { anchorOf, linkTo, type Basis, type BasisStep } from "./basis.ts";
 import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Line } from "./blocks.ts";
 import { checkLine } from "./checks.ts";
 import { elapsed, instant } from "./wording.ts";
 
-const ORIGINS: Record<Mark, string> = {
-  sender: "Received from someone else's workspace, and not computed again.",
-  derived: "Computed from rows that were received from someone else's workspace.",
-};
+const ORIGIN_FACTS: Record<SourceOrigin, (source: Source) => Fact[]> = { files: fileFacts, waiting: () => [] };
 
-export function inputsOf({ analysis: { workspace, graph } }: Basis, node: Source | Cell): Line {
-  if (node.kind === "source") return [[...new Set(node.files.map(({ name }) => isolate(name)))].join(", ")];
+export function inputsOf({ analysis: { workspace, graph } }: Basis, node: TableNode): Line {
+  if (!isDerived(node)) return [[...new Set(node.files.map(({ name }) => isolate(name)))].join(", ")];
   const links = (graph.inputs.get(node.id) ?? []).map((id) => linkTo(getNode(workspace, id)));
   return links.length > 0 ? joined(links) : [{ kind: "muted", text: "None" }];
 }
@@ -43,7 +41,7 @@ function runFacts(basis: Basis, cell: Cell): Fact[] {
 }
 
 /** The way back from a figure to its step, for paper, where nothing can be clicked. */
-function shownFrom({ resolved }: Basis, { id }: Source | Cell): Line[] {
+function shownFrom({ resolved }: Basis, { id }: TableNode): Line[] {
   const shown = [...resolved.shown.values()].flatMap((item) => {
     if (item.kind === "error" || item.node.id !== id) return [];
     if (item.kind === "value") return `${isolate(item.text)} (${isolate(item.column.name)})`;
@@ -72,13 +70,13 @@ export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Bl
     anchor: anchorOf(node.id),
     blocks: [
       ...ifWritten(node.description).map((line) => paragraph(...line)),
-      ...(node.kind === "cell" ? [{ kind: "sql", sql: node.sql.trim() } as const] : []),
+      ...(isDerived(node) ? [{ kind: "sql", sql: node.sql.trim() } as const] : []),
       ...facts(
-        ...(node.kind === "source" ? fileFacts(node) : runFacts(basis, node)),
+        ...(isDerived(node) ? runFacts(basis, node) : ORIGIN_FACTS[originOf(node)](node)),
         ["Result", [rows]],
         ["Shown", ...shownFrom(basis, node)],
         ["Grain", ...(node.grain ? [[describeGrain(node.grain)]] : [])],
-        ["Origin", ...ifWritten(mark ? ORIGINS[mark] : "")],
+        ["Origin", ...ifWritten(mark ? MARK_WORDS[mark].inReport : "")],
         ["Checks", ...checks.map((judged) => checkLine(workspace, judged))],
       ),
       ...queries,
@@ -86,7 +84,7 @@ export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Bl
   };
 }
 
-export function parameterEntry({ id, name, description, value }: Parameter): Block {
+export function parameterEntry({ id, name, description, value }: Variable): Block {
   const shown: Line = [value.text === "" ? { kind: "muted", text: "Empty" } : isolate(value.text)];
   const blocks = [...ifWritten(description).map((line) => paragraph(...line)), ...facts(["Value", shown])];
   return { kind: "section", role: "entry", title: name, anchor: anchorOf(id), blocks };

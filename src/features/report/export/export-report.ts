@@ -3,7 +3,7 @@ import { cancellation } from "../../../engine/errors.ts";
 import { safeFileName } from "../../../model/escaping.ts";
 import { statusOf } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
-import { versionOf } from "../../../model/outcomes.ts";
+import { versionOf } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Report } from "../../../model/workspace.ts";
 import type { Saved } from "../../tables/save.ts";

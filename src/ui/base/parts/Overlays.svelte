@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy, untrack, type Component } from "svelte";
-  import { versionOf } from "../../../model/outcomes.ts";
+  import { versionOf } from "../../../model/kinds.ts";
   import type { LiveSession } from "../live.svelte.ts";
   import { messages } from "../messages.svelte.ts";
   import { getOverlayViews, overlays, type Overlay, type OverlayScope } from "../overlays.svelte.ts";

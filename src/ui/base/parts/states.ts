@@ -10,6 +10,7 @@ import type { Task } from "../../../core/jobs.ts";
 import type { Status } from "../../../model/freshness/freshness.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import type { Icon } from "./icon.ts";
+import { abilitiesOf, type ShownKind } from "./kinds.ts";
 
 export type ShownState = Status["state"] | "waiting" | "asking" | "running" | "queued";
 
@@ -34,11 +35,6 @@ export function shownState(id: NodeId, status: Status, task: Task | null): Shown
 }
 
 /** Whether a node shows its state, or only what it is. */
-export function showsState(kind: string, state: ShownState | undefined): boolean {
-  return canBeStale(kind) || state === "waiting" || state === "asking";
-}
-
-/** The other kinds hold what a person gave them, and so are never stale. */
-export function canBeStale(kind: string): boolean {
-  return kind === "cell" || kind === "report";
+export function showsState(kind: ShownKind, state: ShownState | undefined): boolean {
+  return abilitiesOf(kind)?.isDerived === true || state === "waiting" || state === "asking";
 }

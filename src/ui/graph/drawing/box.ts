@@ -1,6 +1,4 @@
-import type { Node } from "../../../model/workspace.ts";
-
-export type CardKind = Node["kind"] | "file";
+import type { ShownKind } from "../../base/parts/kinds.ts";
 
 /** A node's size, and its name broken into lines. It needs no page, so that a layout can be made before drawing. */
 export interface Box {
@@ -82,7 +80,7 @@ function measure(name: string): Omit<Box, "height"> {
   return { lines, width: Math.ceil(widest) + PADDING.x };
 }
 
-export function boxFor(kind: CardKind, name: string, hasChecks = false): Box {
+export function boxFor(kind: ShownKind, name: string, hasChecks = false): Box {
   const size = measured.get(name) ?? measure(name);
   measured.set(name, size);
   const facts = kind === "file" ? 1 : hasChecks ? 3 : 2;

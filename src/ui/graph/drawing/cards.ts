@@ -1,30 +1,29 @@
 import type { Task } from "../../../core/jobs.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { checkSummary } from "../../../model/freshness/verdict.ts";
+import { filesOf, isDerived, isTableNode, isVariable, noticesOf, tableOf } from "../../../model/kinds.ts";
 import { isRoutine } from "../../../model/notices.ts";
-import { tableOf } from "../../../model/outcomes.ts";
-import type { Mark } from "../../../model/received.ts";
+import { MARK_WORDS, type SenderMark } from "../../../model/received.ts";
+import type { TableInfo } from "../../../model/table.ts";
 import { counted } from "../../../model/wording.ts";
-import { findNode, isTableNode, type Node, type NodeId } from "../../../model/workspace.ts";
-import { KIND_WORDS } from "../../base/parts/kinds.ts";
+import { findNode, type Node, type NodeId } from "../../../model/workspace.ts";
+import { KIND_LOOKS, type ShownKind } from "../../base/parts/kinds.ts";
 import { shownState, showsState, STATES, type ShownState } from "../../base/parts/states.ts";
 import { fileSize } from "../../base/parts/wording.ts";
-import { MARKS } from "../../received/marks.ts";
-import type { CardKind } from "./box.ts";
 import { checksLine, type ChecksLine } from "./checks-line.ts";
 import type { Light } from "./lighting.ts";
 import { fileId, type ShapeId } from "./shape.ts";
 
 /** What a node of the graph says. Where it stands is the layout's business. */
 export interface GraphCard {
-  kind: CardKind;
+  kind: ShownKind;
   name: string;
   /** The node that choosing it goes to: for a file, the first source that it feeds. */
   target: NodeId;
   /** A file has none. */
   state?: ShownState;
   reason?: string;
-  mark?: Mark;
+  mark?: SenderMark;
   /** A table's rows, a file's size or a parameter's value. */
   detail: string;
   notices: number;
@@ -44,7 +43,7 @@ export function graphCardsOf(
 ): GraphCards {
   const cards = new Map<ShapeId, GraphCard>();
   for (const node of analysis.workspace.nodes) {
-    for (const file of node.kind === "source" ? node.files : []) {
+    for (const file of filesOf(node)) {
       if (cards.has(fileId(file))) continue;
       const detail = fileSize(file.size);
       cards.set(fileId(file), { kind: "file", name: file.name, target: node.id, detail, notices: 0, inputs: [] });
@@ -69,7 +68,7 @@ function isSame(a: GraphCard, b: GraphCard | undefined): boolean {
 function cardOf(analysis: Analysis, node: Node, task: Task | null): GraphCard {
   const status = statusOf(analysis, node.id);
   const table = tableOf(node, analysis.outcomes);
-  const rows = table ? counted(table.rowCount, "row") : node.kind === "source" ? "" : "No result";
+
   const inputs = (analysis.graph.inputs.get(node.id) ?? []).flatMap((id) => findNode(analysis.workspace, id) ?? []);
   return {
     kind: node.kind,
@@ -78,32 +77,38 @@ function cardOf(analysis: Analysis, node: Node, task: Task | null): GraphCard {
     state: shownState(node.id, status, task),
     reason: status.state === "fresh" ? undefined : status.reason,
     mark: table?.received,
-    detail: node.kind === "parameter" ? `= ${node.value.text}` : node.kind === "report" ? KIND_WORDS.report : rows,
-    notices: node.kind === "source" ? node.notices.filter((notice) => !isRoutine(notice)).length : 0,
+    detail: detailOf(node, table),
+    notices: noticesOf(node).filter((notice) => !isRoutine(notice)).length,
     checks: isTableNode(node) ? checksLine(checkSummary(analysis, node)) : undefined,
-    inputs: [...new Set((node.kind === "source" ? node.files : inputs).map(({ name }) => name))],
+    inputs: [...new Set([...filesOf(node), ...inputs].map(({ name }) => name))],
   };
+}
+
+function detailOf(node: Node, table: TableInfo | undefined): string {
+  if (isVariable(node)) return `= ${node.value.text}`;
+  if (!isTableNode(node)) return KIND_LOOKS[node.kind].word;
+  return table ? counted(table.rowCount, "row") : isDerived(node) ? "No result" : "";
 }
 
 /** Sources and parameters are never stale, so they say what they are instead. */
 export function statusOfCard({ kind, state }: GraphCard): { word: string; tone: string } | undefined {
   if (!state) return undefined;
-  return showsState(kind, state) ? STATES[state] : { word: KIND_WORDS[kind], tone: "accent" };
+  return showsState(kind, state) ? STATES[state] : { word: KIND_LOOKS[kind].word, tone: "accent" };
 }
 
 /** "paid, cell, stale, 3 rows" */
 export function labelOf({ name, kind, state, detail, notices, checks, mark }: GraphCard): string {
-  const size = kind !== "report" && detail;
+  const size = detail !== KIND_LOOKS[kind].word && detail;
   const facts = [name, kind, state && STATES[state].word.toLowerCase(), size, notices && counted(notices, "notice")];
-  return [...facts, checks?.words, mark && MARKS[mark].word.toLowerCase()].filter(Boolean).join(", ");
+  return [...facts, checks?.words, mark && MARK_WORDS[mark].word.toLowerCase()].filter(Boolean).join(", ");
 }
 
 export function tooltipOf({ kind, name, reason, notices, checks, inputs, mark }: GraphCard, light?: Light): string {
   return [
-    `${KIND_WORDS[kind]} ${name}`,
+    `${KIND_LOOKS[kind].word} ${name}`,
     (light === "upstream" || light === "downstream") && `It is ${light} of the selected node.`,
     reason,
-    mark && MARKS[mark].meaning,
+    mark && MARK_WORDS[mark].meaning,
     notices && `Its import left ${counted(notices, "notice")}.`,
     checks && `${checks.words}.`,
     inputs.length && `Reads ${inputs.join(", ")}.`,

@@ -1,5 +1,6 @@
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { downstream, upstream } from "../../../model/graph/graph.ts";
+import { filesOf } from "../../../model/kinds.ts";
 import { findNode, type NodeId } from "../../../model/workspace.ts";
 import { countedKinds } from "../../base/parts/kinds.ts";
 import { fileId, type ShapeEdge, type ShapeId } from "./shape.ts";
@@ -22,11 +23,7 @@ export interface Lighting {
 const MOST_NAMED = 3;
 
 export function withFiles({ workspace }: Analysis, ids: Iterable<NodeId>): Set<ShapeId> {
-  const filesOf = (id: NodeId): ShapeId[] => {
-    const node = findNode(workspace, id);
-    return node?.kind === "source" ? node.files.map(fileId) : [];
-  };
-  return new Set([...ids].flatMap((id) => [id, ...filesOf(id)]));
+  return new Set([...ids].flatMap((id) => [id, ...filesOf(findNode(workspace, id)).map(fileId)]));
 }
 
 export function lineageAround(analysis: Analysis, id: NodeId): Lineage {

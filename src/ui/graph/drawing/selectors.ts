@@ -1,4 +1,5 @@
 import { downstream, upstream, type Graph } from "../../../model/graph/graph.ts";
+import { filesOf } from "../../../model/kinds.ts";
 import type { Node, NodeId, Workspace } from "../../../model/workspace.ts";
 
 /** One of dbt's selectors: `name`, `+name`, `2+name+1` or `@name`. */
@@ -45,7 +46,7 @@ function fitsWildcards(name: string, pattern: string): boolean {
 
 /** A source also answers to the names of its files. */
 function nodesWhere(workspace: Workspace, test: (name: string) => boolean): NodeId[] {
-  const named = (node: Node): { name: string }[] => (node.kind === "source" ? [node, ...node.files] : [node]);
+  const named = (node: Node): { name: string }[] => [node, ...filesOf(node)];
   return workspace.nodes.filter((node) => named(node).some(({ name }) => test(name.toLowerCase()))).map(({ id }) => id);
 }
 

@@ -1,8 +1,10 @@
 import { checksOf } from "../../../model/checks/list.ts";
 import type { Analysis } from "../../../model/freshness/freshness.ts";
+import { filesOf, isTableNode } from "../../../model/kinds.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
-import { isTableNode, nodesOfKind, type NodeId } from "../../../model/workspace.ts";
-import { boxFor, type Box, type CardKind } from "./box.ts";
+import { getNode, type NodeId } from "../../../model/workspace.ts";
+import { KIND_LOOKS } from "../../base/parts/kinds.ts";
+import { boxFor, type Box } from "./box.ts";
 
 /** A workspace node's id, or a file's from `fileId`. */
 export type ShapeId = string;
@@ -29,8 +31,6 @@ export interface GraphShape {
   isRoomy?: boolean;
 }
 
-const LAYERS: Record<Exclude<CardKind, "report">, number> = { file: 0, source: 1, parameter: 1, cell: 2 };
-
 /** The same for every sheet of one workbook. No node's id holds a colon. */
 export function fileId({ sha256, name }: SourceFile): ShapeId {
   return `file:${sha256}:${name}`;
@@ -50,23 +50,23 @@ export function graphShapeOf(
     edges.set(`${from}>${to}`, { id: `${from}>${to}`, from, to });
 
   const layers = new Map<NodeId, number>();
-  const cells = new Set(nodesOfKind(workspace, "cell").map((cell) => cell.id));
+
   for (const id of graph.order.filter(isDrawn)) {
+    const { layer } = KIND_LOOKS[getNode(workspace, id).kind];
     // In a cycle, an input may have no layer yet. Its edge is then the one that runs backwards.
     const after = inputsOf(id).map((input) => (layers.get(input) ?? 0) + 1);
-    if (cells.has(id)) layers.set(id, Math.max(LAYERS.cell, ...after));
+    if (layer !== "last") layers.set(id, Math.max(layer, ...after));
   }
-  // Reports end the chain, side by side, however few steps lead to each.
-  const last = Math.max(LAYERS.source, ...layers.values()) + 1;
+  const last = Math.max(1, ...layers.values()) + 1;
 
   for (const node of workspace.nodes.filter(({ id }) => isDrawn(id))) {
-    for (const file of node.kind === "source" ? node.files : []) {
-      addNode(fileId(file), LAYERS.file, boxFor("file", file.name));
+    for (const file of filesOf(node)) {
+      addNode(fileId(file), 0, boxFor("file", file.name));
       addEdge(fileId(file), node.id);
     }
     addNode(
       node.id,
-      node.kind === "report" ? last : (layers.get(node.id) ?? LAYERS[node.kind]),
+      layers.get(node.id) ?? last,
       boxFor(node.kind, node.name, isTableNode(node) && checksOf(node).length > 0),
     );
     for (const input of inputsOf(node.id)) addEdge(input, node.id);

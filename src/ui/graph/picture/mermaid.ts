@@ -1,14 +1,6 @@
-import type { CardKind } from "../drawing/box.ts";
+import { KIND_LOOKS } from "../../base/parts/kinds.ts";
 import type { GraphCards } from "../drawing/cards.ts";
 import type { GraphLayout } from "../drawing/layout.ts";
-
-const BRACKETS: Record<CardKind, [string, string]> = {
-  file: ["[/", "/]"],
-  source: ["[(", ")]"],
-  parameter: ["{{", "}}"],
-  cell: ["[", "]"],
-  report: ["[[", "]]"],
-};
 
 /**
  * Even between quotes, Mermaid reads HTML, Markdown, directives and icons, so all but plain characters go as its
@@ -28,7 +20,7 @@ export function mermaidOf({ nodes, edges }: GraphLayout, cards: GraphCards): str
     if (!card) continue;
     ids.set(id, `n${ids.size + 1}`);
     const label = card.checks ? `${card.name} (${card.checks.words})` : card.name;
-    lines.push(`${ids.get(id)}${BRACKETS[card.kind].join(quoteLabel(label))}`);
+    lines.push(`${ids.get(id)}${KIND_LOOKS[card.kind].brackets.join(quoteLabel(label))}`);
   }
   for (const { from, to } of edges) if (ids.has(from) && ids.has(to)) lines.push(`${ids.get(from)} --> ${ids.get(to)}`);
   return `${["flowchart LR", ...lines].join("\n  ")}\n`;

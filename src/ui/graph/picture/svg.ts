@@ -1,4 +1,5 @@
-import { MARKS } from "../../received/marks.ts";
+import type { Variable } from "../../../model/kinds.ts";
+import { MARK_WORDS } from "../../../model/received.ts";
 import { breakName, LINE_HEIGHT, shorten } from "../drawing/box.ts";
 import { labelOf, statusOfCard, type GraphCard, type GraphCards } from "../drawing/cards.ts";
 import { arrowPath, linePath } from "../drawing/edge-path.ts";
@@ -32,7 +33,7 @@ function drawNode({ x, y, width, height }: PlacedNode, card: GraphCard): string 
     const shown = escapeText(shorten(text, ((width - 2 * INSET) * 12) / size));
     return `<text x="${INSET}" y="${top + i * LINE_HEIGHT}" font-size="${size}" font-weight="${weight}" fill="${fill}">${shown}</text>`;
   });
-  const mark = card.mark ? escapeText(MARKS[card.mark].word) : "";
+  const mark = card.mark ? escapeText(MARK_WORDS[card.mark].word) : "";
   const paint = `fill="${isFile ? PALETTE.canvas : (tint ?? PALETTE.surface)}" stroke="${tint ? tone : PALETTE["border-strong"]}"`;
   return [
     `<g transform="translate(${x.toFixed(1)} ${y.toFixed(1)})"><title>${escapeText(labelOf(card))}</title>`,

@@ -1,6 +1,7 @@
 import { discoveredTables } from "../../../../model/graph/graph.ts";
 import { fingerprintOf } from "../../../../model/graph/references.ts";
-import { findByName, getNode, isTableNode, type Cell } from "../../../../model/workspace.ts";
+import { isTableNode } from "../../../../model/kinds.ts";
+import { findByName, getNode, type Cell } from "../../../../model/workspace.ts";
 import { parse } from "../../../../sql/grammar/parse.ts";
 import { quoteName } from "../../../../sql/names.ts";
 import { spelledOutSpans } from "../../../../sql/references/spelled-out.ts";

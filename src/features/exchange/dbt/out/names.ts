@@ -1,4 +1,5 @@
 import { safeFileName } from "../../../../model/escaping.ts";
+import { isDerived, KINDS } from "../../../../model/kinds.ts";
 import { freeName } from "../../../../model/naming.ts";
 import { getNode, type NodeId, type Workspace } from "../../../../model/workspace.ts";
 import { META_KEY } from "./meta.ts";
@@ -35,7 +36,7 @@ export class DbtNames {
     const isPlain = (name: string): number => Number(plainName(name, "") === name);
     for (const { id, name, kind } of workspace.nodes.toSorted((a, b) => isPlain(b.name) - isPlain(a.name))) {
       // A var that is named after the project would be read as a group of vars.
-      const reserved = kind === "parameter" ? [META_KEY, this.project] : [];
+      const reserved = KINDS[kind].readAs === "variable" ? [META_KEY, this.project] : [];
       this.#ofNodes.set(id, this.claim(plainName(name, kind), reserved));
     }
   }
@@ -54,7 +55,7 @@ export class DbtNames {
 
   /** The Jinja call that gives a source's or cell's table. */
   relation(id: NodeId): string {
-    const isSource = getNode(this.#workspace, id).kind === "source";
+    const isSource = !isDerived(getNode(this.#workspace, id));
     return isSource ? `source('${SOURCE}', '${this.of(id)}')` : `ref('${this.of(id)}')`;
   }
 }

@@ -1,4 +1,5 @@
-import { nodesOfKind, type Parameter, type Workspace } from "../../../../model/workspace.ts";
+import { isVariable, type Variable } from "../../../../model/kinds.ts";
+import type { Workspace } from "../../../../model/workspace.ts";
 import { META_KEY, metaText } from "./meta.ts";
 import type { DbtNames } from "./names.ts";
 import { escapeJinjaValue } from "./text.ts";
@@ -30,13 +31,13 @@ export const PARAMETER_MACROS = String.raw`{# Each macro writes a var as one SQL
 {% endmacro %}
 `;
 
-export function parameterCall({ id, value }: Parameter, names: DbtNames): string {
+export function parameterCall({ id, value }: Variable, names: DbtNames): string {
   return `{{ sql_${value.type === "choice" ? "text" : value.type}(var('${names.of(id)}')) }}`;
 }
 
 /** A number is a string here too, so that it never passes through floating point. */
 export function varsOf(workspace: Workspace, names: DbtNames): Record<string, string> {
-  const all = nodesOfKind(workspace, "parameter");
+  const all = workspace.nodes.filter(isVariable);
   const parameters = all.map(({ id, name, description, value }) => ({
     var: names.of(id),
     name,

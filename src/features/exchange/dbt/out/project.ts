@@ -1,6 +1,7 @@
 import { statusOf, type Analysis } from "../../../../model/freshness/freshness.ts";
 import { referencesOf } from "../../../../model/graph/references.ts";
-import { isWaiting, nodesOfKind, type Cell, type NodeId } from "../../../../model/workspace.ts";
+import { waitOf } from "../../../../model/origins.ts";
+import { nodesOfKind, type Cell, type NodeId } from "../../../../model/workspace.ts";
 import type { ExactTexts } from "../../outgoing/exact-texts.ts";
 import { leftOut, leftOutSentences } from "../../outgoing/left-out.ts";
 import { otherResults } from "../../outgoing/other-results.ts";
@@ -52,8 +53,8 @@ export function planProject(analysis: Analysis, exact: ExactTexts): ProjectPlan 
   );
   addSettings(draft);
 
-  for (const { name } of sources.filter(isWaiting))
-    draft.notCarried.push(`${name} is waiting for a file, so it is declared without data.`);
+  for (const source of sources.filter(waitOf))
+    draft.notCarried.push(`${source.name} ${waitOf(source)}, so it is declared without data.`);
   if (reports.length > 0)
     draft.notCarried.push("An exposure lists what its report reads. dbt does not render the report.");
   if (workspace.notes.length > 0) draft.notCarried.push("Notes are not in the project.");
@@ -61,7 +62,7 @@ export function planProject(analysis: Analysis, exact: ExactTexts): ProjectPlan 
   const notCarried = [...new Set(draft.notCarried)];
   texts.set("README.md", readme(workspace, names, models, notCarried));
 
-  const data = sources.filter((node) => !isWaiting(node)).map(({ id }) => ({ path: dataPath(names, id), node: id }));
+  const data = sources.filter((node) => !waitOf(node)).map(({ id }) => ({ path: dataPath(names, id), node: id }));
   return { name: names.project, texts, data, notCarried };
 }
 

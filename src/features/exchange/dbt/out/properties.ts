@@ -3,15 +3,9 @@ import { describeCheck } from "../../../../model/checks/describe.ts";
 import { checksOf } from "../../../../model/checks/list.ts";
 import { queryInputs, queryOf } from "../../../../model/checks/reads.ts";
 import type { Analysis } from "../../../../model/freshness/freshness.ts";
-import {
-  findNode,
-  getNode,
-  isTableNode,
-  isWaiting,
-  type NodeId,
-  type Report,
-  type TableNode,
-} from "../../../../model/workspace.ts";
+import { isDerived, isTableNode, type TableNode } from "../../../../model/kinds.ts";
+import { waitOf } from "../../../../model/origins.ts";
+import { findNode, getNode, type NodeId, type Report } from "../../../../model/workspace.ts";
 import { foldName } from "../../../../sql/names.ts";
 import type { ExactTexts } from "../../outgoing/exact-texts.ts";
 import { queryObstacle } from "../../outgoing/left-out.ts";
@@ -56,7 +50,7 @@ export function tableEntry(draft: Draft, node: TableNode): object {
     columns.set(foldName(name), entry);
     return entry;
   };
-  for (const { name, type } of node.kind === "source" ? node.table.columns : [])
+  for (const { name, type } of isDerived(node) ? [] : node.table.columns)
     columnEntry(name).data_type = escapeJinjaValue(type) || undefined;
 
   const meta: TableMeta = { name: node.name, grain: node.grain, limitations: node.limitations, chart: node.chart };
@@ -93,7 +87,7 @@ export function tableEntry(draft: Draft, node: TableNode): object {
     draft.texts.set(`tests/${name}.sql`, `{{ config(severity='${config.severity}') }}\n\n${sql}`);
   }
 
-  const location = node.kind === "source" && !isWaiting(node) ? dataPath(names, node.id) : undefined;
+  const location = isDerived(node) || waitOf(node) ? undefined : dataPath(names, node.id);
   return {
     name: names.of(node.id),
     ...described(node),

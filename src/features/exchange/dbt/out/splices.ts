@@ -1,4 +1,5 @@
-import { findByName, isKind, isTableNode, type NodeId, type Workspace } from "../../../../model/workspace.ts";
+import { isTableNode, isVariable } from "../../../../model/kinds.ts";
+import { findByName, type NodeId, type Workspace } from "../../../../model/workspace.ts";
 import type { Parsed } from "../../../../sql/grammar/parse.ts";
 import { foldName, isWorkspacePath, quoteName, quoteText } from "../../../../sql/names.ts";
 import { parameterAt, tableMentions } from "../../../../sql/references/mentions.ts";
@@ -69,7 +70,7 @@ export function parameterSplices(parsed: Parsed, workspace: Workspace, names: Db
   return [...tokens.keys()].flatMap((index) => {
     const mention = parameterAt(tokens, index);
     const parameter = mention && findByName(workspace, mention.value);
-    if (!isKind(parameter, "parameter")) return [];
+    if (!isVariable(parameter)) return [];
     let first = index;
     while (keyAt(tokens, first - 1) === ".") first -= 2;
     const { end } = tokens[index + 3];
