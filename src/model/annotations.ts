@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { ChartSpecSchema } from "./chart.ts";
 import { ChecksSchema } from "./check.ts";
 
-/** What a person says about a source or cell. None of it changes the node's rows. */
+/** What a person says about a source or cell. None of it changes the rows, so a new file or other SQL keeps it. */
 export const AnnotationsSchema = v.object({
   checks: v.optional(ChecksSchema),
   /** The columns of "one row per …". None at all means a single row. */

@@ -30,7 +30,7 @@ export function isolate(value: string, isAmongRightToLeft = false): string {
   return withoutBidiControls(value).replace(LINE, `${ISOLATE}$&${END_OF_ISOLATE}`);
 }
 
-/** A finished sentence of Whence's own, with each right-to-left name or value in it isolated. */
+/** A finished sentence of Whence's own, with its right-to-left names isolated. To show, never to store or give a script. */
 export function isolateRuns(sentence: string): string {
   if (!hasRightToLeft(sentence)) return sentence;
   return sentence.replace(ISOLATED_OR_RUN, (_, isolated?: string, run?: string) => isolated ?? isolate(run ?? ""));

@@ -3,7 +3,7 @@ import { FindingSchema } from "./check.ts";
 import { CountSchema, IdSchema, TableInfoSchema } from "./table.ts";
 import type { NodeId, Workspace } from "./workspace.ts";
 
-/** All that decides a cell's result. Freshness compares the recorded evidence with the present one. */
+/** All that decides a cell's result. Freshness is never stored: a cell is fresh while this equals the present evidence. */
 export const EvidenceSchema = v.object({
   /** The SQL by tokens, with references as node ids. */
   sql: v.string(),
@@ -38,7 +38,7 @@ const FailureSchema = v.object({
 });
 
 /** The last evaluation of one check. It counts for as long as its evidence is the present one. */
-export const EvaluationSchema = v.object({
+const EvaluationSchema = v.object({
   check: IdSchema,
   evidence: EvidenceSchema,
   finding: FindingSchema,

@@ -12,13 +12,13 @@ export const ColumnTypeSchema = v.pipe(
   v.regex(/^(VARCHAR|BOOLEAN|BIGINT|DOUBLE|DATE|TIME|TIMESTAMP|INTERVAL|DECIMAL\(\d{1,2},\d{1,2}\))$/),
 );
 
-export const SpellingSchema = v.object({
+const SpellingSchema = v.object({
   decimalMark: v.optional(v.picklist([".", ","])),
   dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
 });
 export type Spelling = v.InferOutput<typeof SpellingSchema>;
 
-export const RecipeColumnSchema = v.object({
+const RecipeColumnSchema = v.object({
   /** The header's text, by which a later file's column is matched. Empty where the file gives none. */
   header: v.string(),
   /** Stands in for a header that is empty: the column's place in the file. */
@@ -48,7 +48,7 @@ const RangeSchema = v.object({
 });
 
 /** The person's choices for a whole source. What is absent is found from each file. */
-export const OverridesSchema = v.object({
+const OverridesSchema = v.object({
   /** The header and the data, as last chosen. It is fitted to each file that has inherited it. */
   range: v.optional(RangeSchema),
   headerRows: v.optional(v.picklist([0, 1, 2, 3, 4])),
@@ -65,7 +65,7 @@ export const OverridesSchema = v.object({
 export type Overrides = v.InferOutput<typeof OverridesSchema>;
 
 /** One of several tables in a sheet or file, as it was in the first. A later file's is found by these headers. */
-export const TableChoiceSchema = v.object({
+const TableChoiceSchema = v.object({
   number: Position,
   count: Position,
   /** In lower case. Empty until the table has been read. */
@@ -119,11 +119,11 @@ export const LeftOutReasonSchema = v.picklist([
 ]);
 export type LeftOutReason = v.InferOutput<typeof LeftOutReasonSchema>;
 
-export const LeftOutRunSchema = v.object({ firstRow: Position, lastRow: Position, reason: LeftOutReasonSchema });
+const LeftOutRunSchema = v.object({ firstRow: Position, lastRow: Position, reason: LeftOutReasonSchema });
 export type LeftOutRun = v.InferOutput<typeof LeftOutRunSchema>;
 
 /** Every row of a file up to its last is a header row, a data row, or left out with a reason. */
-export const RowAccountSchema = v.object({
+const RowAccountSchema = v.object({
   headerRows: v.array(Position),
   leftOutCount: CountSchema,
   /** In file order. A file with very many runs lists only the first; `leftOutCount` counts them all. */
@@ -136,7 +136,7 @@ export const RowAccountSchema = v.object({
 export type RowAccount = v.InferOutput<typeof RowAccountSchema>;
 
 /** One way in which a file differed from its source when it came. `key` follows a column through a change of name. */
-export const DriftSchema = v.variant("code", [
+const DriftSchema = v.variant("code", [
   v.object({ code: v.picklist(["column-added", "column-gone"]), key: v.string(), name: v.string() }),
   v.object({ code: v.literal("type-changed"), key: v.string(), from: v.string(), to: v.string() }),
   v.object({ code: v.literal("sheet-changed"), from: v.string(), to: v.string() }),

@@ -5,7 +5,7 @@ import type { SourceFile } from "./recipe.ts";
 const Label = v.string();
 
 /** Leaves out, or keeps, every row that has this text in this column. Empty text stands for an empty cell. */
-export const RowRuleSchema = v.object({
+const RowRuleSchema = v.object({
   keep: v.boolean(),
   column: Label,
   text: v.string(),

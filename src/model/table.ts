@@ -5,7 +5,7 @@ export const IdSchema = v.pipe(v.string(), v.regex(/^[0-9a-zA-Z][0-9a-zA-Z_-]{0,
 export const Sha256Schema = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 export const CountSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
-export const ColumnSchema = v.object({ name: v.string(), type: v.string() });
+const ColumnSchema = v.object({ name: v.string(), type: v.string() });
 export type Column = v.InferOutput<typeof ColumnSchema>;
 
 /** One unchanging table. Equal versions mean equal rows in equal order. */

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { foldName } from "../sql/names.ts";
 import { AnnotationsSchema } from "./annotations.ts";
 import { newId } from "./ids.ts";
+import { memoize } from "./memoize.ts";
 import { ParameterValueSchema } from "./parameter.ts";
 import { EMPTY_PLAN, PlanSchema } from "./plan.ts";
 import { openQuestions, QuestionSchema } from "./question.ts";
@@ -36,7 +37,7 @@ export const SourceSchema = v.object({
 export type Source = v.InferOutput<typeof SourceSchema>;
 
 /** What is known of a text that came in and could not be made into SQL. `templateOf` says whether it still holds. */
-export const TemplateSchema = v.object({
+const TemplateSchema = v.object({
   text: v.string(),
   inputs: v.array(IdSchema),
   reason: v.string(),
@@ -45,7 +46,7 @@ export const TemplateSchema = v.object({
 });
 export type Template = v.InferOutput<typeof TemplateSchema>;
 
-export const CellSchema = v.object({
+const CellSchema = v.object({
   kind: v.literal("cell"),
   ...common,
   sql: v.string(),
@@ -54,17 +55,17 @@ export const CellSchema = v.object({
 });
 export type Cell = v.InferOutput<typeof CellSchema>;
 
-export const ParameterSchema = v.object({ kind: v.literal("parameter"), ...common, value: ParameterValueSchema });
+const ParameterSchema = v.object({ kind: v.literal("parameter"), ...common, value: ParameterValueSchema });
 export type Parameter = v.InferOutput<typeof ParameterSchema>;
 
-export const ReportSchema = v.object({ kind: v.literal("report"), ...common, text: v.string() });
+const ReportSchema = v.object({ kind: v.literal("report"), ...common, text: v.string() });
 export type Report = v.InferOutput<typeof ReportSchema>;
 
 export const NodeSchema = v.variant("kind", [SourceSchema, CellSchema, ParameterSchema, ReportSchema]);
 export type Node = v.InferOutput<typeof NodeSchema>;
 
 /** Markdown between the nodes. It is no node: it has no name, and nothing can read it. */
-export const NoteSchema = v.object({
+const NoteSchema = v.object({
   kind: v.literal("note"),
   id: NodeIdSchema,
   text: v.string(),
@@ -73,7 +74,7 @@ export const NoteSchema = v.object({
 });
 export type Note = v.InferOutput<typeof NoteSchema>;
 
-export const ScratchSchema = v.object({
+const ScratchSchema = v.object({
   sql: v.string(),
   /** The latest comes first. */
   history: v.array(v.object({ sql: v.string(), ranAt: v.string() })),
@@ -114,17 +115,8 @@ export function newCell(name: string, sql: string): Cell {
 
 export function newWaitingSource(name: string, columns: Column[] = []): Source {
   const table = { version: newId(), columns, rowCount: 0 };
-  return {
-    kind: "source",
-    id: newId(),
-    name,
-    description: "",
-    files: [],
-    recipe: newRecipe(null),
-    notices: [],
-    questions: [],
-    table,
-  };
+  const unread = { files: [], recipe: newRecipe(null), notices: [], questions: [] };
+  return { kind: "source", id: newId(), name, description: "", ...unread, table };
 }
 
 /** A source with a question that has no answer yet. Its table is only one way of reading its files. */
@@ -141,32 +133,18 @@ export function newReport(name: string, text: string): Report {
   return { kind: "report", id: newId(), name, description: "", text };
 }
 
-interface NodeIndex {
-  byId: Map<NodeId, Node>;
-  byName: Map<string, Node>;
-}
-
-const indexes = new WeakMap<readonly Node[], NodeIndex>();
-
-function indexOf({ nodes }: Workspace): NodeIndex {
-  let index = indexes.get(nodes);
-  if (!index) {
-    index = {
-      byId: new Map(nodes.map((node) => [node.id, node])),
-      byName: new Map(nodes.map((node) => [foldName(node.name), node])),
-    };
-    indexes.set(nodes, index);
-  }
-  return index;
-}
+const indexOf = memoize((nodes: readonly Node[]) => ({
+  byId: new Map(nodes.map((node) => [node.id, node])),
+  byName: new Map(nodes.map((node) => [foldName(node.name), node])),
+}));
 
 export function findNode(workspace: Workspace, id: NodeId): Node | undefined {
-  return indexOf(workspace).byId.get(id);
+  return indexOf(workspace.nodes).byId.get(id);
 }
 
 /** Matches as SQL does, ignoring ASCII letter case. */
 export function findByName(workspace: Workspace, name: string): Node | undefined {
-  return indexOf(workspace).byName.get(foldName(name));
+  return indexOf(workspace.nodes).byName.get(foldName(name));
 }
 
 export function getNode(workspace: Workspace, id: NodeId): Node {

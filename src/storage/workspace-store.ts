@@ -47,7 +47,10 @@ export class WorkspaceStore {
     return this.#database.get(this.#key(asset));
   }
 
-  /** Writes the contents with the assets that they newly need, and removes every asset that is not `wanted`. */
+  /**
+   * One transaction writes the contents with the assets that they newly need, and removes every asset that is not
+   * `wanted`. Cache tables follow in their own, so that a full disk costs only what can be rebuilt.
+   */
   async save(
     { workspace, outcomes, runs }: Contents,
     added: ReadonlyMap<AssetKey, unknown>,

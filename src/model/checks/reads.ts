@@ -2,21 +2,16 @@ import { foldName } from "../../sql/names.ts";
 import type { Rule } from "../check.ts";
 import { namedInputs } from "../graph/graph.ts";
 import { isTableNode, tableOf } from "../kinds.ts";
+import { memoize } from "../memoize.ts";
 import type { Outcomes } from "../outcomes.ts";
 import type { Column } from "../table.ts";
-import { findNode, type Cell, type NodeId, type Workspace } from "../workspace.ts";
+import { findNode, newCell, type Cell, type NodeId, type Workspace } from "../workspace.ts";
 import type { PlacedCheck } from "./list.ts";
 
 export type RuleOf<Kind extends Rule["kind"]> = Extract<Rule, { kind: Kind }>;
 
-const queries = new WeakMap<Rule, Cell>();
-
 /** A query check as a cell outside the workspace, so that it is read and guarded as cells are. */
-export function queryOf(rule: RuleOf<"query">): Cell {
-  let cell = queries.get(rule);
-  if (!cell) queries.set(rule, (cell = { kind: "cell", id: "(check)", name: "", description: "", sql: rule.sql }));
-  return cell;
-}
+export const queryOf = memoize(({ sql }: RuleOf<"query">): Cell => ({ ...newCell("", sql), id: "(check)" }));
 
 /** The tables and parameters that a query names, as far as they exist. */
 export function queryInputs(workspace: Workspace, rule: RuleOf<"query">): NodeId[] {

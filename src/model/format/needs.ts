@@ -3,13 +3,11 @@ import { isKept } from "../history/kept.ts";
 import { freshTable, type RunState } from "../history/run-state.ts";
 import type { SourceRun } from "../history/runs.ts";
 import { allFiles, tableOf } from "../kinds.ts";
+import { memoize } from "../memoize.ts";
 import { trustIn } from "../received.ts";
 import type { SourceFile } from "../recipe.ts";
 import type { TableInfo } from "../table.ts";
 import type { Contents } from "./format.ts";
-
-// Asked at every change of state, of snapshots that never change.
-const irreplaceable = new WeakMap<RunState, TableInfo[]>();
 
 function statesOf(runs: readonly SourceRun[]): RunState[] {
   return runs.flatMap(({ snapshot }) => snapshot ?? []);
@@ -30,18 +28,13 @@ export function irreplaceableTables(runs: readonly SourceRun[]): Map<string, Tab
   );
 }
 
-function irreplaceableIn(snapshot: RunState): TableInfo[] {
-  let tables = irreplaceable.get(snapshot);
-  if (!tables) {
-    const { workspace, outcomes } = snapshot;
-    tables = workspace.nodes.flatMap((node) => {
-      const table = tableOf(node, outcomes);
-      return table && (!trustIn(table).mayRebuild || outcomes[node.id]?.result?.repeatable === false) ? table : [];
-    });
-    irreplaceable.set(snapshot, tables);
-  }
-  return tables;
-}
+// Asked at every change of state, of runs that never change.
+const irreplaceableIn = memoize(({ workspace, outcomes }: RunState): TableInfo[] =>
+  workspace.nodes.flatMap((node) => {
+    const table = tableOf(node, outcomes);
+    return table && (!trustIn(table).mayRebuild || outcomes[node.id]?.result?.repeatable === false) ? table : [];
+  }),
+);
 
 /** The versions that are worth a cache file for speed: each node's previous one, and those of pinned runs. */
 export function handyVersions(contents: Contents): Set<string> {

@@ -4,7 +4,7 @@ import { getNode, type Node, type NodeId, type Workspace } from "../workspace.ts
 import { judgeNode, type Analysis, type Status } from "./freshness.ts";
 import { buildGates, needsOf } from "./gates.ts";
 
-type Basis = Pick<Analysis, "workspace" | "outcomes" | "today">;
+type Given = Pick<Analysis, "workspace" | "outcomes" | "today">;
 
 /**
  * Derives the graph and every status. `last` never alters the answer: it spares the work on what a keystroke or a
@@ -25,7 +25,7 @@ function haveSameNames(before: readonly Node[], now: readonly Node[]): boolean {
   return before === now || (before.length === now.length && now.every(isSame));
 }
 
-function update(basis: Basis, last: Analysis): Analysis {
+function update(basis: Given, last: Analysis): Analysis {
   const { workspace, outcomes } = basis;
   const changed = workspace.nodes.filter((node, at) => {
     const outcome = outcomes[node.id];

@@ -7,7 +7,7 @@ import { getNode, type NodeId, type Workspace } from "../workspace.ts";
 import type { Analysis, Status } from "./freshness.ts";
 import { awaitedBy, currentEvaluation } from "./verdict.ts";
 
-/** A blocking check, which has to pass before a node can be fresh. */
+/** A blocking check, which has to pass before a node can be fresh. It adds no edge to the graph. */
 export interface Gate extends PlacedCheck {
   reads: readonly NodeId[];
 }

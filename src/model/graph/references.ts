@@ -1,24 +1,19 @@
 import { fingerprint } from "../../sql/references/fingerprint.ts";
-import { readReferences, type References } from "../../sql/references/references.ts";
+import { readReferences } from "../../sql/references/references.ts";
 import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
 import { hasJinja } from "../../sql/tokens.ts";
 import { isVariable } from "../kinds.ts";
+import { memoize } from "../memoize.ts";
 import { parameterLiteral } from "../parameter.ts";
-import { parseReport, type Part } from "../report/syntax.ts";
+import { parseReport } from "../report/syntax.ts";
 import { findByName, type Cell, type Report, type Template, type Workspace } from "../workspace.ts";
 
-// Cells are immutable, so a keystroke parses one cell and not the whole workspace.
-const references = new WeakMap<Cell, References>();
 const fingerprints = new WeakMap<Cell, { resolved: string; value: string }>();
-const templated = new WeakMap<Cell, boolean>();
-const parts = new WeakMap<Report, Part[]>();
+const isTemplate = memoize(({ sql, template }: Cell) => sql === template?.text || hasJinja(sql));
 
 /** Present while the cell cannot run: its text is as it came in, or still has Jinja in it. */
 export function templateOf(cell: Cell): Template | undefined {
-  const { template, sql } = cell;
-  if (!template) return undefined;
-  if (!templated.has(cell)) templated.set(cell, sql === template.text || hasJinja(sql));
-  return templated.get(cell) ? template : undefined;
+  return cell.template && isTemplate(cell) ? cell.template : undefined;
 }
 
 /** SQL past the limit never runs, so it is not worth a parse. */
@@ -26,17 +21,9 @@ function readableSql({ sql }: Cell): string {
   return sql.length > MAX_SQL_LENGTH ? "" : sql;
 }
 
-export function referencesOf(cell: Cell): References {
-  let found = references.get(cell);
-  if (!found) references.set(cell, (found = readReferences(templateOf(cell) ? "" : readableSql(cell))));
-  return found;
-}
-
-export function partsOf(report: Report): Part[] {
-  let found = parts.get(report);
-  if (!found) parts.set(report, (found = parseReport(report.text)));
-  return found;
-}
+// A keystroke parses one cell or report, and not the whole workspace.
+export const referencesOf = memoize((cell: Cell) => readReferences(templateOf(cell) ? "" : readableSql(cell)));
+export const partsOf = memoize((report: Report) => parseReport(report.text));
 
 export function namesIn(report: Report): string[] {
   return partsOf(report).flatMap(({ mentions }) => mentions.map(({ name }) => name));

@@ -1,3 +1,4 @@
+import { memoize } from "../memoize.ts";
 import { Refusal } from "../refusal.ts";
 import { findNode, type NodeId, type Workspace } from "../workspace.ts";
 import { isKept } from "./kept.ts";
@@ -9,13 +10,7 @@ import type { SourceRecord } from "./source-records.ts";
 export const RETENTION = { records: 500, recordBytes: 10e6, pins: 400, pinnedBytes: 50e6, allBytes: 80e6 };
 export type Retention = typeof RETENTION;
 
-const sizes = new WeakMap<PackedRun, number>();
-
-function sizeOf(packed: PackedRun): number {
-  const size = sizes.get(packed) ?? new TextEncoder().encode(JSON.stringify(packed)).length;
-  sizes.set(packed, size);
-  return size;
-}
+const sizeOf = memoize((packed: PackedRun) => new TextEncoder().encode(JSON.stringify(packed)).length);
 
 function sizeOfPinned(packed: readonly PackedRun[]): number {
   return packed.reduce((sum, run) => sum + (run.pin === undefined ? 0 : sizeOf(run)), 0);

@@ -6,7 +6,7 @@ import { OutcomesSchema, ownOutcomes, type Outcomes } from "../outcomes.ts";
 import { IdSchema, type TableInfo } from "../table.ts";
 import { EMPTY_SCRATCH, findNode, WorkspaceSchema, type NodeId, type Workspace } from "../workspace.ts";
 
-/** A workspace as it stood when a Source Run ended. With its original files, it is enough to compute it all again. */
+/** A run's `snapshot`: the workspace as it stood when the run ended. With its files, it can all be computed again. */
 export interface RunState {
   workspace: Workspace;
   outcomes: Outcomes;
