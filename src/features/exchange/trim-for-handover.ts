@@ -1,5 +1,5 @@
 import { withReading } from "../../core/reading-job.ts";
-import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { columnLetters } from "../../files/grid/cells.ts";
 import type { Survey } from "../../files/reading.ts";
 import { allFiles } from "../../model/kinds.ts";
@@ -46,34 +46,30 @@ function columnName(workspace: Workspace, sha256: string, { sheet, column }: Sur
 }
 
 /** It takes no turn, so that it answers during a run too. */
-export async function differencesOf(session: Session, signal?: AbortSignal): Promise<Differences> {
-  const { analysis } = session;
-  const { workspace } = analysis;
-  const past = pastOf(analysis, session.state.value.runs);
+export async function differencesOf(snapshot: Snapshot, signal?: AbortSignal): Promise<Differences> {
+  const { analysis, workspace, runs } = snapshot;
   const workbooks: WorkbookFacts[] = [];
   for (const { file, sheets } of workbooksOf(workspace)) {
-    const blob = (await filesAtHand(session, [file])).get(file.sha256);
+    const blob = (await filesAtHand(snapshot, [file])).get(file.sha256);
     if (!blob) continue;
-    const survey = await withReading(session.snapshot, { signal }, ({ reading }) =>
-      reading.survey(blob, file.name, sheets),
-    );
+    const survey = await withReading(snapshot, { signal }, ({ reading }) => reading.survey(blob, file.name, sheets));
     const hiddenColumns = survey.hiddenColumns.map((each) => ({
       sheet: each.sheet,
       name: columnName(workspace, file.sha256, each),
     }));
     workbooks.push({ ...survey, name: file.name, hiddenColumns });
   }
-  return { ...past, workbooks };
+  return { ...pastOf(analysis, runs), workbooks };
 }
 
 /** Puts a copy of the sheets that are read in place of each workbook that holds more. The others stay as they are. */
-export async function withWorkbooksTrimmed(session: Session, bundle: Bundle, signal: AbortSignal): Promise<Bundle> {
+export async function withWorkbooksTrimmed(snapshot: Snapshot, bundle: Bundle, signal: AbortSignal): Promise<Bundle> {
   const { workspace } = bundle.contents;
   const copies = new Map<string, { blob: Blob; sha256: string }>();
   for (const { file, sheets } of workbooksOf(workspace)) {
     const blob = bundle.files.get(file.sha256);
     if (!blob) continue;
-    await withReading(session.snapshot, { signal }, async ({ reading }) => {
+    await withReading(snapshot, { signal }, async ({ reading }) => {
       if (!holdsUnread(await reading.survey(blob, file.name, sheets))) return;
       copies.set(file.sha256, await reading.trim(blob, file.name, sheets));
     });

@@ -4,9 +4,8 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { freshTable } from "../../model/history/run-state.ts";
 import { asTableNode } from "../../model/kinds.ts";
 import { grainColumns, labelColumns } from "../../model/labels.ts";
-import { Refusal } from "../../model/refusal.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
-import { embedOfValue } from "../report/embeds/embed-of-value.ts";
+import { identifyRow } from "../report/embeds/embed-of-value.ts";
 import type { Figure } from "./steps/bridge.ts";
 
 /** Names a value by what its row is about, so that it can be found in another run, wherever it stands there. */
@@ -18,19 +17,9 @@ export async function questionAbout(
 ): Promise<Figure> {
   const node = asTableNode(getNode(snapshot.workspace, id));
   const { columns, rowCount } = tableInfo(snapshot.analysis, node);
-  const embed = await embedOfValue(snapshot, id, rowid, columnIndex).catch((error: unknown) => {
-    if (!(error instanceof Refusal) || error.code !== "row-not-unique") throw error;
-    throw new Refusal(
-      error.code,
-      `No name, date or id tells this row of ${node.name} from the others, so it cannot be found in another run. ` +
-        `Give ${node.name} a column that does, or declare its grain.`,
-    );
-  });
+  const picks = await identifyRow(snapshot, node, rowid, columnIndex, "it cannot be found in another run");
   const figure = { node: id, column: columns[columnIndex].name };
-  if (rowCount > 1 && embed.kind === "value") {
-    const picks = embed.where.flatMap((test) => ("value" in test ? [[test.column, test.value] as const] : []));
-    return { ...figure, where: Object.fromEntries(picks) };
-  }
+  if (rowCount > 1) return { ...figure, where: Object.fromEntries(picks.map(({ column, value }) => [column, value])) };
 
   // The only row may be one of several in another run.
   const [row] = (await readPage(snapshot, id, 0, 1)).rows;

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../core/snapshot.ts";
+import { spellColumns } from "../../files/grid/cells.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { templateOf } from "../../model/graph/references.ts";
 import { isTableNode } from "../../model/kinds.ts";
@@ -6,7 +7,6 @@ import { originColumns } from "../../model/origin-columns.ts";
 import { positionsIn, type SourceFile } from "../../model/recipe.ts";
 import { findNode, type NodeId, type Source } from "../../model/workspace.ts";
 import type { ColumnFlow } from "../../sql/lineage/flow.ts";
-import { spellColumns } from "../sources/preview-range.ts";
 import { flowsOf, lineageOf } from "./column-lineage.ts";
 
 /** Where one file holds a source's column. */

@@ -1,8 +1,8 @@
-import { columnLetters, parseReference } from "../../files/grid/cells.ts";
+import { columnLetters, parseReference, spellColumns } from "../../files/grid/cells.ts";
 import type { Overrides } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 
-export { columnLetters };
+export { columnLetters, spellColumns };
 export { MAX_COLUMNS } from "../../files/grid/limits.ts";
 
 export type Range = NonNullable<Overrides["range"]>;
@@ -35,10 +35,4 @@ export function spellRange(range: Range | undefined): string {
   if (!range) return "";
   const end = columnLetters(range.lastColumn ?? 0) + (range.lastRow ?? "");
   return columnLetters(range.firstColumn) + range.firstRow + (end && `:${end}`);
-}
-
-/** "C", "C,E" or "C–N". */
-export function spellColumns(positions: readonly number[]): string {
-  const letters = positions.map(columnLetters);
-  return letters.length > 2 ? `${letters[0]}–${letters.at(-1)}` : letters.join(",");
 }

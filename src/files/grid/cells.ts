@@ -113,3 +113,9 @@ export function readCell(sheet: Sheet, reference: string): SheetCell {
   }
   return cellAt(sheet, place.row, place.column);
 }
+
+/** "C", "C,E" or "C–N". */
+export function spellColumns(positions: readonly number[]): string {
+  const letters = positions.map(columnLetters);
+  return letters.length > 2 ? `${letters[0]}–${letters.at(-1)}` : letters.join(",");
+}

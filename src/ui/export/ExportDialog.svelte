@@ -18,7 +18,7 @@
 
   const closing = new AbortController();
   onDestroy(() => closing.abort());
-  const looked = untrack(() => differencesOf(session, closing.signal)).then(
+  const looked = untrack(() => differencesOf(session.snapshot, closing.signal)).then(
     (found) => {
       differences = found;
       if (onlyInBackup(found).length + hiddenColumnLines(found).length === 0) purpose ??= "backup";

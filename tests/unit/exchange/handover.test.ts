@@ -153,7 +153,7 @@ describe("a handover", () => {
     const more = ["pivotCache/pivotCacheRecords1", "externalLinks/externalLink1", "comments1"];
     for (const part of more) parts[`xl/${part}.xml`] = "<x>secret</x>";
     await whence.addFile(new File([zipParts(parts)], "prices.xlsx"));
-    expect(onlyInBackup(await differencesOf(session))).toEqual([
+    expect(onlyInBackup(await differencesOf(session.snapshot))).toEqual([
       "In prices.xlsx: pivot caches, copies of linked workbooks and comments.",
     ]);
     expect(await textIn(await whence.exportBundle({ handover: true }))).not.toMatch(/secret/i);
@@ -197,19 +197,19 @@ describe("what the dialog names", () => {
   test.each(books)("the hidden columns of %s that hold something", async (_, bytes) => {
     const { session } = await open();
     await addFile(session, new File([bytes], "prices"), { sheet: "Prices" });
-    expect(hiddenColumnLines(await differencesOf(session))).toEqual(["In prices, sheet Prices: margin."]);
+    expect(hiddenColumnLines(await differencesOf(session.snapshot))).toEqual(["In prices, sheet Prices: margin."]);
   });
 
   test("nothing while history holds only the present, and then each thing that it adds", async () => {
     const { session, whence } = await open();
     const { id } = await buildChain(session);
-    expect(onlyInBackup(await differencesOf(session))).toEqual([]);
+    expect(onlyInBackup(await differencesOf(session.snapshot))).toEqual([]);
 
     pinRun(session, id, "July");
     await whence.remove("total");
     await replaceFile(session, idOf(session, "invoices"), textFile("august.csv", "invoice,region,amount\n4,north,1\n"));
     await whence.addFile(new File([withPayroll("xlsx")], "prices.xlsx"));
-    expect(onlyInBackup(await differencesOf(session))).toEqual([
+    expect(onlyInBackup(await differencesOf(session.snapshot))).toEqual([
       "In prices.xlsx: the hidden sheet Secret pay.",
       "1 earlier file that you have replaced or removed (64 bytes): invoices.csv.",
       "What you have deleted: total.",

@@ -1,25 +1,32 @@
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { readRows } from "../../../engine/stored-table.ts";
-import { asTableNode } from "../../../model/kinds.ts";
+import type { TableNode } from "../../../model/kinds.ts";
 import { grainColumns, labelColumns } from "../../../model/labels.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Embed } from "../../../model/report/embed.ts";
 import { spellingsOf } from "../../../model/report/matching.ts";
-import { getNode, type NodeId } from "../../../model/workspace.ts";
+import type { Value } from "../../../model/table.ts";
 import { isKey } from "./matching-rows.ts";
 import { matchesOf } from "./read-matches.ts";
 
-/** An embed that finds this value by what its row is about, so that it outlasts a rerun that moves or changes it. */
-export async function embedOfValue(snapshot: Snapshot, id: NodeId, rowid: number, columnIndex: number): Promise<Embed> {
+/**
+ * The values that say what this value's row is about, so that it is found after a rerun that moves or changes it.
+ * None for the only row. Where no column tells it apart, the refusal ends with `consequence`.
+ */
+export async function identifyRow(
+  snapshot: Snapshot,
+  node: TableNode,
+  rowid: number,
+  columnIndex: number,
+  consequence: string,
+): Promise<{ column: string; value: Value }[]> {
   const { analysis, engine } = snapshot;
-  const node = asTableNode(getNode(analysis.workspace, id));
+
   const { columns, rowCount } = tableInfo(analysis, node);
   if (!columns[columnIndex] || !Number.isInteger(rowid) || rowid < 0 || rowid >= rowCount) {
     throw new Refusal("no-value", `That value is no longer in ${node.name}. Pick it again.`);
   }
-  const embed = { kind: "value", node: node.name, column: columns[columnIndex].name } as const;
-  if (rowCount === 1) return { ...embed, where: [] };
+  if (rowCount === 1) return [];
 
   const table = await openTable(snapshot, node);
   const [row] = await readRows(engine, table, columns.length, { offset: rowid, limit: 1 });
@@ -36,10 +43,10 @@ export async function embedOfValue(snapshot: Snapshot, id: NodeId, rowid: number
     grain.length > 0 && (await tellsRowApart(grain))
       ? grain
       : ((await fewest(labels, tellsAllApart)) ?? (await fewest(labels, tellsRowApart)));
-  if (chosen) return { ...embed, where: chosen.map((index) => ({ column: columns[index].name, value: row[index] })) };
+  if (chosen) return chosen.map((index) => ({ column: columns[index].name, value: row[index] }));
   throw new Refusal(
     "row-not-unique",
-    `No name, date or id tells this row of ${node.name} from the others, so a report could not find it after a rerun. ` +
+    `No name, date or id tells this row of ${node.name} from the others, so ${consequence}. ` +
       `Give ${node.name} a column that does, or declare its grain.`,
   );
 }
