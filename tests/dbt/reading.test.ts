@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { readDbtProject } from "../../src/features/exchange/dbt/in/read.ts";
+import { readDbtProject } from "../../src/features/exchange/dbt/import/read.ts";
 import { filesOf, SHOP, TEMPLATES, type Texts } from "../support/dbt-shop.ts";
 import { temporaryFolder } from "../support/native-duckdb.ts";
 import { runDbt } from "./run-dbt.ts";

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { unzipSync } from "fflate";
-import { exportDbt } from "../../src/features/exchange/export/dbt.ts";
+import { exportDbt } from "../../src/features/exchange/dbt/export/export.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import { temporaryFolder } from "../support/native-duckdb.ts";
 

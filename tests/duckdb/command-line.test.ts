@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { runStale } from "../../src/core/run/source-run.ts";
-import { exportScript } from "../../src/features/exchange/export/script.ts";
+import { exportScript } from "../../src/features/exchange/script/export.ts";
 import { awkwardWorkspace } from "../support/awkward-workspace.ts";
 import { setCells } from "../support/cells.ts";
 import { confinementSql, expectFreshTables, openNative, temporaryFolder } from "../support/native-duckdb.ts";

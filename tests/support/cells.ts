@@ -1,7 +1,7 @@
 import { setCell } from "../../src/core/commands/nodes.ts";
 import { runStale } from "../../src/core/run/source-run.ts";
 import type { Session } from "../../src/core/session/session.ts";
-import { addFile } from "../../src/features/sources/add.ts";
+import { addFile } from "../../src/features/sources/add/add.ts";
 import { statusOf } from "../../src/model/freshness/freshness.ts";
 import { idOf, textFile } from "./session.ts";
 

@@ -1,4 +1,4 @@
-import { addFile, type ImportOptions } from "../../src/features/sources/add.ts";
+import { addFile, type ImportOptions } from "../../src/features/sources/add/add.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { openSession, rowsOf } from "./session.ts";

@@ -1,7 +1,7 @@
 import type { SessionState } from "../../core/session/state.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Imported as ImportedSource } from "../../core/source-table.ts";
-import type { Handover } from "../../features/exchange/export/handover.ts";
+import type { Handover } from "../../features/exchange/shared/handover.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { summarise } from "../../model/history/runs.ts";
 import { markOf } from "../../model/received.ts";

@@ -4,13 +4,13 @@ import { rerunHere } from "../../core/run/rerun-here.ts";
 import { runStale } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { exportBundle, openBundle } from "../../features/exchange/open-bundle.ts";
-import { addFiles } from "../../features/sources/add-several.ts";
-import { addFile } from "../../features/sources/add.ts";
-import { answerQuestion } from "../../features/sources/answer.ts";
-import { appendFile } from "../../features/sources/append.ts";
+import { exportBundle, openBundle } from "../../features/exchange/bundle/commands.ts";
+import { addFiles } from "../../features/sources/add/add-several.ts";
+import { addFile } from "../../features/sources/add/add.ts";
+import { appendFile } from "../../features/sources/next-file/append.ts";
+import { hashOfFile, replaceFile } from "../../features/sources/next-file/replace.ts";
+import { answerQuestion } from "../../features/sources/questions.ts";
 import { readCells } from "../../features/sources/read-cells.ts";
-import { hashOfFile, replaceFile } from "../../features/sources/replace.ts";
 import { createWorkspace, findWorkspace, openWorkspace } from "../../features/workspaces/commands.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
@@ -66,7 +66,7 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
     },
     importDbt: (files) =>
       onManager(async (manager) =>
-        (await import("../../features/exchange/import/dbt.ts")).importDbt(manager, project(files)),
+        (await import("../../features/exchange/dbt/import/import.ts")).importDbt(manager, project(files)),
       ),
 
     addFile: (added, options) =>
@@ -178,16 +178,16 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
       }),
 
     exportDbt: () =>
-      job(async (snapshot) => (await import("../../features/exchange/export/dbt.ts")).exportDbt(snapshot)).then(
+      job(async (snapshot) => (await import("../../features/exchange/dbt/export/export.ts")).exportDbt(snapshot)).then(
         exported,
       ),
     exportScript: () =>
-      job(async (snapshot) => (await import("../../features/exchange/export/script.ts")).exportScript(snapshot)).then(
+      job(async (snapshot) => (await import("../../features/exchange/script/export.ts")).exportScript(snapshot)).then(
         exported,
       ),
     exportOpenLineage: (options) =>
       job(async (snapshot) => {
-        const { openLineageEvents } = await import("../../features/exchange/export/openlineage.ts");
+        const { openLineageEvents } = await import("../../features/exchange/openlineage/export.ts");
         const { events } = await openLineageEvents(snapshot, openLineageOptions(options).namespace);
         // Events share their facets, which a structured clone would keep.
         return events.map((event): object => JSON.parse(JSON.stringify(event)));

@@ -4,8 +4,8 @@ import { downstream } from "../../model/graph/graph.ts";
 import { isTableNode, isVariable } from "../../model/kinds.ts";
 import { newCell, type NodeId } from "../../model/workspace.ts";
 import type { Catalog, KnownFunction, KnownTable } from "../../sql/assist/catalog.ts";
+import { ExpectedColumns, lastKnownColumns } from "./expected-columns.ts";
 import { listFunctions } from "./list-functions.ts";
-import { ExpectedColumns, lastKnownColumns } from "./shapes.ts";
 
 const loading = new WeakMap<Engine, Promise<void>>();
 const loaded = new WeakMap<Engine, KnownFunction[]>();

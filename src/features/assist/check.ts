@@ -5,7 +5,7 @@ import { findNode, newCell, type NodeId } from "../../model/workspace.ts";
 import { placeFault } from "../../sql/assist/engine-problem.ts";
 import { findProblems, type Problem } from "../../sql/assist/problems.ts";
 import { catalogFor, learn } from "./catalog.ts";
-import { ExpectedColumns } from "./shapes.ts";
+import { ExpectedColumns } from "./expected-columns.ts";
 
 /** The faults that need no engine: those of the text, or else that of the last run. */
 export function checkText(snapshot: Snapshot, sql: string, cell?: NodeId): Problem[] {

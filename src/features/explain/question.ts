@@ -5,7 +5,7 @@ import { freshTable } from "../../model/history/run-state.ts";
 import { asTableNode } from "../../model/kinds.ts";
 import { grainColumns, labelColumns } from "../../model/labels.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
-import { identifyRow } from "../report/embeds/embed-of-value.ts";
+import { identifyRow } from "../tables/identify-row.ts";
 import type { Figure } from "./steps/bridge.ts";
 
 /** Names a value by what its row is about, so that it can be found in another run, wherever it stands there. */

@@ -1,5 +1,5 @@
 import type { Value } from "../../model/table.ts";
-import { writeXlsx } from "../tables/xlsx.ts";
+import { writeXlsx } from "../tables/save/xlsx.ts";
 import { ORDER_COUNT, ORDERS, RESTATED_ORDERS } from "./offer.ts";
 
 // Every company and figure here is invented.

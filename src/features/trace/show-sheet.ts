@@ -1,7 +1,13 @@
 import type { Snapshot } from "../../core/snapshot.ts";
-import { MAX_COLUMNS } from "../sources/preview-range.ts";
-import { settingsOf } from "../sources/preview-settings.ts";
-import { Previewer, type CellRange, type SheetMark, type SheetShape, type SheetWindow } from "../sources/preview.ts";
+import {
+  Previewer,
+  type CellRange,
+  type SheetMark,
+  type SheetShape,
+  type SheetWindow,
+} from "../sources/settings/preview.ts";
+import { MAX_COLUMNS } from "../sources/settings/range.ts";
+import { settingsOf } from "../sources/settings/settings.ts";
 import { ridAt, rowsWithin } from "./queries/show-rows.ts";
 import type { FileRows } from "./show-trace.ts";
 

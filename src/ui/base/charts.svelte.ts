@@ -30,7 +30,7 @@ export const chartEditing = {
 /** Shows a first chart under a node's rows with its choices open, or says why none fits. */
 export function startChart(session: Session, node: NodeId): void {
   void attempt(async () => {
-    const { addGuessedChart } = await import("../../features/report/embeds/chart-rows.ts");
+    const { addGuessedChart } = await import("../../features/report/embeds/node-chart.ts");
     await addGuessedChart(session, node);
     chartEditing.open(node);
   }, "chart");

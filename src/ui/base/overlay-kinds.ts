@@ -1,7 +1,7 @@
 import type { RunRequest } from "../../core/run/run-plan.ts";
 import type { Session } from "../../core/session/session.ts";
-import type { DbtImport } from "../../features/exchange/import/dbt.ts";
-import type { Advice } from "../../features/sources/next-way.ts";
+import type { DbtImport } from "../../features/exchange/dbt/import/import.ts";
+import type { Advice } from "../../features/sources/next-file/advice.ts";
 import type { MissingColumns } from "../../features/sources/readers-check.ts";
 import type { ChartSpec } from "../../model/chart.ts";
 import type { Check, Rule } from "../../model/check.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { acceptCompiled } from "../../features/exchange/import/accept-compiled.ts";
+  import { acceptCompiled } from "../../features/exchange/dbt/import/accept-compiled.ts";
   import { templateOf } from "../../model/graph/references.ts";
   import type { Cell } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Dialog } from "bits-ui";
   import { untrack } from "svelte";
-  import type { DbtImport } from "../../features/exchange/import/dbt.ts";
+  import type { DbtImport } from "../../features/exchange/dbt/import/import.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted, listed } from "../../model/wording.ts";
   import Button from "../base/parts/Button.svelte";

@@ -1,5 +1,5 @@
-import type { Arrival } from "../../features/exchange/import/recognise.ts";
-import { openBundle, VeryLarge } from "../../features/exchange/open-bundle.ts";
+import { openBundle, VeryLarge } from "../../features/exchange/bundle/commands.ts";
+import type { Arrival } from "../../features/exchange/recognise.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";

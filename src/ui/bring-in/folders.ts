@@ -1,4 +1,4 @@
-import { isSkippedPath } from "../../features/exchange/import/recognise.ts";
+import { isSkippedPath } from "../../features/exchange/recognise.ts";
 import { Refusal } from "../../model/refusal.ts";
 
 const MOST_ENTRIES = 50_000;

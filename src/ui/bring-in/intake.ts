@@ -1,6 +1,6 @@
 import type { Session } from "../../core/session/session.ts";
-import type { DbtInput } from "../../features/exchange/import/dbt.ts";
-import { isDbtProject } from "../../features/exchange/import/recognise.ts";
+import type { DbtInput } from "../../features/exchange/dbt/import/import.ts";
+import { isDbtProject } from "../../features/exchange/recognise.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
@@ -8,13 +8,13 @@ import type { NodeId } from "../../model/workspace.ts";
 import { messages } from "../base/messages.svelte.ts";
 import { overlays } from "../base/overlays.svelte.ts";
 
-export { isDbtProject, recognise } from "../../features/exchange/import/recognise.ts";
+export { isDbtProject, recognise } from "../../features/exchange/recognise.ts";
 export { pickedFolder, readFolders } from "./folders.ts";
 
 const LINES_REPORTED = 8;
 
 export async function takeProject(manager: WorkspaceManager, input: DbtInput): Promise<void> {
-  const { importDbt } = await import("../../features/exchange/import/dbt.ts");
+  const { importDbt } = await import("../../features/exchange/dbt/import/import.ts");
   overlays.open("dbt-summary", { account: await importDbt(manager, input) });
 }
 
@@ -31,7 +31,7 @@ export async function takeFolder(
 }
 
 export async function takeSql(session: Session, files: File[], onadded: (id: NodeId) => void): Promise<void> {
-  const { addSqlFiles } = await import("../../features/exchange/import/sql-files.ts");
+  const { addSqlFiles } = await import("../../features/exchange/script/import.ts");
   const { cells, remarks } = await addSqlFiles(session, files);
   onadded(cells[0].id);
   const text = `Added ${cells.length === 1 ? `the cell ${cells[0].name}` : counted(cells.length, "cell")}.`;

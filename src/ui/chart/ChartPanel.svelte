@@ -4,7 +4,7 @@
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { untrack } from "svelte";
-  import { readChartData } from "../../features/report/embeds/chart-rows.ts";
+  import { readChartData } from "../../features/report/embeds/node-chart.ts";
   import type { ChartSpec } from "../../model/chart.ts";
   import type { TableNode } from "../../model/kinds.ts";
   import { messageOf } from "../../model/refusal.ts";

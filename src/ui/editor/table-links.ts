@@ -1,6 +1,6 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import { ExpectedColumns, lastKnownColumns } from "../../features/assist/shapes.ts";
+import { ExpectedColumns, lastKnownColumns } from "../../features/assist/expected-columns.ts";
 import { isReadable, isVariable } from "../../model/kinds.ts";
 import type { Column } from "../../model/table.ts";
 import { findByName, type Node } from "../../model/workspace.ts";

@@ -4,7 +4,7 @@
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
   import FileText from "@lucide/svelte/icons/file-text";
   import type { Viewable } from "../../core/viewable.ts";
-  import { saveTable, type TableFormat } from "../../features/tables/save.ts";
+  import { saveTable, type TableFormat } from "../../features/tables/save/save.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";

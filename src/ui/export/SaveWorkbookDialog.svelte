@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { saveWorkbook } from "../../features/tables/save.ts";
+  import { saveWorkbook } from "../../features/tables/save/save.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { isReadable } from "../../model/kinds.ts";
   import { counted } from "../../model/wording.ts";

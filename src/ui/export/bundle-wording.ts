@@ -1,4 +1,4 @@
-import { holdsUnread, type Differences } from "../../features/exchange/trim-for-handover.ts";
+import { holdsUnread, type Differences } from "../../features/exchange/bundle/handover.ts";
 import { counted, listed, listSome } from "../../model/wording.ts";
 import { fileSize } from "../base/parts/wording.ts";
 

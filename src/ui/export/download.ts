@@ -1,4 +1,4 @@
-import type { Saved } from "../../features/tables/save.ts";
+import type { Saved } from "../../features/tables/save/save.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 
 export function download(file: File): void {

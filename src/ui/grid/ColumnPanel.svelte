@@ -3,7 +3,7 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import { Popover } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
-  import { withFilter, type Condition } from "../../features/view/settings.ts";
+  import { withFilter, type Condition } from "../../features/tables/view/index.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { answerOf } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";

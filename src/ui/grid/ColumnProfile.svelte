@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Profile } from "../../features/view/settings.ts";
+  import type { Profile } from "../../features/tables/view/index.ts";
   import type { Column, Value } from "../../model/table.ts";
   import { counted } from "../../model/wording.ts";
   import { valueWords } from "./filter-words.ts";

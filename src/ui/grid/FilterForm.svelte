@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { familyOf, type Condition } from "../../features/view/settings.ts";
+  import { familyOf, type Condition } from "../../features/tables/view/index.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { Column } from "../../model/table.ts";
   import Button from "../base/parts/Button.svelte";

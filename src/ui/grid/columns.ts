@@ -1,4 +1,4 @@
-import type { IndexRange } from "../../features/view/queries/rows.ts";
+import type { IndexRange } from "../../features/tables/view/rows.ts";
 import { isNumericType, type Column, type Value } from "../../model/table.ts";
 import { ALIGNED_DECIMALS, groupDigits, type NumberStyle } from "./numbers.ts";
 

@@ -1,4 +1,4 @@
-import { copyArea } from "../../features/view/clipboard.ts";
+import { copyArea } from "../../features/tables/view/clipboard.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import { counted } from "../../model/wording.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";

@@ -1,4 +1,4 @@
-import type { Filter } from "../../features/view/settings.ts";
+import type { Filter } from "../../features/tables/view/index.ts";
 import { isolate } from "../../model/bidi.ts";
 import type { Value } from "../../model/table.ts";
 import { shownText } from "./columns.ts";

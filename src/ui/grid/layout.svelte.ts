@@ -1,4 +1,4 @@
-import type { IndexRange } from "../../features/view/queries/rows.ts";
+import type { IndexRange } from "../../features/tables/view/rows.ts";
 import { isNumericType, type TableInfo, type Value } from "../../model/table.ts";
 import { columnsInView, edgesOf, headerWidths, rowNumberWidth, widenFor, type GridColumn } from "./columns.ts";
 import { numberStyle, type NumberStyle } from "./numbers.ts";

@@ -1,7 +1,7 @@
 import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
-import type { IndexRange } from "../../features/view/queries/rows.ts";
-import { isAsStored } from "../../features/view/settings.ts";
-import type { TableView } from "../../features/view/table-view.ts";
+import { isAsStored } from "../../features/tables/view/index.ts";
+import type { IndexRange } from "../../features/tables/view/rows.ts";
+import type { TableView } from "../../features/tables/view/table-view.ts";
 import { answerTo } from "../base/answer.svelte.ts";
 
 export type ChangeMark = ReturnType<RowMarks["get"]>;

@@ -1,5 +1,5 @@
 import { FIRST_PAGE_ROWS } from "../../core/rows.ts";
-import type { IndexRange } from "../../features/view/queries/rows.ts";
+import type { IndexRange } from "../../features/tables/view/rows.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { Page, TableInfo, Value } from "../../model/table.ts";
 import { indexesOf } from "./scrolling.ts";

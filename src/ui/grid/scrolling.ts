@@ -1,4 +1,4 @@
-import type { IndexRange } from "../../features/view/queries/rows.ts";
+import type { IndexRange } from "../../features/tables/view/rows.ts";
 
 export const ROW_HEIGHT = 26;
 export const HEADER_HEIGHT = 42;

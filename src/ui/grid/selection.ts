@@ -1,5 +1,5 @@
-import type { IndexRange } from "../../features/view/queries/rows.ts";
-import type { Area } from "../../features/view/settings.ts";
+import type { Area } from "../../features/tables/view/index.ts";
+import type { IndexRange } from "../../features/tables/view/rows.ts";
 
 export const HEADER_ROW = -1;
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import type { Settings } from "../../features/sources/preview-settings.ts";
-  import { setRecipe } from "../../features/sources/set-recipe.ts";
+  import { setRecipe } from "../../features/sources/settings/set-recipe.ts";
+  import type { Settings } from "../../features/sources/settings/settings.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import type { LiveSession } from "../base/live.svelte.ts";

@@ -3,7 +3,7 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import Merge from "@lucide/svelte/icons/merge";
   import Rows3 from "@lucide/svelte/icons/rows-3";
-  import { labelOf, periodsLike } from "../../features/sources/preview-choices.ts";
+  import { labelOf, periodsLike } from "../../features/sources/settings/choices.ts";
   import type { RecipeColumn } from "../../model/recipe.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";

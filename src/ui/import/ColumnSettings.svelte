@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { withMerge } from "../../features/sources/preview-choices.ts";
-  import { spellColumns } from "../../features/sources/preview-range.ts";
+  import { withMerge } from "../../features/sources/settings/choices.ts";
+  import { spellColumns } from "../../features/sources/settings/range.ts";
   import { positionsIn, type RecipeColumn } from "../../model/recipe.ts";
   import Button from "../base/parts/Button.svelte";
   import Choose from "./Choose.svelte";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { withAnswerTo } from "../../features/sources/preview-choices.ts";
+  import { withAnswerTo } from "../../features/sources/settings/choices.ts";
   import { questionKey, type Question } from "../../model/question.ts";
   import QuestionBox from "./QuestionBox.svelte";
   import type { FilePlace } from "./account.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { rangeOf } from "../../features/sources/preview-choices.ts";
-  import { spellRange } from "../../features/sources/preview-range.ts";
+  import { rangeOf } from "../../features/sources/settings/choices.ts";
+  import { spellRange } from "../../features/sources/settings/range.ts";
   import Choose from "./Choose.svelte";
   import {
     choiceLabel,

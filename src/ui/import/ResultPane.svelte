@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SourcePreview } from "../../features/sources/preview.ts";
+  import type { SourcePreview } from "../../features/sources/settings/preview.ts";
   import type { Page, TableInfo } from "../../model/table.ts";
   import { counted } from "../../model/wording.ts";
   import ResultGrid from "../grid/ResultGrid.svelte";

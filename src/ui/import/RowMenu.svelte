@@ -4,9 +4,9 @@
   import ListPlus from "@lucide/svelte/icons/list-plus";
   import Minus from "@lucide/svelte/icons/minus";
   import Plus from "@lucide/svelte/icons/plus";
-  import { likenessesOf, withRow, withRowRule, type Likeness } from "../../features/sources/preview-choices.ts";
-  import { MAX_COLUMNS } from "../../features/sources/preview-range.ts";
-  import type { FilePreview, SheetWindow } from "../../features/sources/preview.ts";
+  import { likenessesOf, withRow, withRowRule, type Likeness } from "../../features/sources/settings/choices.ts";
+  import type { FilePreview, SheetWindow } from "../../features/sources/settings/preview.ts";
+  import { MAX_COLUMNS } from "../../features/sources/settings/range.ts";
   import { likenessText } from "../../model/reshaping.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";

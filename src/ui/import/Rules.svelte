@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
-  import { withRow } from "../../features/sources/preview-choices.ts";
+  import { withRow } from "../../features/sources/settings/choices.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { rulesOf } from "../../model/reshaping.ts";
   import Button from "../base/parts/Button.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { rangeOf } from "../../features/sources/preview-choices.ts";
-  import type { SheetMark, SourcePreview } from "../../features/sources/preview.ts";
+  import { rangeOf } from "../../features/sources/settings/choices.ts";
+  import type { SheetMark, SourcePreview } from "../../features/sources/settings/preview.ts";
   import { positionsIn } from "../../model/recipe.ts";
   import Button from "../base/parts/Button.svelte";
   import RowMenu from "./RowMenu.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { MAX_COLUMNS } from "../../features/sources/preview-range.ts";
-  import type { SheetMark, WindowCell } from "../../features/sources/preview.ts";
+  import type { SheetMark, WindowCell } from "../../features/sources/settings/preview.ts";
+  import { MAX_COLUMNS } from "../../features/sources/settings/range.ts";
   import { mayBeCut, shownText } from "../grid/columns.ts";
   import { covers } from "./sheet-windows.svelte.ts";
 

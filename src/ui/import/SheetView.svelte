@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { columnLetters, MAX_COLUMNS } from "../../features/sources/preview-range.ts";
-  import type { SheetMark, SheetShape } from "../../features/sources/preview.ts";
+  import type { SheetMark, SheetShape } from "../../features/sources/settings/preview.ts";
+  import { columnLetters, MAX_COLUMNS } from "../../features/sources/settings/range.ts";
   import { columnsInView, edgesOf } from "../grid/columns.ts";
   import { Scroller } from "../grid/scroller.svelte.ts";
   import { barFor, extentOf, indexesOf, ROW_HEIGHT, rowsInView, travelOf } from "../grid/scrolling.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
-  import type { SpellingQuestion } from "../../features/sources/preview.ts";
+  import type { SpellingQuestion } from "../../features/sources/settings/preview.ts";
   import type { Spelling } from "../../model/recipe.ts";
   import Button from "../base/parts/Button.svelte";
   import type { FilePlace } from "./account.ts";

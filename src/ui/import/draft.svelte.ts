@@ -1,8 +1,8 @@
 import type { Session } from "../../core/session/session.ts";
-import { rangeOf, withEnd, withOverrides, withRange, withSheet } from "../../features/sources/preview-choices.ts";
-import { readRange, spellRange, type Range } from "../../features/sources/preview-range.ts";
-import { settingsOf, type ColumnChange, type Settings } from "../../features/sources/preview-settings.ts";
-import { Previewer, type FilePreview, type SourcePreview } from "../../features/sources/preview.ts";
+import { rangeOf, withEnd, withOverrides, withRange, withSheet } from "../../features/sources/settings/choices.ts";
+import { Previewer, type FilePreview, type SourcePreview } from "../../features/sources/settings/preview.ts";
+import { readRange, spellRange, type Range } from "../../features/sources/settings/range.ts";
+import { settingsOf, type ColumnChange, type Settings } from "../../features/sources/settings/settings.ts";
 import type { Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";

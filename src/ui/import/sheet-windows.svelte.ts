@@ -1,4 +1,4 @@
-import type { CellRange, SheetWindow } from "../../features/sources/preview.ts";
+import type { CellRange, SheetWindow } from "../../features/sources/settings/preview.ts";
 import { messageOf } from "../../model/refusal.ts";
 
 export type ReadWindow = (block: CellRange) => Promise<SheetWindow>;

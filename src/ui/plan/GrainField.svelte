@@ -4,7 +4,7 @@
   import Minus from "@lucide/svelte/icons/minus";
   import X from "@lucide/svelte/icons/x";
   import { DropdownMenu } from "bits-ui";
-  import { describeGrain } from "../../features/plan/plan-steps.ts";
+  import { describeGrain } from "../../features/plan/plan.ts";
   import { tableOf, type TableNode } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Menu from "../base/parts/Menu.svelte";

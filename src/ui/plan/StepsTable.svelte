@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { planSteps } from "../../features/plan/plan-steps.ts";
+  import { planSteps } from "../../features/plan/plan.ts";
   import { isDerived } from "../../model/kinds.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import NodeLinks from "../base/parts/NodeLinks.svelte";

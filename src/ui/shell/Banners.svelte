@@ -2,7 +2,7 @@
   import Lock from "@lucide/svelte/icons/lock";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { whyReadOnly } from "../../core/session/state.ts";
-  import { saveAsNewWorkspace } from "../../features/exchange/rescue.ts";
+  import { saveAsNewWorkspace } from "../../features/exchange/bundle/rescue.ts";
   import { takeOver } from "../../features/workspaces/take-over.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { removeFile } from "../../features/sources/source-files.ts";
+  import { removeFile } from "../../features/sources/reread.ts";
   import { filesOf } from "../../model/kinds.ts";
   import { counted } from "../../model/wording.ts";
   import { findNode } from "../../model/workspace.ts";

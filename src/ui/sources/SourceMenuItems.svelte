@@ -1,7 +1,7 @@
 <script lang="ts">
   import Columns from "@lucide/svelte/icons/columns-3";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
-  import { setOriginColumn } from "../../features/sources/source-files.ts";
+  import { setOriginColumn } from "../../features/sources/reread.ts";
   import { ORIGIN_FIELDS } from "../../model/origin-columns.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";

@@ -1,10 +1,10 @@
 import type { Session } from "../../core/session/session.ts";
-import { addPieces, nameOfGroup, surveyFiles } from "../../features/sources/add-several.ts";
-import { filesOf, groupByLayout, type Piece } from "../../features/sources/layouts.ts";
-import { sourcesLike } from "../../features/sources/likeness.ts";
-import { twinOf } from "../../features/sources/next-file.ts";
-import { byName, restatedByName } from "../../features/sources/next-way.ts";
-import { inPlaceOf } from "../../features/sources/replace.ts";
+import { addPieces, nameOfGroup, surveyFiles } from "../../features/sources/add/add-several.ts";
+import { filesOf, groupByLayout, type Piece } from "../../features/sources/add/layouts.ts";
+import { sourcesLike } from "../../features/sources/add/likeness.ts";
+import { byName, restatedByName } from "../../features/sources/next-file/advice.ts";
+import { twinOf } from "../../features/sources/next-file/next-file.ts";
+import { inPlaceOf } from "../../features/sources/next-file/replace.ts";
 import { isWaiting } from "../../model/origins.ts";
 import { counted, listed, listSome } from "../../model/wording.ts";
 import type { NodeId, Source } from "../../model/workspace.ts";

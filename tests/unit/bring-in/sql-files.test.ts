@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addSqlFiles } from "../../../src/features/exchange/import/sql-files.ts";
+import { addSqlFiles } from "../../../src/features/exchange/script/import.ts";
 import { addCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { undo } from "../../../src/core/commands/undo.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { importDbt } from "../../../src/features/exchange/dbt/import/import.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
+import { readDbtProject } from "../../../src/features/exchange/dbt/import/read.ts";
 import { filesOf, type Texts } from "../../support/dbt-shop.ts";
 import { openManager, rowsOf } from "../../support/session.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { acceptCompiled } from "../../../src/features/exchange/import/accept-compiled.ts";
-import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { acceptCompiled } from "../../../src/features/exchange/dbt/import/accept-compiled.ts";
+import { importDbt } from "../../../src/features/exchange/dbt/import/import.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
-import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
+import { readDbtProject } from "../../../src/features/exchange/dbt/import/read.ts";
 import { compiledProject, filesOf, type Texts } from "../../support/dbt-shop.ts";
 import { idOf, openManager, reopen, rowsOf } from "../../support/session.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { placeNames } from "../../../src/features/exchange/dbt/in/relations.ts";
+import { placeNames } from "../../../src/features/exchange/dbt/import/convert/relations.ts";
 
 test("a name does not join up with the words that dbt's quoted one touched", () => {
   const sql = 'select raw.id from"db"."main"."raw"where true';

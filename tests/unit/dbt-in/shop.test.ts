@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { importDbt } from "../../../src/features/exchange/import/dbt.ts";
+import { importDbt } from "../../../src/features/exchange/dbt/import/import.ts";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { isDbtManifest, isDbtProject } from "../../../src/features/exchange/dbt/in/detect.ts";
-import type { DbtProject } from "../../../src/features/exchange/dbt/in/project.ts";
-import { readDbtProject } from "../../../src/features/exchange/dbt/in/read.ts";
-import { isDbtZip, unzipProject } from "../../../src/features/exchange/dbt/in/unzip.ts";
+import { isDbtManifest, isDbtProject } from "../../../src/features/exchange/dbt/import/parse/detect.ts";
+import type { DbtProject } from "../../../src/features/exchange/dbt/import/parse/project.ts";
+import { readDbtProject } from "../../../src/features/exchange/dbt/import/read.ts";
+import { isDbtZip, unzipProject } from "../../../src/features/exchange/dbt/import/unzip.ts";
 import { filesOf, SHOP, SHOP_ROWS, type Texts } from "../../support/dbt-shop.ts";
 import { openManager, rowsOf } from "../../support/session.ts";
 

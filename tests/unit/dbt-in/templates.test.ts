@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { newBudget, render } from "../../../src/features/exchange/dbt/in/jinja/render.ts";
-import { Unsupported } from "../../../src/features/exchange/dbt/in/jinja/values.ts";
+import { newBudget, render } from "../../../src/features/exchange/dbt/import/jinja/render.ts";
+import { Unsupported } from "../../../src/features/exchange/dbt/import/jinja/values.ts";
 import { TEMPLATES } from "../../support/dbt-shop.ts";
 
 const textOf = (template: string) => render(template, new Map(), newBudget()).text;

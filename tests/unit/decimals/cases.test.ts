@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
 import { setCells, statusByName } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";

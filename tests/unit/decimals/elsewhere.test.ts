@@ -1,8 +1,8 @@
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
-import { exportDbt } from "../../../src/features/exchange/export/dbt.ts";
-import { exportScript } from "../../../src/features/exchange/export/script.ts";
+import { exportDbt } from "../../../src/features/exchange/dbt/export/export.ts";
+import { exportScript } from "../../../src/features/exchange/script/export.ts";
 import { accountForRows } from "../../../src/features/follow/account.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";

@@ -1,10 +1,10 @@
 import * as XLSX from "@e965/xlsx";
 import { describe, expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { differencesOf } from "../../../src/features/exchange/trim-for-handover.ts";
+import { differencesOf } from "../../../src/features/exchange/bundle/handover.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { openFile } from "../../../src/files/formats/formats.ts";
 import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { trimWorkbook } from "../../../src/files/trim/trim.ts";

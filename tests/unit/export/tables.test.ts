@@ -1,11 +1,11 @@
 import * as SheetJS from "@e965/xlsx";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { saveTable, saveWorkbook, type TableFormat } from "../../../src/features/tables/save.ts";
+import { saveTable, saveWorkbook, type TableFormat } from "../../../src/features/tables/save/save.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
-import { sheetNames, writeXlsx } from "../../../src/features/tables/xlsx.ts";
+import { sheetNames, writeXlsx } from "../../../src/features/tables/save/xlsx.ts";
 import { readCell } from "../../../src/files/grid/cells.ts";
 import { openWorkbook } from "../../../src/files/formats/formats.ts";
 import { buildChain, setCells } from "../../support/cells.ts";

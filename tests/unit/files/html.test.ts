@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
 import { asKind, getNode } from "../../../src/model/workspace.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { openManager, openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";

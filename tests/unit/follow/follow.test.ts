@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { follow, followRow } from "../../../src/features/follow/follow.ts";
-import { appendFile } from "../../../src/features/sources/append.ts";
+import { appendFile } from "../../../src/features/sources/next-file/append.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { idOf, textFile } from "../../support/session.ts";
 import { shop, tableCount } from "./tables.ts";

@@ -1,5 +1,5 @@
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { setCells } from "../../support/cells.ts";
 import { openSession, textFile } from "../../support/session.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { openWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { wantedAssets } from "../../../src/core/session/assets.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { exportDbt } from "../../../src/features/exchange/export/dbt.ts";
-import { metaText } from "../../../src/features/exchange/dbt/out/meta.ts";
-import { DbtNames } from "../../../src/features/exchange/dbt/out/names.ts";
-import { escapeJinjaValue } from "../../../src/features/exchange/dbt/out/text.ts";
+import { exportDbt } from "../../../src/features/exchange/dbt/export/export.ts";
+import { metaText } from "../../../src/features/exchange/dbt/export/meta.ts";
+import { DbtNames } from "../../../src/features/exchange/dbt/export/names.ts";
+import { escapeJinjaValue } from "../../../src/features/exchange/dbt/export/text.ts";
 import { emptyWorkspace, newCell } from "../../../src/model/workspace.ts";
-import { dialectNotes } from "../../../src/features/exchange/dbt/out/dialect-notes.ts";
+import { dialectNotes } from "../../../src/features/exchange/dbt/export/dialect-notes.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts";
 import { openSession } from "../../support/session.ts";
 

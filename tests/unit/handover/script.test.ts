@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
-import { exportScript } from "../../../src/features/exchange/export/script.ts";
+import { exportScript } from "../../../src/features/exchange/script/export.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { openSample } from "../../../src/features/sample/sample.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { awkwardWorkspace, UNRUNNABLE } from "../../support/awkward-workspace.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { expectFreshTables, nativeRows, openNative } from "../../support/native-duckdb.ts";

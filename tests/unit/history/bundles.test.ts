@@ -4,7 +4,7 @@ import { pinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { rerunHere } from "../../../src/core/run/rerun-here.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { lastRunWhereDiffered } from "../../../src/model/history/earlier.ts";
 import { markOf } from "../../../src/model/received.ts";

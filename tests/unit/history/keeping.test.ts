@@ -4,7 +4,7 @@ import { costOf } from "../../../src/features/history/cost.ts";
 import { pinRun, trimHistory, unpinningLoses, unpinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
 import { duplicateWorkspace } from "../../../src/features/workspaces/commands.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import * as v from "valibot";
 import { expect, test, vi } from "vitest";
-import { openLineageEvents } from "../../../src/features/exchange/export/openlineage.ts";
+import { openLineageEvents } from "../../../src/features/exchange/openlineage/export.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";

@@ -5,7 +5,7 @@ import { columnImpact } from "../../../src/features/lineage/impact.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { EngineWorker } from "../../../src/engine/worker.ts";
-import { receive } from "../../../src/features/exchange/reception.ts";
+import { receive } from "../../../src/features/exchange/bundle/receive.ts";
 import { getNode } from "../../../src/model/workspace.ts";
 import type { InputColumn } from "../../../src/sql/lineage/flow.ts";
 import { setCells, statusByName } from "../../support/cells.ts";

@@ -5,7 +5,7 @@ import { addReport } from "../../../src/features/report/embeds/reports.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
 import { limitationsOf } from "../../../src/features/plan/limitations.ts";
-import { planSteps } from "../../../src/features/plan/plan-steps.ts";
+import { planSteps } from "../../../src/features/plan/plan.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession, reopen } from "../../support/session.ts";
 

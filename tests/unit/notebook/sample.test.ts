@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { openSample } from "../../../src/features/sample/sample.ts";
-import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { duplicateWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { allChecks } from "../../../src/model/checks/list.ts";
 import { verdictOf } from "../../../src/model/freshness/verdict.ts";

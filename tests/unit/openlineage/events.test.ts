@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { addCheck } from "../../../src/features/checks/edit-checks.ts";
-import { exportOpenLineage, openLineageEvents } from "../../../src/features/exchange/export/openlineage.ts";
+import { exportOpenLineage, openLineageEvents } from "../../../src/features/exchange/openlineage/export.ts";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { appendFile } from "../../../src/features/sources/append.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { appendFile } from "../../../src/features/sources/next-file/append.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { namespaceOf } from "../../../src/features/exchange/openlineage/names.ts";
 import type { Rule } from "../../../src/model/check.ts";
 import { asRecordOnly } from "../../../src/model/history/kept.ts";

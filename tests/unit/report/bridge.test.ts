@@ -9,7 +9,7 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import { openSample, restateSample } from "../../../src/features/sample/sample.ts";
 import { ordersToRestate } from "../../../src/features/sample/offer.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { currencyInUse } from "../../../src/features/report/embeds/formats-in-use.ts";
 import { parseReport, spell } from "../../../src/model/report/syntax.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";

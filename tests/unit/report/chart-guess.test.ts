@@ -1,6 +1,6 @@
 import { asTableNode } from "../../../src/model/kinds.ts";
 import { expect, test } from "vitest";
-import { addGuessedChart, readChartData } from "../../../src/features/report/embeds/chart-rows.ts";
+import { addGuessedChart, readChartData } from "../../../src/features/report/embeds/node-chart.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { ChartSpec } from "../../../src/model/chart.ts";
 import { getNode } from "../../../src/model/workspace.ts";

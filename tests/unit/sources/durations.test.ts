@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { cellWriter, FORMATS } from "../../../src/features/tables/xlsx-cells.ts";
+import { cellWriter, FORMATS } from "../../../src/features/tables/save/xlsx-cells.ts";
 import { openManager, rowsOf } from "../../support/session.ts";
 import { workbookFile } from "../../support/sources.ts";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Session } from "../../../src/core/session/session.ts";
 import { readOriginal } from "../../../src/core/reading-job.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { readCells } from "../../../src/features/sources/read-cells.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
 import { openSession } from "../../support/session.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { rebuildSource } from "../../../src/core/source-table.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { takeNextFiles } from "../../../src/features/sources/next-file.ts";
-import { adviseOn, byName } from "../../../src/features/sources/next-way.ts";
-import { setOriginColumn } from "../../../src/features/sources/source-files.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { takeNextFiles } from "../../../src/features/sources/next-file/next-file.ts";
+import { adviseOn, byName } from "../../../src/features/sources/next-file/advice.ts";
+import { setOriginColumn } from "../../../src/features/sources/reread.ts";
 import { inOrderOfNames, restates } from "../../../src/model/file-names.ts";
 import { periodOf } from "../../../src/model/period.ts";
 import { asKind, getByName, newWaitingSource } from "../../../src/model/workspace.ts";

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { appendFile } from "../../../src/features/sources/append.ts";
-import { readRange, spellRange } from "../../../src/features/sources/preview-range.ts";
-import { settingsOf, type Settings } from "../../../src/features/sources/preview-settings.ts";
-import { Previewer } from "../../../src/features/sources/preview.ts";
-import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { appendFile } from "../../../src/features/sources/next-file/append.ts";
+import { readRange, spellRange } from "../../../src/features/sources/settings/range.ts";
+import { settingsOf, type Settings } from "../../../src/features/sources/settings/settings.ts";
+import { Previewer } from "../../../src/features/sources/settings/preview.ts";
+import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import type { Recipe } from "../../../src/model/recipe.ts";
 import { asKind, getNode, SourceSchema } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";

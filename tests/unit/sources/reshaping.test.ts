@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { answerQuestion } from "../../../src/features/sources/answer.ts";
-import { appendFile } from "../../../src/features/sources/append.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { answerQuestion } from "../../../src/features/sources/questions.ts";
+import { appendFile } from "../../../src/features/sources/next-file/append.ts";
 import {
   likenessesOf,
   periodsLike,
@@ -11,12 +11,12 @@ import {
   withOverrides,
   withRange,
   withRow,
-} from "../../../src/features/sources/preview-choices.ts";
-import { readRange } from "../../../src/features/sources/preview-range.ts";
-import { settingsOf, type Settings } from "../../../src/features/sources/preview-settings.ts";
-import { Previewer, type SourcePreview } from "../../../src/features/sources/preview.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
-import { setRecipe } from "../../../src/features/sources/set-recipe.ts";
+} from "../../../src/features/sources/settings/choices.ts";
+import { readRange } from "../../../src/features/sources/settings/range.ts";
+import { settingsOf, type Settings } from "../../../src/features/sources/settings/settings.ts";
+import { Previewer, type SourcePreview } from "../../../src/features/sources/settings/preview.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import { periodPattern } from "../../../src/files/reshape/periods.ts";
 import { sameRecipe } from "../../../src/model/history/changes.ts";
 import { openQuestions, questionKey } from "../../../src/model/question.ts";

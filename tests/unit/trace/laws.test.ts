@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";

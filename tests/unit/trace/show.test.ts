@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { loadShares } from "../../../src/features/trace/show-shares.ts";
 import { showTrace } from "../../../src/features/trace/show.ts";
 import { compareTotal } from "../../../src/features/trace/queries/show-shares.ts";

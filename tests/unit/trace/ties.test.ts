@@ -3,7 +3,7 @@ import { accountForRows } from "../../../src/features/follow/account.ts";
 import { followRow } from "../../../src/features/follow/follow.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
-import { copyArea } from "../../../src/features/view/clipboard.ts";
-import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/features/view/settings.ts";
-import { TableView } from "../../../src/features/view/table-view.ts";
+import { copyArea } from "../../../src/features/tables/view/clipboard.ts";
+import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/features/tables/view/index.ts";
+import { TableView } from "../../../src/features/tables/view/table-view.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";

@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { exportBundle, openBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";
 import { summarise } from "../../../src/model/history/runs.ts";
 import { newReport } from "../../../src/model/workspace.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
-import { exportBundle } from "../../../src/features/exchange/open-bundle.ts";
+import { exportBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { createWorkspace, openWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { clearCaches, storageReport } from "../../../src/features/workspaces/usage.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";

@@ -3,7 +3,7 @@ import { readPage } from "../../../src/core/rows.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Snapshot } from "../../../src/core/snapshot.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { addFile } from "../../../src/features/sources/add.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
 import { Engine } from "../../../src/engine/engine.ts";

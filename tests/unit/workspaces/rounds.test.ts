@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
 import { memoryUse } from "../../../src/engine/memory-use.ts";
 import { KEPT_RUNS } from "../../../src/model/history/kept.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { putCheck } from "../../../src/features/checks/edit-checks.ts";
 import { addNote } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { replaceFile } from "../../../src/features/sources/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { bringBack, endOffers, redo, undo } from "../../../src/core/commands/undo.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { textsOf } from "../../../src/model/edits/texts.ts";

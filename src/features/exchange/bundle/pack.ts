@@ -10,11 +10,11 @@ import { filesOf } from "../../../model/kinds.ts";
 import { waitOf } from "../../../model/origins.ts";
 import { counted, listSome } from "../../../model/wording.ts";
 import { findNode, nodesOfKind } from "../../../model/workspace.ts";
-import { contentsOf, gather, originalsOf } from "../bundle-assets.ts";
-import { withWorkbooksTrimmed } from "../trim-for-handover.ts";
 import { fitToLimits } from "./fit.ts";
+import { contentsOf, gather, originalsOf } from "./gather.ts";
+import { withWorkbooksTrimmed } from "./handover.ts";
 import { BUNDLE_SUFFIX, type Bundle } from "./manifest.ts";
-import { withoutHistory } from "./present.ts";
+import { withoutHistory } from "./without-history.ts";
 import { writeBundle } from "./write.ts";
 
 /** With none of these, the bundle is a whole backup. */

@@ -2,9 +2,9 @@ import { allChecks } from "../../../model/checks/list.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { isReadable } from "../../../model/kinds.ts";
 import { getNode, type Cell, type Node, type Source } from "../../../model/workspace.ts";
-import type { ExactTexts } from "../outgoing/exact-texts.ts";
-import { leftOut, leftOutSentences } from "../outgoing/left-out.ts";
-import { otherResults } from "../outgoing/other-results.ts";
+import type { ExactTexts } from "../shared/exact-texts.ts";
+import { leftOut, leftOutSentences } from "../shared/left-out.ts";
+import { otherResults } from "../shared/other-results.ts";
 import { shellObstacle } from "./shell-text.ts";
 
 export interface ScriptPlan {

@@ -6,8 +6,8 @@ import { getNode, type Cell, type Node } from "../../../model/workspace.ts";
 import { quoteName } from "../../../sql/names.ts";
 import { withoutClosingSemicolons } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
-import type { Outgoing } from "../../tables/outgoing.ts";
-import type { ExactTexts } from "../outgoing/exact-texts.ts";
+import type { Outgoing } from "../../tables/save/outgoing.ts";
+import type { ExactTexts } from "../shared/exact-texts.ts";
 import type { ScriptPlan } from "./plan.ts";
 import { commentLines, queryForShell, textOnOneLine } from "./shell-text.ts";
 

@@ -6,8 +6,8 @@ import { freeNodeName } from "../../../model/naming.ts";
 import type { Embed } from "../../../model/report/embed.ts";
 import { withEmbed } from "../../../model/report/syntax.ts";
 import { asKind, getNode, newReport, type NodeId } from "../../../model/workspace.ts";
+import { identifyRow } from "../../tables/identify-row.ts";
 import { pinForBridge } from "./bridge-embed.ts";
-import { identifyRow } from "./embed-of-value.ts";
 
 export function addReport(session: Session, options: { name?: string; text?: string } = {}): NodeId {
   const report = newReport(options.name ?? freeNodeName(session.workspace, "report"), options.text ?? "");

@@ -10,10 +10,10 @@ import type { BridgeEmbed } from "../../../model/report/embed.ts";
 import { bridgeSentence } from "../../explain/steps/sentence.ts";
 import { waterfallOf } from "../../explain/steps/waterfall.ts";
 import { bindRun, runsAsPinnedIn } from "../../history/since.ts";
+import { matchesOf } from "../../tables/matches.ts";
 import type { ShownBridge } from "../resolved.ts";
 import { bridgeFor } from "./known-bridges.ts";
 import { assertFinite } from "./not-finite.ts";
-import { matchesOf } from "./read-matches.ts";
 import { notOneRow, shownNode } from "./show-embed.ts";
 
 /** Throws a `Refusal` with the words that take the embed's place. `job` is the job that asks, if one does. */

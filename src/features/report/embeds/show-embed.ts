@@ -20,9 +20,9 @@ import type { Matches } from "../../../model/report/matching.ts";
 import { spellConditions } from "../../../model/report/spell.ts";
 import { isNumericType, type Column } from "../../../model/table.ts";
 import type { Node } from "../../../model/workspace.ts";
+import { matchesOf } from "../../tables/matches.ts";
 import { MAX_TABLE_ROWS, type Shown, type ShownNode } from "../resolved.ts";
 import { assertFinite } from "./not-finite.ts";
-import { matchesOf } from "./read-matches.ts";
 
 export function shownNode(analysis: Analysis, { id, name }: Node): ShownNode {
   return { id, name, status: statusOf(analysis, id) };

@@ -4,7 +4,7 @@ import { isRoutine } from "../../../model/notices.ts";
 import { writtenPart } from "../../../model/plan.ts";
 import { counted } from "../../../model/wording.ts";
 import { limitationsOf } from "../../plan/limitations.ts";
-import { describeGrain } from "../../plan/plan-steps.ts";
+import { describeGrain } from "../../plan/plan.ts";
 import { linkTo, type Basis } from "./basis.ts";
 import { facts, ifWritten, joined, list, paragraph, section, type Block, type Inline, type Line } from "./blocks.ts";
 import { tally } from "./checks.ts";

@@ -5,7 +5,7 @@ import { verdictOf, type Verdict } from "../../../model/freshness/verdict.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { isVariable, type TableNode, type Variable } from "../../../model/kinds.ts";
 import type { Node, Report } from "../../../model/workspace.ts";
-import { planSteps } from "../../plan/plan-steps.ts";
+import { planSteps } from "../../plan/plan.ts";
 import type { ResolvedReport } from "../resolved.ts";
 import type { Inline } from "./blocks.ts";
 

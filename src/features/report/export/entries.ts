@@ -4,7 +4,7 @@ import { originOf, type SourceOrigin } from "../../../model/origins.ts";
 import { MARK_WORDS, markOf } from "../../../model/received.ts";
 import { counted } from "../../../model/wording.ts";
 import { getNode, type Cell, type Source } from "../../../model/workspace.ts";
-import { describeGrain } from "../../plan/plan-steps.ts";
+import { describeGrain } from "../../plan/plan.ts";
 import { anchorOf, linkTo, type Basis, type BasisStep } from "./basis.ts";
 import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Line } from "./blocks.ts";
 import { checkLine } from "./checks.ts";

@@ -6,7 +6,7 @@ import { upstream } from "../../../model/graph/graph.ts";
 import { versionOf } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Report } from "../../../model/workspace.ts";
-import type { Saved } from "../../tables/save.ts";
+import type { Saved } from "../../tables/save/save.ts";
 import { resolveReport } from "../embeds/resolve.ts";
 import { basisOf } from "./basis.ts";
 import { reportAsHtml } from "./html.ts";

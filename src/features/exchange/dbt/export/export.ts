@@ -1,0 +1,31 @@
+import type { Snapshot } from "../../../../core/snapshot.ts";
+import { viewableNode } from "../../../../core/viewable.ts";
+import { isTableNode } from "../../../../model/kinds.ts";
+import { Refusal } from "../../../../model/refusal.ts";
+import { refuseIfInDoubt } from "../../../../model/workspace.ts";
+import { writeParquet } from "../../../tables/save/parquet.ts";
+import { outgoing } from "../../../tables/save/save.ts";
+import { exactTexts } from "../../shared/exact-sql.ts";
+import type { Handover } from "../../shared/handover.ts";
+import { planProject } from "./project.ts";
+import { zipProject } from "./zip.ts";
+
+/** A zipped project for dbt-duckdb, with the sources' rows in it. */
+export function exportDbt(snapshot: Snapshot): Promise<Handover> {
+  return snapshot.job({ kind: "export", label: "Writing the dbt project" }, async (snapshot, control) => {
+    if (!snapshot.workspace.nodes.some(isTableNode)) {
+      throw new Refusal("nothing-to-export", "There is no source or cell to put in a dbt project. Add one first.");
+    }
+    const { analysis } = snapshot;
+    refuseIfInDoubt(analysis.workspace.nodes);
+    const exact = await exactTexts(snapshot, control.signal);
+    const { name, texts, data, notCarried } = planProject(analysis, exact);
+    const tables = data.map(({ path, node }) => ({
+      path,
+      rows: outgoing(snapshot, viewableNode(snapshot, node), control),
+    }));
+    const files = new Map(Array.from(texts, ([path, text]) => [path, new Blob([text])]));
+    for (const { path, rows } of tables) files.set(path, (await writeParquet(rows)).blob);
+    return { blob: await zipProject(name, files), fileName: `${name}-dbt.zip`, notCarried };
+  });
+}

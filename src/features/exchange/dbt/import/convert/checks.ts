@@ -1,0 +1,113 @@
+import type { Rule, Severity } from "../../../../../model/check.ts";
+import { foldName, quoteIfNeeded, quoteText } from "../../../../../sql/names.ts";
+import { tokenize } from "../../../../../sql/tokens.ts";
+import { literalCalls } from "../jinja/calls.ts";
+import { render } from "../jinja/render.ts";
+import { textOf, Unsupported } from "../jinja/values.ts";
+import { varFunction, type VarRead } from "../jinja/variables.ts";
+import type { GenericTest, Settings } from "../parse/contents.ts";
+import type { Context } from "./context.ts";
+
+const GENERIC = ["not_null", "unique", "accepted_values", "relationships"];
+
+/** `dbt build` skips what is below a test whose severity is error. */
+export function severityOf(config: Settings, label: string, notes: string[]): Severity {
+  const { severity = "error", error_if, warn_if, fail_calc } = config;
+  const isDefault = (setting: unknown, usual: RegExp): boolean =>
+    setting === undefined || (typeof setting === "string" && usual.test(setting.replaceAll(" ", "")));
+  if (
+    !isDefault(error_if, /^(!=|>)0$/) ||
+    !isDefault(warn_if, /^(!=|>)0$/) ||
+    !isDefault(fail_calc, /^count\(\*\)$/i)
+  ) {
+    notes.push(`The ${label} has thresholds, which are left out, so it warns at the first row.`);
+    return "warn";
+  }
+  if (!isDefault(severity, /^(error|warn)$/i))
+    notes.push(`Only dbt can tell the severity of the ${label}, so it warns.`);
+  return isDefault(severity, /^error$/i) ? "block" : "warn";
+}
+
+/** The column that SQL names, unless it is an expression. */
+function plainColumn(sql: string): string | undefined {
+  const tokens = tokenize(sql);
+  return tokens.length === 1 && ["word", "quoted"].includes(tokens[0].kind) ? tokens[0].value : undefined;
+}
+
+export function requiredKey({ owner, column = "" }: GenericTest): string {
+  return `${owner} ${foldName(plainColumn(column) ?? column)}`;
+}
+
+function valueText(value: unknown): string {
+  if (typeof value === "number" && Number.isInteger(value) && !Number.isSafeInteger(value)) {
+    throw new Unsupported("one of its values is too long a number to read exactly");
+  }
+  if (typeof value === "boolean") return textOf(value);
+  if (typeof value === "string" || typeof value === "bigint" || typeof value === "number") return String(value);
+  throw new Unsupported("its values are not a plain list");
+}
+
+/** `required` holds the `requiredKey` of each column that has a test of not_null on all its rows. */
+export function ruleOf(
+  test: GenericTest,
+  node: string,
+  required: ReadonlySet<string>,
+  context: Context,
+  reads: VarRead[],
+): Rule {
+  const { name, arguments: given, config } = test;
+  if (!GENERIC.includes(name) || context.ownMacros.has(`test_${name}`))
+    throw new Unsupported("it is not one of dbt's four generic tests");
+  const functions = new Map([["var", varFunction(context.contents.vars, context.budget, reads)]]);
+  const text = (template: unknown, what: string): string => {
+    if (typeof template !== "string" || template.trim() === "") throw new Unsupported(`it has no ${what}`);
+    return render(template, functions, context.budget).text;
+  };
+  const own = text(test.column, "column");
+  const where = config.where ? text(config.where, "condition") : undefined;
+  const column = where === undefined ? plainColumn(own) : undefined;
+  const rows = where === undefined ? quoteIfNeeded(node) : `(SELECT * FROM ${quoteIfNeeded(node)} WHERE ${where}\n)`;
+  const query = (claim: string, sql: string): Rule => {
+    return {
+      kind: "query",
+      title: `${plainColumn(own) ?? own} ${claim}${where === undefined ? "" : `, where ${where}`}`,
+      sql,
+    };
+  };
+
+  if (name === "not_null") {
+    return column
+      ? { kind: "not-null", column }
+      : query("is never NULL", `SELECT * FROM ${rows} WHERE (${own}) IS NULL`);
+  }
+  if (name === "unique") {
+    // dbt lets NULL repeat, and the check of this name does not.
+    if (column && (required.has(requiredKey(test)) || context.exported)) return { kind: "unique", columns: [column] };
+    const sql = `SELECT * FROM ${rows} WHERE (${own}) IS NOT NULL QUALIFY count(*) OVER (PARTITION BY ${own}) > 1`;
+    return query("is unique, NULL aside", sql);
+  }
+  if (name === "accepted_values") {
+    if (!Array.isArray(given.values) || given.values.length === 0)
+      throw new Unsupported("its values are not a plain list");
+    const values = given.values.map((value) => render(valueText(value), functions, context.budget).text);
+    const isSql = given.quote === false;
+    const arePlain = !isSql || values.every((value) => /^(-?\d+(\.\d+)?|true|false)$/i.test(value));
+    // dbt puts quotes around a value as it stands, so one that holds a quote has it doubled.
+    const meant = values.map((value, index) => {
+      const isBoolean = typeof (given.values as unknown[])[index] === "boolean" || isSql;
+      return isBoolean && arePlain ? value.toLowerCase() : isSql ? value : value.replaceAll("''", "'");
+    });
+    if (column && arePlain) return { kind: "accepted-values", column, values: meant };
+    const list = (isSql ? meant : meant.map(quoteText)).join(", ");
+    return query(`is one of ${list}`, `SELECT * FROM ${rows} WHERE (${own}) NOT IN (${list})`);
+  }
+
+  const call = literalCalls(typeof given.to === "string" ? given.to : "").at(0);
+  const target = call && context.resolve(call, context.byId.get(test.owner)?.package ?? "");
+  if (!target) throw new Unsupported("the table that it compares with is disabled or not in the project");
+  const [other, field] = [context.nameOf(target), text(given.field, "field")];
+  const otherColumn = context.exported && !field.startsWith('"') ? field : plainColumn(field);
+  if (column && otherColumn) return { kind: "relationship", column, node: other, otherColumn };
+  const keys = `SELECT ${field} FROM ${quoteIfNeeded(other)} WHERE (${field}) IS NOT NULL`;
+  return query(`exists in ${other}`, `SELECT * FROM ${rows} WHERE (${own}) IS NOT NULL AND (${own}) NOT IN (${keys})`);
+}

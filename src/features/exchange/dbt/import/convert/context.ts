@@ -1,0 +1,19 @@
+import type { Budget } from "../jinja/render.ts";
+import type { Contents, Resolver, Resource } from "../parse/contents.ts";
+import type { MacroIndex } from "./doubts.ts";
+import type { Exported } from "./exported.ts";
+
+/** What a query needs to know of its project. */
+export interface Context {
+  contents: Contents;
+  exported?: Exported;
+  budget: Budget;
+  resolve: Resolver;
+  byId: ReadonlyMap<string, Resource>;
+  byRelation: ReadonlyMap<string, readonly Resource[]>;
+  /** The macros that the project defines, which may stand in for dbt's own. */
+  ownMacros: ReadonlySet<string>;
+  compiledMacros: MacroIndex;
+  nameOf: (resource: Resource) => string;
+  notes: string[];
+}

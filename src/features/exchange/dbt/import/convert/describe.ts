@@ -1,0 +1,129 @@
+import { foldName } from "../../../../../sql/names.ts";
+import { readReferences } from "../../../../../sql/references/references.ts";
+import type { Budget } from "../jinja/render.ts";
+import type { VarRead } from "../jinja/variables.ts";
+import { labelOf, mappingOf, namesInShort, resolverOf, type Contents, type Resource } from "../parse/contents.ts";
+import type { DbtModel, DbtProject, DbtTable } from "../parse/project.ts";
+import { genericChecks, recordedChecks, singularCheck } from "./all-checks.ts";
+import { relationsOf } from "./compiled.ts";
+import type { Context } from "./context.ts";
+import { indexMacros } from "./doubts.ts";
+import { draftOf, type Draft } from "./draft.ts";
+import { readExported, tableMeta } from "./exported.ts";
+import { Names, nameTables, validName } from "./names.ts";
+import { chooseParameters, finishedSql } from "./parameters.ts";
+import { reportOf } from "./reports.ts";
+import { annotationsOf, seededSources, tableOf } from "./tables.ts";
+
+const HOOKS = ["pre-hook", "pre_hook", "post-hook", "post_hook", "sql_header"];
+const DRAFTS_PER_TURN = 50;
+
+/** Puts a project into Whence's terms. */
+export async function describeProject(contents: Contents, budget: Budget): Promise<DbtProject> {
+  const { resources } = contents;
+  const notes = [...contents.notes];
+  const exported = readExported(contents, budget);
+  const seeded = seededSources(resources);
+  const nodes = resources.filter(({ id, kind }) => kind !== "test" && !seeded.has(id));
+  const names = new Names(notes);
+  const nodeNames = nameTables(nodes, names);
+  for (const parameter of exported?.parameters.values() ?? [])
+    parameter.name = names.claim(parameter.name, `var ${parameter.name}`);
+  const macros = [...contents.macros.matchAll(/\{%-?\s*(macro|test)\s+(\w+)/g)];
+  const context: Context = {
+    ...{ contents, exported, budget, notes },
+    resolve: resolverOf(resources),
+    byId: new Map(resources.map((resource) => [resource.id, resource])),
+    byRelation: relationsOf(resources),
+    ownMacros: new Set(macros.map(([, kind, name]) => (kind === "test" ? `test_${name}` : name))),
+    compiledMacros: indexMacros(contents.compiledMacros ?? []),
+    nameOf: ({ id, name }) => nodeNames.get(seeded.get(id)?.id ?? id) ?? name,
+  };
+
+  const standIns = new Set(nodes.flatMap((node) => tableMeta(node)?.tests ?? []));
+  const drafts = new Map<Resource, Draft>();
+  for (const resource of resources) {
+    const { kind, name } = resource;
+    if (kind === "seed" || kind === "source" || (kind === "test" && standIns.has(name))) continue;
+    drafts.set(resource, draftOf(resource, context));
+    if (drafts.size % DRAFTS_PER_TURN === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
+  const readsOfTests: VarRead[] = [];
+  const checks = [...genericChecks(context, readsOfTests), ...recordedChecks(nodes, context)];
+  const parameters = chooseParameters(drafts, readsOfTests, context, names);
+
+  const known = new Map(
+    [...nodeNames.values(), ...[...parameters.values()].map(({ name }) => name)].map((name) => [foldName(name), name]),
+  );
+  const models: DbtModel[] = [];
+  for (const [resource, draft] of drafts) {
+    const sql = draft.cannotRun ? draft.text : finishedSql(draft, parameters, context);
+    if (resource.kind === "test") checks.push(...singularCheck(resource, draft, sql, context));
+    else models.push(modelOf(resource, draft, sql, known, context));
+  }
+  const tables: DbtTable[] = [];
+  for (const node of nodes.filter((one) => !drafts.has(one)))
+    tables.push(await tableOf(node, context.nameOf(node), notes));
+  const reports = contents.exposures.map((exposure) => reportOf(exposure, context, names));
+  notes.push(...settingsLeftOut(nodes), ...mergers(seeded, context));
+
+  const name = validName(exported?.name ?? (contents.name || "dbt project"));
+  return {
+    name,
+    tables,
+    models,
+    checks,
+    parameters: [...parameters.values()],
+    reports,
+    notCarried: [...new Set(notes)],
+  };
+}
+
+function modelOf(
+  resource: Resource,
+  draft: Draft,
+  sql: string,
+  known: ReadonlyMap<string, string>,
+  context: Context,
+): DbtModel {
+  const model = { name: context.nameOf(resource), ...annotationsOf(resource), sql };
+  if (draft.cannotRun) return { ...model, inputs: draft.inputs, cannotRun: draft.cannotRun };
+  const { tables, parameters } = readReferences(sql);
+  const read = new Set([...tables, ...parameters].flatMap(({ name }) => known.get(foldName(name)) ?? []));
+  const unread = draft.inputs.filter((input) => !read.has(input));
+  if (unread.length > 0)
+    context.notes.push(`In dbt, ${model.name} also comes after ${namesInShort(unread)}, which its SQL does not read.`);
+  if (!draft.doubt) return { ...model, inputs: [...read] };
+  const cannotRun = `It does not run yet, because ${draft.doubt}. Accept dbt's SQL, or edit it into plain SQL.`;
+  return { ...model, sql: resource.code, inputs: [...read], cannotRun, compiledSql: sql };
+}
+
+function settingsLeftOut(nodes: readonly Resource[]): string[] {
+  const note = (sentence: string, applies: (config: Resource["config"]) => boolean): string[] => {
+    const labels = nodes.filter(({ config }) => applies(config)).map(labelOf);
+    return labels.length > 0 ? [`${sentence}: ${namesInShort(labels)}.`] : [];
+  };
+  const isSet = (setting: unknown): boolean => (Array.isArray(setting) ? setting.length > 0 : Boolean(setting));
+  return [
+    ...note("Hooks and SQL headers do not run, which may change the rows of these", (config) =>
+      HOOKS.some((hook) => isSet(config[hook])),
+    ),
+    ...note(
+      "These are built whole each time, and not incrementally",
+      ({ materialized }) => materialized === "incremental",
+    ),
+    ...note(
+      "The contracts of these are not enforced, so their columns have the types that their SQL gives",
+      ({ contract }) => mappingOf(contract).enforced === true,
+    ),
+  ];
+}
+
+function mergers(seeded: ReadonlyMap<string, Resource>, { byId, nameOf }: Context): string[] {
+  return [...seeded].flatMap(([id, seed]) => {
+    const source = byId.get(id);
+    return source
+      ? `The ${labelOf(source)} is taken to be the seed ${nameOf(seed)}, which has its table's name and schema.`
+      : [];
+  });
+}

@@ -1,0 +1,97 @@
+import { foldName } from "../../../../../sql/names.ts";
+import { groupedBy, labelOf, mappingOf, type Resource } from "../parse/contents.ts";
+import type { DbtColumn, DbtModel, DbtTable } from "../parse/project.ts";
+import { tableMeta } from "./exported.ts";
+
+const TYPES: [declared: RegExp, type: string][] = [
+  [/^(n?varchar2?|n?char|character( varying)?|text|string|uuid)( ?\((\d+|max)\))?$/, "VARCHAR"],
+  [/^((tiny|small|big)?int|integer|int(2|4|8|64))$/, "BIGINT"],
+  [/^(double( precision)?|float(4|8|64)?|real)$/, "DOUBLE"],
+  [/^bool(ean)?$/, "BOOLEAN"],
+  [/^date$/, "DATE"],
+  [/^time$/, "TIME"],
+  [/^interval$/, "INTERVAL"],
+  [/^(timestamp(_ntz| without time zone)?|datetime)$/, "TIMESTAMP"],
+];
+
+function recipeType(declared: string): string | undefined {
+  const text = foldName(declared).trim().replace(/\s+/g, " ");
+  const decimal = /^(?:decimal|numeric|number) ?\( ?(\d+) ?(?:, ?(\d+) ?)?\)$/.exec(text);
+  if (!decimal) return TYPES.find(([pattern]) => pattern.test(text))?.[1];
+  const [width, scale] = [Number(decimal[1]), Number(decimal.at(2) ?? 0)];
+  return width >= 1 && width <= 38 && scale <= width ? `DECIMAL(${width},${scale})` : undefined;
+}
+
+/** Whence has no description of a column, so these join the table's. */
+export function annotationsOf(resource: Resource): Pick<DbtModel, "description" | "grain" | "limitations" | "chart"> {
+  const columns = resource.columns.flatMap(({ name, description }) =>
+    description ? `${name}: ${description.trim()}` : [],
+  );
+  const meta = tableMeta(resource);
+  const own = meta ? resource.description : resource.description.trim();
+  return {
+    description: [own, columns.join("\n")].filter(Boolean).join("\n\n"),
+    ...(meta?.chart && { chart: meta.chart }),
+    ...(meta?.grain && { grain: meta.grain }),
+    ...(meta?.limitations && { limitations: meta.limitations }),
+  };
+}
+
+function columnsOf({ kind, columns, config }: Resource): DbtColumn[] {
+  // dbt loads a seed by its column_types, and takes a data_type as a comment.
+  const declared = columns.map(({ name, dataType }) => [name, kind === "seed" ? undefined : dataType] as const);
+  const types = [...declared, ...Object.entries(mappingOf(config.column_types))];
+  const found = types.map(([name, type]): [string, DbtColumn] => [
+    foldName(name),
+    typeof type === "string" ? { name, declaredType: type, type: recipeType(type) } : { name },
+  ]);
+  return [...new Map(found).values()];
+}
+
+const LARGEST_SEARCHED = 20_000_000;
+
+export async function tableOf(resource: Resource, name: string, notes: string[]): Promise<DbtTable> {
+  const { kind, file, config } = resource;
+  const table: DbtTable = {
+    name,
+    origin: kind === "seed" ? "seed" : "source",
+    ...annotationsOf(resource),
+    columns: columnsOf(resource),
+  };
+  const { warn_after, error_after } = mappingOf(config.freshness);
+  if (mappingOf(warn_after).count ?? mappingOf(error_after).count) {
+    notes.push(`The freshness rule of the ${labelOf(resource)} is left out.`);
+  }
+  if (!file) return table;
+  for (const { name: column, declaredType, type } of table.columns) {
+    if (declaredType && !type)
+      notes.push(`${name}.${column} is declared as ${declaredType}, and takes its type from its values instead.`);
+  }
+  if (kind !== "seed") return { ...table, file };
+  if (/(^|[,;|\t])null([,;|\t]|$)/im.test(await file.blob.slice(0, LARGEST_SEARCHED).text())) {
+    notes.push(`${file.path} holds the word null, which dbt may read as no value. Check those fields in ${name}.`);
+  }
+  return { ...table, file: { ...file, delimiter: typeof config.delimiter === "string" ? config.delimiter : "," } };
+}
+
+/** The seed that each source table is, by the source table's id, where the project loads its own sources. */
+export function seededSources(resources: readonly Resource[]): Map<string, Resource> {
+  const seeds = groupedBy(
+    resources.filter(({ kind }) => kind === "seed"),
+    ({ identifier }) => foldName(identifier),
+  );
+  const isSame = (source: Resource, seed: Resource): boolean => {
+    if (source.relation && seed.relation)
+      return foldName(source.relation).replace(/["`]/g, "") === foldName(seed.relation).replace(/["`]/g, "");
+    const [schema, custom] = [foldName(source.schema ?? ""), seed.config.schema];
+    if (typeof custom === "string") return `_${schema}`.endsWith(`_${foldName(custom)}`);
+    return schema === "main" || /^\{\{\s*target\.schema\s*\}\}$/.test(schema);
+  };
+  return new Map(
+    resources.flatMap((source): [string, Resource][] => {
+      const twins = source.kind === "source" && !source.file ? (seeds.get(foldName(source.identifier)) ?? []) : [];
+      const seed = twins.find((twin) => isSame(source, twin));
+      return seed ? [[source.id, seed]] : [];
+    }),
+  );
+}

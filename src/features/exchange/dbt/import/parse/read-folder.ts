@@ -1,0 +1,114 @@
+import { literalCalls } from "../jinja/calls.ts";
+import { evaluateArguments } from "../jinja/expressions.ts";
+import type { Budget } from "../jinja/render.ts";
+import { asText, unsupported } from "../jinja/values.ts";
+import { renderedOrSame, varFunction, type DbtFunction } from "../jinja/variables.ts";
+import { labelOf, layered, mappingOf, namesInShort, type Contents, type Resource, type Settings } from "./contents.ts";
+import { listProject, tidyPath, type Listing } from "./listing.ts";
+import { malformed } from "./malformed.ts";
+import type { ProjectFiles } from "./project.ts";
+import { NO_PLACE_FOR, settingsOf } from "./properties.ts";
+import { gatherResources } from "./resources.ts";
+import { inlineSettings, settingsAt, type ProjectFile } from "./settings.ts";
+
+/** `files` are by their paths from dbt_project.yml. */
+export async function readFolder(files: ProjectFiles, project: ProjectFile, budget: Budget): Promise<Contents> {
+  const listing = await listProject(files, project);
+  const { [project.name]: own, ...shared } = project.vars;
+  const isScoped = Object.keys(mappingOf(own)).length > 0;
+  const vars = new Map(Object.entries(isScoped ? { ...shared, ...mappingOf(own) } : project.vars));
+  const readVar = varFunction(vars, budget);
+  const doc: DbtFunction = (args, scope) =>
+    listing.docs.get(asText(evaluateArguments(args, scope).positional.at(-1) ?? null)) ?? unsupported("a missing doc");
+  const text = (template: string): string =>
+    renderedOrSame(template, new Map(Object.entries({ doc, var: readVar })), budget);
+
+  const {
+    resources: all,
+    tests,
+    notes,
+  } = gatherResources(listing, project, (code) => inlineSettings(code, readVar, budget));
+  const disabled: string[] = [];
+  const isEnabled = ({ enabled = true }: Settings, label: string): boolean => {
+    const answer =
+      typeof enabled === "string" ? text(enabled).trim().toLowerCase() : enabled === false ? "false" : "true";
+    if (answer === "false") disabled.push(label);
+    else if (answer !== "true") notes.push(`Only dbt can tell whether the ${label} is enabled, so it is taken to be.`);
+    return answer !== "false";
+  };
+  const resources = all
+    .filter((resource) => isEnabled(resource.config, labelOf(resource)))
+    .map((resource) => ({
+      ...resource,
+      description: text(resource.description),
+      identifier: text(resource.identifier),
+      columns: resource.columns.map((column) => ({ ...column, description: text(column.description) })),
+      file: resource.file ?? externalFile(resource, files),
+    }));
+  checkDistinct(resources);
+  const labels = new Map(resources.map((resource) => [resource.id, labelOf(resource)]));
+  const enabledTests = tests
+    .filter(({ name, owner, config }) => labels.has(owner) && isEnabled(config, `test ${name} of ${labels.get(owner)}`))
+    .map((test) =>
+      typeof test.config.severity === "string"
+        ? { ...test, config: { ...test.config, severity: text(test.config.severity) } }
+        : test,
+    );
+
+  const exposures = listing.properties
+    .flatMap(({ properties, folders }) =>
+      properties.exposures.map((exposure) => ({
+        name: exposure.name,
+        description: text(exposure.description),
+        url: exposure.url ?? undefined,
+        config: layered(settingsAt(project.exposures, [project.name, ...folders, exposure.name]), settingsOf(exposure)),
+        dependsOn: exposure.depends_on.flatMap(literalCalls),
+      })),
+    )
+    .filter(({ name, config }) => isEnabled(config, `exposure ${name}`));
+
+  if (disabled.length > 0) notes.push(`Disabled, and so left out: ${namesInShort(disabled)}.`);
+  notes.push(...leftOut(listing, project, files));
+  return { name: project.name, resources, tests: enabledTests, exposures, vars, macros: listing.macros, notes };
+}
+
+/** dbt-duckdb reads a source from the file that its `external_location` names. */
+function externalFile({ kind, name, identifier, config }: Resource, files: ProjectFiles): Resource["file"] {
+  const location = config.external_location ?? mappingOf(config.meta).external_location;
+  if (kind !== "source" || typeof location !== "string") return undefined;
+  const path = tidyPath(
+    location
+      .replaceAll("{name}", name)
+      .replaceAll("{identifier}", identifier)
+      .replace(/^'(.*)'$/, "$1"),
+  );
+  const blob = files.get(path);
+  return blob && !location.startsWith("/") && /\.(csv|tsv|parquet)$/i.test(path) ? { path, blob } : undefined;
+}
+
+function checkDistinct(resources: readonly Resource[]): void {
+  const paths = new Map<string, string>();
+  for (const resource of resources) {
+    // Models, seeds and snapshots share the names that ref() takes.
+    const key = resource.id.replace(/^(seed|snapshot)\./, "model.");
+    const first = paths.get(key);
+    if (first) throw malformed(resource.path, `its ${labelOf(resource)} has the same name as one in ${first}`);
+    paths.set(key, resource.path);
+  }
+}
+
+function leftOut({ analyses, properties }: Listing, project: ProjectFile, files: ProjectFiles): string[] {
+  const others = [
+    ...analyses.map(({ path }) => path),
+    ...NO_PLACE_FOR.flatMap((section) =>
+      properties.flatMap((file) => file.properties[section].map(({ name }) => `${section}.${name}`)),
+    ),
+    ...(["on-run-start", "on-run-end"] as const).filter((hook) => project[hook]),
+  ];
+  const packages = ["packages.yml", "dependencies.yml"].find((path) => files.has(path));
+  return [
+    ...(others.length > 0 ? [`Whence has no place for these: ${namesInShort(others)}.`] : []),
+    ...(packages ? [`The packages in ${packages} are not read. Their models come along only through a manifest.`] : []),
+    ...(files.has(".dbtignore") ? [".dbtignore is not applied, so the files that it names come along too."] : []),
+  ];
+}

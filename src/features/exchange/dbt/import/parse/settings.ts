@@ -1,0 +1,78 @@
+import * as v from "valibot";
+import { tagsOf } from "../jinja/calls.ts";
+import { evaluate } from "../jinja/expressions.ts";
+import { render, type Budget } from "../jinja/render.ts";
+import { Unsupported, type Value } from "../jinja/values.ts";
+import { attempt, type DbtFunction } from "../jinja/variables.ts";
+import { isMapping, layered, mappingOf, ScalarSchema, SettingsSchema, type Settings } from "./contents.ts";
+
+const Paths = v.nullish(v.array(v.string()));
+
+export const ProjectFileSchema = v.object({
+  name: ScalarSchema,
+  ...v.entriesFromList(["model-paths", "source-paths", "seed-paths", "data-paths", "test-paths"], Paths),
+  ...v.entriesFromList(["macro-paths", "snapshot-paths", "analysis-paths", "docs-paths"], Paths),
+  "target-path": v.nullish(v.string(), "target"),
+  ...v.entriesFromList(
+    ["vars", "models", "seeds", "sources", "snapshots", "tests", "data_tests", "exposures"],
+    SettingsSchema,
+  ),
+  ...v.entriesFromList(["on-run-start", "on-run-end"], v.optional(v.unknown())),
+});
+export type ProjectFile = v.InferOutput<typeof ProjectFileSchema>;
+
+/** Without a plus, any other mapping is a folder. */
+const MAPPING_SETTINGS = ["meta", "column_types", "contract"];
+
+/** What a tree of dbt_project.yml sets for the thing at this path of package, folders and name. */
+export function settingsAt(tree: Settings, path: readonly string[]): Settings {
+  const levels = [tree];
+  for (const step of path)
+    levels.push(mappingOf(Object.hasOwn(levels[levels.length - 1], step) && levels[levels.length - 1][step]));
+  return layered(
+    ...levels.map((level) =>
+      Object.fromEntries(
+        Object.entries(level)
+          .filter(([key, value]) => key.startsWith("+") || !isMapping(value) || MAPPING_SETTINGS.includes(key))
+          .map(([key, value]) => [key.replace(/^\+\s*/, ""), value]),
+      ),
+    ),
+  );
+}
+
+/** Stands for a setting that only dbt can work out. */
+const UNKNOWN = "{{ unknown }}";
+
+function plain(value: Value): unknown {
+  return value instanceof Map ? Object.fromEntries(value) : value;
+}
+
+/** What a file's `config()` calls set. */
+export function inlineSettings(code: string, readVar: DbtFunction, budget: Budget): Settings {
+  const tags = tagsOf(code).filter((tag) => /^\{\{-?\s*config\s*\(/.test(tag));
+  if (tags.length === 0) return {};
+  const layers: Settings[] = [];
+  const config: DbtFunction = (args, scope) => {
+    for (const argument of args) {
+      const isNamed = argument.type === "KeywordArgumentExpression";
+      const value = attempt(() => plain(evaluate(isNamed ? argument.value : argument, scope)));
+      if (isNamed) layers.push({ [argument.key.value]: value instanceof Unsupported ? UNKNOWN : value });
+      else if (!(value instanceof Unsupported)) layers.push(mappingOf(value));
+    }
+    return "";
+  };
+  const nothing: DbtFunction = () => "";
+  const functions = new Map(
+    Object.entries({ config, var: readVar, ref: nothing, source: nothing, is_incremental: nothing }),
+  );
+  const whole = attempt(() => render(code, functions, budget));
+  // Where the template fails before its config, the call is read by itself, unless an `if` may be around it.
+  if (
+    whole instanceof Unsupported &&
+    layers.length === 0 &&
+    !/\{%-?\s*if\b/.test(code.slice(0, code.indexOf(tags[0])))
+  ) {
+    attempt(() => render(tags[0], functions, budget));
+  }
+  return layered(...layers);
+}

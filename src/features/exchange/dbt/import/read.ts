@@ -1,0 +1,69 @@
+import { Refusal } from "../../../../model/refusal.ts";
+import { describeProject } from "./convert/describe.ts";
+import { newBudget, type Budget } from "./jinja/render.ts";
+import { combine } from "./parse/combine.ts";
+import { namesInShort, type Contents } from "./parse/contents.ts";
+import { PROJECT_FILE, topmost } from "./parse/detect.ts";
+import { tidyPath } from "./parse/listing.ts";
+import { checked, malformed } from "./parse/malformed.ts";
+import { readManifest } from "./parse/manifest.ts";
+import type { DbtProject, ProjectFiles } from "./parse/project.ts";
+import { readFolder } from "./parse/read-folder.ts";
+import { ProjectFileSchema } from "./parse/settings.ts";
+import { readYaml } from "./parse/yaml.ts";
+
+/** Reads a project's files, or a manifest alone under any name. It changes nothing, and refuses what is malformed. */
+export async function readDbtProject(given: ProjectFiles): Promise<DbtProject> {
+  const files = new Map([...given].map(([path, blob]) => [tidyPath(path), blob]));
+  const budget = newBudget();
+  const path =
+    theOne(files, PROJECT_FILE) ?? theOne(files, "manifest.json") ?? (files.size === 1 ? [...files.keys()][0] : "");
+  const blob = files.get(path);
+  if (!blob) {
+    throw new Refusal(
+      "bad-dbt-project",
+      `There is no ${PROJECT_FILE} or manifest.json here. Drop the folder that holds one.`,
+    );
+  }
+  const read: Read = path.endsWith(PROJECT_FILE)
+    ? await readWithFiles(path, blob, files, budget)
+    : await readManifest(path, blob);
+  if (!read.resources.some(({ kind }) => kind !== "test")) {
+    throw malformed(path, "its project has no enabled model, seed or source", "Drop the project's whole folder");
+  }
+  const project = await describeProject(read, budget);
+  if (read.adapter && read.adapter !== "duckdb") {
+    project.notCarried.unshift(
+      `The SQL is written for ${read.adapter}, and runs here in DuckDB as it stands. Functions, division and sorting may differ.`,
+    );
+  }
+  return project;
+}
+
+type Read = Contents & { adapter?: string };
+
+function theOne(files: ProjectFiles, fileName: string): string | undefined {
+  const found = topmost(files.keys(), fileName);
+  if (found.length < 2) return found.at(0);
+  throw new Refusal(
+    "bad-dbt-project",
+    `There are several dbt projects here: ${namesInShort(found)}. Drop one at a time.`,
+  );
+}
+
+async function readWithFiles(path: string, blob: Blob, all: ProjectFiles, budget: Budget): Promise<Read> {
+  const root = path.slice(0, -PROJECT_FILE.length);
+  const files = new Map(
+    [...all].flatMap(([own, file]) => (own.startsWith(root) ? [[own.slice(root.length), file] as const] : [])),
+  );
+  const project = checked(ProjectFileSchema, await readYaml(PROJECT_FILE, blob), PROJECT_FILE);
+  const folder = await readFolder(files, project, budget);
+  const manifestPath =
+    [tidyPath(`${project["target-path"]}/manifest.json`), "manifest.json"].find((one) => files.has(one)) ?? "";
+  const manifestBlob = files.get(manifestPath);
+  if (!manifestBlob) return folder;
+  const manifest = await readManifest(manifestPath, manifestBlob);
+  // A zip of just dbt_project.yml and the manifest.
+  if (folder.resources.length === 0) return { ...manifest, vars: folder.vars };
+  return { ...combine(folder, manifest), adapter: manifest.adapter };
+}

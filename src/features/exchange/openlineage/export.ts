@@ -1,0 +1,58 @@
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { cancellation } from "../../../engine/errors.ts";
+import { safeFileName } from "../../../model/escaping.ts";
+import { isReadable } from "../../../model/kinds.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import type { Handover } from "../shared/handover.ts";
+import { flowFinder } from "./flows.ts";
+import { EventHistory } from "./history.ts";
+import { namespaceOf } from "./names.ts";
+import { toJsonLines, type RunEvent } from "./spec.ts";
+
+/** The run history as OpenLineage run events, oldest first. It runs no cell. */
+export function openLineageEvents(
+  snapshot: Snapshot,
+  namespace?: string,
+): Promise<{ events: RunEvent[]; notCarried: string[] }> {
+  return snapshot.job({ kind: "export", label: "Writing OpenLineage events" }, async (snapshot, { signal, report }) => {
+    // Here a job has its turn, so only another tab can have a run going. An ABORT for it could not be taken back.
+    const mayBeGoing = snapshot.isReadOnly() && snapshot.runs.at(-1)?.endedAt === null;
+    const runs = mayBeGoing ? snapshot.runs.slice(0, -1) : snapshot.runs;
+    const findFlows = flowFinder(snapshot.engine, signal);
+    const history = new EventHistory(namespace ?? (await namespaceOf(snapshot.workspace.name)), findFlows);
+    for (const [at, run] of runs.entries()) {
+      if (signal.aborted) throw cancellation();
+      report({ fraction: at / runs.length });
+      await history.add(run);
+    }
+    const notCarried = [...history.notCarried, ...withoutEvents(snapshot)];
+    if (mayBeGoing) notCarried.unshift("The latest run is left out, because it may still be going in another tab.");
+    return { events: history.events, notCarried };
+  });
+}
+
+/** The events as a JSON Lines file. */
+export async function exportOpenLineage(snapshot: Snapshot): Promise<Handover> {
+  const { events, notCarried } = await openLineageEvents(snapshot);
+  const { name } = snapshot.workspace;
+  if (events.length === 0) throw new Refusal("no-runs", `${name} has no runs to export yet. Run its cells first.`);
+  return { blob: toJsonLines(events), fileName: `${safeFileName(name)}.openlineage.jsonl`, notCarried };
+}
+
+function withoutEvents({ workspace, runs }: Snapshot): string[] {
+  const steps = runs.flatMap(({ cells, checks = [] }) => [
+    ...cells,
+    ...cells.flatMap(({ inputs }) => inputs),
+    ...checks,
+  ]);
+  const seen = new Set(steps.map(({ node }) => node));
+  const { nodes, notes } = workspace;
+  const unseen = nodes.filter((node) => isReadable(node) && !seen.has(node.id)).map(({ name }) => name);
+  const reports = nodes.filter((node) => !isReadable(node)).map(({ name }) => name);
+  const hasProse = notes.length > 0 || nodes.some(({ description }) => description !== "");
+  return [
+    ...(unseen.length > 0 ? [`No run has used these, so they are in no event: ${unseen.join(", ")}.`] : []),
+    ...(reports.length > 0 ? [`Reports have no runs, so they are in no event: ${reports.join(", ")}.`] : []),
+    ...(hasProse ? ["Descriptions and notes are not part of a run's record."] : []),
+  ];
+}

@@ -1,0 +1,114 @@
+import type { Session } from "../../../core/session/session.ts";
+import { importedOf, loadPlanned, type Imported } from "../../../core/source-table.ts";
+import { cancellation } from "../../../engine/errors.ts";
+import type { FileCopy, SourcePlan } from "../../../files/reading.ts";
+import { knownEncoding } from "../../../model/encodings.ts";
+import { newId } from "../../../model/ids.ts";
+import { checkNodeName, freeName } from "../../../model/naming.ts";
+import { newRecipe, type Overrides } from "../../../model/recipe.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import type { Source, Workspace } from "../../../model/workspace.ts";
+import { fileToRead, importing } from "../importing.ts";
+import { PastedRange } from "../pasted-range.ts";
+import { nameFromFile, tidyName } from "../source-name.ts";
+import { forTable, laterTables, tableName } from "./each-table.ts";
+import { checkUnfamiliar, checkUnstackable } from "./likeness.ts";
+
+export type { Imported };
+
+export interface ImportOptions {
+  /** Only this sheet, even if it is hidden. */
+  sheet?: string;
+  /** The name of the first source, where the call reads one sheet or a file with none. */
+  name?: string;
+  /** Find the table as usual, and leave every column as the text that the file holds. */
+  allText?: boolean;
+  /** A WHATWG label, for a file that is not Unicode. */
+  encoding?: string;
+  /** Refuse, with `LooksFamiliar`, a file that may be the next one of a source, or with `LooksStackable`. */
+  unlessFamiliar?: boolean;
+}
+
+export function firstOverrides(file: File, { allText, encoding }: ImportOptions): Overrides {
+  const chosen = encoding === undefined ? {} : { encoding: knownEncoding(encoding, file.name) };
+  return { ...(file instanceof PastedRange && file.overrides), ...(allText && { allText }), ...chosen };
+}
+
+function sheetsToRead({ sheets }: FileCopy, chosen: string | undefined): (string | null)[] {
+  if (!sheets) return [null];
+  return chosen === undefined ? sheets.filter(({ hidden }) => !hidden).map(({ name }) => name) : [chosen];
+}
+
+export function nothingToRead(fileName: string, { sheets }: FileCopy): Refusal {
+  const hidden = (sheets ?? []).filter((sheet) => sheet.hidden).map(({ name }) => name);
+  const wayOut =
+    hidden.length > 0
+      ? `Unhide the sheet that you need (${hidden.join(", ")}), and add it again.`
+      : "Check that it was saved with its rows.";
+  return new Refusal("empty-file", `${fileName} is empty: no visible sheet holds anything. ${wayOut}`);
+}
+
+function nameSources(
+  workspace: Workspace,
+  plans: SourcePlan[],
+  fileName: string,
+  options: ImportOptions,
+  sheetCount: number,
+): Source[] {
+  const taken = workspace.nodes.map(({ name }) => name);
+  const isOneSheet = plans.every(({ recipe }) => recipe.sheet === plans[0].recipe.sheet);
+  return plans.map((plan) => {
+    const { sheet } = plan.recipe;
+    const bySheet = sheet !== null && (!isOneSheet || (options.sheet !== undefined && sheetCount > 1));
+    const wanted = tableName(plan.recipe, bySheet ? tidyName(sheet) : nameFromFile(fileName));
+    const name = (plan === plans[0] && isOneSheet ? options.name : undefined) ?? freeName(taken, wanted);
+    taken.push(name);
+    return { kind: "source", id: newId(), name, description: "", ...plan };
+  });
+}
+
+/** One source for each table of a text file or of a visible sheet: all of them, or none. */
+export async function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
+  session.assertWritable();
+  return importing(session.snapshot, file, async (job, copy) => {
+    const sheets = sheetsToRead(copy, options.sheet);
+    if (options.name !== undefined && sheets.length === 1) checkNodeName(session.workspace, options.name);
+
+    const plans: SourcePlan[] = [];
+    const checkAll = (): void =>
+      checkUnfamiliar(
+        session.workspace,
+        file,
+        plans.map(({ recipe }) => recipe),
+      );
+    for (const sheet of sheets) {
+      const recipe = newRecipe(sheet, firstOverrides(file, options));
+      const toRead = fileToRead(session.snapshot, file, copy, sheet);
+      const plan = await job.reading.plan([toRead], forTable(recipe, 1)).catch((error: unknown) => {
+        if (sheets.length > 1 && error instanceof Refusal && error.code === "empty-file") return undefined;
+        throw error;
+      });
+      if (!plan) continue;
+      plans.push(plan);
+      // Not before the last sheet, since each may be the next file of another source.
+      if (options.unlessFamiliar && sheet === sheets.at(-1)) checkAll();
+      await loadPlanned(session.snapshot, job, plan.table);
+      for await (const later of laterTables(job.reading, [toRead], recipe, plan)) {
+        plans.push(later);
+        await loadPlanned(session.snapshot, job, later.table);
+      }
+    }
+    if (plans.length === 0) throw nothingToRead(file.name, copy);
+    if (options.unlessFamiliar) checkAll();
+    if (options.unlessFamiliar)
+      checkUnstackable(
+        file,
+        plans.map(({ recipe }) => recipe).filter(({ table }) => !table),
+      );
+    if (job.signal.aborted) throw cancellation();
+
+    const nodes = nameSources(session.workspace, plans, file.name, options, copy.sheets?.length ?? 0);
+    session.edit({ kind: "add", nodes }, new Map([[copy.sha256, copy.blob]]));
+    return nodes.map(importedOf);
+  });
+}

@@ -1,0 +1,96 @@
+import type { TaskControl } from "../../../core/jobs.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { viewableNode, type Viewable } from "../../../core/viewable.ts";
+import { cancellation } from "../../../engine/errors.ts";
+import { readRows } from "../../../engine/stored-table.ts";
+import { safeFileName } from "../../../model/escaping.ts";
+import { statusOf } from "../../../model/freshness/freshness.ts";
+import { Refusal } from "../../../model/refusal.ts";
+import type { Value } from "../../../model/table.ts";
+import { getNode, type NodeId } from "../../../model/workspace.ts";
+import type { Outgoing, Written } from "./outgoing.ts";
+import { sourcesSheet } from "./sources-sheet.ts";
+
+export type TableFormat = "csv" | "xlsx" | "parquet";
+
+export interface Saved {
+  file: File;
+  remarks: string[];
+}
+
+/** Few enough that turning one batch into bytes never holds up the page. */
+const BATCH_VALUES = 30_000;
+
+export function outgoing(
+  snapshot: Snapshot,
+  { name, info, open }: Viewable,
+  { signal, report }: TaskControl,
+): Outgoing {
+  const { columns, rowCount } = info;
+  const limit = Math.ceil(BATCH_VALUES / columns.length);
+  async function* batches(): AsyncGenerator<Value[][]> {
+    const table = await open(signal);
+    const read = (offset: number): Promise<Value[][]> =>
+      readRows(snapshot.engine, table, columns.length, { offset, limit });
+    let ahead: Promise<Value[][]> | undefined;
+    for (let offset = 0; offset < rowCount; offset += limit) {
+      if (signal.aborted) throw cancellation();
+      report({ label: `Saving ${name}`, fraction: offset / rowCount });
+      const rows = await (ahead ?? read(offset));
+      // The engine reads the next batch while this one is written. If the writing fails, nothing awaits it.
+      ahead = offset + limit < rowCount ? read(offset + limit) : undefined;
+      ahead?.catch(() => undefined);
+      yield rows;
+    }
+  }
+  return { name, columns, rowCount, batches: batches() };
+}
+
+async function write(table: Outgoing, format: TableFormat): Promise<Written> {
+  if (format === "csv") return (await import("./csv.ts")).writeCsv(table);
+  if (format === "xlsx") return (await import("./xlsx.ts")).writeXlsx([table]);
+  return (await import("./parquet.ts")).writeParquet(table);
+}
+
+function saved({ blob, remarks }: Written, name: string, format: TableFormat): Saved {
+  return { file: new File([blob], `${safeFileName(name)}.${format}`, { type: blob.type }), remarks };
+}
+
+/** A file does not show that it is out of date, so only fresh results leave. */
+function freshNode(snapshot: Snapshot, id: NodeId): Viewable {
+  const status = statusOf(snapshot.analysis, id);
+  if (status.state === "fresh") return viewableNode(snapshot, id);
+  throw new Refusal(
+    "not-fresh",
+    `${getNode(snapshot.workspace, id).name} is ${status.state}. ${status.state === "blocked" ? status.reason : "Run it before you save it."}`,
+  );
+}
+
+/** All of the table, in its stored order. */
+export function saveTable(snapshot: Snapshot, viewable: Viewable, format: TableFormat): Promise<Saved> {
+  return snapshot.job({ kind: "export", label: `Saving ${viewable.name}` }, async (snapshot, control) => {
+    const present = viewable.node === undefined ? viewable : freshNode(snapshot, viewable.node);
+    return saved(await write(outgoing(snapshot, present, control), format), present.name, format);
+  });
+}
+
+/** One workbook with a sheet for each table, then any `extra` ones. */
+export function saveSheets(
+  snapshot: Snapshot,
+  name: string,
+  tables: (snapshot: Snapshot) => Viewable[],
+  extra: (snapshot: Snapshot) => Outgoing[] = () => [],
+): Promise<Saved> {
+  return snapshot.job({ kind: "export", label: "Saving the workbook" }, async (snapshot, control) => {
+    const sheets = [...tables(snapshot).map((table) => outgoing(snapshot, table, control)), ...extra(snapshot)];
+    const { writeXlsx } = await import("./xlsx.ts");
+    return saved(await writeXlsx(sheets), name, "xlsx");
+  });
+}
+
+/** The chosen results, and a last sheet that lists the files that they are made from. */
+export async function saveWorkbook(snapshot: Snapshot, ids: readonly NodeId[]): Promise<Saved> {
+  if (ids.length === 0) throw new Refusal("nothing-chosen", "Choose at least one cell.");
+  const tables = (snapshot: Snapshot): Viewable[] => ids.map((id) => freshNode(snapshot, id));
+  return saveSheets(snapshot, snapshot.workspace.name, tables, ({ analysis }) => [sourcesSheet(analysis, ids)]);
+}
