@@ -1,12 +1,12 @@
 import { expect } from "vitest";
-import { explainChange } from "../../src/features/explain/explain.ts";
 import { setCell } from "../../src/core/commands/nodes.ts";
 import { runStale } from "../../src/core/run/source-run.ts";
 import type { Session } from "../../src/core/session/session.ts";
-import { addFile } from "../../src/features/sources/add/add.ts";
-import { answerQuestion } from "../../src/features/sources/questions.ts";
-import { replaceFile } from "../../src/features/sources/next-file/replace.ts";
+import { explainChange } from "../../src/features/explain/explain.ts";
 import type { Bridge, ChangeQuestion } from "../../src/features/explain/steps/bridge.ts";
+import { addFile } from "../../src/features/sources/add/add.ts";
+import { replaceFile } from "../../src/features/sources/next-file/next-file.ts";
+import { answerQuestion } from "../../src/features/sources/questions.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { idOf, openSession, textFile } from "./session.ts";
 

@@ -1,14 +1,14 @@
 /** A work that was compiled or adapted into a package before it was published, where a bundler cannot see it. */
-export type Part = [name: string, licence: string, holder: string];
+export type Component = [name: string, licence: string, holder: string];
 
 interface Prebuilt {
   /** For compiled code, the version that `parts` describes. Another stops the build, so that it is checked again. */
   version?: string;
   source?: string;
-  parts: Part[];
+  parts: Component[];
 }
 
-const SNAPPY: Part = ["A Snappy codec", "MIT", "2016 Zhipeng Jia"];
+const SNAPPY: Component = ["A Snappy codec", "MIT", "2016 Zhipeng Jia"];
 
 export const PREBUILT: Record<string, Prebuilt | undefined> = {
   "@duckdb/duckdb-wasm": {

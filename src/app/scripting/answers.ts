@@ -1,7 +1,7 @@
 import type { SessionState } from "../../core/session/state.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Imported as ImportedSource } from "../../core/source-table.ts";
-import type { Handover } from "../../features/exchange/shared/handover.ts";
+import type { ExportedFile } from "../../features/exchange/shared/left-out.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { summarise } from "../../model/history/runs.ts";
 import { markOf } from "../../model/received.ts";
@@ -14,7 +14,7 @@ export function imported({ source, rowCount, notices }: ImportedSource): Importe
   return { source, rowCount, notices: notices.map(({ code, message }) => ({ code, message })) };
 }
 
-export function exported({ blob, fileName, notCarried }: Handover): Exported {
+export function exported({ blob, fileName, notCarried }: ExportedFile): Exported {
   return { file: new File([blob], fileName, { type: blob.type }), notCarried };
 }
 

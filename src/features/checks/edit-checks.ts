@@ -1,5 +1,8 @@
+import { distinctValues } from "../../core/checks/measure.ts";
+import { openColumn } from "../../core/checks/subject.ts";
 import { runChecks } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { GRAIN, type Check, type Rule, type Severity } from "../../model/check.ts";
 import { newId } from "../../model/ids.ts";
 import { asTableNode } from "../../model/kinds.ts";
@@ -36,4 +39,15 @@ export function removeCheck(session: Session, nodeId: NodeId, id: string): void 
   if (id === GRAIN) return session.edit({ kind: "annotate", node: nodeId, changes: { grain: undefined } });
   const others = storedChecks(session, nodeId).filter((check) => check.id !== id);
   store(session, nodeId, others);
+}
+
+const MOST_VALUES = 100;
+
+/** The values that a column holds now, as a start for a list of accepted ones. */
+export async function presentValues(snapshot: Snapshot, id: NodeId, name: string): Promise<string[]> {
+  const subject = { snapshot, analysis: snapshot.analysis, clock: "", signal: new AbortController().signal };
+  const values = await distinctValues(snapshot.engine, await openColumn(subject, id, name), MOST_VALUES);
+  if (values) return values;
+  const wayOut = "Type those to accept, or check that each exists in another table.";
+  throw new Refusal("too-many-values", `${name} has more than ${MOST_VALUES} different values. ${wayOut}`);
 }

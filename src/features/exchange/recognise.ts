@@ -4,10 +4,10 @@ import { isDbtZip } from "./dbt/import/unzip.ts";
 
 export { isDbtProject, isSkippedPath } from "./dbt/import/parse/detect.ts";
 
-export type Arrival = "bundle" | "dbt" | "sql" | "data";
+export type FileKind = "bundle" | "dbt" | "sql" | "data";
 
 /** What a file is. One that cannot be read counts as data, whose reader says what is wrong with it. */
-export async function recognise(file: File): Promise<Arrival> {
+export async function recognise(file: File): Promise<FileKind> {
   if (isBundleName(file.name)) return "bundle";
   if (/\.sql$/i.test(file.name)) return "sql";
   try {

@@ -53,7 +53,7 @@ export function unknownColumn(column: string): ColumnFacts {
 }
 
 /** For a cell, the columns of its present SQL, whether or not it has run. */
-export async function columnsOf(snapshot: Snapshot, id: NodeId): Promise<NodeColumns> {
+export async function columnFacts(snapshot: Snapshot, id: NodeId): Promise<NodeColumns> {
   const { analysis } = snapshot;
   const node = findNode(analysis.workspace, id);
   if (!isTableNode(node)) return { columns: [] };

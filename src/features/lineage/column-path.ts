@@ -4,7 +4,7 @@ import { isTableNode } from "../../model/kinds.ts";
 import { findByName, getNode, type NodeId } from "../../model/workspace.ts";
 import type { InputColumn, Role } from "../../sql/lineage/flow.ts";
 import { foldName } from "../../sql/names.ts";
-import { columnsOf, unknownColumn, type ColumnFacts, type NodeColumns } from "./column-facts.ts";
+import { columnFacts, unknownColumn, type ColumnFacts, type NodeColumns } from "./column-facts.ts";
 import { columnUses, type ColumnUse } from "./column-uses.ts";
 import { columnImpact } from "./impact.ts";
 
@@ -171,7 +171,7 @@ class PathFinder {
 export async function columnPath(snapshot: Snapshot, chosen: ColumnRef, signal?: AbortSignal): Promise<ColumnPath> {
   const { analysis } = snapshot;
   const { name, kind } = getNode(analysis.workspace, chosen.node);
-  const finder = new PathFinder(analysis, (id) => (signal?.throwIfAborted(), columnsOf(snapshot, id)));
+  const finder = new PathFinder(analysis, (id) => (signal?.throwIfAborted(), columnFacts(snapshot, id)));
   await finder.climb(chosen);
   const exists = finder.steps.length > 0;
   if (exists) await finder.descend(chosen);

@@ -1,6 +1,7 @@
 import type { Analysis } from "../../model/freshness/freshness.ts";
+import { downstream } from "../../model/graph/graph.ts";
 import { filesOf, isDerived, isTableNode, type TableNode } from "../../model/kinds.ts";
-import { getNode, type NodeId } from "../../model/workspace.ts";
+import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
 
 /** One line of the Plan's table. */
 export interface PlanStep {
@@ -26,4 +27,32 @@ export function planSteps({ workspace, graph }: Analysis, only?: ReadonlySet<Nod
 
 export function describeGrain(grain: readonly string[]): string {
   return grain.length === 0 ? "A single row" : `One row per ${grain.join(", ")}`;
+}
+
+export interface Limitation {
+  text: string;
+  /** The source or cell that it is attached to. */
+  origin: TableNode;
+}
+
+const NONE: readonly Limitation[] = [];
+
+// Every card asks, so the graph is walked once for each node that has limitations, and not once for each card.
+const spreads = new WeakMap<Analysis, ReadonlyMap<NodeId, Limitation[]>>();
+
+function spread({ workspace, graph }: Analysis): Map<NodeId, Limitation[]> {
+  const reaching = new Map<NodeId, Limitation[]>();
+  for (const origin of graph.order.map((id) => findNode(workspace, id)).filter(isTableNode)) {
+    const own = (origin.limitations ?? []).filter((text) => text.trim() !== "").map((text) => ({ text, origin }));
+    if (own.length === 0) continue;
+    for (const id of downstream(graph, origin.id)) reaching.set(id, [...(reaching.get(id) ?? []), ...own]);
+  }
+  return reaching;
+}
+
+/** A node's own limitations and those of all that it is made from, each once, in the order of running. */
+export function limitationsOf(analysis: Analysis, id: NodeId): readonly Limitation[] {
+  let reaching = spreads.get(analysis);
+  if (!reaching) spreads.set(analysis, (reaching = spread(analysis)));
+  return reaching.get(id) ?? NONE;
 }

@@ -3,11 +3,10 @@ import { runStale } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
 import { getByName, isBlank, newReport, type NodeId } from "../../model/workspace.ts";
 import { addFile } from "../sources/add/add.ts";
-import { replaceFile } from "../sources/next-file/replace.ts";
+import { replaceFile } from "../sources/next-file/next-file.ts";
 import { createWorkspace, freeWorkspaceName } from "../workspaces/commands.ts";
 import type { WorkspaceManager } from "../workspaces/manager.ts";
-import { CELLS, INTRODUCTION } from "./cells.ts";
-import { PLAN, REPORT, sampleAnnotations } from "./content.ts";
+import { CELLS, INTRODUCTION, PLAN, REPORT, sampleAnnotations } from "./content.ts";
 
 /** Builds a small analysis and runs it: in the open workspace if that is empty, else in a new one. */
 export async function openSample(manager: WorkspaceManager): Promise<void> {

@@ -1,7 +1,9 @@
 import type { Snapshot } from "../../core/snapshot.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { downstream, upstream } from "../../model/graph/graph.ts";
-import { sameColumns, type Column } from "../../model/table.ts";
+import { Refusal } from "../../model/refusal.ts";
+import { sameColumns, type Column, type TableInfo } from "../../model/table.ts";
+import { listSome } from "../../model/wording.ts";
 import { getNode, type Cell, type Source } from "../../model/workspace.ts";
 import { parse } from "../../sql/grammar/parse.ts";
 import type { InputColumn } from "../../sql/lineage/flow.ts";
@@ -146,4 +148,32 @@ export async function columnsInUse(snapshot: Snapshot, source: Source, names: st
     return found.length > 0 ? found : lost.map((column) => ({ column, cells: readers }));
   }
   return among(names);
+}
+
+/** Cells, checks or reports read columns that a change would take from their source. */
+export class MissingColumns extends Refusal {
+  readonly missing: ColumnInUse[];
+  /** The headers of the new file that no column of the source has taken, to which a missing one can be mapped. */
+  readonly candidates: string[];
+
+  constructor(lead: string, missing: ColumnInUse[], wayOut: string, candidates: string[] = []) {
+    const each = missing.map(
+      ({ column, cells }) => `no column ${column}, which ${listSome(cells)} ${cells.length === 1 ? "reads" : "read"}`,
+    );
+    super("missing-column", `${lead} ${each.join(", and ")}. ${wayOut}`);
+    this.missing = missing;
+    this.candidates = candidates;
+  }
+}
+
+export function columnsLost({ table }: Source, next: TableInfo): string[] {
+  const kept = new Set(next.columns.map(({ name }) => foldName(name)));
+  return table.columns.map(({ name }) => name).filter((name) => !kept.has(foldName(name)));
+}
+
+/** Refuses where anything reads a column that `next` lacks. */
+export async function checkReaders(snapshot: Snapshot, source: Source, next: TableInfo): Promise<void> {
+  const missing = await columnsInUse(snapshot, source, columnsLost(source, next));
+  if (missing.length === 0) return;
+  throw new MissingColumns(`${source.name} would have`, missing, "Keep the column, or first change what reads it.");
 }

@@ -1,6 +1,6 @@
 import { runJob, withReading, type ReadingJob, type SourceReader } from "../../core/reading-job.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { FileCopy, FileToRead, Reading } from "../../files/reading.ts";
+import type { FileCopy, FileToRead, Reading, SheetCell } from "../../files/reading.ts";
 import { PastedRange } from "./pasted-range.ts";
 
 /** A file that was handed over, and its reading, which starts when it is first needed. */
@@ -82,4 +82,9 @@ export function fileToRead(
   const hasOwnTime = file.lastModified > 0 && file.lastModified < now.getTime() && !text;
   const modifiedAt = hasOwnTime ? new Date(file.lastModified).toISOString() : undefined;
   return { name: file.name, blob, sha256, size: blob.size, importedAt: now.toISOString(), modifiedAt, sheet, text };
+}
+
+/** Cells as the workbook stores them, by references such as "B3". */
+export function readCells(snapshot: Snapshot, file: File, sheet: string, references: string[]): Promise<SheetCell[]> {
+  return withReading(snapshot, {}, ({ reading }) => reading.readCells(file, file.name, sheet, references));
 }

@@ -1,7 +1,8 @@
 import type { Session } from "../../core/session/session.ts";
 import { restatedId } from "../../files/plan/overlap.ts";
 import { fileLabels } from "../../model/file-names.ts";
-import { choiceText, questionKey, withAnswer } from "../../model/question.ts";
+import { choiceText, questionKey, withAnswer, type Choice, type Question } from "../../model/question.ts";
+import type { Notice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { reread, withOnly } from "./reread.ts";
@@ -22,4 +23,14 @@ export function answerQuestion(session: Session, id: NodeId, key: string, wanted
     if (choice.value === "replace" && others.length < source.files.length) return withOnly(source, others);
     return withAnswer(source, question, choice.value);
   });
+}
+
+/** The other reading that a notice offers: it has a settled question of its own kind and column, with two choices. */
+export function offerOf(
+  { questions }: { questions: readonly Question[] },
+  { code, column }: Notice,
+): { question: Question; choice: Choice } | undefined {
+  const question = questions.find((each) => each.id.startsWith(`${code}:`) && each.column === column);
+  const [choice, ...others] = question?.choices.filter(({ value }) => value !== question.answer) ?? [];
+  return question?.answer !== undefined && choice && others.length === 0 ? { question, choice } : undefined;
 }

@@ -7,7 +7,7 @@ import { ORIGIN_FIELDS, type OriginField } from "../../model/origin-columns.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Source } from "../../model/workspace.ts";
-import { checkReaders } from "./readers-check.ts";
+import { checkReaders } from "./column-readers.ts";
 
 /**
  * Builds the source again from stored files, as `change` lists them, in one edit. Refuses with the code

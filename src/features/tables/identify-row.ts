@@ -6,8 +6,7 @@ import { grainColumns, labelColumns } from "../../model/labels.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { spellingsOf } from "../../model/report/matching.ts";
 import type { Value } from "../../model/table.ts";
-import { matchesOf } from "./matches.ts";
-import { isKey } from "./matching-rows.ts";
+import { isKey, matchesOf } from "./matches.ts";
 
 /**
  * The values that say what this value's row is about, so that it is found after a rerun that moves or changes it.

@@ -4,8 +4,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { foldName } from "../../sql/names.ts";
 import { eraseRecords, markDeleted } from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { withClosed } from "./deleted.ts";
-import { blank, FIRST_WORKSPACE, storeNew, type WorkspaceEntry, type WorkspaceManager } from "./manager.ts";
+import { blank, FIRST_WORKSPACE, storeNew, withClosed, type WorkspaceEntry, type WorkspaceManager } from "./manager.ts";
 import { takeOver } from "./take-over.ts";
 
 export async function findWorkspace(manager: WorkspaceManager, name: string): Promise<WorkspaceEntry | undefined> {

@@ -7,11 +7,18 @@ import { assertNoDraft } from "../../core/session/state.ts";
 import { Store } from "../../core/store.ts";
 import type { Contents } from "../../model/format/format.ts";
 import { newId } from "../../model/ids.ts";
+import { Refusal } from "../../model/refusal.ts";
 import { emptyWorkspace, nodesOfKind } from "../../model/workspace.ts";
-import { lastOpened, listWorkspaces, rememberOpened, type WorkspaceEntry } from "../../storage/catalogue.ts";
+import {
+  eraseRecords,
+  erasureDate,
+  lastOpened,
+  listWorkspaces,
+  rememberOpened,
+  type WorkspaceEntry,
+} from "../../storage/catalogue.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { WorkspaceStore } from "../../storage/workspace-store.ts";
-import { eraseExpired } from "./deleted.ts";
 
 export type { WorkspaceEntry };
 
@@ -123,5 +130,29 @@ async function loadSession(host: Host, { id, name }: WorkspaceEntry): Promise<Se
   } catch (error) {
     release?.();
     throw error;
+  }
+}
+
+/** Works on a workspace that no tab is writing, as it stands once the lock is won. */
+export async function withClosed(
+  host: Host,
+  id: string,
+  work: (entry: WorkspaceEntry) => Promise<void>,
+): Promise<void> {
+  const release = await host.locks.tryAcquire(lockName(id));
+  try {
+    const entry = (await listWorkspaces(host.database)).find((each) => each.id === id);
+    if (!entry) throw new Refusal("unknown-workspace", "That workspace has been erased.");
+    if (!release) throw new Refusal("in-use", `${entry.name} is open in another tab. Close it there first.`);
+    await work(entry);
+  } finally {
+    release?.();
+  }
+}
+
+export async function eraseExpired(host: Host): Promise<void> {
+  const isExpired = (entry: WorkspaceEntry): boolean => (erasureDate(entry) ?? Infinity) <= host.now();
+  for (const { id } of (await listWorkspaces(host.database)).filter(isExpired)) {
+    await withClosed(host, id, async (entry) => (isExpired(entry) ? eraseRecords(host.database, id) : undefined));
   }
 }

@@ -15,7 +15,7 @@ export interface Contents {
 }
 
 /** The present workspace, or a snapshot. */
-export type Stand = Pick<Contents, "workspace" | "outcomes">;
+export type WorkspaceState = Pick<Contents, "workspace" | "outcomes">;
 
 export const FORMAT = MIGRATIONS.length + 1;
 

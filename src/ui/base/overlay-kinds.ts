@@ -1,8 +1,8 @@
 import type { RunRequest } from "../../core/run/run-plan.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { DbtImport } from "../../features/exchange/dbt/import/import.ts";
+import type { MissingColumns } from "../../features/sources/column-readers.ts";
 import type { Advice } from "../../features/sources/next-file/advice.ts";
-import type { MissingColumns } from "../../features/sources/readers-check.ts";
 import type { ChartSpec } from "../../model/chart.ts";
 import type { Check, Rule } from "../../model/check.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";

@@ -1,5 +1,5 @@
 import { openBundle, VeryLarge } from "../../features/exchange/bundle/commands.ts";
-import type { Arrival } from "../../features/exchange/recognise.ts";
+import type { FileKind } from "../../features/exchange/recognise.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
@@ -33,12 +33,12 @@ async function takeEach(
   target?: NodeId,
 ): Promise<void> {
   const { session } = manager;
-  const kinds = new Map<File, Arrival>();
+  const kinds = new Map<File, FileKind>();
   await attempt(async () => {
     const { recognise } = await loadBringIn();
     for (const { file } of files) kinds.set(file, await recognise(file));
   });
-  const ofKind = (kind: Arrival): File[] => files.map(({ file }) => file).filter((file) => kinds.get(file) === kind);
+  const ofKind = (kind: FileKind): File[] => files.map(({ file }) => file).filter((file) => kinds.get(file) === kind);
 
   const data = files.filter(({ file }) => kinds.get(file) === "data");
   if ((await intakeAll(session, data, onadded, target)) === "cancelled") return;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import { presentValues } from "../../features/checks/present-values.ts";
+  import { presentValues } from "../../features/checks/edit-checks.ts";
   import { isDerived, isTableNode, tableOf, type TableNode } from "../../model/kinds.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { isNumericType } from "../../model/table.ts";

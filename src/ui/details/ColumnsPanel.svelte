@@ -15,8 +15,8 @@
   const answer = answerTo(
     () => ({ node: id, analysis: live.analysis }),
     async ({ node }) => {
-      const { columnsOf } = await import("../../features/lineage/column-facts.ts");
-      return { node, ...(await columnsOf(live.snapshot, node)) };
+      const { columnFacts } = await import("../../features/lineage/column-facts.ts");
+      return { node, ...(await columnFacts(live.snapshot, node)) };
     },
     AFTER_EDITS,
   );

@@ -6,8 +6,8 @@
   import type { Bridge } from "../../features/explain/steps/bridge.ts";
   import { bridgeSentence, sideText } from "../../features/explain/steps/sentence.ts";
   import { waterfallOf } from "../../features/explain/steps/waterfall.ts";
-  import { embedOfBridge } from "../../features/report/embeds/bridge-embed.ts";
   import { formatInUse } from "../../features/report/embeds/formats-in-use.ts";
+  import { embedOfBridge } from "../../features/report/embeds/reports.ts";
   import { sentenceHtml } from "../../features/report/render/bridge.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { Refusal } from "../../model/refusal.ts";

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
-  import { exportBundle, type BundleOptions } from "../../features/exchange/bundle/commands.ts";
+  import { exportBundle } from "../../features/exchange/bundle/commands.ts";
   import { differencesOf, holdsUnread, type Differences } from "../../features/exchange/bundle/handover.ts";
+  import type { BundleOptions } from "../../features/exchange/bundle/pack.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";

@@ -3,7 +3,7 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import { Popover } from "bits-ui";
   import { onDestroy, untrack } from "svelte";
-  import { withFilter, type Condition } from "../../features/tables/view/index.ts";
+  import { withFilter, type FilterCondition } from "../../features/tables/view/settings.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { answerOf } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
@@ -33,11 +33,11 @@
     control.closePopup();
   }
 
-  function filterBy(next: Condition | undefined): Promise<void> {
+  function filterBy(next: FilterCondition | undefined): Promise<void> {
     return control.arrange((settings) => withFilter(settings, column.name, next));
   }
 
-  async function submit(next: Condition | undefined): Promise<void> {
+  async function submit(next: FilterCondition | undefined): Promise<void> {
     try {
       await filterBy(next);
     } catch (error) {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Profile } from "../../features/tables/view/index.ts";
+  import type { ValueProfile } from "../../features/tables/view/profile.ts";
   import type { Column, Value } from "../../model/table.ts";
   import { counted } from "../../model/wording.ts";
   import { valueWords } from "./filter-words.ts";
@@ -7,7 +7,7 @@
 
   interface Props {
     column: Column;
-    profile: Profile;
+    profile: ValueProfile;
     rowCount: number;
     picked: readonly Value[];
     onpick(values: Value[]): void;

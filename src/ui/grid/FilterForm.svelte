@@ -1,15 +1,15 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { familyOf, type Condition } from "../../features/tables/view/index.ts";
+  import { comparisonKind, type FilterCondition } from "../../features/tables/view/settings.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { Column } from "../../model/table.ts";
   import Button from "../base/parts/Button.svelte";
 
   interface Props {
     column: Column;
-    condition: Condition | undefined;
+    condition: FilterCondition | undefined;
     /** Rejects where a value does not fit the column. */
-    onsubmit(condition: Condition | undefined): Promise<void>;
+    onsubmit(condition: FilterCondition | undefined): Promise<void>;
   }
 
   const KINDS = {
@@ -22,7 +22,7 @@
   const { column, condition, onsubmit }: Props = $props();
 
   const first = untrack(() => condition);
-  const family = untrack(() => familyOf(column.type));
+  const family = untrack(() => comparisonKind(column.type));
   const usual = family === "text" ? "contains" : family === "boolean" ? "equals" : "range";
   const hint = family === "date" || family === "timestamp" ? " yyyy-mm-dd" : "";
 
@@ -32,13 +32,13 @@
   let to = $state(first?.kind === "range" ? first.to : "");
   let failure = $state<string>();
 
-  function written(): Condition | undefined {
+  function written(): FilterCondition | undefined {
     if (kind === "empty" || kind === "filled") return { kind };
     if (kind === "range") return from === "" && to === "" ? undefined : { kind, from, to };
     return text === "" ? undefined : { kind, text };
   }
 
-  async function send(next: Condition | undefined): Promise<void> {
+  async function send(next: FilterCondition | undefined): Promise<void> {
     failure = undefined;
     failure = await onsubmit(next).then(() => undefined, messageOf);
   }

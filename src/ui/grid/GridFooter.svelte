@@ -3,7 +3,7 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import X from "@lucide/svelte/icons/x";
   import type { Viewable } from "../../core/viewable.ts";
-  import { narrows, withFilter, type ViewSettings } from "../../features/tables/view/index.ts";
+  import { narrows, withFilter, type ViewSettings } from "../../features/tables/view/settings.ts";
   import { counted } from "../../model/wording.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { ungrouped } from "../../features/tables/view/index.ts";
+  import { ungrouped } from "../../features/tables/view/settings.ts";
   import type { Value } from "../../model/table.ts";
   import { mayBeCut, shownText, spokenValue, type GridColumn } from "./columns.ts";
   import type { GridControl } from "./control.svelte.ts";

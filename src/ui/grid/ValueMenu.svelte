@@ -6,7 +6,7 @@
   import { DropdownMenu } from "bits-ui";
   import type { Viewable } from "../../core/viewable.ts";
   import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
-  import { withFilter } from "../../features/tables/view/index.ts";
+  import { withFilter } from "../../features/tables/view/settings.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import MenuItem from "../base/parts/MenuItem.svelte";

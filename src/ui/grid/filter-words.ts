@@ -1,4 +1,4 @@
-import type { Filter } from "../../features/tables/view/index.ts";
+import type { Filter } from "../../features/tables/view/settings.ts";
 import { isolate } from "../../model/bidi.ts";
 import type { Value } from "../../model/table.ts";
 import { shownText } from "./columns.ts";

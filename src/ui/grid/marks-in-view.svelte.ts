@@ -1,6 +1,6 @@
 import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
-import { isAsStored } from "../../features/tables/view/index.ts";
 import type { IndexRange } from "../../features/tables/view/rows.ts";
+import { isAsStored } from "../../features/tables/view/settings.ts";
 import type { TableView } from "../../features/tables/view/table-view.ts";
 import { answerTo } from "../base/answer.svelte.ts";
 

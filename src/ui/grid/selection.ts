@@ -1,5 +1,4 @@
-import type { Area } from "../../features/tables/view/index.ts";
-import type { IndexRange } from "../../features/tables/view/rows.ts";
+import type { Area, IndexRange } from "../../features/tables/view/rows.ts";
 
 export const HEADER_ROW = -1;
 

@@ -1,12 +1,12 @@
 import type { Session } from "../../core/session/session.ts";
-import type { Handover } from "../../features/exchange/shared/handover.ts";
+import type { ExportedFile } from "../../features/exchange/shared/left-out.ts";
 
 export interface Destination {
   name: string;
   what: string;
   /** What someone who gets the file can read in it. */
   holds: string;
-  write(session: Session): Promise<Handover>;
+  write(session: Session): Promise<ExportedFile>;
 }
 
 export const DESTINATIONS: readonly Destination[] = [

@@ -2,7 +2,7 @@
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { setRecipe } from "../../features/sources/settings/set-recipe.ts";
-  import type { Settings } from "../../features/sources/settings/settings.ts";
+  import type { ImportSettings } from "../../features/sources/settings/settings.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
   import type { LiveSession } from "../base/live.svelte.ts";
@@ -23,7 +23,7 @@
 
   let { live, draft, file, isApplying = $bindable(), onshow, onclose }: Props = $props();
 
-  let refused = $state.raw<{ settings: Settings; message: string; breaksCells: boolean }>();
+  let refused = $state.raw<{ settings: ImportSettings; message: string; breaksCells: boolean }>();
   const refusal = $derived(refused?.settings === draft.settings ? refused : undefined);
   const planned = $derived(draft.preview?.plan?.files[file]);
   const problem = $derived(draft.problem ?? (refusal?.breaksCells ? undefined : refusal?.message));

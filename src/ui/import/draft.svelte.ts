@@ -2,7 +2,7 @@ import type { Session } from "../../core/session/session.ts";
 import { rangeOf, withEnd, withOverrides, withRange, withSheet } from "../../features/sources/settings/choices.ts";
 import { Previewer, type FilePreview, type SourcePreview } from "../../features/sources/settings/preview.ts";
 import { readRange, spellRange, type Range } from "../../features/sources/settings/range.ts";
-import { settingsOf, type ColumnChange, type Settings } from "../../features/sources/settings/settings.ts";
+import { settingsOf, type ColumnChange, type ImportSettings } from "../../features/sources/settings/settings.ts";
 import type { Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { Source } from "../../model/workspace.ts";
@@ -11,7 +11,7 @@ import type { Source } from "../../model/workspace.ts";
 export class ImportDraft {
   readonly source: Source;
   readonly previewer: Previewer;
-  #settings: Settings;
+  #settings: ImportSettings;
   #preview = $state.raw<SourcePreview>();
   #failure = $state<string>();
   #isReading = $state(true);
@@ -28,7 +28,7 @@ export class ImportDraft {
     this.#refreshing = this.#refresh();
   }
 
-  get settings(): Settings {
+  get settings(): ImportSettings {
     return this.#settings;
   }
 
@@ -72,7 +72,7 @@ export class ImportDraft {
     return this.#refreshing;
   }
 
-  change(edit: (settings: Settings) => Settings): void {
+  change(edit: (settings: ImportSettings) => ImportSettings): void {
     this.#settings = edit(this.#settings);
     this.#isTouched = true;
     this.#refreshing = this.#refresh();

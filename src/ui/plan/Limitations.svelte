@@ -3,7 +3,7 @@
   import Plus from "@lucide/svelte/icons/plus";
   import X from "@lucide/svelte/icons/x";
   import { removeLimitation, writeLimitation } from "../../core/commands/limitations.ts";
-  import { limitationsOf } from "../../features/plan/limitations.ts";
+  import { limitationsOf } from "../../features/plan/plan.ts";
   import { isTableNode } from "../../model/kinds.ts";
   import type { Node } from "../../model/workspace.ts";
   import { hashOf } from "../base/address.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, untrack } from "svelte";
   import type { Viewable } from "../../core/viewable.ts";
-  import { isAsStored } from "../../features/tables/view/index.ts";
+  import { isAsStored } from "../../features/tables/view/settings.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import ColumnPanel from "../grid/ColumnPanel.svelte";
   import VersionGrid from "../grid/VersionGrid.svelte";

@@ -1,6 +1,6 @@
 import { FIRST_PAGE_ROWS, readPage } from "../../core/rows.ts";
 import type { Session } from "../../core/session/session.ts";
-import { guessChart } from "../../features/report/embeds/chart-guess.ts";
+import { guessChart } from "../../features/report/embeds/node-chart.ts";
 import { embedOfValue } from "../../features/report/embeds/reports.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { isVariable, tableOf } from "../../model/kinds.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { chooseEncoding } from "../../features/sources/settings/choose-encoding.ts";
+  import { chooseEncoding } from "../../features/sources/settings/set-recipe.ts";
   import type { Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,10 +1,8 @@
 import type { Session } from "../../core/session/session.ts";
 import { addPieces, nameOfGroup, surveyFiles } from "../../features/sources/add/add-several.ts";
-import { filesOf, groupByLayout, type Piece } from "../../features/sources/add/layouts.ts";
-import { sourcesLike } from "../../features/sources/add/likeness.ts";
+import { filesOf, groupByLayout, sourcesLike, type FoundTable } from "../../features/sources/add/layouts.ts";
 import { byName, restatedByName } from "../../features/sources/next-file/advice.ts";
-import { twinOf } from "../../features/sources/next-file/next-file.ts";
-import { inPlaceOf } from "../../features/sources/next-file/replace.ts";
+import { inPlaceOf, twinOf } from "../../features/sources/next-file/next-file.ts";
 import { isWaiting } from "../../model/origins.ts";
 import { counted, listed, listSome } from "../../model/wording.ts";
 import type { NodeId, Source } from "../../model/workspace.ts";
@@ -14,7 +12,7 @@ import { overlays } from "../base/overlays.svelte.ts";
 import { addAsSources, afterAdding, intake, sourceOf, takeSeveral, type Incoming } from "./intake.ts";
 
 /** Files that share a layout, directly or through another of their sheets, are asked about together. */
-function batchesOf(pieces: Piece[]): Piece[][] {
+function batchesOf(pieces: FoundTable[]): FoundTable[][] {
   let batches: Set<File>[] = [];
   for (const files of groupByLayout(pieces, false).map(filesOf)) {
     const joined = batches.filter((batch) => files.some((file) => batch.has(file)));
@@ -25,7 +23,7 @@ function batchesOf(pieces: Piece[]): Piece[][] {
 }
 
 /** The likeliest source, with those that read other sheets of its last workbook. */
-function takersOf(session: Session, pieces: Piece[]): Source[] {
+function takersOf(session: Session, pieces: FoundTable[]): Source[] {
   const alike = sourcesLike(
     session.workspace,
     pieces[0].file,
@@ -35,11 +33,11 @@ function takersOf(session: Session, pieces: Piece[]): Source[] {
   return alike.filter((source, place) => place === 0 || (lastOf(source) && lastOf(source) === lastOf(alike[0])));
 }
 
-function newTo(source: Source, pieces: Piece[]): File[] {
+function newTo(source: Source, pieces: FoundTable[]): File[] {
   return filesOf(pieces.filter(({ toRead }) => !twinOf(source, toRead)));
 }
 
-function waysInto(takers: Source[], pieces: Piece[]): RadioChoice[] {
+function waysInto(takers: Source[], pieces: FoundTable[]): RadioChoice[] {
   const [source] = takers;
   const names = listed(takers.map(({ name }) => name));
   if (isWaiting(source)) return [{ value: "join", label: `Give them to ${names}`, effect: "It is waiting for files." }];
@@ -61,9 +59,9 @@ function waysInto(takers: Source[], pieces: Piece[]): RadioChoice[] {
   ];
 }
 
-function waysApart(pieces: Piece[]): RadioChoice[] {
+function waysApart(pieces: FoundTable[]): RadioChoice[] {
   const [groups, stacks] = [false, true].map((stack) => groupByLayout(pieces, stack));
-  const named = (all: Piece[][]): string => listSome([...new Set(all.map((group) => nameOfGroup(group, all)))]);
+  const named = (all: FoundTable[][]): string => listSome([...new Set(all.map((group) => nameOfGroup(group, all)))]);
   const label = groups.length === 1 ? "One new source" : "One new source for each sheet";
   const stack = {
     value: "stack",
@@ -79,7 +77,7 @@ function waysApart(pieces: Piece[]): RadioChoice[] {
 
 async function takeBatch(
   session: Session,
-  pieces: Piece[],
+  pieces: FoundTable[],
   dropped: Incoming[],
   onadded: (id: NodeId) => void,
   target?: NodeId,
@@ -120,7 +118,7 @@ export async function intakeAll(
   onadded: (id: NodeId) => void,
   target?: NodeId,
 ): Promise<"cancelled" | undefined> {
-  let pieces: Piece[] = [];
+  let pieces: FoundTable[] = [];
   if (dropped.length > 1) {
     const outcome = await attempt(async () => {
       session.assertWritable();

@@ -1,14 +1,13 @@
 import type { Session } from "../../core/session/session.ts";
 import { addFiles } from "../../features/sources/add/add-several.ts";
 import { addFile, type Imported } from "../../features/sources/add/add.ts";
-import { LooksFamiliar, LooksStackable } from "../../features/sources/add/likeness.ts";
+import { LooksFamiliar, LooksStackable } from "../../features/sources/add/layouts.ts";
+import { MissingColumns } from "../../features/sources/column-readers.ts";
 import { holdingFile } from "../../features/sources/importing.ts";
 import type { DiskFile } from "../../features/sources/links.ts";
 import { adviseOn } from "../../features/sources/next-file/advice.ts";
-import { takeNextFiles, type Placement } from "../../features/sources/next-file/next-file.ts";
-import { inPlaceOf } from "../../features/sources/next-file/replace.ts";
+import { inPlaceOf, takeNextFiles, type FilePlacement } from "../../features/sources/next-file/next-file.ts";
 import { WhichSheet } from "../../features/sources/next-file/sheets.ts";
-import { MissingColumns } from "../../features/sources/readers-check.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import { isRoutine } from "../../model/notices.ts";
 import { isWaiting } from "../../model/origins.ts";
@@ -83,7 +82,12 @@ function askForSheet({ file, sheets }: WhichSheet, { name }: Source): Promise<st
 }
 
 /** Gives a source later files, and asks which sheets are its own and which columns replace those that cells miss. */
-export function takeSeveral(session: Session, id: NodeId, incoming: Incoming[], placement: Placement): Promise<void> {
+export function takeSeveral(
+  session: Session,
+  id: NodeId,
+  incoming: Incoming[],
+  placement: FilePlacement,
+): Promise<void> {
   const files = incoming.map(({ file }) => file);
   const [mappings, sheets] = [new Map<string, string>(), new Map<File, string>()];
   messages.withdraw(`source/${id}`);
@@ -119,7 +123,7 @@ export function takeNext(
   incoming: Incoming,
   way: Exclude<OverlayReplies["destination"]["way"], "add">,
 ): Promise<void> {
-  const placement: Placement = way === "append" ? () => [] : inPlaceOf(way === "replace" ? undefined : way.only);
+  const placement: FilePlacement = way === "append" ? () => [] : inPlaceOf(way === "replace" ? undefined : way.only);
   return takeSeveral(session, id, [incoming], placement);
 }
 

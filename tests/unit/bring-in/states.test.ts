@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { columnsOf } from "../../../src/features/lineage/column-facts.ts";
 import { addCell } from "../../../src/core/commands/nodes.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
 import { rerunHere } from "../../../src/core/run/rerun-here.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { addFile } from "../../../src/features/sources/add/add.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
-import { undo } from "../../../src/core/commands/undo.ts";
-import { verify } from "../../../src/features/verify/verify.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
+import { columnFacts } from "../../../src/features/lineage/column-facts.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
+import { verify } from "../../../src/features/verify/verify.ts";
 import { statusOf } from "../../../src/model/freshness/freshness.ts";
 import { getByName, getNode, newCell, newWaitingSource } from "../../../src/model/workspace.ts";
 import { idOf, openManager, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";
@@ -65,7 +65,7 @@ test("a cell that cannot run keeps its edges through renames, and runs once it i
     failed: [{ name: "model", message: "It needs a macro." }],
     blocked: ["below"],
   });
-  expect(await columnsOf(session.snapshot, idOf(session, "model"))).toMatchObject({ columns: [] });
+  expect(await columnFacts(session.snapshot, idOf(session, "model"))).toMatchObject({ columns: [] });
 
   const write = (sql: string) => session.edit({ kind: "set-sql", node: idOf(session, "model"), sql });
   write("SELECT '{{ today() }}' AS day FROM sales");

@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
-import { addCheck } from "../../../src/features/checks/edit-checks.ts";
-import { offendingRows } from "../../../src/features/checks/offending-rows.ts";
-import { presentValues } from "../../../src/features/checks/present-values.ts";
 import { runChecks } from "../../../src/core/run/run-checks.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
+import { addCheck, presentValues } from "../../../src/features/checks/edit-checks.ts";
+import { offendingRows } from "../../../src/features/checks/offending-rows.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
+import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import type { Rule } from "../../../src/model/check.ts";
 import { blankDraft, draftOfRule, ruleOfDraft } from "../../../src/ui/checks/draft.ts";

@@ -1,12 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { compareRows } from "../../../src/features/compare/compare-node.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { compareDefinitions } from "../../../src/features/compare/changes/definition.ts";
 import { nodeThen, whyNoRows } from "../../../src/features/compare/changes/node.ts";
 import { diffText } from "../../../src/features/compare/changes/text-diff.ts";
+import { compareRows } from "../../../src/features/compare/compare-node.ts";
+import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { asRecordOnly } from "../../../src/model/history/kept.ts";
 import { newReport } from "../../../src/model/workspace.ts";
 import { buildChain, setCells } from "../../support/cells.ts";

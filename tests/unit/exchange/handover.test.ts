@@ -4,7 +4,7 @@ import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { differencesOf } from "../../../src/features/exchange/bundle/handover.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { openFile } from "../../../src/files/formats/formats.ts";
 import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { trimWorkbook } from "../../../src/files/trim/trim.ts";

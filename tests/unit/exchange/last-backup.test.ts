@@ -1,12 +1,11 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { pinRun } from "../../../src/features/history/pins.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { addFile } from "../../../src/features/sources/add/add.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { LIMITS, VeryLarge } from "../../../src/features/exchange/bundle/limits.ts";
+import { pinRun } from "../../../src/features/history/pins.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { isKept } from "../../../src/model/history/kept.ts";
 import { entriesOf } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { rowsOfPart } from "../../../src/features/explain/part-rows.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
-import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
+import { rowsOfPart } from "../../../src/features/explain/part-rows.ts";
 import { isRowsChange, type Bridge } from "../../../src/features/explain/steps/bridge.ts";
+import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
+import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import type { Recipe } from "../../../src/model/recipe.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { described, firstRun, run } from "../../support/explaining.ts";

@@ -1,12 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutValues } from "../../../src/features/report/export/notices.ts";
+import { withoutValues } from "../../../src/features/report/export/appendix.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
-import { chooseEncoding } from "../../../src/features/sources/settings/choose-encoding.ts";
+import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
+import { chooseEncoding, setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import { searchAfresh, settingsOf } from "../../../src/features/sources/settings/settings.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
-import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import type { KnownEncoding } from "../../../src/files/grid/file-grid.ts";
 import { decodeText } from "../../../src/files/text/encoding.ts";
 import { asKind, getNode } from "../../../src/model/workspace.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { offerOf } from "../../../src/features/sources/questions.ts";
 import { isRoutine } from "../../../src/model/notices.ts";
-import { offerOf } from "../../../src/features/sources/offer.ts";
 import { newRecipe } from "../../../src/model/recipe.ts";
 import { WRITERS } from "../../support/formats.ts";
 import { readFiles } from "../../support/read-values.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { follow, followRow } from "../../../src/features/follow/follow.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
+import { follow, followRow } from "../../../src/features/follow/follow.ts";
+import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { idOf, textFile } from "../../support/session.ts";
 import { shop, tableCount } from "./tables.ts";
 

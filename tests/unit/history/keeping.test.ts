@@ -1,12 +1,12 @@
 import { expect, test, vi } from "vitest";
+import { setCell } from "../../../src/core/commands/nodes.ts";
+import { undo } from "../../../src/core/commands/undo.ts";
 import { runChecks } from "../../../src/core/run/run-checks.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { costOf } from "../../../src/features/history/cost.ts";
 import { pinRun, trimHistory, unpinningLoses, unpinRun } from "../../../src/features/history/pins.ts";
-import { setCell } from "../../../src/core/commands/nodes.ts";
-import { runStale } from "../../../src/core/run/source-run.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
-import type { Session } from "../../../src/core/session/session.ts";
-import { undo } from "../../../src/core/commands/undo.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { duplicateWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { storageReport } from "../../../src/features/workspaces/usage.ts";
 import { isKept } from "../../../src/model/history/kept.ts";

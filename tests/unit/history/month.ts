@@ -3,7 +3,7 @@ import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { idOf, textFile } from "../../support/session.ts";
 
 export function ordersFile(amount: number) {

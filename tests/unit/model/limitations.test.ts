@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { removeLimitation, writeLimitation } from "../../../src/core/commands/limitations.ts";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
-import { addReport } from "../../../src/features/report/embeds/reports.ts";
-import type { Session } from "../../../src/core/session/session.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
-import { limitationsOf } from "../../../src/features/plan/limitations.ts";
-import { planSteps } from "../../../src/features/plan/plan.ts";
+import type { Session } from "../../../src/core/session/session.ts";
+import { limitationsOf, planSteps } from "../../../src/features/plan/plan.ts";
+import { addReport } from "../../../src/features/report/embeds/reports.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession, reopen } from "../../support/session.ts";
 

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { baselineOf } from "../../../src/features/compare/moved/baseline.ts";
-import { findMoved, MOST_MARKS, MOST_UNASKED_VALUES } from "../../../src/features/compare/moved/find-moved.ts";
-import { movedFigures } from "../../../src/features/report/moved-figures.ts";
-import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { baselineOf } from "../../../src/features/compare/moved/baseline.ts";
+import { findMoved, MOST_MARKS, MOST_UNASKED_VALUES } from "../../../src/features/compare/moved/find-moved.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
+import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
+import { movedFigures } from "../../../src/features/report/moved-figures.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { movedWords } from "../../../src/ui/grid/moved-words.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openManager, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";

@@ -1,9 +1,9 @@
-import { addCheck } from "../../../src/features/checks/edit-checks.ts";
-import { openLineageEvents } from "../../../src/features/exchange/openlineage/export.ts";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { addCheck } from "../../../src/features/checks/edit-checks.ts";
+import { openLineageEvents } from "../../../src/features/exchange/openlineage/export.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { buildChain, setCells } from "../../support/cells.ts";
 import { idOf, openSession, textFile } from "../../support/session.ts";
 

@@ -1,19 +1,18 @@
 import { expect, test, vi } from "vitest";
+import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { explainChange } from "../../../src/features/explain/explain.ts";
 import { pinRun, unpinRun } from "../../../src/features/history/pins.ts";
-import { embedOfBridge } from "../../../src/features/report/embeds/bridge-embed.ts";
-import { exportReport } from "../../../src/features/report/export/export-report.ts";
-import { addReport, appendToReport } from "../../../src/features/report/embeds/reports.ts";
-import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
-import { runStale } from "../../../src/core/run/source-run.ts";
-import { openSample, restateSample } from "../../../src/features/sample/sample.ts";
-import { ordersToRestate } from "../../../src/features/sample/offer.ts";
-import type { Session } from "../../../src/core/session/session.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { currencyInUse } from "../../../src/features/report/embeds/formats-in-use.ts";
+import { addReport, appendToReport, embedOfBridge } from "../../../src/features/report/embeds/reports.ts";
+import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
+import { exportReport } from "../../../src/features/report/export/export-report.ts";
+import { renderReport } from "../../../src/features/report/render/render.ts";
+import { ordersToRestate } from "../../../src/features/sample/offer.ts";
+import { openSample, restateSample } from "../../../src/features/sample/sample.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { parseReport, spell } from "../../../src/model/report/syntax.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
-import { renderReport } from "../../../src/features/report/render/render.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { idOf, openManager, openSession, textFile } from "../../support/session.ts";
 

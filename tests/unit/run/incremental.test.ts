@@ -4,7 +4,7 @@ import { setCell, setParameter } from "../../../src/core/commands/nodes.ts";
 import { readPage } from "../../../src/core/rows.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
 import { findByName, nodesOfKind } from "../../../src/model/workspace.ts";
 import { statesOf } from "../../support/cells.ts";

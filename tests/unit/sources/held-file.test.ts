@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { addFile } from "../../../src/features/sources/add/add.ts";
 import { holdingFile } from "../../../src/features/sources/importing.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { sheetGrid } from "../../../src/files/grid/sheet-grid.ts";
 import { readDelimited } from "../../../src/files/text/text-grid.ts";
 import { openSession } from "../../support/session.ts";

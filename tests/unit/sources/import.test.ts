@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { Session } from "../../../src/core/session/session.ts";
 import { readOriginal } from "../../../src/core/reading-job.ts";
+import type { Session } from "../../../src/core/session/session.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { readCells } from "../../../src/features/sources/read-cells.ts";
+import { readCells } from "../../../src/features/sources/importing.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";

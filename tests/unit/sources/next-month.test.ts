@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
-import { columnPath } from "../../../src/features/lineage/column-path.ts";
 import { setCell } from "../../../src/core/commands/nodes.ts";
+import { columnPath } from "../../../src/features/lineage/column-path.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
 import { checkEarlierValues } from "../../../src/features/sources/next-file/earlier-rows.ts";
-import { lastingName } from "../../../src/model/file-names.ts";
+import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { removeFile, setOriginColumn } from "../../../src/features/sources/reread.ts";
+import { lastingName } from "../../../src/model/file-names.ts";
 import { asKind, getNode, newReport } from "../../../src/model/workspace.ts";
 import { openSession, reopen } from "../../support/session.ts";
 import { fileOf, inspect } from "../../support/sources.ts";

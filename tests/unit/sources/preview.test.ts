@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
-import { readRange, spellRange } from "../../../src/features/sources/settings/range.ts";
-import { settingsOf, type Settings } from "../../../src/features/sources/settings/settings.ts";
+import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { Previewer } from "../../../src/features/sources/settings/preview.ts";
+import { readRange, spellRange } from "../../../src/features/sources/settings/range.ts";
 import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
+import { settingsOf, type ImportSettings } from "../../../src/features/sources/settings/settings.ts";
 import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";
 import { fileOf, inspect, workbookFile } from "../../support/sources.ts";
@@ -17,9 +17,9 @@ async function open(file: File) {
   const reopen = () => {
     const source = present();
     const previewer = new Previewer(session.snapshot, source);
-    const preview = async (changes: Partial<Settings> = {}) =>
+    const preview = async (changes: Partial<ImportSettings> = {}) =>
       (await previewer.preview({ ...settingsOf(source), ...changes }))!;
-    const apply = async (changes: Partial<Settings>) => {
+    const apply = async (changes: Partial<ImportSettings>) => {
       await setRecipe(session, source, (await preview(changes)).proposal!);
       return inspect(session, "data");
     };

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import type { Recipe } from "../../../src/model/recipe.ts";
 import { asKind, getNode, SourceSchema } from "../../../src/model/workspace.ts";
 import { openSession } from "../../support/session.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
+import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { answerQuestion } from "../../../src/features/sources/questions.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
 import {
   likenessesOf,
   periodsLike,
@@ -12,11 +12,10 @@ import {
   withRange,
   withRow,
 } from "../../../src/features/sources/settings/choices.ts";
-import { readRange } from "../../../src/features/sources/settings/range.ts";
-import { settingsOf, type Settings } from "../../../src/features/sources/settings/settings.ts";
 import { Previewer, type SourcePreview } from "../../../src/features/sources/settings/preview.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
+import { readRange } from "../../../src/features/sources/settings/range.ts";
 import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
+import { settingsOf, type ImportSettings } from "../../../src/features/sources/settings/settings.ts";
 import { periodPattern } from "../../../src/files/reshape/periods.ts";
 import { sameRecipe } from "../../../src/model/history/changes.ts";
 import { openQuestions, questionKey } from "../../../src/model/question.ts";
@@ -39,7 +38,7 @@ async function open(first: string | File, ...later: string[]) {
     const previewer = new Previewer(session.snapshot, source());
     return { previewer, preview: (await previewer.preview(settingsOf(source())))! };
   }
-  async function change(edit: (settings: Settings, preview: SourcePreview) => Settings) {
+  async function change(edit: (settings: ImportSettings, preview: SourcePreview) => ImportSettings) {
     const { previewer, preview } = await show();
     const tried = (await previewer.preview(edit(settingsOf(source()), preview)))!;
     await setRecipe(session, source(), tried.proposal!);

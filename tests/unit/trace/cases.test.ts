@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { appendFile } from "../../../src/features/sources/next-file/append.ts";
+import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { traceToFiles } from "../../../src/features/trace/to-files.ts";
 import { traceValue } from "../../../src/features/trace/trace.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";

@@ -1,12 +1,17 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
+import { viewableNode } from "../../../src/core/viewable.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
 import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
 import { copyArea } from "../../../src/features/tables/view/clipboard.ts";
-import { AS_STORED, fittedTo, type Condition, type ViewSettings } from "../../../src/features/tables/view/index.ts";
+import {
+  AS_STORED,
+  fittedTo,
+  type FilterCondition,
+  type ViewSettings,
+} from "../../../src/features/tables/view/settings.ts";
 import { TableView } from "../../../src/features/tables/view/table-view.ts";
-import { viewableNode } from "../../../src/core/viewable.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";
 
@@ -27,12 +32,12 @@ async function tableOf(sql: string) {
     return made;
   }
   const firsts = async (settings: Partial<ViewSettings>) => (await view(settings).read(0, 100)).rows.map(([v]) => v);
-  const where = (condition: Condition, column = "v") => firsts({ filters: [{ column, condition }] });
+  const where = (condition: FilterCondition, column = "v") => firsts({ filters: [{ column, condition }] });
   return { session, view, firsts, where };
 }
 
-const equals = (text: string): Condition => ({ kind: "equals", text });
-const range = (from: string, to: string): Condition => ({ kind: "range", from, to });
+const equals = (text: string): FilterCondition => ({ kind: "equals", text });
+const range = (from: string, to: string): FilterCondition => ({ kind: "range", from, to });
 
 test("a sort is by the typed value, stable both ways, with NULL last, and leaves the table alone", async () => {
   const { session, view, firsts } = await tableOf(

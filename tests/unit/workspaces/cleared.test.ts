@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
-import { takeOver } from "../../../src/features/workspaces/take-over.ts";
-import type { WorkspaceManager } from "../../../src/features/workspaces/manager.ts";
-import { createWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { saveAsNewWorkspace } from "../../../src/features/exchange/bundle/rescue.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
+import { createWorkspace } from "../../../src/features/workspaces/commands.ts";
+import type { WorkspaceManager } from "../../../src/features/workspaces/manager.ts";
+import { takeOver } from "../../../src/features/workspaces/take-over.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
 import { idOf, openManager, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";

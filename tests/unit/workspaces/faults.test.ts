@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { runStale } from "../../../src/core/run/source-run.ts";
-import { addFile } from "../../../src/features/sources/add/add.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { undo } from "../../../src/core/commands/undo.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { exportBundle } from "../../../src/features/exchange/bundle/commands.ts";
+import { addFile } from "../../../src/features/sources/add/add.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { createWorkspace, openWorkspace } from "../../../src/features/workspaces/commands.ts";
 import { clearCaches, storageReport } from "../../../src/features/workspaces/usage.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { eraseExpired } from "../../../src/features/workspaces/deleted.ts";
 import {
   createWorkspace,
   deleteWorkspace,
@@ -9,6 +8,7 @@ import {
   renameWorkspace,
   restoreWorkspace,
 } from "../../../src/features/workspaces/commands.ts";
+import { eraseExpired } from "../../../src/features/workspaces/manager.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { openManager, rowsOf, testHost } from "../../support/session.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { undo } from "../../../src/core/commands/undo.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
-import { undo } from "../../../src/core/commands/undo.ts";
 import { memoryUse } from "../../../src/engine/memory-use.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { KEPT_RUNS } from "../../../src/model/history/kept.ts";
 import { buildChain, INVOICES } from "../../support/cells.ts";
 import { idOf, openSession, rowsOf, textFile } from "../../support/session.ts";

@@ -1,12 +1,12 @@
-import { asTableNode } from "../../../src/model/kinds.ts";
 import { expect, test } from "vitest";
-import { putCheck } from "../../../src/features/checks/edit-checks.ts";
 import { addNote } from "../../../src/core/commands/nodes.ts";
-import { runStale } from "../../../src/core/run/source-run.ts";
-import { replaceFile } from "../../../src/features/sources/next-file/replace.ts";
 import { bringBack, endOffers, redo, undo } from "../../../src/core/commands/undo.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
+import { putCheck } from "../../../src/features/checks/edit-checks.ts";
+import { replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { textsOf } from "../../../src/model/edits/texts.ts";
+import { asTableNode } from "../../../src/model/kinds.ts";
 import { getByName, newReport } from "../../../src/model/workspace.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
 import { idOf, openSession, reopen, rowsOf, textFile } from "../../support/session.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { cardsOf } from "../../../model/cards.ts";
-import type { Contents, Stand } from "../../../model/format/format.ts";
+import type { Contents, WorkspaceState } from "../../../model/format/format.ts";
 import { isKept } from "../../../model/history/kept.ts";
 import { filesOf, isDerived, tableOf } from "../../../model/kinds.ts";
 import { checkName, checkNodeName, LONGEST_NAME } from "../../../model/naming.ts";
@@ -10,9 +10,7 @@ import { messageOf } from "../../../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../../../model/table.ts";
 import { EMPTY_SCRATCH, type Node } from "../../../model/workspace.ts";
 import { foldName } from "../../../sql/names.ts";
-import { damaged, shown } from "./damage.ts";
-import { checkLimit } from "./limits.ts";
-import { isTypeName } from "./type-name.ts";
+import { checkLimit, damaged, DEEPEST_NESTING, shown } from "./limits.ts";
 
 /** The sizes of the bundle's original files, by SHA-256. */
 type Originals = ReadonlyMap<string, number>;
@@ -54,7 +52,7 @@ function mayShareVersion(a: Node, b: Node): boolean {
   return sameContent(a, b) && a.table.rowCount === b.table.rowCount && sameColumns(a.table.columns, b.table.columns);
 }
 
-function firstFault({ workspace, outcomes }: Stand, originals: Originals): string | undefined {
+function firstFault({ workspace, outcomes }: WorkspaceState, originals: Originals): string | undefined {
   const cards = cardsOf(workspace);
   if (new Set(cards.map(({ id }) => id)).size < cards.length) return "a note shares its id with something else";
   const holders = new Map<string, Node>();
@@ -122,4 +120,21 @@ export function checkContents(contents: Contents, originals: Originals, label: s
     versionsFault(checked);
   if (fault) throw damaged(label, fault);
   return checked;
+}
+
+const QUOTED = /(?:'[^']*')+|(?:"[^"]*")+/g;
+const PLAIN = String.raw`\w+(?: WITH TIME ZONE| COLLATE [\w.]+)?(?:\[\d*\])*`;
+const INNERMOST = new RegExp(
+  String.raw`\b(?:DECIMAL\(\d+,\d+\)|ENUM\((?:''(?:, '')*)?\)|MAP\(${PLAIN}, ${PLAIN}\)` +
+    String.raw`|(?:STRUCT|UNION)\(\w+ ${PLAIN}(?:, \w+ ${PLAIN})*\))`,
+  "g",
+);
+const WHOLE = new RegExp(`^${PLAIN}$`);
+
+/** Whether the text has the form in which DuckDB spells a type, and so can be nothing else where it stands in SQL. */
+function isTypeName(type: string): boolean {
+  if (type.includes("\0")) return false;
+  let rest = type.replace(QUOTED, (quoted) => (quoted.startsWith("'") ? "''" : "name"));
+  for (let depth = 0; depth < DEEPEST_NESTING && rest.includes("("); depth++) rest = rest.replace(INNERMOST, "TYPE");
+  return WHOLE.test(rest);
 }

@@ -6,9 +6,9 @@ import type { SourceRun } from "../../../model/history/runs.ts";
 import { allFiles, tableOf } from "../../../model/kinds.ts";
 import { counted, listSome } from "../../../model/wording.ts";
 import { nodesOfKind } from "../../../model/workspace.ts";
+import { withFilesAtHand } from "./gather.ts";
 import { LIMITS } from "./limits.ts";
 import type { Bundle } from "./manifest.ts";
-import { withFilesAtHand } from "./missing.ts";
 import { manifestText, runsText } from "./write.ts";
 
 type Limit = keyof typeof LIMITS;

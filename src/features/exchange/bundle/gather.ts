@@ -6,13 +6,15 @@ import { isCancellation } from "../../../engine/errors.ts";
 import type { Contents } from "../../../model/format/format.ts";
 import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
 import { isOnlyCopy } from "../../../model/freshness/freshness.ts";
-import { allFiles, isDerived, isTableNode, tableOf } from "../../../model/kinds.ts";
+import { asRecordOnly } from "../../../model/history/kept.ts";
+import { newId } from "../../../model/ids.ts";
+import { allFiles, filesOf, isDerived, isTableNode, tableOf } from "../../../model/kinds.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
 import type { TableInfo } from "../../../model/table.ts";
-import { nodesOfKind } from "../../../model/workspace.ts";
+import { listed } from "../../../model/wording.ts";
+import { nodesOfKind, type Node, type Source } from "../../../model/workspace.ts";
 import type { AssetKey } from "../../../storage/keys.ts";
 import type { Bundle } from "./manifest.ts";
-import { withFilesAtHand } from "./missing.ts";
 
 /** Undefined where storage has lost it. A Blob can outlive its bytes, so its end is read. */
 async function storedBlob(snapshot: Snapshot, asset: AssetKey): Promise<Blob | undefined> {
@@ -89,4 +91,25 @@ export async function gather(
   const files = await filesAtHand(snapshot, originalsOf(wanted));
   const contents = withFilesAtHand(wanted, files);
   return { contents, files, caches: await cachesAtHand(snapshot, contents, withCaches, signal) };
+}
+
+function waiting(source: Source): Source {
+  const names = listed(source.files.map(({ name }) => name));
+  const steps = source.files.length > 1 ? "the first, and append the others" : "that file";
+  const message = `It read ${names}, which could not be kept. Give it ${steps}. Its import settings are kept.`;
+  const table = { version: newId(), columns: source.table.columns, rowCount: 0 };
+  return { ...source, files: [], notices: [{ code: "files-lost", message }], questions: [], table };
+}
+
+/** A source that lacks any of its files waits for them, since a part would pass for the whole. Such a run is a record. */
+export function withFilesAtHand(
+  { workspace, outcomes, runs }: Contents,
+  files: ReadonlyMap<string, unknown>,
+): Contents {
+  const lacksFile = (node: Node): node is Source => filesOf(node).some(({ sha256 }) => !files.has(sha256));
+  return {
+    workspace: { ...workspace, nodes: workspace.nodes.map((node) => (lacksFile(node) ? waiting(node) : node)) },
+    outcomes,
+    runs: runs.map((run) => ([...keptFiles([run]).keys()].every((each) => files.has(each)) ? run : asRecordOnly(run))),
+  };
 }

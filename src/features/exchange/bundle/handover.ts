@@ -7,7 +7,7 @@ import type { Question } from "../../../model/question.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
 import { nodesOfKind, type Node, type Workspace } from "../../../model/workspace.ts";
 import { filesAtHand } from "./gather.ts";
-import { pastOf, type Past } from "./history-only.ts";
+import { historyOnly, type HistoryOnly } from "./history-only.ts";
 import type { Bundle } from "./manifest.ts";
 
 /** What a person should know of a workbook before it leaves. */
@@ -18,7 +18,7 @@ export interface WorkbookFacts extends Pick<Survey, "unread" | "extras"> {
 }
 
 /** What only a backup holds, and the hidden columns, which a handover holds too. */
-export interface Differences extends Past {
+export interface Differences extends HistoryOnly {
   workbooks: WorkbookFacts[];
 }
 
@@ -59,7 +59,7 @@ export async function differencesOf(snapshot: Snapshot, signal?: AbortSignal): P
     }));
     workbooks.push({ ...survey, name: file.name, hiddenColumns });
   }
-  return { ...pastOf(analysis, runs), workbooks };
+  return { ...historyOnly(analysis, runs), workbooks };
 }
 
 /** Puts a copy of the sheets that are read in place of each workbook that holds more. The others stay as they are. */

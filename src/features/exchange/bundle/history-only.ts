@@ -7,7 +7,7 @@ import { findNode, type NodeId, type Workspace } from "../../../model/workspace.
 import { withoutHistory } from "./without-history.ts";
 
 /** What a bundle holds only with its history. All but the files are given by name. */
-export interface Past {
+export interface HistoryOnly {
   /** Replaced or removed. */
   files: SourceFile[];
   deleted: string[];
@@ -34,7 +34,7 @@ function departures(run: SourceRun, workspace: Workspace): { node: NodeId; name:
   ];
 }
 
-export function pastOf(analysis: Analysis, runs: readonly SourceRun[]): Past {
+export function historyOnly(analysis: Analysis, runs: readonly SourceRun[]): HistoryOnly {
   const { workspace, outcomes } = analysis;
   const files = keptFiles(runs);
   for (const { sha256 } of allFiles(workspace)) files.delete(sha256);

@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import type { Contents } from "../../../model/format/format.ts";
+import { textOf } from "../../../model/kinds.ts";
 import { CountSchema, IdSchema, Sha256Schema } from "../../../model/table.ts";
+import type { Workspace } from "../../../model/workspace.ts";
 
 export const BUNDLE_SUFFIX = ".whence.zip";
 export const MANIFEST_PATH = "manifest.json";
@@ -21,8 +23,23 @@ const EntrySchema = v.object({
   size: CountSchema,
   sha256: Sha256Schema,
 });
-export type Entry = v.InferOutput<typeof EntrySchema>;
+export type ManifestEntry = v.InferOutput<typeof EntrySchema>;
 
 /** The envelope, which is the same in every format. The rest of the manifest is for `readContents`. */
 export const ManifestSchema = v.looseObject({ application: v.literal("whence"), format: v.number() });
 export const EntriesSchema = v.object({ entries: v.array(EntrySchema) });
+
+/** A node's text, which a bundle also holds as a file of its own, for a person to read. */
+export interface NodeText {
+  name: string;
+  text: string;
+}
+
+export const READABLE = [
+  { role: "cell", folder: "cells", extension: "sql", noun: "SQL" },
+  { role: "report", folder: "reports", extension: "md", noun: "Markdown" },
+] as const;
+
+export function readablesOf({ nodes }: Workspace, role: "cell" | "report"): NodeText[] {
+  return nodes.flatMap((node) => (node.kind === role ? { name: node.name, text: textOf(node) ?? "" } : []));
+}

@@ -1,5 +1,5 @@
-import { damaged, shown } from "./damage.ts";
-import { MANIFEST_PATH, type Entry } from "./manifest.ts";
+import { damaged, shown } from "./limits.ts";
+import { MANIFEST_PATH, type ManifestEntry } from "./manifest.ts";
 import type { ListedEntry } from "./zip.ts";
 
 /** Folders, and what Finder and Explorer leave in a folder that is zipped again. None of it is read. */
@@ -34,11 +34,11 @@ function looseSpelling(path: string): string {
 
 /** The zip's entry for each that the manifest lists. Refuses where either has one that the other lacks. */
 export function pairEntries(
-  listed: readonly Entry[],
+  listed: readonly ManifestEntry[],
   zipped: readonly ListedEntry[],
   manifest: ListedEntry,
   label: string,
-): [Entry, ListedEntry][] {
+): [ManifestEntry, ListedEntry][] {
   const folder = manifest.path.slice(0, -MANIFEST_PATH.length);
   const left = new Map(zipped.filter((entry) => entry !== manifest).map((entry) => [entry.path, entry]));
   const take = (path: string | undefined): ListedEntry | undefined => {
@@ -53,7 +53,7 @@ export function pairEntries(
     if (!respelled.get(spelling)?.push(path)) respelled.set(spelling, [path]);
   }
 
-  const pairs = listed.map((entry, at): [Entry, ListedEntry] => {
+  const pairs = listed.map((entry, at): [ManifestEntry, ListedEntry] => {
     const path = folder + entry.path;
     const found = exact[at] ?? take(path.normalize("NFD")) ?? take(respelled.get(looseSpelling(path))?.shift());
     if (!found) throw damaged(label, `${shown(entry.path)} is missing`);

@@ -4,12 +4,17 @@ import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents }
 import { sha256Of } from "../../../model/ids.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { checkContents } from "./check-contents.ts";
-import { damaged, shown } from "./damage.ts";
-import { parseJson } from "./json.ts";
-import { checkLimit, LIMITS, VeryLarge } from "./limits.ts";
-import { EntriesSchema, MANIFEST_PATH, ManifestSchema, type Bundle, type Entry } from "./manifest.ts";
+import { checkLimit, damaged, DEEPEST_NESTING, LIMITS, shown, VeryLarge } from "./limits.ts";
+import {
+  EntriesSchema,
+  MANIFEST_PATH,
+  ManifestSchema,
+  READABLE,
+  readablesOf,
+  type Bundle,
+  type ManifestEntry,
+} from "./manifest.ts";
 import { checkPaths, findManifest, pairEntries } from "./paths.ts";
-import { READABLE, readablesOf } from "./readable.ts";
 import { listEntries, type ListedEntry } from "./zip.ts";
 
 async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
@@ -25,18 +30,22 @@ async function readManifest(entry: ListedEntry, label: string, signal?: AbortSig
   return parseJson(await bytesOf(await entry.unpack(signal), label), MANIFEST_PATH, label);
 }
 
-function changed({ path }: Entry, label: string): Refusal {
+function changed({ path }: ManifestEntry, label: string): Refusal {
   return damaged(label, `${shown(path)} has been changed`);
 }
 
-async function readEntry([listed, zipped]: [Entry, ListedEntry], label: string, signal?: AbortSignal): Promise<Blob> {
+async function readEntry(
+  [listed, zipped]: [ManifestEntry, ListedEntry],
+  label: string,
+  signal?: AbortSignal,
+): Promise<Blob> {
   const blob = await zipped.unpack(signal);
   if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed, label);
   return blob;
 }
 
 /** A person may review the .sql and .md files, so they must be what would run and show. */
-async function checkReadables({ workspace }: Contents, entries: Entry[], label: string): Promise<void> {
+async function checkReadables({ workspace }: Contents, entries: ManifestEntry[], label: string): Promise<void> {
   for (const { role, noun } of READABLE) {
     const nodes = readablesOf(workspace, role);
     const files = entries.filter((entry) => entry.role === role);
@@ -102,4 +111,32 @@ export async function readBundle(
     if (role === "cache" && version) caches.set(version, blob);
   }
   return { contents, files, caches };
+}
+
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}');
+
+function nestsTooDeeply(bytes: Uint8Array): boolean {
+  let depth = 0;
+  let inText = false;
+  for (let at = 0; at < bytes.length && depth <= DEEPEST_NESTING; at++) {
+    const byte = bytes[at];
+    if (byte === BACKSLASH) at++;
+    else if (byte === QUOTE) inText = !inText;
+    else if (inText) continue;
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++;
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
+  }
+  return depth > DEEPEST_NESTING;
+}
+
+export function parseJson(bytes: Uint8Array, path: string, label: string): unknown {
+  if (nestsTooDeeply(bytes)) {
+    const cause = `${path} is nested more than ${DEEPEST_NESTING} deep, which is the limit for a bundle`;
+    throw new Refusal("too-large", `${label} cannot be opened: ${cause}. Ask for it as Whence exported it.`);
+  }
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    throw damaged(label, `${path} is not valid JSON`);
+  }
 }

@@ -1,4 +1,4 @@
-import type { Contents, Stand } from "../../../model/format/format.ts";
+import type { Contents, WorkspaceState } from "../../../model/format/format.ts";
 import { asRecordOnly, pruned } from "../../../model/history/kept.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { newId } from "../../../model/ids.ts";
@@ -24,15 +24,15 @@ function renamedRun(run: SourceRun, rename: (version: string) => string): Source
 }
 
 /** Takes in a sender's workspace and its snapshots. What they share, they still share afterwards. */
-class Reception {
+class Receiver {
   readonly versions = new Map<string, string>();
   readonly #cached: ReadonlyMap<string, unknown>;
   readonly #sources = new Map<Source, Source>();
   readonly #outcomes = new Map<Outcome, Outcome>();
 
-  constructor(stands: readonly Stand[], cached: ReadonlyMap<string, unknown>) {
+  constructor(states: readonly WorkspaceState[], cached: ReadonlyMap<string, unknown>) {
     this.#cached = cached;
-    for (const { workspace, outcomes } of stands) {
+    for (const { workspace, outcomes } of states) {
       for (const node of workspace.nodes) {
         const version = tableOf(node, outcomes)?.version;
         if (version !== undefined && !this.versions.has(version)) this.versions.set(version, newId());
@@ -42,7 +42,7 @@ class Reception {
 
   readonly rename = (version: string): string => this.versions.get(version) ?? version;
 
-  take({ workspace, outcomes }: Stand): Stand {
+  take({ workspace, outcomes }: WorkspaceState): WorkspaceState {
     const taken: Record<NodeId, Outcome> = {};
     for (const node of workspace.nodes.filter(isTableNode)) {
       const outcome = outcomes[node.id] && this.#outcome(outcomes[node.id]);
@@ -105,7 +105,7 @@ export function receive<Cache>(
   caches: ReadonlyMap<string, Cache>,
 ): { contents: Contents; caches: Map<string, Cache> } {
   const sentRuns = pruned(sent.runs);
-  const reception = new Reception([sent, ...sentRuns.flatMap(({ snapshot }) => snapshot ?? [])], caches);
+  const reception = new Receiver([sent, ...sentRuns.flatMap(({ snapshot }) => snapshot ?? [])], caches);
   const { versions, rename } = reception;
   const { workspace, outcomes } = reception.take(sent);
   const runs = sentRuns.map((run): SourceRun => {

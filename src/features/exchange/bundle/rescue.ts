@@ -2,8 +2,7 @@ import { assetsFor } from "../../../core/session/assets.ts";
 import { saveScratchDraft } from "../../scratch/scratch.ts";
 import { freeWorkspaceName } from "../../workspaces/commands.ts";
 import { storeNew, type WorkspaceManager } from "../../workspaces/manager.ts";
-import { contentsOf, gather } from "./gather.ts";
-import { withFilesAtHand } from "./missing.ts";
+import { contentsOf, gather, withFilesAtHand } from "./gather.ts";
 
 /** Stores all that this tab still has of a workspace that it can no longer save as a new one, and opens that. */
 export function saveAsNewWorkspace(manager: WorkspaceManager): Promise<void> {

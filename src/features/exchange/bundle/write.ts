@@ -1,26 +1,25 @@
 import { strToU8, ZipDeflate, ZipPassThrough } from "fflate";
 import { BlobZip } from "../../../files/zip/blob-zip.ts";
 import { safeFileName } from "../../../model/escaping.ts";
-import { FORMAT, type Stand } from "../../../model/format/format.ts";
+import { FORMAT, type WorkspaceState } from "../../../model/format/format.ts";
 import { packRuns } from "../../../model/history/packing.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { sha256Of } from "../../../model/ids.ts";
 import { freeName } from "../../../model/naming.ts";
 import { savedName, type SourceFile } from "../../../model/recipe.ts";
 import { EMPTY_SCRATCH } from "../../../model/workspace.ts";
-import { MANIFEST_PATH, type Bundle, type Entry } from "./manifest.ts";
-import { READABLE, readablesOf } from "./readable.ts";
+import { MANIFEST_PATH, READABLE, readablesOf, type Bundle, type ManifestEntry } from "./manifest.ts";
 
 /** Small enough that compressing one never holds up the page. */
 const CHUNK = 512 * 1024;
 
-type Part = Pick<Entry, "path" | "role" | "version"> & { blob: Blob };
+type PendingEntry = Pick<ManifestEntry, "path" | "role" | "version"> & { blob: Blob };
 
 export function runsText(runs: readonly SourceRun[]): string {
   return JSON.stringify(packRuns(runs));
 }
 
-export function manifestText({ workspace, outcomes }: Stand, entries: Entry[], now: Date): string {
+export function manifestText({ workspace, outcomes }: WorkspaceState, entries: ManifestEntry[], now: Date): string {
   const manifest = {
     application: "whence",
     format: FORMAT,
@@ -33,8 +32,8 @@ export function manifestText({ workspace, outcomes }: Stand, entries: Entry[], n
   return JSON.stringify(manifest, null, 2);
 }
 
-function partsOf({ contents, files, caches }: Bundle, originals: readonly SourceFile[]): Part[] {
-  const parts: Part[] = [];
+function pendingEntries({ contents, files, caches }: Bundle, originals: readonly SourceFile[]): PendingEntry[] {
+  const parts: PendingEntry[] = [];
   for (const { role, folder, extension } of READABLE) {
     const names: string[] = [];
     for (const { name, text } of readablesOf(contents.workspace, role)) {
@@ -59,7 +58,7 @@ export async function writeBundle(
   now: Date,
   onProgress: (fraction: number) => void,
 ): Promise<Blob> {
-  const parts = partsOf(bundle, originals);
+  const parts = pendingEntries(bundle, originals);
   const total = parts.reduce((sum, { blob }) => sum + blob.size, 0);
 
   const zip = new BlobZip();
@@ -76,7 +75,7 @@ export async function writeBundle(
     done += bytes.length;
   }
 
-  const entries: Entry[] = [];
+  const entries: ManifestEntry[] = [];
   for (const { blob, ...part } of parts) {
     const bytes = new Uint8Array(await blob.arrayBuffer());
     entries.push({ ...part, size: bytes.length, sha256: await sha256Of(bytes) });

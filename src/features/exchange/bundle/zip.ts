@@ -1,8 +1,7 @@
 import * as zip from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { BrokenZip, CutShortZip, listZip } from "../../../files/zip/directory.ts";
 import { messageOf, Refusal } from "../../../model/refusal.ts";
-import { damaged, shown } from "./damage.ts";
-import { checkLimit } from "./limits.ts";
+import { checkLimit, damaged, shown } from "./limits.ts";
 
 /** What a zip's directory says of an entry. */
 export interface ListedEntry {

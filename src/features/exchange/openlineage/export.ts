@@ -3,10 +3,10 @@ import { cancellation } from "../../../engine/errors.ts";
 import { safeFileName } from "../../../model/escaping.ts";
 import { isReadable } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Handover } from "../shared/handover.ts";
+import type { ExportedFile } from "../shared/left-out.ts";
+import { namespaceOf } from "./events.ts";
 import { flowFinder } from "./flows.ts";
 import { EventHistory } from "./history.ts";
-import { namespaceOf } from "./names.ts";
 import { toJsonLines, type RunEvent } from "./spec.ts";
 
 /** The run history as OpenLineage run events, oldest first. It runs no cell. */
@@ -32,7 +32,7 @@ export function openLineageEvents(
 }
 
 /** The events as a JSON Lines file. */
-export async function exportOpenLineage(snapshot: Snapshot): Promise<Handover> {
+export async function exportOpenLineage(snapshot: Snapshot): Promise<ExportedFile> {
   const { events, notCarried } = await openLineageEvents(snapshot);
   const { name } = snapshot.workspace;
   if (events.length === 0) throw new Refusal("no-runs", `${name} has no runs to export yet. Run its cells first.`);

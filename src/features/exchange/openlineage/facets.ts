@@ -3,13 +3,13 @@ import type { CheckRun } from "../../../model/history/runs.ts";
 import type { ColumnFlow, InputColumn, Role } from "../../../sql/lineage/flow.ts";
 import { foldName } from "../../../sql/names.ts";
 import { facet, type Facets } from "./spec.ts";
-import { columnsToTell, type Shape } from "./withheld.ts";
+import { columnsToTell, type TableSchema } from "./withheld.ts";
 
 export function versionFacet(datasetVersion: string): Facets {
   return facet("version", { datasetVersion });
 }
 
-export function schemaFacet(shape: Shape): Facets {
+export function schemaFacet(shape: TableSchema): Facets {
   const fields = columnsToTell(shape)?.map(({ name, type }, at) => ({ name, type, ordinal_position: at + 1 }));
   return fields ? facet("schema", { fields }) : {};
 }
@@ -50,7 +50,7 @@ export function columnLineageFacet(namespace: string, flows: readonly ColumnFlow
 }
 
 /** What a check asks, without a value that it accepts or a name among `withheld`. */
-export function checkName({ rule, description }: CheckRun, withheld: ReadonlySet<string>): string {
+export function assertionName({ rule, description }: CheckRun, withheld: ReadonlySet<string>): string {
   const named = [...columnsOf(rule), ...("otherColumn" in rule ? [rule.otherColumn] : [])];
   if (named.some((name) => withheld.has(foldName(name)))) return `a check of a pivoted column (${rule.kind})`;
   return rule.kind === "accepted-values" ? `${rule.column} is one of the accepted values` : description;
@@ -63,7 +63,7 @@ export function assertionsFacet(checks: readonly CheckRun[], withheld: ReadonlyS
     const columns = columnsOf(rule);
     return {
       assertion: rule.kind === "query" ? "custom_sql" : rule.kind.replaceAll("-", "_"),
-      name: checkName(check, withheld),
+      name: assertionName(check, withheld),
       success: outcome === "passed",
       severity: severity === "block" ? "error" : "warn",
       ...(columns.length === 1 && !withheld.has(foldName(columns[0])) && { column: columns[0] }),

@@ -5,10 +5,9 @@ import type { TableInfo } from "../../../model/table.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
 import { foldName } from "../../../sql/names.ts";
-import { eventPair, type Identity } from "./events.ts";
+import { eventPair, freeJobName, uuidFor, type Identity } from "./events.ts";
 import { KnownTables, type Reads, type TableRead } from "./inputs.ts";
 import { cellJob, checksJob, readingJob, renameJob, sourceRunJob, type JobRun } from "./jobs.ts";
-import { freeName, uuidFor } from "./names.ts";
 import type { RunEvent } from "./spec.ts";
 import { timeline, type Period } from "./steps.ts";
 
@@ -116,6 +115,6 @@ export class EventHistory {
   }
 
   #ownName(wanted: string): string {
-    return freeName(wanted, this.#nodeNames);
+    return freeJobName(wanted, this.#nodeNames);
   }
 }

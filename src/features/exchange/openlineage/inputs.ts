@@ -3,12 +3,12 @@ import type { CellRun, SourceRun } from "../../../model/history/runs.ts";
 import { sourceRecord, type SourceRecord } from "../../../model/history/source-records.ts";
 import { ParameterValueSchema, type ParameterValue } from "../../../model/parameter.ts";
 import { nodesOfKind, type NodeId } from "../../../model/workspace.ts";
-import { shapeOfResult, type Shape } from "./withheld.ts";
+import { shapeOfResult, type TableSchema } from "./withheld.ts";
 
 type Input = CellRun["inputs"][number];
 
 /** A table as a run read it. */
-export interface TableRead extends Input, Shape {
+export interface TableRead extends Input, TableSchema {
   source?: SourceRecord;
 }
 

@@ -1,7 +1,7 @@
 import type { CellRun, CheckRun, SourceRun } from "../../../model/history/runs.ts";
 import type { SourceRecord } from "../../../model/history/source-records.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
-import { assertionsFacet, checkName, columnLineageFacet, schemaFacet, versionFacet } from "./facets.ts";
+import { assertionName, assertionsFacet, columnLineageFacet, schemaFacet, versionFacet } from "./facets.ts";
 import type { Reads, TableRead } from "./inputs.ts";
 import { facet, type Dataset, type Ending, type Facets } from "./spec.ts";
 import { flowsToTell } from "./withheld.ts";
@@ -108,7 +108,10 @@ export function checksJob(
 ): JobRun {
   const error = checks
     .filter(({ outcome, severity }) => outcome === "error" || (outcome === "failed" && severity === "block"))
-    .map((check) => `${check.outcome === "error" ? "Could not be evaluated" : "Failed"}: ${checkName(check, withheld)}`)
+    .map(
+      (check) =>
+        `${check.outcome === "error" ? "Could not be evaluated" : "Failed"}: ${assertionName(check, withheld)}`,
+    )
     .join("\n");
   const checked = { ...tableDataset(namespace, table), inputFacets: assertionsFacet(checks, withheld) };
   const files = withFiles && table.source ? fileDatasets(namespace, table.source) : [];

@@ -7,7 +7,7 @@ export interface Period {
 }
 
 /** A cell's run, or checks of one table that were evaluated one after another. */
-export type Step = Period & ({ cell: CellRun } | { checks: CheckRun[] });
+export type RunStep = Period & ({ cell: CellRun } | { checks: CheckRun[] });
 
 const LAST_INSTANT = Date.UTC(9999, 11, 31);
 
@@ -17,8 +17,8 @@ function periodOf({ startedAt, durationMs }: CellRun | CheckRun): Period {
 }
 
 /** What a run did, in order. Undefined where one of its times is no time, as a bundle may hold. */
-export function timeline(run: SourceRun): (Period & { steps: Step[] }) | undefined {
-  const single: Step[] = [
+export function timeline(run: SourceRun): (Period & { steps: RunStep[] }) | undefined {
+  const single: RunStep[] = [
     ...run.cells.map((cell) => ({ ...periodOf(cell), cell })),
     ...(run.checks ?? []).map((check) => ({ ...periodOf(check), checks: [check] })),
   ];
@@ -27,7 +27,7 @@ export function timeline(run: SourceRun): (Period & { steps: Step[] }) | undefin
   const times = [start, ended ?? start, ...single.flatMap((step) => [step.start, step.end])];
   if (!times.every((time) => time >= 0 && time <= LAST_INSTANT)) return undefined;
 
-  const steps: Step[] = [];
+  const steps: RunStep[] = [];
   for (const step of single.sort((a, b) => a.start - b.start)) {
     const last = steps.at(-1);
     if (last && "checks" in last && "checks" in step && sameTable(last.checks[0], step.checks[0])) {

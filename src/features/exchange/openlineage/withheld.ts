@@ -5,7 +5,7 @@ import { isWordOrQuoted } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
 
 /** A table's columns. */
-export interface Shape {
+export interface TableSchema {
   /** Absent where no record says how the table was made. */
   columns?: Column[];
   /** What stands in for each name that may be a value of the data. */
@@ -13,7 +13,7 @@ export interface Shape {
 }
 
 /** PIVOT names columns after values, and the cells below it can pass those names on in any spelling. */
-export function shapeOfResult(sql: string, columns: Column[], inputs: readonly Shape[]): Shape {
+export function shapeOfResult(sql: string, columns: Column[], inputs: readonly TableSchema[]): TableSchema {
   const mayQuoteData = /\bpivot(_wider)?\b/i.test(sql) || inputs.some((input) => !input.columns || input.withheld);
   if (!mayQuoteData) return { columns };
   const written = tokenize(sql).flatMap((token) => (isWordOrQuoted(token) ? token.value : []));
@@ -28,12 +28,12 @@ export function shapeOfResult(sql: string, columns: Column[], inputs: readonly S
   return isPlain ? { columns } : { columns, withheld: new Map(standIns) };
 }
 
-function nameToTell({ withheld }: Shape, column: string): string {
+function nameToTell({ withheld }: TableSchema, column: string): string {
   return withheld?.get(column) ?? column;
 }
 
 /** A struct's type spells the names of its fields, which may be those of columns. */
-export function columnsToTell(shape: Shape): Column[] | undefined {
+export function columnsToTell(shape: TableSchema): Column[] | undefined {
   return shape.columns?.map(({ name, type }) => ({
     name: nameToTell(shape, name),
     type: shape.withheld && type.includes("STRUCT(") ? "STRUCT" : type,
@@ -42,8 +42,8 @@ export function columnsToTell(shape: Shape): Column[] | undefined {
 
 export function flowsToTell(
   flows: readonly ColumnFlow[],
-  result: Shape,
-  inputs: readonly (Shape & { name: string })[],
+  result: TableSchema,
+  inputs: readonly (TableSchema & { name: string })[],
 ): ColumnFlow[] {
   const told = <Read extends InputColumn>(read: Read): Read => {
     const input = inputs.find(({ name }) => foldName(name) === foldName(read.table));

@@ -7,12 +7,12 @@ import { isTableNode } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { outgoing } from "../../tables/save/save.ts";
 import { exactTexts } from "../shared/exact-sql.ts";
-import type { Handover } from "../shared/handover.ts";
+import type { ExportedFile } from "../shared/left-out.ts";
 import { planScript } from "./plan.ts";
 import { writeScript } from "./write.ts";
 
 /** One script, with the sources' rows in it, that rebuilds every table in DuckDB's command line. */
-export function exportScript(snapshot: Snapshot): Promise<Handover> {
+export function exportScript(snapshot: Snapshot): Promise<ExportedFile> {
   return snapshot.job({ kind: "export", label: "Writing the SQL script" }, async (snapshot, control) => {
     const { analysis } = snapshot;
     if (!analysis.workspace.nodes.some(isTableNode)) {

@@ -2,9 +2,8 @@ import { allChecks } from "../../../model/checks/list.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { isReadable } from "../../../model/kinds.ts";
 import { getNode, type Cell, type Node, type Source } from "../../../model/workspace.ts";
-import type { ExactTexts } from "../shared/exact-texts.ts";
-import { leftOut, leftOutSentences } from "../shared/left-out.ts";
-import { otherResults } from "../shared/other-results.ts";
+import type { ExactTexts } from "../shared/exact-sql.ts";
+import { leftOut, leftOutSentences, otherResults } from "../shared/left-out.ts";
 import { shellObstacle } from "./shell-text.ts";
 
 export interface ScriptPlan {

@@ -7,7 +7,7 @@ import { quoteName } from "../../../sql/names.ts";
 import { withoutClosingSemicolons } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
 import type { Outgoing } from "../../tables/save/outgoing.ts";
-import type { ExactTexts } from "../shared/exact-texts.ts";
+import type { ExactTexts } from "../shared/exact-sql.ts";
 import type { ScriptPlan } from "./plan.ts";
 import { commentLines, queryForShell, textOnOneLine } from "./shell-text.ts";
 

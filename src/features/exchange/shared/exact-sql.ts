@@ -10,7 +10,6 @@ import { Refusal } from "../../../model/refusal.ts";
 import type { Column } from "../../../model/table.ts";
 import { getNode, type Cell, type Node, type NodeId } from "../../../model/workspace.ts";
 import { hasPivot } from "../../../sql/tokens.ts";
-import type { ExactTexts } from "./exact-texts.ts";
 
 /** The SQL of cells and checks as it runs here, so that another DuckDB gives the same figures. */
 export async function exactTexts(snapshot: Snapshot, signal: AbortSignal): Promise<ExactTexts> {
@@ -50,4 +49,11 @@ export async function exactTexts(snapshot: Snapshot, signal: AbortSignal): Promi
     if (check.rule.kind === "query") await add(queryOf(check.rule), `The check “${check.rule.title}”`);
   }
   return { sqlOf: (cell) => texts.get(cell) ?? cell.sql, refused };
+}
+
+/** The SQL that leaves Whence has the casts that keep its decimals. */
+export interface ExactTexts {
+  sqlOf(cell: Cell): string;
+  /** Whole sentences, about SQL that no cast can keep exact. */
+  refused: string[];
 }

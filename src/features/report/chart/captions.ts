@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import type { Figure } from "./figure.ts";
+import { colourOf, symbolOf, type ChartFigure } from "./figure.ts";
 import { hasBars } from "./layout.ts";
-import { colourOf, symbolOf } from "./palette.ts";
 import { FONT_SIZE, LINE_HEIGHT, textWidth, wrap } from "./text.ts";
 
 export const MUTED = 0.74;
@@ -27,7 +26,7 @@ function aside(sentences: readonly string[], width: number): Caption {
   return paragraph(lines, LINE_HEIGHT + 2, { fillOpacity: MUTED });
 }
 
-function legend(figure: Figure, width: number, isNeeded: boolean): Caption {
+function legend(figure: ChartFigure, width: number, isNeeded: boolean): Caption {
   let [left, top] = [0, 4];
   const entries = (isNeeded ? figure.series : []).map((full, series) => {
     const name = wrap(full, width - 20, 1).join("");
@@ -59,7 +58,7 @@ function inTurn(captions: Caption[], gap: number): Caption {
   };
 }
 
-export function heading(figure: Figure, width: number): Caption {
+export function heading(figure: ChartFigure, width: number): Caption {
   const title = wrap(figure.title, width, Infinity, TITLE_SIZE);
   return inTurn(
     [

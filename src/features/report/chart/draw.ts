@@ -1,6 +1,6 @@
 import type { ChartSpec } from "../../../model/chart.ts";
 import { chartProblem, type ChartData } from "../../../model/report/chart-data.ts";
-import type { Figure } from "./figure.ts";
+import type { ChartFigure } from "./figure.ts";
 import { figureFromRows } from "./from-rows.ts";
 import { paint } from "./paint.ts";
 
@@ -28,7 +28,7 @@ export function drawChart(spec: ChartSpec, data: ChartData, options: DrawOptions
 }
 
 /** Marks with an origin are traced to `node`, if there is one. */
-function drawFigure(figure: Figure, node: string | undefined, options: DrawOptions = {}): string {
+function drawFigure(figure: ChartFigure, node: string | undefined, options: DrawOptions = {}): string {
   const { width = CHART_WIDTH, document = globalThis.document } = options;
   const svg = paint(figure, { width: Math.max(NARROWEST, Math.round(width)), document, node });
   const { XMLSerializer } = document.defaultView ?? globalThis;

@@ -1,7 +1,7 @@
 import type { NumberFormat } from "../../../model/number-format.ts";
 
 /** One value of one row. Its numbers are floats and only place it; its words come from the value's digits. */
-export interface Mark {
+export interface ChartMark {
   /** The rowid and the column's index. Absent for a mark that is no table's value. */
   origin?: { row: number; column: number };
   /** On a scale of numbers or time, the position. Otherwise the index of its place. */
@@ -23,7 +23,7 @@ export interface Place {
 }
 
 /** A chart with all that concerns its data settled, so that only laying it out is left. */
-export interface Figure {
+export interface ChartFigure {
   /** Bars of one place stand side by side, and those of a stack in one column. */
   shape: "bars" | "stack" | "line" | "area" | "dots";
   scale: "places" | "integer" | "number" | "time";
@@ -33,10 +33,23 @@ export interface Figure {
   /** Whether the places follow a sequence, so that a reader can do without some of their names. */
   isSequence: boolean;
   series: string[];
-  marks: Mark[];
+  marks: ChartMark[];
   /** Where a series has a row whose value cannot be drawn, so that its line breaks. */
-  gaps: Pick<Mark, "at" | "series">[];
+  gaps: Pick<ChartMark, "at" | "series">[];
   format?: NumberFormat;
   /** Sentences under the chart. */
   notes: string[];
+}
+
+/** Middle tones that show on white and on a dark page, and that stay apart for colour-blind readers. */
+const COLOURS = ["#2b7a9b", "#d98e1f", "#7cb9dd", "#b5482a", "#8d959e", "#1d9a78", "#cc86b0", "#6f5fb5"];
+/** Points also differ in shape, for a page printed in grey. */
+const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye", "hexagon"] as const;
+
+export function colourOf(series: number): string {
+  return COLOURS[series] ?? "currentColor";
+}
+
+export function symbolOf(series: number): (typeof SYMBOLS)[number] {
+  return SYMBOLS[series] ?? "circle";
 }

@@ -4,8 +4,7 @@ import { chartColumnIndex, isTimeType, MAX_CHART_SERIES, type ChartData } from "
 import { defaultFormat, formatValue } from "../../../model/report/format-number.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";
 import { counted } from "../../../model/wording.ts";
-import { namer, positionOf } from "./across.ts";
-import type { Figure, Mark } from "./figure.ts";
+import type { ChartFigure, ChartMark } from "./figure.ts";
 
 const SHAPES = { bar: "bars", "stacked-bar": "stack", line: "line", area: "area", scatter: "dots" } as const;
 const MAX_NAMED_PLACES = 60;
@@ -23,7 +22,7 @@ interface Field {
 }
 
 /** The figure, or why these rows make none. `spec` has passed `chartProblem`. */
-export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | string {
+export function figureFromRows(spec: ChartSpec, data: ChartData): ChartFigure | string {
   const x = fieldOf(data, spec.x);
   const ys = spec.y.map((name) => fieldOf(data, name));
   const split = spec.series === undefined ? undefined : fieldOf(data, spec.series);
@@ -45,8 +44,8 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): Figure | strin
   const position = (value: Value, i: number): number => (scale === "places" ? i : positionOf(value, x.type));
   const positions = new Map(x.distinct.map((value, i) => [value, position(value, i)]));
   const formats = ys.map((y) => spec.format ?? defaultFormat(y, y.values));
-  const marks: Mark[] = [];
-  const gaps: Figure["gaps"] = [];
+  const marks: ChartMark[] = [];
+  const gaps: ChartFigure["gaps"] = [];
   let unplaced = 0;
   for (const [i, row] of data.rowids.entries()) {
     const [across, part] = [x.values[i] ?? null, split?.values[i] ?? null];
@@ -114,7 +113,7 @@ function fieldOf({ columns, rows }: ChartData, wanted: string): Field {
   return { ...column, index, values, distinct: [...new Set(values)], nameOf: namer(values, column.type) };
 }
 
-function scaleOf(type: string): Figure["scale"] {
+function scaleOf(type: string): ChartFigure["scale"] {
   if (isNumericType(type)) return type.includes("INT") ? "integer" : "number";
   return isTimeType(type) ? "time" : "places";
 }
@@ -142,7 +141,7 @@ function repetition(x: Field, split: Field | undefined): string | undefined {
   return undefined;
 }
 
-function crowding(shape: Figure["shape"], x: Field, seriesCount: number, isSequence: boolean): string | undefined {
+function crowding(shape: ChartFigure["shape"], x: Field, seriesCount: number, isSequence: boolean): string | undefined {
   if (shape !== "bars" && shape !== "stack") return undefined;
   const fitting = Math.floor(MAX_BARS / (shape === "bars" ? seriesCount : 1));
   const most = isSequence ? fitting : Math.min(fitting, MAX_NAMED_PLACES);
@@ -152,7 +151,7 @@ function crowding(shape: Figure["shape"], x: Field, seriesCount: number, isSeque
 }
 
 /** Positives pile up from zero and negatives down from it, so that no bar hides another. */
-function stacked(marks: Mark[]): Mark[] {
+function stacked(marks: ChartMark[]): ChartMark[] {
   const ends = new Map<string, number>();
   return marks.map((mark) => {
     const side = `${mark.at} ${mark.to < 0}`;
@@ -160,4 +159,32 @@ function stacked(marks: Mark[]): Mark[] {
     ends.set(side, from + mark.to);
     return { ...mark, from, to: from + mark.to };
   });
+}
+
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const MOMENT = /^(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d:\d\d(?:\.\d+)?)(?:([+-]\d\d)(:\d\d)?)?)?$/;
+
+/** What a value is called on an axis or in a legend. */
+export function nameOf(value: Value): string {
+  if (value === null) return "(no value)";
+  return value.trim() === "" ? "(blank)" : value;
+}
+
+/** Names for one column's values. Dates are cut from their text, so that no time zone can move them. */
+function namer(values: readonly Value[], type: string): (value: Value) => string {
+  const present = [...new Set(values)].filter((value) => value !== null);
+  if (!isTimeType(type) || !present.every((value) => /^\d{4}-\d\d-\d\d( 00:00:00(\+00)?)?$/.test(value))) return nameOf;
+  const areMonths = present.length > 1 && present.every((value) => value.slice(8, 10) === "01");
+  return (value) => {
+    if (value === null) return nameOf(value);
+    return areMonths ? `${MONTHS[Number(value.slice(5, 7)) - 1]} ${value.slice(0, 4)}` : value.slice(0, 10);
+  };
+}
+
+/** Where a number or a date lies on its axis. Not finite where it has no place there. */
+export function positionOf(value: Value, type: string): number {
+  if (value === null) return NaN;
+  if (isNumericType(type)) return Number(value);
+  const [, day, time = "00:00:00", hours = "+00", minutes = ":00"] = MOMENT.exec(value) ?? [];
+  return day === undefined ? NaN : Date.parse(`${day}T${time}${hours}${minutes}`);
 }

@@ -1,6 +1,7 @@
-import type { Figure, Place } from "./figure.ts";
+import type { NumberFormat } from "../../../model/number-format.ts";
+import { formatValue } from "../../../model/report/format-number.ts";
+import type { ChartFigure, Place } from "./figure.ts";
 import { LINE_HEIGHT, textWidth, widest, wordsOf, wrap } from "./text.ts";
-import { roundTicks, thinned, ticksAlong } from "./ticks.ts";
 
 export const VALUE_FONT_SIZE = 11;
 const MAX_LABELLED_MARKS = 30;
@@ -12,7 +13,7 @@ interface Axis {
 }
 
 /** The frame that holds the marks, and the room that its axes take around it, in pixels. */
-export interface Layout {
+export interface ChartLayout {
   isHorizontal: boolean;
   across: Axis;
   values: Axis;
@@ -23,20 +24,20 @@ export interface Layout {
   showsValues: boolean;
 }
 
-export function hasBars({ shape }: Figure): boolean {
+export function hasBars({ shape }: ChartFigure): boolean {
   return shape === "bars" || shape === "stack";
 }
 
-export function barsPerPlace({ shape, series }: Figure): number {
+export function barsPerPlace({ shape, series }: ChartFigure): number {
   return shape === "bars" ? series.length : 1;
 }
 
-export function layOut(figure: Figure, width: number): Layout {
+export function layOutChart(figure: ChartFigure, width: number): ChartLayout {
   return upright(figure, width) ?? horizontal(figure, width);
 }
 
 /** Bars and areas are read by their size, so they start at zero. Others do so unless that would flatten them. */
-function extent({ marks, shape }: Figure): [number, number] {
+function extent({ marks, shape }: ChartFigure): [number, number] {
   const ends = marks.map(({ to }) => to);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const isNarrow = low < high && high - low < Math.max(Math.abs(low), Math.abs(high)) / 2;
@@ -52,14 +53,14 @@ function namesOf(ticks: readonly Place[]): string[] {
 }
 
 /** The room that the widest value needs beside its bar. Undefined where values are not written out. */
-function valueWidth({ shape, marks }: Figure): number | undefined {
+function valueWidth({ shape, marks }: ChartFigure): number | undefined {
   if (shape !== "bars" || marks.length > MAX_LABELLED_MARKS) return undefined;
   const texts = marks.map(({ text }) => text);
   return widest(texts, VALUE_FONT_SIZE) + 4;
 }
 
 /** Undefined where the names of the bars do not fit under them. */
-function upright(figure: Figure, width: number): Layout | undefined {
+function upright(figure: ChartFigure, width: number): ChartLayout | undefined {
   const values = axisOf(roundTicks(...extent(figure), 5, figure));
   const left = Math.ceil(widest(namesOf(values.ticks))) + 10;
   const length = Math.max(40, width - left - 4);
@@ -79,7 +80,7 @@ function upright(figure: Figure, width: number): Layout | undefined {
   return { isHorizontal: false, across, values, height: width < 480 ? 190 : 240, margins, band, showsValues };
 }
 
-function placesAxis(figure: Figure, length: number): Axis | undefined {
+function placesAxis(figure: ChartFigure, length: number): Axis | undefined {
   const { places, isSequence } = figure;
   const room = length / places.length;
   const domain: Axis["domain"] = [-0.5, places.length - 0.5];
@@ -98,7 +99,7 @@ function placesAxis(figure: Figure, length: number): Axis | undefined {
   };
 }
 
-function scaleAxis({ places, scale, shape }: Figure, length: number): Axis {
+function scaleAxis({ places, scale, shape }: ChartFigure, length: number): Axis {
   const [first, last] = [places[0]?.at ?? 0, places.at(-1)?.at ?? 0];
   if (first === last) return { domain: [first - 1 - Math.abs(first), first + 1 + Math.abs(first)], ticks: places };
   const isWhole = scale === "integer";
@@ -112,7 +113,7 @@ function scaleAxis({ places, scale, shape }: Figure, length: number): Axis {
   return { domain: [low - inset / perUnit, high + inset / perUnit], ticks: thinned(ticks, perUnit) };
 }
 
-function horizontal(figure: Figure, width: number): Layout {
+function horizontal(figure: ChartFigure, width: number): ChartLayout {
   const { places, marks } = figure;
   const wrapped = places.map(({ at, name }) => ({ at, lines: wrap(name, Math.min(240, width * 0.36), 3) }));
   const ticks = wrapped.map(({ at, lines }) => ({ at, name: lines.join("\n") }));
@@ -136,4 +137,49 @@ function horizontal(figure: Figure, width: number): Layout {
   const values = axisOf(ticksAlong(low, high, width - names, figure));
   const [start = 0, end = 0] = [0, -1].map((i) => textWidth(values.ticks.at(i)?.name ?? "") / 2 + 2);
   return { ...common, values, margins: { top: 0, right: end, bottom: 12 + LINE_HEIGHT, left: Math.max(names, start) } };
+}
+
+const GAP = 14;
+
+interface TickOptions {
+  format?: NumberFormat;
+  isWhole?: boolean;
+}
+
+/** About `count` round values that enclose `low` and `high`, each with as many decimals as the step needs. */
+function roundTicks(low: number, high: number, count: number, { format, isWhole }: TickOptions): Place[] {
+  const size = Math.max(Math.abs(low), Math.abs(high));
+  // Floats cannot tell finer steps apart.
+  const rough = Math.max((high - low || size || count) / count, size * 1e-12, isWhole ? 1 : 1e-18);
+  const magnitude = Math.floor(Math.log10(rough));
+  const multiple = [1, 2, 5].find((each) => each * 10 ** magnitude >= rough * 0.8);
+  const [factor, exponent] = multiple ? [multiple, magnitude] : [1, magnitude + 1];
+  const step = Number(`${factor}e${exponent}`);
+  const first = Math.floor(low / step + 1e-9);
+  const last = Math.max(first + 1, Math.ceil(high / step - 1e-9));
+  const decimals = Math.max(0, -exponent - (format?.style === "percent" ? 2 : 0));
+  return Array.from({ length: last - first + 1 }, (_, i) => {
+    const digits = `${(first + i) * factor}e${exponent}`;
+    return { at: Number(digits), name: formatValue(digits, "DOUBLE", { style: "number", ...format, decimals }) };
+  });
+}
+
+/** As `roundTicks`, with as many as fit side by side in `length` pixels. */
+function ticksAlong(low: number, high: number, length: number, options: TickOptions): Place[] {
+  for (let count = 6; ; count -= 1) {
+    const ticks = roundTicks(low, high, count, options);
+    const each = widest(ticks.map(({ name }) => name)) + GAP;
+    if (count === 1 || each * ticks.length <= length) return ticks;
+  }
+}
+
+/** Every nth place where that leaves their names apart, else those that happen to have room. */
+function thinned(places: readonly Place[], pixelsPerUnit: number): Place[] {
+  const areApart = (a: Place | undefined, b: Place): boolean =>
+    !a || (b.at - a.at) * pixelsPerUnit >= (textWidth(a.name) + textWidth(b.name)) / 2 + GAP;
+  const roomy: Place[] = [];
+  for (const place of places) if (areApart(roomy.at(-1), place)) roomy.push(place);
+  const every = Math.ceil(places.length / roomy.length);
+  const regular = places.filter((_, i) => i % every === 0);
+  return regular.every((place, i) => areApart(regular[i - 1], place)) ? regular : roomy;
 }

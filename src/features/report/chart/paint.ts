@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { footnotes, heading, MUTED } from "./captions.ts";
-import type { Figure, Place } from "./figure.ts";
-import { layOut, type Layout } from "./layout.ts";
+import type { ChartFigure, Place } from "./figure.ts";
+import { layOutChart, type ChartLayout } from "./layout.ts";
 import { shapes, type OnMark } from "./shapes.ts";
 import { FONT_SIZE, LINE_HEIGHT, printable } from "./text.ts";
 
@@ -13,15 +13,15 @@ export interface Canvas {
 }
 
 /** One SVG with no style sheet, script or reference. Its text takes the colour of the page around it. */
-export function paint(figure: Figure, { width, document, node }: Canvas): Element {
-  const layout = layOut(figure, width);
+export function paint(figure: ChartFigure, { width, document, node }: Canvas): Element {
+  const layout = layOutChart(figure, width);
   const { margins, isHorizontal, across, values } = layout;
   const isOffZero = values.domain[0] > 0 || values.domain[1] < 0;
   const notes = [...figure.notes, ...(isOffZero ? ["The axis does not start at zero."] : [])];
   const [head, foot] = [heading(figure, width), footnotes(notes, width)];
   const top = head.height + margins.top;
   const bottom = margins.bottom + foot.height;
-  const scale = ({ domain }: Layout["across"]): Plot.ScaleOptions => ({ type: "linear", domain, axis: null });
+  const scale = ({ domain }: ChartLayout["across"]): Plot.ScaleOptions => ({ type: "linear", domain, axis: null });
   const svg = Plot.plot({
     document,
     width,
@@ -62,7 +62,7 @@ export function paint(figure: Figure, { width, document, node }: Canvas): Elemen
   return svg;
 }
 
-function axes({ isHorizontal, across, values, margins, showsValues }: Layout): Plot.Markish {
+function axes({ isHorizontal, across, values, margins, showsValues }: ChartLayout): Plot.Markish {
   const [rule, side] = isHorizontal ? [Plot.ruleX, "x" as const] : [Plot.ruleY, "y" as const];
   const [low, high] = values.domain;
   const look = { text: "name", lineHeight: LINE_HEIGHT / FONT_SIZE };
@@ -83,7 +83,7 @@ function axes({ isHorizontal, across, values, margins, showsValues }: Layout): P
 }
 
 /** They tie a name to its place, where not every place has one. */
-function notches({ scale, places }: Figure, { across, isHorizontal }: Layout): Plot.Markish {
+function notches({ scale, places }: ChartFigure, { across, isHorizontal }: ChartLayout): Plot.Markish {
   if (isHorizontal || (scale === "places" && across.ticks.length === places.length)) return null;
   const look = { shape: "spike", r: 0, length: 5, rotate: 180, anchor: "start", strokeWidth: 1 } as const;
   return Plot.vector(across.ticks, { ...look, x: "at", frameAnchor: "bottom", stroke: "currentColor", opacity: 0.4 });

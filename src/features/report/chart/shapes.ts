@@ -1,12 +1,11 @@
 import * as Plot from "@observablehq/plot";
-import type { Figure, Mark } from "./figure.ts";
-import { barsPerPlace, hasBars, VALUE_FONT_SIZE, type Layout } from "./layout.ts";
-import { colourOf, symbolOf } from "./palette.ts";
+import { colourOf, symbolOf, type ChartFigure, type ChartMark } from "./figure.ts";
+import { barsPerPlace, hasBars, VALUE_FONT_SIZE, type ChartLayout } from "./layout.ts";
 
 /** Is told of the element that stands for each mark. */
-export type OnMark = (element: Element, mark: Mark) => void;
+export type OnMark = (element: Element, mark: ChartMark) => void;
 
-export function shapes(figure: Figure, layout: Layout, onMark: OnMark): Plot.Markish {
+export function shapes(figure: ChartFigure, layout: ChartLayout, onMark: OnMark): Plot.Markish {
   const render: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
     const group = next?.(index, scales, values, dimensions, context) ?? null;
     for (const [i, element] of [...(group?.children ?? [])].entries()) {
@@ -18,16 +17,20 @@ export function shapes(figure: Figure, layout: Layout, onMark: OnMark): Plot.Mar
   return hasBars(figure) ? bars(figure, layout, render) : [lines(figure), points(figure, render)];
 }
 
-function bars(figure: Figure, { band, isHorizontal, showsValues }: Layout, render: Plot.RenderFunction): Plot.Markish {
+function bars(
+  figure: ChartFigure,
+  { band, isHorizontal, showsValues }: ChartLayout,
+  render: Plot.RenderFunction,
+): Plot.Markish {
   const count = barsPerPlace(figure);
   const thickness = band / count;
-  const middle = ({ at, series }: Mark): number => at + (count === 1 ? 0 : (series + 0.5) * thickness - band / 2);
+  const middle = ({ at, series }: ChartMark): number => at + (count === 1 ? 0 : (series + 0.5) * thickness - band / 2);
   const half = thickness * (count === 1 ? 0.5 : 0.46);
-  const [start, end] = [(mark: Mark) => middle(mark) - half, (mark: Mark) => middle(mark) + half];
+  const [start, end] = [(mark: ChartMark) => middle(mark) - half, (mark: ChartMark) => middle(mark) + half];
   const box = isHorizontal
     ? { y1: start, y2: end, x1: "from", x2: "to" }
     : { x1: start, x2: end, y1: "from", y2: "to" };
-  const rectangles = Plot.rect(figure.marks, { ...box, fill: ({ series }: Mark) => colourOf(series), render });
+  const rectangles = Plot.rect(figure.marks, { ...box, fill: ({ series }: ChartMark) => colourOf(series), render });
   if (!showsValues) return rectangles;
 
   const values = [1, -1].map((side) => {
@@ -41,7 +44,7 @@ function bars(figure: Figure, { band, isHorizontal, showsValues }: Layout, rende
 }
 
 /** Areas lie over each other from zero and are not stacked, so that each point is at its own value. */
-function lines({ shape, scale, series, marks, gaps, places }: Figure): Plot.Markish {
+function lines({ shape, scale, series, marks, gaps, places }: ChartFigure): Plot.Markish {
   if (shape === "dots") return [];
   return series.map((_, nth) => {
     const heights = new Map<number, number>();
@@ -58,14 +61,14 @@ function lines({ shape, scale, series, marks, gaps, places }: Figure): Plot.Mark
   });
 }
 
-function points({ shape, marks, places }: Figure, render: Plot.RenderFunction): Plot.Markish {
+function points({ shape, marks, places }: ChartFigure, render: Plot.RenderFunction): Plot.Markish {
   const isDense = shape === "dots" ? marks.length > 300 : places.length > 40;
   return Plot.dot(marks, {
     x: "at",
     y: "to",
     r: (isDense ? 1.6 : 3.2) + (shape === "dots" ? 0.8 : 0),
-    symbol: ({ series }: Mark) => symbolOf(series),
-    fill: ({ series }: Mark) => colourOf(series),
+    symbol: ({ series }: ChartMark) => symbolOf(series),
+    fill: ({ series }: ChartMark) => colourOf(series),
     fillOpacity: shape === "dots" ? 0.75 : 1,
     render,
   });

@@ -1,13 +1,17 @@
 import { tableInfo } from "../../../core/open-table.ts";
 import type { Session } from "../../../core/session/session.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
+import { getKeptRun } from "../../../model/history/kept.ts";
 import { asTableNode } from "../../../model/kinds.ts";
-import { freeNodeName } from "../../../model/naming.ts";
-import type { Embed } from "../../../model/report/embed.ts";
+import { freeName, freeNodeName } from "../../../model/naming.ts";
+import type { BridgeEmbed, Embed } from "../../../model/report/embed.ts";
 import { withEmbed } from "../../../model/report/syntax.ts";
 import { asKind, getNode, newReport, type NodeId } from "../../../model/workspace.ts";
+import type { Bridge } from "../../explain/steps/bridge.ts";
+import { pinRun } from "../../history/pins.ts";
+import { bindRun, sinceOf } from "../../history/since.ts";
 import { identifyRow } from "../../tables/identify-row.ts";
-import { pinForBridge } from "./bridge-embed.ts";
+import { formatInUse } from "./formats-in-use.ts";
 
 export function addReport(session: Session, options: { name?: string; text?: string } = {}): NodeId {
   const report = newReport(options.name ?? freeNodeName(session.workspace, "report"), options.text ?? "");
@@ -31,4 +35,26 @@ export async function embedOfValue(snapshot: Snapshot, id: NodeId, rowid: number
     column: tableInfo(snapshot.analysis, node).columns[columnIndex].name,
     where,
   };
+}
+
+/** A run that has no name yet is called after its time, and gets that name when the embed is added. */
+export function embedOfBridge({ workspace, runs }: Snapshot, { question }: Bridge): BridgeEmbed {
+  const run = getKeptRun(runs, question.since);
+  const pins = runs.flatMap(({ pin }) => pin ?? []);
+  const pin = run.pin ?? freeName(pins, `Run of ${run.clock.slice(0, 16)}`);
+  const format = formatInUse(workspace, question.node, question.column);
+  return {
+    kind: "bridge",
+    node: getNode(workspace, question.node).name,
+    column: question.column,
+    where: Object.entries(question.where).map(([column, value]) => ({ column, value })),
+    since: sinceOf(runs, run, pin),
+    ...(format && { format }),
+  };
+}
+
+/** An unpinned run loses its files in time, and the bridge could then not be worked out. */
+function pinForBridge(session: Session, { since }: BridgeEmbed): void {
+  const run = bindRun(session.state.value.runs, since);
+  if (run.pin === undefined) pinRun(session, run.id, since.pin);
 }

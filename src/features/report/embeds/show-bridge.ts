@@ -13,8 +13,7 @@ import { bindRun, runsAsPinnedIn } from "../../history/since.ts";
 import { matchesOf } from "../../tables/matches.ts";
 import type { ShownBridge } from "../resolved.ts";
 import { bridgeFor } from "./known-bridges.ts";
-import { assertFinite } from "./not-finite.ts";
-import { notOneRow, shownNode } from "./show-embed.ts";
+import { assertFinite, notOneRow, shownNode } from "./show-embed.ts";
 
 /** Throws a `Refusal` with the words that take the embed's place. `job` is the job that asks, if one does. */
 export async function showBridge(snapshot: Snapshot, embed: BridgeEmbed, job?: TaskControl): Promise<ShownBridge> {

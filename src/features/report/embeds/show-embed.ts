@@ -18,11 +18,10 @@ import type { BridgeEmbed, Condition, Embed } from "../../../model/report/embed.
 import { defaultFormat, formatCount, formatParameter, formatValue } from "../../../model/report/format-number.ts";
 import type { Matches } from "../../../model/report/matching.ts";
 import { spellConditions } from "../../../model/report/spell.ts";
-import { isNumericType, type Column } from "../../../model/table.ts";
+import { isNumericType, type Column, type Value } from "../../../model/table.ts";
 import type { Node } from "../../../model/workspace.ts";
 import { matchesOf } from "../../tables/matches.ts";
 import { MAX_TABLE_ROWS, type Shown, type ShownNode } from "../resolved.ts";
-import { assertFinite } from "./not-finite.ts";
 
 export function shownNode(analysis: Analysis, { id, name }: Node): ShownNode {
   return { id, name, status: statusOf(analysis, id) };
@@ -125,4 +124,22 @@ async function showChart(node: ShownNode, chart: ChartSpec, columns: Column[], m
   if (typeof figure === "string")
     throw new Refusal("bad-chart", `The chart of ${node.name} cannot be drawn. ${figure}`);
   return { kind: "chart", node, chart, data };
+}
+
+const CAN_BE_INFINITE = /DOUBLE|FLOAT|DATE|TIMESTAMP/;
+/** Beside text in a struct or a map, the word may be someone's name. */
+const HOLDS_TEXT = /VARCHAR|ENUM|BLOB/;
+/** As DuckDB spells them, alone or in a list. A struct's field has its name in quotes. */
+const NOT_FINITE = /(?<![\w'])-?(inf|infinity|nan)(?![\w'])/;
+
+/** Infinity and NaN are no figures, so a report refuses them. `place` finishes a sentence, as "in row 3 of monthly". */
+export function assertFinite(value: Value, { name, type }: Column, place: string): void {
+  const [found, word] = (CAN_BE_INFINITE.test(type) && !HOLDS_TEXT.test(type) && NOT_FINITE.exec(value ?? "")) || [];
+  if (found === undefined) return;
+  const what = word === "nan" ? "not a number (NaN)" : found.replace(word, "infinity");
+  const wayOut =
+    word === "infinity"
+      ? "Make it NULL in the cell, as with CASE WHEN isfinite(x) THEN x END."
+      : "Look for a division by zero in the query: a / nullif(b, 0) gives NULL there.";
+  throw new Refusal("not-finite", `${name} is ${what} ${place}, which a report cannot show. ${wayOut}`);
 }

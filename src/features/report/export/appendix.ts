@@ -2,21 +2,19 @@ import { isolate } from "../../../model/bidi.ts";
 import { filesOf, isDerived, noticesOf, type TableNode } from "../../../model/kinds.ts";
 import { isRoutine } from "../../../model/notices.ts";
 import { writtenPart } from "../../../model/plan.ts";
+import type { Notice } from "../../../model/recipe.ts";
 import { counted } from "../../../model/wording.ts";
-import { limitationsOf } from "../../plan/limitations.ts";
-import { describeGrain } from "../../plan/plan.ts";
-import { linkTo, type Basis } from "./basis.ts";
+import { describeGrain, limitationsOf } from "../../plan/plan.ts";
+import { linkTo, type ReportBasis } from "./basis.ts";
 import { facts, ifWritten, joined, list, paragraph, section, type Block, type Inline, type Line } from "./blocks.ts";
 import { tally } from "./checks.ts";
-import { inputsOf, parameterEntry, stepEntry } from "./entries.ts";
-import { withoutValues } from "./notices.ts";
-import { instant } from "./wording.ts";
+import { inputsLine, instant, parameterEntry, stepEntry } from "./entries.ts";
 
 const INTRODUCTION =
   "Each figure is the result of a query, and each query reads the files or the steps listed here. " +
   "This document holds only the rows that the report shows, and not the files themselves.";
 
-function limitationLines({ analysis, report, steps }: Basis): { stated: Line[]; notices: Line[] } {
+function limitationLines({ analysis, report, steps }: ReportBasis): { stated: Line[]; notices: Line[] } {
   const stated = [
     ...writtenPart(analysis.workspace.plan).limitations.map((text) => [isolate(text)]),
     ...limitationsOf(analysis, report.id).map(({ text, origin }) => [linkTo(origin), `: ${isolate(text)}`]),
@@ -30,14 +28,14 @@ function limitationLines({ analysis, report, steps }: Basis): { stated: Line[]; 
   return { stated, notices };
 }
 
-function planBlocks(basis: Basis): Block[] {
+function planBlocks(basis: ReportBasis): Block[] {
   const { question, scope, definitions, assumptions } = writtenPart(basis.analysis.workspace.plan);
   const meanings = definitions.map(({ metric, meaning }): Line =>
     metric.trim() === "" ? [isolate(meaning)] : [{ kind: "strong", text: metric }, `: ${isolate(meaning)}`],
   );
   const rows = basis.steps.map(({ number, node, checks }): Line[] => [
     [String(number)],
-    inputsOf(basis, node),
+    inputsLine(basis, node),
     [linkTo(node)],
     [node.grain ? describeGrain(node.grain) : { kind: "muted", text: "Not stated" }],
     [checks.length > 0 ? tally(checks) : { kind: "muted", text: "None" }],
@@ -55,7 +53,7 @@ function planBlocks(basis: Basis): Block[] {
 }
 
 /** The line under the title: when the report was made, and what stands behind it. */
-export function byline(basis: Basis, exportedAt: Date): Block {
+export function byline(basis: ReportBasis, exportedAt: Date): Block {
   const checks = basis.steps.flatMap((step) => step.checks);
   const { stated } = limitationLines(basis);
   const notices = basis.steps.flatMap(({ node }) => noticesOf(node)).filter((notice) => !isRoutine(notice));
@@ -73,7 +71,7 @@ export function byline(basis: Basis, exportedAt: Date): Block {
 }
 
 /** Without `svg`, the lineage is left to the Plan's table. */
-export function appendix(basis: Basis, svg?: string): Block[] {
+export function appendix(basis: ReportBasis, svg?: string): Block[] {
   const { stated, notices } = limitationLines(basis);
   const entriesOf = (wanted: (node: TableNode) => boolean): Block[] =>
     basis.steps.filter(({ node }) => wanted(node)).map((step) => stepEntry(basis, step));
@@ -94,4 +92,23 @@ export function appendix(basis: Basis, svg?: string): Block[] {
     ...section("Queries", entriesOf(isDerived)),
   ];
   return section("Appendix: how these figures were made", blocks, "appendix");
+}
+
+/**
+ * An import notice without the values of the file that it quotes, since the report does not show them.
+ * A quoted value can hold quotes itself, so each pattern takes all from the first quote to the last.
+ */
+export function withoutValues({ code, message, column, row }: Notice): string {
+  if (code === "total-differs") {
+    return `The total of ${column} in row ${row} differs from the sum of the rows that were loaded.`;
+  }
+  if (code === "mixed-currencies") return `${column} stays text, since it mixes currencies, which cannot be added up.`;
+
+  const lead = column !== undefined && message.startsWith(column) ? column : "";
+  const rest = message
+    .slice(lead.length)
+    .replace(/ \(".*"\)/s, "")
+    .replace(/first ".*" in row/s, "first in row")
+    .replace(/".*"/s, "a value");
+  return lead + rest;
 }

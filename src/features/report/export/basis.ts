@@ -22,7 +22,7 @@ export interface BasisStep {
 }
 
 /** What a report stands on. Nothing else of the workspace leaves with it, but for the written Plan. */
-export interface Basis {
+export interface ReportBasis {
   analysis: Analysis;
   report: Report;
   resolved: ResolvedReport;
@@ -30,7 +30,7 @@ export interface Basis {
   parameters: Variable[];
 }
 
-export function basisOf(resolved: ResolvedReport, report: Report): Basis {
+export function reportBasis(resolved: ResolvedReport, report: Report): ReportBasis {
   const { analysis } = resolved;
   const above = upstream(analysis.graph, report.id);
   const steps = planSteps(analysis, above).map(({ output: node }, place) => ({

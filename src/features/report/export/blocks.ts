@@ -23,7 +23,7 @@ export type Block =
 export type Fact = [label: string, ...lines: Line[]];
 
 /** The span's words, such that they leave the order of those after them alone. A link or a strong span is one name. */
-export function textOf(span: Inline): string {
+export function inlineText(span: Inline): string {
   if (typeof span === "string") return isolateRuns(span);
   return span.kind === "link" || span.kind === "strong" ? isolate(span.text) : isolateRuns(span.text);
 }

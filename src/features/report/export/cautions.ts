@@ -1,6 +1,6 @@
 import { noticesOf, tableOf, type TableNode } from "../../../model/kinds.ts";
 import { trustIn } from "../../../model/received.ts";
-import { linkTo, type Basis } from "./basis.ts";
+import { linkTo, type ReportBasis } from "./basis.ts";
 import { joined, list, type Block, type Line } from "./blocks.ts";
 import { findingInWords, ruleInWords } from "./checks.ts";
 
@@ -11,7 +11,7 @@ const UNPASSED = {
 };
 
 /** What a reader has to know before the figures, and would miss in the appendix. */
-export function cautions({ analysis: { workspace, outcomes }, steps }: Basis): Block[] {
+export function cautions({ analysis: { workspace, outcomes }, steps }: ReportBasis): Block[] {
   const about = (title: string, applies: (node: TableNode) => boolean | undefined, meaning: string): Line[] => {
     const nodes = steps.map(({ node }) => node).filter(applies);
     if (nodes.length === 0) return [];

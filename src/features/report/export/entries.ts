@@ -5,14 +5,13 @@ import { MARK_WORDS, markOf } from "../../../model/received.ts";
 import { counted } from "../../../model/wording.ts";
 import { getNode, type Cell, type Source } from "../../../model/workspace.ts";
 import { describeGrain } from "../../plan/plan.ts";
-import { anchorOf, linkTo, type Basis, type BasisStep } from "./basis.ts";
+import { anchorOf, linkTo, type BasisStep, type ReportBasis } from "./basis.ts";
 import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Line } from "./blocks.ts";
 import { checkLine } from "./checks.ts";
-import { elapsed, instant } from "./wording.ts";
 
 const ORIGIN_FACTS: Record<SourceOrigin, (source: Source) => Fact[]> = { files: fileFacts, waiting: () => [] };
 
-export function inputsOf({ analysis: { workspace, graph } }: Basis, node: TableNode): Line {
+export function inputsLine({ analysis: { workspace, graph } }: ReportBasis, node: TableNode): Line {
   if (!isDerived(node)) return [[...new Set(node.files.map(({ name }) => isolate(name)))].join(", ")];
   const links = (graph.inputs.get(node.id) ?? []).map((id) => linkTo(getNode(workspace, id)));
   return links.length > 0 ? joined(links) : [{ kind: "muted", text: "None" }];
@@ -30,18 +29,18 @@ function fileFacts({ files }: Source): Fact[] {
   });
 }
 
-function runFacts(basis: Basis, cell: Cell): Fact[] {
+function runFacts(basis: ReportBasis, cell: Cell): Fact[] {
   const result = basis.analysis.outcomes[cell.id]?.result;
   if (!result) throw new Error(`${cell.name} has no result, so its report cannot be fresh.`);
   const random = result.repeatable ? "" : ". It uses randomness, so another run may differ.";
   return [
-    ["Reads", inputsOf(basis, cell)],
+    ["Reads", inputsLine(basis, cell)],
     ["Ran", [`${instant(result.startedAt)}, in ${elapsed(result.durationMs)}${random}`]],
   ];
 }
 
 /** The way back from a figure to its step, for paper, where nothing can be clicked. */
-function shownFrom({ resolved }: Basis, { id }: TableNode): Line[] {
+function shownFrom({ resolved }: ReportBasis, { id }: TableNode): Line[] {
   const shown = [...resolved.shown.values()].flatMap((item) => {
     if (item.kind === "error" || item.node.id !== id) return [];
     if (item.kind === "value") return `${isolate(item.text)} (${isolate(item.column.name)})`;
@@ -51,7 +50,7 @@ function shownFrom({ resolved }: Basis, { id }: TableNode): Line[] {
 }
 
 /** All about one source or cell. The report's figures link here. */
-export function stepEntry(basis: Basis, { number, node, checks }: BasisStep): Block {
+export function stepEntry(basis: ReportBasis, { number, node, checks }: BasisStep): Block {
   const { workspace, outcomes } = basis.analysis;
   const mark = markOf(node, outcomes);
   const rows = counted(tableOf(node, outcomes)?.rowCount ?? 0, "row");
@@ -88,4 +87,22 @@ export function parameterEntry({ id, name, description, value }: Variable): Bloc
   const shown: Line = [value.text === "" ? { kind: "muted", text: "Empty" } : isolate(value.text)];
   const blocks = [...ifWritten(description).map((line) => paragraph(...line)), ...facts(["Value", shown])];
   return { kind: "section", role: "entry", title: name, anchor: anchorOf(id), blocks };
+}
+
+/** With its zone, since the reader may be in another. A bundle may hold any text here, which is shown as it is. */
+export function instant(iso: string): string {
+  const time = Date.parse(iso);
+  if (Number.isNaN(time)) return iso;
+  return new Date(time).toLocaleString("en-GB", {
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName: "shortOffset",
+  });
+}
+
+export function elapsed(milliseconds: number): string {
+  return milliseconds < 999.5 ? `${Math.max(1, Math.round(milliseconds))} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }

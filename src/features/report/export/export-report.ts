@@ -8,7 +8,7 @@ import { Refusal } from "../../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Report } from "../../../model/workspace.ts";
 import type { Saved } from "../../tables/save/save.ts";
 import { resolveReport } from "../embeds/resolve.ts";
-import { basisOf } from "./basis.ts";
+import { reportBasis } from "./basis.ts";
 import { reportAsHtml } from "./html.ts";
 import { notCarried, reportAsMarkdown } from "./markdown.ts";
 import { assertNoObstacles } from "./obstacles.ts";
@@ -31,7 +31,7 @@ export async function exportReport(snapshot: Snapshot, id: NodeId, format: Repor
       resolved.errors.map(({ message }) => message),
     );
 
-    const basis = basisOf(resolved, report);
+    const basis = reportBasis(resolved, report);
     const name = safeFileName(report.name);
     if (format === "markdown") {
       const text = reportAsMarkdown(basis, snapshot.now());

@@ -3,13 +3,13 @@ import { upstream } from "../../../model/graph/graph.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { getNode, type Node, type NodeId } from "../../../model/workspace.ts";
 
-export interface Obstacle {
+export interface ExportObstacle {
   node: Node;
   status: Exclude<Status, { state: "fresh" }>;
 }
 
 /** What the report stands on and is not fresh, in the order of running. A fault in its own text is not among them. */
-export function obstaclesTo(analysis: Analysis, report: NodeId): Obstacle[] {
+export function obstaclesTo(analysis: Analysis, report: NodeId): ExportObstacle[] {
   const above = upstream(analysis.graph, report);
   return analysis.graph.order.flatMap((id) => {
     const status = statusOf(analysis, id);

@@ -1,8 +1,15 @@
 import { isolateRuns, withoutBidiControls } from "../../../model/bidi.ts";
 import type { NodeId } from "../../../model/workspace.ts";
-import type { ShownFigure, ShownNode, ShownParameter, ShownTable, ShownValue } from "../resolved.ts";
+import {
+  rowsNote,
+  statusNote,
+  type ShownFigure,
+  type ShownNode,
+  type ShownParameter,
+  type ShownTable,
+  type ShownValue,
+} from "../resolved.ts";
 import { escapeHtml } from "./escape.ts";
-import { rowsNote, statusNote } from "./notes.ts";
 import { LONGEST_UNBROKEN, paperFor, splitHtml } from "./paper.ts";
 
 /** The id, without `#`, of the place in the same page that explains a node. */

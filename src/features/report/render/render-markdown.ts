@@ -3,10 +3,18 @@ import { bindChartColumns } from "../../../model/report/binding.ts";
 import { defaultFormat, formatValue } from "../../../model/report/format-number.ts";
 import { parseReport } from "../../../model/report/syntax.ts";
 import { isNumericType } from "../../../model/table.ts";
-import type { ResolvedReport, Shown, ShownBridge, ShownChart, ShownNode, ShownTable } from "../resolved.ts";
+import {
+  rowsNote,
+  statusNote,
+  type ResolvedReport,
+  type Shown,
+  type ShownBridge,
+  type ShownChart,
+  type ShownNode,
+  type ShownTable,
+} from "../resolved.ts";
 import { BRIDGE_HEADINGS, bridgeLines } from "./bridge.ts";
 import { escapeMarkdown } from "./escape.ts";
-import { rowsNote, statusNote } from "./notes.ts";
 
 type Block = ShownTable | ShownChart | ShownBridge;
 

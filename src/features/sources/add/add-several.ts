@@ -13,9 +13,8 @@ import { Refusal } from "../../../model/refusal.ts";
 import type { Source } from "../../../model/workspace.ts";
 import { fileToRead, readingJob } from "../importing.ts";
 import { nameFromFiles, tidyName } from "../source-name.ts";
-import { firstOverrides, nothingToRead, type ImportOptions } from "./add.ts";
-import { forTable, laterTables, tableName } from "./each-table.ts";
-import { filesOf, groupByLayout, type Piece } from "./layouts.ts";
+import { firstOverrides, forTable, laterTables, nothingToRead, tableName, type ImportOptions } from "./add.ts";
+import { filesOf, groupByLayout, type FoundTable } from "./layouts.ts";
 
 export interface SeveralOptions extends Omit<ImportOptions, "sheet" | "unlessFamiliar"> {
   /** A workbook's sheets of one layout make one source. */
@@ -26,9 +25,14 @@ function readingAll<T>(snapshot: Snapshot, files: File[], job: (job: ReadingJob)
   return readingJob(snapshot, files.length === 1 ? files[0].name : `${files.length} files`, job);
 }
 
-async function piecesOf(snapshot: Snapshot, reading: Reading, file: File, options: SeveralOptions): Promise<Piece[]> {
+async function piecesOf(
+  snapshot: Snapshot,
+  reading: Reading,
+  file: File,
+  options: SeveralOptions,
+): Promise<FoundTable[]> {
   const copy: FileCopy = await reading.copy(file, file.name);
-  const pieces: Piece[] = [];
+  const pieces: FoundTable[] = [];
   for (const sheet of copy.sheets?.filter(({ hidden }) => !hidden).map(({ name }) => name) ?? [null]) {
     const toRead = fileToRead(snapshot, file, copy, sheet);
     const headers = await reading.headers(toRead, newRecipe(sheet, firstOverrides(file, options)));
@@ -39,9 +43,9 @@ async function piecesOf(snapshot: Snapshot, reading: Reading, file: File, option
 }
 
 /** The tables in these files, in the order of their names. A file that cannot be read has none. */
-export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<Piece[]> {
+export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<FoundTable[]> {
   return readingAll(snapshot, files, async ({ reading, signal }) => {
-    const pieces: Piece[] = [];
+    const pieces: FoundTable[] = [];
     for (const file of inOrderOfNames(files)) {
       try {
         pieces.push(...(await piecesOf(snapshot, reading, file, {})));
@@ -53,10 +57,10 @@ export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<Piece[]>
   });
 }
 
-const isStack = (group: Piece[]): boolean => filesOf(group).length < group.length;
+const isStack = (group: FoundTable[]): boolean => filesOf(group).length < group.length;
 
 /** A sheet's name, where that tells the source from others of the same files. Otherwise what the files' names share. */
-export function nameOfGroup(group: Piece[], groups: Piece[][]): string {
+export function nameOfGroup(group: FoundTable[], groups: FoundTable[][]): string {
   const [{ file, toRead }] = group;
   const isOneOfSeveral = groups.some((other) => other !== group && other.some((piece) => piece.file === file));
   const isOneSheet = group.every((piece) => piece.toRead.sheet === toRead.sheet);
@@ -67,7 +71,7 @@ export function nameOfGroup(group: Piece[], groups: Piece[][]): string {
 async function addGroups(
   session: Session,
   job: ReadingJob,
-  pieces: Piece[],
+  pieces: FoundTable[],
   options: SeveralOptions,
 ): Promise<Imported[]> {
   const groups = groupByLayout(pieces, options.stack === true);
@@ -107,7 +111,7 @@ async function addGroups(
 }
 
 /** Makes sources of what `surveyFiles` found. */
-export function addPieces(session: Session, pieces: Piece[], options: SeveralOptions = {}): Promise<Imported[]> {
+export function addPieces(session: Session, pieces: FoundTable[], options: SeveralOptions = {}): Promise<Imported[]> {
   session.assertWritable();
   return readingAll(session.snapshot, filesOf(pieces), (job) => addGroups(session, job, pieces, options));
 }
@@ -116,7 +120,7 @@ export function addPieces(session: Session, pieces: Piece[], options: SeveralOpt
 export function addFiles(session: Session, files: File[], options: SeveralOptions = {}): Promise<Imported[]> {
   session.assertWritable();
   return readingAll(session.snapshot, files, async (job) => {
-    const pieces: Piece[] = [];
+    const pieces: FoundTable[] = [];
     for (const file of inOrderOfNames(files))
       pieces.push(...(await piecesOf(session.snapshot, job.reading, file, options)));
     return addGroups(session, job, pieces, options);

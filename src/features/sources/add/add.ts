@@ -1,18 +1,17 @@
 import type { Session } from "../../../core/session/session.ts";
 import { importedOf, loadPlanned, type Imported } from "../../../core/source-table.ts";
 import { cancellation } from "../../../engine/errors.ts";
-import type { FileCopy, SourcePlan } from "../../../files/reading.ts";
+import type { FileCopy, FileToRead, Reading, SourcePlan } from "../../../files/reading.ts";
 import { knownEncoding } from "../../../model/encodings.ts";
 import { newId } from "../../../model/ids.ts";
 import { checkNodeName, freeName } from "../../../model/naming.ts";
-import { newRecipe, type Overrides } from "../../../model/recipe.ts";
+import { newRecipe, type Overrides, type Recipe } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Source, Workspace } from "../../../model/workspace.ts";
 import { fileToRead, importing } from "../importing.ts";
 import { PastedRange } from "../pasted-range.ts";
 import { nameFromFile, tidyName } from "../source-name.ts";
-import { forTable, laterTables, tableName } from "./each-table.ts";
-import { checkUnfamiliar, checkUnstackable } from "./likeness.ts";
+import { checkUnfamiliar, checkUnstackable } from "./layouts.ts";
 
 export type { Imported };
 
@@ -111,4 +110,28 @@ export async function addFile(session: Session, file: File, options: ImportOptio
     session.edit({ kind: "add", nodes }, new Map([[copy.sha256, copy.blob]]));
     return nodes.map(importedOf);
   });
+}
+
+/** The recipe of a new source for one of a sheet's tables. Its plan says how many there are. */
+export function forTable(recipe: Recipe, number: number): Recipe {
+  return { ...recipe, table: { number, count: number, headers: [] } };
+}
+
+/** Plans the tables that follow a sheet's first. Each plan's rows must be taken before the next is asked for. */
+export async function* laterTables(
+  reading: Reading,
+  files: FileToRead[],
+  recipe: Recipe,
+  first: SourcePlan,
+): AsyncGenerator<SourcePlan> {
+  for (let number = 2; number <= (first.recipe.table?.count ?? 1); number++) {
+    const plan = await reading.plan(files.slice(0, 1), forTable(recipe, number));
+    // The other files may hold it in another place, so they go by the first one's headers.
+    yield files.length > 1 ? reading.plan(files, plan.recipe) : plan;
+  }
+}
+
+/** One of several tables is named for its title, where it has one. */
+export function tableName({ table }: Recipe, sheetName: string): string {
+  return table?.title ? tidyName(table.title) : sheetName;
 }

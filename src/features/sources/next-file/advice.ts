@@ -8,7 +8,7 @@ import type { SourceFile } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Source } from "../../../model/workspace.ts";
 import { importing } from "../importing.ts";
-import { arrivalOf, lineUp, twinOf, type Placement } from "./next-file.ts";
+import { arrivalOf, lineUp, twinOf, type FilePlacement } from "./next-file.ts";
 
 /** What a later file's name or rows say about where it goes. With neither field, any choice may drop or double rows. */
 export interface Advice {
@@ -24,7 +24,7 @@ export function restatedByName(files: SourceFile[], name: string): SourceFile | 
 }
 
 /** Each file replaces the one that its name restates, and otherwise follows. */
-export const byName: Placement = (files, { name }) => {
+export const byName: FilePlacement = (files, { name }) => {
   const restated = restatedByName(files, name);
   return files.filter(({ sha256 }) => sha256 === restated?.sha256);
 };

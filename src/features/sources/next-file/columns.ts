@@ -7,11 +7,10 @@ import { openQuestions } from "../../../model/question.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Source } from "../../../model/workspace.ts";
-import { columnsInUse } from "../column-readers.ts";
-import { columnsLost, MissingColumns } from "../readers-check.ts";
+import { columnsInUse, columnsLost, MissingColumns } from "../column-readers.ts";
 
 /** A later file: one entry for each sheet that is read, and the source's files that it replaces. */
-export interface Arrival {
+export interface NextFile {
   entries: FileToRead[];
   replaced: SourceFile[];
 }
@@ -22,7 +21,7 @@ export async function checkColumns(
   reading: Reading,
   source: Source,
   plan: SourcePlan,
-  { entries, replaced }: Arrival,
+  { entries, replaced }: NextFile,
 ): Promise<void> {
   const [{ name: fileName, sha256 }] = entries;
   const arrived = plan.files.filter((file) => file.sha256 === sha256);

@@ -14,7 +14,7 @@ import { listSome } from "../../../model/wording.ts";
 import { asKind, getNode, type NodeId, type Source } from "../../../model/workspace.ts";
 import { planAsDeclared } from "../declared-types.ts";
 import { fileToRead, importing } from "../importing.ts";
-import { checkColumns, type Arrival } from "./columns.ts";
+import { checkColumns, type NextFile } from "./columns.ts";
 import { checkEarlierFiles, checkEarlierValues } from "./earlier-rows.ts";
 import { nextSheets } from "./sheets.ts";
 
@@ -26,7 +26,7 @@ export interface NextFileOptions {
 }
 
 /** The source's files that a new one takes the place of. With none, it follows them all. */
-export type Placement = (files: SourceFile[], file: File) => SourceFile[];
+export type FilePlacement = (files: SourceFile[], file: File) => SourceFile[];
 
 function withMappings(recipe: Recipe, mappings: NextFileOptions["mappings"]): Recipe {
   const columns = recipe.columns.map((column) => {
@@ -45,7 +45,7 @@ export async function arrivalOf(
   reading: Reading,
   source: Source,
   { file, copy, replaced, picked }: { file: File; copy: FileCopy; replaced: SourceFile[]; picked?: string },
-): Promise<Arrival> {
+): Promise<NextFile> {
   const twin = twinOf(source, copy);
   if (twin && !replaced.includes(twin)) {
     const alias = twin.name === file.name ? "" : `, as ${twin.name}`;
@@ -70,7 +70,7 @@ export async function arrivalOf(
 }
 
 /** The source's files as they will be: each arrival stands where the first that it replaces stood. */
-export async function lineUp(snapshot: Snapshot, { files }: Source, arrivals: Arrival[]): Promise<FileToRead[]> {
+export async function lineUp(snapshot: Snapshot, { files }: Source, arrivals: NextFile[]): Promise<FileToRead[]> {
   const lined: FileToRead[] = [];
   for (const file of files) {
     const takers = arrivals.filter(({ replaced }) => replaced.includes(file));
@@ -92,7 +92,7 @@ async function planNext(
   snapshot: Snapshot,
   reading: Reading,
   source: Source,
-  arrivals: Arrival[],
+  arrivals: NextFile[],
   files: FileToRead[],
   mappings: NextFileOptions["mappings"],
 ): Promise<SourcePlan> {
@@ -126,7 +126,7 @@ export async function takeNextFiles(
   session: Session,
   id: NodeId,
   next: File[],
-  placement: Placement,
+  placement: FilePlacement,
   { mappings, sheets }: NextFileOptions = {},
 ): Promise<Imported> {
   const present = (): Source => asKind(getNode(session.workspace, id), "source");
@@ -134,7 +134,7 @@ export async function takeNextFiles(
   return importing(session.snapshot, next[0], async (job, first) => {
     const { reading } = job;
     const source = present();
-    const arrivals: Arrival[] = [];
+    const arrivals: NextFile[] = [];
     for (const file of next) {
       const copy = file === next[0] ? first : await reading.copy(file, file.name);
       const replaced = placement(source.files, file);
@@ -166,4 +166,42 @@ export async function takeNextFiles(
     await checkSource(session, id, job);
     return imported;
   });
+}
+
+export interface ReplaceOptions extends NextFileOptions {
+  /** The SHA-256 of the one file to replace, where the others are to stay. */
+  only?: string;
+}
+
+/** The SHA-256 of the source's file of that name. */
+export function hashOfFile({ name: source, files }: Source, name: string): string {
+  const hashes = new Set(files.filter((file) => file.name === name).map(({ sha256 }) => sha256));
+  if (hashes.size === 1) return [...hashes][0];
+  if (hashes.size > 1) {
+    throw new Refusal(
+      "ambiguous-file",
+      `${source} has several files called ${name}. Replace the right one on its card.`,
+    );
+  }
+  const names = [...new Set(files.map((file) => file.name))].join(", ") || "none";
+  throw new Refusal("unknown-file", `${source} has no file called ${name}. It has ${names}.`);
+}
+
+/** In place of all the source's files, or of the one with this SHA-256. */
+export function inPlaceOf(only?: string): FilePlacement {
+  return (files, file) => {
+    const replaced = files.filter(({ sha256 }) => sha256 === (only ?? sha256));
+    if (replaced.length > 0 || only === undefined) return replaced;
+    throw new Refusal("unknown-file", `The file that ${file.name} replaces is no longer in its source.`);
+  };
+}
+
+/** Reads the file by the source's saved recipe, in place of its present files. */
+export function replaceFile(session: Session, id: NodeId, file: File, options: ReplaceOptions = {}): Promise<Imported> {
+  return takeNextFiles(session, id, [file], inPlaceOf(options.only), options);
+}
+
+/** Reads the file by the source's saved recipe, after its present files. */
+export function appendFile(session: Session, id: NodeId, file: File, options: NextFileOptions = {}): Promise<Imported> {
+  return takeNextFiles(session, id, [file], () => [], options);
 }

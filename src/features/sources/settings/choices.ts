@@ -7,7 +7,7 @@ import { withAnswer, type Question } from "../../../model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../model/recipe.ts";
 import { likenessText, type RowRule } from "../../../model/reshaping.ts";
 import type { Range } from "./range.ts";
-import type { FileChoices, Settings } from "./settings.ts";
+import type { FileChoices, ImportSettings } from "./settings.ts";
 
 export { labelOf };
 export type Likeness = Omit<RowRule, "keep">;
@@ -16,22 +16,22 @@ const MOST_TEXTS_OFFERED = 6;
 const LONGEST_TEXT_OFFERED = 200;
 
 /** An empty list, like `undefined`, takes a setting away. */
-export function withOverrides(settings: Settings, changes: Overrides): Settings {
+export function withOverrides(settings: ImportSettings, changes: Overrides): ImportSettings {
   const entries = Object.entries({ ...settings.overrides, ...changes });
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : value !== undefined);
   return { ...settings, overrides: Object.fromEntries(entries.filter(([, value]) => isSet(value))) };
 }
 
-function withFile(settings: Settings, file: number, changes: Partial<FileChoices>): Settings {
+function withFile(settings: ImportSettings, file: number, changes: Partial<FileChoices>): ImportSettings {
   return { ...settings, files: settings.files.with(file, { ...settings.files[file], ...changes }) };
 }
 
-export function rangeOf({ files, overrides }: Settings, file: number): Range | undefined {
+export function rangeOf({ files, overrides }: ImportSettings, file: number): Range | undefined {
   return ownRange(files[file], overrides);
 }
 
 /** The range holds as it stands for this file. Those with none of their own follow its header and columns. */
-export function withRange(settings: Settings, file: number, range: Range | undefined): Settings {
+export function withRange(settings: ImportSettings, file: number, range: Range | undefined): ImportSettings {
   const files = settings.files.map((each, index) => {
     const own = index === file ? range : rangeOf(settings, index);
     return { ...each, range: own, inheritedRange: own ? undefined : range };
@@ -40,20 +40,25 @@ export function withRange(settings: Settings, file: number, range: Range | undef
 }
 
 /** Where one file ends says nothing of any other. */
-export function withEnd(settings: Settings, file: number, { found, searched }: FilePreview, lastRow: number): Settings {
+export function withEnd(
+  settings: ImportSettings,
+  file: number,
+  { found, searched }: FilePreview,
+  lastRow: number,
+): ImportSettings {
   const { firstColumn = 1, lastColumn = MAX_COLUMNS } = searched ?? {};
   const start = { firstRow: found?.firstRow ?? 1, firstColumn, ...(lastColumn < MAX_COLUMNS && { lastColumn }) };
   return withFile(settings, file, { range: { ...(rangeOf(settings, file) ?? start), lastRow } });
 }
 
 /** Row numbers belong to the sheet that they were chosen on. */
-export function withSheet(settings: Settings, file: number, sheet: string): Settings {
+export function withSheet(settings: ImportSettings, file: number, sheet: string): ImportSettings {
   const moved = withFile({ ...settings, sheets: settings.sheets.with(file, sheet) }, file, { chosenRows: undefined });
   if (settings.files.length === 1) return withOverrides(withRange(moved, file, undefined), { headerRows: undefined });
   return withFile(moved, file, { range: undefined, inheritedRange: settings.overrides.range });
 }
 
-export function withAnswerTo(settings: Settings, question: Question, value: string): Settings {
+export function withAnswerTo(settings: ImportSettings, question: Question, value: string): ImportSettings {
   const { files, recipe } = withAnswer(
     { files: settings.files, recipe: { answers: settings.answers } },
     question,
@@ -63,13 +68,18 @@ export function withAnswerTo(settings: Settings, question: Question, value: stri
 }
 
 /** `undefined` leaves the row to the rules again. */
-export function withRow(settings: Settings, file: number, row: number, keep: boolean | undefined): Settings {
+export function withRow(
+  settings: ImportSettings,
+  file: number,
+  row: number,
+  keep: boolean | undefined,
+): ImportSettings {
   const others = settings.files[file].chosenRows?.filter((each) => each.row !== row) ?? [];
   const chosenRows = keep === undefined ? others : [...others, { row, keep }].sort((a, b) => a.row - b.row);
   return withFile(settings, file, { chosenRows: chosenRows.length > 0 ? chosenRows : undefined });
 }
 
-export function withRowRule(settings: Settings, rule: RowRule): Settings {
+export function withRowRule(settings: ImportSettings, rule: RowRule): ImportSettings {
   const others = settings.overrides.rowRules?.filter((each) => likenessText(each) !== likenessText(rule)) ?? [];
   return withOverrides(settings, { rowRules: [...others, rule] });
 }
@@ -97,7 +107,7 @@ export function likenessesOf(
   ];
 }
 
-export function withMerge(settings: Settings, column: RecipeColumn, into: RecipeColumn): Settings {
+export function withMerge(settings: ImportSettings, column: RecipeColumn, into: RecipeColumn): ImportSettings {
   const added = [labelOf(column), ...(column.aliases ?? [])].map((from) => ({ from, into: labelOf(into) }));
   return withOverrides(settings, { merges: [...(settings.overrides.merges ?? []), ...added] });
 }

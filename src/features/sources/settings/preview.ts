@@ -10,16 +10,16 @@ import type { RecipeColumn } from "../../../model/recipe.ts";
 import type { Value } from "../../../model/table.ts";
 import type { Source } from "../../../model/workspace.ts";
 import {
-  carryOver,
   layoutKey,
   searchAfresh,
   settingsOf,
   shapeKey,
   withChanges,
   withChoices,
+  withSavedColumns,
   withSavedTypes,
+  type ImportSettings,
   type Proposal,
-  type Settings,
 } from "./settings.ts";
 
 export type { SpellingQuestion } from "../../../files/preview/spelling-questions.ts";
@@ -52,7 +52,7 @@ export class Previewer {
   }
 
   /** Gives undefined, and no error, if other settings are tried before these are done. */
-  preview(settings: Settings): Promise<SourcePreview | undefined> {
+  preview(settings: ImportSettings): Promise<SourcePreview | undefined> {
     const turn = ++this.#turn;
     return this.#calls.run(async () => {
       try {
@@ -80,7 +80,7 @@ export class Previewer {
     this.#reading.close();
   }
 
-  async #try(settings: Settings): Promise<SourcePreview> {
+  async #try(settings: ImportSettings): Promise<SourcePreview> {
     const source = this.#source;
     const saved = settingsOf(source);
     const key = layoutKey(settings) + shapeKey(settings);
@@ -92,7 +92,7 @@ export class Previewer {
       const fresh = await this.#read(isMoved ? searchAfresh(source, settings) : withChoices(source, settings));
       if (!fresh.plan) return { ...fresh, originals: [] };
       const { files, recipe } = isMoved
-        ? carryOver(source.recipe, fresh.plan)
+        ? withSavedColumns(source.recipe, fresh.plan)
         : withSavedTypes(source.recipe, fresh.plan);
       base = { files, recipe: { ...recipe, overrides: source.recipe.overrides } };
       this.#found = { key, proposal: base };

@@ -16,7 +16,7 @@ export type ColumnChange = Partial<Pick<RecipeColumn, "name" | "chosen">>;
 export type FileChoices = Pick<SourceFile, "sha256" | "range" | "inheritedRange" | "chosenRows" | "answers">;
 
 /** What a person has set on the import screen. */
-export interface Settings {
+export interface ImportSettings {
   /** One for each file. */
   sheets: (string | null)[];
   files: FileChoices[];
@@ -32,7 +32,7 @@ export interface Proposal {
   recipe: Recipe;
 }
 
-export function settingsOf({ files, recipe }: Source): Settings {
+export function settingsOf({ files, recipe }: Source): ImportSettings {
   return {
     sheets: files.map(({ sheet }) => sheet),
     files: files.map(({ sha256, range, inheritedRange, chosenRows, answers }) => {
@@ -45,23 +45,26 @@ export function settingsOf({ files, recipe }: Source): Settings {
 }
 
 /** Equal for settings that look for the same headers in the same way. */
-function searchKey({ sheets, overrides }: Settings): string {
+function searchKey({ sheets, overrides }: ImportSettings): string {
   const { range, headerRows, encoding, delimiter, keepAllRows } = overrides;
   return JSON.stringify([sheets, spellRange(range), headerRows, encoding, delimiter, keepAllRows]);
 }
 
 /** Equal for settings that find the same cells. */
-export function layoutKey(settings: Settings): string {
+export function layoutKey(settings: ImportSettings): string {
   return JSON.stringify([searchKey(settings), settings.files.map(({ range }) => spellRange(range))]);
 }
 
 /** Equal for settings that make the same columns of those cells. */
-export function shapeKey({ files, answers, overrides: { rowRules, merges, unpivot } }: Settings): string {
+export function shapeKey({ files, answers, overrides: { rowRules, merges, unpivot } }: ImportSettings): string {
   return JSON.stringify([files.map((file) => [file.answers, file.chosenRows]), answers, rowRules, merges, unpivot]);
 }
 
 /** With all of the settings but those of single columns. */
-export function withChoices({ files, recipe }: Proposal, { files: choices, overrides, answers }: Settings): Proposal {
+export function withChoices(
+  { files, recipe }: Proposal,
+  { files: choices, overrides, answers }: ImportSettings,
+): Proposal {
   const { besideRange, ...rest } = recipe;
   return {
     files: files.map((file, index) => ({ ...file, ...choices[index] })),
@@ -75,7 +78,7 @@ function untyped(column: RecipeColumn): RecipeColumn {
 }
 
 /** Forgets where the table was and which headers it had, since those would lead the search back to the same place. */
-export function searchAfresh(source: Source, settings: Settings): Proposal {
+export function searchAfresh(source: Source, settings: ImportSettings): Proposal {
   const { files, recipe } = withChoices(source, settings);
   const { sheets, overrides } = settings;
   const changed = sheets.findLast((sheet, index) => sheet !== files[index].sheet);
@@ -97,7 +100,7 @@ export function searchAfresh(source: Source, settings: Settings): Proposal {
 }
 
 /** Gives newly found columns the names and choices of the saved ones with the same headers. */
-export function carryOver(saved: Recipe, { files, recipe }: SourcePlan): Proposal {
+export function withSavedColumns(saved: Recipe, { files, recipe }: SourcePlan): Proposal {
   const free = new Set(saved.columns);
   const pairs = recipe.columns.map((column) => {
     const [key] = headersOf(column);
@@ -134,7 +137,7 @@ function withMisfitsSeen(files: SourceFile[], retyped: RecipeColumn[]): SourceFi
   return retyped.length > 0 ? files.map((file) => ({ ...file, answers: { ...seen, ...file.answers } })) : files;
 }
 
-export function withChanges(base: Proposal, settings: Settings): Proposal {
+export function withChanges(base: Proposal, settings: ImportSettings): Proposal {
   const { recipe } = base;
   const { overrides, columns: changes } = settings;
   const columns = recipe.columns.map((column) => {

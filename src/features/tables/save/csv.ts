@@ -1,6 +1,6 @@
 import { guardFormula } from "../../../model/escaping.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";
-import type { Outgoing, Written } from "./outgoing.ts";
+import type { Outgoing, WrittenFile } from "./outgoing.ts";
 
 /** Without it, Excel takes UTF-8 for the system's own encoding. */
 const BYTE_ORDER_MARK = "\ufeff";

@@ -1,8 +1,7 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Value } from "../../../model/table.ts";
-import { DAY_MICROS, microsOf } from "./moments.ts";
-import type { Outgoing, Written } from "./outgoing.ts";
+import { DAY_MICROS, microsOf, type Outgoing, type WrittenFile } from "./outgoing.ts";
 
 interface Encoding {
   element: Omit<SchemaElement, "name">;
@@ -48,7 +47,7 @@ function encodingOf(type: string): Encoding | undefined {
   };
 }
 
-export async function writeParquet({ columns, batches }: Outgoing): Promise<Written> {
+export async function writeParquet({ columns, batches }: Outgoing): Promise<WrittenFile> {
   const encodings = columns.map(({ type }) => encodingOf(type) ?? TEXT);
   const fields = columns.map(({ name }, i): SchemaElement => ({
     name,

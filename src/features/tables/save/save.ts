@@ -8,7 +8,7 @@ import { statusOf } from "../../../model/freshness/freshness.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Value } from "../../../model/table.ts";
 import { getNode, type NodeId } from "../../../model/workspace.ts";
-import type { Outgoing, Written } from "./outgoing.ts";
+import type { Outgoing, WrittenFile } from "./outgoing.ts";
 import { sourcesSheet } from "./sources-sheet.ts";
 
 export type TableFormat = "csv" | "xlsx" | "parquet";
@@ -46,13 +46,13 @@ export function outgoing(
   return { name, columns, rowCount, batches: batches() };
 }
 
-async function write(table: Outgoing, format: TableFormat): Promise<Written> {
+async function write(table: Outgoing, format: TableFormat): Promise<WrittenFile> {
   if (format === "csv") return (await import("./csv.ts")).writeCsv(table);
   if (format === "xlsx") return (await import("./xlsx.ts")).writeXlsx([table]);
   return (await import("./parquet.ts")).writeParquet(table);
 }
 
-function saved({ blob, remarks }: Written, name: string, format: TableFormat): Saved {
+function saved({ blob, remarks }: WrittenFile, name: string, format: TableFormat): Saved {
   return { file: new File([blob], `${safeFileName(name)}.${format}`, { type: blob.type }), remarks };
 }
 

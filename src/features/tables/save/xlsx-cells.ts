@@ -1,7 +1,7 @@
 import { xmlText } from "../../../files/zip/xlsx-package.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isNumericType, type Column } from "../../../model/table.ts";
-import { DAY_MICROS, microsOf } from "./moments.ts";
+import { DAY_MICROS, microsOf } from "./outgoing.ts";
 
 const LONGEST_TEXT = 32_767;
 const EXCEL_DIGITS = 15;

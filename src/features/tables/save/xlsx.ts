@@ -2,7 +2,7 @@ import { columnLetters } from "../../../files/grid/cells.ts";
 import { MAX_COLUMNS } from "../../../files/grid/limits.ts";
 import { packXlsx } from "../../../files/zip/xlsx-package.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Outgoing, Written } from "./outgoing.ts";
+import type { Outgoing, WrittenFile } from "./outgoing.ts";
 import { cellWriter, FORMATS, HEADER_STYLE, textCell } from "./xlsx-cells.ts";
 
 // The libraries for this build a sheet as one string, which a full sheet outgrows, and take numbers only as doubles.
@@ -68,7 +68,7 @@ async function* sheetXml({ name, columns, batches }: Outgoing, remarks: Set<stri
 }
 
 /** One sheet for each table, with real numbers and dates. */
-export async function writeXlsx(tables: readonly Outgoing[]): Promise<Written> {
+export async function writeXlsx(tables: readonly Outgoing[]): Promise<WrittenFile> {
   tables.forEach(checkFitsSheet);
   const remarks = new Set<string>();
   const names = sheetNames(tables.map(({ name }) => name));

@@ -2,7 +2,7 @@ import { guardFormula } from "../../../model/escaping.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";
 import type { Area } from "./rows.ts";
-import { familyOf } from "./settings.ts";
+import { comparisonKind } from "./settings.ts";
 import type { TableView } from "./table-view.ts";
 
 const MOST_VALUES = 100_000;
@@ -27,9 +27,9 @@ function cellOf(value: Value, type: string): Cell {
   if (value === null) return { value: "", kind: "plain" };
   if (isNumericType(type) && /^-?\d/.test(value)) {
     const digits = value.replace(/\D/g, "").replace(/^0+|0+$/g, "");
-    return { value, kind: familyOf(type) === "exact" && digits.length > MOST_DIGITS ? "long-number" : "number" };
+    return { value, kind: comparisonKind(type) === "exact" && digits.length > MOST_DIGITS ? "long-number" : "number" };
   }
-  const isPlain = ["date", "timestamp", "time", "boolean"].includes(familyOf(type)) && !value.startsWith("-");
+  const isPlain = ["date", "timestamp", "time", "boolean"].includes(comparisonKind(type)) && !value.startsWith("-");
   return { value, kind: isPlain ? "plain" : "text" };
 }
 

@@ -4,7 +4,7 @@ import { columnAt } from "../../../engine/stored-table.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isNumericType, type Column } from "../../../model/table.ts";
 import { quoteText } from "../../../sql/names.ts";
-import { familyOf, type Condition, type Family, type ViewSettings } from "./settings.ts";
+import { comparisonKind, type ComparisonKind, type FilterCondition, type ViewSettings } from "./settings.ts";
 
 type Side = ">=" | "<=";
 
@@ -15,7 +15,7 @@ interface Subject extends Column {
 const DAY = /^\d{4}-\d\d?-\d\d?$/;
 
 /** The shapes are narrower than DuckDB's casts, which read 01/02/03 as a day in the year 1. */
-const WANTED: Record<Exclude<Family, "text">, { words: string; shape?: RegExp }> = {
+const WANTED: Record<Exclude<ComparisonKind, "text">, { words: string; shape?: RegExp }> = {
   exact: { words: "a number, such as 1250.50" },
   float: { words: "a number, such as 1250.50" },
   date: { words: "a date, such as 2026-07-31", shape: DAY },
@@ -40,7 +40,7 @@ function exactBound(column: Subject, side: Side, text: string): string {
 }
 
 async function boundSql(engine: Engine, column: Subject, side: Side, text: string): Promise<string> {
-  const family = familyOf(column.type);
+  const family = comparisonKind(column.type);
   if (family === "text") return `${column.sql}::VARCHAR ${side} ${quoteText(text)}`;
   if (family === "exact") return exactBound(column, side, text);
 
@@ -63,7 +63,7 @@ function containsSql({ sql, type }: Subject, text: string): string {
   return `contains(lower(${sql}::VARCHAR), lower(${quoteText(sought)}))`;
 }
 
-async function conditionSql(engine: Engine, column: Subject, condition: Condition): Promise<string> {
+async function conditionSql(engine: Engine, column: Subject, condition: FilterCondition): Promise<string> {
   const shown = `${column.sql}::VARCHAR`;
   const between = async (from: string, to: string): Promise<string> => {
     const lower = from === "" ? "true" : await boundSql(engine, column, ">=", from);

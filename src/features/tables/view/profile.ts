@@ -1,12 +1,12 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Value } from "../../../model/table.ts";
-import { familyOf } from "./settings.ts";
+import { comparisonKind } from "./settings.ts";
 
 const TOP_VALUES = 8;
 const BINS = 20;
 
-export interface Profile {
+export interface ValueProfile {
   nulls: number;
   emptyTexts: number;
   /** NULL is not counted as a value. */
@@ -21,7 +21,7 @@ export interface Profile {
 
 /** Floating point is good enough to place a value in a bar. */
 function positionSql(column: string, type: string): string | undefined {
-  const family = familyOf(type);
+  const family = comparisonKind(type);
   if (family === "exact" || family === "float") return `${column}::DOUBLE`;
   if (family === "date") return `epoch(${column})`;
   return family === "timestamp" ? `epoch(${column}::TIMESTAMP)` : undefined;
@@ -33,7 +33,7 @@ export async function profileOf(
   index: number,
   type: string,
   signal: AbortSignal,
-): Promise<Profile> {
+): Promise<ValueProfile> {
   const column = columnAt(index);
   const isText = type === "VARCHAR";
   const filled = isText ? `nullif(${column}, '')` : column;

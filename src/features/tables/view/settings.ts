@@ -1,7 +1,9 @@
 import { isNumericType, type Column, type Value } from "../../../model/table.ts";
 
+export { ungrouped } from "../../../engine/decimal.ts";
+
 /** Text is as a person typed it. A range includes its ends, and an end that is "" is open. */
-export type Condition =
+export type FilterCondition =
   | { kind: "equals" | "contains"; text: string }
   | { kind: "range"; from: string; to: string }
   | { kind: "empty" | "filled" }
@@ -9,7 +11,7 @@ export type Condition =
 
 export interface Filter {
   column: string;
-  condition: Condition;
+  condition: FilterCondition;
 }
 
 /** How a table is looked at. Columns go by name, so that the settings outlast a rerun. */
@@ -36,15 +38,19 @@ export function fittedTo({ sort, filters, find }: ViewSettings, columns: readonl
 }
 
 /** A column has one filter at most. */
-export function withFilter(settings: ViewSettings, column: string, condition: Condition | undefined): ViewSettings {
+export function withFilter(
+  settings: ViewSettings,
+  column: string,
+  condition: FilterCondition | undefined,
+): ViewSettings {
   const others = settings.filters.filter((filter) => filter.column !== column);
   return { ...settings, filters: condition ? [...others, { column, condition }] : others };
 }
 
 /** Types that are compared alike. Lists, structs and the rest are compared as the text that they show. */
-export type Family = "exact" | "float" | "date" | "timestamp" | "time" | "interval" | "boolean" | "text";
+export type ComparisonKind = "exact" | "float" | "date" | "timestamp" | "time" | "interval" | "boolean" | "text";
 
-const FAMILIES: Record<string, Family> = {
+const FAMILIES: Record<string, ComparisonKind> = {
   FLOAT: "float",
   DOUBLE: "float",
   DATE: "date",
@@ -53,7 +59,7 @@ const FAMILIES: Record<string, Family> = {
   BOOLEAN: "boolean",
 };
 
-export function familyOf(type: string): Family {
+export function comparisonKind(type: string): ComparisonKind {
   if (Object.hasOwn(FAMILIES, type)) return FAMILIES[type];
   if (isNumericType(type)) return "exact";
   return /^TIMESTAMP(_S|_MS|_NS| WITH TIME ZONE)?$/.test(type) ? "timestamp" : "text";

@@ -4,10 +4,10 @@ import type { Engine } from "../../../engine/engine.ts";
 import { cancellation } from "../../../engine/errors.ts";
 import type { Page, TableInfo, Value } from "../../../model/table.ts";
 import { clausesOf } from "./conditions.ts";
-import { profileOf, type Profile } from "./profile.ts";
+import { profileOf, type ValueProfile } from "./profile.ts";
 import { buildOrder, dropOrder, readArea, storedIndexes, type Area, type Arranged } from "./rows.ts";
 import { isAsStored, type ViewSettings } from "./settings.ts";
-import { totalsOf, type Totals } from "./totals.ts";
+import { totalsOf, type AreaTotals } from "./totals.ts";
 
 interface Ordering {
   generation: number;
@@ -59,14 +59,14 @@ export class TableView {
     return storedIndexes(this.#engine, await this.#arrange(), rows);
   }
 
-  async totals(area: Area, signal: AbortSignal): Promise<Totals> {
+  async totals(area: Area, signal: AbortSignal): Promise<AreaTotals> {
     const { table, order } = await this.#arrange();
     const isEveryRow = area.rows.end - area.rows.start === this.stored.rowCount;
     return totalsOf(this.#engine, isEveryRow ? { table } : { table, order }, this.stored.columns, area, signal);
   }
 
   /** Of every stored row, so that a filter can be widened from it. */
-  async profile(column: number, signal: AbortSignal): Promise<Profile> {
+  async profile(column: number, signal: AbortSignal): Promise<ValueProfile> {
     return profileOf(this.#engine, await this.#viewable.open(), column, this.stored.columns[column].type, signal);
   }
 

@@ -5,9 +5,9 @@ import { columnAt } from "../../../engine/stored-table.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Column } from "../../../model/table.ts";
 import { rowsSql, type Area, type Arranged } from "./rows.ts";
-import { familyOf } from "./settings.ts";
+import { comparisonKind } from "./settings.ts";
 
-export interface Totals {
+export interface AreaTotals {
   /** Values that are not NULL. */
   count: number;
   /** Absent where there is no number. */
@@ -22,7 +22,7 @@ function sumSql(column: string, type: string): string {
   if (type === "DOUBLE") return `fsum(${column})`;
   // DuckDB would add these as DOUBLE.
   if (type === "UHUGEINT") return `sum(${column}::HUGEINT)`;
-  return familyOf(type) === "exact" ? `sum(${column})` : "NULL";
+  return comparisonKind(type) === "exact" ? `sum(${column})` : "NULL";
 }
 
 export async function totalsOf(
@@ -31,7 +31,7 @@ export async function totalsOf(
   columns: readonly Column[],
   area: Area,
   signal: AbortSignal,
-): Promise<Totals> {
+): Promise<AreaTotals> {
   const chosen = columns.slice(area.columns.start, area.columns.end);
   const parts = chosen.map(({ type }, i) => {
     const column = columnAt(area.columns.start + i);
@@ -51,7 +51,7 @@ export async function totalsOf(
     count += Number(found[2 * i]);
     const sum = found[2 * i + 1];
     if (sum === null) continue;
-    const decimal = familyOf(type) === "exact" ? parseDecimal(sum) : undefined;
+    const decimal = comparisonKind(type) === "exact" ? parseDecimal(sum) : undefined;
     if (decimal) exact = exact ? addDecimals(exact, decimal) : decimal;
     else floating = (floating ?? 0) + Number(sum.replace("inf", "Infinity"));
   }

@@ -38,9 +38,9 @@ export class ColumnView {
     const lists = answerTo(
       () => (this.opened.size > 0 ? { ids: [...this.opened], analysis: live.analysis } : undefined),
       async ({ ids }) => {
-        const { columnsOf } = await import("../../../features/lineage/column-facts.ts");
+        const { columnFacts } = await import("../../../features/lineage/column-facts.ts");
         return Promise.all(
-          ids.map(async (id): Promise<[NodeId, NodeColumns]> => [id, await columnsOf(live.snapshot, id)]),
+          ids.map(async (id): Promise<[NodeId, NodeColumns]> => [id, await columnFacts(live.snapshot, id)]),
         );
       },
       AFTER_EDITS,

@@ -1,17 +1,17 @@
 import type { Snapshot } from "../../../../core/snapshot.ts";
 import { viewableNode } from "../../../../core/viewable.ts";
+import { BlobZip } from "../../../../files/zip/blob-zip.ts";
 import { isTableNode } from "../../../../model/kinds.ts";
 import { Refusal } from "../../../../model/refusal.ts";
 import { refuseIfInDoubt } from "../../../../model/workspace.ts";
 import { writeParquet } from "../../../tables/save/parquet.ts";
 import { outgoing } from "../../../tables/save/save.ts";
 import { exactTexts } from "../../shared/exact-sql.ts";
-import type { Handover } from "../../shared/handover.ts";
+import type { ExportedFile } from "../../shared/left-out.ts";
 import { planProject } from "./project.ts";
-import { zipProject } from "./zip.ts";
 
 /** A zipped project for dbt-duckdb, with the sources' rows in it. */
-export function exportDbt(snapshot: Snapshot): Promise<Handover> {
+export function exportDbt(snapshot: Snapshot): Promise<ExportedFile> {
   return snapshot.job({ kind: "export", label: "Writing the dbt project" }, async (snapshot, control) => {
     if (!snapshot.workspace.nodes.some(isTableNode)) {
       throw new Refusal("nothing-to-export", "There is no source or cell to put in a dbt project. Add one first.");
@@ -28,4 +28,11 @@ export function exportDbt(snapshot: Snapshot): Promise<Handover> {
     for (const { path, rows } of tables) files.set(path, (await writeParquet(rows)).blob);
     return { blob: await zipProject(name, files), fileName: `${name}-dbt.zip`, notCarried };
   });
+}
+
+/** Nothing is compressed, since Parquet already is and the rest is small. */
+async function zipProject(folder: string, files: ReadonlyMap<string, Blob>): Promise<Blob> {
+  const zip = new BlobZip();
+  for (const [path, blob] of files) zip.store(`${folder}/${path}`, new Uint8Array(await blob.arrayBuffer()));
+  return zip.end();
 }

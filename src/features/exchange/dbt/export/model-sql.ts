@@ -7,7 +7,7 @@ import { quoteName } from "../../../../sql/names.ts";
 import { spelledOutSpans } from "../../../../sql/references/spelled-out.ts";
 import type { Splice } from "../../../../sql/splice.ts";
 import { contains, tokenize } from "../../../../sql/tokens.ts";
-import type { Draft } from "./properties.ts";
+import type { ProjectDraft } from "./properties.ts";
 import { parameterSplices, tableSplices } from "./splices.ts";
 import { escapeJinja } from "./text.ts";
 
@@ -18,7 +18,7 @@ export interface ModelSql {
 }
 
 /** A cell's SQL as a dbt template. The cell must have no `queryObstacle`. */
-export function modelSql({ analysis, names, exact }: Draft, cell: Cell): ModelSql {
+export function modelSql({ analysis, names, exact }: ProjectDraft, cell: Cell): ModelSql {
   const { workspace, outcomes } = analysis;
   const sql = tidied(exact.sqlOf(cell));
   const parsed = parse(sql);

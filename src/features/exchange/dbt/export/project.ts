@@ -2,13 +2,12 @@ import { statusOf, type Analysis } from "../../../../model/freshness/freshness.t
 import { referencesOf } from "../../../../model/graph/references.ts";
 import { waitOf } from "../../../../model/origins.ts";
 import { nodesOfKind, type Cell, type NodeId } from "../../../../model/workspace.ts";
-import type { ExactTexts } from "../../shared/exact-texts.ts";
-import { leftOut, leftOutSentences } from "../../shared/left-out.ts";
-import { otherResults } from "../../shared/other-results.ts";
+import type { ExactTexts } from "../../shared/exact-sql.ts";
+import { leftOut, leftOutSentences, otherResults } from "../../shared/left-out.ts";
 import { modelSql } from "./model-sql.ts";
 import { DbtNames, SOURCE } from "./names.ts";
 import { PARAMETER_MACROS, varsOf } from "./parameters.ts";
-import { dataPath, exposureEntry, tableEntry, type Draft } from "./properties.ts";
+import { dataPath, exposureEntry, tableEntry, type ProjectDraft } from "./properties.ts";
 import { readme } from "./readme.ts";
 import { yamlText } from "./text.ts";
 
@@ -27,7 +26,7 @@ export function planProject(analysis: Analysis, exact: ExactTexts): ProjectPlan 
   const reasons = leftOut(analysis);
   const texts = new Map<string, string>();
   const remarks = [...leftOutSentences(workspace, reasons), ...exact.refused];
-  const draft: Draft = { analysis, names, exact, leftOut: reasons, texts, notCarried: remarks };
+  const draft: ProjectDraft = { analysis, names, exact, leftOut: reasons, texts, notCarried: remarks };
 
   const cells = nodesOfKind(workspace, "cell");
   const models = cells.filter(({ id }) => !reasons.has(id));
@@ -66,7 +65,7 @@ export function planProject(analysis: Analysis, exact: ExactTexts): ProjectPlan 
   return { name: names.project, texts, data, notCarried };
 }
 
-function addModel(draft: Draft, cell: Cell): void {
+function addModel(draft: ProjectDraft, cell: Cell): void {
   const { analysis, names, texts, notCarried } = draft;
   const { text, renamesColumns } = modelSql(draft, cell);
   texts.set(`models/${names.of(cell.id)}.sql`, text);
@@ -83,7 +82,7 @@ function addModel(draft: Draft, cell: Cell): void {
   notCarried.push(...otherResults(cell));
 }
 
-function addSettings({ analysis, names, texts }: Draft): void {
+function addSettings({ analysis, names, texts }: ProjectDraft): void {
   const { project } = names;
   const settings = {
     name: project,

@@ -7,16 +7,15 @@ import { isDerived, isTableNode, type TableNode } from "../../../../model/kinds.
 import { waitOf } from "../../../../model/origins.ts";
 import { findNode, getNode, type NodeId, type Report } from "../../../../model/workspace.ts";
 import { foldName } from "../../../../sql/names.ts";
-import type { ExactTexts } from "../../shared/exact-texts.ts";
+import type { ExactTexts } from "../../shared/exact-sql.ts";
 import { queryObstacle } from "../../shared/left-out.ts";
-import { genericTest } from "./generic-tests.ts";
 import { META_KEY, metaText, type TableMeta } from "./meta.ts";
 import { plainName, type DbtNames } from "./names.ts";
-import { singularTest } from "./tests.ts";
+import { genericTest, singularTest } from "./tests.ts";
 import { escapeJinjaValue } from "./text.ts";
 
 /** A project while it is being written. */
-export interface Draft {
+export interface ProjectDraft {
   analysis: Analysis;
   names: DbtNames;
   exact: ExactTexts;
@@ -42,7 +41,7 @@ function described({ description }: { description: string }): { description?: st
 }
 
 /** The entry of a model or a source table in a properties file. Adds its singular tests to the draft. */
-export function tableEntry(draft: Draft, node: TableNode): object {
+export function tableEntry(draft: ProjectDraft, node: TableNode): object {
   const { analysis, names } = draft;
   const columns = new Map<string, ColumnEntry>();
   const columnEntry = (name: string): ColumnEntry => {
@@ -96,7 +95,7 @@ export function tableEntry(draft: Draft, node: TableNode): object {
   };
 }
 
-function ruleObstacle({ analysis: { workspace }, leftOut }: Draft, rule: Rule): string | undefined {
+function ruleObstacle({ analysis: { workspace }, leftOut }: ProjectDraft, rule: Rule): string | undefined {
   if ("node" in rule && !isTableNode(findNode(workspace, rule.node)))
     return "The table that it compares with has been deleted.";
   const reads = rule.kind === "query" ? queryInputs(workspace, rule) : "node" in rule ? [rule.node] : [];
@@ -105,7 +104,7 @@ function ruleObstacle({ analysis: { workspace }, leftOut }: Draft, rule: Rule): 
   return rule.kind === "query" ? queryObstacle(workspace, queryOf(rule)) : undefined;
 }
 
-export function exposureEntry({ analysis, names, leftOut, notCarried }: Draft, report: Report): object {
+export function exposureEntry({ analysis, names, leftOut, notCarried }: ProjectDraft, report: Report): object {
   const inputs = (analysis.graph.inputs.get(report.id) ?? []).map((id) => getNode(analysis.workspace, id));
   const tables = inputs.filter(isTableNode);
   for (const { name } of tables.filter(({ id }) => leftOut.has(id)))

@@ -2,7 +2,7 @@ import { Refusal } from "../../../../model/refusal.ts";
 import { describeProject } from "./convert/describe.ts";
 import { newBudget, type Budget } from "./jinja/render.ts";
 import { combine } from "./parse/combine.ts";
-import { namesInShort, type Contents } from "./parse/contents.ts";
+import { namesInShort, type ProjectContents } from "./parse/contents.ts";
 import { PROJECT_FILE, topmost } from "./parse/detect.ts";
 import { tidyPath } from "./parse/listing.ts";
 import { checked, malformed } from "./parse/malformed.ts";
@@ -40,7 +40,7 @@ export async function readDbtProject(given: ProjectFiles): Promise<DbtProject> {
   return project;
 }
 
-type Read = Contents & { adapter?: string };
+type Read = ProjectContents & { adapter?: string };
 
 function theOne(files: ProjectFiles, fileName: string): string | undefined {
   const found = topmost(files.keys(), fileName);

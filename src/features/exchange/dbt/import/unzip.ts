@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../model/refusal.ts";
-import { damaged, shown } from "../../bundle/damage.ts";
+import { damaged, shown } from "../../bundle/limits.ts";
 import { listEntries } from "../../bundle/zip.ts";
 import { isDbtProject, isSkippedPath } from "./parse/detect.ts";
 

@@ -4,11 +4,11 @@ import { foldName } from "../../../../../sql/names.ts";
 import { validRule } from "../../../../checks/validate.ts";
 import { Unsupported } from "../jinja/values.ts";
 import type { VarRead } from "../jinja/variables.ts";
-import { labelOf, type Resource } from "../parse/contents.ts";
+import { resourceLabel, type Resource } from "../parse/contents.ts";
 import type { DbtCheck } from "../parse/project.ts";
-import { requiredKey, ruleOf, severityOf } from "./checks.ts";
+import { requiredKey, ruleOfTest, severityOf } from "./checks.ts";
 import type { Context } from "./context.ts";
-import type { Draft } from "./draft.ts";
+import type { ModelDraft } from "./draft.ts";
 import { tableMeta } from "./exported.ts";
 
 /** One check, or none and a note of why. */
@@ -41,19 +41,19 @@ export function genericChecks(context: Context, reads: VarRead[]): DbtCheck[] {
     const label = `test ${test.name} of ${node ?? test.owner}${test.column ? `.${test.column}` : ""}`;
     return checkOrNote(label, notes, () => {
       if (node === undefined) throw new Unsupported("its table is disabled or not in the project");
-      return [node, ruleOf(test, node, required, context, reads), severityOf(test.config, label, notes)];
+      return [node, ruleOfTest(test, node, required, context, reads), severityOf(test.config, label, notes)];
     });
   });
 }
 
 /** A singular test belongs to the first table that it reads. */
-export function singularCheck(test: Resource, draft: Draft, sql: string, { notes }: Context): DbtCheck[] {
-  return checkOrNote(labelOf(test), notes, () => {
+export function singularCheck(test: Resource, draft: ModelDraft, sql: string, { notes }: Context): DbtCheck[] {
+  return checkOrNote(resourceLabel(test), notes, () => {
     if (draft.cannotRun) throw new Refusal("bad-check", draft.cannotRun);
     if (draft.doubt) throw new Unsupported(draft.doubt);
     const node = draft.places.at(0)?.name ?? draft.inputs.at(0);
     if (node === undefined) throw new Unsupported("it reads no model, seed or source");
-    return [node, { kind: "query", title: test.name, sql }, severityOf(test.config, labelOf(test), notes)];
+    return [node, { kind: "query", title: test.name, sql }, severityOf(test.config, resourceLabel(test), notes)];
   });
 }
 

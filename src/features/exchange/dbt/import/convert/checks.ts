@@ -5,13 +5,13 @@ import { literalCalls } from "../jinja/calls.ts";
 import { render } from "../jinja/render.ts";
 import { textOf, Unsupported } from "../jinja/values.ts";
 import { varFunction, type VarRead } from "../jinja/variables.ts";
-import type { GenericTest, Settings } from "../parse/contents.ts";
+import type { DbtConfig, GenericTest } from "../parse/contents.ts";
 import type { Context } from "./context.ts";
 
 const GENERIC = ["not_null", "unique", "accepted_values", "relationships"];
 
 /** `dbt build` skips what is below a test whose severity is error. */
-export function severityOf(config: Settings, label: string, notes: string[]): Severity {
+export function severityOf(config: DbtConfig, label: string, notes: string[]): Severity {
   const { severity = "error", error_if, warn_if, fail_calc } = config;
   const isDefault = (setting: unknown, usual: RegExp): boolean =>
     setting === undefined || (typeof setting === "string" && usual.test(setting.replaceAll(" ", "")));
@@ -48,7 +48,7 @@ function valueText(value: unknown): string {
 }
 
 /** `required` holds the `requiredKey` of each column that has a test of not_null on all its rows. */
-export function ruleOf(
+export function ruleOfTest(
   test: GenericTest,
   node: string,
   required: ReadonlySet<string>,

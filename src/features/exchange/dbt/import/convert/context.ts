@@ -1,12 +1,12 @@
 import type { Budget } from "../jinja/render.ts";
-import type { Contents, Resolver, Resource } from "../parse/contents.ts";
+import type { ProjectContents, Resolver, Resource } from "../parse/contents.ts";
 import type { MacroIndex } from "./doubts.ts";
-import type { Exported } from "./exported.ts";
+import type { WhenceMeta } from "./exported.ts";
 
 /** What a query needs to know of its project. */
 export interface Context {
-  contents: Contents;
-  exported?: Exported;
+  contents: ProjectContents;
+  exported?: WhenceMeta;
   budget: Budget;
   resolve: Resolver;
   byId: ReadonlyMap<string, Resource>;

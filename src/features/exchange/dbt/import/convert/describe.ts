@@ -2,24 +2,31 @@ import { foldName } from "../../../../../sql/names.ts";
 import { readReferences } from "../../../../../sql/references/references.ts";
 import type { Budget } from "../jinja/render.ts";
 import type { VarRead } from "../jinja/variables.ts";
-import { labelOf, mappingOf, namesInShort, resolverOf, type Contents, type Resource } from "../parse/contents.ts";
+import {
+  mappingOf,
+  namesInShort,
+  resolverOf,
+  resourceLabel,
+  type ProjectContents,
+  type Resource,
+} from "../parse/contents.ts";
 import type { DbtModel, DbtProject, DbtTable } from "../parse/project.ts";
 import { genericChecks, recordedChecks, singularCheck } from "./all-checks.ts";
 import { relationsOf } from "./compiled.ts";
 import type { Context } from "./context.ts";
 import { indexMacros } from "./doubts.ts";
-import { draftOf, type Draft } from "./draft.ts";
+import { draftModel, type ModelDraft } from "./draft.ts";
 import { readExported, tableMeta } from "./exported.ts";
 import { Names, nameTables, validName } from "./names.ts";
 import { chooseParameters, finishedSql } from "./parameters.ts";
 import { reportOf } from "./reports.ts";
-import { annotationsOf, seededSources, tableOf } from "./tables.ts";
+import { dbtAnnotations, dbtTableOf, seededSources } from "./tables.ts";
 
 const HOOKS = ["pre-hook", "pre_hook", "post-hook", "post_hook", "sql_header"];
 const DRAFTS_PER_TURN = 50;
 
 /** Puts a project into Whence's terms. */
-export async function describeProject(contents: Contents, budget: Budget): Promise<DbtProject> {
+export async function describeProject(contents: ProjectContents, budget: Budget): Promise<DbtProject> {
   const { resources } = contents;
   const notes = [...contents.notes];
   const exported = readExported(contents, budget);
@@ -41,11 +48,11 @@ export async function describeProject(contents: Contents, budget: Budget): Promi
   };
 
   const standIns = new Set(nodes.flatMap((node) => tableMeta(node)?.tests ?? []));
-  const drafts = new Map<Resource, Draft>();
+  const drafts = new Map<Resource, ModelDraft>();
   for (const resource of resources) {
     const { kind, name } = resource;
     if (kind === "seed" || kind === "source" || (kind === "test" && standIns.has(name))) continue;
-    drafts.set(resource, draftOf(resource, context));
+    drafts.set(resource, draftModel(resource, context));
     if (drafts.size % DRAFTS_PER_TURN === 0) await new Promise((resolve) => setTimeout(resolve));
   }
   const readsOfTests: VarRead[] = [];
@@ -63,7 +70,7 @@ export async function describeProject(contents: Contents, budget: Budget): Promi
   }
   const tables: DbtTable[] = [];
   for (const node of nodes.filter((one) => !drafts.has(one)))
-    tables.push(await tableOf(node, context.nameOf(node), notes));
+    tables.push(await dbtTableOf(node, context.nameOf(node), notes));
   const reports = contents.exposures.map((exposure) => reportOf(exposure, context, names));
   notes.push(...settingsLeftOut(nodes), ...mergers(seeded, context));
 
@@ -81,12 +88,12 @@ export async function describeProject(contents: Contents, budget: Budget): Promi
 
 function modelOf(
   resource: Resource,
-  draft: Draft,
+  draft: ModelDraft,
   sql: string,
   known: ReadonlyMap<string, string>,
   context: Context,
 ): DbtModel {
-  const model = { name: context.nameOf(resource), ...annotationsOf(resource), sql };
+  const model = { name: context.nameOf(resource), ...dbtAnnotations(resource), sql };
   if (draft.cannotRun) return { ...model, inputs: draft.inputs, cannotRun: draft.cannotRun };
   const { tables, parameters } = readReferences(sql);
   const read = new Set([...tables, ...parameters].flatMap(({ name }) => known.get(foldName(name)) ?? []));
@@ -100,7 +107,7 @@ function modelOf(
 
 function settingsLeftOut(nodes: readonly Resource[]): string[] {
   const note = (sentence: string, applies: (config: Resource["config"]) => boolean): string[] => {
-    const labels = nodes.filter(({ config }) => applies(config)).map(labelOf);
+    const labels = nodes.filter(({ config }) => applies(config)).map(resourceLabel);
     return labels.length > 0 ? [`${sentence}: ${namesInShort(labels)}.`] : [];
   };
   const isSet = (setting: unknown): boolean => (Array.isArray(setting) ? setting.length > 0 : Boolean(setting));
@@ -123,7 +130,7 @@ function mergers(seeded: ReadonlyMap<string, Resource>, { byId, nameOf }: Contex
   return [...seeded].flatMap(([id, seed]) => {
     const source = byId.get(id);
     return source
-      ? `The ${labelOf(source)} is taken to be the seed ${nameOf(seed)}, which has its table's name and schema.`
+      ? `The ${resourceLabel(source)} is taken to be the seed ${nameOf(seed)}, which has its table's name and schema.`
       : [];
   });
 }

@@ -4,8 +4,8 @@ import { literalCalls, tagsOf, type Call } from "../jinja/calls.ts";
 import { evaluateArguments } from "../jinja/expressions.ts";
 import { render } from "../jinja/render.ts";
 import { Relation, unsupported, Unsupported } from "../jinja/values.ts";
-import { attempt, varFunction, type DbtFunction, type VarRead } from "../jinja/variables.ts";
-import { labelOf, type Resource } from "../parse/contents.ts";
+import { orUnsupported, varFunction, type DbtFunction, type VarRead } from "../jinja/variables.ts";
+import { resourceLabel, type Resource } from "../parse/contents.ts";
 import { readCompiled } from "./compiled.ts";
 import type { Context } from "./context.ts";
 import { doubtAbout } from "./doubts.ts";
@@ -14,7 +14,7 @@ import { placeNames, type Placed } from "./relations.ts";
 import { varSlots, type VarSlot } from "./var-slots.ts";
 
 /** A query before it is known which vars become parameters. */
-export interface Draft {
+export interface ModelDraft {
   text: string;
   places: Placed[];
   slots: VarSlot[];
@@ -32,7 +32,7 @@ function spelled({ name, positional }: Call): string {
   return `${name}(${positional.map((part) => (typeof part === "string" ? `'${part}'` : "…")).join(", ")})`;
 }
 
-function rendered(resource: Resource, context: Context, inputs: Set<string>): Omit<Draft, "inputs"> {
+function rendered(resource: Resource, context: Context, inputs: Set<string>): Omit<ModelDraft, "inputs"> {
   const { contents, exported, budget, resolve, byId, nameOf, ownMacros } = context;
   const reads: VarRead[] = [];
   const relation =
@@ -71,19 +71,19 @@ function rendered(resource: Resource, context: Context, inputs: Set<string>): Om
   return { text: output.text, places, reads, slots: varSlots(output) };
 }
 
-function sameTokens(...drafts: Pick<Draft, "text" | "places">[]): boolean {
+function sameTokens(...drafts: Pick<ModelDraft, "text" | "places">[]): boolean {
   const texts = drafts.map(({ text, places }) =>
     JSON.stringify(tokenize(placeNames(text, places)).map((token) => token.text)),
   );
   return new Set(texts).size === 1;
 }
 
-export function draftOf(resource: Resource, context: Context): Draft {
+export function draftModel(resource: Resource, context: Context): ModelDraft {
   const { code, compiled, kind, path } = resource;
   const { resolve, byId, nameOf, notes } = context;
   const isPython = /\.py$/i.test(path);
   const inputs = new Set((resource.dependsOn ?? []).flatMap((id) => byId.get(id) ?? []).map(nameOf));
-  const refused = (cause: string, wayOut: string): Draft => {
+  const refused = (cause: string, wayOut: string): ModelDraft => {
     const calls = literalCalls(isPython ? code.replace(/\bdbt\./g, " ") : tagsOf(code).join("\n"));
     for (const found of calls.flatMap((call) => resolve(call, resource.package) ?? [])) inputs.add(nameOf(found));
     return {
@@ -102,12 +102,14 @@ export function draftOf(resource: Resource, context: Context): Draft {
       "Load its table from a file, and select from that",
     );
 
-  const own = attempt(() => rendered(resource, context, inputs));
-  const fromDbt = compiled === undefined ? undefined : attempt(() => readCompiled(resource, compiled, context));
+  const own = orUnsupported(() => rendered(resource, context, inputs));
+  const fromDbt = compiled === undefined ? undefined : orUnsupported(() => readCompiled(resource, compiled, context));
   const isRead = fromDbt && !(fromDbt instanceof Unsupported);
   if (!(own instanceof Unsupported)) {
     if (isRead && !context.exported && !sameTokens(own, fromDbt)) {
-      notes.push(`The ${labelOf(resource)} has the SQL that its text gives now, which differs from the manifest's.`);
+      notes.push(
+        `The ${resourceLabel(resource)} has the SQL that its text gives now, which differs from the manifest's.`,
+      );
     }
     return { ...own, inputs: [...inputs] };
   }

@@ -9,11 +9,11 @@ import {
   type ExposureMeta,
   type TableMeta,
 } from "../../export/meta.ts";
-import { dottedName, evaluate } from "../jinja/expressions.ts";
+import { dottedName, evaluateExpression } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
 import { asText, unsupported, Unsupported } from "../jinja/values.ts";
-import { attempt, varFunction, type DbtFunction } from "../jinja/variables.ts";
-import { mappingOf, type Contents, type Exposure, type Resource } from "../parse/contents.ts";
+import { orUnsupported, varFunction, type DbtFunction } from "../jinja/variables.ts";
+import { mappingOf, type Exposure, type ProjectContents, type Resource } from "../parse/contents.ts";
 import { PROJECT_FILE } from "../parse/detect.ts";
 import { checked, malformed } from "../parse/malformed.ts";
 import type { DbtParameter } from "../parse/project.ts";
@@ -46,19 +46,19 @@ export function exposureMeta({ config, name }: Exposure): ExposureMeta | undefin
   return readMeta(ExposureMetaSchema, mappingOf(config.meta)[META_KEY], `the exposure ${name}`);
 }
 
-export interface Exported {
+export interface WhenceMeta {
   name: string;
   /** By the name of the var. */
   parameters: Map<string, DbtParameter>;
 }
 
 /** Each value is the var's present one, which someone may have changed since the export. */
-export function readExported({ vars }: Contents, budget: Budget): Exported | undefined {
+export function readExported({ vars }: ProjectContents, budget: Budget): WhenceMeta | undefined {
   const meta = readMeta(ProjectMetaSchema, vars?.get(META_KEY), PROJECT_FILE);
   if (!meta) return undefined;
   const functions = new Map([["var", varFunction(vars, budget)]]);
   const parameters = meta.parameters.map(({ var: key, name, description, type, choices }): [string, DbtParameter] => {
-    const read = attempt(() => render(`{{ var(${JSON.stringify(key)}) }}`, functions, budget).text);
+    const read = orUnsupported(() => render(`{{ var(${JSON.stringify(key)}) }}`, functions, budget).text);
     if (read instanceof Unsupported) throw malformed(PROJECT_FILE, read.message);
     try {
       return [
@@ -73,13 +73,13 @@ export function readExported({ vars }: Contents, budget: Budget): Exported | und
 }
 
 /** The export's own macros, each of which spells a parameter's value as SQL. */
-export function parameterMacros({ parameters }: Exported): [string, DbtFunction][] {
+export function parameterMacros({ parameters }: WhenceMeta): [string, DbtFunction][] {
   return ["text", "number", "date", "boolean"].map((type) => [
     `sql_${type}`,
     (args, scope) => {
       const call = args.at(0);
       const key = call?.type === "CallExpression" && dottedName(call.callee) === "var" ? call.args.at(0) : undefined;
-      const parameter = key && parameters.get(asText(evaluate(key, scope)));
+      const parameter = key && parameters.get(asText(evaluateExpression(key, scope)));
       const fits = parameter?.value.type.replace("choice", "text") === type;
       return parameter && fits ? parameterSnippet(parameter.name) : unsupported(`the macro sql_${type}`);
     },

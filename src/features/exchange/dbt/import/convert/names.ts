@@ -1,7 +1,7 @@
 import { freeName, LONGEST_NAME } from "../../../../../model/naming.ts";
 import { foldName } from "../../../../../sql/names.ts";
 import { isCatalogView } from "../../../../../sql/statements/off-limits.ts";
-import { groupedBy, labelOf, type Resource } from "../parse/contents.ts";
+import { groupedBy, resourceLabel, type Resource } from "../parse/contents.ts";
 import { tableMeta } from "./exported.ts";
 
 export function validName(wanted: string): string {
@@ -55,7 +55,7 @@ export function nameTables(tables: readonly Resource[], names: Names): Map<strin
     [...first, ...later].map((table) => {
       const wanted = wantedName(table);
       const longer = `${table.source ?? table.package}_${wanted}`;
-      return [table.id, names.claim(wanted, labelOf(table), first.has(table) ? [wanted, longer] : [longer])];
+      return [table.id, names.claim(wanted, resourceLabel(table), first.has(table) ? [wanted, longer] : [longer])];
     }),
   );
 }

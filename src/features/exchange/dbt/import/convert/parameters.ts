@@ -4,7 +4,7 @@ import type { VarRead } from "../jinja/variables.ts";
 import { groupedBy, namesInShort, type Resource } from "../parse/contents.ts";
 import type { DbtParameter } from "../parse/project.ts";
 import type { Context } from "./context.ts";
-import type { Draft } from "./draft.ts";
+import type { ModelDraft } from "./draft.ts";
 import type { Names } from "./names.ts";
 import { placeNames } from "./relations.ts";
 
@@ -13,7 +13,7 @@ import { placeNames } from "./relations.ts";
  * part of the project and silently leave another.
  */
 export function chooseParameters(
-  drafts: ReadonlyMap<Resource, Draft>,
+  drafts: ReadonlyMap<Resource, ModelDraft>,
   otherReads: readonly VarRead[],
   { contents, exported, notes }: Context,
   names: Names,
@@ -49,7 +49,7 @@ export function chooseParameters(
 
 /** The draft as a cell's SQL. */
 export function finishedSql(
-  { text, places, slots }: Draft,
+  { text, places, slots }: ModelDraft,
   parameters: ReadonlyMap<string, DbtParameter>,
   { exported }: Context,
 ): string {

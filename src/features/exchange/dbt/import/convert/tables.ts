@@ -1,5 +1,5 @@
 import { foldName } from "../../../../../sql/names.ts";
-import { groupedBy, labelOf, mappingOf, type Resource } from "../parse/contents.ts";
+import { groupedBy, mappingOf, resourceLabel, type Resource } from "../parse/contents.ts";
 import type { DbtColumn, DbtModel, DbtTable } from "../parse/project.ts";
 import { tableMeta } from "./exported.ts";
 
@@ -23,7 +23,7 @@ function recipeType(declared: string): string | undefined {
 }
 
 /** Whence has no description of a column, so these join the table's. */
-export function annotationsOf(resource: Resource): Pick<DbtModel, "description" | "grain" | "limitations" | "chart"> {
+export function dbtAnnotations(resource: Resource): Pick<DbtModel, "description" | "grain" | "limitations" | "chart"> {
   const columns = resource.columns.flatMap(({ name, description }) =>
     description ? `${name}: ${description.trim()}` : [],
   );
@@ -50,17 +50,17 @@ function columnsOf({ kind, columns, config }: Resource): DbtColumn[] {
 
 const LARGEST_SEARCHED = 20_000_000;
 
-export async function tableOf(resource: Resource, name: string, notes: string[]): Promise<DbtTable> {
+export async function dbtTableOf(resource: Resource, name: string, notes: string[]): Promise<DbtTable> {
   const { kind, file, config } = resource;
   const table: DbtTable = {
     name,
     origin: kind === "seed" ? "seed" : "source",
-    ...annotationsOf(resource),
+    ...dbtAnnotations(resource),
     columns: columnsOf(resource),
   };
   const { warn_after, error_after } = mappingOf(config.freshness);
   if (mappingOf(warn_after).count ?? mappingOf(error_after).count) {
-    notes.push(`The freshness rule of the ${labelOf(resource)} is left out.`);
+    notes.push(`The freshness rule of the ${resourceLabel(resource)} is left out.`);
   }
   if (!file) return table;
   for (const { name: column, declaredType, type } of table.columns) {

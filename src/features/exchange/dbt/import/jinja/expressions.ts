@@ -1,47 +1,57 @@
 import { applyHelper, isMethod, memberOf, passesTest, range } from "./library.ts";
 import { COMPARISONS, operate } from "./operators.ts";
 import type { Syntax, SyntaxOf } from "./syntax.ts";
-import { asInteger, asText, isNumber, isTrue, isTuple, itemsOf, tuple, unsupported, type Value } from "./values.ts";
+import {
+  asInteger,
+  asText,
+  isNumber,
+  isTrue,
+  isTuple,
+  itemsOf,
+  tuple,
+  unsupported,
+  type JinjaValue,
+} from "./values.ts";
 
 export interface Arguments {
-  positional: Value[];
-  named: Map<string, Value>;
+  positional: JinjaValue[];
+  named: Map<string, JinjaValue>;
 }
 
 /** What a template may call. Arguments come unevaluated, so that a function can pass over those it has no use for. */
-export type Functions = ReadonlyMap<string, (args: Syntax[], scope: Scope) => Value>;
+export type Functions = ReadonlyMap<string, (args: Syntax[], scope: JinjaScope) => JinjaValue>;
 
-export interface Scope {
-  names: Map<string, Value>;
-  outer?: Scope;
+export interface JinjaScope {
+  names: Map<string, JinjaValue>;
+  outer?: JinjaScope;
   functions: Functions;
   /** Throws once the template has done too much. */
   spend: (steps: number) => void;
 }
 
-const CONSTANTS = new Map<string, Value>([
+const CONSTANTS = new Map<string, JinjaValue>([
   ...["true", "True"].map((name) => [name, true] as const),
   ...["false", "False"].map((name) => [name, false] as const),
   ...["none", "None"].map((name) => [name, null] as const),
 ]);
 
-function lookUp(name: string, scope: Scope | undefined): Value | undefined {
+function lookUp(name: string, scope: JinjaScope | undefined): JinjaValue | undefined {
   if (!scope) return CONSTANTS.get(name);
   return scope.names.has(name) ? scope.names.get(name) : lookUp(name, scope.outer);
 }
 
-export function evaluateArguments(args: Syntax[], scope: Scope): Arguments {
+export function evaluateArguments(args: Syntax[], scope: JinjaScope): Arguments {
   const found: Arguments = { positional: [], named: new Map() };
   for (const argument of args) {
     if (argument.type === "KeywordArgumentExpression")
-      found.named.set(argument.key.value, evaluate(argument.value, scope));
-    else found.positional.push(evaluate(argument, scope));
+      found.named.set(argument.key.value, evaluateExpression(argument.value, scope));
+    else found.positional.push(evaluateExpression(argument, scope));
   }
   return found;
 }
 
 /** Whatever is not known to mean the same as in dbt throws `Unsupported`. Nothing is ever undefined. */
-export function evaluate(node: Syntax, scope: Scope): Value {
+export function evaluateExpression(node: Syntax, scope: JinjaScope): JinjaValue {
   const value = valueOf(node, scope);
   // Whatever takes this value works in proportion to its size.
   const size = Array.isArray(value) || typeof value === "string" ? value.length : value instanceof Map ? value.size : 0;
@@ -49,8 +59,8 @@ export function evaluate(node: Syntax, scope: Scope): Value {
   return value;
 }
 
-function valueOf(node: Syntax, scope: Scope): Value {
-  const of = (part: Syntax): Value => evaluate(part, scope);
+function valueOf(node: Syntax, scope: JinjaScope): JinjaValue {
+  const of = (part: Syntax): JinjaValue => evaluateExpression(part, scope);
   switch (node.type) {
     case "StringLiteral":
     case "FloatLiteral":
@@ -95,45 +105,50 @@ function valueOf(node: Syntax, scope: Scope): Value {
   }
 }
 
-function binary({ operator: { value: operator }, left, right }: SyntaxOf<"BinaryExpression">, scope: Scope): Value {
+function binary(
+  { operator: { value: operator }, left, right }: SyntaxOf<"BinaryExpression">,
+  scope: JinjaScope,
+): JinjaValue {
   // The library reads `a == b == c` from the left, where Python compares each pair.
   if (left.type === "BinaryExpression" && [operator, left.operator.value].every((one) => COMPARISONS.includes(one))) {
     return unsupported("a chain of comparisons");
   }
-  const first = evaluate(left, scope);
-  if (operator !== "and" && operator !== "or") return operate(operator, first, evaluate(right, scope));
-  return isTrue(first) === (operator === "or") ? first : evaluate(right, scope);
+  const first = evaluateExpression(left, scope);
+  if (operator !== "and" && operator !== "or") return operate(operator, first, evaluateExpression(right, scope));
+  return isTrue(first) === (operator === "or") ? first : evaluateExpression(right, scope);
 }
 
-function member(node: SyntaxOf<"MemberExpression">, scope: Scope): Value {
+function member(node: SyntaxOf<"MemberExpression">, scope: JinjaScope): JinjaValue {
   const { object, property, computed } = node;
   if (object.type === "Identifier" && lookUp(object.value, scope) === undefined) {
     return unsupported(`${dottedName(node)}, which only dbt knows`);
   }
-  const whole = evaluate(object, scope);
+  const whole = evaluateExpression(object, scope);
   if (!computed && property.type === "Identifier") {
     // After a dot, Python's own attributes come before a mapping's keys.
     const isAttribute = isMethod(property.value) || ["copy", "pop", "update", "clear"].includes(property.value);
     return isAttribute ? unsupported(`the attribute ${property.value}`) : memberOf(whole, property.value);
   }
-  if (property.type !== "SliceExpression") return memberOf(whole, evaluate(property, scope));
+  if (property.type !== "SliceExpression") return memberOf(whole, evaluateExpression(property, scope));
   if (property.step) return unsupported("a slice with a step");
-  const [start, stop] = [property.start, property.stop].map((end) => end && Number(asInteger(evaluate(end, scope))));
+  const [start, stop] = [property.start, property.stop].map(
+    (end) => end && Number(asInteger(evaluateExpression(end, scope))),
+  );
   const part = itemsOf(whole).slice(start, stop);
   if (typeof whole === "string") return part.map(asText).join("");
   return Array.isArray(whole) && isTuple(whole) ? tuple(part) : part;
 }
 
-function call({ callee, args }: SyntaxOf<"CallExpression">, scope: Scope): Value {
+function call({ callee, args }: SyntaxOf<"CallExpression">, scope: JinjaScope): JinjaValue {
   const name = dottedName(callee);
-  const values = (): Value[] => args.map((argument) => evaluate(argument, scope));
+  const values = (): JinjaValue[] => args.map((argument) => evaluateExpression(argument, scope));
   const [head] = name.split(".");
   if (head !== "" && lookUp(head, scope) === undefined) {
     if (name === "range") return range(values());
     return (scope.functions.get(name) ?? unsupported(`the macro ${name}`))(args, scope);
   }
   if (callee.type !== "MemberExpression" || callee.computed) return unsupported(`${name} as a function`);
-  return applyHelper("method", dottedName(callee.property), evaluate(callee.object, scope), values());
+  return applyHelper("method", dottedName(callee.property), evaluateExpression(callee.object, scope), values());
 }
 
 /** `dbt_utils.star`. A part that is no plain name is empty. */

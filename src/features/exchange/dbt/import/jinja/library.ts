@@ -1,29 +1,41 @@
-import { asInteger, asText, checkLength, isNumber, isTrue, isTuple, itemsOf, joined, textOf } from "./values.ts";
-import { tuple, unsupported, type Value } from "./values.ts";
+import {
+  asInteger,
+  asText,
+  checkLength,
+  isNumber,
+  isTrue,
+  isTuple,
+  itemsOf,
+  joined,
+  textOf,
+  tuple,
+  unsupported,
+  type JinjaValue,
+} from "./values.ts";
 
 /** How many arguments it takes at most, and what it does. */
-type Helper = [most: number, apply: (subject: Value, ...rest: Value[]) => Value];
+type Helper = [most: number, apply: (subject: JinjaValue, ...rest: JinjaValue[]) => JinjaValue];
 
 function replaced(text: string, from: string, to: string): string {
   if (from === "") return unsupported("replace with empty text");
   return joined(text.split(from), to);
 }
 
-function mapping(value: Value): Map<string, Value> {
+function mapping(value: JinjaValue): Map<string, JinjaValue> {
   return value instanceof Map ? value : unsupported("something else where a mapping is needed");
 }
 
-function at(value: Value, index: number): Value {
+function at(value: JinjaValue, index: number): JinjaValue {
   const item = itemsOf(value).at(index);
   return item === undefined ? unsupported("an item that its list does not have") : item;
 }
 
-function toInteger(value: Value): bigint {
+function toInteger(value: JinjaValue): bigint {
   if (typeof value === "number" && Number.isFinite(value)) return BigInt(Math.trunc(value));
   return typeof value === "string" && /^-?\d{1,38}$/.test(value) ? BigInt(value) : asInteger(value);
 }
 
-function append(list: Value, item: Value): null {
+function append(list: JinjaValue, item: JinjaValue): null {
   if (!Array.isArray(list) || isTuple(list)) return unsupported("append on something other than a list");
   checkLength(list.push(item));
   return null;
@@ -71,12 +83,17 @@ export function isMethod(name: string): boolean {
   return METHODS.has(name);
 }
 
-export function applyHelper(kind: "filter" | "method", name: string, subject: Value, rest: Value[]): Value {
+export function applyHelper(
+  kind: "filter" | "method",
+  name: string,
+  subject: JinjaValue,
+  rest: JinjaValue[],
+): JinjaValue {
   const [most, apply] = (kind === "filter" ? FILTERS : METHODS).get(name) ?? unsupported(`the ${kind} ${name}`);
   return rest.length > most ? unsupported(`the ${kind} ${name} with more arguments`) : apply(subject, ...rest);
 }
 
-export function passesTest(name: string, value: Value): boolean {
+export function passesTest(name: string, value: JinjaValue): boolean {
   if (name === "none") return value === null;
   if (name === "string") return typeof value === "string";
   if (name === "mapping") return value instanceof Map;
@@ -86,7 +103,7 @@ export function passesTest(name: string, value: Value): boolean {
   return unsupported(`the test "${name}"`);
 }
 
-export function range(bounds: Value[]): Value[] {
+export function range(bounds: JinjaValue[]): JinjaValue[] {
   const numbers = bounds.map(asInteger);
   const [start, stop, step = 1n] = numbers.length === 1 ? [0n, ...numbers] : numbers;
   if (numbers.length === 0 || numbers.length > 3 || step === 0n) return unsupported("range() with wrong arguments");
@@ -95,7 +112,7 @@ export function range(bounds: Value[]): Value[] {
   return Array.from({ length: Math.max(0, Number(count)) }, (_, index) => start + BigInt(index) * step);
 }
 
-export function memberOf(whole: Value, key: Value): Value {
+export function memberOf(whole: JinjaValue, key: JinjaValue): JinjaValue {
   if (typeof key === "bigint" && !(whole instanceof Map)) return at(whole, Number(key));
   const member = whole instanceof Map ? whole.get(asText(key)) : undefined;
   return member === undefined ? unsupported(`the attribute ${textOf(key)}`) : member;

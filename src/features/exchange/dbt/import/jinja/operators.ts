@@ -1,10 +1,20 @@
-import { asText, checkLength, isNumber, isTuple, itemsOf, Relation, textOf, tuple, unsupported } from "./values.ts";
-import type { Value } from "./values.ts";
+import {
+  asText,
+  checkLength,
+  isNumber,
+  isTuple,
+  itemsOf,
+  Relation,
+  textOf,
+  tuple,
+  unsupported,
+  type JinjaValue,
+} from "./values.ts";
 
 export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">=", "in", "not in"];
 const LARGEST = 10n ** 38n;
 
-function equals(left: Value, right: Value): boolean {
+function equals(left: JinjaValue, right: JinjaValue): boolean {
   if (Array.isArray(left) && Array.isArray(right) && left.length === 0) {
     return right.length === 0 && isTuple(left) === isTuple(right);
   }
@@ -16,17 +26,17 @@ function equals(left: Value, right: Value): boolean {
   return isNumber(a) && isNumber(b) ? a <= b && a >= b : a === b;
 }
 
-function contains(whole: Value, part: Value): boolean {
+function contains(whole: JinjaValue, part: JinjaValue): boolean {
   return typeof whole === "string" ? whole.includes(asText(part)) : itemsOf(whole).some((item) => equals(item, part));
 }
 
-function isLess(left: Value, right: Value): boolean {
+function isLess(left: JinjaValue, right: JinjaValue): boolean {
   if (isNumber(left) && isNumber(right)) return left < right;
   return asText(left) < asText(right);
 }
 
 /** With Python's meaning. `and` and `or` are not here, as they may skip their right side. */
-export function operate(operator: string, left: Value, right: Value): Value {
+export function operate(operator: string, left: JinjaValue, right: JinjaValue): JinjaValue {
   if (operator === "==" || operator === "!=") return equals(left, right) === (operator === "==");
   if (operator === "in" || operator === "not in") return contains(right, left) === (operator === "in");
   if (operator === "<" || operator === ">=") return isLess(left, right) === (operator === "<");

@@ -2,7 +2,7 @@
 export class Unsupported extends Error {}
 
 /** A Python value. An int is a bigint, so a number is always a float. */
-export type Value = string | bigint | number | boolean | null | Value[] | Map<string, Value> | Relation;
+export type JinjaValue = string | bigint | number | boolean | null | JinjaValue[] | Map<string, JinjaValue> | Relation;
 
 /** What `ref()` and `source()` return. It can only be written out, since its text differs from a warehouse's. */
 export class Relation {
@@ -24,42 +24,42 @@ export function unsupported(what: string): never {
   throw new Unsupported(`it uses ${what}`);
 }
 
-export function isTrue(value: Value): boolean {
+export function isTrue(value: JinjaValue): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return value instanceof Map ? value.size > 0 : Boolean(value);
 }
 
-export function isNumber(value: Value): value is bigint | number {
+export function isNumber(value: JinjaValue): value is bigint | number {
   return typeof value === "bigint" || typeof value === "number";
 }
 
-export function asText(value: Value): string {
+export function asText(value: JinjaValue): string {
   return typeof value === "string" ? value : unsupported("something else where text is needed");
 }
 
-export function asInteger(value: Value): bigint {
+export function asInteger(value: JinjaValue): bigint {
   return typeof value === "bigint" ? value : unsupported("something else where a whole number is needed");
 }
 
-export function itemsOf(value: Value): Value[] {
+export function itemsOf(value: JinjaValue): JinjaValue[] {
   if (Array.isArray(value)) return value;
   if (value instanceof Map) return [...value.keys()];
   return typeof value === "string" ? Array.from(value) : unsupported("something else where a list is needed");
 }
 
-const tuples = new WeakSet<Value[]>();
+const tuples = new WeakSet<JinjaValue[]>();
 
-export function tuple(items: Value[]): Value[] {
+export function tuple(items: JinjaValue[]): JinjaValue[] {
   tuples.add(items);
   return items;
 }
 
-export function isTuple(items: Value[]): boolean {
+export function isTuple(items: JinjaValue[]): boolean {
   return tuples.has(items);
 }
 
 /** As Python's `str`. */
-export function textOf(value: Value): string {
+export function textOf(value: JinjaValue): string {
   if (!Array.isArray(value)) return scalarText(value);
   const items = joined(value, ", ", (item) => {
     if (typeof item !== "string") return scalarText(item);
@@ -68,7 +68,7 @@ export function textOf(value: Value): string {
   return isTuple(value) ? `(${items}${value.length === 1 ? "," : ""})` : `[${items}]`;
 }
 
-export function joined(items: Value[], separator: string, spell = textOf): string {
+export function joined(items: JinjaValue[], separator: string, spell = textOf): string {
   let text = "";
   for (const [index, item] of items.entries()) {
     text += (index > 0 ? separator : "") + spell(item);
@@ -77,7 +77,7 @@ export function joined(items: Value[], separator: string, spell = textOf): strin
   return text;
 }
 
-function scalarText(value: Value): string {
+function scalarText(value: JinjaValue): string {
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value === "number") return floatText(value);
@@ -93,7 +93,7 @@ function floatText(value: number): string {
 }
 
 /** A value from YAML. `spend` bounds the work, as anchors can repeat a list without end. */
-export function fromData(data: unknown, spend: (steps: number) => void): Value {
+export function fromData(data: unknown, spend: (steps: number) => void): JinjaValue {
   spend(1);
   if (Array.isArray(data)) return data.map((item) => fromData(item, spend));
   if (typeof data === "string" || typeof data === "bigint" || typeof data === "number" || typeof data === "boolean")

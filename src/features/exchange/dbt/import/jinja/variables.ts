@@ -1,14 +1,14 @@
-import { evaluateArguments, type Functions, type Scope } from "./expressions.ts";
+import { evaluateArguments, type Functions, type JinjaScope } from "./expressions.ts";
 import { render, type Budget } from "./render.ts";
 import type { Syntax } from "./syntax.ts";
-import { asText, fromData, unsupported, Unsupported, type Value } from "./values.ts";
+import { asText, fromData, unsupported, Unsupported, type JinjaValue } from "./values.ts";
 
 export interface VarRead {
   name: string;
-  value: Value;
+  value: JinjaValue;
 }
 
-export type DbtFunction = (args: Syntax[], scope: Scope) => Value;
+export type DbtFunction = (args: Syntax[], scope: JinjaScope) => JinjaValue;
 
 const DEEPEST_VAR = 5;
 
@@ -40,7 +40,7 @@ export function varFunction(
 }
 
 /** The result, or else why there is none. */
-export function attempt<Result>(work: () => Result): Result | Unsupported {
+export function orUnsupported<Result>(work: () => Result): Result | Unsupported {
   try {
     return work();
   } catch (error) {
@@ -51,6 +51,6 @@ export function attempt<Result>(work: () => Result): Result | Unsupported {
 
 /** Text from YAML, rendered if that can be done, and else as it stands. */
 export function renderedOrSame(text: string, functions: Functions, budget: Budget): string {
-  const rendered = attempt(() => render(text, functions, budget));
+  const rendered = orUnsupported(() => render(text, functions, budget));
   return rendered instanceof Unsupported ? text : rendered.text;
 }

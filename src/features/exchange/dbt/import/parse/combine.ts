@@ -1,4 +1,4 @@
-import { labelOf, namesInShort, type Contents, type Macro, type Resource } from "./contents.ts";
+import { namesInShort, resourceLabel, type Macro, type ProjectContents, type Resource } from "./contents.ts";
 import type { Manifest } from "./manifest.ts";
 
 const MACRO = /\{%-?\s*macro\s+(\w+)(?:(?!\{%-?\s*macro\s)[^])*?endmacro/g;
@@ -8,7 +8,7 @@ function normal(code: string): string {
 }
 
 /** The files say what the project is. The manifest adds what dbt has worked out of them, and the packages' models. */
-export function combine(folder: Contents, manifest: Manifest): Contents {
+export function combine(folder: ProjectContents, manifest: Manifest): ProjectContents {
   const recorded = new Map(manifest.resources.map((resource) => [resource.id, resource]));
   const [macros, recordedMacros] = [normal(folder.macros), normal(manifest.macros)];
   const compiledMacros = manifest.compiledMacros.map((macro) => {
@@ -27,7 +27,7 @@ export function combine(folder: Contents, manifest: Manifest): Contents {
     const { relation, identifier, schema, compiled, dependsOn } = twin;
     const usesMacros = twin.macros?.some((id) => id.startsWith(`macro.${folder.name}.`));
     const isCurrent = normal(twin.code) === normal(resource.code) && !(macrosChanged && usesMacros);
-    if (!isCurrent && compiled !== undefined) outdated.push(labelOf(resource));
+    if (!isCurrent && compiled !== undefined) outdated.push(resourceLabel(resource));
     return {
       ...resource,
       relation,

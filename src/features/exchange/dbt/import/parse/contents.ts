@@ -3,7 +3,7 @@ import { listSome } from "../../../../../model/wording.ts";
 import type { Call } from "../jinja/calls.ts";
 import { textOf } from "../jinja/values.ts";
 
-export type Settings = Partial<Record<string, unknown>>;
+export type DbtConfig = Partial<Record<string, unknown>>;
 
 /** A thing in dbt's graph, from the project's files or from its manifest. A "test" is a singular one. */
 export interface Resource {
@@ -20,7 +20,7 @@ export interface Resource {
   schema?: string;
   path: string;
   description: string;
-  config: Settings;
+  config: DbtConfig;
   columns: { name: string; description: string; dataType?: string }[];
   code: string;
   file?: { path: string; blob: Blob };
@@ -37,15 +37,15 @@ export interface GenericTest {
   owner: string;
   /** SQL, so it may be quoted or be an expression. */
   column?: string;
-  arguments: Settings;
-  config: Settings;
+  arguments: DbtConfig;
+  config: DbtConfig;
 }
 
 export interface Exposure {
   name: string;
   description: string;
   url?: string;
-  config: Settings;
+  config: DbtConfig;
   dependsOn: (string | Call)[];
 }
 
@@ -57,7 +57,7 @@ export interface Macro {
 }
 
 /** A project in dbt's terms. */
-export interface Contents {
+export interface ProjectContents {
   name: string;
   resources: Resource[];
   tests: GenericTest[];
@@ -71,15 +71,15 @@ export interface Contents {
   notes: string[];
 }
 
-export function isMapping(value: unknown): value is Settings {
+export function isMapping(value: unknown): value is DbtConfig {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function mappingOf(value: unknown): Settings {
+export function mappingOf(value: unknown): DbtConfig {
   return isMapping(value) ? value : {};
 }
 
-export const SettingsSchema = v.nullish(v.custom<Settings>(isMapping), () => ({}));
+export const SettingsSchema = v.nullish(v.custom<DbtConfig>(isMapping), () => ({}));
 export const TextSchema = v.nullish(v.string(), "");
 /** YAML reads `name: 2024` as a number. */
 export const ScalarSchema = v.pipe(
@@ -94,10 +94,10 @@ export function listOf<Item extends v.GenericSchema>(
 }
 
 /** A later layer wins, save that `meta` and `column_types` add up. */
-export function layered(...layers: Settings[]): Settings {
-  const merged = (key: string): Settings =>
+export function layered(...layers: DbtConfig[]): DbtConfig {
+  const merged = (key: string): DbtConfig =>
     Object.fromEntries(layers.flatMap((layer) => Object.entries(mappingOf(layer[key]))));
-  const all: Settings = Object.fromEntries(layers.flatMap((layer) => Object.entries(layer)));
+  const all: DbtConfig = Object.fromEntries(layers.flatMap((layer) => Object.entries(layer)));
   return { ...all, meta: merged("meta"), column_types: merged("column_types") };
 }
 
@@ -106,7 +106,7 @@ export function nameInId(id: string): string {
   return id.slice(id.lastIndexOf(".") + 1);
 }
 
-export function labelOf({ kind, source, name, version }: Resource): string {
+export function resourceLabel({ kind, source, name, version }: Resource): string {
   return `${kind} ${source === undefined ? "" : `${source}.`}${name}${version ? ` v${version.number}` : ""}`;
 }
 

@@ -1,5 +1,5 @@
 import { isSkippedPath } from "./detect.ts";
-import { checked, textOf } from "./malformed.ts";
+import { checked, readText } from "./malformed.ts";
 import type { ProjectFiles } from "./project.ts";
 import { PropertiesSchema, type Properties } from "./properties.ts";
 import type { ProjectFile } from "./settings.ts";
@@ -59,7 +59,7 @@ export async function listProject(files: ProjectFiles, project: ProjectFile): Pr
     });
   };
   const withCode = (found: ListedFile[]): Promise<CodeFile[]> =>
-    Promise.all(found.map(async (file) => ({ ...file, code: (await textOf(file.path, file.blob)).trim() })));
+    Promise.all(found.map(async (file) => ({ ...file, code: (await readText(file.path, file.blob)).trim() })));
 
   const models = project["model-paths"] ?? project["source-paths"] ?? ["models"];
   const seeds = project["seed-paths"] ?? project["data-paths"] ?? ["seeds"];

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { Refusal } from "../../../../../model/refusal.ts";
-import { shown } from "../../../bundle/damage.ts";
+import { shown } from "../../../bundle/limits.ts";
 
 export function malformed(path: string, cause: string, wayOut = "Correct it and drop the project again"): Refusal {
   return new Refusal("bad-dbt-project", `${shown(path)} cannot be read: ${cause}. ${wayOut}.`);
@@ -24,7 +24,7 @@ export function checked<Schema extends v.GenericSchema>(
 
 const MEGABYTE = 1_000_000;
 
-export async function textOf(path: string, blob: Blob, mostMegabytes = 20): Promise<string> {
+export async function readText(path: string, blob: Blob, mostMegabytes = 20): Promise<string> {
   if (blob.size > mostMegabytes * MEGABYTE) {
     throw malformed(path, `it is larger than ${mostMegabytes} MB`, "Drop the project without it");
   }

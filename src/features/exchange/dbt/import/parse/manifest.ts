@@ -10,12 +10,12 @@ import {
   ScalarSchema,
   SettingsSchema,
   TextSchema,
-  type Contents,
   type GenericTest,
   type Macro,
+  type ProjectContents,
   type Resource,
 } from "./contents.ts";
-import { checked, malformed, textOf } from "./malformed.ts";
+import { checked, malformed, readText } from "./malformed.ts";
 
 const WAY_OUT = "Write it again with dbt compile, or drop the project without it";
 const MaybeText = v.nullish(v.string());
@@ -63,7 +63,7 @@ const ManifestSchema = v.object({
   ),
 });
 
-export interface Manifest extends Contents {
+export interface Manifest extends ProjectContents {
   adapter?: string;
   compiledMacros: (Macro & { isOwn: boolean })[];
 }
@@ -77,7 +77,7 @@ function parseJson(path: string, text: string): unknown {
 }
 
 export async function readManifest(path: string, blob: Blob): Promise<Manifest> {
-  const manifest = checked(ManifestSchema, parseJson(path, await textOf(path, blob, 400)), path, WAY_OUT);
+  const manifest = checked(ManifestSchema, parseJson(path, await readText(path, blob, 400)), path, WAY_OUT);
   const nodes = Object.entries({ ...manifest.sources, ...manifest.nodes }).filter(
     ([, { config }]) => config.enabled !== false,
   );

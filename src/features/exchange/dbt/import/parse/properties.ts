@@ -7,11 +7,11 @@ import {
   mappingOf,
   ScalarSchema,
   SettingsSchema,
+  type DbtConfig,
   type GenericTest,
-  type Settings,
 } from "./contents.ts";
 
-const TestSchema = v.union([v.string(), v.custom<Settings>(isMapping)]);
+const TestSchema = v.union([v.string(), v.custom<DbtConfig>(isMapping)]);
 const described = { description: v.nullish(ScalarSchema, ""), config: SettingsSchema, meta: SettingsSchema };
 const tested = { ...described, tests: listOf(TestSchema), data_tests: listOf(TestSchema) };
 const named = { name: ScalarSchema, ...tested };
@@ -54,7 +54,7 @@ export const NO_PLACE_FOR = ["metrics", "semantic_models", "saved_queries", "uni
 
 /** A schema.yml, or whatever it is called. */
 export const PropertiesSchema = v.pipe(
-  v.custom<Settings>(isMapping),
+  v.custom<DbtConfig>(isMapping),
   v.object({
     ...v.entriesFromList(["models", "seeds", "snapshots", "data_tests"], listOf(TableSchema)),
     sources: listOf(SourceSchema),
@@ -66,7 +66,7 @@ export type Properties = v.InferOutput<typeof PropertiesSchema>;
 
 export type Described = Pick<TableProperties, "description" | "config" | "meta" | "tests" | "data_tests" | "columns">;
 
-export function settingsOf({ meta, config }: Pick<Described, "meta" | "config">): Settings {
+export function configOf({ meta, config }: Pick<Described, "meta" | "config">): DbtConfig {
   return layered({ meta }, config);
 }
 
@@ -80,7 +80,7 @@ export function ofVersion(model: TableProperties, version: TableProperties["vers
       ![...exclude, ...own.map((one) => one.name)].includes(name),
   );
   const { tests, data_tests } = version.tests.length + version.data_tests.length > 0 ? version : model;
-  const config = layered(settingsOf(model), version.config);
+  const config = layered(configOf(model), version.config);
   const description = version.description || model.description;
   return { description, config, meta: {}, tests, data_tests, columns: [...inherited, ...own] };
 }
@@ -88,8 +88,8 @@ export function ofVersion(model: TableProperties, version: TableProperties["vers
 /** Before dbt 1.10 these stood among the arguments. */
 const TEST_SETTINGS = ["severity", "where", "enabled", "warn_if", "error_if", "fail_calc", "limit"];
 
-export function testsOf(owner: string, { columns, tests, data_tests }: Described, inherited: Settings): GenericTest[] {
-  const read = (test: string | Settings, column?: string): GenericTest => {
+export function testsOf(owner: string, { columns, tests, data_tests }: Described, inherited: DbtConfig): GenericTest[] {
+  const read = (test: string | DbtConfig, column?: string): GenericTest => {
     const entry = typeof test === "string" ? { [test]: {} } : test;
     const [name, body] =
       typeof entry.test_name === "string" ? [entry.test_name, entry] : (Object.entries(entry).at(0) ?? [""]);

@@ -3,16 +3,24 @@ import { evaluateArguments } from "../jinja/expressions.ts";
 import type { Budget } from "../jinja/render.ts";
 import { asText, unsupported } from "../jinja/values.ts";
 import { renderedOrSame, varFunction, type DbtFunction } from "../jinja/variables.ts";
-import { labelOf, layered, mappingOf, namesInShort, type Contents, type Resource, type Settings } from "./contents.ts";
+import {
+  layered,
+  mappingOf,
+  namesInShort,
+  resourceLabel,
+  type DbtConfig,
+  type ProjectContents,
+  type Resource,
+} from "./contents.ts";
 import { listProject, tidyPath, type Listing } from "./listing.ts";
 import { malformed } from "./malformed.ts";
 import type { ProjectFiles } from "./project.ts";
-import { NO_PLACE_FOR, settingsOf } from "./properties.ts";
+import { configOf, NO_PLACE_FOR } from "./properties.ts";
 import { gatherResources } from "./resources.ts";
 import { inlineSettings, settingsAt, type ProjectFile } from "./settings.ts";
 
 /** `files` are by their paths from dbt_project.yml. */
-export async function readFolder(files: ProjectFiles, project: ProjectFile, budget: Budget): Promise<Contents> {
+export async function readFolder(files: ProjectFiles, project: ProjectFile, budget: Budget): Promise<ProjectContents> {
   const listing = await listProject(files, project);
   const { [project.name]: own, ...shared } = project.vars;
   const isScoped = Object.keys(mappingOf(own)).length > 0;
@@ -29,7 +37,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
     notes,
   } = gatherResources(listing, project, (code) => inlineSettings(code, readVar, budget));
   const disabled: string[] = [];
-  const isEnabled = ({ enabled = true }: Settings, label: string): boolean => {
+  const isEnabled = ({ enabled = true }: DbtConfig, label: string): boolean => {
     const answer =
       typeof enabled === "string" ? text(enabled).trim().toLowerCase() : enabled === false ? "false" : "true";
     if (answer === "false") disabled.push(label);
@@ -37,7 +45,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
     return answer !== "false";
   };
   const resources = all
-    .filter((resource) => isEnabled(resource.config, labelOf(resource)))
+    .filter((resource) => isEnabled(resource.config, resourceLabel(resource)))
     .map((resource) => ({
       ...resource,
       description: text(resource.description),
@@ -46,7 +54,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
       file: resource.file ?? externalFile(resource, files),
     }));
   checkDistinct(resources);
-  const labels = new Map(resources.map((resource) => [resource.id, labelOf(resource)]));
+  const labels = new Map(resources.map((resource) => [resource.id, resourceLabel(resource)]));
   const enabledTests = tests
     .filter(({ name, owner, config }) => labels.has(owner) && isEnabled(config, `test ${name} of ${labels.get(owner)}`))
     .map((test) =>
@@ -61,7 +69,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
         name: exposure.name,
         description: text(exposure.description),
         url: exposure.url ?? undefined,
-        config: layered(settingsAt(project.exposures, [project.name, ...folders, exposure.name]), settingsOf(exposure)),
+        config: layered(settingsAt(project.exposures, [project.name, ...folders, exposure.name]), configOf(exposure)),
         dependsOn: exposure.depends_on.flatMap(literalCalls),
       })),
     )
@@ -92,7 +100,7 @@ function checkDistinct(resources: readonly Resource[]): void {
     // Models, seeds and snapshots share the names that ref() takes.
     const key = resource.id.replace(/^(seed|snapshot)\./, "model.");
     const first = paths.get(key);
-    if (first) throw malformed(resource.path, `its ${labelOf(resource)} has the same name as one in ${first}`);
+    if (first) throw malformed(resource.path, `its ${resourceLabel(resource)} has the same name as one in ${first}`);
     paths.set(key, resource.path);
   }
 }

@@ -1,7 +1,7 @@
-import { layered, type GenericTest, type Resource, type Settings } from "./contents.ts";
+import { layered, type DbtConfig, type GenericTest, type Resource } from "./contents.ts";
 import { blocksIn, type ListedFile, type Listing, type PropertiesFile } from "./listing.ts";
 import { malformed } from "./malformed.ts";
-import { ofVersion, settingsOf, testsOf, type Described, type TableProperties } from "./properties.ts";
+import { configOf, ofVersion, testsOf, type Described, type TableProperties } from "./properties.ts";
 import { settingsAt, type ProjectFile } from "./settings.ts";
 
 export interface Gathered {
@@ -18,7 +18,7 @@ interface Entry {
 const SECTIONS = { model: "models", seed: "seeds", snapshot: "snapshots", test: "data_tests" } as const;
 
 /** Joins each file to what the YAML says of it. Disabled things are still among them, and no text is rendered. */
-export function gatherResources(listing: Listing, project: ProjectFile, inline: (code: string) => Settings): Gathered {
+export function gatherResources(listing: Listing, project: ProjectFile, inline: (code: string) => DbtConfig): Gathered {
   const gathered: Gathered = { resources: [], tests: [], notes: [] };
   const trees = { ...project, data_tests: { ...project.tests, ...project.data_tests } };
   const describe = (
@@ -43,7 +43,7 @@ export function gatherResources(listing: Listing, project: ProjectFile, inline: 
       const [name, described] = [entry?.table.name ?? stem, versioned?.described ?? entry?.table];
       const version = versioned?.version;
       const fromProject = settingsAt(trees[SECTIONS[kind]], [project.name, ...folders, name]);
-      const config = layered(fromProject, described ? settingsOf(described) : {}, inline(code));
+      const config = layered(fromProject, described ? configOf(described) : {}, inline(code));
       const id = `${kind}.${project.name}.${name}${version ? `.v${version.number}` : ""}`;
       const identifier =
         typeof config.alias === "string" ? config.alias : `${name}${version ? `_v${version.number}` : ""}`;
@@ -82,8 +82,8 @@ export function gatherResources(listing: Listing, project: ProjectFile, inline: 
         const config = layered(
           settingsAt(project.sources, [project.name, ...file.folders, source.name, name]),
           { freshness: table.freshness ?? source.freshness },
-          settingsOf(source),
-          settingsOf(table),
+          configOf(source),
+          configOf(table),
         );
         const place = {
           source: source.name,

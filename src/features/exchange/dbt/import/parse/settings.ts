@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import { tagsOf } from "../jinja/calls.ts";
-import { evaluate } from "../jinja/expressions.ts";
+import { evaluateExpression } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
-import { Unsupported, type Value } from "../jinja/values.ts";
-import { attempt, type DbtFunction } from "../jinja/variables.ts";
-import { isMapping, layered, mappingOf, ScalarSchema, SettingsSchema, type Settings } from "./contents.ts";
+import { Unsupported, type JinjaValue } from "../jinja/values.ts";
+import { orUnsupported, type DbtFunction } from "../jinja/variables.ts";
+import { isMapping, layered, mappingOf, ScalarSchema, SettingsSchema, type DbtConfig } from "./contents.ts";
 
 const Paths = v.nullish(v.array(v.string()));
 
@@ -25,7 +25,7 @@ export type ProjectFile = v.InferOutput<typeof ProjectFileSchema>;
 const MAPPING_SETTINGS = ["meta", "column_types", "contract"];
 
 /** What a tree of dbt_project.yml sets for the thing at this path of package, folders and name. */
-export function settingsAt(tree: Settings, path: readonly string[]): Settings {
+export function settingsAt(tree: DbtConfig, path: readonly string[]): DbtConfig {
   const levels = [tree];
   for (const step of path)
     levels.push(mappingOf(Object.hasOwn(levels[levels.length - 1], step) && levels[levels.length - 1][step]));
@@ -43,19 +43,19 @@ export function settingsAt(tree: Settings, path: readonly string[]): Settings {
 /** Stands for a setting that only dbt can work out. */
 const UNKNOWN = "{{ unknown }}";
 
-function plain(value: Value): unknown {
+function plain(value: JinjaValue): unknown {
   return value instanceof Map ? Object.fromEntries(value) : value;
 }
 
 /** What a file's `config()` calls set. */
-export function inlineSettings(code: string, readVar: DbtFunction, budget: Budget): Settings {
+export function inlineSettings(code: string, readVar: DbtFunction, budget: Budget): DbtConfig {
   const tags = tagsOf(code).filter((tag) => /^\{\{-?\s*config\s*\(/.test(tag));
   if (tags.length === 0) return {};
-  const layers: Settings[] = [];
+  const layers: DbtConfig[] = [];
   const config: DbtFunction = (args, scope) => {
     for (const argument of args) {
       const isNamed = argument.type === "KeywordArgumentExpression";
-      const value = attempt(() => plain(evaluate(isNamed ? argument.value : argument, scope)));
+      const value = orUnsupported(() => plain(evaluateExpression(isNamed ? argument.value : argument, scope)));
       if (isNamed) layers.push({ [argument.key.value]: value instanceof Unsupported ? UNKNOWN : value });
       else if (!(value instanceof Unsupported)) layers.push(mappingOf(value));
     }
@@ -65,14 +65,14 @@ export function inlineSettings(code: string, readVar: DbtFunction, budget: Budge
   const functions = new Map(
     Object.entries({ config, var: readVar, ref: nothing, source: nothing, is_incremental: nothing }),
   );
-  const whole = attempt(() => render(code, functions, budget));
+  const whole = orUnsupported(() => render(code, functions, budget));
   // Where the template fails before its config, the call is read by itself, unless an `if` may be around it.
   if (
     whole instanceof Unsupported &&
     layers.length === 0 &&
     !/\{%-?\s*if\b/.test(code.slice(0, code.indexOf(tags[0])))
   ) {
-    attempt(() => render(tags[0], functions, budget));
+    orUnsupported(() => render(tags[0], functions, budget));
   }
   return layered(...layers);
 }

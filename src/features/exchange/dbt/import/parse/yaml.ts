@@ -1,6 +1,6 @@
 import { parse, type ScalarTag } from "yaml";
 import { messageOf } from "../../../../../model/refusal.ts";
-import { malformed, textOf } from "./malformed.ts";
+import { malformed, readText } from "./malformed.ts";
 
 function scalar(name: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag {
   return { tag: `tag:yaml.org,2002:${name}`, default: true, test, resolve };
@@ -21,7 +21,7 @@ const SCALARS = [
 ];
 
 export async function readYaml(path: string, blob: Blob): Promise<unknown> {
-  const text = await textOf(path, blob);
+  const text = await readText(path, blob);
   try {
     const options = { customTags: SCALARS, merge: true, uniqueKeys: false, maxAliasCount: 10_000 };
     return parse(text, { ...options, schema: "failsafe", logLevel: "error" }) ?? {};
