@@ -8,6 +8,7 @@ import { Refusal } from "../../../model/refusal.ts";
 import { asKind, getNode, type NodeId, type Report } from "../../../model/workspace.ts";
 import type { Saved } from "../../tables/save/save.ts";
 import { resolveReport } from "../embeds/resolve.ts";
+import type { ResolvedReport } from "../resolved.ts";
 import { reportBasis } from "./basis.ts";
 import { reportAsHtml } from "./html.ts";
 import { notCarried, reportAsMarkdown } from "./markdown.ts";
@@ -26,10 +27,7 @@ export async function exportReport(snapshot: Snapshot, id: NodeId, format: Repor
 
     const resolved = await resolveReport(snapshot, report.text, signal, { job });
     assertUnchanged(snapshot, report);
-    assertNoErrors(
-      report,
-      resolved.errors.map(({ message }) => message),
-    );
+    assertNoErrors(report, resolved);
 
     const basis = reportBasis(resolved, report);
     const name = safeFileName(report.name);
@@ -45,10 +43,10 @@ export async function exportReport(snapshot: Snapshot, id: NodeId, format: Repor
   });
 }
 
-function assertNoErrors({ name }: Report, [first, ...others]: string[]): void {
+function assertNoErrors({ name }: Report, { errors: [first, ...others] }: ResolvedReport): void {
   if (first === undefined) return;
   const errors = others.length === 0 ? "an error." : `${others.length + 1} errors. The first:`;
-  throw new Refusal("report-has-errors", `${name} cannot be exported, since it shows ${errors} ${first}`);
+  throw new Refusal("report-has-errors", `${name} cannot be exported, since it shows ${errors} ${first.message}`);
 }
 
 /** Edits take effect even during a job, and reading a result can find that it is lost or has to be built again. */

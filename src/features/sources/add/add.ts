@@ -74,12 +74,7 @@ export async function addFile(session: Session, file: File, options: ImportOptio
     if (options.name !== undefined && sheets.length === 1) checkNodeName(session.workspace, options.name);
 
     const plans: SourcePlan[] = [];
-    const checkAll = (): void =>
-      checkUnfamiliar(
-        session.workspace,
-        file,
-        plans.map(({ recipe }) => recipe),
-      );
+    const recipes = (): Recipe[] => plans.map(({ recipe }) => recipe);
     for (const sheet of sheets) {
       const recipe = newRecipe(sheet, firstOverrides(file, options));
       const toRead = fileToRead(session.snapshot, file, copy, sheet);
@@ -90,7 +85,7 @@ export async function addFile(session: Session, file: File, options: ImportOptio
       if (!plan) continue;
       plans.push(plan);
       // Not before the last sheet, since each may be the next file of another source.
-      if (options.unlessFamiliar && sheet === sheets.at(-1)) checkAll();
+      if (options.unlessFamiliar && sheet === sheets.at(-1)) checkUnfamiliar(session.workspace, file, recipes());
       await loadPlanned(session.snapshot, job, plan.table);
       for await (const later of laterTables(job.reading, [toRead], recipe, plan)) {
         plans.push(later);
@@ -98,12 +93,10 @@ export async function addFile(session: Session, file: File, options: ImportOptio
       }
     }
     if (plans.length === 0) throw nothingToRead(file.name, copy);
-    if (options.unlessFamiliar) checkAll();
-    if (options.unlessFamiliar)
-      checkUnstackable(
-        file,
-        plans.map(({ recipe }) => recipe).filter(({ table }) => !table),
-      );
+    if (options.unlessFamiliar) {
+      checkUnfamiliar(session.workspace, file, recipes());
+      checkUnstackable(file, recipes());
+    }
     if (job.signal.aborted) throw cancellation();
 
     const nodes = nameSources(session.workspace, plans, file.name, options, copy.sheets?.length ?? 0);

@@ -106,7 +106,8 @@ export class LooksStackable extends Refusal {
   }
 }
 
-export function checkUnstackable(file: File, recipes: Recipe[]): void {
+export function checkUnstackable(file: File, all: Recipe[]): void {
+  const recipes = all.filter(({ table }) => !table);
   const hasLike = (recipe: Recipe): boolean =>
     recipes.some((other) => other.sheet !== recipe.sheet && areLikeSheets(headersIn(recipe), headersIn(other)));
   const sheets = new Set(recipes.filter(hasLike).flatMap(({ sheet }) => sheet ?? []));

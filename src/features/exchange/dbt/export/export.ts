@@ -20,19 +20,14 @@ export function exportDbt(snapshot: Snapshot): Promise<ExportedFile> {
     refuseIfInDoubt(analysis.workspace.nodes);
     const exact = await exactTexts(snapshot, control.signal);
     const { name, texts, data, notCarried } = planProject(analysis, exact);
-    const tables = data.map(({ path, node }) => ({
-      path,
-      rows: outgoing(snapshot, viewableNode(snapshot, node), control),
-    }));
-    const files = new Map(Array.from(texts, ([path, text]) => [path, new Blob([text])]));
-    for (const { path, rows } of tables) files.set(path, (await writeParquet(rows)).blob);
-    return { blob: await zipProject(name, files), fileName: `${name}-dbt.zip`, notCarried };
+    const tables = data.map(({ node }) => outgoing(snapshot, viewableNode(snapshot, node), control));
+    // Nothing is compressed, since Parquet already is and the rest is small.
+    const zip = new BlobZip();
+    for (const [path, text] of texts) zip.store(`${name}/${path}`, new TextEncoder().encode(text));
+    for (const [at, { path }] of data.entries()) {
+      const { blob } = await writeParquet(tables[at]);
+      zip.store(`${name}/${path}`, new Uint8Array(await blob.arrayBuffer()));
+    }
+    return { blob: zip.end(), fileName: `${name}-dbt.zip`, notCarried };
   });
-}
-
-/** Nothing is compressed, since Parquet already is and the rest is small. */
-async function zipProject(folder: string, files: ReadonlyMap<string, Blob>): Promise<Blob> {
-  const zip = new BlobZip();
-  for (const [path, blob] of files) zip.store(`${folder}/${path}`, new Uint8Array(await blob.arrayBuffer()));
-  return zip.end();
 }

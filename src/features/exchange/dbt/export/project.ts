@@ -40,16 +40,10 @@ export function planProject(analysis: Analysis, exact: ExactTexts): ProjectPlan 
     if (entries.length > 0) texts.set(`models/${file}.yml`, yamlText({ version: 2, [key]: entries }));
   };
   addProperties("sources", "sources", tables.length > 0 ? [{ name: SOURCE, schema: SOURCE, tables }] : []);
-  addProperties(
-    "schema",
-    "models",
-    models.map((cell) => tableEntry(draft, cell)),
-  );
-  addProperties(
-    "exposures",
-    "exposures",
-    reports.map((report) => exposureEntry(draft, report)),
-  );
+  const modelEntries = models.map((cell) => tableEntry(draft, cell));
+  const exposures = reports.map((report) => exposureEntry(draft, report));
+  addProperties("schema", "models", modelEntries);
+  addProperties("exposures", "exposures", exposures);
   addSettings(draft);
 
   for (const source of sources.filter(waitOf))

@@ -17,17 +17,8 @@ export function nodesOfProject(project: DbtProject, plans: ReadonlyMap<string, S
     if (id !== undefined) return id;
     throw new Refusal("bad-dbt-project", `${project.name} refers to ${name}, which it does not define.`);
   };
-  const common = ({
-    name,
-    description,
-  }: {
-    name: string;
-    description: string;
-  }): Pick<Node, "id" | "name" | "description"> => ({
-    id: idOf(name),
-    name,
-    description,
-  });
+  type Named = Pick<Node, "name" | "description">;
+  const common = ({ name, description }: Named): Named & { id: NodeId } => ({ id: idOf(name), name, description });
 
   const checks = new Map<NodeId, Check[]>();
   for (const { node, rule, severity } of project.checks) {

@@ -9,7 +9,7 @@ import {
   type ExposureMeta,
   type TableMeta,
 } from "../../export/meta.ts";
-import { dottedName, evaluateExpression } from "../jinja/expressions.ts";
+import { dottedName, interpret } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
 import { asText, unsupported, Unsupported } from "../jinja/values.ts";
 import { orUnsupported, varFunction, type DbtFunction } from "../jinja/variables.ts";
@@ -79,7 +79,7 @@ export function parameterMacros({ parameters }: WhenceMeta): [string, DbtFunctio
     (args, scope) => {
       const call = args.at(0);
       const key = call?.type === "CallExpression" && dottedName(call.callee) === "var" ? call.args.at(0) : undefined;
-      const parameter = key && parameters.get(asText(evaluateExpression(key, scope)));
+      const parameter = key && parameters.get(asText(interpret(key, scope)));
       const fits = parameter?.value.type.replace("choice", "text") === type;
       return parameter && fits ? parameterSnippet(parameter.name) : unsupported(`the macro sql_${type}`);
     },

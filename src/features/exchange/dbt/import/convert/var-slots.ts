@@ -6,7 +6,7 @@ import { contains, type Span } from "../../../../../sql/tokens.ts";
 import { walk, type SqlNode } from "../../../../../sql/tree/walk.ts";
 import { dottedName } from "../jinja/expressions.ts";
 import type { Rendered } from "../jinja/render.ts";
-import { isNumber, textOf, type JinjaValue } from "../jinja/values.ts";
+import { isNumber, textOf, type Datum } from "../jinja/values.ts";
 
 /** A literal that is wholly one var's value, where `getvariable` would mean the same. */
 export interface VarSlot extends Span {
@@ -20,7 +20,7 @@ export interface VarSlot extends Span {
 const TAKES_VALUES = ["operation", "call", "cast", "case", "branch", "item", "where", "having", "limit", "list", "row"];
 const TAKES_CONSTANTS = ["pivot", "unpivot", "columns", "grouping-sets", "group-by", "sample"];
 
-function parameterOf(value: JinjaValue, isQuoted: boolean): ParameterValue | undefined {
+function parameterOf(value: Datum, isQuoted: boolean): ParameterValue | undefined {
   if (typeof value !== "string" && typeof value !== "boolean" && !isNumber(value)) return undefined;
   const text = textOf(value);
   const unquoted = /^(true|false)$/i.test(text)

@@ -1,57 +1,47 @@
 import { applyHelper, isMethod, memberOf, passesTest, range } from "./library.ts";
 import { COMPARISONS, operate } from "./operators.ts";
 import type { Syntax, SyntaxOf } from "./syntax.ts";
-import {
-  asInteger,
-  asText,
-  isNumber,
-  isTrue,
-  isTuple,
-  itemsOf,
-  tuple,
-  unsupported,
-  type JinjaValue,
-} from "./values.ts";
+import { asInteger, asText, isNumber, isTrue, isTuple, itemsOf, tuple, unsupported, type Datum } from "./values.ts";
 
 export interface Arguments {
-  positional: JinjaValue[];
-  named: Map<string, JinjaValue>;
+  positional: Datum[];
+  named: Map<string, Datum>;
 }
 
 /** What a template may call. Arguments come unevaluated, so that a function can pass over those it has no use for. */
-export type Functions = ReadonlyMap<string, (args: Syntax[], scope: JinjaScope) => JinjaValue>;
+export type Functions = ReadonlyMap<string, (args: Syntax[], scope: Env) => Datum>;
 
-export interface JinjaScope {
-  names: Map<string, JinjaValue>;
-  outer?: JinjaScope;
+export interface Env {
+  names: Map<string, Datum>;
+  outer?: Env;
   functions: Functions;
   /** Throws once the template has done too much. */
   spend: (steps: number) => void;
 }
 
-const CONSTANTS = new Map<string, JinjaValue>([
+const CONSTANTS = new Map<string, Datum>([
   ...["true", "True"].map((name) => [name, true] as const),
   ...["false", "False"].map((name) => [name, false] as const),
   ...["none", "None"].map((name) => [name, null] as const),
 ]);
 
-function lookUp(name: string, scope: JinjaScope | undefined): JinjaValue | undefined {
+function lookUp(name: string, scope: Env | undefined): Datum | undefined {
   if (!scope) return CONSTANTS.get(name);
   return scope.names.has(name) ? scope.names.get(name) : lookUp(name, scope.outer);
 }
 
-export function evaluateArguments(args: Syntax[], scope: JinjaScope): Arguments {
+export function evaluateArguments(args: Syntax[], scope: Env): Arguments {
   const found: Arguments = { positional: [], named: new Map() };
   for (const argument of args) {
     if (argument.type === "KeywordArgumentExpression")
-      found.named.set(argument.key.value, evaluateExpression(argument.value, scope));
-    else found.positional.push(evaluateExpression(argument, scope));
+      found.named.set(argument.key.value, interpret(argument.value, scope));
+    else found.positional.push(interpret(argument, scope));
   }
   return found;
 }
 
 /** Whatever is not known to mean the same as in dbt throws `Unsupported`. Nothing is ever undefined. */
-export function evaluateExpression(node: Syntax, scope: JinjaScope): JinjaValue {
+export function interpret(node: Syntax, scope: Env): Datum {
   const value = valueOf(node, scope);
   // Whatever takes this value works in proportion to its size.
   const size = Array.isArray(value) || typeof value === "string" ? value.length : value instanceof Map ? value.size : 0;
@@ -59,8 +49,8 @@ export function evaluateExpression(node: Syntax, scope: JinjaScope): JinjaValue 
   return value;
 }
 
-function valueOf(node: Syntax, scope: JinjaScope): JinjaValue {
-  const of = (part: Syntax): JinjaValue => evaluateExpression(part, scope);
+function valueOf(node: Syntax, scope: Env): Datum {
+  const of = (part: Syntax): Datum => interpret(part, scope);
   switch (node.type) {
     case "StringLiteral":
     case "FloatLiteral":
@@ -105,50 +95,45 @@ function valueOf(node: Syntax, scope: JinjaScope): JinjaValue {
   }
 }
 
-function binary(
-  { operator: { value: operator }, left, right }: SyntaxOf<"BinaryExpression">,
-  scope: JinjaScope,
-): JinjaValue {
+function binary({ operator: { value: operator }, left, right }: SyntaxOf<"BinaryExpression">, scope: Env): Datum {
   // The library reads `a == b == c` from the left, where Python compares each pair.
   if (left.type === "BinaryExpression" && [operator, left.operator.value].every((one) => COMPARISONS.includes(one))) {
     return unsupported("a chain of comparisons");
   }
-  const first = evaluateExpression(left, scope);
-  if (operator !== "and" && operator !== "or") return operate(operator, first, evaluateExpression(right, scope));
-  return isTrue(first) === (operator === "or") ? first : evaluateExpression(right, scope);
+  const first = interpret(left, scope);
+  if (operator !== "and" && operator !== "or") return operate(operator, first, interpret(right, scope));
+  return isTrue(first) === (operator === "or") ? first : interpret(right, scope);
 }
 
-function member(node: SyntaxOf<"MemberExpression">, scope: JinjaScope): JinjaValue {
+function member(node: SyntaxOf<"MemberExpression">, scope: Env): Datum {
   const { object, property, computed } = node;
   if (object.type === "Identifier" && lookUp(object.value, scope) === undefined) {
     return unsupported(`${dottedName(node)}, which only dbt knows`);
   }
-  const whole = evaluateExpression(object, scope);
+  const whole = interpret(object, scope);
   if (!computed && property.type === "Identifier") {
     // After a dot, Python's own attributes come before a mapping's keys.
     const isAttribute = isMethod(property.value) || ["copy", "pop", "update", "clear"].includes(property.value);
     return isAttribute ? unsupported(`the attribute ${property.value}`) : memberOf(whole, property.value);
   }
-  if (property.type !== "SliceExpression") return memberOf(whole, evaluateExpression(property, scope));
+  if (property.type !== "SliceExpression") return memberOf(whole, interpret(property, scope));
   if (property.step) return unsupported("a slice with a step");
-  const [start, stop] = [property.start, property.stop].map(
-    (end) => end && Number(asInteger(evaluateExpression(end, scope))),
-  );
+  const [start, stop] = [property.start, property.stop].map((end) => end && Number(asInteger(interpret(end, scope))));
   const part = itemsOf(whole).slice(start, stop);
   if (typeof whole === "string") return part.map(asText).join("");
   return Array.isArray(whole) && isTuple(whole) ? tuple(part) : part;
 }
 
-function call({ callee, args }: SyntaxOf<"CallExpression">, scope: JinjaScope): JinjaValue {
+function call({ callee, args }: SyntaxOf<"CallExpression">, scope: Env): Datum {
   const name = dottedName(callee);
-  const values = (): JinjaValue[] => args.map((argument) => evaluateExpression(argument, scope));
+  const values = (): Datum[] => args.map((argument) => interpret(argument, scope));
   const [head] = name.split(".");
   if (head !== "" && lookUp(head, scope) === undefined) {
     if (name === "range") return range(values());
     return (scope.functions.get(name) ?? unsupported(`the macro ${name}`))(args, scope);
   }
   if (callee.type !== "MemberExpression" || callee.computed) return unsupported(`${name} as a function`);
-  return applyHelper("method", dottedName(callee.property), evaluateExpression(callee.object, scope), values());
+  return applyHelper("method", dottedName(callee.property), interpret(callee.object, scope), values());
 }
 
 /** `dbt_utils.star`. A part that is no plain name is empty. */

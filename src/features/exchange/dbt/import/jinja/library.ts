@@ -10,32 +10,32 @@ import {
   textOf,
   tuple,
   unsupported,
-  type JinjaValue,
+  type Datum,
 } from "./values.ts";
 
 /** How many arguments it takes at most, and what it does. */
-type Helper = [most: number, apply: (subject: JinjaValue, ...rest: JinjaValue[]) => JinjaValue];
+type Helper = [most: number, apply: (subject: Datum, ...rest: Datum[]) => Datum];
 
 function replaced(text: string, from: string, to: string): string {
   if (from === "") return unsupported("replace with empty text");
   return joined(text.split(from), to);
 }
 
-function mapping(value: JinjaValue): Map<string, JinjaValue> {
+function mapping(value: Datum): Map<string, Datum> {
   return value instanceof Map ? value : unsupported("something else where a mapping is needed");
 }
 
-function at(value: JinjaValue, index: number): JinjaValue {
+function at(value: Datum, index: number): Datum {
   const item = itemsOf(value).at(index);
   return item === undefined ? unsupported("an item that its list does not have") : item;
 }
 
-function toInteger(value: JinjaValue): bigint {
+function toInteger(value: Datum): bigint {
   if (typeof value === "number" && Number.isFinite(value)) return BigInt(Math.trunc(value));
   return typeof value === "string" && /^-?\d{1,38}$/.test(value) ? BigInt(value) : asInteger(value);
 }
 
-function append(list: JinjaValue, item: JinjaValue): null {
+function append(list: Datum, item: Datum): null {
   if (!Array.isArray(list) || isTuple(list)) return unsupported("append on something other than a list");
   checkLength(list.push(item));
   return null;
@@ -83,17 +83,12 @@ export function isMethod(name: string): boolean {
   return METHODS.has(name);
 }
 
-export function applyHelper(
-  kind: "filter" | "method",
-  name: string,
-  subject: JinjaValue,
-  rest: JinjaValue[],
-): JinjaValue {
+export function applyHelper(kind: "filter" | "method", name: string, subject: Datum, rest: Datum[]): Datum {
   const [most, apply] = (kind === "filter" ? FILTERS : METHODS).get(name) ?? unsupported(`the ${kind} ${name}`);
   return rest.length > most ? unsupported(`the ${kind} ${name} with more arguments`) : apply(subject, ...rest);
 }
 
-export function passesTest(name: string, value: JinjaValue): boolean {
+export function passesTest(name: string, value: Datum): boolean {
   if (name === "none") return value === null;
   if (name === "string") return typeof value === "string";
   if (name === "mapping") return value instanceof Map;
@@ -103,7 +98,7 @@ export function passesTest(name: string, value: JinjaValue): boolean {
   return unsupported(`the test "${name}"`);
 }
 
-export function range(bounds: JinjaValue[]): JinjaValue[] {
+export function range(bounds: Datum[]): Datum[] {
   const numbers = bounds.map(asInteger);
   const [start, stop, step = 1n] = numbers.length === 1 ? [0n, ...numbers] : numbers;
   if (numbers.length === 0 || numbers.length > 3 || step === 0n) return unsupported("range() with wrong arguments");
@@ -112,7 +107,7 @@ export function range(bounds: JinjaValue[]): JinjaValue[] {
   return Array.from({ length: Math.max(0, Number(count)) }, (_, index) => start + BigInt(index) * step);
 }
 
-export function memberOf(whole: JinjaValue, key: JinjaValue): JinjaValue {
+export function memberOf(whole: Datum, key: Datum): Datum {
   if (typeof key === "bigint" && !(whole instanceof Map)) return at(whole, Number(key));
   const member = whole instanceof Map ? whole.get(asText(key)) : undefined;
   return member === undefined ? unsupported(`the attribute ${textOf(key)}`) : member;

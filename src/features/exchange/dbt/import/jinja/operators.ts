@@ -8,13 +8,13 @@ import {
   textOf,
   tuple,
   unsupported,
-  type JinjaValue,
+  type Datum,
 } from "./values.ts";
 
 export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">=", "in", "not in"];
 const LARGEST = 10n ** 38n;
 
-function equals(left: JinjaValue, right: JinjaValue): boolean {
+function equals(left: Datum, right: Datum): boolean {
   if (Array.isArray(left) && Array.isArray(right) && left.length === 0) {
     return right.length === 0 && isTuple(left) === isTuple(right);
   }
@@ -26,17 +26,17 @@ function equals(left: JinjaValue, right: JinjaValue): boolean {
   return isNumber(a) && isNumber(b) ? a <= b && a >= b : a === b;
 }
 
-function contains(whole: JinjaValue, part: JinjaValue): boolean {
+function contains(whole: Datum, part: Datum): boolean {
   return typeof whole === "string" ? whole.includes(asText(part)) : itemsOf(whole).some((item) => equals(item, part));
 }
 
-function isLess(left: JinjaValue, right: JinjaValue): boolean {
+function isLess(left: Datum, right: Datum): boolean {
   if (isNumber(left) && isNumber(right)) return left < right;
   return asText(left) < asText(right);
 }
 
 /** With Python's meaning. `and` and `or` are not here, as they may skip their right side. */
-export function operate(operator: string, left: JinjaValue, right: JinjaValue): JinjaValue {
+export function operate(operator: string, left: Datum, right: Datum): Datum {
   if (operator === "==" || operator === "!=") return equals(left, right) === (operator === "==");
   if (operator === "in" || operator === "not in") return contains(right, left) === (operator === "in");
   if (operator === "<" || operator === ">=") return isLess(left, right) === (operator === "<");

@@ -1,12 +1,12 @@
 import type { Span } from "../../../../../sql/tokens.ts";
-import { evaluateExpression, type Functions, type JinjaScope } from "./expressions.ts";
+import { interpret, type Env, type Functions } from "./expressions.ts";
 import { hasJinja, parseTemplate, type Syntax, type SyntaxOf } from "./syntax.ts";
-import { checkLength, isTrue, itemsOf, Relation, textOf, unsupported, Unsupported, type JinjaValue } from "./values.ts";
+import { checkLength, isTrue, itemsOf, Relation, textOf, unsupported, Unsupported, type Datum } from "./values.ts";
 
 /** What one `{{ … }}` wrote. */
 export interface Written extends Span {
   syntax: Syntax;
-  value: JinjaValue;
+  value: Datum;
 }
 
 export interface Rendered {
@@ -55,25 +55,25 @@ export function render(template: string, functions: Functions, budget: Budget): 
 
 type Jump = "Break" | "Continue" | undefined;
 
-function run(body: Syntax[], scope: JinjaScope, output: Rendered): Jump {
+function run(body: Syntax[], scope: Env, output: Rendered): Jump {
   for (const node of body) {
     scope.spend(1);
     if (node.type === "Break" || node.type === "Continue") return node.type;
     if (node.type === "If") {
-      const jump = run(isTrue(evaluateExpression(node.test, scope)) ? node.body : node.alternate, scope, output);
+      const jump = run(isTrue(interpret(node.test, scope)) ? node.body : node.alternate, scope, output);
       if (jump) return jump;
     } else if (node.type === "For") loop(node, scope, output);
     else if (node.type === "Set")
-      assign(node.assignee, node.value ? evaluateExpression(node.value, scope) : capture(node.body, scope), scope);
+      assign(node.assignee, node.value ? interpret(node.value, scope) : capture(node.body, scope), scope);
     else if (node.type !== "SelectExpression") write(node, scope, output);
-    else if (isTrue(evaluateExpression(node.test, scope))) write(node.lhs, scope, output);
+    else if (isTrue(interpret(node.test, scope))) write(node.lhs, scope, output);
   }
   return undefined;
 }
 
-function write(syntax: Syntax, scope: JinjaScope, output: Rendered): void {
+function write(syntax: Syntax, scope: Env, output: Rendered): void {
   if (syntax.type === "Comment") return;
-  const value = evaluateExpression(syntax, scope);
+  const value = interpret(syntax, scope);
   const start = output.text.length;
   output.text += value instanceof Relation ? RELATION : textOf(value);
   checkLength(output.text.length);
@@ -82,18 +82,18 @@ function write(syntax: Syntax, scope: JinjaScope, output: Rendered): void {
   }
 }
 
-function inner(scope: JinjaScope): JinjaScope {
+function inner(scope: Env): Env {
   return { ...scope, names: new Map(), outer: scope };
 }
 
-function capture(body: Syntax[], scope: JinjaScope): string {
+function capture(body: Syntax[], scope: Env): string {
   const captured: Rendered = { text: "", written: [] };
   run(body, inner(scope), captured);
   if (captured.written.some(({ value }) => value instanceof Relation)) unsupported("ref() or source() in a set block");
   return captured.text;
 }
 
-function assign(target: Syntax, value: JinjaValue, scope: JinjaScope): void {
+function assign(target: Syntax, value: Datum, scope: Env): void {
   if (target.type === "Identifier") return void scope.names.set(target.value, value);
   if (target.type !== "TupleLiteral") return unsupported("set on an attribute");
   const items = itemsOf(value);
@@ -101,24 +101,24 @@ function assign(target: Syntax, value: JinjaValue, scope: JinjaScope): void {
   target.value.forEach((part, index) => assign(part, items[index], scope));
 }
 
-function loop({ loopvar, iterable, body, defaultBlock }: SyntaxOf<"For">, scope: JinjaScope, output: Rendered): void {
+function loop({ loopvar, iterable, body, defaultBlock }: SyntaxOf<"For">, scope: Env, output: Rendered): void {
   // Each turn has its own names, so that what it sets is gone by the next.
-  const turnWith = (item: JinjaValue): JinjaScope => {
+  const turnWith = (item: Datum): Env => {
     const turn = inner(scope);
     scope.spend(10);
     assign(loopvar, item, turn);
     return turn;
   };
   const [list, test] = iterable.type === "SelectExpression" ? [iterable.lhs, iterable.test] : [iterable];
-  const all = itemsOf(evaluateExpression(list, scope));
+  const all = itemsOf(interpret(list, scope));
   const before = all.length;
-  const items = all.filter((item) => !test || isTrue(evaluateExpression(test, turnWith(item))));
+  const items = all.filter((item) => !test || isTrue(interpret(test, turnWith(item))));
   const { length } = items;
   if (length === 0) run(defaultBlock, inner(scope), output);
   for (const [index, item] of items.entries()) {
     const turn = turnWith(item);
     const counts = { index: index + 1, index0: index, revindex: length - index, revindex0: length - index - 1, length };
-    const state = new Map<string, JinjaValue>(Object.entries(counts).map(([name, count]) => [name, BigInt(count)]));
+    const state = new Map<string, Datum>(Object.entries(counts).map(([name, count]) => [name, BigInt(count)]));
     turn.names.set("loop", state.set("first", index === 0).set("last", index === length - 1));
     const jump = run(body, turn, output);
     if (all.length !== before) unsupported("a loop that changes its own list");

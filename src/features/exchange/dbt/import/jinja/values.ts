@@ -2,7 +2,7 @@
 export class Unsupported extends Error {}
 
 /** A Python value. An int is a bigint, so a number is always a float. */
-export type JinjaValue = string | bigint | number | boolean | null | JinjaValue[] | Map<string, JinjaValue> | Relation;
+export type Datum = string | bigint | number | boolean | null | Datum[] | Map<string, Datum> | Relation;
 
 /** What `ref()` and `source()` return. It can only be written out, since its text differs from a warehouse's. */
 export class Relation {
@@ -24,42 +24,42 @@ export function unsupported(what: string): never {
   throw new Unsupported(`it uses ${what}`);
 }
 
-export function isTrue(value: JinjaValue): boolean {
+export function isTrue(value: Datum): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return value instanceof Map ? value.size > 0 : Boolean(value);
 }
 
-export function isNumber(value: JinjaValue): value is bigint | number {
+export function isNumber(value: Datum): value is bigint | number {
   return typeof value === "bigint" || typeof value === "number";
 }
 
-export function asText(value: JinjaValue): string {
+export function asText(value: Datum): string {
   return typeof value === "string" ? value : unsupported("something else where text is needed");
 }
 
-export function asInteger(value: JinjaValue): bigint {
+export function asInteger(value: Datum): bigint {
   return typeof value === "bigint" ? value : unsupported("something else where a whole number is needed");
 }
 
-export function itemsOf(value: JinjaValue): JinjaValue[] {
+export function itemsOf(value: Datum): Datum[] {
   if (Array.isArray(value)) return value;
   if (value instanceof Map) return [...value.keys()];
   return typeof value === "string" ? Array.from(value) : unsupported("something else where a list is needed");
 }
 
-const tuples = new WeakSet<JinjaValue[]>();
+const tuples = new WeakSet<Datum[]>();
 
-export function tuple(items: JinjaValue[]): JinjaValue[] {
+export function tuple(items: Datum[]): Datum[] {
   tuples.add(items);
   return items;
 }
 
-export function isTuple(items: JinjaValue[]): boolean {
+export function isTuple(items: Datum[]): boolean {
   return tuples.has(items);
 }
 
 /** As Python's `str`. */
-export function textOf(value: JinjaValue): string {
+export function textOf(value: Datum): string {
   if (!Array.isArray(value)) return scalarText(value);
   const items = joined(value, ", ", (item) => {
     if (typeof item !== "string") return scalarText(item);
@@ -68,7 +68,7 @@ export function textOf(value: JinjaValue): string {
   return isTuple(value) ? `(${items}${value.length === 1 ? "," : ""})` : `[${items}]`;
 }
 
-export function joined(items: JinjaValue[], separator: string, spell = textOf): string {
+export function joined(items: Datum[], separator: string, spell = textOf): string {
   let text = "";
   for (const [index, item] of items.entries()) {
     text += (index > 0 ? separator : "") + spell(item);
@@ -77,7 +77,7 @@ export function joined(items: JinjaValue[], separator: string, spell = textOf): 
   return text;
 }
 
-function scalarText(value: JinjaValue): string {
+function scalarText(value: Datum): string {
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value === "number") return floatText(value);
@@ -93,7 +93,7 @@ function floatText(value: number): string {
 }
 
 /** A value from YAML. `spend` bounds the work, as anchors can repeat a list without end. */
-export function fromData(data: unknown, spend: (steps: number) => void): JinjaValue {
+export function fromData(data: unknown, spend: (steps: number) => void): Datum {
   spend(1);
   if (Array.isArray(data)) return data.map((item) => fromData(item, spend));
   if (typeof data === "string" || typeof data === "bigint" || typeof data === "number" || typeof data === "boolean")

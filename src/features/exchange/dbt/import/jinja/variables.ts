@@ -1,14 +1,14 @@
-import { evaluateArguments, type Functions, type JinjaScope } from "./expressions.ts";
+import { evaluateArguments, type Env, type Functions } from "./expressions.ts";
 import { render, type Budget } from "./render.ts";
 import type { Syntax } from "./syntax.ts";
-import { asText, fromData, unsupported, Unsupported, type JinjaValue } from "./values.ts";
+import { asText, fromData, unsupported, Unsupported, type Datum } from "./values.ts";
 
 export interface VarRead {
   name: string;
-  value: JinjaValue;
+  value: Datum;
 }
 
-export type DbtFunction = (args: Syntax[], scope: JinjaScope) => JinjaValue;
+export type DbtFunction = (args: Syntax[], scope: Env) => Datum;
 
 const DEEPEST_VAR = 5;
 

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { tagsOf } from "../jinja/calls.ts";
-import { evaluateExpression } from "../jinja/expressions.ts";
+import { interpret } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
-import { Unsupported, type JinjaValue } from "../jinja/values.ts";
+import { Unsupported, type Datum } from "../jinja/values.ts";
 import { orUnsupported, type DbtFunction } from "../jinja/variables.ts";
 import { isMapping, layered, mappingOf, ScalarSchema, SettingsSchema, type DbtConfig } from "./contents.ts";
 
@@ -43,7 +43,7 @@ export function settingsAt(tree: DbtConfig, path: readonly string[]): DbtConfig 
 /** Stands for a setting that only dbt can work out. */
 const UNKNOWN = "{{ unknown }}";
 
-function plain(value: JinjaValue): unknown {
+function plain(value: Datum): unknown {
   return value instanceof Map ? Object.fromEntries(value) : value;
 }
 
@@ -55,7 +55,7 @@ export function inlineSettings(code: string, readVar: DbtFunction, budget: Budge
   const config: DbtFunction = (args, scope) => {
     for (const argument of args) {
       const isNamed = argument.type === "KeywordArgumentExpression";
-      const value = orUnsupported(() => plain(evaluateExpression(isNamed ? argument.value : argument, scope)));
+      const value = orUnsupported(() => plain(interpret(isNamed ? argument.value : argument, scope)));
       if (isNamed) layers.push({ [argument.key.value]: value instanceof Unsupported ? UNKNOWN : value });
       else if (!(value instanceof Unsupported)) layers.push(mappingOf(value));
     }
