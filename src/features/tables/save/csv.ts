@@ -10,7 +10,7 @@ function quoted(text: string): string {
   return text === "" || /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-export async function writeCsv({ columns, batches }: Outgoing): Promise<Written> {
+export async function writeCsv({ columns, batches }: Outgoing): Promise<WrittenFile> {
   const isNumeric = columns.map(({ type }) => isNumericType(type));
   let guarded = 0;
   function field(value: Value, isNumber: boolean): string {

@@ -3,6 +3,9 @@ import { COMPARISONS, operate } from "./operators.ts";
 import type { Syntax, SyntaxOf } from "./syntax.ts";
 import { asInteger, asText, isNumber, isTrue, isTuple, itemsOf, tuple, unsupported, type Datum } from "./values.ts";
 
+// `@huggingface/jinja` only parses. Its own evaluator renders an unknown name as nothing, which would silently give
+// other SQL, and it cannot be stopped in a long loop.
+
 export interface Arguments {
   positional: Datum[];
   named: Map<string, Datum>;
