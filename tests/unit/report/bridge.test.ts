@@ -58,7 +58,8 @@ test.each([
   pinRun(session, (await runStale(session)).id, "July close");
   await restate(session, RESTATED);
   expect(await said(session, BRIDGE)).toContain(message);
-  await expect(exportReport(session.snapshot, addReport(session, { text: BRIDGE }))).rejects.toThrow(message);
+  const report = addReport(session, { text: BRIDGE });
+  await expect(exportReport(session.snapshot, report)).rejects.toThrow(message);
 });
 
 test("a bridge is worked out once while prose is typed, and again for new rows", async () => {
