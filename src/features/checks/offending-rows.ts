@@ -11,7 +11,7 @@ import { asTableNode, tableOf } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
-import { inquire, type Inquiry, type Releasable } from "../follow/inquire.ts";
+import { inquire, type Inquiry, type Releasable } from "../follow/row-job.ts";
 import { Extracts } from "../trace/show-extracts.ts";
 import { ownColumns } from "../trace/show-trace.ts";
 import type { RowSet } from "../trace/value-trace.ts";

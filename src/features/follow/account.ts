@@ -4,11 +4,11 @@ import type { Viewable } from "../../core/viewable.ts";
 import { referencesOf } from "../../model/graph/references.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
-import { Untraceable } from "../trace/queries/lab.ts";
+import { Untraceable } from "../trace/queries/context.ts";
 import { assertFresh } from "../trace/trace.ts";
-import { inquire, takeApart, type Releasable } from "./inquire.ts";
-import { accountFor } from "./queries/accountant.ts";
+import { accountFor } from "./queries/count-rows.ts";
 import type { BlockAccount, Listing, Stage } from "./queries/findings.ts";
+import { inquire, takeApart, type Releasable } from "./row-job.ts";
 
 export type { Stage };
 

@@ -7,8 +7,8 @@ import { downstream, upstream } from "../../model/graph/graph.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
 import { assertFresh } from "../trace/trace.ts";
-import { inquire, type Inquiry, type Releasable } from "./inquire.ts";
 import { findOrigins, listRows } from "./queries/file-rows.ts";
+import { inquire, type Inquiry, type Releasable } from "./row-job.ts";
 import { findStops, reachOf, type SourceRow, type Stop } from "./stops.ts";
 
 export type { Stop };

@@ -7,11 +7,11 @@ import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
 import { traceRows } from "../trace/trace.ts";
 import type { RowSet } from "../trace/value-trace.ts";
-import { takeApart, type Inquiry } from "./inquire.ts";
 import { Carrier } from "./queries/carry.ts";
 import { hasRow, listRows } from "./queries/file-rows.ts";
 import type { Drop } from "./queries/findings.ts";
-import { isBeyondUs } from "./queries/subject.ts";
+import { isBeyondUs } from "./queries/staged-query.ts";
+import { takeApart, type Inquiry } from "./row-job.ts";
 
 /** A source's row, by its rowid. */
 export interface SourceRow {

@@ -4,7 +4,7 @@ import { foldName } from "../../../sql/names.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Query, QueryBody, Select, SetOperation } from "../../../sql/tree/queries.ts";
 import { walk } from "../../../sql/tree/walk.ts";
-import { Untraceable } from "../../trace/queries/lab.ts";
+import { Untraceable } from "../../trace/queries/context.ts";
 import { OTHER_TIES } from "../../trace/queries/ties.ts";
 import type { RowSet } from "../../trace/value-trace.ts";
 import type { Drop } from "./findings.ts";
@@ -19,7 +19,7 @@ import {
   type Side,
   type Variant,
 } from "./plan.ts";
-import { limitOf, type Piece, type Stored, type Subject } from "./subject.ts";
+import { limitOf, type Piece, type Stored, type Subject } from "./staged-query.ts";
 
 const RANKINGS = new Set(["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile"]);
 const GIVE_VALUES = new Set(["item", "values-row", "function-table"]);

@@ -7,7 +7,7 @@ import { childrenOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts"
 import type { Stage } from "./findings.ts";
 import type { Repeats } from "./join-stage.ts";
 import { labelOf, type JoinStep, type Plan } from "./plan.ts";
-import { ignoreIfBeyondUs, type Piece, type Subject } from "./subject.ts";
+import { ignoreIfBeyondUs, type Piece, type Subject } from "./staged-query.ts";
 
 export interface CountedJoin {
   plan: Plan;

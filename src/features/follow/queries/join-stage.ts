@@ -2,7 +2,7 @@ import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import type { RowSet } from "../../trace/value-trace.ts";
 import type { Remark, Stage } from "./findings.ts";
 import { labelOf, type JoinStep, type Side } from "./plan.ts";
-import type { Subject } from "./subject.ts";
+import type { Subject } from "./staged-query.ts";
 import { isPresent, type Tuples } from "./tuples.ts";
 
 /** Which sides of a join have rows that it repeats, and whether some pair is repeated on both. */

@@ -4,7 +4,7 @@ import type { Expression } from "../../../sql/tree/expressions.ts";
 import type { OrderBy, Select } from "../../../sql/tree/queries.ts";
 import type { Join, Table } from "../../../sql/tree/tables.ts";
 import { nodesOf } from "../../../sql/tree/walk.ts";
-import type { Piece, Subject } from "./subject.ts";
+import type { Piece, Subject } from "./staged-query.ts";
 
 /** Some of a SELECT's tables, joined. `conditions` are the parts of WHERE that join those listed with commas. */
 export interface Side {

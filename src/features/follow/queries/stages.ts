@@ -2,10 +2,10 @@ import { isUnnest } from "../../../sql/binder/functions.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Query } from "../../../sql/tree/queries.ts";
 import { ownNodesOf } from "../../../sql/tree/walk.ts";
-import { Untraceable } from "../../trace/queries/lab.ts";
+import { Untraceable } from "../../trace/queries/context.ts";
 import type { BlockAccount, Listing, Stage } from "./findings.ts";
 import { conjunctsOf, variantSql, type Plan, type Variant } from "./plan.ts";
-import type { Subject } from "./subject.ts";
+import type { Subject } from "./staged-query.ts";
 
 /** The steps of a SELECT that come after WHERE. */
 export async function countOutput(

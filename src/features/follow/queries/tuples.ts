@@ -2,7 +2,7 @@ import { columnAt } from "../../../engine/stored-table.ts";
 import type { RowSet } from "../../trace/value-trace.ts";
 import type { Listing } from "./findings.ts";
 import { sideSql, type Plan, type Side } from "./plan.ts";
-import type { Subject } from "./subject.ts";
+import type { Subject } from "./staged-query.ts";
 
 /** A SELECT's joined rows, each stored as the rowids that it is made of. */
 export class Tuples {

@@ -1,13 +1,13 @@
+import { QueryError } from "../../../engine/errors.ts";
+import { columnAt } from "../../../engine/stored-table.ts";
 import type { Binder } from "../../../sql/binder/binder.ts";
 import { bindingsOf, nameOf, type FromItem } from "../../../sql/binder/bindings.ts";
 import { outputsOf, spreadStructs, type Output } from "../../../sql/binder/outputs.ts";
-import { QueryError } from "../../../engine/errors.ts";
-import { columnAt } from "../../../engine/stored-table.ts";
 import { foldName, quoteName, sameName } from "../../../sql/names.ts";
 import { insertAt, type Splice } from "../../../sql/splice.ts";
 import type { Query, Select } from "../../../sql/tree/queries.ts";
 import type { ParenthesizedTable, Table } from "../../../sql/tree/tables.ts";
-import { Untraceable, type Lab, type Relation } from "./lab.ts";
+import { Untraceable, type Lab, type Relation } from "./context.ts";
 
 /** Starts the names of helper columns that a star in the person's query would pick up. */
 export const LEAK = "__whence_leak";

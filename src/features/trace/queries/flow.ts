@@ -5,7 +5,7 @@ import type { Call, Column, Expression, Position } from "../../../sql/tree/expre
 import type { SelectItem, Subquery } from "../../../sql/tree/queries.ts";
 import { childrenOf, nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
-import { Untraceable } from "./lab.ts";
+import { Untraceable } from "./context.ts";
 
 /** A call, and what COLUMNS() stands for inside it. */
 export interface Use {

@@ -1,10 +1,11 @@
-import { groupKeys } from "../../../sql/binder/outputs.ts";
 import { sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import { groupKeys } from "../../../sql/binder/outputs.ts";
 import { foldName } from "../../../sql/names.ts";
 import { spanOf } from "../../../sql/tokens.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
 import type { Block } from "./block.ts";
+import { Untraceable, type Lab } from "./context.ts";
 import {
   argumentsOf,
   flowInto,
@@ -15,7 +16,6 @@ import {
   type Flow,
   type Use,
 } from "./flow.ts";
-import { Untraceable, type Lab } from "./lab.ts";
 import { asProbed, Probe } from "./probe.ts";
 import { planRows, planSubqueries } from "./rows.ts";
 import { readsTies } from "./ties.ts";

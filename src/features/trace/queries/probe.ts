@@ -3,7 +3,7 @@ import { columnAt } from "../../../engine/stored-table.ts";
 import { insertAt, type Splice } from "../../../sql/splice.ts";
 import type { Select } from "../../../sql/tree/queries.ts";
 import { LEAK, type Block } from "./block.ts";
-import type { Lab } from "./lab.ts";
+import type { Lab } from "./context.ts";
 
 /** The columns to add to a SELECT, so that each of its rows tells where it came from. */
 export class Probe {

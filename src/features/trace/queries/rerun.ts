@@ -2,8 +2,8 @@ import { chosenSql, roundedSql, sameValuesSql, type Rows } from "../../../engine
 import { columnAt } from "../../../engine/stored-table.ts";
 import type { RowSet } from "../value-trace.ts";
 import type { Block } from "./block.ts";
+import { Untraceable, type Lab, type Relation } from "./context.ts";
 import { flowOf, flowOfOutput, type Flow } from "./flow.ts";
-import { Untraceable, type Lab, type Relation } from "./lab.ts";
 import { collapses, picksRows, probedSql, sameIn, type Probe } from "./probe.ts";
 import { mayTie, OTHER_TIES, readsTies } from "./ties.ts";
 import type { Tracer } from "./tracer.ts";

@@ -5,7 +5,7 @@ import { quoteName, quoteText, sameName } from "../../../sql/names.ts";
 import type { Pivot, Unpivot } from "../../../sql/tree/tables.ts";
 import { ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import { openFrom } from "./block.ts";
-import { Untraceable, type Lab, type Relation } from "./lab.ts";
+import { Untraceable, type Lab, type Relation } from "./context.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";
 
 const RID = "__whence_rid";

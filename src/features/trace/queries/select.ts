@@ -1,7 +1,7 @@
 import type { Block } from "./block.ts";
+import type { Relation } from "./context.ts";
 import { emptyFlow, flowOfOutput, isGrouped, mergeFlows, type Flow } from "./flow.ts";
 import { planGroups } from "./groups.ts";
-import type { Relation } from "./lab.ts";
 import { locate } from "./locate.ts";
 import { Probe } from "./probe.ts";
 import { planRows } from "./rows.ts";

@@ -2,7 +2,7 @@ import { chosenSql, sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { sameName } from "../../../sql/names.ts";
 import type { SetOperation } from "../../../sql/tree/queries.ts";
-import type { Relation } from "./lab.ts";
+import type { Relation } from "./context.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";
 
 /** Demands the rows of `side` that equal the chosen rows of `result`. Columns pair up by place, or by name. */

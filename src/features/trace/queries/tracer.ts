@@ -1,8 +1,8 @@
 import { among, type Rows } from "../../../engine/scratch.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { SqlNode } from "../../../sql/tree/walk.ts";
+import type { Lab, Relation } from "./context.ts";
 import type { Contribution } from "./findings.ts";
-import type { Lab, Relation } from "./lab.ts";
 
 /** Among a demand's columns: the row counts as such, so that no column narrows what is behind it. */
 export const WHOLE_ROW = -1;

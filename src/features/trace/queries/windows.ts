@@ -1,8 +1,8 @@
 import { foldName } from "../../../sql/names.ts";
 import { ownNodesOf } from "../../../sql/tree/walk.ts";
 import type { Block } from "./block.ts";
+import { Untraceable } from "./context.ts";
 import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type Flow, type Use } from "./flow.ts";
-import { Untraceable } from "./lab.ts";
 import { probedSql, type Probe } from "./probe.ts";
 import type { Located } from "./rerun.ts";
 import type { Tracer } from "./tracer.ts";

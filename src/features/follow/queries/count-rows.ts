@@ -2,13 +2,13 @@ import type { StoredTable } from "../../../engine/stored-table.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { Query, QueryBody, Select, SetOperation } from "../../../sql/tree/queries.ts";
 import { childrenOf, type SqlNode } from "../../../sql/tree/walk.ts";
-import { Untraceable } from "../../trace/queries/lab.ts";
+import { Untraceable } from "../../trace/queries/context.ts";
 import { warnOfDoubleCounting, type CountedJoin } from "./double-counting.ts";
 import type { BlockAccount, Stage } from "./findings.ts";
 import { joinStage, repeatsOf } from "./join-stage.ts";
 import { labelOf, planSelect, type Plan } from "./plan.ts";
+import { ignoreIfBeyondUs, isBeyondUs, limitOf, type Subject } from "./staged-query.ts";
 import { countCut, countOutput, stageOf, withDropped } from "./stages.ts";
-import { ignoreIfBeyondUs, isBeyondUs, limitOf, type Subject } from "./subject.ts";
 import { Tuples } from "./tuples.ts";
 
 /** The steps that come after a block's own windows and aggregates. */

@@ -4,7 +4,7 @@ import { ScratchTables } from "../../engine/scratch.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { Cell } from "../../model/workspace.ts";
 import { Listings } from "./listed.ts";
-import { withSubject, type Subject } from "./queries/subject.ts";
+import { withSubject, type Subject } from "./queries/staged-query.ts";
 
 export interface Inquiry {
   snapshot: Snapshot;
