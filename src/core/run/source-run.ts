@@ -12,8 +12,6 @@ import { recordEnd, recordRun } from "./record.ts";
 import { runCell } from "./run-cell.ts";
 import { nodesInReach, waitingCells, type RunRequest } from "./run-plan.ts";
 
-export type { RunRequest };
-
 /** Source Run: runs what is stale or failed, in dependency order, and its checks. A cell that fails is listed in the summary. */
 export async function runStale(session: Session, request: RunRequest = {}): Promise<RunSummary> {
   session.assertWritable();

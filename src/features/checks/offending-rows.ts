@@ -4,6 +4,7 @@ import { offendersSql, runQuery, type CheckContext } from "../../core/checks/sub
 import { openTable, tableInfo } from "../../core/open-table.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
+import type { RowSet } from "../../engine/scratch.ts";
 import { checksOf } from "../../model/checks/list.ts";
 import { columnsOf, findColumn, queryInputs, type RuleOf } from "../../model/checks/reads.ts";
 import { currentEvaluation } from "../../model/freshness/verdict.ts";
@@ -11,17 +12,16 @@ import { asTableNode, tableOf } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
-import { inquire, type Inquiry, type Releasable } from "../follow/row-job.ts";
+import { rowJob, type Releasable, type RowJob } from "../follow/row-job.ts";
 import { Extracts } from "../trace/show-extracts.ts";
 import { ownColumns } from "../trace/show-trace.ts";
-import type { RowSet } from "../trace/value-trace.ts";
 
 export interface OffendingRows extends Releasable {
   /** Two for totals that disagree, else one. Each has an excerpt, save a query's rows that are no table's own. */
   tables: Viewable[];
 }
 
-type Viewing = Inquiry & CheckContext & { extracts: Extracts };
+type Viewing = RowJob & CheckContext & { extracts: Extracts };
 
 /** The rows behind a check's present verdict. They lie in the engine until they are released. */
 export async function offendingRows(
@@ -31,13 +31,13 @@ export async function offendingRows(
   until?: AbortSignal,
 ): Promise<OffendingRows> {
   const extracts = new Extracts(snapshot);
-  const { tables, release } = await inquire(snapshot, "Finding the offending rows", until, async (inquiry) => {
-    const node = asTableNode(getNode(inquiry.analysis.workspace, nodeId));
+  const { tables, release } = await rowJob(snapshot, "Finding the offending rows", until, async (job) => {
+    const node = asTableNode(getNode(job.analysis.workspace, nodeId));
     const check = checksOf(node).find(({ id }) => id === checkId);
-    const evaluation = check && currentEvaluation(inquiry.analysis, { node, check });
+    const evaluation = check && currentEvaluation(job.analysis, { node, check });
     if (!evaluation) throw new Refusal("not-fresh", "This check has no verdict as things stand. Run it first.");
 
-    const viewing = { ...inquiry, extracts, clock: evaluation.clock };
+    const viewing = { ...job, extracts, clock: evaluation.clock };
     const { rule } = check;
     if (rule.kind === "query") return { tables: [await queryRows(viewing, nodeId, rule)] };
     if (rule.kind === "row-count" || rule.kind === "file-age") return { tables: [await allRows(viewing, nodeId, [])] };

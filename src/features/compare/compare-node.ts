@@ -1,13 +1,15 @@
 import { storedTables } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
+import type { ScopeTable } from "../../engine/scope.ts";
 import { asTableNode, isTableNode, type TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
 import type { RowKey } from "./changes/key.ts";
 import { nodeThen, whyNoRows } from "./changes/node.ts";
-import { compareTables, type ComparedTable, type TableDiff } from "./queries/diff.ts";
-import { listDiffRows, type DiffRows, type RowChange } from "./rows.ts";
+import { compareTables, type TableDiff } from "./queries/diff.ts";
+import type { RowChange } from "./queries/read-rows.ts";
+import { listDiffRows, type DiffRows } from "./rows.ts";
 
 export interface CompareRequest {
   node: NodeId;
@@ -35,7 +37,7 @@ export function compareRows(from: Snapshot, request: CompareRequest, life: Abort
     live: Snapshot,
     runId: string | undefined,
     signal: AbortSignal,
-  ): Promise<ComparedTable & { node: TableNode }> {
+  ): Promise<ScopeTable & { node: TableNode }> {
     const then = nodeThen(live.analysis, live.runs, request.node, runId);
     const obstacle = whyNoRows(then, then.node?.name ?? "That source or cell");
     if (obstacle) throw new Refusal("no-result", obstacle);

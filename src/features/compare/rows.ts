@@ -1,13 +1,11 @@
 import type { Engine } from "../../engine/engine.ts";
+import type { RowSet } from "../../engine/scratch.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column, Value } from "../../model/table.ts";
 import { foldName } from "../../sql/names.ts";
-import type { RowSet } from "../trace/value-trace.ts";
 import type { Side } from "./changes/columns.ts";
 import type { TableDiff } from "./queries/diff.ts";
 import { countEdits, readChanges, type ReadRow, type RowChange } from "./queries/read-rows.ts";
-
-export type { RowChange };
 
 export interface DiffColumn extends Column {
   isKey: boolean;

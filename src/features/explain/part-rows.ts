@@ -1,10 +1,10 @@
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
+import type { RowSet } from "../../engine/scratch.ts";
 import { readDigits } from "../../model/digits.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { TableDiff } from "../compare/queries/diff.ts";
 import { listDiffRows, type DiffRows } from "../compare/rows.ts";
-import type { RowSet } from "../trace/value-trace.ts";
 import { amountIn, findAttribution, withStop, type Attribution } from "./attribution.ts";
 import { partialStage, reachingSql, type SourceStage } from "./queries/stages.ts";
 import { openRunPair, readEnds, type RunPair } from "./run-pair.ts";

@@ -2,13 +2,13 @@ import { storedTables } from "../../core/evaluate.ts";
 import type { TaskControl } from "../../core/jobs.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
+import type { ScopeTable } from "../../engine/scope.ts";
 import { ScratchTables } from "../../engine/scratch.ts";
 import { runLabel, type KeptRun } from "../../model/history/kept.ts";
 import { asTableNode, isTableNode, type TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode } from "../../model/workspace.ts";
 import type { Side } from "../compare/changes/columns.ts";
-import type { ComparedTable } from "../compare/queries/diff.ts";
 import { assertFresh } from "../trace/trace.ts";
 import { MissingColumn, readFigure, type FigureAddress } from "./queries/read-figure.ts";
 import type { ChangeQuestion } from "./steps/bridge.ts";
@@ -27,7 +27,7 @@ export interface RunPair {
   /** The figure's node. */
   nodes: Record<Side, TableNode>;
   scratch: ScratchTables;
-  open(side: Side, node: TableNode): Promise<ComparedTable>;
+  open(side: Side, node: TableNode): Promise<ScopeTable>;
   onClose(release: () => Promise<void>): void;
   close(): Promise<void>;
 }

@@ -1,13 +1,14 @@
 import { withReading } from "../../core/reading-job.ts";
 import { loadPlanned, planAgain } from "../../core/source-table.ts";
 import { isEngineTrouble } from "../../engine/errors.ts";
+import type { ScopeTable } from "../../engine/scope.ts";
 import { sameContent } from "../../model/origins.ts";
 import type { Notice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { fileChoiceLines } from "../../model/reshaping.ts";
 import type { Source } from "../../model/workspace.ts";
 import type { RowKey } from "../compare/changes/key.ts";
-import { compareTables, type ComparedTable, type TableDiff } from "../compare/queries/diff.ts";
+import { compareTables, type TableDiff } from "../compare/queries/diff.ts";
 import { isReordered, stagesOf, type SourceStage } from "./queries/stages.ts";
 import type { RunPair } from "./run-pair.ts";
 import type { BridgeChange } from "./steps/bridge.ts";
@@ -83,8 +84,8 @@ function losesValues(earlier: readonly Notice[], present: readonly Notice[]): bo
 async function rowSteps(
   runs: RunPair,
   { id, name, grain }: Source,
-  earlier: ComparedTable,
-  later: ComparedTable,
+  earlier: ScopeTable,
+  later: ScopeTable,
 ): Promise<{ steps: SourceSteps["steps"]; diff: TableDiff }> {
   const { engine } = runs.snapshot;
   const { signal, report } = runs.control;

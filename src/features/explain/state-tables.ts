@@ -1,13 +1,12 @@
 import { build, checkedQuery, type QueryRequest, type TableSource } from "../../core/evaluate.ts";
 import { isEngineTrouble, QueryError } from "../../engine/errors.ts";
-import type { Scope } from "../../engine/scope.ts";
+import type { Scope, ScopeTable } from "../../engine/scope.ts";
 import { referencesOf } from "../../model/graph/references.ts";
 import { isTableNode } from "../../model/kinds.ts";
 import type { Cell } from "../../model/workspace.ts";
 import { wordSet } from "../../sql/keywords.ts";
 import { foldName } from "../../sql/names.ts";
 import { tokenize } from "../../sql/tokens.ts";
-import type { ComparedTable } from "../compare/queries/diff.ts";
 import { computeFigure, readFigure, type Chain } from "./queries/read-figure.ts";
 import type { SourceStage } from "./queries/stages.ts";
 import type { RunPair } from "./run-pair.ts";
@@ -27,7 +26,7 @@ export class StateTables {
   readonly #runs: RunPair;
   readonly #states: IntermediateStates;
   readonly #stages: ReadonlyMap<BridgeChange, SourceStage | undefined>;
-  readonly #built = new Map<number, ComparedTable>();
+  readonly #built = new Map<number, ScopeTable>();
 
   constructor(runs: RunPair, states: IntermediateStates, stages: ReadonlyMap<BridgeChange, SourceStage | undefined>) {
     this.#runs = runs;
@@ -58,7 +57,7 @@ export class StateTables {
   }
 
   /** The whole table, as a run would make it. It lasts until `read` is asked for a state that lacks it. */
-  async table(plan: TablePlan): Promise<ComparedTable> {
+  async table(plan: TablePlan): Promise<ScopeTable> {
     const ready = await this.#ready(plan);
     if (ready) return ready;
     const built = isCellPlan(plan) ? await this.#run(plan) : await this.#copy(plan);
@@ -76,7 +75,7 @@ export class StateTables {
     return { query: node, inputs: [...parameters, ...plans.keys()], tables, clock, asWritten, signal };
   }
 
-  async #ready(plan: TablePlan): Promise<ComparedTable | undefined> {
+  async #ready(plan: TablePlan): Promise<ScopeTable | undefined> {
     const side = this.#states.storedIn(plan);
     const node = side && this.#states.pairing.twins.get(plan.id)?.[side];
     return this.#built.get(plan.key) ?? (side && isTableNode(node) ? this.#runs.open(side, node) : undefined);
@@ -86,7 +85,7 @@ export class StateTables {
     return !isCellPlan(plan) && plan.upTo ? this.#stages.get(plan.upTo) : undefined;
   }
 
-  async #copy(plan: TablePlan): Promise<ComparedTable> {
+  async #copy(plan: TablePlan): Promise<ScopeTable> {
     const { snapshot, control, scratch } = this.#runs;
     const stage = this.#stageOf(plan);
     if (!stage) throw new Error(`${plan.node.name} has no table in this state.`);
@@ -94,7 +93,7 @@ export class StateTables {
     return { table: { data: table }, columns: stage.columns };
   }
 
-  async #run(plan: CellTablePlan): Promise<ComparedTable> {
+  async #run(plan: CellTablePlan): Promise<ScopeTable> {
     // A fault in an input is that input's own.
     for (const input of plan.inputs) await this.table(input.plan);
     return build(this.#runs.snapshot, this.requestOf(plan)).catch((error: unknown) => {

@@ -8,10 +8,8 @@ import { Refusal } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
 import { assertFresh } from "../trace/trace.ts";
 import { findOrigins, listRows } from "./queries/file-rows.ts";
-import { inquire, type Inquiry, type Releasable } from "./row-job.ts";
+import { rowJob, type Releasable, type RowJob } from "./row-job.ts";
 import { findStops, reachOf, type SourceRow, type Stop } from "./stops.ts";
-
-export type { Stop };
 
 export interface Journey extends Releasable {
   source: Source;
@@ -22,7 +20,7 @@ export interface Journey extends Releasable {
   stops: Stop[];
 }
 
-export interface FileRow {
+export interface SourceFileRow {
   source: NodeId;
   fileRow: number;
   file?: string;
@@ -30,12 +28,12 @@ export interface FileRow {
 
 /** What becomes of a source's row in every cell made from it, or in those on the way to `target`. */
 export function followRow(snapshot: Snapshot, from: SourceRow, target?: NodeId, until?: AbortSignal): Promise<Journey> {
-  return inquire(snapshot, "Following a row", until, async (inquiry) => {
-    const { analysis, scratch, listings, signal } = inquiry;
-    const { engine } = inquiry.snapshot;
+  return rowJob(snapshot, "Following a row", until, async (job) => {
+    const { analysis, scratch, listings, signal } = job;
+    const { engine } = job.snapshot;
     const source = sourceOf(analysis, from.source);
     const cells = cellsOnTheWay(analysis, source.id, target);
-    const table = await openTable(inquiry.snapshot, source, signal);
+    const table = await openTable(job.snapshot, source, signal);
     const [origin] = Number.isSafeInteger(from.row) ? await findOrigins(engine, table, { row: from.row }) : [];
     if (!origin) throw new Refusal("no-such-row", `${source.name} has no such row. Choose one of its rows again.`);
     const { name, sheet } = source.files[origin.file];
@@ -44,7 +42,7 @@ export function followRow(snapshot: Snapshot, from: SourceRow, target?: NodeId, 
       source,
       place: `${name}, ${sheet === null ? "" : `sheet ${sheet}, `}row ${origin.fileRow}`,
       row: listings.view(source.name, listRows(table, source.table.columns, start), source.table),
-      stops: await findStops(inquiry, from, cells, start),
+      stops: await findStops(job, from, cells, start),
     };
   });
 }
@@ -52,17 +50,17 @@ export function followRow(snapshot: Snapshot, from: SourceRow, target?: NodeId, 
 /** A row that only may reach the target counts as reaching it. Neither holds where the target does not read the source. */
 export async function follow(
   snapshot: Snapshot,
-  from: FileRow,
+  from: SourceFileRow,
   target: NodeId,
 ): Promise<{ reaches: boolean; droppedBy: string | null }> {
-  const { release, ...answer } = await inquire(snapshot, "Following a row", undefined, async (inquiry) => {
-    const row = { source: from.source, row: await rowAt(inquiry, from) };
-    const cells = cellsOnTheWay(inquiry.analysis, from.source, target);
+  const { release, ...answer } = await rowJob(snapshot, "Following a row", undefined, async (job) => {
+    const row = { source: from.source, row: await rowAt(job, from) };
+    const cells = cellsOnTheWay(job.analysis, from.source, target);
     const last = cells.at(-1);
     if (!last) return { reaches: target === from.source, droppedBy: null };
-    if (await reachOf(inquiry, row, last)) return { reaches: true, droppedBy: null };
+    if (await reachOf(job, row, last)) return { reaches: true, droppedBy: null };
     // Where there are several paths, an earlier drop ends only one of them.
-    const stops = await findStops(inquiry, row, cells);
+    const stops = await findStops(job, row, cells);
     const dropping = stops.findLast(({ outcome }) => outcome === "dropped" || outcome === "dropped-by-here");
     return { reaches: false, droppedBy: (dropping?.cell ?? last).name };
   });
@@ -85,7 +83,10 @@ function cellsOnTheWay(analysis: Analysis, source: NodeId, target?: NodeId): Cel
   return ids.map((id) => getNode(workspace, id)).filter((node) => node.kind === "cell");
 }
 
-async function rowAt({ snapshot, analysis, signal }: Inquiry, { source: id, fileRow, file }: FileRow): Promise<number> {
+async function rowAt(
+  { snapshot, analysis, signal }: RowJob,
+  { source: id, fileRow, file }: SourceFileRow,
+): Promise<number> {
   const source = sourceOf(analysis, id);
   const names = fileLabels(source.files);
   if (file !== undefined && !names.includes(file)) {

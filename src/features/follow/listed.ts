@@ -4,7 +4,7 @@ import { columnAt, readRows, scratchName, type StoredTable } from "../../engine/
 import { computedTable } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
-import type { Listing } from "./queries/findings.ts";
+import type { RowListing } from "./queries/findings.ts";
 
 /** Makes listings viewable. Each is copied into a table of its own when it is first looked at. */
 export class Listings {
@@ -19,7 +19,7 @@ export class Listings {
   }
 
   /** `basis` is the result that the rows are part of, or lead to. */
-  view(name: string, { count: rowCount, columns, sql }: Listing, basis: TableInfo): Viewable {
+  view(name: string, { count: rowCount, columns, sql }: RowListing, basis: TableInfo): Viewable {
     const { engine } = this.#snapshot;
     let stored: Promise<StoredTable> | undefined;
     const open = async (): Promise<StoredTable> => {

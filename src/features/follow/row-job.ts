@@ -4,9 +4,9 @@ import { ScratchTables } from "../../engine/scratch.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { Cell } from "../../model/workspace.ts";
 import { Listings } from "./listed.ts";
-import { withSubject, type Subject } from "./queries/staged-query.ts";
+import { withStagedQuery, type StagedQuery } from "./queries/staged-query.ts";
 
-export interface Inquiry {
+export interface RowJob {
   snapshot: Snapshot;
   analysis: Analysis;
   scratch: ScratchTables;
@@ -20,11 +20,11 @@ export interface Releasable {
 }
 
 /** Takes its turn among the jobs. What it stores lasts until the answer is released. */
-export function inquire<T>(
+export function rowJob<T>(
   snapshot: Snapshot,
   label: string,
   until: AbortSignal | undefined,
-  job: (inquiry: Inquiry) => Promise<T>,
+  work: (job: RowJob) => Promise<T>,
 ): Promise<T & Releasable> {
   return snapshot.job({ kind: "trace", label, signal: until }, async (snapshot, { signal }) => {
     const [scratch, listings] = [new ScratchTables(snapshot.engine), new Listings(snapshot)];
@@ -33,7 +33,7 @@ export function inquire<T>(
       await scratch.release();
     };
     try {
-      return { ...(await job({ snapshot, analysis: snapshot.analysis, scratch, listings, signal })), release };
+      return { ...(await work({ snapshot, analysis: snapshot.analysis, scratch, listings, signal })), release };
     } catch (error) {
       await release();
       throw error;
@@ -42,8 +42,8 @@ export function inquire<T>(
 }
 
 /** The cell's query on its inputs, at the clock of its result. */
-export async function takeApart<T>(inquiry: Inquiry, cell: Cell, work: (subject: Subject) => Promise<T>): Promise<T> {
-  const { snapshot, scratch, signal } = inquiry;
+export async function takeApart<T>(job: RowJob, cell: Cell, work: (staged: StagedQuery) => Promise<T>): Promise<T> {
+  const { snapshot, scratch, signal } = job;
   const scope = await recordedScope(snapshot, cell, signal);
-  return withSubject(snapshot.engine, { sql: cell.sql, scope, scratch, signal }, work);
+  return withStagedQuery(snapshot.engine, { sql: cell.sql, scope, scratch, signal }, work);
 }

@@ -1,17 +1,16 @@
 import { openTable, tableInfo } from "../../core/open-table.ts";
 import type { Viewable } from "../../core/viewable.ts";
-import { ScratchTables } from "../../engine/scratch.ts";
+import { ScratchTables, type RowSet } from "../../engine/scratch.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { referencesOf } from "../../model/graph/references.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
 import { traceRows } from "../trace/trace.ts";
-import type { RowSet } from "../trace/value-trace.ts";
-import { Carrier } from "./queries/carry.ts";
+import { RowFollower } from "./queries/carry.ts";
 import { hasRow, listRows } from "./queries/file-rows.ts";
 import type { Drop } from "./queries/findings.ts";
-import { isBeyondUs } from "./queries/staged-query.ts";
-import { takeApart, type Inquiry } from "./row-job.ts";
+import { cannotRunAlone } from "./queries/staged-query.ts";
+import { takeApart, type RowJob } from "./row-job.ts";
 
 /** A source's row, by its rowid. */
 export interface SourceRow {
@@ -41,8 +40,8 @@ interface Carried {
 }
 
 /** One stop for each of `cells`, which are in run order. Without `start`, no rows or conditions are looked for. */
-export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[], start?: RowSet): Promise<Stop[]> {
-  const { analysis } = inquiry;
+export async function findStops(job: RowJob, from: SourceRow, cells: Cell[], start?: RowSet): Promise<Stop[]> {
+  const { analysis } = job;
   const reached = new Map<NodeId, "reaches" | "may-reach">([[from.source, "reaches"]]);
   const carried = new Map<NodeId, Carried>(
     start && [[from.source, { rows: start, hasTwins: false, isPartial: false }]],
@@ -52,9 +51,9 @@ export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[]
     if (statusOf(analysis, cell.id).state !== "fresh") return { cell, outcome: "not-fresh", drops: [] };
     const inputs = (analysis.graph.inputs.get(cell.id) ?? []).filter((id) => reached.has(id));
     if (inputs.length === 0) return { cell, outcome: "dropped-earlier", drops: [] };
-    const outcome = await reachOf(inquiry, from, cell);
+    const outcome = await reachOf(job, from, cell);
     if (outcome) reached.set(cell.id, outcome);
-    const found = outcome === "may-reach" ? undefined : await carry(inquiry, cell, inputs, carried);
+    const found = outcome === "may-reach" ? undefined : await carry(job, cell, inputs, carried);
     if (!outcome) {
       const arrives = inputs.some((id) => reached.get(id) === "reaches");
       return { cell, outcome: arrives ? "dropped" : "dropped-by-here", drops: found?.into ? [] : (found?.drops ?? []) };
@@ -64,8 +63,8 @@ export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[]
     const { rows, hasTwins, isPartial } = found.into;
     if (isPartial) return { cell, outcome, drops: [] };
     const info = tableInfo(analysis, cell);
-    const listing = listRows(await openTable(inquiry.snapshot, cell, inquiry.signal), info.columns, rows);
-    return { cell, outcome, drops: [], hasTwins, rows: inquiry.listings.view(cell.name, listing, info) };
+    const listing = listRows(await openTable(job.snapshot, cell, job.signal), info.columns, rows);
+    return { cell, outcome, drops: [], hasTwins, rows: job.listings.view(cell.name, listing, info) };
   }
 
   const stops: Stop[] = [];
@@ -75,7 +74,7 @@ export async function findStops(inquiry: Inquiry, from: SourceRow, cells: Cell[]
 
 /** Whether the row is behind any value of the cell. A trace is never too narrow, so a "no" is always sure. */
 export async function reachOf(
-  { snapshot, analysis, signal }: Inquiry,
+  { snapshot, analysis, signal }: RowJob,
   { source, row }: SourceRow,
   cell: Cell,
 ): Promise<"reaches" | "may-reach" | undefined> {
@@ -95,12 +94,12 @@ export async function reachOf(
 }
 
 async function carry(
-  inquiry: Inquiry,
+  job: RowJob,
   cell: Cell,
   inputs: readonly NodeId[],
   carried: ReadonlyMap<NodeId, Carried>,
 ): Promise<{ into?: Carried; drops: Drop[] } | undefined> {
-  const { snapshot, analysis, signal } = inquiry;
+  const { snapshot, analysis, signal } = job;
   const given = inputs.flatMap((id) => carried.get(id) ?? []);
   if (given.length < inputs.length || referencesOf(cell).isRandom) return undefined;
   const byName = new Map(inputs.map((id, i) => [foldName(getNode(analysis.workspace, id).name), given[i].rows]));
@@ -109,15 +108,15 @@ async function carry(
     columns: tableInfo(analysis, cell).columns,
   };
   try {
-    return await takeApart(inquiry, cell, async (subject) => {
-      const carrier = new Carrier(subject, byName);
-      const rows = await carrier.into(subject.root, result);
-      const hasTwins = carrier.hasTwins || given.some((input) => input.hasTwins);
-      const isPartial = carrier.spreads || given.some((input) => input.isPartial);
-      return { into: rows && { rows, hasTwins, isPartial }, drops: carrier.drops };
+    return await takeApart(job, cell, async (staged) => {
+      const follower = new RowFollower(staged, byName);
+      const rows = await follower.into(staged.root, result);
+      const hasTwins = follower.hasTwins || given.some((input) => input.hasTwins);
+      const isPartial = follower.spreads || given.some((input) => input.isPartial);
+      return { into: rows && { rows, hasTwins, isPartial }, drops: follower.drops };
     });
   } catch (error) {
-    if (isBeyondUs(error)) return undefined;
+    if (cannotRunAlone(error)) return undefined;
     throw error;
   }
 }

@@ -6,7 +6,7 @@ import { parseReport } from "../../model/report/syntax.ts";
 import type { Value } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { Baseline } from "../compare/moved/baseline.ts";
-import type { RowMarks } from "../compare/moved/find-moved.ts";
+import type { RowMarks } from "../compare/moved/moved-values.ts";
 import type { ResolvedReport, ShownFigure, ShownTable } from "./resolved.ts";
 
 /** A value that a report shows as `text`. */

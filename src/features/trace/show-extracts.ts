@@ -7,7 +7,7 @@ import type { Column } from "../../model/table.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { buildExtract, ridAt, type Extract } from "./queries/show-rows.ts";
 
-export interface ShownColumn extends Column {
+export interface ExtractColumn extends Column {
   sql: string;
   /** Its index in the node's own table. */
   own?: number;
@@ -20,7 +20,7 @@ export interface Showing extends Omit<Extract, "values" | "table"> {
   /** Absent for the rows of a CTE or subquery. */
   node?: NodeId;
   table(): Promise<StoredTable>;
-  columns: ShownColumn[];
+  columns: ExtractColumn[];
   rowCount: number;
   lastNumber: number;
 }

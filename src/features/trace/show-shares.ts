@@ -9,9 +9,10 @@ import { foldName } from "../../sql/names.ts";
 import { contains, tokenize, type Span } from "../../sql/tokens.ts";
 import { PUT_IN, textByFile } from "./queries/show-rows.ts";
 import { compareTotal, tallyShares } from "./queries/show-shares.ts";
+import type { Contribution } from "./queries/tracer.ts";
 import type { Extracts } from "./show-extracts.ts";
 import { addedColumn, ownColumns } from "./show-trace.ts";
-import type { CellStep, Contribution, ValueTrace } from "./value-trace.ts";
+import type { CellStep, ValueTrace } from "./trace.ts";
 
 /** What each row put into one aggregate. */
 export interface Shares {

@@ -9,8 +9,8 @@ import { spellColumns } from "../sources/settings/range.ts";
 import type { Outgoing } from "../tables/save/outgoing.ts";
 import { saveSheets, type Saved } from "../tables/save/save.ts";
 import { countByFile, FILE_ROW, inFile, storedValue, textByFile } from "./queries/show-rows.ts";
-import type { Extracts, Showing, ShownColumn } from "./show-extracts.ts";
-import type { CellStep, SourceStep } from "./value-trace.ts";
+import type { ExtractColumn, Extracts, Showing } from "./show-extracts.ts";
+import type { CellStep, SourceStep } from "./trace.ts";
 
 /** The rows of one file and sheet that took part. */
 export interface FileRows {
@@ -23,12 +23,12 @@ export interface FileRows {
   columns: number[];
 }
 
-export function ownColumns(columns: readonly Column[], marked: readonly number[] = []): ShownColumn[] {
+export function ownColumns(columns: readonly Column[], marked: readonly number[] = []): ExtractColumn[] {
   return columns.map((column, own) => ({ ...column, own, sql: storedValue(own), isMarked: marked.includes(own) }));
 }
 
 /** A column that the table lacks, under a name that none of its own has. */
-export function addedColumn(others: readonly Column[], name: string, type: string, sql: string): ShownColumn {
+export function addedColumn(others: readonly Column[], name: string, type: string, sql: string): ExtractColumn {
   const taken = others.map((column) => column.name);
   return { name: freeName(taken, name), type, sql };
 }
@@ -46,9 +46,9 @@ export function stepRows(extracts: Extracts, step: CellStep): Viewable {
 }
 
 /** In the file's own order, under its letters. */
-function columnsInFile(columns: ShownColumn[], file: SourceFile): ShownColumn[] {
+function columnsInFile(columns: ExtractColumn[], file: SourceFile): ExtractColumn[] {
   const hasLetters = file.sheet !== null || file.text !== undefined;
-  const place = ({ own = 0 }: ShownColumn): number => positionsIn(file, own)[0] ?? Number.MAX_SAFE_INTEGER;
+  const place = ({ own = 0 }: ExtractColumn): number => positionsIn(file, own)[0] ?? Number.MAX_SAFE_INTEGER;
   return columns
     .map((column, i) => {
       const position = file.columns?.[i];

@@ -8,8 +8,7 @@ import type { Column } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import { Extracts } from "./show-extracts.ts";
 import { fileRows, type FileRows } from "./show-trace.ts";
-import { traceValue } from "./trace.ts";
-import type { ValueTrace } from "./value-trace.ts";
+import { traceValue, type ValueTrace } from "./trace.ts";
 
 export interface ValuePlace {
   node: NodeId;

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import { foldName } from "../../sql/names.ts";
-import { fileRowsOf } from "./queries/file-rows.ts";
+import { fileRowsOf } from "./queries/show-rows.ts";
 import { assertFresh, traceValue } from "./trace.ts";
 
 export interface FileTrace {

@@ -1,20 +1,18 @@
 import { recordedScope } from "../../core/evaluate.ts";
 import { openTable, tableInfo } from "../../core/open-table.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { ScratchTables, type Rows } from "../../engine/scratch.ts";
+import { ScratchTables, type Rows, type RowSet } from "../../engine/scratch.ts";
 import { readRows } from "../../engine/stored-table.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import { isDerived, isTableNode } from "../../model/kinds.ts";
 import { trustIn } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { getByName, getNode, type Cell, type NodeId } from "../../model/workspace.ts";
-import { mergeDemands, sortedColumns } from "./queries/demands.ts";
+import type { Value } from "../../model/table.ts";
+import { getByName, getNode, type Cell, type NodeId, type Source } from "../../model/workspace.ts";
+import type { Span } from "../../sql/tokens.ts";
 import { traceQuery, type QueryTrace } from "./queries/trace-query.ts";
-import { WHOLE_ROW, type Demand } from "./queries/tracer.ts";
-import type { CellStep, SourceStep, ValueTrace } from "./value-trace.ts";
-
-export type { ValueTrace };
+import { mergeDemands, sortedColumns, WHOLE_ROW, type Contribution, type Demand } from "./queries/tracer.ts";
 
 /** Each step says for itself whether its rows are exactly those that took part. */
 export interface RowTrace {
@@ -134,4 +132,37 @@ export function traceValue(
       throw error;
     }
   });
+}
+
+interface TraceStep {
+  /** The node's rows that took part. */
+  rows: RowSet;
+  /** The indexes of its columns whose values flow into the figure. Empty where its rows were only counted or joined. */
+  columns: number[];
+}
+
+export interface CellStep extends TraceStep {
+  node: Cell;
+  /** The producing expressions, in `node.sql`. */
+  marks: Span[];
+  /** The aggregates that the value passes through here, outermost first. */
+  contributions: Contribution[];
+  /** Why the rows that this step passes on are more than took part. */
+  doubts: string[];
+}
+
+export interface SourceStep extends TraceStep {
+  node: Source;
+}
+
+export interface ValueTrace {
+  /** The moment that was traced. */
+  snapshot: Snapshot;
+  value: Value;
+  exact: boolean;
+  /** From the figure's own cell backwards. Empty where the value is a source's. */
+  cells: CellStep[];
+  sources: SourceStep[];
+  /** Drops the row sets, which lie in the engine. */
+  release(): Promise<void>;
 }

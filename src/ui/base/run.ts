@@ -1,4 +1,5 @@
-import { runStale, type RunRequest } from "../../core/run/source-run.ts";
+import type { RunRequest } from "../../core/run/run-plan.ts";
+import { runStale } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
 import { cellsToRun, type Analysis } from "../../model/freshness/freshness.ts";
 import { checksToRun } from "../../model/freshness/verdict.ts";

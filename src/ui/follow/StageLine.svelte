@@ -1,6 +1,7 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import type { Account, Stage } from "../../features/follow/account.ts";
+  import type { Account } from "../../features/follow/account.ts";
+  import type { Stage } from "../../features/follow/queries/findings.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import Callout from "../base/parts/Callout.svelte";
   import RowsToggle from "./RowsToggle.svelte";

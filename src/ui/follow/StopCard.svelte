@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Stop } from "../../features/follow/follow.ts";
+  import type { Stop } from "../../features/follow/stops.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import MarkedSql from "../trace/MarkedSql.svelte";
   import RowsToggle from "./RowsToggle.svelte";

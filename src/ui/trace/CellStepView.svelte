@@ -1,10 +1,11 @@
 <script lang="ts">
   import Code from "@lucide/svelte/icons/code";
   import { untrack } from "svelte";
+  import type { Contribution } from "../../features/trace/queries/tracer.ts";
   import { loadShares, type Shares } from "../../features/trace/show-shares.ts";
   import { stepRows } from "../../features/trace/show-trace.ts";
   import type { ShownTrace } from "../../features/trace/show.ts";
-  import type { CellStep, Contribution } from "../../features/trace/value-trace.ts";
+  import type { CellStep } from "../../features/trace/trace.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { counted, listed } from "../../model/wording.ts";
   import DataGrid from "../grid/DataGrid.svelte";

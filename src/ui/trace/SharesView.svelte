@@ -2,8 +2,8 @@
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import Sigma from "@lucide/svelte/icons/sigma";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import type { Contribution } from "../../features/trace/queries/tracer.ts";
   import type { Shares } from "../../features/trace/show-shares.ts";
-  import type { Contribution } from "../../features/trace/value-trace.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted } from "../../model/wording.ts";
   import Callout from "../base/parts/Callout.svelte";

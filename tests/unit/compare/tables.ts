@@ -1,13 +1,14 @@
-import { compareTables, type ComparedTable, type KeyWishes } from "../../../src/features/compare/queries/diff.ts";
-import { Engine } from "../../../src/engine/engine.ts";
+import type { ScopeTable } from "../../../src/engine/scope.ts";
 import { buildTable } from "../../../src/engine/build-table.ts";
+import { Engine } from "../../../src/engine/engine.ts";
+import { compareTables, type KeyWishes } from "../../../src/features/compare/queries/diff.ts";
 import { nodeDriver } from "../../support/engine.ts";
 
 export const engine = new Engine(nodeDriver);
 
 export const { signal } = new AbortController();
 
-export function tableOf(query: string): Promise<ComparedTable> {
+export function tableOf(query: string): Promise<ScopeTable> {
   return buildTable(engine, query, { tables: [], parameters: [], clock: "2026-08-01 09:00:00" }, signal);
 }
 

@@ -13,8 +13,6 @@ import { compareTables } from "../queries/diff.ts";
 import type { Baseline } from "./baseline.ts";
 import { readMovedValues, type RowMarks } from "./moved-values.ts";
 
-export type { RowMarks };
-
 /** A table of more values than this is compared only on request. */
 export const MOST_UNASKED_VALUES = 500_000;
 const MOST_UNASKED_BYTES = 2_000_000;

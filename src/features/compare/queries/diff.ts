@@ -1,19 +1,18 @@
 import type { Engine } from "../../../engine/engine.ts";
+import type { ScopeTable } from "../../../engine/scope.ts";
+import type { RowSet } from "../../../engine/scratch.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
 import { findShared, type ColumnChanges, type SharedColumn } from "../changes/columns.ts";
 import type { RowKey } from "../changes/key.ts";
 import { findKey } from "./detect-key.ts";
 import { setEqualRowsAside, type EqualRows } from "./equal-rows.ts";
-import { leftOverSql, Sides, type ComparedTable } from "./sides.ts";
+import { leftOverSql, Sides } from "./sides.ts";
 import { isUnique } from "./unique.ts";
-
-export type { ComparedTable };
 
 /** Rows are compared on the shared columns alone: a column that is added or gone edits no row. */
 export interface TableDiff {
-  before: ComparedTable;
-  after: ComparedTable;
+  before: ScopeTable;
+  after: ScopeTable;
   columns: ColumnChanges;
   key: RowKey;
   /** False where different rows share a key. Equal rows still pair off first, and the others in their order. */
@@ -60,8 +59,8 @@ async function settleKey(sides: Sides, equal: EqualRows, { kind, chosen, grain }
 /** Settles the key and compares by it, in one step, since both need the equal rows set aside. */
 export async function compareTables(
   engine: Engine,
-  before: ComparedTable,
-  after: ComparedTable,
+  before: ScopeTable,
+  after: ScopeTable,
   wishes: KeyWishes,
   signal: AbortSignal,
 ): Promise<TableDiff> {

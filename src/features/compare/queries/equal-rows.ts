@@ -1,5 +1,4 @@
-import { among } from "../../../engine/scratch.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
+import { among, type RowSet } from "../../../engine/scratch.ts";
 import type { Side } from "../changes/columns.ts";
 import { equalSql, formsOf, leftOverSql, RID, SIDES, type RowsBySide, type Sides } from "./sides.ts";
 

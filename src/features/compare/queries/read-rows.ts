@@ -1,10 +1,11 @@
 import type { Engine } from "../../../engine/engine.ts";
+import type { ScopeTable } from "../../../engine/scope.ts";
+import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import type { Value } from "../../../model/table.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
 import type { Side } from "../changes/columns.ts";
 import type { TableDiff } from "./diff.ts";
-import { equalSql, type ComparedTable } from "./sides.ts";
+import { equalSql } from "./sides.ts";
 
 export type RowChange = "removed" | "edited" | "added";
 
@@ -22,7 +23,7 @@ export interface ReadChange extends Partial<Record<Side, ReadRow>> {
 
 async function readByRowid(
   engine: Engine,
-  { table, columns }: ComparedTable,
+  { table, columns }: ScopeTable,
   rowids: readonly Value[],
   signal: AbortSignal,
 ): Promise<ReadRow[]> {

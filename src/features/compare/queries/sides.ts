@@ -1,15 +1,10 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { differsSql, valueForms } from "../../../engine/row-equality.ts";
-import { ScratchTables } from "../../../engine/scratch.ts";
-import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
-import type { Column, Value } from "../../../model/table.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
+import type { ScopeTable } from "../../../engine/scope.ts";
+import { ScratchTables, type RowSet } from "../../../engine/scratch.ts";
+import { columnAt } from "../../../engine/stored-table.ts";
+import type { Value } from "../../../model/table.ts";
 import { compareColumns, type ColumnChanges, type SharedColumn, type Side } from "../changes/columns.ts";
-
-export interface ComparedTable {
-  table: StoredTable;
-  columns: readonly Column[];
-}
 
 /** A copy of some rows of each side, with their rowids as `rid`, so that later steps need not scan the whole tables. */
 export type RowsBySide = Record<Side, RowSet>;
@@ -19,13 +14,13 @@ export const SIDES = ["before", "after"] as const;
 /** The two tables of one comparison, and the scratch tables that it makes. */
 export class Sides {
   readonly engine: Engine;
-  readonly before: ComparedTable;
-  readonly after: ComparedTable;
+  readonly before: ScopeTable;
+  readonly after: ScopeTable;
   readonly columns: ColumnChanges;
   readonly scratch: ScratchTables;
   readonly signal: AbortSignal;
 
-  constructor(engine: Engine, before: ComparedTable, after: ComparedTable, signal: AbortSignal) {
+  constructor(engine: Engine, before: ScopeTable, after: ScopeTable, signal: AbortSignal) {
     this.engine = engine;
     this.before = before;
     this.after = after;

@@ -1,6 +1,6 @@
 import { valueForms } from "../../../engine/row-equality.ts";
+import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
 import type { SharedColumn, Side } from "../changes/columns.ts";
 import type { EqualRows } from "./equal-rows.ts";
 import { formsOf, namedForms, SIDES, type Sides } from "./sides.ts";

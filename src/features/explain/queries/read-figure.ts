@@ -1,13 +1,12 @@
 import type { Connection } from "../../../engine/connection.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { exactQuery } from "../../../engine/exact.ts";
-import { withScope, type Scope } from "../../../engine/scope.ts";
+import { withScope, type Scope, type ScopeTable } from "../../../engine/scope.ts";
 import { columnAt, describeColumns, scratchName } from "../../../engine/stored-table.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { spellingsOf } from "../../../model/report/matching.ts";
 import type { Column } from "../../../model/table.ts";
 import { foldName, quoteName, quoteText } from "../../../sql/names.ts";
-import type { ComparedTable } from "../../compare/queries/diff.ts";
 import type { Figure } from "../steps/bridge.ts";
 import type { FigureValue } from "../steps/figure-value.ts";
 
@@ -50,7 +49,7 @@ export function rowCondition(columns: readonly Column[], figure: FigureAddress):
 
 export async function readFigure(
   on: Engine | Connection,
-  { table, columns }: ComparedTable,
+  { table, columns }: ScopeTable,
   figure: FigureAddress,
   signal: AbortSignal,
 ): Promise<FigureValue> {

@@ -1,8 +1,8 @@
 import type { Engine } from "../../../engine/engine.ts";
+import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { isNumericType, type Column } from "../../../model/table.ts";
 import type { TableDiff } from "../../compare/queries/diff.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
 import { isReshaped, keepsItsKind } from "../steps/source-changes.ts";
 
 /** A source part of the way from one version to the next: a query that gives its rows in order, as c0, c1… */

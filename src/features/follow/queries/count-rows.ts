@@ -6,8 +6,8 @@ import { Untraceable } from "../../trace/queries/context.ts";
 import { warnOfDoubleCounting, type CountedJoin } from "./double-counting.ts";
 import type { BlockAccount, Stage } from "./findings.ts";
 import { joinStage, repeatsOf } from "./join-stage.ts";
-import { labelOf, planSelect, type Plan } from "./plan.ts";
-import { ignoreIfBeyondUs, isBeyondUs, limitOf, type Subject } from "./staged-query.ts";
+import { labelOf, planSelect, type SelectPlan } from "./plan.ts";
+import { cannotRunAlone, ignoreIfCannotRunAlone, limitOf, type StagedQuery } from "./staged-query.ts";
 import { countCut, countOutput, stageOf, withDropped } from "./stages.ts";
 import { Tuples } from "./tuples.ts";
 
@@ -15,42 +15,42 @@ import { Tuples } from "./tuples.ts";
 const BY_TIES = ["Having", "Qualify", "Distinct", "Distinct on", "Limit"];
 
 /** The rows in and out at each step of a cell's query. Each block comes after those that it reads. */
-export async function accountFor(subject: Subject, result: StoredTable): Promise<BlockAccount[]> {
-  const accountant = new Accountant(subject);
-  await accountant.query(subject.root, "The main query", result.data);
-  await warnOfDoubleCounting(subject, accountant.plans, accountant.joins);
+export async function countRows(staged: StagedQuery, result: StoredTable): Promise<BlockAccount[]> {
+  const accountant = new Accountant(staged);
+  await accountant.query(staged.root, "The main query", result.data);
+  await warnOfDoubleCounting(staged, accountant.plans, accountant.joins);
   accountant.withdrawOtherTies();
-  const placed = (stage: Stage): Stage => ({ ...stage, span: stage.span && subject.written.placeOf(stage.span) });
+  const placed = (stage: Stage): Stage => ({ ...stage, span: stage.span && staged.written.placeOf(stage.span) });
   return accountant.blocks.map((block) => ({ ...block, stages: block.stages.map(placed) }));
 }
 
 class Accountant {
   readonly blocks: BlockAccount[] = [];
-  readonly plans = new Map<Select, Plan>();
+  readonly plans = new Map<Select, SelectPlan>();
   readonly joins: CountedJoin[] = [];
-  readonly #subject: Subject;
+  readonly #staged: StagedQuery;
   readonly #bodies = new Map<BlockAccount, QueryBody>();
   #repeats = true;
 
-  constructor(subject: Subject) {
-    this.#subject = subject;
+  constructor(staged: StagedQuery) {
+    this.#staged = staged;
   }
 
   async query(query: Query, title: string, result?: string): Promise<void> {
     for (const { name, body } of query.with?.ctes ?? []) {
-      if (this.#subject.isRecursive(body.query)) {
+      if (this.#staged.isRecursive(body.query)) {
         this.blocks.push({ title: name.value, stages: [], gap: "It reads itself, so its steps are not counted." });
       } else await this.query(body.query, name.value);
     }
     const block = await this.#body(query.body, title, query);
-    const stored = result ?? (this.#subject.mayTie(query) ? await this.#subject.tableOf(query) : undefined);
-    if (stored) this.#repeats &&= (await this.#subject.repeats(query, stored).catch(ignoreIfBeyondUs)) ?? true;
+    const stored = result ?? (this.#staged.mayTie(query) ? await this.#staged.tableOf(query) : undefined);
+    if (stored) this.#repeats &&= (await this.#staged.repeats(query, stored).catch(ignoreIfCannotRunAlone)) ?? true;
     const limit = limitOf(query);
     if (!limit || block.gap) return;
     await this.#fill(block, async () => {
-      const all = this.#subject.uncut(query);
-      const kept = stored ? `FROM ${stored}` : this.#subject.text({ start: query.body.start, end: query.end });
-      await countCut(this.#subject, block, { title: "Limit", span: limit, after: "fell outside the limit" }, all, kept);
+      const all = this.#staged.uncut(query);
+      const kept = stored ? `FROM ${stored}` : this.#staged.text({ start: query.body.start, end: query.end });
+      await countCut(this.#staged, block, { title: "Limit", span: limit, after: "fell outside the limit" }, all, kept);
     });
   }
 
@@ -58,8 +58,8 @@ class Accountant {
   withdrawOtherTies(): void {
     if (this.#repeats) return;
     for (const [block, body] of this.#bodies) {
-      if (!this.#subject.mayTie(body)) continue;
-      const first = this.#subject.readsTies(body) ? 0 : block.stages.findIndex(({ title }) => BY_TIES.includes(title));
+      if (!this.#staged.mayTie(body)) continue;
+      const first = this.#staged.readsTies(body) ? 0 : block.stages.findIndex(({ title }) => BY_TIES.includes(title));
       if (first < 0) continue;
       block.stages.length = first;
       block.gap = `Ties fall otherwise when the cell is run again, so its ${first > 0 ? "other " : ""}steps are not counted.`;
@@ -97,7 +97,7 @@ class Accountant {
       if (child.kind !== "subquery") await this.#subqueries(child);
       else {
         const alias = node.kind === "derived-table" ? node.alias?.name.value : undefined;
-        await this.query(child.query, alias ?? `The subquery on line ${this.#subject.lineOf(child)}`);
+        await this.query(child.query, alias ?? `The subquery on line ${this.#staged.lineOf(child)}`);
       }
     }
   }
@@ -106,7 +106,7 @@ class Accountant {
     try {
       await work();
     } catch (error) {
-      if (!isBeyondUs(error)) throw error;
+      if (!cannotRunAlone(error)) throw error;
       block.gap =
         block.stages.length > 0
           ? "Its other steps cannot be run apart, so they are not counted."
@@ -115,41 +115,41 @@ class Accountant {
   }
 
   #count(span: Span): Promise<number> {
-    return this.#subject.count(this.#subject.text(span));
+    return this.#staged.count(this.#staged.text(span));
   }
 
   async #setOperation(block: BlockAccount, operation: SetOperation): Promise<void> {
     const { operator, isAll, isByName, left, right } = operation;
     const title = `${operator.toUpperCase()}${isAll ? " ALL" : ""}`;
-    const [a, b] = [left, right].map((side) => `(${this.#subject.text(side)})`);
+    const [a, b] = [left, right].map((side) => `(${this.#staged.text(side)})`);
     const all = operator === "union" ? `${a} UNION ALL ${isByName ? "BY NAME " : ""}${b}` : a;
     const after = operator === "union" ? "merged with an equal row" : "of part 1 did not stay";
-    await countCut(this.#subject, block, { title, after }, all, this.#subject.text(operation));
+    await countCut(this.#staged, block, { title, after }, all, this.#staged.text(operation));
   }
 
   async #select(block: BlockAccount, select: Select, owner?: Query): Promise<void> {
-    const subject = this.#subject;
+    const staged = this.#staged;
     if (select.sample) throw new Untraceable("a sample");
-    const plan = await planSelect(subject, select);
+    const plan = await planSelect(staged, select);
     this.plans.set(select, plan);
-    const tuples = new Tuples(subject, plan);
+    const tuples = new Tuples(staged, plan);
     const first = plan.joins[0]?.left ?? plan.whole;
     if (select.from) {
       block.stages.push(stageOf(`Read ${labelOf(first)}`, undefined, undefined, (await tuples.of(first)).count));
     }
     const joinStages: Stage[] = [];
     for (const join of plan.joins) {
-      joinStages.push(await joinStage(subject, tuples, join));
+      joinStages.push(await joinStage(staged, tuples, join));
       block.stages.push(...joinStages.slice(-1));
     }
 
     let { count } = await tuples.of(plan.whole);
     const passed: string[] = [];
     for (const filter of plan.filters) {
-      const dropped = await tuples.where(plan.whole, [...passed, `(${subject.text(filter)}) IS NOT TRUE`]);
+      const dropped = await tuples.where(plan.whole, [...passed, `(${staged.text(filter)}) IS NOT TRUE`]);
       const stage = stageOf("Filter", filter, count, (count -= dropped.count));
       block.stages.push(withDropped(stage, tuples.list(plan.whole, dropped), "did not meet the condition"));
-      passed.push(subject.text(filter));
+      passed.push(staged.text(filter));
     }
     if (plan.joins.length > 0) {
       const survivors = await (passed.length > 0 ? tuples.where(plan.whole, passed) : tuples.of(plan.whole));
@@ -158,11 +158,11 @@ class Accountant {
           plan,
           join,
           stage: joinStages[i],
-          repeats: await repeatsOf(subject, tuples, join, survivors),
+          repeats: await repeatsOf(staged, tuples, join, survivors),
         });
       }
     }
-    await countOutput(subject, block, plan, count, owner);
+    await countOutput(staged, block, plan, count, owner);
   }
 }
 

@@ -6,23 +6,23 @@ import type { QueryBody, Select } from "../../../sql/tree/queries.ts";
 import { childrenOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Stage } from "./findings.ts";
 import type { Repeats } from "./join-stage.ts";
-import { labelOf, type JoinStep, type Plan } from "./plan.ts";
-import { ignoreIfBeyondUs, type Piece, type Subject } from "./staged-query.ts";
+import { labelOf, type JoinStep, type SelectPlan } from "./plan.ts";
+import { ignoreIfCannotRunAlone, type JoinInput, type StagedQuery } from "./staged-query.ts";
 
 export interface CountedJoin {
-  plan: Plan;
+  plan: SelectPlan;
   join: JoinStep;
   repeats: Repeats;
   stage: Stage;
 }
 
-type Plans = ReadonlyMap<Select, Plan>;
+type Plans = ReadonlyMap<Select, SelectPlan>;
 
 const ADDING = new Set(["sum", "fsum", "sumkahan", "kahan_sum", "avg", "favg", "mean", "count", "count_if", "countif"]);
 
 /** Adds a warning to each join that repeats the very rows whose values an aggregate then adds up. */
 export async function warnOfDoubleCounting(
-  subject: Subject,
+  staged: StagedQuery,
   plans: Plans,
   joins: readonly CountedJoin[],
 ): Promise<void> {
@@ -32,12 +32,12 @@ export async function warnOfDoubleCounting(
       (node): node is Call => node.kind === "call" && ADDING.has(foldName(node.name.value)) && !node.isDistinct,
     );
     for (const call of calls) {
-      const read = await piecesRead(subject, plans, plan, [call.receiver ?? [], call.arguments].flat());
+      const read = await piecesRead(staged, plans, plan, [call.receiver ?? [], call.arguments].flat());
       for (const { join, repeats, stage } of joins.filter((counted) => feeders.has(counted.plan))) {
         const side = sideRead(plans, join, read);
         if (!repeats[side]) continue;
         const rows = side === "both" ? "rows on both of its sides" : `rows of ${labelOf(join[side])}`;
-        const warning = `This join repeats ${rows}, so ${subject.quote(call)} can count the same row more than once.`;
+        const warning = `This join repeats ${rows}, so ${staged.quote(call)} can count the same row more than once.`;
         if (!stage.warnings.includes(warning)) stage.warnings.push(warning);
       }
     }
@@ -45,11 +45,11 @@ export async function warnOfDoubleCounting(
 }
 
 /** A value made from both sides, such as quantity times price, is repeated only where both sides are. */
-function sideRead(plans: Plans, join: JoinStep, read: ReadonlySet<Piece>): keyof Repeats {
+function sideRead(plans: Plans, join: JoinStep, read: ReadonlySet<JoinInput>): keyof Repeats {
   const ends = [...read].filter(
     (piece) => !innerPlans(plans, piece).some(({ pieces }) => pieces.some((p) => read.has(p))),
   );
-  const under = (pieces: Piece[]): Piece[] =>
+  const under = (pieces: JoinInput[]): JoinInput[] =>
     pieces.flatMap((piece) => [piece, ...innerPlans(plans, piece).flatMap((plan) => under(plan.pieces))]);
   const sides = (["left", "right"] as const).filter((side) => {
     const own = under(join[side].pieces);
@@ -64,7 +64,7 @@ function valueNodesOf(node: SqlNode): SqlNode[] {
   return [node, ...children.flatMap(valueNodesOf)];
 }
 
-function innerPlans(plans: Plans, { query }: Piece): Plan[] {
+function innerPlans(plans: Plans, { query }: JoinInput): SelectPlan[] {
   const selects = (body: QueryBody): Select[] => {
     if (body.kind === "subquery") return selects(body.query.body);
     if (body.kind === "set-operation") return body.isAll ? [...selects(body.left), ...selects(body.right)] : [];
@@ -74,7 +74,7 @@ function innerPlans(plans: Plans, { query }: Piece): Plan[] {
 }
 
 /** The SELECT, and those before it whose rows arrive without having been merged or picked from. */
-function feedersOf(plans: Plans, plan: Plan): Set<Plan> {
+function feedersOf(plans: Plans, plan: SelectPlan): Set<SelectPlan> {
   const found = new Set([plan]);
   for (const { whole } of found) {
     for (const inner of whole.pieces.flatMap((piece) => innerPlans(plans, piece))) {
@@ -85,10 +85,15 @@ function feedersOf(plans: Plans, plan: Plan): Set<Plan> {
 }
 
 /** The tables whose values go into these expressions, in the SELECT and in the ungrouped ones before it. */
-async function piecesRead({ binder }: Subject, plans: Plans, top: Plan, values: SqlNode[]): Promise<Set<Piece>> {
-  const read = new Set<Piece>();
+async function piecesRead(
+  { binder }: StagedQuery,
+  plans: Plans,
+  top: SelectPlan,
+  values: SqlNode[],
+): Promise<Set<JoinInput>> {
+  const read = new Set<JoinInput>();
 
-  async function noteValue(plan: Plan, value: SqlNode): Promise<void> {
+  async function noteValue(plan: SelectPlan, value: SqlNode): Promise<void> {
     for (const node of valueNodesOf(value)) {
       if (node.kind !== "column") continue;
       const meaning = binder.resolve(node);
@@ -99,20 +104,20 @@ async function piecesRead({ binder }: Subject, plans: Plans, top: Plan, values: 
   }
 
   /** The binder is not told the columns of a table that is not stored. */
-  function noteUnstored({ whole }: Plan, qualifier?: string): void {
+  function noteUnstored({ whole }: SelectPlan, qualifier?: string): void {
     const unstored = whole.pieces.filter(({ stored }) => !stored);
     const piece = unstored.find(({ alias }) => sameName(qualifier, alias)) ?? unstored.at(0);
     if (piece) read.add(piece);
   }
 
-  async function noteColumn(plan: Plan, { sources }: ResolvedColumn): Promise<void> {
+  async function noteColumn(plan: SelectPlan, { sources }: ResolvedColumn): Promise<void> {
     for (const { table, index } of sources) {
       const piece = plan.whole.pieces.find(({ node }) => node === table);
       if (!piece?.stored) continue;
       read.add(piece);
       const { columns } = piece.stored;
       for (const inner of innerPlans(plans, piece).filter(({ isGrouped }) => !isGrouped)) {
-        const outputs = (await outputsOf(binder, inner.select).catch(ignoreIfBeyondUs)) ?? [];
+        const outputs = (await outputsOf(binder, inner.select).catch(ignoreIfCannotRunAlone)) ?? [];
         const output =
           outputs.length === columns.length
             ? outputs[index]

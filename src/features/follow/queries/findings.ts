@@ -9,19 +9,19 @@ export interface Drop {
 }
 
 /** Rows that can be opened. `sql` reads stored tables only, so it runs on any connection while they last. */
-export interface Listing {
+export interface RowListing {
   count: number;
   columns: Column[];
   sql: string;
 }
 
 /** One thing that a step did to rows. The sentence is `before`, the count with its noun, then `after`. */
-export interface Remark {
+export interface StageRemark {
   kind: "dropped" | "kept" | "multiplied" | "looked-up";
   before?: string;
   noun: "row" | "group";
   after: string;
-  rows: Listing;
+  rows: RowListing;
 }
 
 export interface Stage {
@@ -32,7 +32,7 @@ export interface Stage {
   /** Absent where the rows that come in cannot be counted alone. */
   rowsIn?: number;
   rowsOut: number;
-  remarks: Remark[];
+  remarks: StageRemark[];
   warnings: string[];
 }
 

@@ -1,8 +1,8 @@
+import type { RowSet } from "../../../engine/scratch.ts";
 import { onlyFilters } from "../../../sql/binder/bindings.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
-import type { Remark, Stage } from "./findings.ts";
-import { labelOf, type JoinStep, type Side } from "./plan.ts";
-import type { Subject } from "./staged-query.ts";
+import type { Stage, StageRemark } from "./findings.ts";
+import { labelOf, type JoinSide, type JoinStep } from "./plan.ts";
+import type { StagedQuery } from "./staged-query.ts";
 import { isPresent, type Tuples } from "./tuples.ts";
 
 /** Which sides of a join have rows that it repeats, and whether some pair is repeated on both. */
@@ -23,12 +23,12 @@ const TITLES: Record<JoinStep["type"], string> = {
   anti: "Anti join",
 };
 
-export async function joinStage(subject: Subject, tuples: Tuples, join: JoinStep): Promise<Stage> {
+export async function joinStage(staged: StagedQuery, tuples: Tuples, join: JoinStep): Promise<Stage> {
   const { type, span, left, right, joined } = join;
   const [before, after] = [await tuples.of(left), await tuples.of(joined)];
-  const remarks: Remark[] = [];
-  const remark = async (side: Side, sql: string, words: Omit<Remark, "rows" | "noun">): Promise<void> => {
-    const rows = tuples.list(side, await subject.store(sql));
+  const remarks: StageRemark[] = [];
+  const remark = async (side: JoinSide, sql: string, words: Omit<StageRemark, "rows" | "noun">): Promise<void> => {
+    const rows = tuples.list(side, await staged.store(sql));
     if (rows) remarks.push({ ...words, noun: "row", rows });
   };
   const [leftKey, rightKey] = [tuples.keyOf(left), onlyFilters(join) ? [] : tuples.keyOf(right)];
@@ -69,13 +69,18 @@ export async function joinStage(subject: Subject, tuples: Tuples, join: JoinStep
 }
 
 /** Looks only at `survivors`, the rows that pass the later joins and WHERE, which often undo a repetition. */
-export async function repeatsOf(subject: Subject, tuples: Tuples, join: JoinStep, survivors: RowSet): Promise<Repeats> {
+export async function repeatsOf(
+  staged: StagedQuery,
+  tuples: Tuples,
+  join: JoinStep,
+  survivors: RowSet,
+): Promise<Repeats> {
   const [left, right] = [tuples.keyOf(join.left), tuples.keyOf(join.right)];
   if (onlyFilters(join) || left.length === 0) return { left: false, right: false, both: false };
   const times = (key: string[]): string => `count(*) OVER (PARTITION BY ${key.join(", ")}) > 1`;
   // What UNNEST makes has no rowids, and each of its rows is a new one.
   const pairs = right.length > 0 ? `DISTINCT ${[...left, ...right].join(", ")}` : left.join(", ");
-  const [found] = await subject.query(`
+  const [found] = await staged.query(`
     SELECT bool_or(l), bool_or(r), bool_or(l AND r) FROM (
       SELECT ${times(left)} AS l, ${right.length > 0 ? times(right) : "false"} AS r
       FROM (SELECT ${pairs} FROM ${survivors.table} WHERE ${isPresent(left)} AND ${isPresent(right)}))`);

@@ -1,10 +1,10 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import { exactQuery } from "../../../engine/exact.ts";
-import { withScope, type Scope } from "../../../engine/scope.ts";
-import type { ScratchTables } from "../../../engine/scratch.ts";
-import { describeColumns, type StoredTable } from "../../../engine/stored-table.ts";
-import type { Column, Value } from "../../../model/table.ts";
+import { withScope, type Scope, type ScopeTable } from "../../../engine/scope.ts";
+import type { RowSet, ScratchTables } from "../../../engine/scratch.ts";
+import { describeColumns } from "../../../engine/stored-table.ts";
+import type { Value } from "../../../model/table.ts";
 import { Unbindable, type Binder } from "../../../sql/binder/binder.ts";
 import { bindingsOf } from "../../../sql/binder/bindings.ts";
 import { writtenSpan } from "../../../sql/decimals/exact-sql.ts";
@@ -14,26 +14,20 @@ import { contains, type Span } from "../../../sql/tokens.ts";
 import type { Query, Select, Subquery } from "../../../sql/tree/queries.ts";
 import type { NamedTable, Table } from "../../../sql/tree/tables.ts";
 import { nodesOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
-import { LEAK, openFrom, type Part } from "../../trace/queries/block.ts";
-import { Lab, Untraceable } from "../../trace/queries/context.ts";
+import { LEAK, openFrom, type StoredItem } from "../../trace/queries/block.ts";
+import { TraceContext, Untraceable } from "../../trace/queries/context.ts";
 import { isGrouped } from "../../trace/queries/flow.ts";
 import { mayTie, readsTies } from "../../trace/queries/ties.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
-import type { Listing } from "./findings.ts";
-
-export interface Stored {
-  table: StoredTable;
-  columns: readonly Column[];
-}
+import type { RowListing } from "./findings.ts";
 
 /** One table of a FROM clause. */
-export interface Piece {
+export interface JoinInput {
   node: Table;
   alias: string;
   /** Its name for a person. */
   label: string;
   rowid?: string;
-  stored?: Stored;
+  stored?: ScopeTable;
   /** The input that it is, or else the query that makes it. */
   input?: string;
   query?: Query;
@@ -41,7 +35,7 @@ export interface Piece {
 }
 
 /** The SQL on the card, which lacks the casts that it runs with. */
-interface Written {
+interface WrittenSql {
   sql: string;
   placeOf(span: Span): Span;
 }
@@ -49,13 +43,13 @@ interface Written {
 const LONGEST_QUOTE = 80;
 
 /** Whether the fault only means that a part of the query cannot be run by itself. */
-export function isBeyondUs(error: unknown): boolean {
+export function cannotRunAlone(error: unknown): boolean {
   if (error instanceof QueryError) return error.code !== "out-of-memory";
   return error instanceof Untraceable || error instanceof Unbindable;
 }
 
-export function ignoreIfBeyondUs(error: unknown): undefined {
-  if (!isBeyondUs(error)) throw error;
+export function ignoreIfCannotRunAlone(error: unknown): undefined {
+  if (!cannotRunAlone(error)) throw error;
 }
 
 export function limitOf({ limit, offset }: Query): Span | undefined {
@@ -64,35 +58,35 @@ export function limitOf({ limit, offset }: Query): Span | undefined {
 }
 
 /** Rejects with `Untraceable` where the SQL cannot be read. */
-export async function withSubject<T>(
+export async function withStagedQuery<T>(
   engine: Engine,
   { sql, scope, scratch, signal }: { sql: string; scope: Scope; scratch: ScratchTables; signal: AbortSignal },
-  work: (subject: Subject) => Promise<T>,
+  work: (staged: StagedQuery) => Promise<T>,
 ): Promise<T> {
   return withScope(engine, scope, async (connection) => {
     const exact = await exactQuery(connection, sql, scope, signal);
     const parsed = parse(exact.sql);
     if (!parsed.ok) throw new Untraceable("syntax that Whence cannot take apart");
-    const lab = new Lab(connection, scope, scratch, exact.sql, parsed.query, signal);
-    const subject = new Subject(lab, parsed.query, { sql, placeOf: (span) => writtenSpan(exact, span) });
-    await subject.storeTables();
-    return work(subject);
+    const context = new TraceContext(connection, scope, scratch, exact.sql, parsed.query, signal);
+    const staged = new StagedQuery(context, parsed.query, { sql, placeOf: (span) => writtenSpan(exact, span) });
+    await staged.storeTables();
+    return work(staged);
   });
 }
 
-/** A lab in which every CTE is stored beforehand, so that any stretch of the SQL can be run. */
-export class Subject {
+/** A query of which every CTE is stored beforehand, so that any stretch of the SQL can be run. */
+export class StagedQuery {
   readonly root: Query;
-  readonly written: Written;
+  readonly written: WrittenSql;
   readonly binder: Binder;
-  readonly #lab: Lab;
+  readonly #context: TraceContext;
   readonly #edits = new Map<string, Splice>();
   readonly #unstored: NamedTable[] = [];
 
-  constructor(lab: Lab, root: Query, written: Written) {
+  constructor(context: TraceContext, root: Query, written: WrittenSql) {
     this.written = written;
-    this.#lab = lab;
-    this.binder = lab.binder;
+    this.#context = context;
+    this.binder = context.binder;
     this.root = root;
   }
 
@@ -100,9 +94,9 @@ export class Subject {
     for (const table of tablesIn(this.root)) {
       try {
         if (this.#readsItself(table)) this.#unstored.push(table);
-        else this.#edit({ start: table.start, end: table.end, text: await this.#lab.text(table) });
+        else this.#edit({ start: table.start, end: table.end, text: await this.#context.text(table) });
       } catch (error) {
-        if (!isBeyondUs(error)) throw error;
+        if (!cannotRunAlone(error)) throw error;
         this.#unstored.push(table);
       }
     }
@@ -111,22 +105,22 @@ export class Subject {
       if (node.kind === "subquery" && ancestors.at(-1)?.kind !== "cte") subqueries.push(node);
     });
     for (const subquery of subqueries) {
-      const pinned = await this.#lab.pin(subquery).catch(ignoreIfBeyondUs);
+      const pinned = await this.#context.pin(subquery).catch(ignoreIfCannotRunAlone);
       if (pinned) this.#edit(pinned);
     }
   }
 
   mayTie(part: SqlNode): boolean {
-    return mayTie(this.#lab, part);
+    return mayTie(this.#context, part);
   }
 
   readsTies(block: SqlNode): boolean {
-    return readsTies(this.#lab, block);
+    return readsTies(this.#context, block);
   }
 
   /** The table that the rest of the inquiry reads in a CTE's or subquery's place. Undefined where it cannot stand alone. */
   async tableOf(query: Query): Promise<string | undefined> {
-    return (await this.#lab.materialise(query).catch(ignoreIfBeyondUs))?.table;
+    return (await this.#context.materialise(query).catch(ignoreIfCannotRunAlone))?.table;
   }
 
   /** A query's rows before its LIMIT. */
@@ -140,7 +134,7 @@ export class Subject {
   }
 
   gives(sql: string, table: string, isCut = false): Promise<boolean> {
-    return this.#lab.gives(sql, table, isCut);
+    return this.#context.gives(sql, table, isCut);
   }
 
   #edit(edit: Splice): void {
@@ -159,18 +153,18 @@ export class Subject {
   }
 
   /** From here on, `text` gives the SELECT's tables with their rowids. */
-  async block(select: Select): Promise<{ pieces: Piece[]; isGrouped: boolean }> {
+  async block(select: Select): Promise<{ pieces: JoinInput[]; isGrouped: boolean }> {
     const tables = select.from?.tables ?? [];
     if (bindingsOf(tables).some(({ table }) => table.kind === "parenthesized-table"))
       throw new Untraceable("a join in brackets with an alias of its own");
-    const { parts, edits } = await openFrom(this.#lab, tables);
+    const { parts, edits } = await openFrom(this.#context, tables);
     if (edits.some(({ text }) => text.includes(LEAK))) throw new Untraceable("a column called rowid");
     for (const edit of edits) this.#edit(edit);
     return { pieces: parts.map((part) => this.#piece(part, parts)), isGrouped: isGrouped({ select }) };
   }
 
-  #piece({ leaf, alias, stored }: Part, parts: readonly Part[]): Piece {
-    const nameOf = (part: Pick<Part, "leaf">): string =>
+  #piece({ leaf, alias, stored }: StoredItem, parts: readonly StoredItem[]): JoinInput {
+    const nameOf = (part: Pick<StoredItem, "leaf">): string =>
       part.leaf.kind === "named-table"
         ? part.leaf.name.value
         : part.leaf.kind === "function-table"
@@ -178,17 +172,17 @@ export class Subject {
           : (part.leaf.alias?.name.value ?? "the subquery");
     const name = nameOf({ leaf });
     const isRepeated = leaf.alias && parts.filter((part) => nameOf(part) === name).length > 1;
-    const piece: Piece = { node: leaf, alias, label: isRepeated ? `${name} (${alias})` : name, readsTables: false };
+    const piece: JoinInput = { node: leaf, alias, label: isRepeated ? `${name} (${alias})` : name, readsTables: false };
     piece.readsTables = tablesIn(leaf).length > 0;
     if (!stored) return piece;
-    const { table, columns, maker } = stored.relation;
-    const names = this.#lab.define(leaf, stored.relation);
+    const { table, columns, definition } = stored.relation;
+    const names = this.#context.define(leaf, stored.relation);
     return {
       ...piece,
       rowid: stored.rid,
       stored: { table: { data: table }, columns: columns.map(({ type }, i) => ({ name: names[i], type })) },
-      input: maker ? undefined : stored.relation.name,
-      query: maker?.kind === "query" ? maker : undefined,
+      input: definition ? undefined : stored.relation.name,
+      query: definition?.kind === "query" ? definition : undefined,
     };
   }
 
@@ -197,7 +191,7 @@ export class Subject {
       const cte = this.binder.ctes.of(table);
       if (!cte || !contains(span, cte)) throw new Untraceable(`${table.name.value}, which cannot be stored`);
     }
-    return spliceWithin(this.#lab.sql, span, [...this.#edits.values()]);
+    return spliceWithin(this.#context.sql, span, [...this.#edits.values()]);
   }
 
   /** The SQL as written, short enough for a sentence. */
@@ -208,41 +202,41 @@ export class Subject {
   };
 
   trimmed(span: Span): Span {
-    const text = this.#lab.raw(span);
+    const text = this.#context.raw(span);
     return { start: span.end - text.trimStart().length, end: span.start + text.trimEnd().length };
   }
 
   lineOf({ start }: Span): number {
-    return this.#lab.sql.slice(0, start).split("\n").length;
+    return this.#context.sql.slice(0, start).split("\n").length;
   }
 
   query(sql: string): Promise<Value[][]> {
-    return this.#lab.query(sql);
+    return this.#context.query(sql);
   }
 
   store(sql: string): Promise<RowSet> {
-    return this.#lab.store(sql);
+    return this.#context.store(sql);
   }
 
   count(sql: string): Promise<number> {
-    return this.#lab.count(`(${sql})`);
+    return this.#context.count(`(${sql})`);
   }
 
   async hasRows(sql: string): Promise<boolean> {
     return (await this.query(`SELECT 1 FROM (${sql}) LIMIT 1`)).length > 0;
   }
 
-  async list(sql: string): Promise<Listing> {
+  async list(sql: string): Promise<RowListing> {
     const { table, count } = await this.store(sql);
     return { count, columns: await describeColumns((text) => this.query(text), table), sql: `FROM ${table}` };
   }
 
   async binds(sql: string): Promise<boolean> {
     try {
-      await this.#lab.describe(sql);
+      await this.#context.describe(sql);
       return true;
     } catch (error) {
-      if (isBeyondUs(error)) return false;
+      if (cannotRunAlone(error)) return false;
       throw error;
     }
   }

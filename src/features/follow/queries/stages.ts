@@ -3,38 +3,38 @@ import type { Span } from "../../../sql/tokens.ts";
 import type { Query } from "../../../sql/tree/queries.ts";
 import { ownNodesOf } from "../../../sql/tree/walk.ts";
 import { Untraceable } from "../../trace/queries/context.ts";
-import type { BlockAccount, Listing, Stage } from "./findings.ts";
-import { conjunctsOf, variantSql, type Plan, type Variant } from "./plan.ts";
-import type { Subject } from "./staged-query.ts";
+import type { BlockAccount, RowListing, Stage } from "./findings.ts";
+import { conjunctsOf, variantSql, type SelectPlan, type Variant } from "./plan.ts";
+import type { StagedQuery } from "./staged-query.ts";
 
 /** The steps of a SELECT that come after WHERE. */
 export async function countOutput(
-  subject: Subject,
+  staged: StagedQuery,
   block: BlockAccount,
-  { select, isGrouped }: Plan,
+  { select, isGrouped }: SelectPlan,
   rowsIn: number,
   owner?: Query,
 ): Promise<void> {
   const variant: Variant = {};
-  const sql = (changes: Variant = {}): string => variantSql(subject, select, { ...variant, ...changes });
+  const sql = (changes: Variant = {}): string => variantSql(staged, select, { ...variant, ...changes });
   const unnests = ownNodesOf(select.list).some(isUnnest);
   // UNNEST comes after these, and its rows would be counted in place of theirs.
   if (unnests && (isGrouped || select.qualify)) throw new Untraceable("UNNEST after grouping");
-  let count = isGrouped || unnests || !select.from ? await subject.count(sql()) : rowsIn;
+  let count = isGrouped || unnests || !select.from ? await staged.count(sql()) : rowsIn;
   if (isGrouped) block.stages.push(stageOf(select.groupBy ? "Group" : "Aggregate", select.groupBy, rowsIn, count));
   else if (!select.from) block.stages.push(stageOf("Select", undefined, undefined, count));
   else if (unnests) block.stages.push(stageOf("Unnest", undefined, rowsIn, count));
 
-  const whole = owner ? subject.uncut(owner) : subject.text(select);
+  const whole = owner ? staged.uncut(owner) : staged.text(select);
   /** Each list comes from a run of its own, in which ties may have let a row of the result drop out. */
-  const isApart = async (dropped: Listing): Promise<boolean> =>
-    !subject.mayTie(select) ||
-    subject.gives(variantSql(subject, select, {}), `((${dropped.sql}) UNION ALL (${whole}))`, true);
+  const isApart = async (dropped: RowListing): Promise<boolean> =>
+    !staged.mayTie(select) ||
+    staged.gives(variantSql(staged, select, {}), `((${dropped.sql}) UNION ALL (${whole}))`, true);
 
   for (const name of ["having", "qualify"] as const) {
     for (const condition of conjunctsOf(select[name]?.expression)) {
-      const [earlier, text] = [variant[name] ?? [], subject.text(condition)];
-      const dropped = await subject.list(sql({ [name]: [...earlier, `(${text}) IS NOT TRUE`] }));
+      const [earlier, text] = [variant[name] ?? [], staged.text(condition)];
+      const dropped = await staged.list(sql({ [name]: [...earlier, `(${text}) IS NOT TRUE`] }));
       const stage = stageOf(name === "having" ? "Having" : "Qualify", condition, count, (count -= dropped.count));
       const listed = (await isApart(dropped)) ? dropped : undefined;
       block.stages.push(withDropped(stage, listed, "did not meet the condition", isGrouped ? "group" : "row"));
@@ -44,22 +44,22 @@ export async function countOutput(
   if (!select.list?.isDistinct) return;
   const isOn = select.list.distinctOn.length > 0;
   const after = isOn ? "gave way to another with the same key" : "merged with an equal row";
-  await countCut(subject, block, { title: isOn ? "Distinct on" : "Distinct", after }, sql(), whole);
+  await countCut(staged, block, { title: isOn ? "Distinct on" : "Distinct", after }, sql(), whole);
 }
 
 /** A step that keeps some of the rows of `all` as they are. */
 export async function countCut(
-  subject: Subject,
+  staged: StagedQuery,
   block: BlockAccount,
   words: Words,
   all: string,
   kept: string,
 ): Promise<void> {
-  const stage = stageOf(words.title, words.span, await subject.count(all), await subject.count(kept));
+  const stage = stageOf(words.title, words.span, await staged.count(all), await staged.count(kept));
   block.stages.push(stage);
   const lost = (stage.rowsIn ?? 0) - stage.rowsOut;
   if (lost === 0) return;
-  const rows = await subject.list(`FROM (${all}) EXCEPT ALL FROM (${kept})`);
+  const rows = await staged.list(`FROM (${all}) EXCEPT ALL FROM (${kept})`);
   if (rows.count === lost) withDropped(stage, rows, words.after);
 }
 
@@ -75,7 +75,7 @@ export function stageOf(title: string, span: Span | undefined, rowsIn: number | 
 
 export function withDropped(
   stage: Stage,
-  rows: Listing | undefined,
+  rows: RowListing | undefined,
   after: string,
   noun: "row" | "group" = "row",
 ): Stage {

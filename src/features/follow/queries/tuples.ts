@@ -1,42 +1,42 @@
+import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import type { RowSet } from "../../trace/value-trace.ts";
-import type { Listing } from "./findings.ts";
-import { sideSql, type Plan, type Side } from "./plan.ts";
-import type { Subject } from "./staged-query.ts";
+import type { RowListing } from "./findings.ts";
+import { sideSql, type JoinSide, type SelectPlan } from "./plan.ts";
+import type { StagedQuery } from "./staged-query.ts";
 
 /** A SELECT's joined rows, each stored as the rowids that it is made of. */
 export class Tuples {
-  readonly #subject: Subject;
-  readonly #plan: Plan;
-  readonly #stored = new Map<Side, RowSet>();
+  readonly #staged: StagedQuery;
+  readonly #plan: SelectPlan;
+  readonly #stored = new Map<JoinSide, RowSet>();
 
-  constructor(subject: Subject, plan: Plan) {
-    this.#subject = subject;
+  constructor(staged: StagedQuery, plan: SelectPlan) {
+    this.#staged = staged;
     this.#plan = plan;
   }
 
   /** The columns that tell the side's rows apart. Empty where some of its tables have no rowids. */
-  keyOf({ pieces }: Side): string[] {
+  keyOf({ pieces }: JoinSide): string[] {
     return pieces.every(({ rowid }) => rowid) ? pieces.map((piece) => `r${this.#plan.pieces.indexOf(piece)}`) : [];
   }
 
-  async of(side: Side): Promise<RowSet> {
+  async of(side: JoinSide): Promise<RowSet> {
     const rows = this.#stored.get(side) ?? (await this.where(side, []));
     this.#stored.set(side, rows);
     return rows;
   }
 
-  where(side: Side, conditions: readonly string[]): Promise<RowSet> {
+  where(side: JoinSide, conditions: readonly string[]): Promise<RowSet> {
     const ids = side.pieces.flatMap((piece) =>
       piece.rowid ? `${piece.rowid} AS r${this.#plan.pieces.indexOf(piece)}` : [],
     );
-    return this.#subject.store(
+    return this.#staged.store(
       sideSql(side, [...ids, ...(conditions.length > 0 ? this.#plan.aliases : [])], conditions),
     );
   }
 
   /** The rows under their tables' own columns. Absent where there is nothing to show. */
-  list({ pieces }: Side, { table, count }: RowSet): Listing | undefined {
+  list({ pieces }: JoinSide, { table, count }: RowSet): RowListing | undefined {
     const parts = pieces.flatMap((piece) => {
       const id = `r${this.#plan.pieces.indexOf(piece)}`;
       return piece.rowid && piece.stored ? [{ id, prefix: `${piece.alias}.`, ...piece.stored }] : [];

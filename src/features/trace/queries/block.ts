@@ -7,7 +7,7 @@ import { foldName, quoteName, sameName } from "../../../sql/names.ts";
 import { insertAt, type Splice } from "../../../sql/splice.ts";
 import type { Query, Select } from "../../../sql/tree/queries.ts";
 import type { ParenthesizedTable, Table } from "../../../sql/tree/tables.ts";
-import { Untraceable, type Lab, type Relation } from "./context.ts";
+import { Untraceable, type StoredRelation, type TraceContext } from "./context.ts";
 
 /** Starts the names of helper columns that a star in the person's query would pick up. */
 export const LEAK = "__whence_leak";
@@ -15,24 +15,24 @@ export const LEAK = "__whence_leak";
 export const ROWLESS_FUNCTIONS = ["range", "generate_series", "unnest", "repeat", "repeat_row"];
 
 /** One table of a FROM clause. A table function has neither `stored` nor `lateral`: its rows are no file's. */
-export interface Part {
+export interface StoredItem {
   leaf: FromItem;
   alias: string;
   decides: boolean;
   /** `rid` is the expression for its rowid. */
-  stored?: { relation: Relation; rid: string };
+  stored?: { relation: StoredRelation; rid: string };
   /** A subquery that reads the tables to its left, and so stays where it is. */
-  lateral?: { query: Query; from: From };
+  lateral?: { query: Query; from: StoredFrom };
 }
 
-/** A FROM clause over stored tables. Pass `edits` to `Lab.text` with any clause of its SELECT. */
-export interface From {
-  parts: Part[];
+/** A FROM clause over stored tables. Pass `edits` to `TraceContext.text` with any clause of its SELECT. */
+export interface StoredFrom {
+  parts: StoredItem[];
   edits: Splice[];
 }
 
 /** One SELECT, with its names resolved. */
-export interface Block extends From {
+export interface SelectBlock extends StoredFrom {
   select: Select;
   /** The query whose ORDER BY and LIMIT apply to it. */
   query?: Query;
@@ -40,12 +40,12 @@ export interface Block extends From {
   outputs: Output[];
 }
 
-async function relationOf(lab: Lab, leaf: FromItem): Promise<Relation | undefined> {
+async function relationOf(context: TraceContext, leaf: FromItem): Promise<StoredRelation | undefined> {
   const name = nameOf(leaf)?.value;
-  if (leaf.kind === "named-table") return lab.relationOf(leaf);
-  if (leaf.kind === "pivoted-table" || leaf.kind === "parenthesized-table") return lab.materialise(leaf, name);
+  if (leaf.kind === "named-table") return context.relationOf(leaf);
+  if (leaf.kind === "pivoted-table" || leaf.kind === "parenthesized-table") return context.materialise(leaf, name);
   if (leaf.kind === "derived-table") {
-    return lab
+    return context
       .materialise(leaf.body.kind === "subquery" ? leaf.body.query : leaf.body, name)
       .catch((error: unknown) => {
         if (error instanceof QueryError && error.code === "query-failed") return undefined;
@@ -58,29 +58,29 @@ async function relationOf(lab: Lab, leaf: FromItem): Promise<Relation | undefine
     called === "query_table" &&
     first?.kind === "literal" &&
     others.length === 0 &&
-    !lab.binder.ctes.at(first.value, leaf)
+    !context.binder.ctes.at(first.value, leaf)
   ) {
-    return lab.inputCalled(first.value);
+    return context.inputCalled(first.value);
   }
   if (!ROWLESS_FUNCTIONS.includes(called)) throw new Untraceable(`${called}()`);
   return undefined;
 }
 
-export async function openFrom(lab: Lab, tables: readonly Table[]): Promise<From> {
-  const from: From = { parts: [], edits: [] };
+export async function openFrom(context: TraceContext, tables: readonly Table[]): Promise<StoredFrom> {
+  const from: StoredFrom = { parts: [], edits: [] };
   for (const { table: leaf, name, hiddenBy } of bindingsOf(tables)) {
-    const relation = await relationOf(lab, leaf);
+    const relation = await relationOf(context, leaf);
     // The table that `query_table` gives has no name.
     const isNameless = !name || (leaf.kind === "function-table" && relation && !leaf.alias);
     const alias = isNameless ? `__whence_t${leaf.start}` : name.value;
-    const part: Part = { leaf, alias, decides: hiddenBy !== undefined };
+    const part: StoredItem = { leaf, alias, decides: hiddenBy !== undefined };
     from.parts.push(part);
     if (relation) {
-      const names = lab.define(leaf, relation);
+      const names = context.define(leaf, relation);
       const isShadowed = names.some((name) => sameName(name, "rowid"));
       const rid = isShadowed ? `${LEAK}_r${leaf.start}` : "rowid";
       const renamed = names.map((name, i) => `${columnAt(i)} AS ${quoteName(name)}`).join(", ");
-      const plain = lab.reference(leaf, relation, alias);
+      const plain = context.reference(leaf, relation, alias);
       const text = isShadowed
         ? `(SELECT ${renamed}, rowid AS ${rid} FROM ${relation.table}) AS ${quoteName(alias)}`
         : plain;
@@ -88,7 +88,7 @@ export async function openFrom(lab: Lab, tables: readonly Table[]): Promise<From
       part.stored = { relation, rid: `${quoteName(alias)}.${rid}` };
     } else if (leaf.kind === "derived-table" && leaf.body.kind === "subquery") {
       const { query } = leaf.body;
-      part.lateral = { query, from: await openFrom(lab, inlineSelect(query).from?.tables ?? []) };
+      part.lateral = { query, from: await openFrom(context, inlineSelect(query).from?.tables ?? []) };
       from.edits.push(...part.lateral.from.edits);
       if (!leaf.alias) from.edits.push(insertAt(leaf.end, ` AS ${alias}`));
     }
@@ -106,17 +106,17 @@ export function inlineSelect({ body, with: ctes }: Query): Select {
 
 /** `width` is the number of the SELECT's columns. A lateral subquery's FROM clause is `opened` with the one around it. */
 export async function openBlock(
-  lab: Lab,
+  context: TraceContext,
   { select, query, width }: { select: Select; query?: Query; width: number },
-  opened?: From,
-): Promise<Block> {
+  opened?: StoredFrom,
+): Promise<SelectBlock> {
   if (select.sample) throw new Untraceable("a sample");
-  const { binder } = lab;
-  const from = opened ?? (await openFrom(lab, select.from?.tables ?? []));
+  const { binder } = context;
+  const from = opened ?? (await openFrom(context, select.from?.tables ?? []));
   for (const { leaf, alias, stored } of from.parts) {
     if (stored) continue;
-    const columns = await lab.describe(
-      `SELECT ${quoteName(alias)}.* ${await lab.text(select.from ?? select, from.edits)}`,
+    const columns = await context.describe(
+      `SELECT ${quoteName(alias)}.* ${await context.text(select.from ?? select, from.edits)}`,
     );
     binder.define(
       leaf,
@@ -127,9 +127,13 @@ export async function openBlock(
 }
 
 /** The SELECT that DuckDB makes of a join in brackets with an alias. */
-export async function openJoin(lab: Lab, { table }: ParenthesizedTable, width: number): Promise<Block> {
+export async function openJoin(
+  context: TraceContext,
+  { table }: ParenthesizedTable,
+  width: number,
+): Promise<SelectBlock> {
   const { start, end } = table;
   const select: Select = { kind: "select", start, end, from: { kind: "from", start, end, tables: [table] } };
-  const { parts, edits } = await openFrom(lab, [table]);
-  return openBlock(lab, { select, width }, { parts, edits: [insertAt(start, "FROM "), ...edits] });
+  const { parts, edits } = await openFrom(context, [table]);
+  return openBlock(context, { select, width }, { parts, edits: [insertAt(start, "FROM "), ...edits] });
 }

@@ -2,7 +2,7 @@ import { makePositionalSql } from "../../../engine/build-table.ts";
 import type { Connection } from "../../../engine/connection.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import type { Scope } from "../../../engine/scope.ts";
-import { roundedSql, type ScratchTables } from "../../../engine/scratch.ts";
+import { roundedSql, type RowSet, type ScratchTables } from "../../../engine/scratch.ts";
 import { columnAt, describeColumns, namedRowsSql } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
 import { Binder } from "../../../sql/binder/binder.ts";
@@ -13,35 +13,34 @@ import { contains, type Span } from "../../../sql/tokens.ts";
 import type { Cte, Query, QueryBody, Subquery } from "../../../sql/tree/queries.ts";
 import type { NamedTable, ParenthesizedTable, PivotedTable } from "../../../sql/tree/tables.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
-import type { RowSet } from "../value-trace.ts";
 import { mayTie, partsReadBy } from "./ties.ts";
 
 /** A step cannot be traced exactly. The message completes "It uses…". */
 export class Untraceable extends Error {}
 
 /** What a relation's rows are made by. A CTE stands here only where it is recursive. */
-export type Maker = Query | QueryBody | PivotedTable | ParenthesizedTable | Cte;
+export type Definition = Query | QueryBody | PivotedTable | ParenthesizedTable | Cte;
 
 /** A stored table with positional columns: an input of the cell, or the rows of a part of its query. */
-export interface Relation {
+export interface StoredRelation {
   name: string;
   table: string;
   columns: readonly Column[];
   /** Absent for an input. */
-  maker?: Maker;
+  definition?: Definition;
   /** Its rows came in a bundle, so the query may not give them at all. */
   isForeign?: boolean;
 }
 
 /** One cell's query, taken apart. Its CTEs and subqueries become tables when first needed, so that they have rowids. */
-export class Lab {
+export class TraceContext {
   readonly sql: string;
   readonly scratch: ScratchTables;
   readonly signal: AbortSignal;
-  readonly inputs: readonly Relation[];
+  readonly inputs: readonly StoredRelation[];
   readonly binder: Binder;
   readonly #connection: Connection;
-  readonly #made = new Map<SqlNode, Promise<Relation>>();
+  readonly #made = new Map<SqlNode, Promise<StoredRelation>>();
 
   /** `connection` has been given `scope`. */
   constructor(
@@ -91,13 +90,13 @@ export class Lab {
     return this.sql.slice(start, end);
   }
 
-  inputCalled(name: string): Relation {
+  inputCalled(name: string): StoredRelation {
     const input = this.inputs.find((each) => sameName(each.name, name));
     if (!input) throw new Untraceable(`${name}, which is no source or cell`);
     return input;
   }
 
-  async relationOf(table: NamedTable): Promise<Relation> {
+  async relationOf(table: NamedTable): Promise<StoredRelation> {
     const cte = this.binder.ctes.of(table);
     if (!cte) return this.inputCalled(table.name.value);
     if (this.binder.ctes.readsItself(cte)) return this.materialise(cte, cte.name.value);
@@ -109,9 +108,9 @@ export class Lab {
   }
 
   /** Rejects with a `QueryError` where the part cannot stand alone, as a correlated subquery cannot. */
-  materialise(maker: Maker, name = "subquery", names: readonly string[] = []): Promise<Relation> {
-    let made = this.#made.get(maker);
-    if (!made) this.#made.set(maker, (made = this.#make(maker, name, names)));
+  materialise(definition: Definition, name = "subquery", names: readonly string[] = []): Promise<StoredRelation> {
+    let made = this.#made.get(definition);
+    if (!made) this.#made.set(definition, (made = this.#make(definition, name, names)));
     return made;
   }
 
@@ -170,28 +169,34 @@ export class Lab {
   }
 
   /** Tells the binder a table's columns, and gives their names as the query knows them. */
-  define(leaf: FromItem, { columns }: Relation): string[] {
+  define(leaf: FromItem, { columns }: StoredRelation): string[] {
     return this.binder.define(leaf, columns).map(({ name }) => name);
   }
 
   /** The stored table under the leaf's names. Unlike a view it keeps its `rowid`, which a star does not see. */
-  reference(leaf: FromItem, relation: Relation, alias: string): string {
+  reference(leaf: FromItem, relation: StoredRelation, alias: string): string {
     if (leaf.sample) throw new Untraceable("a sample");
     return `${relation.table} AS ${quoteName(alias)}(${this.define(leaf, relation).map(quoteName).join(", ")})`;
   }
 
-  async #standalone(maker: Maker): Promise<string> {
-    if (maker.kind === "query") return (await this.text(maker.body)) + (await this.modifiers(maker));
-    if (maker.kind === "cte") return `WITH RECURSIVE ${await this.text(maker)} FROM ${quoteName(maker.name.value)}`;
-    return maker.kind === "pivoted-table" || maker.kind === "parenthesized-table"
-      ? `FROM ${await this.text(maker)}`
-      : this.text(maker);
+  async #standalone(definition: Definition): Promise<string> {
+    if (definition.kind === "query") return (await this.text(definition.body)) + (await this.modifiers(definition));
+    if (definition.kind === "cte")
+      return `WITH RECURSIVE ${await this.text(definition)} FROM ${quoteName(definition.name.value)}`;
+    return definition.kind === "pivoted-table" || definition.kind === "parenthesized-table"
+      ? `FROM ${await this.text(definition)}`
+      : this.text(definition);
   }
 
-  async #make(maker: Maker, name: string, names: readonly string[]): Promise<Relation> {
-    const { table } = await this.store(await this.#standalone(maker));
+  async #make(definition: Definition, name: string, names: readonly string[]): Promise<StoredRelation> {
+    const { table } = await this.store(await this.#standalone(definition));
     const columns = await describeColumns((sql) => this.query(sql), table);
     await this.#connection.query(makePositionalSql(table, columns));
-    return { name, table, maker, columns: columns.map((column, i) => ({ ...column, name: names[i] ?? column.name })) };
+    return {
+      name,
+      table,
+      definition,
+      columns: columns.map((column, i) => ({ ...column, name: names[i] ?? column.name })),
+    };
   }
 }

@@ -4,11 +4,11 @@ import type { Expansion, StarColumn } from "../../../sql/binder/stars.ts";
 import type { Call, Column, Expression, Position } from "../../../sql/tree/expressions.ts";
 import type { SelectItem, Subquery } from "../../../sql/tree/queries.ts";
 import { childrenOf, nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
-import type { Block } from "./block.ts";
+import type { SelectBlock } from "./block.ts";
 import { Untraceable } from "./context.ts";
 
 /** A call, and what COLUMNS() stands for inside it. */
-export interface Use {
+export interface CallUse {
   call: Call;
   starred: StarColumn[];
 }
@@ -16,8 +16,8 @@ export interface Use {
 /** What a value is computed from, as far as the nearest aggregate, window or subquery. */
 export interface Flow {
   columns: ColumnBinding[];
-  aggregates: Use[];
-  windows: Use[];
+  aggregates: CallUse[];
+  windows: CallUse[];
   subqueries: Subquery[];
   /** Whether the row counts as such, as in `count(*)`, so that no column narrows it. */
   whole: boolean;
@@ -39,7 +39,7 @@ export function mergeFlows(flows: readonly Flow[]): Flow {
   };
 }
 
-export function flowOfOutput(block: Block, { expression, starred }: Expansion): Flow {
+export function flowOfOutput(block: SelectBlock, { expression, starred }: Expansion): Flow {
   if (expression) return flowOf(block, [expression], starred);
   const [{ replacement, sources }] = starred;
   return flowOf(block, replacement ? [replacement] : [], [], sources);
@@ -52,7 +52,7 @@ export function argumentsOf({ receiver, arguments: given, withinGroup }: Call): 
 }
 
 export function flowOf(
-  block: Block,
+  block: SelectBlock,
   expressions: readonly Expression[],
   starred: StarColumn[] = [],
   copied: ColumnBinding[] = [],
@@ -100,7 +100,7 @@ export function flowOf(
   return mergeFlows([flow, ...others]);
 }
 
-function flowOfAlias(block: Block, item: SelectItem): Flow {
+function flowOfAlias(block: SelectBlock, item: SelectItem): Flow {
   const output = block.outputs.findLast((each) => each.item === item);
   if (output) return flowOfOutput(block, output);
   const flow = flowOf(block, [item.expression]);
@@ -109,7 +109,7 @@ function flowOfAlias(block: Block, item: SelectItem): Flow {
 }
 
 /** What an aggregate takes from each row. One that takes no column, as `count(*)`, takes the row whole. */
-export function flowInto(block: Block, { call, starred }: Use): Flow {
+export function flowInto(block: SelectBlock, { call, starred }: CallUse): Flow {
   const flow = flowOf(
     block,
     argumentsOf(call).filter(({ kind }) => kind !== "star"),
@@ -120,7 +120,7 @@ export function flowInto(block: Block, { call, starred }: Use): Flow {
 }
 
 /** Whether the SELECT gives one row for each group. */
-export function isGrouped({ select, query }: Pick<Block, "select" | "query">): boolean {
+export function isGrouped({ select, query }: Pick<SelectBlock, "select" | "query">): boolean {
   if (select.groupBy || select.having) return true;
   const nodes = [select.list, select.qualify, select.windows, query?.orderBy].flatMap(ownNodesOf);
   return nodes.some((node) => node.kind === "call" && isAggregateCall(node));

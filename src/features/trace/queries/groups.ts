@@ -4,8 +4,8 @@ import { groupKeys } from "../../../sql/binder/outputs.ts";
 import { foldName } from "../../../sql/names.ts";
 import { spanOf } from "../../../sql/tokens.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
-import type { Block } from "./block.ts";
-import { Untraceable, type Lab } from "./context.ts";
+import type { SelectBlock } from "./block.ts";
+import { Untraceable, type TraceContext } from "./context.ts";
 import {
   argumentsOf,
   flowInto,
@@ -13,53 +13,58 @@ import {
   flowOfOutput,
   mergeFlows,
   refuseColumnsIn,
+  type CallUse,
   type Flow,
-  type Use,
 } from "./flow.ts";
-import { asProbed, Probe } from "./probe.ts";
+import { asProbed, LineageColumns } from "./probe.ts";
 import { planRows, planSubqueries } from "./rows.ts";
 import { readsTies } from "./ties.ts";
 import { together, type Delivery, type Tracer } from "./tracer.ts";
 
 /** A GROUP BY key. `output` is the SELECT's own column that holds it, if one does. */
-export type Key = { output: number; expression?: Expression } | { output?: undefined; expression: Expression };
+export type GroupKey = { output: number; expression?: Expression } | { output?: undefined; expression: Expression };
 
 /** A key's column in the table of chosen groups and, with grouping sets, the column that says it is rolled up. */
 interface KeyColumn {
-  key: Key;
+  key: GroupKey;
   value: string;
   isRolledUp?: string;
 }
 
 /** The outputs that have a value before grouping. */
-function plainOutputs(block: Block): number[] {
+function plainOutputs(block: SelectBlock): number[] {
   return block.outputs.flatMap((output, i) => {
     const { aggregates, windows } = flowOfOutput(block, output);
     return aggregates.length + windows.length === 0 ? [i] : [];
   });
 }
 
-export function keysOf(lab: Lab, block: Block): Key[] {
+export function keysOf(context: TraceContext, block: SelectBlock): GroupKey[] {
   const { binder, outputs, select } = block;
   if (select.groupBy?.isAll) return plainOutputs(block).map((output) => ({ output }));
-  const keys = groupKeys(binder, select.groupBy?.items ?? [], outputs).map((key): Key => {
-    const held = (output: number): Key => ({ output, expression: outputs[output].item?.expression });
+  const keys = groupKeys(binder, select.groupBy?.items ?? [], outputs).map((key): GroupKey => {
+    const held = (output: number): GroupKey => ({ output, expression: outputs[output].item?.expression });
     if (typeof key === "number") return held(key);
     const output = outputs.findIndex(
-      ({ expression, starred }) => expression && starred.length === 0 && lab.raw(expression) === lab.raw(key),
+      ({ expression, starred }) => expression && starred.length === 0 && context.raw(expression) === context.raw(key),
     );
     return output < 0 ? { expression: key } : held(output);
   });
-  return [...new Map(keys.map((key) => [key.output ?? lab.raw(key.expression), key])).values()];
+  return [...new Map(keys.map((key) => [key.output ?? context.raw(key.expression), key])).values()];
 }
 
 /** Probes a grouped SELECT for the keys of its groups. Behind a group is each of its rows that a flowing aggregate took. */
-export async function planGroups(tracer: Tracer, block: Block, own: Flow, probe: Probe): Promise<Delivery> {
-  const { lab } = tracer;
+export async function planGroups(
+  tracer: Tracer,
+  block: SelectBlock,
+  own: Flow,
+  probe: LineageColumns,
+): Promise<Delivery> {
+  const { context } = tracer;
   const hasSets = block.select.groupBy?.items.some(({ kind }) => kind === "grouping-sets");
   const keys: KeyColumn[] = [];
-  for (const key of keysOf(lab, block)) {
-    const text = key.expression ? await lab.text(key.expression) : "";
+  for (const key of keysOf(context, block)) {
+    const text = key.expression ? await context.text(key.expression) : "";
     const value = key.output === undefined ? probe.add(text) : probe.keep(key.output);
     keys.push({ key, value, isRolledUp: hasSets ? probe.add(`GROUPING(${text})`) : undefined });
   }
@@ -69,7 +74,7 @@ export async function planGroups(tracer: Tracer, block: Block, own: Flow, probe:
   const needs = new Map<string, Flow[]>();
   if (own.aggregates.length === 0 || ofKeys.whole || ofKeys.columns.length > 0) needs.set("true", [ofKeys]);
   for (const use of own.aggregates) {
-    const filter = await filterOf(lab, use);
+    const filter = await filterOf(context, use);
     needs.set(filter, [...(needs.get(filter) ?? []), flowInto(block, use)]);
   }
 
@@ -80,30 +85,30 @@ export async function planGroups(tracer: Tracer, block: Block, own: Flow, probe:
     ),
   ]);
   // Where ties decide what is grouped, the members are listed in the very run that is checked against the result.
-  const isTied = readsTies(lab, block.select);
+  const isTied = readsTies(context, block.select);
   const planMembers: PlanMembers = (members, filter) => {
-    if (!isTied) return (groups) => membersSql(lab, block, members, { groups, keys, filter });
+    if (!isTied) return (groups) => membersSql(context, block, members, { groups, keys, filter });
     const list = probe.add(`list(${members.struct}) FILTER (WHERE ${filter})`);
     return async (groups) => `SELECT member.* FROM (SELECT unnest(${list}) AS member FROM ${groups})`;
   };
 
   const deliveries = [subqueries.deliver];
   for (const [filter, flows] of needs) {
-    const members = new Probe(isTied ? probe.edits : []);
+    const members = new LineageColumns(isTied ? probe.edits : []);
     const deliver = await planRows(tracer, block, mergeFlows(flows), members, choosing);
     const sqlFor = planMembers(members, filter);
-    deliveries.push(async (groups) => deliver((await lab.store(await sqlFor(groups))).table));
+    deliveries.push(async (groups) => deliver((await context.store(await sqlFor(groups))).table));
   }
   for (const use of own.aggregates) deliveries.push(...(await planContribution(tracer, block, use, planMembers)));
   return together(deliveries);
 }
 
 /** Gives a way to write the query for the probe's columns of the chosen groups' rows that pass `filter`. */
-type PlanMembers = (members: Probe, filter: string) => (groups: string) => Promise<string>;
+type PlanMembers = (members: LineageColumns, filter: string) => (groups: string) => Promise<string>;
 
-async function filterOf(lab: Lab, { call: { filter } }: Use): Promise<string> {
+async function filterOf(context: TraceContext, { call: { filter } }: CallUse): Promise<string> {
   if (filter) refuseColumnsIn(filter);
-  return filter ? `(${await lab.text(filter)})` : "true";
+  return filter ? `(${await context.text(filter)})` : "true";
 }
 
 interface Members {
@@ -113,12 +118,17 @@ interface Members {
 }
 
 /** The probe's columns for each row, from before grouping, of the chosen groups. */
-async function membersSql(lab: Lab, block: Block, probe: Probe, { groups, keys, filter }: Members): Promise<string> {
+async function membersSql(
+  context: TraceContext,
+  block: SelectBlock,
+  probe: LineageColumns,
+  { groups, keys, filter }: Members,
+): Promise<string> {
   const { select, outputs } = block;
   const wanted = probe.columns.map((name) => `p.${name}`).join(", ") || "1";
   const values: string[] = [];
   for (const { key } of keys)
-    values.push(key.output === undefined ? probe.add(await lab.text(key.expression)) : columnAt(key.output));
+    values.push(key.output === undefined ? probe.add(await context.text(key.expression)) : columnAt(key.output));
   const passes = probe.add(filter);
 
   // The plain items stay, since WHERE and the keys may use their aliases.
@@ -128,13 +138,13 @@ async function membersSql(lab: Lab, block: Block, probe: Probe, { groups, keys, 
     throw new Untraceable("an aggregate inside a star");
   const edits = [...block.edits, ...probe.edits];
   const items: string[] = [];
-  for (const item of keptItems) items.push(item ? await lab.text(item) : "*");
+  for (const item of keptItems) items.push(item ? await context.text(item) : "*");
   let text = `SELECT ${[...items, ...probe.items].join(", ")}`;
-  for (const clause of [select.from, select.where]) if (clause) text += `\n${await lab.text(clause, edits)}`;
+  for (const clause of [select.from, select.where]) if (clause) text += `\n${await context.text(clause, edits)}`;
   const rows = asProbed(text, kept.map(columnAt));
 
   const flags = keys.flatMap(({ isRolledUp }) => isRolledUp ?? []);
-  const patterns = flags.length > 0 ? await lab.query(`SELECT DISTINCT ${flags.join(", ")} FROM ${groups}`) : [];
+  const patterns = flags.length > 0 ? await context.query(`SELECT DISTINCT ${flags.join(", ")} FROM ${groups}`) : [];
   const selects = (patterns.length > 0 ? patterns : [[]]).map((pattern) => {
     const set = pattern.map((flag, i) => `${flags[i]} = ${flag}`).join(" AND ") || "true";
     const pairs = keys.flatMap(({ value }, i) =>
@@ -148,8 +158,13 @@ async function membersSql(lab: Lab, block: Block, probe: Probe, { groups, keys, 
   return selects.join("\nUNION ALL\n");
 }
 
-async function planContribution(tracer: Tracer, block: Block, use: Use, planMembers: PlanMembers): Promise<Delivery[]> {
-  const { lab } = tracer;
+async function planContribution(
+  tracer: Tracer,
+  block: SelectBlock,
+  use: CallUse,
+  planMembers: PlanMembers,
+): Promise<Delivery[]> {
+  const { context } = tracer;
   const { call, starred } = use;
   const { columns } = flowInto(block, use);
   const parts = block.parts.filter(({ stored, decides }) => stored && !decides);
@@ -158,20 +173,20 @@ async function planContribution(tracer: Tracer, block: Block, use: Use, planMemb
   if (!stored || starred.length > 0 || name.startsWith("grouping")) return [];
 
   const [first] = argumentsOf(call);
-  const probe = new Probe();
+  const probe = new LineageColumns();
   probe.add(stored.rid);
-  probe.add(first && first.kind !== "star" ? `(${await lab.text(first)})` : "1");
-  const sqlFor = planMembers(probe, await filterOf(lab, use));
+  probe.add(first && first.kind !== "star" ? `(${await context.text(first)})` : "1");
+  const sqlFor = planMembers(probe, await filterOf(context, use));
   const { relation } = stored;
   const of = {
     name: relation.name,
-    isInput: !relation.maker,
+    isInput: !relation.definition,
     table: { data: relation.table },
     columns: relation.columns,
   };
   const deliver: Delivery = async (groups) =>
     tracer.contribute(
-      { name, call: spanOf(call), isDistinct: call.isDistinct, groups: await lab.count(groups), of },
+      { name, call: spanOf(call), isDistinct: call.isDistinct, groups: await context.count(groups), of },
       `FROM (${await sqlFor(groups)}) c(rid, value) ORDER BY rid`,
     );
   return [deliver];

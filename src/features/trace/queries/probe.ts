@@ -2,11 +2,11 @@ import { sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { insertAt, type Splice } from "../../../sql/splice.ts";
 import type { Select } from "../../../sql/tree/queries.ts";
-import { LEAK, type Block } from "./block.ts";
-import type { Lab } from "./context.ts";
+import { LEAK, type SelectBlock } from "./block.ts";
+import type { TraceContext } from "./context.ts";
 
 /** The columns to add to a SELECT, so that each of its rows tells where it came from. */
-export class Probe {
+export class LineageColumns {
   /** Changes inside its lateral subqueries. */
   readonly edits: Splice[];
   readonly #added = new Map<string, string>();
@@ -57,12 +57,12 @@ export function asProbed(select: string, names: readonly string[]): string {
   return `(${cleaned}\n) AS p${names.length > 0 ? `(${names.join(", ")})` : ""}`;
 }
 
-export function picksRows({ select, query }: Block): boolean {
+export function picksRows({ select, query }: SelectBlock): boolean {
   return Boolean(query?.limit ?? query?.offset ?? select.list?.distinctOn.length);
 }
 
 /** Whether equal rows collapse into one. All of them are then behind it, whichever a LIMIT keeps. */
-export function collapses({ select: { list } }: Block): boolean {
+export function collapses({ select: { list } }: SelectBlock): boolean {
   return list?.isDistinct === true && list.distinctOn.length === 0;
 }
 
@@ -72,7 +72,12 @@ export function sameIn(columns: readonly string[]): string {
 }
 
 /** The block with the probe's columns. With `everyRow` it has the rows that its windows see, before any is picked. */
-export async function probedSql(lab: Lab, block: Block, probe: Probe, everyRow = false): Promise<string> {
+export async function probedSql(
+  context: TraceContext,
+  block: SelectBlock,
+  probe: LineageColumns,
+  everyRow = false,
+): Promise<string> {
   const { select, query, outputs } = block;
   const { list, qualify } = select;
   const edits = [...block.edits, ...probe.edits];
@@ -80,8 +85,8 @@ export async function probedSql(lab: Lab, block: Block, probe: Probe, everyRow =
   const changes = [appendItems(select, probe.items)];
   if (list?.isDistinct && isUnpicked) changes.push({ start: list.start, end: list.items[0].start, text: "SELECT " });
   if (qualify && everyRow) changes.push({ start: qualify.start, end: qualify.end, text: "" });
-  const modifiers = query && picksRows(block) && !isUnpicked ? await lab.modifiers(query, edits) : "";
-  const text = await lab.text(select, [...changes, ...edits]);
+  const modifiers = query && picksRows(block) && !isUnpicked ? await context.modifiers(query, edits) : "";
+  const text = await context.text(select, [...changes, ...edits]);
   return asProbed(
     text + modifiers,
     outputs.map((_, i) => columnAt(i)),

@@ -5,29 +5,29 @@ import { quoteName, quoteText, sameName } from "../../../sql/names.ts";
 import type { Pivot, Unpivot } from "../../../sql/tree/tables.ts";
 import { ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import { openFrom } from "./block.ts";
-import { Untraceable, type Lab, type Relation } from "./context.ts";
+import { Untraceable, type StoredRelation, type TraceContext } from "./context.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";
 
 const RID = "__whence_rid";
 
-interface Source {
-  relation: Relation;
+interface PivotInput {
+  relation: StoredRelation;
   names: string[];
   /** The source with its rowid as a last column, for a FROM clause. */
   sql: string;
 }
 
-async function openSource({ lab }: Tracer, { source }: Pivot | Unpivot): Promise<Source> {
-  const { parts } = await openFrom(lab, [source]);
+async function openSource({ context }: Tracer, { source }: Pivot | Unpivot): Promise<PivotInput> {
+  const { parts } = await openFrom(context, [source]);
   const [{ leaf, stored, alias }] = parts;
   if (parts.length > 1 || !stored) throw new Untraceable("PIVOT or UNPIVOT straight on a join");
-  const names = lab.define(leaf, stored.relation);
+  const names = context.define(leaf, stored.relation);
   const sql = `(SELECT *, rowid FROM ${stored.relation.table}) AS ${quoteName(alias)}(${[...names, RID].map(quoteName).join(", ")})`;
   return { relation: stored.relation, names, sql };
 }
 
 /** The places of the source's columns that these parts name. */
-function namedIn({ binder }: Lab, parts: readonly SqlNode[]): number[] {
+function namedIn({ binder }: TraceContext, parts: readonly SqlNode[]): number[] {
   if (parts.flatMap(ownNodesOf).some(({ kind }) => kind === "subquery"))
     throw new Untraceable("a subquery inside PIVOT or UNPIVOT");
   return [...new Set(columnsNamedIn(binder, parts).map(({ sources }) => sources[0].index))];
@@ -37,16 +37,16 @@ function namedIn({ binder }: Lab, parts: readonly SqlNode[]): number[] {
 export async function tracePivot(
   tracer: Tracer,
   pivot: Pivot,
-  result: Relation,
+  result: StoredRelation,
   { rows, columns }: Demand,
 ): Promise<void> {
-  const { lab } = tracer;
+  const { context } = tracer;
   const { relation, names, sql } = await openSource(tracer, pivot);
   const turning = namedIn(
-    lab,
+    context,
     pivot.on.map(({ expression }) => expression),
   );
-  const keys = pivotGroups(lab.binder, pivot).map(({ sources }) => sources[0].index);
+  const keys = pivotGroups(context.binder, pivot).map(({ sources }) => sources[0].index);
   const chosen = chosenSql(result.table, rows);
   const inGroups = (table: string, of: number[]): string =>
     keys.length === 0
@@ -59,15 +59,15 @@ export async function tracePivot(
   if (pivoted.length === 0) return;
 
   const on: string[] = [];
-  for (const key of pivot.on) on.push(await lab.text(key));
+  for (const key of pivot.on) on.push(await context.text(key));
   const groupBy = keys.length > 0 ? `GROUP BY ${keys.map((key) => quoteName(names[key])).join(", ")}` : "";
   const needed = [...keys, ...turning].map((i) => quoteName(names[i]));
   const narrowed = `(SELECT ${[...new Set(needed), RID].join(", ")} FROM ${sql})`;
-  const listed = await lab.store(
+  const listed = await context.store(
     `PIVOT ${narrowed} ${on.length > 0 ? `ON ${on.join(", ")}` : ""} USING list(${RID}) ${groupBy}`,
   );
   const aggregates = Math.max(1, pivot.using.length);
-  const width = (await lab.describe(`FROM ${listed.table}`)).length;
+  const width = (await context.describe(`FROM ${listed.table}`)).length;
   if ((width - keys.length) * aggregates !== result.columns.length - keys.length)
     throw new Untraceable("this form of PIVOT");
 
@@ -79,7 +79,7 @@ export async function tracePivot(
     const using = pivot.using.slice(column % aggregates, (column % aggregates) + 1);
     using.forEach((item) => tracer.mark(item));
     const list = columnAt(keys.length + Math.floor(column / aggregates));
-    await demandRows(tracer, relation, lists, `unnest(p.${list})`, namedIn(lab, using));
+    await demandRows(tracer, relation, lists, `unnest(p.${list})`, namedIn(context, using));
   }
 }
 
@@ -87,10 +87,10 @@ export async function tracePivot(
 export async function traceUnpivot(
   tracer: Tracer,
   unpivot: Unpivot,
-  result: Relation,
+  result: StoredRelation,
   { rows, columns }: Demand,
 ): Promise<void> {
-  const { lab } = tracer;
+  const { context } = tracer;
   const { relation, names, sql } = await openSource(tracer, unpivot);
   const valueCount = Math.max(1, unpivot.valueColumns.length);
   const keptCount = result.columns.length - valueCount - 1;
@@ -102,20 +102,20 @@ export async function traceUnpivot(
 
   // COLUMNS() would take the rowid too, so the columns that it picked are spelled out.
   const isSpelled = unpivot.on.every(({ expression }) => expression.kind !== "columns" && expression.kind !== "star");
-  const on = isSpelled ? unpivot.on.map((item) => lab.raw(item)) : turned.map((i) => quoteName(names[i]));
+  const on = isSpelled ? unpivot.on.map((item) => context.raw(item)) : turned.map((i) => quoteName(names[i]));
   const values = Array.from({ length: valueCount }, (_, i) => `__whence_v${i}`).join(", ");
   const again = `FROM ${sql} UNPIVOT ${unpivot.includesNulls ? "INCLUDE NULLS" : ""} ((${values}) FOR __whence_name IN (${on.join(", ")}))`;
   const all = result.columns.map((_, i) => columnAt(i));
   const same = sameValuesSql(all.map((name) => [`p.${name}`, `s.${name}`]));
-  const found = await lab.store(`SELECT p.rid, p.${all[keptCount]} AS name
+  const found = await context.store(`SELECT p.rid, p.${all[keptCount]} AS name
     FROM (${again}) p(${all.toSpliced(keptCount, 0, "rid").join(", ")}) SEMI JOIN ${chosenSql(result.table, rows)} s ON ${same}`);
   if (rows !== "all" && found.count < rows.count) throw new Untraceable("this form of UNPIVOT");
 
   const ofKept = columns.filter((column) => column < keptCount).map((column) => kept[column] ?? WHOLE_ROW);
   if (!columns.some((column) => column > keptCount)) return demandRows(tracer, relation, found.table, "rid", ofKept);
-  for (const [label] of await lab.query(`SELECT DISTINCT name FROM ${found.table}`)) {
+  for (const [label] of await context.query(`SELECT DISTINCT name FROM ${found.table}`)) {
     const item = unpivot.on.find(({ alias }) => alias?.name.value === label);
-    const named = item ? namedIn(lab, [item]) : turned.filter((i) => sameName(names[i], label ?? ""));
+    const named = item ? namedIn(context, [item]) : turned.filter((i) => sameName(names[i], label ?? ""));
     const labelled = `(FROM ${found.table} WHERE name = ${quoteText(label ?? "")})`;
     await demandRows(tracer, relation, labelled, "rid", [...ofKept, ...(named.length > 0 ? named : turned)]);
   }

@@ -1,14 +1,14 @@
 import { QueryError } from "../../../engine/errors.ts";
 import { quoteName } from "../../../sql/names.ts";
 import type { Subquery } from "../../../sql/tree/queries.ts";
-import { inlineSelect, LEAK, openBlock, type Block, type Part } from "./block.ts";
-import { Untraceable, type Relation } from "./context.ts";
+import { inlineSelect, LEAK, openBlock, type SelectBlock, type StoredItem } from "./block.ts";
+import { Untraceable, type StoredRelation } from "./context.ts";
 import { emptyFlow, flowInto, flowOf, flowOfOutput, isGrouped, mergeFlows, type Flow } from "./flow.ts";
-import { appendItems, type Probe } from "./probe.ts";
+import { appendItems, type LineageColumns } from "./probe.ts";
 import { mayTie, OTHER_TIES } from "./ties.ts";
 import { demandRows, together, WHOLE_ROW, type Delivery, type Tracer } from "./tracer.ts";
 
-function columnsOf({ leaf }: Part, { columns, whole }: Flow): number[] {
+function columnsOf({ leaf }: StoredItem, { columns, whole }: Flow): number[] {
   const indexes = columns.filter((column) => column.table === leaf).map(({ index }) => index);
   return whole ? [WHOLE_ROW, ...indexes] : indexes;
 }
@@ -19,9 +19,9 @@ function columnsOf({ leaf }: Part, { columns, whole }: Flow): number[] {
  */
 export async function planRows(
   tracer: Tracer,
-  block: Block,
+  block: SelectBlock,
   own: Flow,
-  probe: Probe,
+  probe: LineageColumns,
   choosing = emptyFlow(),
 ): Promise<Delivery> {
   const subqueries = await planSubqueries(tracer, block, own, probe);
@@ -37,7 +37,7 @@ export async function planRows(
     } else if (part.lateral) {
       const { query, from } = part.lateral;
       const width = block.binder.star([part.leaf]).length;
-      const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, width }, from);
+      const inner = await openBlock(tracer.context, { select: inlineSelect(query), query, width }, from);
       const { carriers, outer } = await carriersOf(tracer, inner, columns);
       for (const carrier of carriers) {
         const leak = `${LEAK}_l${probe.edits.length}`;
@@ -51,22 +51,22 @@ export async function planRows(
 }
 
 /** An expression that gives, as a list, the rowids of one table behind a row of a correlated subquery. */
-interface Carrier {
+interface RowidList {
   list: string;
-  relation: Relation;
+  relation: StoredRelation;
   columns: number[];
 }
 
-function deliverList(tracer: Tracer, { relation, columns }: Carrier, name: string): Delivery {
+function deliverList(tracer: Tracer, { relation, columns }: RowidList, name: string): Delivery {
   return (table) => demandRows(tracer, relation, table, `unnest(${name})`, columns);
 }
 
 /** `outer` is what flows in from the block around it. */
 async function carriersOf(
   tracer: Tracer,
-  inner: Block,
+  inner: SelectBlock,
   columns: number[],
-): Promise<{ carriers: Carrier[]; outer: Flow }> {
+): Promise<{ carriers: RowidList[]; outer: Flow }> {
   const chosen = columns.map((i) => (i === WHOLE_ROW ? emptyFlow(true) : flowOfOutput(inner, inner.outputs[i])));
   const flow = mergeFlows(chosen);
   const isOwn = ({ table }: Flow["columns"][number]): boolean => inner.parts.some(({ leaf }) => leaf === table);
@@ -77,9 +77,9 @@ async function carriersOf(
   if (all.windows.length > 0 || all.subqueries.length > 0 || inner.parts.some(({ lateral }) => lateral)) {
     throw new Untraceable("a window or another subquery inside a correlated subquery");
   }
-  const carriers: Carrier[] = [];
+  const carriers: RowidList[] = [];
   for (const need of needs) {
-    const filter = need.filter ? ` FILTER (WHERE ${await tracer.lab.text(need.filter, inner.edits)})` : "";
+    const filter = need.filter ? ` FILTER (WHERE ${await tracer.context.text(need.filter, inner.edits)})` : "";
     for (const part of inner.parts) {
       if (!part.stored || part.decides) continue;
       const { relation, rid } = part.stored;
@@ -96,45 +96,50 @@ async function carriersOf(
 /** A scalar subquery adds its own rows. `outer` is what flows through the correlated ones from `block`. */
 export async function planSubqueries(
   tracer: Tracer,
-  block: Block,
+  block: SelectBlock,
   flow: Flow,
-  probe: Probe,
+  probe: LineageColumns,
 ): Promise<{ deliver: Delivery; outer: Flow }> {
-  const { lab } = tracer;
+  const { context } = tracer;
   const deliveries: Delivery[] = [];
   const outers: Flow[] = [];
   for (const subquery of flow.subqueries) {
-    const alone = await lab.materialise(subquery.query).catch((error: unknown) => {
+    const alone = await context.materialise(subquery.query).catch((error: unknown) => {
       if (!(error instanceof QueryError)) throw error;
     });
     if (alone) {
-      deliveries.push(async (table) => void ((await lab.count(table)) > 0 && tracer.demand(alone, "all", [0])));
+      deliveries.push(async (table) => void ((await context.count(table)) > 0 && tracer.demand(alone, "all", [0])));
     } else outers.push(await planCorrelated(tracer, subquery, probe, deliveries));
   }
   return { deliver: together(deliveries), outer: flowOf(block, [], [], mergeFlows(outers).columns) };
 }
 
 /** The copy of a subquery that gives its rowids has to give its value too. */
-function checkCopy({ lab }: Tracer, copied: string, original: string): Delivery {
+function checkCopy({ context }: Tracer, copied: string, original: string): Delivery {
   return async (table) => {
-    if ((await lab.count(`${table} WHERE ${copied} IS DISTINCT FROM ${original}`)) > 0)
+    if ((await context.count(`${table} WHERE ${copied} IS DISTINCT FROM ${original}`)) > 0)
       throw new Untraceable(OTHER_TIES);
   };
 }
 
-async function planCorrelated(tracer: Tracer, subquery: Subquery, probe: Probe, deliveries: Delivery[]): Promise<Flow> {
+async function planCorrelated(
+  tracer: Tracer,
+  subquery: Subquery,
+  probe: LineageColumns,
+  deliveries: Delivery[],
+): Promise<Flow> {
   const { query } = subquery;
-  const inner = await openBlock(tracer.lab, { select: inlineSelect(query), query, width: 1 });
+  const inner = await openBlock(tracer.context, { select: inlineSelect(query), query, width: 1 });
   const { carriers, outer } = await carriersOf(tracer, inner, [0]);
   for (const carrier of carriers) {
-    const text = await tracer.lab.text(query, [
+    const text = await tracer.context.text(query, [
       appendItems(inner.select, [`${carrier.list} AS __whence_list`]),
       ...inner.edits,
     ]);
-    const isTied = mayTie(tracer.lab, subquery);
+    const isTied = mayTie(tracer.context, subquery);
     const both = `{rids: flatten(list(__whence_list)), value: ${isTied ? "first(__whence_value)" : "0"}}`;
     const copy = probe.add(`(SELECT ${both} FROM (${text}\n) __whence_copy(__whence_value))`);
-    if (isTied) deliveries.push(checkCopy(tracer, `${copy}.value`, probe.add(await tracer.lab.text(subquery))));
+    if (isTied) deliveries.push(checkCopy(tracer, `${copy}.value`, probe.add(await tracer.context.text(subquery))));
     deliveries.push(deliverList(tracer, carrier, `${copy}.rids`));
   }
   return outer;

@@ -1,9 +1,9 @@
-import type { Block } from "./block.ts";
-import type { Relation } from "./context.ts";
+import type { SelectBlock } from "./block.ts";
+import type { StoredRelation } from "./context.ts";
 import { emptyFlow, flowOfOutput, isGrouped, mergeFlows, type Flow } from "./flow.ts";
 import { planGroups } from "./groups.ts";
 import { locate } from "./locate.ts";
-import { Probe } from "./probe.ts";
+import { LineageColumns } from "./probe.ts";
 import { planRows } from "./rows.ts";
 import { WHOLE_ROW, type Delivery, type Demand, type Tracer } from "./tracer.ts";
 import { planWindow } from "./windows.ts";
@@ -11,11 +11,11 @@ import { planWindow } from "./windows.ts";
 /** Turns a demand for rows of a SELECT into demands on the tables that it reads. */
 export async function traceSelect(
   tracer: Tracer,
-  block: Block,
-  result: Relation,
+  block: SelectBlock,
+  result: StoredRelation,
   { rows, columns }: Demand,
 ): Promise<void> {
-  const probe = new Probe();
+  const probe = new LineageColumns();
   const plan = (flow: Flow): Promise<Delivery> =>
     (isGrouped(block) ? planGroups : planRows)(tracer, block, flow, probe);
 

@@ -2,14 +2,14 @@ import { chosenSql, sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { sameName } from "../../../sql/names.ts";
 import type { SetOperation } from "../../../sql/tree/queries.ts";
-import type { Relation } from "./context.ts";
+import type { StoredRelation } from "./context.ts";
 import { demandRows, WHOLE_ROW, type Demand, type Tracer } from "./tracer.ts";
 
 /** Demands the rows of `side` that equal the chosen rows of `result`. Columns pair up by place, or by name. */
 export async function traceEqualRows(
   tracer: Tracer,
-  side: Relation,
-  result: Relation,
+  side: StoredRelation,
+  result: StoredRelation,
   demand: Demand,
   isByName = false,
 ): Promise<void> {
@@ -33,12 +33,12 @@ export async function traceEqualRows(
 export async function traceSetOperation(
   tracer: Tracer,
   operation: SetOperation,
-  result: Relation,
+  result: StoredRelation,
   demand: Demand,
 ): Promise<void> {
   // The right side of EXCEPT only decides.
   for (const side of operation.operator === "except" ? [operation.left] : [operation.left, operation.right]) {
-    const relation = await tracer.lab.materialise(side.kind === "subquery" ? side.query : side);
+    const relation = await tracer.context.materialise(side.kind === "subquery" ? side.query : side);
     await traceEqualRows(tracer, relation, result, demand, operation.isByName);
   }
 }

@@ -1,9 +1,9 @@
 import { addDecimals, parseDecimal } from "../../../engine/decimal.ts";
 import type { Engine } from "../../../engine/engine.ts";
+import type { RowSet } from "../../../engine/scratch.ts";
 import { describeColumns } from "../../../engine/stored-table.ts";
 import type { Value } from "../../../model/table.ts";
-import type { RowSet } from "../value-trace.ts";
-import type { Contribution } from "./findings.ts";
+import type { Contribution } from "./tracer.ts";
 
 /** Others, such as `list` and `first`, take a NULL like any value. */
 const SKIPS_NULL =
@@ -11,7 +11,7 @@ const SKIPS_NULL =
 /** The order of adding moves the last digits of a floating-point sum. */
 const ROUNDING = 1e-12;
 
-export interface Tally {
+export interface ShareTally {
   /** Of the values. */
   type: string;
   /** The test that a row put in nothing, on the set as `s`. */
@@ -30,7 +30,7 @@ export async function tallyShares(
   shares: RowSet,
   hasOneArgument: boolean,
   signal: AbortSignal,
-): Promise<Tally> {
+): Promise<ShareTally> {
   const [{ type }] = await describeColumns((sql) => engine.query(sql, signal), `SELECT value FROM ${shares.table}`);
   const hasLosers = groups === 1 && hasOneArgument && (name === "max" || name === "min");
   const lost = hasLosers ? ` OR s.value <> (SELECT ${name}(value) FROM ${shares.table})` : "";
@@ -44,7 +44,7 @@ export async function tallyShares(
   return { type, idleSql, idle: Number(idle), hasLosers, total: addsUp ? total : undefined };
 }
 
-export function compareTotal({ total = null, type }: Tally, figure: Value): "equal" | "rounded" | "different" {
+export function compareTotal({ total = null, type }: ShareTally, figure: Value): "equal" | "rounded" | "different" {
   if (total === figure) return "equal";
   if (total === null || figure === null) return "different";
   const [a, b] = [parseDecimal(total), parseDecimal(figure)];

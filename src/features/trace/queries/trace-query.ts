@@ -15,14 +15,12 @@ import type { Span } from "../../../sql/tokens.ts";
 import type { Query } from "../../../sql/tree/queries.ts";
 import { walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import { openBlock, openJoin, ROWLESS_FUNCTIONS } from "./block.ts";
-import { Lab, Untraceable, type Relation } from "./context.ts";
-import { mergeDemands, sortedColumns } from "./demands.ts";
-import type { Contribution } from "./findings.ts";
+import { TraceContext, Untraceable, type StoredRelation } from "./context.ts";
 import { tracePivot, traceUnpivot } from "./reshaping.ts";
 import { traceSelect } from "./select.ts";
 import { traceEqualRows, traceSetOperation } from "./sets.ts";
 import { OTHER_TIES, partsReadBy, readsTies } from "./ties.ts";
-import type { Demand, Tracer } from "./tracer.ts";
+import { mergeDemands, sortedColumns, type Contribution, type Demand, type Tracer } from "./tracer.ts";
 
 /** What one cell passes on to its inputs, by their names in the scope. */
 export interface QueryTrace {
@@ -58,17 +56,17 @@ export async function traceQuery(
   }
 
   return withScope(engine, scope, async (connection) => {
-    const lab = new Lab(connection, scope, scratch, exact.sql, parsed.query, signal);
-    const waiting = new Map<Relation, Demand[]>();
+    const context = new TraceContext(connection, scope, scratch, exact.sql, parsed.query, signal);
+    const waiting = new Map<StoredRelation, Demand[]>();
     const tracer: Tracer = {
-      lab,
+      context,
       demand(relation, rows, columns) {
         const demand = { rows, columns: sortedColumns(columns) };
-        if (relation.maker) waiting.set(relation, [...(waiting.get(relation) ?? []), demand]);
+        if (relation.definition) waiting.set(relation, [...(waiting.get(relation) ?? []), demand]);
         else found.demands.set(relation.name, [...(found.demands.get(relation.name) ?? []), demand]);
       },
       widen(part, cause) {
-        const names = inputsReadBy(lab, part);
+        const names = inputsReadBy(context, part);
         for (const name of names) found.widened.add(name);
         if (names.length > 0) found.doubts.add(cause);
       },
@@ -87,10 +85,10 @@ export async function traceQuery(
       },
     };
 
-    waiting.set({ ...result, name: "result", table: result.table.data, maker: parsed.query }, [...demands]);
+    waiting.set({ ...result, name: "result", table: result.table.data, definition: parsed.query }, [...demands]);
     while (waiting.size > 0) {
       // A part reads only what ends before it does, so the last one has all its demands.
-      const [[relation, due]] = [...waiting].sort(([a], [b]) => (b.maker?.end ?? 0) - (a.maker?.end ?? 0));
+      const [[relation, due]] = [...waiting].sort(([a], [b]) => (b.definition?.end ?? 0) - (a.definition?.end ?? 0));
       waiting.delete(relation);
       for (const demand of await mergeDemands(due, scratch, signal)) await traceOrWiden(tracer, relation, demand);
     }
@@ -98,15 +96,15 @@ export async function traceQuery(
   });
 }
 
-async function traceOrWiden(tracer: Tracer, relation: Relation, demand: Demand): Promise<void> {
-  const { maker } = relation;
-  if (!maker) return;
+async function traceOrWiden(tracer: Tracer, relation: StoredRelation, demand: Demand): Promise<void> {
+  const { definition } = relation;
+  if (!definition) return;
   try {
-    await traceMaker(tracer, relation, maker, demand);
+    await traceDefinition(tracer, relation, definition, demand);
   } catch (error) {
-    if (error instanceof Untraceable || error instanceof Unbindable) tracer.widen(maker, error.message);
+    if (error instanceof Untraceable || error instanceof Unbindable) tracer.widen(definition, error.message);
     else if (error instanceof QueryError)
-      tracer.widen(maker, `a form that could not be taken apart (${error.message.split("\n")[0]})`);
+      tracer.widen(definition, `a form that could not be taken apart (${error.message.split("\n")[0]})`);
     else throw error;
   }
 }
@@ -114,41 +112,41 @@ async function traceOrWiden(tracer: Tracer, relation: Relation, demand: Demand):
 /** These find their rows by value in stored tables, so those tables have to be the ones that gave the result. */
 const MATCHED_BY_VALUE = ["set-operation", "subquery", "table-query", "pivot", "unpivot"];
 
-async function checkTies(lab: Lab, body: SqlNode, result: Relation, query?: Query): Promise<void> {
+async function checkTies(context: TraceContext, body: SqlNode, result: StoredRelation, query?: Query): Promise<void> {
   // A pivoted table has just been made from them.
-  if (!query || !readsTies(lab, body)) return;
+  if (!query || !readsTies(context, body)) return;
   const pins: Splice[] = [];
   for (const side of body.kind === "set-operation" ? [body.left, body.right] : []) {
-    const pinned = await lab.pin(side);
+    const pinned = await context.pin(side);
     if (pinned) pins.push(pinned);
   }
   const isCut = Boolean(query.limit ?? query.offset);
-  if (!(await lab.gives(await lab.text(body, pins), result.table, isCut))) throw new Untraceable(OTHER_TIES);
+  if (!(await context.gives(await context.text(body, pins), result.table, isCut))) throw new Untraceable(OTHER_TIES);
 }
 
-async function traceMaker(
+async function traceDefinition(
   tracer: Tracer,
-  result: Relation,
-  maker: NonNullable<Relation["maker"]>,
+  result: StoredRelation,
+  definition: NonNullable<StoredRelation["definition"]>,
   demand: Demand,
 ): Promise<void> {
-  const { lab } = tracer;
-  const query = maker.kind === "query" ? maker : undefined;
-  const body = maker.kind === "query" || maker.kind === "pivoted-table" ? maker.body : maker;
-  if (MATCHED_BY_VALUE.includes(body.kind)) await checkTies(lab, body, result, query);
+  const { context } = tracer;
+  const query = definition.kind === "query" ? definition : undefined;
+  const body = definition.kind === "query" || definition.kind === "pivoted-table" ? definition.body : definition;
+  if (MATCHED_BY_VALUE.includes(body.kind)) await checkTies(context, body, result, query);
   switch (body.kind) {
     case "select": {
-      const block = await openBlock(lab, { select: body, query, width: result.columns.length });
+      const block = await openBlock(context, { select: body, query, width: result.columns.length });
       return traceSelect(tracer, block, result, demand);
     }
     case "parenthesized-table":
-      return traceSelect(tracer, await openJoin(lab, body, result.columns.length), result, demand);
+      return traceSelect(tracer, await openJoin(context, body, result.columns.length), result, demand);
     case "set-operation":
       return traceSetOperation(tracer, body, result, demand);
     case "subquery":
-      return traceEqualRows(tracer, await lab.materialise(body.query), result, demand);
+      return traceEqualRows(tracer, await context.materialise(body.query), result, demand);
     case "table-query":
-      return traceEqualRows(tracer, await lab.relationOf(body.table), result, demand);
+      return traceEqualRows(tracer, await context.relationOf(body.table), result, demand);
     case "pivot":
       return tracePivot(tracer, body, result, demand);
     case "unpivot":
@@ -162,14 +160,14 @@ async function traceMaker(
   }
 }
 
-function inputsReadBy(lab: Lab, part: SqlNode): string[] {
+function inputsReadBy(context: TraceContext, part: SqlNode): string[] {
   const names = new Set<string>();
   let readsAny = false;
-  for (const each of partsReadBy(lab, part)) {
+  for (const each of partsReadBy(context, part)) {
     walk(each, (node) => {
       readsAny ||= node.kind === "function-table" && !ROWLESS_FUNCTIONS.includes(foldName(node.call.name.value));
-      if (node.kind === "named-table" && !lab.binder.ctes.of(node)) names.add(foldName(node.name.value));
+      if (node.kind === "named-table" && !context.binder.ctes.of(node)) names.add(foldName(node.name.value));
     });
   }
-  return lab.inputs.map(({ name }) => name).filter((name) => readsAny || names.has(foldName(name)));
+  return context.inputs.map(({ name }) => name).filter((name) => readsAny || names.has(foldName(name)));
 }

@@ -1,9 +1,9 @@
 import { foldName } from "../../../sql/names.ts";
 import { ownNodesOf } from "../../../sql/tree/walk.ts";
-import type { Block } from "./block.ts";
+import type { SelectBlock } from "./block.ts";
 import { Untraceable } from "./context.ts";
-import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type Flow, type Use } from "./flow.ts";
-import { probedSql, type Probe } from "./probe.ts";
+import { argumentsOf, emptyFlow, flowInto, flowOf, refuseColumnsIn, type CallUse, type Flow } from "./flow.ts";
+import { probedSql, type LineageColumns } from "./probe.ts";
 import type { Located } from "./rerun.ts";
 import type { Tracer } from "./tracer.ts";
 
@@ -18,7 +18,7 @@ export interface WindowPlan {
   find(located: Located): Promise<string>;
 }
 
-function hasSortedWindow({ select }: Block): boolean {
+function hasSortedWindow({ select }: SelectBlock): boolean {
   return ownNodesOf(select).some((node) => node.kind === "window" && (node.partitionBy.length > 0 || node.orderBy));
 }
 
@@ -28,11 +28,11 @@ function hasSortedWindow({ select }: Block): boolean {
  */
 export async function planWindow(
   tracer: Tracer,
-  block: Block,
-  use: Use,
-  probe: Probe,
+  block: SelectBlock,
+  use: CallUse,
+  probe: LineageColumns,
 ): Promise<WindowPlan | undefined> {
-  const { lab } = tracer;
+  const { context } = tracer;
   const { call, starred } = use;
   const name = foldName(call.name.value);
   if (!call.over || RANKING.includes(name)) return undefined;
@@ -40,17 +40,17 @@ export async function planWindow(
   for (const node of [call.filter, orderBy, ...partitionBy]) if (node) refuseColumnsIn(node);
 
   const keys: string[] = [];
-  for (const key of partitionBy) keys.push(`(${await lab.text(key)})`);
-  const sorting = `${keys.length > 0 ? `PARTITION BY ${keys.join(", ")}` : ""} ${orderBy ? await lab.text(orderBy) : ""}`;
-  const to = frame?.to ? await lab.text(frame.to) : "CURRENT ROW";
+  for (const key of partitionBy) keys.push(`(${await context.text(key)})`);
+  const sorting = `${keys.length > 0 ? `PARTITION BY ${keys.join(", ")}` : ""} ${orderBy ? await context.text(orderBy) : ""}`;
+  const to = frame?.to ? await context.text(frame.to) : "CURRENT ROW";
   const countFrom = (from: string): string =>
     `count(*) OVER (${sorting} ${frame?.unit ?? "RANGE"} BETWEEN ${from} AND ${to})`;
   const place = `row_number() OVER (${sorting})`;
   const last = countFrom("UNBOUNDED PRECEDING");
-  const first = frame ? `${last} - ${countFrom(await lab.text(frame.from))} + 1` : "1";
+  const first = frame ? `${last} - ${countFrom(await context.text(frame.from))} + 1` : "1";
 
   const [value, distance, fallback] = argumentsOf(call);
-  const steps = distance ? `(${await lab.text(distance)})` : "1";
+  const steps = distance ? `(${await context.text(distance)})` : "1";
   const readsOne = READING_ONE_ROW.includes(name);
   const stretches: Record<string, [string, string]> = {
     lag: [`${place} - ${steps}`, `${place} - ${steps}`],
@@ -72,15 +72,15 @@ export async function planWindow(
     tracer.doubt("a window that skips rows");
 
   const [at, low, high] = [place, ...stretch].map((expression) => probe.add(expression));
-  const passes = probe.add(call.filter ? `(${await lab.text(call.filter)})` : "true");
+  const passes = probe.add(call.filter ? `(${await context.text(call.filter)})` : "true");
   const partition = [...new Set(keys.map((key) => probe.add(key)))];
   const read = readsOne ? flowOf(block, [value], starred) : flowInto(block, use);
 
   async function find({ chosen, everyRow }: Located): Promise<string> {
-    const seen = everyRow ?? (await probedSql(lab, block, probe, true));
+    const seen = everyRow ?? (await probedSql(context, block, probe, true));
     const within = partition.length > 0 ? `PARTITION BY ${partition.join(", ")}` : "";
     // A row is read where a stretch that starts at or before it reaches it. An ASOF join would lose the NULL partition.
-    const found = await lab.store(`FROM (
+    const found = await context.store(`FROM (
         SELECT ${probe.columns.join(", ")}, ${at} AS place FROM ${seen}
         UNION ALL BY NAME SELECT ${[...partition, `${low} AS place`, `${high} AS reach`].join(", ")} FROM ${chosen})
       QUALIFY max(reach) OVER (${within} ORDER BY place) >= ${at} AND ${passes}`);
