@@ -14,7 +14,16 @@ import { headersIn, planByAnswers, planSource, type ParsedFile } from "./plan/pl
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
-import type { Batch, FileCopy, FileToRead, Reading, SheetCell, SourcePlan, SourceReader, Survey } from "./reading.ts";
+import type {
+  ArrowBatch,
+  FileCopy,
+  FileToRead,
+  Inventory,
+  Reading,
+  SheetCell,
+  SourcePlan,
+  SourceReader,
+} from "./reading.ts";
 import { surveyWorkbook, trimWorkbook } from "./trim/trim.ts";
 import type { Inflate } from "./workbook/inflate.ts";
 
@@ -43,7 +52,7 @@ class LocalReading implements Reading {
   /** The grid that was last parsed from a file of `copy`, which is planned again once the person says where it goes. */
   #arrived: { key: string; grid: ParsedGrid } | undefined;
   readonly #copied = new Set<string>();
-  #batches: Generator<Batch, void> | undefined;
+  #batches: Generator<ArrowBatch, void> | undefined;
 
   constructor(onProgress: (fraction: number) => void, inflate: Inflate | undefined) {
     this.#inflate = inflate;
@@ -87,7 +96,7 @@ class LocalReading implements Reading {
     });
   }
 
-  async nextBatch(): Promise<Batch | null> {
+  async nextBatch(): Promise<ArrowBatch | null> {
     return this.#batches?.next().value ?? null;
   }
 
@@ -98,7 +107,7 @@ class LocalReading implements Reading {
     return references.map((reference) => readCell(sheet, reference));
   }
 
-  survey(file: Blob, name: string, read: string[]): Promise<Survey> {
+  survey(file: Blob, name: string, read: string[]): Promise<Inventory> {
     return withinMemory(name, () => surveyWorkbook(file, name, read));
   }
 

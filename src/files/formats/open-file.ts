@@ -5,8 +5,8 @@ import { sheetGrid } from "../grid/sheet-grid.ts";
 import type { Workbook } from "../grid/sheet.ts";
 import { passwordProtected, refusingDamage } from "../grid/unreadable.ts";
 import { decodeMarkup } from "../text/encoding.ts";
-import { withExtras } from "../workbook/extras.ts";
 import type { Inflate } from "../workbook/inflate.ts";
+import { withExtras } from "../workbook/sheet-builder.ts";
 import { checkEntries, zipEntries, type ZipEntry } from "../workbook/zip.ts";
 import { CompoundFile, holdsEncryptedWorkbook } from "./legacy/compound-file.ts";
 

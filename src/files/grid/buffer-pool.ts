@@ -4,7 +4,7 @@ export type Allocate = (length: number) => Uint8Array<ArrayBuffer>;
 export const allocateNew: Allocate = (length) => new Uint8Array(length);
 
 /** Memory that serves one batch after another, since touching new memory costs as much as filling it. */
-export class Scratch {
+export class BufferPool {
   readonly #buffers: ArrayBuffer[] = [];
   #taken = 0;
 

@@ -1,8 +1,9 @@
 import { Refusal } from "../../model/refusal.ts";
-import { CellKind, type CellRange, type Sheet } from "./sheet.ts";
+import { MAX_COLUMNS } from "./limits.ts";
+import { spellDate, spellTime } from "./sheet-grid.ts";
+import { CellKind, DAY, type CellRange, type Sheet } from "./sheet.ts";
 
 export const LAST_ROW = 1_048_576;
-export const LAST_COLUMN = 16_384;
 
 /** A cell as a `Sheet` holds it: `CellKind` says what the value means. */
 export interface StoredCell {
@@ -24,7 +25,7 @@ export function columnLetters(column: number): string {
 
 /** The columns from `first` to `last` that a sheet can have. */
 export function columnsBetween(first: number, last: number): number[] {
-  return Array.from({ length: Math.min(last, LAST_COLUMN) - Math.max(first, 1) + 1 }, (_, i) => Math.max(first, 1) + i);
+  return Array.from({ length: Math.min(last, MAX_COLUMNS) - Math.max(first, 1) + 1 }, (_, i) => Math.max(first, 1) + i);
 }
 
 /** "B3" or "$B$3" as numbers from 1, or undefined where the text names no cell of a sheet. */
@@ -33,7 +34,7 @@ export function parseReference(reference: string): { row: number; column: number
   if (!match) return undefined;
   const row = Number(match[2]);
   const column = [...match[1]].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-  return row >= 1 && row <= LAST_ROW && column <= LAST_COLUMN ? { row, column } : undefined;
+  return row >= 1 && row <= LAST_ROW && column <= MAX_COLUMNS ? { row, column } : undefined;
 }
 
 /** "A1:C3", with its corners in any order, or one cell. */
@@ -71,19 +72,12 @@ function storedAt(sheet: Sheet, row: number, column: number): StoredCell {
   return { kind: CellKind.Empty, value: 0 };
 }
 
-function describeMoment(milliseconds: number): SheetCell {
-  const [date, time] = new Date(Math.round(milliseconds / 1000) * 1000).toISOString().split(/[T.]/);
-  return time === "00:00:00" ? { type: "date", value: date } : { type: "timestamp", value: `${date} ${time}` };
-}
-
-function clockText(milliseconds: number): string {
-  const seconds = Math.round(Math.abs(milliseconds) / 1000);
-  const fields = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
-  return (milliseconds < 0 && seconds > 0 ? "-" : "") + fields.map((field) => String(field).padStart(2, "0")).join(":");
+function toSecond(milliseconds: number): number {
+  return Math.round(milliseconds / 1000) * 1000;
 }
 
 /** A cell as a person reads it, with times rounded to the second. Rows and columns count from 1. */
-export function cellAt(sheet: Sheet, row: number, column: number): SheetCell {
+export function sheetCellAt(sheet: Sheet, row: number, column: number): SheetCell {
   const { kind, value } = storedAt(sheet, row, column);
   switch (kind) {
     case CellKind.Text:
@@ -95,9 +89,9 @@ export function cellAt(sheet: Sheet, row: number, column: number): SheetCell {
     case CellKind.Boolean:
       return { type: "boolean", value: String(value === 1) };
     case CellKind.Date:
-      return describeMoment(value);
+      return { type: toSecond(value) % DAY === 0 ? "date" : "timestamp", value: spellDate(toSecond(value)) };
     case CellKind.Time:
-      return { type: "time", value: clockText(value) };
+      return { type: "time", value: spellTime(Math.sign(value) * toSecond(Math.abs(value))) };
     case CellKind.Error:
       return { type: "error", value: sheet.strings.textOf(value) };
     case CellKind.Empty:
@@ -111,7 +105,7 @@ export function readCell(sheet: Sheet, reference: string): SheetCell {
   if (!place) {
     throw new Refusal("bad-reference", `"${reference}" is not a cell of ${sheet.name}. Name a cell as Excel does: B3.`);
   }
-  return cellAt(sheet, place.row, place.column);
+  return sheetCellAt(sheet, place.row, place.column);
 }
 
 /** "C", "C,E" or "C–N". */

@@ -26,7 +26,7 @@ export interface Grid extends SheetRemarks {
   /** Present for delimited text. */
   scanned?: Scanned;
   /** Present where the format names its columns (Parquet, JSON): every stored row is then data, and none a header. */
-  fields?: Field[];
+  fields?: RecordField[];
 }
 
 /** What splitting a text showed of its shape. */
@@ -39,7 +39,7 @@ export interface Scanned {
   endsInLine: boolean;
 }
 
-export interface Field {
+export interface RecordField {
   name: string;
   /** The type that the file declares, which holds every cell of the column. An empty cell is then an empty string. */
   type?: string;

@@ -1,7 +1,7 @@
 import { Refusal } from "../../model/refusal.ts";
 
-export const MAX_FILE_BYTES = 500 * 1024 * 1024;
-export const MAX_INFLATED_BYTES = 2 * 1024 ** 3;
+const MAX_FILE_BYTES = 500 * 1024 * 1024;
+const MAX_INFLATED_BYTES = 2 * 1024 ** 3;
 export const MAX_COLUMNS = 16_384;
 /** Rows times columns, empty cells included: about what the engine's memory holds. */
 export const MAX_TABLE_CELLS = 200_000_000;

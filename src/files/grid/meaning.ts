@@ -1,6 +1,6 @@
 import { Damage } from "./unreadable.ts";
 
-export type Side = "debit" | "credit";
+export type AccountSide = "debit" | "credit";
 
 /** What a workbook says of a cell beyond its value, mostly in its number format. */
 export interface Meaning {
@@ -9,7 +9,7 @@ export interface Meaning {
   /** A code where the format tells which, else a sign: "CAD", "$". */
   currency?: string;
   /** What a positive number is under the cell's format. */
-  side?: Side;
+  side?: AccountSide;
   /** A length of time, as against a time of day. */
   elapsed?: true;
   /** At 15 digits or to the millisecond, it would round to another whole number, or into the next day. */

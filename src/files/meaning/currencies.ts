@@ -4,9 +4,9 @@ import { meaningAt, mentions } from "../grid/meaning.ts";
 import { revised } from "../grid/rewrite.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
-import { cellsOf, type Table } from "../table/table.ts";
+import { cellsOf, type FoundTable } from "../table/table.ts";
 import { profileColumn } from "../typing/column/profile.ts";
-import type { Match } from "../typing/match-columns.ts";
+import type { ColumnMatch } from "../typing/match-columns.ts";
 import { distinctCurrencies } from "../values/currencies.ts";
 import { readNumber } from "../values/number.ts";
 
@@ -27,7 +27,7 @@ function inText(grid: Grid, cells: Int32Array): string[] {
   return [...found].flatMap((currency) => currency || []);
 }
 
-function spelledOut(table: Table, position: number, cells: Int32Array): Table {
+function spelledOut(table: FoundTable, position: number, cells: Int32Array): FoundTable {
   const texts = new Map<number, string>();
   for (const cell of cells) {
     const currency = meaningAt(table.grid, cell)?.currency;
@@ -39,7 +39,7 @@ function spelledOut(table: Table, position: number, cells: Int32Array): Table {
 }
 
 /** Asks about a column whose number formats give it several currencies, in one file or between files. */
-export function withCurrencies(tables: Table[], { column, inFiles }: Match, asks: Ask[]): Table[] {
+export function withCurrencies(tables: FoundTable[], { column, inFiles }: ColumnMatch, asks: Ask[]): FoundTable[] {
   if (!tables.some(({ grid }) => mentions(grid, "currency"))) return tables;
   const cells = tables.map((table, file) => (inFiles[file] ? cellsOf(table, inFiles[file]) : new Int32Array(0)));
   const formatted = tables.map(({ grid }, file) => inFormats(grid, cells[file]));

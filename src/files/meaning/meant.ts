@@ -5,8 +5,8 @@ import { revised } from "../grid/rewrite.ts";
 import { spellDate, spellNumber, spellTime } from "../grid/sheet-grid.ts";
 import { CellKind, DAY } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
-import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
-import type { Match } from "../typing/match-columns.ts";
+import { cellsOf, fileRowOf, type FoundTable, type TableColumn } from "../table/table.ts";
+import type { ColumnMatch } from "../typing/match-columns.ts";
 import { withCurrencies } from "./currencies.ts";
 
 interface NamedColumn {
@@ -16,7 +16,7 @@ interface NamedColumn {
 
 /** The data cells that pass a test, the columns that have any, and the first one's row. */
 function findCells(
-  table: Table,
+  table: FoundTable,
   columns: NamedColumn[],
   test: (cell: number) => boolean,
 ): { cells: number[]; names: string[]; row: number } {
@@ -31,7 +31,7 @@ function findCells(
   return { cells: found.flatMap(({ cells }) => cells), names: found.map(({ name }) => name), row };
 }
 
-function withResults(table: Table, columns: NamedColumn[], ask: Ask): Table {
+function withResults(table: FoundTable, columns: NamedColumn[], ask: Ask): FoundTable {
   const { grid } = table;
   const { staleResults } = grid;
   if (!staleResults) return table;
@@ -62,7 +62,7 @@ function rounded(grid: Grid, cell: number): string {
 }
 
 /** Format 1 rounded these cells, and a stored table changes only when the person says so. */
-function withStoredRounding(table: Table, columns: NamedColumn[], ask: Ask): Table {
+function withStoredRounding(table: FoundTable, columns: NamedColumn[], ask: Ask): FoundTable {
   const { grid } = table;
   if (!mentions(grid, "precise")) return table;
   const differs = (cell: number): boolean =>
@@ -87,11 +87,11 @@ function withStoredRounding(table: Table, columns: NamedColumn[], ask: Ask): Tab
 
 /** The tables once the doubts are settled that a workbook raises about its own stored values. */
 export function asMeant(
-  tables: Table[],
-  matches: Match[],
+  tables: FoundTable[],
+  matches: ColumnMatch[],
   files: { file: { recorded?: true } }[],
   asks: Ask[],
-): Table[] {
+): FoundTable[] {
   const settled = tables.map((table, file) => {
     const columns = matches.flatMap(({ column: { name }, inFiles }) =>
       inFiles[file] ? { name, column: inFiles[file] } : [],

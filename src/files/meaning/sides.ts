@@ -1,16 +1,16 @@
 import type { Recipe } from "../../model/recipe.ts";
 import { cellAt, kindOf, NO_CELL, textOf, type Grid } from "../grid/grid.ts";
-import { meaningAt, mentions, type Side } from "../grid/meaning.ts";
+import { meaningAt, mentions, type AccountSide } from "../grid/meaning.ts";
 import { revised } from "../grid/rewrite.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
-import { cellsOf, type Table } from "../table/table.ts";
-import { matchColumns, type Match } from "../typing/match-columns.ts";
+import { cellsOf, type FoundTable } from "../table/table.ts";
+import { matchColumns, type ColumnMatch } from "../typing/match-columns.ts";
 
 const QUESTION = "debit-credit:";
 
 interface Sides {
-  marked: Set<Side>;
+  marked: Set<AccountSide>;
   hasUnmarked: boolean;
   hasNegative: boolean;
   /** The first file that marks a side. */
@@ -21,7 +21,7 @@ function isAmount(grid: Grid, cell: number): boolean {
   return cell !== NO_CELL && kindOf(grid, cell) === CellKind.Number && textOf(grid, cell) !== "0";
 }
 
-function sidesOf({ inFiles }: Match, tables: Table[]): Sides {
+function sidesOf({ inFiles }: ColumnMatch, tables: FoundTable[]): Sides {
   const sides: Sides = { marked: new Set(), hasUnmarked: false, hasNegative: false, file: 0 };
   tables.forEach((table, file) => {
     const { grid } = table;
@@ -45,9 +45,9 @@ function hasBothSides({ marked, hasUnmarked, hasNegative }: Sides): boolean {
 /** Total rows are signed too, so that they add up. Where only one side is marked, the rest are on the other. */
 function negate(
   texts: Map<number, string>,
-  { grid, rows }: Table,
+  { grid, rows }: FoundTable,
   position: number,
-  negative: Side,
+  negative: AccountSide,
   sides: Sides,
 ): void {
   const negatesUnmarked = hasBothSides(sides) && !sides.marked.has(negative);
@@ -69,7 +69,7 @@ export function withSides<Parsed extends { grid: Grid }>(
   parsed: Parsed[],
   recipe: Recipe,
   asks: Ask[],
-  findTable: (file: Parsed, ask: Ask) => Table,
+  findTable: (file: Parsed, ask: Ask) => FoundTable,
 ): Parsed[] {
   if (!parsed.some(({ grid }) => mentions(grid, "side"))) return parsed;
   const tables = parsed.map((file) => findTable(file, ({ choices }) => choices[0].value));

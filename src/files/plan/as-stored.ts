@@ -1,12 +1,12 @@
 import type { LeftOutReason, Overrides, Recipe, RecipeColumn, RowAccount, SourceFile } from "../../model/recipe.ts";
 import { isFilled, type Grid } from "../grid/grid.ts";
 import type { Ask, Doubt } from "../table/asking.ts";
-import type { Deciding } from "../table/chosen-rows.ts";
+import type { RowVerdicts } from "../table/chosen-rows.ts";
 import { MOST_RUNS_OF_A_REASON } from "../table/ledger.ts";
 import { headerKey } from "../table/region.ts";
-import type { Table } from "../table/table.ts";
+import type { FoundTable } from "../table/table.ts";
 import { TEXT } from "../typing/column/column-type.ts";
-import type { Part } from "../typing/column/part.ts";
+import type { ColumnPart } from "../typing/column/part.ts";
 import { decideColumn, type Decision } from "../typing/decide.ts";
 import { headersOf } from "../typing/match-columns.ts";
 
@@ -15,8 +15,8 @@ import { headersOf } from "../typing/match-columns.ts";
 type StoredFile = Pick<SourceFile, "pinned" | "account" | "columns">;
 type Find = (
   ask: Ask,
-  pin?: { overrides: Partial<Overrides>; hints: { deciding: Deciding; headerRows: undefined } },
-) => Table | null;
+  pin?: { overrides: Partial<Overrides>; hints: { deciding: RowVerdicts; headerRows: undefined } },
+) => FoundTable | null;
 
 const asFormerly: Ask = ({ formerly }) => formerly;
 
@@ -61,7 +61,7 @@ function pinnedTable(
   positions: (number | null)[],
   recipe: Recipe,
   find: Find,
-): Table | null {
+): FoundTable | null {
   const { headerRows } = account;
   const places = positions.filter((position) => position !== null);
   const isData = (number: number, row: number): boolean => !reasonIn(account, number) && hasContent(grid, row);
@@ -71,7 +71,7 @@ function pinnedTable(
     lastColumn: Math.max(...places),
   };
   const last = lastListedRow(account);
-  const deciding: Deciding = () => (row) => {
+  const deciding: RowVerdicts = () => (row) => {
     const number = grid.rowNumbers[row];
     return reasonIn(account, number) ?? (number <= last ? "data" : undefined);
   };
@@ -89,14 +89,14 @@ function pinnedTable(
   return { ...table, columns, isPinned: true };
 }
 
-function firstDifferingRow(a: Table, b: Table): number | undefined {
+function firstDifferingRow(a: FoundTable, b: FoundTable): number | undefined {
   const [longer, other] = a.rows.length >= b.rows.length ? [a, b] : [b, a];
   const at = longer.rows.findIndex((row, index) => row !== other.rows[index]);
   return at < 0 ? undefined : a.grid.rowNumbers[Math.min(longer.rows[at], other.rows[at] ?? Infinity)];
 }
 
 /** The file's table. Where today's rules find other rows or columns than were stored, the person is asked. */
-export function findAsStored(grid: Grid, file: StoredFile, recipe: Recipe, ask: Ask, find: Find): Table | null {
+export function findAsStored(grid: Grid, file: StoredFile, recipe: Recipe, ask: Ask, find: Find): FoundTable | null {
   const { pinned, account, columns: positions } = file;
   if (!pinned || !account || positions?.length !== recipe.columns.length || grid.fields) return find(ask);
   const stored = pinnedTable(grid, account, positions, recipe, find);
@@ -104,11 +104,12 @@ export function findAsStored(grid: Grid, file: StoredFile, recipe: Recipe, ask: 
   const doubts: Doubt<string>[] = [];
   const today = find((doubt) => (doubts.push(doubt), doubt.formerly));
   // It is looked for again only where an answer takes another turn.
-  const asAnswered = (): Table | null => (doubts.every((doubt) => ask(doubt) === doubt.formerly) ? today : find(ask));
+  const asAnswered = (): FoundTable | null =>
+    doubts.every((doubt) => ask(doubt) === doubt.formerly) ? today : find(ask);
 
   const row = today ? firstDifferingRow(stored, today) : undefined;
-  const headers = ({ columns }: Table): string[] => columns.map(({ position }) => String(position));
-  const isKnown = ({ position, header }: Table["columns"][number]): boolean => {
+  const headers = ({ columns }: FoundTable): string[] => columns.map(({ position }) => String(position));
+  const isKnown = ({ position, header }: FoundTable["columns"][number]): boolean => {
     const column = recipe.columns[positions.indexOf(position)];
     return header === "" ? column.header === "" : headersOf(column).includes(headerKey(header));
   };
@@ -119,7 +120,7 @@ export function findAsStored(grid: Grid, file: StoredFile, recipe: Recipe, ask: 
 }
 
 /** A column that was stored as text stays so, though its values can now be read, unless the person says otherwise. */
-export function decideAsStored(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decision {
+export function decideAsStored(saved: RecipeColumn, parts: ColumnPart[], overrides: Overrides): Decision {
   const decide = (column: RecipeColumn): Decision => decideColumn(column, parts, overrides);
   const { storedAsText, ...column } = saved;
   const today = decide(column);

@@ -1,15 +1,14 @@
 import * as arrow from "apache-arrow";
 import { originColumns } from "../../model/origin-columns.ts";
-import { Scratch } from "../grid/buffer-pool.ts";
-import { fileRowOf, type Table } from "../table/table.ts";
-import { columnValues } from "../typing/column-values.ts";
+import { BufferPool } from "../grid/buffer-pool.ts";
+import { fileRowOf, type FoundTable } from "../table/table.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import type { Converted } from "../typing/column/convert.ts";
-import type { Decision } from "../typing/decide.ts";
+import { columnValues, type Decision } from "../typing/decide.ts";
 import type { Planned } from "./plan.ts";
 
 /** Some rows, as two Arrow IPC streams: their values in c0, c1…, and their `file` and `file_row`. */
-export interface Batch {
+export interface ArrowBatch {
   data: Uint8Array;
   origins: Uint8Array;
   rowCount: number;
@@ -72,23 +71,23 @@ function repeatedText(text: string | null, length: number): arrow.Data {
   return arrow.makeData({ type: new arrow.Utf8(), length, ...nulls, data, valueOffsets });
 }
 
-function batchEnd({ grid, rows }: Table, start: number, columnCount: number): number {
+function batchEnd({ grid, rows }: FoundTable, start: number, columnCount: number): number {
   const byteOf = (index: number): number => grid.offsets[grid.rowStarts[rows[index]]];
   let length = Math.min(rows.length - start, MOST_ROWS, Math.ceil(MOST_CELLS / columnCount));
   while (length > 1 && byteOf(start + length - 1) - byteOf(start) > MOST_BYTES) length >>= 1;
   return start + length;
 }
 
-function fileRowsOf(table: Table, start: number, end: number): Int32Array {
+function fileRowsOf(table: FoundTable, start: number, end: number): Int32Array {
   const fileRows = new Int32Array(end - start);
   for (let index = start; index < end; index++) fileRows[index - start] = fileRowOf(table, index);
   return fileRows;
 }
 
-export function* batchesOf({ plan, tables, decisions }: Planned): Generator<Batch, void> {
+export function* batchesOf({ plan, tables, decisions }: Planned): Generator<ArrowBatch, void> {
   const verbatim = plan.recipe.overrides.allText === true;
   const integers = (data: Int32Array): arrow.Data => arrow.makeData({ type: new arrow.Int32(), data });
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   for (const [file, table] of tables.entries()) {
     for (let start = 0, end; start < table.rows.length; start = end) {
       end = batchEnd(table, start, decisions.length);

@@ -1,12 +1,12 @@
 import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { TEXT } from "../typing/column/column-type.ts";
-import type { Part } from "../typing/column/part.ts";
-import type { Way } from "../typing/column/profile.ts";
+import type { ColumnPart } from "../typing/column/part.ts";
+import type { SpellingWay } from "../typing/column/profile.ts";
 import { shownWay, spellingField } from "../typing/column/spelling.ts";
-import { isMapped, type Match } from "../typing/match-columns.ts";
+import { isMapped, type ColumnMatch } from "../typing/match-columns.ts";
 
 /** Where a source's files do not all have a column, or have it under another header. */
-export function columnNotices({ column, inFiles }: Match, fileNames: string[]): Notice[] {
+export function columnNotices({ column, inFiles }: ColumnMatch, fileNames: string[]): Notice[] {
   const { name } = column;
   const first = inFiles.findIndex(Boolean);
   return fileNames.flatMap((file, index) => {
@@ -20,7 +20,7 @@ export function columnNotices({ column, inFiles }: Match, fileNames: string[]): 
   });
 }
 
-const WAY_WORDS: Record<Way, string> = {
+const WAY_WORDS: Record<SpellingWay, string> = {
   ".": "With a decimal point",
   ",": "With a decimal comma",
   dmy: "Day first",
@@ -29,7 +29,7 @@ const WAY_WORDS: Record<Way, string> = {
 };
 
 /** Where the files spell a column in different ways, asks about each that fits either, and leaves it only that way. */
-export function withSpellingsAsked(column: RecipeColumn, parts: Part[], overrides: Overrides): Part[] {
+export function withSpellingsAsked(column: RecipeColumn, parts: ColumnPart[], overrides: Overrides): ColumnPart[] {
   const shown = parts.map(({ profile }) => shownWay(profile));
   if (new Set(shown.filter(Boolean)).size < 2 || column.chosen?.type || (column.type === TEXT && !column.undecided)) {
     return parts;

@@ -1,10 +1,9 @@
 import { digitsText, readDigits, rounded, type Digits } from "../../model/digits.ts";
 import { counted } from "../../model/wording.ts";
 import { DAY } from "../grid/sheet.ts";
-import { columnValues } from "../typing/column-values.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import type { Converted } from "../typing/column/convert.ts";
-import type { Decision } from "../typing/decide.ts";
+import { columnValues, type Decision } from "../typing/decide.ts";
 import { spellDuration } from "../values/duration.ts";
 import type { Planned } from "./plan.ts";
 
@@ -65,7 +64,7 @@ function describe(planned: Planned, decision: Decision): string {
   return `adds up to ${digitsText(sum).replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en-US"))}`;
 }
 
-export function summarise(planned: Planned): Summary {
+export function summariseTable(planned: Planned): Summary {
   const { decisions, plan } = planned;
   // Amounts come first: they have decimals more often than ids and counts do, and stand further right.
   const rank = ({ column }: Decision): number =>

@@ -3,8 +3,8 @@ import { lowerBound } from "../grid/cells.ts";
 import type { Grid } from "../grid/grid.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import { headingsOf } from "../table/headings.ts";
-import { headerKey, linesFrom, type Line } from "../table/region.ts";
-import type { Table } from "../table/table.ts";
+import { headerKey, linesFrom, type RowSample } from "../table/region.ts";
+import type { FoundTable } from "../table/table.ts";
 
 type Range = NonNullable<Overrides["range"]>;
 type Arrival = Pick<SourceFile, "name" | "range" | "inheritedRange" | "account">;
@@ -27,12 +27,12 @@ export function ownRange(file: Pick<Arrival, "range" | "inheritedRange">, { rang
   return file.range ?? (inherits ? undefined : range);
 }
 
-function linesOf(grid: Grid, firstRow: number, limit: number): Line[] {
+function linesOf(grid: Grid, firstRow: number, limit: number): RowSample[] {
   const sheet = { grid, start: 0, end: grid.rowNumbers.length, firstColumn: 1, lastColumn: MAX_COLUMNS };
   return linesFrom(sheet, lowerBound(grid.rowNumbers, firstRow), limit);
 }
 
-function headingsIn(grid: Grid, lines: Line[]): Heading[] {
+function headingsIn(grid: Grid, lines: RowSample[]): Heading[] {
   return [...headingsOf(grid, lines)]
     .map(([column, text]) => ({ column, key: headerKey(text) }))
     .sort((a, b) => a.column - b.column);
@@ -78,7 +78,7 @@ export class Ranges {
   }
 
   /** A column that the range leaves out stays out, wherever a later file has it. */
-  narrow(table: Table): Table {
+  narrow(table: FoundTable): FoundTable {
     const { beside = [] } = this;
     if (beside.length === 0) return table;
     const isBeside = (key: string): boolean => beside.includes(key) && !this.#known.has(key);

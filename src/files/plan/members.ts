@@ -5,7 +5,7 @@ import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { foldName } from "../../sql/names.ts";
 import type { Ask, Asking } from "../table/asking.ts";
-import type { Table } from "../table/table.ts";
+import type { FoundTable } from "../table/table.ts";
 
 /** What an earlier reading settled about the file (`text`, `account`) is kept, so that it reads the same again. */
 export type FileToRead = Omit<SourceFile, "rowCount"> & {
@@ -18,7 +18,7 @@ export type FileToRead = Omit<SourceFile, "rowCount"> & {
 export interface Member {
   file: FileToRead;
   label: string;
-  table: Table;
+  table: FoundTable;
   ask: Ask;
 }
 

@@ -5,7 +5,7 @@ import { openQuestions, withAnswer, type Question } from "../../model/question.t
 import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
-import { Scratch } from "../grid/buffer-pool.ts";
+import { BufferPool } from "../grid/buffer-pool.ts";
 import type { FileGrid } from "../grid/file-grid.ts";
 import type { Grid } from "../grid/grid.ts";
 import { emptyFile, MAX_TABLE_CELLS, tooLarge } from "../grid/limits.ts";
@@ -17,15 +17,15 @@ import { Asking, type Ask } from "../table/asking.ts";
 import { choiceOf, otherTableNotices } from "../table/choose-block.ts";
 import { decidingBy } from "../table/chosen-rows.ts";
 import { accountOf } from "../table/left-out.ts";
-import { cellsOf, findTable, type Table, type TableColumn } from "../table/table.ts";
-import type { Part } from "../typing/column/part.ts";
-import { profileColumn, type Profile } from "../typing/column/profile.ts";
+import { cellsOf, findTable, type FoundTable, type TableColumn } from "../table/table.ts";
+import type { ColumnPart } from "../typing/column/part.ts";
+import { profileColumn, type TypeProfile } from "../typing/column/profile.ts";
 import type { Decision } from "../typing/decide.ts";
-import { matchColumns, type Match } from "../typing/match-columns.ts";
+import { matchColumns, type ColumnMatch } from "../typing/match-columns.ts";
 import { decideAsStored, findAsStored } from "./as-stored.ts";
 import { columnNotices, withSpellingsAsked } from "./differences.ts";
 import { askIfEmptied, driftNotices } from "./drift.ts";
-import { effectsOf, summarise } from "./effects.ts";
+import { effectsOf, summariseTable } from "./effects.ts";
 import { rangeNotices, Ranges } from "./inherited-range.ts";
 import { asksOf, checkOriginNames, periodNotices, type FileToRead, type Member } from "./members.ts";
 import { settleOverlaps } from "./overlap.ts";
@@ -52,11 +52,11 @@ export interface SourcePlan {
 /** A plan, and what it takes to produce its rows. */
 export interface Planned {
   plan: SourcePlan;
-  tables: Table[];
+  tables: FoundTable[];
   decisions: Decision[];
 }
 
-function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Ranges, ask: Ask): Table {
+function tableOf({ file, grid, text }: ParsedFile, recipe: Recipe, ranges: Ranges, ask: Ask): FoundTable {
   const headers = knownHeaders(recipe);
   const overrides = ranges.overridesFor({ file, grid });
   const hints = {
@@ -81,11 +81,11 @@ export function headersIn(parsed: ParsedFile, recipe: Recipe): string[] {
 }
 
 /** By grid, and then by the cells' place. A file is planned again for each choice, and once it is told where to go. */
-const profiles = new WeakMap<Grid, Map<string, Profile | undefined>>();
+const profiles = new WeakMap<Grid, Map<string, TypeProfile | undefined>>();
 
-function profileOf(table: Table, column: TableColumn, scratch: Scratch): Profile | undefined {
+function profileOf(table: FoundTable, column: TableColumn, scratch: BufferPool): TypeProfile | undefined {
   const { grid, rows, evenWidth } = table;
-  const known = profiles.get(grid) ?? new Map<string, Profile | undefined>();
+  const known = profiles.get(grid) ?? new Map<string, TypeProfile | undefined>();
   const key = String([rows[0], rows.length, column.position]);
   const isOneBlock = evenWidth !== undefined && !column.cells && column.fills.length === 0;
   if (isOneBlock && known.has(key)) return known.get(key);
@@ -95,8 +95,8 @@ function profileOf(table: Table, column: TableColumn, scratch: Scratch): Profile
   return profile;
 }
 
-function partsOf({ text }: ParsedFile, { file, label, table, ask }: Member, allText: boolean): Map<number, Part> {
-  const scratch = new Scratch();
+function partsOf({ text }: ParsedFile, { file, label, table, ask }: Member, allText: boolean): Map<number, ColumnPart> {
+  const scratch = new BufferPool();
   const neighbours = table.columns.map((column) => (allText ? undefined : profileOf(table, column, scratch)));
   const shared = { file: label, table, delimiter: text?.delimiter, neighbours, ask, recorded: file.recorded };
   return new Map(
@@ -108,7 +108,7 @@ function describeFile(
   parsed: ParsedFile,
   { table, label }: Member,
   index: number,
-  matches: Match[],
+  matches: ColumnMatch[],
 ): [SourceFile, Notice[]] {
   const { name, sha256, size, importedAt, modifiedAt, sheet, drift, inheritedRange, answers, trimmedFrom } =
     parsed.file;
@@ -170,9 +170,9 @@ export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promi
   const toRead = parsed.map(({ file }) => file);
   const [asks, fileNames] = [asksOf(toRead, asking), fileLabels(toRead)];
   const ranges = new Ranges(parsed, recipe, knownHeaders(recipe));
-  const find = (file: ParsedFile, ask: Ask): Table => tableOf(file, recipe, ranges, ask);
+  const find = (file: ParsedFile, ask: Ask): FoundTable => tableOf(file, recipe, ranges, ask);
   const stored = withSides(parsed, recipe, asks, find).map((each, index) => find(each, asks[index]));
-  const membersOf = (found: Table[]): Member[] =>
+  const membersOf = (found: FoundTable[]): Member[] =>
     toRead.map((file, at) => ({ file, label: fileNames[at], table: found[at], ask: asks[at] }));
   checkOriginNames(recipe);
   const origins = originColumns(recipe);
@@ -242,18 +242,18 @@ export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promi
   };
 }
 
-/** Each choice is tried, so that its effect is what a click on it will really do. */
+/** Each choice is tried by planning again, so that the sum on its button is the sum that a click gives. */
 export async function planSource(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
   const planned = await planByAnswers(parsed, recipe);
   const { rowCount, columns } = planned.plan.table;
   const open = openQuestions(planned.plan).slice(0, rowCount * columns.length > MOST_CELLS_TRIED ? 1 : MOST_TRIED);
-  const present = open.length > 0 ? summarise(planned) : new Map();
+  const present = open.length > 0 ? summariseTable(planned) : new Map();
   for (const question of open) {
     const summaries = [present];
     for (const { value } of question.choices.slice(1)) {
       const tried = withAnswer({ files: parsed.map(({ file }) => file), recipe }, question, value);
       const files = parsed.map((each, index) => ({ ...each, file: tried.files[index] }));
-      summaries.push(summarise(await planByAnswers(files, tried.recipe)));
+      summaries.push(summariseTable(await planByAnswers(files, tried.recipe)));
     }
     const effects = effectsOf(summaries, question.column);
     question.choices = question.choices.map((choice, index) => ({ ...choice, effect: effects[index] }));

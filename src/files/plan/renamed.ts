@@ -4,7 +4,7 @@ import { headerKey } from "../table/region.ts";
 import { cellsOf } from "../table/table.ts";
 import { familyOf } from "../typing/column/column-type.ts";
 import { profileColumn } from "../typing/column/profile.ts";
-import type { Match } from "../typing/match-columns.ts";
+import type { ColumnMatch } from "../typing/match-columns.ts";
 import { keyOf } from "./drift.ts";
 import type { Member } from "./members.ts";
 
@@ -13,7 +13,7 @@ const APART = "apart";
 const MOST_CANDIDATES = 5;
 
 /** Undefined for text, and null where there is no value to tell by. */
-function familyIn({ column, inFiles }: Match, members: Member[]): string | null | undefined {
+function familyIn({ column, inFiles }: ColumnMatch, members: Member[]): string | null | undefined {
   const at = inFiles.findIndex(Boolean);
   const found = inFiles[at];
   if (!found) return column.undecided ? null : familyOf(column.type);
@@ -22,14 +22,19 @@ function familyIn({ column, inFiles }: Match, members: Member[]): string | null 
   return profile?.surveys[0].values === 0 ? null : profile?.family;
 }
 
-function placeOf({ inFiles }: Match, otherwise: number): number {
+function placeOf({ inFiles }: ColumnMatch, otherwise: number): number {
   return inFiles.find(Boolean)?.position ?? otherwise;
 }
 
 /** The columns that a file has lost and gained against the one before it, or against the files that it replaced. */
-function changesAt(index: number, matches: Match[], members: Member[], recipe: Recipe): [Match[], Match[]] {
+function changesAt(
+  index: number,
+  matches: ColumnMatch[],
+  members: Member[],
+  recipe: Recipe,
+): [ColumnMatch[], ColumnMatch[]] {
   // What unpivoting or merging makes is no column of the file.
-  const isMade = ({ column, inFiles }: Match): boolean =>
+  const isMade = ({ column, inFiles }: ColumnMatch): boolean =>
     !recipe.columns.includes(column) && inFiles.some((found) => found?.gathers);
   const named = matches.filter((match) => match.column.header && !isMade(match));
   const here = named.filter(({ inFiles }) => inFiles[index]);
@@ -47,19 +52,19 @@ function changesAt(index: number, matches: Match[], members: Member[], recipe: R
 }
 
 /** Where a column goes as another appears, asks if they are one. If so, the later joins the earlier in `matches`. */
-export function settleRenames(matches: Match[], members: Member[], recipe: Recipe): void {
+export function settleRenames(matches: ColumnMatch[], members: Member[], recipe: Recipe): void {
   members.forEach(({ label, ask }, index) => {
     const [lost, gained] = changesAt(index, matches, members, recipe);
     if (lost.length === 0 || gained.length === 0) return;
-    const isPeriod = ({ column }: Match): boolean => periodIn(column.header) !== undefined;
+    const isPeriod = ({ column }: ColumnMatch): boolean => periodIn(column.header) !== undefined;
     // Months across the columns move on from file to file.
     const monthsMove = matches.some((match) => match.inFiles[index] && !gained.includes(match) && isPeriod(match));
     const families = new Map([...lost, ...gained].map((match) => [match, familyIn(match, members)]));
 
     for (const gone of lost.filter((match) => !(monthsMove && isPeriod(match)))) {
       const place = placeOf(gone, matches.indexOf(gone) + 1);
-      const distance = (match: Match): number => Math.abs(placeOf(match, 0) - place);
-      const isAlike = (match: Match): boolean =>
+      const distance = (match: ColumnMatch): number => Math.abs(placeOf(match, 0) - place);
+      const isAlike = (match: ColumnMatch): boolean =>
         [families.get(gone), null].includes(families.get(match)) || families.get(gone) === null;
       const candidates = gained
         .filter((match) => match.inFiles[index] && !match.inFiles.some((found, at) => found && gone.inFiles[at]))

@@ -1,9 +1,8 @@
-import { Scratch } from "../grid/buffer-pool.ts";
-import type { Table } from "../table/table.ts";
-import { columnValues } from "../typing/column-values.ts";
+import { BufferPool } from "../grid/buffer-pool.ts";
+import type { FoundTable } from "../table/table.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import type { Converted } from "../typing/column/convert.ts";
-import type { Decision } from "../typing/decide.ts";
+import { columnValues, type Decision } from "../typing/decide.ts";
 
 /** Few enough that their cells stay in the processor's cache from one column to the next. */
 const ROWS_AT_ONCE = 4096;
@@ -33,11 +32,11 @@ function mixColumn(hashes: Int32Array, { data, offsets, validity }: Converted, t
 }
 
 /** Two for each row. Of the values as they are loaded, so that 1.5 in one file is "1,50" in another. */
-export function rowHashes(table: Table, decisions: Decision[]): Int32Array {
+export function rowHashes(table: FoundTable, decisions: Decision[]): Int32Array {
   const { length } = table.rows;
   // From zero, a row that begins with zeros would stay there.
   const hashes = new Int32Array(2 * length).fill(0x6a09e667);
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   for (let start = 0; start < length; start += ROWS_AT_ONCE) {
     const end = Math.min(length, start + ROWS_AT_ONCE);
     for (const decision of decisions) {

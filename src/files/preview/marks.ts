@@ -4,7 +4,7 @@ import { lastRowNumberOf, NO_CELL } from "../grid/grid.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import type { CellRange } from "../grid/sheet.ts";
 import { nextFilled } from "../table/region.ts";
-import { cellsOf, type Table } from "../table/table.ts";
+import { cellsOf, type FoundTable } from "../table/table.ts";
 import { TEXT } from "../typing/column/column-type.ts";
 import { convertColumn } from "../typing/column/convert.ts";
 import type { Decision } from "../typing/decide.ts";
@@ -25,7 +25,7 @@ const REASON_WORDS: Record<LeftOutReason, string> = {
 };
 
 /** The ledger lists only the first runs of each reason. Past those, the row itself tells. */
-function reasonOf(table: Table, number: number, row: number): LeftOutReason | undefined {
+function reasonOf(table: FoundTable, number: number, row: number): LeftOutReason | undefined {
   const { grid, ledger, region, totals } = table;
   const run = ledger.runs.find(({ firstRow, lastRow }) => firstRow <= number && number <= lastRow);
   if (run) return run.reason;
@@ -36,7 +36,7 @@ function reasonOf(table: Table, number: number, row: number): LeftOutReason | un
   return totals.some((total) => total.row === row) ? "total" : undefined;
 }
 
-function rowMark(table: Table, number: number): RowMark | undefined {
+function rowMark(table: FoundTable, number: number): RowMark | undefined {
   const { grid, rows, header } = table;
   const row = lowerBound(grid.rowNumbers, number);
   if (grid.rowNumbers[row] === number) {
@@ -49,7 +49,7 @@ function rowMark(table: Table, number: number): RowMark | undefined {
   return { tone: "left-out", label: reason ? REASON_WORDS[reason] : "Left out", reason };
 }
 
-function besideMarks({ grid, region }: Table, block: CellRange): SheetMark[] {
+function besideMarks({ grid, region }: FoundTable, block: CellRange): SheetMark[] {
   if (grid.fields) return [];
   const sides = [
     { firstColumn: 1, lastColumn: region.firstColumn - 1 },
@@ -60,7 +60,7 @@ function besideMarks({ grid, region }: Table, block: CellRange): SheetMark[] {
     .map((side) => ({ ...block, ...side, tone: "left-out", label: REASON_WORDS["outside-range"] }));
 }
 
-function misfitMarks(table: Table, { column, parts }: Decision, block: CellRange): SheetMark[] {
+function misfitMarks(table: FoundTable, { column, parts }: Decision, block: CellRange): SheetMark[] {
   const part = parts.find((each) => each.table === table);
   const positions = part?.column.gathers ?? [part?.column.position ?? 0];
   const isInView = positions.some((position) => position >= block.firstColumn && position <= block.lastColumn);
@@ -80,7 +80,7 @@ function misfitMarks(table: Table, { column, parts }: Decision, block: CellRange
 }
 
 /** What the import makes of a block: its header rows, what it leaves out, and the values that do not fit. */
-export function importMarks(table: Table, decisions: Decision[], block: CellRange): SheetMark[] {
+export function importMarks(table: FoundTable, decisions: Decision[], block: CellRange): SheetMark[] {
   const marks: SheetMark[] = [];
   for (let row = block.firstRow; row <= block.lastRow; row++) {
     const mark = rowMark(table.asFound ?? table, row);

@@ -4,9 +4,9 @@ import type { Value } from "../../model/table.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import type { CellRange, Workbook } from "../grid/sheet.ts";
 import { planSource, type ParsedFile, type Planned, type SourcePlan } from "../plan/plan.ts";
-import { periodPattern } from "../reshape/periods.ts";
-import { labelOf } from "../table/labels.ts";
-import type { Table } from "../table/table.ts";
+import { periodPattern } from "../reshape/unpivot.ts";
+import { columnLabel } from "../table/headings.ts";
+import type { FoundTable } from "../table/table.ts";
 import { importMarks } from "./marks.ts";
 import { cellsIn, shapeOf, type SheetShape, type SheetWindow } from "./sheet-window.ts";
 import { spellingQuestionsOf, type SpellingQuestion } from "./spelling-questions.ts";
@@ -42,7 +42,7 @@ export interface Preview {
 
 export type SheetedFile = ParsedFile & Pick<FilePreview, "sheets">;
 
-function rangeOf({ grid, header, rows, columns }: Table): CellRange {
+function rangeOf({ grid, header, rows, columns }: FoundTable): CellRange {
   const firstRow = grid.rowNumbers[header[0]?.row ?? rows[0]] ?? 1;
   return {
     firstRow,
@@ -52,12 +52,12 @@ function rangeOf({ grid, header, rows, columns }: Table): CellRange {
   };
 }
 
-function describe(reshaped: Table | undefined): Pick<FilePreview, "found" | "searched" | "columns"> {
+function describe(reshaped: FoundTable | undefined): Pick<FilePreview, "found" | "searched" | "columns"> {
   const table = reshaped?.asFound ?? reshaped;
   if (!table) return { columns: [] };
   const { firstColumn, lastColumn } = table.region;
   const columns = table.columns.map((column) => {
-    return { position: column.position, label: labelOf(column), pattern: periodPattern(column.header) };
+    return { position: column.position, label: columnLabel(column), pattern: periodPattern(column.header) };
   });
   return { found: rangeOf(table), searched: { firstColumn, lastColumn }, columns };
 }

@@ -2,7 +2,7 @@ import type { Notice, Spelling } from "../../model/recipe.ts";
 import { textOf, type Grid } from "../grid/grid.ts";
 import type { Planned } from "../plan/plan.ts";
 import { cellsOf } from "../table/table.ts";
-import type { Way } from "../typing/column/profile.ts";
+import type { SpellingWay } from "../typing/column/profile.ts";
 import { readMoment } from "../values/moment.ts";
 import { readNumber, toDouble } from "../values/number.ts";
 
@@ -16,7 +16,7 @@ export interface SpellingQuestion {
 
 const inWords = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-function answerOf(grid: Grid, cell: number, way: Way): SpellingQuestion["answers"] {
+function answerOf(grid: Grid, cell: number, way: SpellingWay): SpellingQuestion["answers"] {
   if (way === "." || way === ",") {
     const number = readNumber(grid, cell, way);
     if (!number) return [];

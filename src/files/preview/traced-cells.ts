@@ -2,7 +2,7 @@ import { lowerBound } from "../grid/cells.ts";
 import { columnOf, NO_CELL, type Grid } from "../grid/grid.ts";
 import type { CellRange } from "../grid/sheet.ts";
 import type { Planned } from "../plan/plan.ts";
-import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
+import { cellsOf, fileRowOf, type FoundTable, type TableColumn } from "../table/table.ts";
 import type { SheetMark } from "./sheet-window.ts";
 
 /** Some values of a source's table. Both count from 0. */
@@ -24,7 +24,7 @@ export function rangeOfCell(grid: Grid, cell: number): CellRange[] {
   return cell === NO_CELL || row >= grid.rowNumbers.length ? [] : [at(grid.rowNumbers[row], columnOf(grid, row, cell))];
 }
 
-function placesOf(table: Table, column: TableColumn, index: number): CellRange[] {
+function placesOf(table: FoundTable, column: TableColumn, index: number): CellRange[] {
   const [cell] = cellsOf(table, column, index, index + 1);
   if (cell === NO_CELL) return [at(fileRowOf(table, index), column.position)];
   const places = rangeOfCell(table.grid, cell);

@@ -1,12 +1,12 @@
 import { tableFromIPC, type Data } from "apache-arrow";
+import { digitsText } from "../../model/digits.ts";
 import type { Value } from "../../model/table.ts";
 import { decode } from "../grid/grid.ts";
+import { DAY } from "../grid/sheet.ts";
 import { batchesOf } from "../plan/batches.ts";
 import type { Planned } from "../plan/plan.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
 import { spellDuration } from "../values/duration.ts";
-
-const MILLISECONDS_A_DAY = 86_400_000;
 
 /** The same plan over fewer rows, so that a preview goes through the very code that loads. */
 function slice(planned: Planned, offset: number, limit: number): Planned {
@@ -35,12 +35,8 @@ function slice(planned: Planned, offset: number, limit: number): Planned {
 }
 
 function spellDecimal(words: Uint32Array, scale: number): string {
-  const units = BigInt.asIntN(
-    128,
-    words.reduceRight((sum, word) => (sum << 32n) | BigInt(word), 0n),
-  );
-  const digits = String(units < 0n ? -units : units).padStart(scale + 1, "0");
-  return (units < 0n ? "-" : "") + (scale > 0 ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits);
+  const unsigned = words.reduceRight((sum, word) => (sum << 32n) | BigInt(word), 0n);
+  return digitsText({ units: BigInt.asIntN(128, unsigned), scale });
 }
 
 function spellDouble(value: number): string {
@@ -67,7 +63,7 @@ function spell(data: Data, index: number, type: string): Value {
     case "DOUBLE":
       return spellDouble(values[index]);
     case "DATE":
-      return new Date(values[index] * MILLISECONDS_A_DAY).toISOString().split("T")[0];
+      return new Date(values[index] * DAY).toISOString().split("T")[0];
     case "TIMESTAMP":
       return spellTimestamp(values[index]);
     case "TIME":

@@ -1,12 +1,12 @@
 import { cellAt, isFilled, NO_CELL, textOf } from "../grid/grid.ts";
 import { headerKey } from "../table/region.ts";
-import { cellsOf, type Table, type TableColumn } from "../table/table.ts";
+import { cellsOf, type FoundTable, type TableColumn } from "../table/table.ts";
 
 /**
  * The label in a row that is left out. One that the person left out still starts its group. A total or a heading
  * does so only where the data has no labels of its own, since "Carried forward" names no group.
  */
-function labelBetween(table: Table, column: TableColumn, row: number, dataHasLabels: boolean): number {
+function labelBetween(table: FoundTable, column: TableColumn, row: number, dataHasLabels: boolean): number {
   const { grid } = table;
   const cell = cellAt(grid, row, column.position);
   if (!isFilled(grid, cell)) return NO_CELL;
@@ -18,7 +18,7 @@ function labelBetween(table: Table, column: TableColumn, row: number, dataHasLab
 }
 
 /** Gives each empty cell of these columns the label above it. A new label ends those of the columns to its right. */
-export function fillDown(table: Table, isWanted: (column: TableColumn) => boolean): Table {
+export function fillDown(table: FoundTable, isWanted: (column: TableColumn) => boolean): FoundTable {
   const { grid, rows } = table;
   // For each data row, the stored row in which an outer group last began.
   const groupStarts = new Int32Array(rows.length);

@@ -2,13 +2,13 @@ import type { Recipe } from "../../model/recipe.ts";
 import { counted } from "../../model/wording.ts";
 import { isFilled, quote, textOf, type Grid } from "../grid/grid.ts";
 import type { Ask } from "../table/asking.ts";
-import { isLabelled, labelOf } from "../table/labels.ts";
+import { columnLabel, isLabelled } from "../table/headings.ts";
 import { headerKey } from "../table/region.ts";
-import { cellsOf, fileRowOf, type Table, type TableColumn } from "../table/table.ts";
+import { cellsOf, fileRowOf, type FoundTable, type TableColumn } from "../table/table.ts";
 import { isMissingMark } from "../values/words.ts";
 
 /** Undefined where the person wants them apart in this file. */
-function mergedCells(table: Table, kept: TableColumn, other: TableColumn, ask: Ask): Int32Array | undefined {
+function mergedCells(table: FoundTable, kept: TableColumn, other: TableColumn, ask: Ask): Int32Array | undefined {
   const { grid } = table;
   const [cells, others] = [cellsOf(table, kept), cellsOf(table, other)];
   const holds = (cell: number): boolean => isFilled(grid, cell) && !isMissingMark(grid, cell);
@@ -19,7 +19,7 @@ function mergedCells(table: Table, kept: TableColumn, other: TableColumn, ask: A
   });
   if (clashes.length === 0) return cells;
 
-  const [into, from, row] = [labelOf(kept), labelOf(other), fileRowOf(table, clashes[0])];
+  const [into, from, row] = [columnLabel(kept), columnLabel(other), fileRowOf(table, clashes[0])];
   const values = [cells, others].map((each) => quote(textOf(grid, each[clashes[0]]))).join(" and ");
   const answer = ask({
     id: `merge-clash:${headerKey(from)} into ${headerKey(into)}`,
@@ -45,7 +45,12 @@ function withCommonType(grid: Grid, ...[kept, other]: TableColumn[]): Grid {
 }
 
 /** Makes one column of two. A file that has only `from` has it under the header of `into`. */
-export function merge(table: Table, { from, into }: { from: string; into: string }, recipe: Recipe, ask: Ask): Table {
+export function merge(
+  table: FoundTable,
+  { from, into }: { from: string; into: string },
+  recipe: Recipe,
+  ask: Ask,
+): FoundTable {
   const kept = table.columns.find(isLabelled(into, recipe));
   const isFrom = isLabelled(from, recipe);
   const other = table.columns.find((column) => column !== kept && isFrom(column));

@@ -1,8 +1,8 @@
 import type { Recipe, SourceFile } from "../../model/recipe.ts";
 import type { Ask } from "../table/asking.ts";
-import { isLabelled } from "../table/labels.ts";
+import { isLabelled } from "../table/headings.ts";
 import { headerKey } from "../table/region.ts";
-import type { Table } from "../table/table.ts";
+import type { FoundTable } from "../table/table.ts";
 import { headersOf } from "../typing/match-columns.ts";
 import { fillDown } from "./fill-down.ts";
 import { merge } from "./merge.ts";
@@ -15,7 +15,7 @@ export function knownHeaders({ columns, overrides: { unpivot: periods } }: Recip
 }
 
 /** Every value of the result is still a cell of the file, so it is typed, marked and traced like any other. */
-export function reshape(asFound: Table, recipe: Recipe, ask: Ask): Table {
+export function reshape(asFound: FoundTable, recipe: Recipe, ask: Ask): FoundTable {
   const { merges = [], fillDown: labels = [], unpivot: periods } = recipe.overrides;
   const tests = labels.map((label) => isLabelled(label, recipe));
   let table = merges.reduce((merged, pair) => merge(merged, pair, recipe, ask), asFound);
@@ -27,7 +27,7 @@ export function reshape(asFound: Table, recipe: Recipe, ask: Ask): Table {
 /** What a file keeps of the person's choices for it, and of where its reshaped columns came from. */
 export function reshapingOf(
   { range, chosenRows }: Pick<SourceFile, "range" | "chosenRows">,
-  { columns }: Table,
+  { columns }: FoundTable,
 ): Pick<SourceFile, "range" | "chosenRows" | "gathered"> {
   const gathered = columns.flatMap(({ position, gathers }) => (gathers ? [{ position, from: gathers }] : []));
   return { ...(range && { range }), ...(chosenRows && { chosenRows }), ...(gathered.length > 0 && { gathered }) };

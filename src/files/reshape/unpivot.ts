@@ -1,11 +1,11 @@
 import { isFilled, type Grid } from "../grid/grid.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { Ask } from "../table/asking.ts";
-import { labelOf } from "../table/labels.ts";
+import { columnLabel } from "../table/headings.ts";
 import { headerKey } from "../table/region.ts";
-import { cellsOf, type Table, type TableColumn } from "../table/table.ts";
+import { cellsOf, type FoundTable, type TableColumn } from "../table/table.ts";
+import { namesIn } from "../values/months.ts";
 import { isFigure } from "../values/words.ts";
-import { periodPattern } from "./periods.ts";
 
 /** The headers of the two columns that take the periods' place. */
 export const UNPIVOTED = ["period", "value"];
@@ -29,16 +29,16 @@ function withTexts(grid: Grid, texts: string[]): [Grid, firstCell: number] {
   return [{ ...grid, bytes, offsets, kinds, ...(fields && { fields }) }, first];
 }
 
-function holdsFigures(table: Table, column: TableColumn): boolean {
+function holdsFigures(table: FoundTable, column: TableColumn): boolean {
   const cells = cellsOf(table, column, 0, Math.min(SAMPLE_ROWS, table.rows.length));
   const filled = cells.filter((cell) => isFilled(table.grid, cell));
   return filled.filter((cell) => isFigure(table.grid, cell)).length * 2 > filled.length;
 }
 
 /** Figures beside the periods, such as a year's total, would count once for each period. The first column is a key. */
-function roleOf(table: Table, column: TableColumn, ask: Ask): "kept" | "left-out" | "period" {
+function roleOf(table: FoundTable, column: TableColumn, ask: Ask): "kept" | "left-out" | "period" {
   if (column === table.columns[0] || !holdsFigures(table, column)) return "kept";
-  const label = labelOf(column);
+  const label = columnLabel(column);
   return ask({
     id: `beside-periods:${periodPattern(label) ?? headerKey(label)}`,
     holds: "recipe",
@@ -54,14 +54,14 @@ function roleOf(table: Table, column: TableColumn, ask: Ask): "kept" | "left-out
 }
 
 /** Makes a row of each filled cell under a period. The two new columns stand after the file's last. */
-export function unpivot(table: Table, headers: readonly string[], ask: Ask): Table {
+export function unpivot(table: FoundTable, headers: readonly string[], ask: Ask): FoundTable {
   const patterns = new Set(headers.flatMap((header) => periodPattern(header) ?? []));
   const isPeriod = ({ header }: TableColumn): boolean => patterns.has(periodPattern(header) ?? "");
   const roles = table.columns.map((column) => (isPeriod(column) ? "period" : roleOf(table, column, ask)));
   const periods = table.columns.filter((_, at) => roles[at] === "period");
   if (periods.length === 0) return table;
 
-  const [grid, firstHeading] = withTexts(table.grid, periods.map(labelOf));
+  const [grid, firstHeading] = withTexts(table.grid, periods.map(columnLabel));
   const wide = periods.map((column) => cellsOf(table, column));
   const [origins, headings, values]: number[][] = [[], [], []];
   for (let index = 0; index < table.rows.length; index++) {
@@ -87,4 +87,28 @@ export function unpivot(table: Table, headers: readonly string[], ask: Ask): Tab
   });
   const rows = Uint32Array.from(origins, (index) => table.rows[index]);
   return { ...table, grid, rows, columns: [...repeated, ...made], evenWidth: undefined };
+}
+
+/** Not every language: a header has no day beside it to show that a short word is a month. */
+const LOCALES = "en en-GB de de-AT fr es it pt nl sv da nb fi pl cs hu ro tr el ru id".split(" ");
+let monthWords: Set<string> | undefined;
+
+function isMonth(word: string): boolean {
+  monthWords ??= new Set(LOCALES.flatMap((locale) => [...namesIn(locale)].map(([name]) => name)));
+  return monthWords.has(word);
+}
+
+/**
+ * What the headers of one run of periods have in common: "Jan 26 actual" and "February-2027 Actual" are both
+ * "<month> <n> actual". A year, a quarter and a month differ, so that no sum of periods is taken for one.
+ * Undefined for a header with no month and no number.
+ */
+export function periodPattern(header: string): string | undefined {
+  const words = headerKey(header).match(/\p{L}+|\d+|%/gu) ?? [];
+  const hasMonth = words.some(isMonth);
+  const pattern = words.map((word) => {
+    if (/^\d/.test(word)) return word.length > 2 && !hasMonth ? `<${word.length}>` : "<n>";
+    return isMonth(word) ? "<month>" : word;
+  });
+  return pattern.some((word) => word.startsWith("<")) ? pattern.join(" ") : undefined;
 }

@@ -4,10 +4,10 @@ import { columnLetters, lowerBound } from "../grid/cells.ts";
 import { isDate } from "../values/words.ts";
 import { isYear } from "./header.ts";
 import { leftOutNotices, totalNotices, type NameOf } from "./left-out.ts";
-import { fileRowOf, type Table } from "./table.ts";
+import { fileRowOf, type FoundTable } from "./table.ts";
 
 /** Where a figure could have been split or moved, `mendWideRows` has asked. The other wide rows only add columns. */
-function wideRowNotices({ grid, header, rows, columns, region }: Table): Notice[] {
+function wideRowNotices({ grid, header, rows, columns, region }: FoundTable): Notice[] {
   const widthOf = (row: number): number => Math.min(grid.rowStarts[row + 1] - grid.rowStarts[row], region.lastColumn);
   const headerWidth = Math.max(...header.map(({ row }) => widthOf(row)));
   if (columns.every(({ position }) => position <= headerWidth)) return [];
@@ -17,7 +17,7 @@ function wideRowNotices({ grid, header, rows, columns, region }: Table): Notice[
   return [{ code: "wide-rows", message, row }];
 }
 
-function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
+function shapeNotices(table: FoundTable, nameOf: NameOf): Notice[] {
   const { grid, header, columns, columnsBeside } = table;
   const excelTable = table.block?.excelTable;
   const notices: Notice[] = [];
@@ -69,7 +69,7 @@ function shapeNotices(table: Table, nameOf: NameOf): Notice[] {
   return notices;
 }
 
-export function tableNotices(table: Table, nameOf: NameOf): Notice[] {
+export function tableNotices(table: FoundTable, nameOf: NameOf): Notice[] {
   return [
     ...leftOutNotices(table),
     ...totalNotices(table, nameOf),
@@ -79,7 +79,7 @@ export function tableNotices(table: Table, nameOf: NameOf): Notice[] {
 }
 
 /** Where a person who looks at the sheet sees other data than the table has, or than lies behind it. */
-export function unseenNotices(table: Table, nameOf: (position: number) => string): Notice[] {
+function unseenNotices(table: FoundTable, nameOf: (position: number) => string): Notice[] {
   const { grid, columns, rows } = table;
   const among = (numbers: number[] = []): string[] =>
     columns.filter(({ position }) => numbers.includes(position)).map(({ position }) => nameOf(position));

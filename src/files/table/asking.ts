@@ -12,7 +12,7 @@ export type Doubt<Value extends string> = Pick<Question, "id" | "message" | "col
   presumed?: boolean;
 };
 
-/** Gives the person's answer. Where there is none it notes the question, and gives the first choice to go on with. */
+/** Gives the person's answer, or else the first choice to go on with. The open question then blocks the source. */
 export type Ask = <Value extends string>(doubt: Doubt<Value>) => Value;
 
 /** The questions that one planning of a source raises. Files that share a doubt raise it once. */

@@ -1,11 +1,11 @@
 import type { Grid } from "../grid/grid.ts";
 import type { ExcelTable } from "../grid/sheet.ts";
 import { isDate } from "../values/words.ts";
-import { haveSameKeys, listsPairs, openingsIn, type Opening } from "./openings.ts";
-import { headerKey, linesFrom, regionOf, typicalWidth, valueColumns, type Line, type Region } from "./region.ts";
+import { haveSameKeys, listsPairs, openingsIn, type TableStart } from "./openings.ts";
+import { headerKey, linesFrom, regionOf, typicalWidth, valueColumns, type Region, type RowSample } from "./region.ts";
 
 /** The part of a grid that holds one table, with its titles and notes. */
-export interface Block {
+export interface TableBlock {
   region: Region;
   /** The stored row from which on its header is looked for. */
   from: number;
@@ -14,23 +14,23 @@ export interface Block {
   excelTable?: ExcelTable;
 }
 
-export interface Blocks {
-  tables: Block[];
+export interface TableBlocks {
+  tables: TableBlock[];
   /** What would not be taken for a table of its own, but is one to a source that knows its headers. */
-  others: Block[];
+  others: TableBlock[];
 }
 
-type Section = Block & Opening;
+type Section = TableBlock & TableStart;
 
 /** More than this are the groups of one report. */
 const MOST_TABLES = 30;
 const LINES_SAMPLED = 200;
 
-const rowsOf = ({ body }: Opening): Line[] => body.filter(({ entries }) => entries.length > 1);
-const widthOf = (opening: Opening): number => Math.max(opening.keys.size, typicalWidth(rowsOf(opening)));
+const rowsOf = ({ body }: TableStart): RowSample[] => body.filter(({ entries }) => entries.length > 1);
+const widthOf = (opening: TableStart): number => Math.max(opening.keys.size, typicalWidth(rowsOf(opening)));
 
 /** An account's details or a small summary, above a table that is plainly the file's purpose. */
-function isLetterhead(region: Region, opening: Opening, below: Opening[]): boolean {
+function isLetterhead(region: Region, opening: TableStart, below: TableStart[]): boolean {
   const rows = rowsOf(opening).length;
   const linesAbove = linesFrom({ ...region, end: opening.header[0]?.row ?? opening.start }, region.start, 3).length;
   if (rows <= 1) return below.some((table) => widthOf(table) > widthOf(opening) || rowsOf(table).length > rows);
@@ -88,7 +88,7 @@ function standsAlone(left: Section, right: Section): boolean {
 }
 
 /** The tables that stand side by side in a region. `tables` is empty unless there are plainly several. */
-function sideBySide(region: Region, from: number, evenEmpty: boolean): Blocks {
+function sideBySide(region: Region, from: number, evenEmpty: boolean): TableBlocks {
   const strips = stripsOf(region, from);
   if (strips.length < 2 || strips.length > MOST_TABLES) return { tables: [], others: [] };
   const columns = strips.map((strip) => sectionsOf(strip, evenEmpty).tables);
@@ -98,7 +98,7 @@ function sideBySide(region: Region, from: number, evenEmpty: boolean): Blocks {
   return areApart ? { tables: columns.flat(), others: [] } : { tables: [], others: columns.flat() };
 }
 
-function excelBlocks(grid: Grid): Block[] {
+function excelBlocks(grid: Grid): TableBlock[] {
   return grid.tables
     .toSorted(({ range: a }, { range: b }) => a.firstRow - b.firstRow || a.firstColumn - b.firstColumn)
     .flatMap((excelTable) => {
@@ -114,14 +114,14 @@ function excelBlocks(grid: Grid): Block[] {
 }
 
 /** A grid's Excel tables or, with `search`, those that blank rows and columns set apart. None where it is all one. */
-export function blocksOf(grid: Grid, { search, evenEmpty }: { search: boolean; evenEmpty: boolean }): Blocks {
+export function blocksOf(grid: Grid, { search, evenEmpty }: { search: boolean; evenEmpty: boolean }): TableBlocks {
   const declared = excelBlocks(grid);
   if (declared.length > 0 || !search) return { tables: declared, others: [] };
 
   const whole = regionOf(grid, undefined);
   const { tables: sections, letterhead } = sectionsOf(whole, evenEmpty);
   if (sections.length === 0 || sections.length > MOST_TABLES) return sideBySide(whole, whole.start, evenEmpty);
-  const blocks: Blocks = { tables: [], others: [...letterhead] };
+  const blocks: TableBlocks = { tables: [], others: [...letterhead] };
   for (const section of sections) {
     const { tables, others } = sideBySide(section.region, section.header[0]?.row ?? section.start, evenEmpty);
     blocks.tables.push(...(tables.length > 0 ? tables : [section]));

@@ -3,15 +3,15 @@ import { NO_CELL, sameBytes } from "../grid/grid.ts";
 import type { DecimalMark } from "../values/number.ts";
 import type { Ask } from "./asking.ts";
 import { firstNoteRow, notesAmong, thinLastLines } from "./footer.ts";
-import { Ledger } from "./ledger.ts";
-import { lineAt, linesFrom, nextFilled, typicalWidth, type Line, type Region } from "./region.ts";
+import { RowLedger } from "./ledger.ts";
+import { lineAt, linesFrom, nextFilled, typicalWidth, type Region, type RowSample } from "./region.ts";
 import { announcesTotal, findTotals, type TotalRow } from "./total-rows.ts";
 import { lastCaptionRow } from "./units.ts";
 
-export interface Layout {
+export interface TableLayout {
   region: Region;
-  titles: Line[];
-  header: Line[];
+  titles: RowSample[];
+  header: RowSample[];
   /** The first stored row below the titles and the header. */
   bodyStart: number;
   /** Whether the workbook or the person has said where the table ends, so that it has no notes. */
@@ -26,14 +26,14 @@ export interface Layout {
 export interface Body {
   /** The stored rows that are data. */
   rows: Uint32Array;
-  ledger: Ledger;
+  ledger: RowLedger;
   totals: TotalRow[];
 }
 
 /** A row's reason is kept as its index here. */
 const REASONS = [undefined, ...LeftOutReasonSchema.options];
 
-function repeatsAny(region: Region, row: number, first: number, lines: Line[]): boolean {
+function repeatsAny(region: Region, row: number, first: number, lines: RowSample[]): boolean {
   for (const { entries } of lines) {
     if (!sameBytes(region.grid, first, entries[0].cell)) continue;
     const own = lineAt(region, row).entries;
@@ -43,7 +43,7 @@ function repeatsAny(region: Region, row: number, first: number, lines: Line[]): 
 }
 
 /** Sorts every row of the grid into header, data, or left out with a reason. */
-export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Body {
+export function readBody(layout: TableLayout, likelyMark: DecimalMark, ask: Ask): Body {
   const { region, header, bodyStart } = layout;
   const { grid } = region;
   const wholeWidth = { ...region, firstColumn: 1, lastColumn: Infinity };
@@ -94,7 +94,7 @@ export function readBody(layout: Layout, likelyMark: DecimalMark, ask: Ask): Bod
   }
   rows = rows.subarray(0, count);
   const totals = layout.keepAllRows ? [] : leaveOutTotalsAndNotes();
-  const ledger = new Ledger(grid);
+  const ledger = new RowLedger(grid);
   for (let row = 0; row < reasons.length; row++) ledger.enter(row, REASONS[reasons[row]]);
   return { rows, ledger, totals };
 }

@@ -2,10 +2,10 @@ import type { Notice, TableChoice } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { listSome } from "../../model/wording.ts";
 import type { Grid } from "../grid/grid.ts";
-import { blocksOf, type Block } from "./blocks.ts";
+import { blocksOf, type TableBlock } from "./blocks.ts";
 
 /** What a source knows of its table before it looks at a file. */
-export interface Sought {
+export interface TableHints {
   headers: ReadonlySet<string>;
   /** The header's row numbers from an earlier reading of the same file, which must not move as the recipe learns new headers. */
   headerRows?: readonly number[];
@@ -15,17 +15,17 @@ export interface Sought {
 
 export interface Chosen {
   /** Absent where the whole grid is searched for the header. */
-  block?: Block;
+  block?: TableBlock;
   /** All of the grid's tables. */
-  blocks: Block[];
+  blocks: TableBlock[];
 }
 
-function holdsRow({ region: { grid, start, end } }: Block, number: number): boolean {
+function holdsRow({ region: { grid, start, end } }: TableBlock, number: number): boolean {
   return grid.rowNumbers[start] <= number && number <= grid.rowNumbers[end - 1];
 }
 
 /** The block with most of the source's headers. Between equals the title decides, and then the place. */
-export function chooseBlock(grid: Grid, { headers, headerRows, table, file }: Sought): Chosen {
+export function chooseBlock(grid: Grid, { headers, headerRows, table, file }: TableHints): Chosen {
   const isKnown = table !== undefined && table.headers.length > 0;
   const { tables, others } = blocksOf(grid, { search: !file.recorded, evenEmpty: isKnown });
   const known = new Set([...headers, ...(table?.headers ?? [])]);
@@ -35,7 +35,7 @@ export function chooseBlock(grid: Grid, { headers, headerRows, table, file }: So
   if (known.size === 0) return { block: tables[number - 1] ?? tables[0], blocks: tables };
 
   const pinned = headerRows?.[0];
-  const distance = (block: Block): number =>
+  const distance = (block: TableBlock): number =>
     block.title !== undefined && block.title === table?.title ? -1 : Math.abs(tables.indexOf(block) + 1 - number);
   const [best] = [...tables, ...others]
     .filter((block) => pinned === undefined || holdsRow(block, pinned))

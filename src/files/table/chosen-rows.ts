@@ -2,17 +2,16 @@ import type { Recipe, SourceFile } from "../../model/recipe.ts";
 import type { RowRule } from "../../model/reshaping.ts";
 import { parseReference } from "../grid/cells.ts";
 import { cellAt, textOf, type Grid } from "../grid/grid.ts";
-import type { Layout } from "./body.ts";
-import { headingsOf } from "./headings.ts";
-import { isLabelled } from "./labels.ts";
-import { Ledger } from "./ledger.ts";
+import type { TableLayout } from "./body.ts";
+import { headingsOf, isLabelled } from "./headings.ts";
+import { RowLedger } from "./ledger.ts";
 import { headerKey } from "./region.ts";
-import type { Table } from "./table.ts";
+import type { FoundTable } from "./table.ts";
 
 /** Makes a table's `decided`, once its header is known. */
-export type Deciding = (layout: Layout) => Layout["decided"];
+export type RowVerdicts = (layout: TableLayout) => TableLayout["decided"];
 
-function positionOf(label: string, { region: { grid }, header }: Layout, recipe: Recipe): number | undefined {
+function positionOf(label: string, { region: { grid }, header }: TableLayout, recipe: Recipe): number | undefined {
   const headings = grid.fields?.map(({ name }, at) => [at + 1, name] as const) ?? [...headingsOf(grid, header)];
   const merged = recipe.overrides.merges?.filter(({ into }) => into === label).map(({ from }) => from) ?? [];
   for (const isIt of [label, ...merged].map((each) => isLabelled(each, recipe))) {
@@ -30,7 +29,7 @@ function testOf({ text, anyNumber }: RowRule, grid: Grid, position: number): (ro
 }
 
 /** What was said of one row wins over the rules. */
-export function decidingBy({ chosenRows = [] }: Pick<SourceFile, "chosenRows">, recipe: Recipe): Deciding {
+export function decidingBy({ chosenRows = [] }: Pick<SourceFile, "chosenRows">, recipe: Recipe): RowVerdicts {
   const { rowRules = [] } = recipe.overrides;
   return (layout) => {
     if (chosenRows.length + rowRules.length === 0) return undefined;
@@ -49,10 +48,10 @@ export function decidingBy({ chosenRows = [] }: Pick<SourceFile, "chosenRows">, 
 }
 
 /** A file of records has no body to read, so its rows are left out afterwards. */
-export function withChosenRecords(table: Table | null, deciding: Deciding | undefined): Table | null {
+export function withChosenRecords(table: FoundTable | null, deciding: RowVerdicts | undefined): FoundTable | null {
   const decided = table && deciding?.(table);
   if (!decided) return table;
-  const ledger = new Ledger(table.grid);
+  const ledger = new RowLedger(table.grid);
   const rows = table.rows.filter((row) => {
     const isLeftOut = decided(row) === "chosen";
     if (isLeftOut) ledger.amend(row, "chosen");

@@ -1,7 +1,7 @@
 import type { Grid } from "../grid/grid.ts";
 import { fieldsOf } from "../grid/rewrite.ts";
 import type { Ask } from "./asking.ts";
-import type { Layout } from "./body.ts";
+import type { TableLayout } from "./body.ts";
 import { lineAt } from "./region.ts";
 
 const ROWS_COMPARED = 200;
@@ -36,7 +36,7 @@ export function endsInShortRow({ scanned, rowStarts }: Grid): boolean {
  * `rows` are the data as it would otherwise be read.
  */
 export function cutRow(
-  { region, decided }: Layout,
+  { region, decided }: TableLayout,
   rows: Uint32Array,
   ask: Ask,
 ): { row: number; keep: boolean } | undefined {

@@ -1,23 +1,23 @@
 import type { BodyRows, RowKind } from "./row-kinds.ts";
-import type { Match } from "./runs.ts";
+import type { RunMatch } from "./runs.ts";
 
 /** What the rows of one kind come to, when they are compared with the runs on one side of them. */
-export interface Finding {
+export interface TotalFinding {
   verdict: "sure" | "doubt" | "chance";
-  matches: Match[];
+  matches: RunMatch[];
   digits: number;
   /** The matches are exceptions, and say nothing of the other rows of their kind. */
   isFew?: true;
 }
 
-const totalDigits = (matches: Match[]): number => matches.reduce((sum, { digits }) => sum + digits, 0);
+const totalDigits = (matches: RunMatch[]): number => matches.reduce((sum, { digits }) => sum + digits, 0);
 
 export function isMarked({ wording, hasGaps }: RowKind): boolean {
   return wording !== undefined || hasGaps;
 }
 
 /** The less a row looks like a total, the better it must add up. */
-export function suffices(kind: RowKind, { digits, closeness, isExact, isWhole }: Match): boolean {
+export function suffices(kind: RowKind, { digits, closeness, isExact, isWhole }: RunMatch): boolean {
   if (isWhole && (isExact || closeness >= (isMarked(kind) ? 1 : 2))) return true;
   if (kind.wording) return isExact || closeness >= 2 || digits >= 0.5 || (isWhole && kind.wording === "alone");
   if (kind.hasGaps) return digits >= 1;
@@ -26,7 +26,7 @@ export function suffices(kind: RowKind, { digits, closeness, isExact, isWhole }:
 
 /** Marks the rows that a total needs in order to add up, which shows them to be data. */
 export function markAddends(
-  { from, to, index, lead, digits, isClean, isExact, isWhole }: Match,
+  { from, to, index, lead, digits, isClean, isExact, isWhole }: RunMatch,
   marks: Uint8Array,
 ): void {
   // Where all comes to nothing, so do the subtotals among it.
@@ -37,7 +37,7 @@ export function markAddends(
 }
 
 /** Rows that look like any other are never taken for totals unasked, and are asked about only if the pattern is plain. */
-function weighLookalikes(body: BodyRows, matches: Match[]): Finding {
+function weighLookalikes(body: BodyRows, matches: RunMatch[]): TotalFinding {
   const inRuns = new Uint8Array(body.rows.length);
   const telling = matches.filter(({ digits }) => digits >= 1);
   for (const { from, to, index } of telling) inRuns.fill(1, from, to)[index] = 1;
@@ -48,7 +48,7 @@ function weighLookalikes(body: BodyRows, matches: Match[]): Finding {
 }
 
 /** `members` are the kind's rows that were tried. */
-export function weigh(body: BodyRows, kind: RowKind, members: number[], matches: Match[]): Finding {
+export function weigh(body: BodyRows, kind: RowKind, members: number[], matches: RunMatch[]): TotalFinding {
   const digits = totalDigits(matches);
   if (matches.length === 0) return { verdict: "chance", matches, digits };
   if (kind.wording === "alone") return { verdict: "sure", matches, digits };
@@ -67,7 +67,7 @@ export function weigh(body: BodyRows, kind: RowKind, members: number[], matches:
     return { verdict: some.length > 0 ? "doubt" : "chance", matches: some, digits: totalDigits(some), isFew: true };
   }
 
-  const mostly = (test: (match: Match) => boolean): boolean => matches.filter(test).length * 2 > matches.length;
+  const mostly = (test: (match: RunMatch) => boolean): boolean => matches.filter(test).length * 2 > matches.length;
   const isBare = mostly(({ index }) => body.ownLabels(index) <= 1);
   const isNameless = mostly(({ index }) => body.labelOf(index) === "");
   const isRepeated = matches.length > 1 && matches.length === members.length && matches.every(({ isWhole }) => isWhole);

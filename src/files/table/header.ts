@@ -1,7 +1,7 @@
 import type { Grid } from "../grid/grid.ts";
 import { isDate } from "../values/words.ts";
-import { formOneHeader, headingsOf, keysOf, MOST_HEADER_ROWS } from "./headings.ts";
-import { isMark, typicalWidth, valueColumns, type Entry, type Line } from "./region.ts";
+import { formOneHeader, headingKeys, headingsOf, MOST_HEADER_ROWS } from "./headings.ts";
+import { isMark, typicalWidth, valueColumns, type FilledCell, type RowSample } from "./region.ts";
 
 /** Of the first lines of a region: `count` of them from `index` on are the header, and those before are titles. */
 export interface HeaderPlace {
@@ -11,23 +11,23 @@ export interface HeaderPlace {
 
 const ROWS_BELOW = 12;
 const MOST_PREAMBLE_ROWS = 30;
-export const isYear = ({ text }: Entry): boolean => /^(19|20)\d\d$/.test(text);
+export const isYear = ({ text }: FilledCell): boolean => /^(19|20)\d\d$/.test(text);
 
 /** A label with a mark in place of each figure is a row of data. */
-export function isAllWords(grid: Grid, { entries }: Line): boolean {
+export function isAllWords(grid: Grid, { entries }: RowSample): boolean {
   const marks = entries.filter((entry) => isMark(grid, entry)).length;
   return entries.every(({ isValue }) => !isValue) && (marks < 2 || marks * 2 <= entries.length);
 }
 
 /** How many of a line's words stand over columns of values. */
-function contrast(grid: Grid, lines: Line[], index: number, end = index + 1 + ROWS_BELOW): number {
+function contrast(grid: Grid, lines: RowSample[], index: number, end = index + 1 + ROWS_BELOW): number {
   const columns = valueColumns(lines.slice(index + 1, end));
   return lines[index].entries.filter((entry) => !entry.isValue && columns.has(entry.column) && !isMark(grid, entry))
     .length;
 }
 
 /** Whether a line's values are two or more years or dates, and the years lie as close together as periods do. */
-export function namesRunOfPeriods(grid: Grid, { entries }: Line): boolean {
+export function namesRunOfPeriods(grid: Grid, { entries }: RowSample): boolean {
   const values = entries.filter(({ isValue }) => isValue);
   if (values.length < 2) return false;
   if (!values.every(isYear)) return values.every(({ cell }) => isDate(grid, cell));
@@ -35,7 +35,7 @@ export function namesRunOfPeriods(grid: Grid, { entries }: Line): boolean {
 }
 
 /** Region, 2025, 2026: years or dates that stand over values of another kind. */
-function namesPeriods(grid: Grid, lines: Line[], index: number): boolean {
+function namesPeriods(grid: Grid, lines: RowSample[], index: number): boolean {
   const { entries } = lines[index];
   const periods = entries.filter(({ isValue }) => isValue);
   const columns = new Set(periods.map(({ column }) => column));
@@ -44,19 +44,19 @@ function namesPeriods(grid: Grid, lines: Line[], index: number): boolean {
     .flatMap((line) => line.entries.filter(({ column }) => columns.has(column)));
   if (below.length === 0 || entries.length < 2) return false;
   if (periods.every(isYear)) return below.filter(isYear).length * 4 < below.length;
-  const isDay = ({ cell }: Entry): boolean => isDate(grid, cell);
+  const isDay = ({ cell }: FilledCell): boolean => isDate(grid, cell);
   return periods.length > 1 && periods.every(isDay) && !below.some(isDay);
 }
 
-function looksLikeHeader(grid: Grid, lines: Line[], index: number): boolean {
+function looksLikeHeader(grid: Grid, lines: RowSample[], index: number): boolean {
   const { entries } = lines[index];
   const values = entries.filter(({ isValue }) => isValue).length;
   return values === 0 || namesPeriods(grid, lines, index) || contrast(grid, lines, index) > values;
 }
 
 /** The first line that is about as wide as the table. */
-function firstWideLine(lines: Line[]): number {
-  const isSeveral = ({ entries }: Line): boolean => entries.length > 1;
+function firstWideLine(lines: RowSample[]): number {
+  const isSeveral = ({ entries }: RowSample): boolean => entries.length > 1;
   const width = typicalWidth(lines.filter(isSeveral));
   const index = lines.findIndex(({ entries }) => entries.length > 1 && entries.length * 2 > width);
   const rest = lines.slice(index + 1);
@@ -65,7 +65,7 @@ function firstWideLine(lines: Line[]): number {
 }
 
 /** Lines such as "Account, 12345" can pass for the table's start, until a fuller row of words follows them. */
-function pastPreamble(grid: Grid, lines: Line[], start: number): number {
+function pastPreamble(grid: Grid, lines: RowSample[], start: number): number {
   let best = start;
   let widest = lines[start].entries.length;
   for (let index = start + 1; index < Math.min(lines.length, start + MOST_PREAMBLE_ROWS); index++) {
@@ -83,14 +83,14 @@ function pastPreamble(grid: Grid, lines: Line[], start: number): number {
   return best;
 }
 
-function isOneHeader(grid: Grid, lines: Line[], { index, count }: HeaderPlace): boolean {
+function isOneHeader(grid: Grid, lines: RowSample[], { index, count }: HeaderPlace): boolean {
   const end = index + count;
   return end <= lines.length && formOneHeader(grid, lines.slice(index, end), lines.slice(end, end + ROWS_BELOW));
 }
 
 /** The deepest header that takes in the line at `index`. */
-export function headerAround(grid: Grid, lines: Line[], index: number): HeaderPlace {
-  const isUpper = ({ entries }: Line): boolean =>
+export function headerAround(grid: Grid, lines: RowSample[], index: number): HeaderPlace {
+  const isUpper = ({ entries }: RowSample): boolean =>
     entries.every((entry) => !entry.isValue || isYear(entry) || isDate(grid, entry.cell));
   const isLowest = (at: number): boolean =>
     at === index || (isAllWords(grid, lines[at]) ? contrast(grid, lines, at) > 0 : namesPeriods(grid, lines, at));
@@ -106,13 +106,13 @@ export function headerAround(grid: Grid, lines: Line[], index: number): HeaderPl
 }
 
 /** Where most of a recipe's headers stand, if they do anywhere. */
-function knownHeader(grid: Grid, lines: Line[], known: ReadonlySet<string>): HeaderPlace | undefined {
+function knownHeader(grid: Grid, lines: RowSample[], known: ReadonlySet<string>): HeaderPlace | undefined {
   let best: HeaderPlace | undefined;
   let most = known.size / 2;
   for (let index = 0; index < lines.length && most < known.size; index++) {
     for (let count = 1; count <= MOST_HEADER_ROWS; count++) {
       if (count > 1 && !isOneHeader(grid, lines, { index, count })) continue;
-      const keys = keysOf(headingsOf(grid, lines.slice(index, index + count)));
+      const keys = headingKeys(headingsOf(grid, lines.slice(index, index + count)));
       const matches = [...keys].filter((key) => known.has(key)).length;
       if (matches > most) [best, most] = [{ index, count }, matches];
     }
@@ -120,7 +120,7 @@ function knownHeader(grid: Grid, lines: Line[], known: ReadonlySet<string>): Hea
   return best;
 }
 
-export function findHeader(grid: Grid, lines: Line[], known: ReadonlySet<string>): HeaderPlace {
+export function findHeader(grid: Grid, lines: RowSample[], known: ReadonlySet<string>): HeaderPlace {
   const remembered = knownHeader(grid, lines, known);
   if (remembered) return remembered;
 
@@ -128,7 +128,7 @@ export function findHeader(grid: Grid, lines: Line[], known: ReadonlySet<string>
   if (looksLikeHeader(grid, lines, index)) return headerAround(grid, lines, index);
 
   // The wide line is data, and so may narrower ones above it be. Only lone words at the top are titles.
-  const isTitle = (each: Line): boolean =>
+  const isTitle = (each: RowSample): boolean =>
     each.entries.length === 1 && isAllWords(grid, each) && each.entries[0].column <= lines[index].entries[0].column;
   const first = Math.max(
     0,

@@ -1,14 +1,14 @@
 import type { Overrides } from "../../model/recipe.ts";
 import { quote, type Grid } from "../grid/grid.ts";
 import type { Ask } from "./asking.ts";
-import type { Layout } from "./body.ts";
-import { chooseBlock, type Chosen, type Sought } from "./choose-block.ts";
+import type { TableLayout } from "./body.ts";
+import { chooseBlock, type Chosen, type TableHints } from "./choose-block.ts";
 import { findHeader, headerAround, isYear, namesRunOfPeriods, type HeaderPlace } from "./header.ts";
-import { linesFrom, regionOf, valueColumns, type Line } from "./region.ts";
+import { linesFrom, regionOf, valueColumns, type RowSample } from "./region.ts";
 
 const LINES_SEARCHED = 200;
 
-function placeHeader(grid: Grid, lines: Line[], overrides: Overrides, known: ReadonlySet<string>): HeaderPlace {
+function placeHeader(grid: Grid, lines: RowSample[], overrides: Overrides, known: ReadonlySet<string>): HeaderPlace {
   const found = findHeader(grid, lines, known);
   if (overrides.range) {
     const count = found.index === 0 ? found.count : headerAround(grid, lines, 0).count;
@@ -22,7 +22,7 @@ function placeHeader(grid: Grid, lines: Line[], overrides: Overrides, known: Rea
 }
 
 /** Where the table stands, or null if the grid holds nothing there. */
-export function findLayout(grid: Grid, overrides: Overrides, sought: Sought): (Layout & Chosen) | null {
+export function findLayout(grid: Grid, overrides: Overrides, sought: TableHints): (TableLayout & Chosen) | null {
   const { block, blocks }: Chosen = overrides.range ? { blocks: [] } : chooseBlock(grid, sought);
   const excelTable = block?.excelTable;
   const region = block?.region ?? regionOf(grid, overrides.range);
@@ -60,7 +60,7 @@ export function findLayout(grid: Grid, overrides: Overrides, sought: Sought): (L
 const isRecent = (year: number): boolean => year > 2004 && year < 2040;
 
 /** "Rent, 2000" in a file with no header looks just like "Region, 2026" in one that has it. */
-export function withHeaderSettled<T extends Layout>(layout: T, ask: Ask): T {
+export function withHeaderSettled<T extends TableLayout>(layout: T, ask: Ask): T {
   const { region, header, bodyStart } = layout;
   if (header.length !== 1 || namesRunOfPeriods(region.grid, header[0])) return layout;
   const [{ row, entries }] = header;

@@ -4,7 +4,7 @@ import { lastRowNumberOf, type Grid } from "../grid/grid.ts";
 export const MOST_RUNS_OF_A_REASON = 100;
 
 /** Accounts for a grid's rows, which it must be told of in order. Rows that the grid does not store are blank. */
-export class Ledger {
+export class RowLedger {
   readonly runs: LeftOutRun[] = [];
   readonly counts = new Map<LeftOutReason, number>();
   readonly #runCounts = new Map<LeftOutReason, number>();

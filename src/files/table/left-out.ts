@@ -3,7 +3,7 @@ import { counted, listSome } from "../../model/wording.ts";
 import { columnLetters, lowerBound } from "../grid/cells.ts";
 import { quote } from "../grid/grid.ts";
 import { lineAt } from "./region.ts";
-import { cellsOf, type Table } from "./table.ts";
+import { cellsOf, type FoundTable } from "./table.ts";
 import type { TotalRow } from "./total-rows.ts";
 
 /** The source's name for a column of the grid. */
@@ -18,7 +18,7 @@ const LEFT_OUT: Partial<Record<LeftOutReason, string>> = {
   chosen: "as the import settings say",
 };
 
-function figuresOf(table: Table, total: TotalRow, nameOf: NameOf): RowAccount["totals"] {
+function figuresOf(table: FoundTable, total: TotalRow, nameOf: NameOf): RowAccount["totals"] {
   const row = table.grid.rowNumbers[total.row];
   return total.figures.map(({ column, ...figure }) => ({
     column: nameOf(column),
@@ -27,7 +27,7 @@ function figuresOf(table: Table, total: TotalRow, nameOf: NameOf): RowAccount["t
   }));
 }
 
-export function accountOf(table: Table, nameOf: NameOf): RowAccount {
+export function accountOf(table: FoundTable, nameOf: NameOf): RowAccount {
   return {
     headerRows: table.header.map(({ row }) => table.grid.rowNumbers[row]),
     leftOutCount: [...table.ledger.counts.values()].reduce((sum, amount) => sum + amount, 0),
@@ -39,7 +39,7 @@ export function accountOf(table: Table, nameOf: NameOf): RowAccount {
   };
 }
 
-export function leftOutNotices(table: Table): Notice[] {
+export function leftOutNotices(table: FoundTable): Notice[] {
   const { grid, ledger } = table;
   return [...ledger.counts].flatMap(([reason, amount]) => {
     const runs = ledger.runs.filter((run) => run.reason === reason);
@@ -55,7 +55,7 @@ export function leftOutNotices(table: Table): Notice[] {
   });
 }
 
-export function totalNotices(table: Table, nameOf: NameOf): Notice[] {
+export function totalNotices(table: FoundTable, nameOf: NameOf): Notice[] {
   const { totals, grid } = table;
   const notices: Notice[] = [];
   const last = totals.at(-1);
@@ -84,7 +84,11 @@ export function totalNotices(table: Table, nameOf: NameOf): Notice[] {
 }
 
 /** Takes data rows out of a table that is already typed. It is changed in place, since the columns' parts hold it. */
-export function leaveOut(table: Table, reason: LeftOutReason, isLeftOut = (_index: number): boolean => true): void {
+export function leaveOut(
+  table: FoundTable,
+  reason: LeftOutReason,
+  isLeftOut = (_index: number): boolean => true,
+): void {
   const stays = (_: number, index: number): boolean => !isLeftOut(index);
   const rows = table.rows.filter(stays);
   for (const column of table.columns.filter(({ cells, fills }) => cells ?? fills.length > 0)) {

@@ -1,18 +1,18 @@
 import { NO_CELL, type Grid } from "../grid/grid.ts";
 import { isDate, isFigure } from "../values/words.ts";
 import { findHeader, isAllWords, namesRunOfPeriods } from "./header.ts";
-import { headingsOf, keysOf } from "./headings.ts";
-import { isMark, linesFrom, nextFilled, typicalWidth, valueColumns, type Line, type Region } from "./region.ts";
+import { headingKeys, headingsOf } from "./headings.ts";
+import { isMark, linesFrom, nextFilled, typicalWidth, valueColumns, type Region, type RowSample } from "./region.ts";
 
 /** Where a table begins. */
-export interface Opening {
+export interface TableStart {
   /** The stored row of its titles, or else of its header. */
   start: number;
   title?: string;
-  header: Line[];
+  header: RowSample[];
   keys: Set<string>;
   /** Its first rows. */
-  body: Line[];
+  body: RowSample[];
 }
 
 const ROWS_AT_EACH_END = 5000;
@@ -35,9 +35,9 @@ function paragraphStarts(region: Region): number[] {
   return starts;
 }
 
-function paragraphsOf(region: Region): Line[][] {
+function paragraphsOf(region: Region): RowSample[][] {
   const starts = paragraphStarts(region);
-  const paragraphs: Line[][] = [];
+  const paragraphs: RowSample[][] = [];
   for (const [index, start] of starts.entries()) {
     const lines = linesFrom({ ...region, end: starts[index + 1] ?? region.end }, start, LINES_SAMPLED);
     // A record of several lines leaves a gap in the numbering too.
@@ -48,9 +48,9 @@ function paragraphsOf(region: Region): Line[][] {
   return paragraphs;
 }
 
-const isTitle = ({ entries }: Line): boolean => entries.length === 1 && !entries[0].isValue;
+const isTitle = ({ entries }: RowSample): boolean => entries.length === 1 && !entries[0].isValue;
 
-function openingOf({ grid }: Region, lines: Line[], above: Line[] = []): Opening {
+function openingOf({ grid }: Region, lines: RowSample[], above: RowSample[] = []): TableStart {
   const { index, count } = findHeader(grid, lines, new Set());
   const before = lines.slice(0, index);
   const own = before.slice(before.findLastIndex((line) => !isTitle(line)) + 1);
@@ -60,13 +60,13 @@ function openingOf({ grid }: Region, lines: Line[], above: Line[] = []): Opening
     start: (titles[0] ?? lines[index]).row,
     title: titles[0]?.entries[0].text,
     header,
-    keys: keysOf(headingsOf(grid, header)),
+    keys: headingKeys(headingsOf(grid, header)),
     body: lines.slice(index + count),
   };
 }
 
 /** Whether the header names every column of figures, which no row of data and no heading of a group does. */
-function namesValues({ grid }: Region, { header, body }: Opening): boolean {
+function namesValues({ grid }: Region, { header, body }: TableStart): boolean {
   const values = valueColumns(body);
   const headings = headingsOf(grid, header);
   const over = header.flatMap(({ entries }) => entries.filter(({ column }) => values.has(column)));
@@ -81,7 +81,7 @@ function namesValues({ grid }: Region, { header, body }: Opening): boolean {
 }
 
 /** A row with words for its one figure, such as "on leave", differs from a header only in how it is written. */
-function passesForData({ title, header, body }: Opening, previous: Opening | undefined): boolean {
+function passesForData({ title, header, body }: TableStart, previous: TableStart | undefined): boolean {
   if (!previous || title !== undefined || header.length > 1 || valueColumns(body).size > 1) return false;
   const [{ entries }] = header;
   const rows = [...previous.body, ...body].flatMap((line) => line.entries);
@@ -94,15 +94,19 @@ function passesForData({ title, header, body }: Opening, previous: Opening | und
 }
 
 /** "Customer, Alder" and then "Customer, Birch", under a header that has no rows of its own. */
-function headGroups(grid: Grid, openings: Opening[], paragraphs: Line[][]): boolean {
-  const [first, second] = openings as (Opening | undefined)[];
+function headGroups(grid: Grid, openings: TableStart[], paragraphs: RowSample[][]): boolean {
+  const [first, second] = openings as (TableStart | undefined)[];
   if (!first || !second || [...first.keys][0] !== [...second.keys][0]) return false;
   const above = paragraphs.flat().findLast(({ row }) => row < first.start);
   return above !== undefined && isAllWords(grid, above) && above.entries.length >= first.keys.size;
 }
 
 /** A table of words has only its shape to tell it from the one above. */
-function standsApart({ grid }: Region, { start, title, header, keys, body }: Opening, previous?: Opening): boolean {
+function standsApart(
+  { grid }: Region,
+  { start, title, header, keys, body }: TableStart,
+  previous?: TableStart,
+): boolean {
   if (grid.tableStarts?.some((number) => [start, header[0].row].some((row) => grid.rowNumbers[row] === number))) {
     return body.length > 0 && valueColumns(body).size === 0;
   }
@@ -112,7 +116,7 @@ function standsApart({ grid }: Region, { start, title, header, keys, body }: Ope
 }
 
 /** "Prepared by, Ann" over "Date, 2026-07-31": labels down the side, whose values are of no one kind. */
-export function listsPairs({ grid }: Region, { header, keys, body }: Opening): boolean {
+export function listsPairs({ grid }: Region, { header, keys, body }: TableStart): boolean {
   if (keys.has("value")) return false;
   const pairs = body.filter(({ entries }) => entries.length > 1);
   if (typicalWidth([...header, ...pairs]) !== 2 || pairs.some(({ entries }) => entries[0].isValue)) return false;
@@ -122,15 +126,15 @@ export function listsPairs({ grid }: Region, { header, keys, body }: Opening): b
   return kinds.size > 1 || !kinds.has("figure") || pairs.every(({ entries }) => entries[0].text.endsWith(":"));
 }
 
-export function haveSameKeys({ keys }: Opening, other: Opening): boolean {
+export function haveSameKeys({ keys }: TableStart, other: TableStart): boolean {
   return keys.size === other.keys.size && [...keys].every((key) => other.keys.has(key));
 }
 
 /** The headers that follow a blank row, from the top down. With `evenEmpty`, also one that has no rows below it. */
-export function openingsIn(region: Region, evenEmpty: boolean): Opening[] {
+export function openingsIn(region: Region, evenEmpty: boolean): TableStart[] {
   const { grid } = region;
   const paragraphs = paragraphsOf(region);
-  const openings: Opening[] = [];
+  const openings: TableStart[] = [];
   for (const [index, own] of paragraphs.entries()) {
     if (own.every(({ entries }) => entries.length < 2)) continue;
     const next = paragraphs.at(index + 1) ?? [];

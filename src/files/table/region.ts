@@ -24,7 +24,7 @@ export function regionOf(grid: Grid, range: Overrides["range"]): Region {
 }
 
 /** A filled cell. Most who ask for a line want only its shape, so the rest is worked out when it is read. */
-export class Entry {
+export class FilledCell {
   readonly cell: number;
   readonly column: number;
   readonly #grid: Grid;
@@ -47,9 +47,9 @@ export class Entry {
 }
 
 /** A row's filled cells, looked at closely. Only a few hundred rows of any file are. */
-export interface Line {
+export interface RowSample {
   row: number;
-  entries: Entry[];
+  entries: FilledCell[];
   afterBlank: boolean;
 }
 
@@ -64,11 +64,11 @@ export function nextFilled(region: Region, row: number, from = region.grid.rowSt
   return NO_CELL;
 }
 
-export function lineAt(region: Region, row: number): Line {
+export function lineAt(region: Region, row: number): RowSample {
   const { grid } = region;
-  const entries: Entry[] = [];
+  const entries: FilledCell[] = [];
   for (let cell = nextFilled(region, row); cell !== NO_CELL; cell = nextFilled(region, row, cell + 1)) {
-    entries.push(new Entry(grid, row, cell));
+    entries.push(new FilledCell(grid, row, cell));
   }
   const afterBlank =
     row > 0 && (nextFilled(region, row - 1) === NO_CELL || grid.rowNumbers[row] > lastRowNumberOf(grid, row - 1) + 1);
@@ -76,8 +76,8 @@ export function lineAt(region: Region, row: number): Line {
 }
 
 /** Up to `limit` rows that are not blank, fewer where they are very wide. */
-export function linesFrom(region: Region, start: number, limit: number): Line[] {
-  const lines: Line[] = [];
+export function linesFrom(region: Region, start: number, limit: number): RowSample[] {
+  const lines: RowSample[] = [];
   for (let row = start, cells = 0; row < region.end && lines.length < limit && cells < 100_000; row++) {
     if (nextFilled(region, row) === NO_CELL) continue;
     const line = lineAt(region, row);
@@ -88,17 +88,17 @@ export function linesFrom(region: Region, start: number, limit: number): Line[] 
 }
 
 /** "n/a", "*", "..": neither a value nor a name. */
-export function isMark(grid: Grid, { cell, text }: Entry): boolean {
+export function isMark(grid: Grid, { cell, text }: FilledCell): boolean {
   return !/[\p{L}\p{N}\p{Sc}%#]/u.test(text) || isMissingMark(grid, cell);
 }
 
-export function typicalWidth(lines: readonly Line[]): number {
+export function typicalWidth(lines: readonly RowSample[]): number {
   const widths = lines.map(({ entries }) => entries.length).sort((a, b) => a - b);
   return widths[widths.length >> 1] ?? 0;
 }
 
 /** The columns in which most of these rows hold numbers, dates or the like. */
-export function valueColumns(lines: readonly Line[]): Set<number> {
+export function valueColumns(lines: readonly RowSample[]): Set<number> {
   const lead = new Map<number, number>();
   for (const { entries } of lines) {
     for (const { column, isValue } of entries) lead.set(column, (lead.get(column) ?? 0) + (isValue ? 1 : -1));

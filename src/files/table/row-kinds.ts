@@ -2,9 +2,9 @@ import { cellAt, isFilled, NO_CELL, sameBytes, textOf, type Grid } from "../grid
 import { CellKind } from "../grid/sheet.ts";
 import { DECIMAL_MARKS, readNumber, type DecimalMark } from "../values/number.ts";
 import { isDate, isFigure, isMissingMark } from "../values/words.ts";
-import { headerKey, lineAt, type Line, type Region } from "./region.ts";
-import { hasFigure, readAmounts, type Amounts } from "./sums.ts";
-import { namesKey, namesRate, wordingOf, type Wording } from "./total-words.ts";
+import { headerKey, lineAt, type Region, type RowSample } from "./region.ts";
+import { hasFigure, readAmounts, type AmountColumn } from "./sums.ts";
+import { namesKey, namesRate, wordingOf, type TotalWording } from "./total-words.ts";
 
 const ROWS_SAMPLED = 200;
 
@@ -22,12 +22,12 @@ interface Column {
 export interface RowKind {
   /** The same in next month's file. */
   key: string;
-  wording?: Wording;
+  wording?: TotalWording;
   hasGaps: boolean;
   members: number[];
 }
 
-function columnsOf(region: Region, header: Line[], rows: Uint32Array, likelyMark: DecimalMark): Column[] {
+function columnsOf(region: Region, header: RowSample[], rows: Uint32Array, likelyMark: DecimalMark): Column[] {
   const { grid } = region;
   const count = Math.min(rows.length, ROWS_SAMPLED);
   const cells = new Map<number, number[]>(header.flatMap(({ entries }) => entries.map(({ column }) => [column, []])));
@@ -68,11 +68,11 @@ function columnsOf(region: Region, header: Line[], rows: Uint32Array, likelyMark
 export class BodyRows {
   readonly grid: Grid;
   readonly rows: Uint32Array;
-  readonly amounts: Amounts[];
+  readonly amounts: AmountColumn[];
   readonly #columns: Column[];
-  readonly #amountsAt: Map<number, Amounts>;
+  readonly #amountsAt: Map<number, AmountColumn>;
 
-  constructor(region: Region, header: Line[], rows: Uint32Array, likelyMark: DecimalMark) {
+  constructor(region: Region, header: RowSample[], rows: Uint32Array, likelyMark: DecimalMark) {
     this.grid = region.grid;
     this.rows = rows;
     this.#columns = columnsOf(region, header, rows, likelyMark);
@@ -82,7 +82,7 @@ export class BodyRows {
     this.#amountsAt = new Map(this.amounts.map((each) => [each.column, each]));
   }
 
-  figuresOf(index: number): Amounts[] {
+  figuresOf(index: number): AmountColumn[] {
     return this.amounts.filter((each) => hasFigure(each, index));
   }
 
@@ -165,12 +165,12 @@ export class BodyRows {
     return offsets[cell + 1] - offsets[cell] > 4 && !isMissingMark(this.grid, cell);
   }
 
-  #wordings(): Map<number, Wording> {
+  #wordings(): Map<number, TotalWording> {
     const { grid, rows } = this;
-    const all = new Map<number, Wording>();
+    const all = new Map<number, TotalWording>();
     for (const { column, holds } of this.#columns) {
       const amounts = this.#amountsAt.get(column);
-      const found: [number, Wording][] = [];
+      const found: [number, TotalWording][] = [];
       for (let index = 0; index < rows.length; index++) {
         const cell = amounts && hasFigure(amounts, index) ? NO_CELL : cellAt(grid, rows[index], column);
         const wording = isFilled(grid, cell) && wordingOf(grid, cell);

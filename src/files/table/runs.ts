@@ -1,15 +1,15 @@
 import type { BodyRows } from "./row-kinds.ts";
-import { addsUp, closenessOf, compare, digitsOf, slackOf, type Amounts, type Run } from "./sums.ts";
+import { addsUp, closenessOf, compare, digitsOf, slackOf, type AmountColumn, type Run } from "./sums.ts";
 
 /** From a total towards its rows: -1 where they stand above it. */
-export type Direction = -1 | 1;
-export const DIRECTIONS: readonly Direction[] = [-1, 1];
+export type RunDirection = -1 | 1;
+export const DIRECTIONS: readonly RunDirection[] = [-1, 1];
 
 /** A row that adds up the run beside it. */
-export interface Match extends Run {
+export interface RunMatch extends Run {
   index: number;
   /** The column that shows it best. */
-  lead: Amounts;
+  lead: AmountColumn;
   /** How unlikely it is to be chance, as a power of ten. */
   digits: number;
   closeness: number;
@@ -30,10 +30,10 @@ const NEAREST_ROWS = 30;
 export class RunSearch {
   readonly #body: BodyRows;
   readonly #isOut: Uint8Array;
-  readonly #direction: Direction;
+  readonly #direction: RunDirection;
   #stepsLeft: number;
 
-  constructor(body: BodyRows, isOut: Uint8Array, direction: Direction) {
+  constructor(body: BodyRows, isOut: Uint8Array, direction: RunDirection) {
     this.#body = body;
     this.#isOut = isOut.slice();
     this.#direction = direction;
@@ -41,16 +41,16 @@ export class RunSearch {
   }
 
   /** `suffices` says whether a match is good enough for these rows. */
-  matches(indexes: number[], suffices: (match: Match) => boolean): Match[] {
+  matches(indexes: number[], suffices: (match: RunMatch) => boolean): RunMatch[] {
     const ordered = this.#direction < 0 ? indexes : indexes.toReversed();
     return ordered.flatMap((index, at) => {
       // The last may be the grand total.
       if (at === ordered.length - 1) this.#stepsLeft = LEAST_STEPS + 4 * MOST_LEADS * this.#isOut.length;
-      const size = ({ values, grain }: Amounts): number => Math.abs(values[index]) / grain;
+      const size = ({ values, grain }: AmountColumn): number => Math.abs(values[index]) / grain;
       const leads = this.#body
         .figuresOf(index)
         .sort((a, b) => Number(a.isRate) - Number(b.isRate) || size(b) - size(a));
-      let best: Match | undefined;
+      let best: RunMatch | undefined;
       for (const lead of leads.slice(0, MOST_LEADS)) {
         const match = this.#search(index, lead, suffices);
         if (match && (!best || match.digits > best.digits)) best = match;
@@ -61,11 +61,11 @@ export class RunSearch {
     });
   }
 
-  #search(index: number, lead: Amounts, suffices: (match: Match) => boolean): Match | undefined {
+  #search(index: number, lead: AmountColumn, suffices: (match: RunMatch) => boolean): RunMatch | undefined {
     const [isOut, step, { values }] = [this.#isOut, this.#direction, lead];
     const [stated, widest] = [values[index], slackOf(lead, index, isOut.length, isOut.length)];
     let [sum, count, subtotals, groups] = [0, 0, 0, 1];
-    let best: Match | undefined;
+    let best: RunMatch | undefined;
     for (let at = index + step; at >= 0 && at < isOut.length; at += step) {
       if (this.#stepsLeft-- < 0 && Math.abs(at - index) > NEAREST_ROWS) break;
       subtotals += isOut[at];
@@ -94,7 +94,7 @@ export class RunSearch {
     return next <= 0 || next >= this.#isOut.length - 1 || this.#isOut[next] === 1 || !this.#body.hasFigures(next);
   }
 
-  #judge(index: number, end: number, isWhole: boolean, tries: number): Match | undefined {
+  #judge(index: number, end: number, isWhole: boolean, tries: number): RunMatch | undefined {
     const run = runBetween(index, end);
     const compared = this.#body.figuresOf(index).map((amounts) => compare(amounts, index, run, this.#isOut));
     this.#stepsLeft -= run.to - run.from;

@@ -8,7 +8,7 @@ const FLOAT_ERROR = 1e-14;
 const NO_FIGURE = -1;
 
 /** The figures of one column, by index into a list of rows. They count in its last decimal, so money adds up exactly. */
-export interface Amounts {
+export interface AmountColumn {
   column: number;
   values: Float64Array;
   /** The decimals that each figure is written with. */
@@ -30,7 +30,7 @@ export interface Run {
 
 /** A row's figure beside the sum of a run. */
 export interface Comparison {
-  amounts: Amounts;
+  amounts: AmountColumn;
   stated: number;
   sum: number;
   /** How many figures other than zero went into the sum, and the largest of them without its sign. */
@@ -46,7 +46,7 @@ export function readAmounts(
   column: number,
   mark: DecimalMark,
   isRate: boolean,
-): Amounts {
+): AmountColumn {
   const values = new Float64Array(rows.length);
   const decimals = new Int8Array(rows.length).fill(NO_FIGURE);
   let scale = 0;
@@ -70,7 +70,7 @@ export function readAmounts(
   return { column, values, decimals, scale, grain, mostDigits, hasNegative, isRate };
 }
 
-export function hasFigure({ decimals }: Amounts, index: number): boolean {
+export function hasFigure({ decimals }: AmountColumn, index: number): boolean {
   return decimals[index] !== NO_FIGURE;
 }
 
@@ -81,7 +81,7 @@ function roundingSteps(count: number): number {
 
 /** How far rounding may take a total from `count` figures. One with fewer decimals may add up rounded `subtotals`. */
 export function slackOf(
-  { values, decimals, scale, grain }: Amounts,
+  { values, decimals, scale, grain }: AmountColumn,
   index: number,
   count: number,
   subtotals: number,
@@ -94,7 +94,7 @@ export function slackOf(
 }
 
 /** `isOut` marks the rows that take no part in sums. */
-export function compare(amounts: Amounts, index: number, { from, to }: Run, isOut: Uint8Array): Comparison {
+export function compare(amounts: AmountColumn, index: number, { from, to }: Run, isOut: Uint8Array): Comparison {
   const { values, decimals, scale } = amounts;
   const stated = values[index];
   let [sum, count, rows, subtotals, least, most] = [0, 0, 0, 0, Infinity, -Infinity];
@@ -140,7 +140,7 @@ export function closenessOf({ amounts, stated, sum, largest }: Comparison): numb
   return Math.log10(Math.max(Math.abs(stated), largest) / width);
 }
 
-export function spellAmount({ scale }: Amounts, value: number, leastDecimals: number): string {
+export function spellAmount({ scale }: AmountColumn, value: number, leastDecimals: number): string {
   const digits = String(BigInt(Math.abs(value))).padStart(scale + 1, "0");
   const point = digits.length - scale;
   const fraction = digits.slice(point).replace(/0+$/, "").padEnd(leastDecimals, "0");

@@ -1,20 +1,21 @@
 import type { Overrides } from "../../model/recipe.ts";
 import { allocateNew } from "../grid/buffer-pool.ts";
 import { lowerBound } from "../grid/cells.ts";
-import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Field, type Grid } from "../grid/grid.ts";
+import { cellAt, columnOf, isFilled, kindOf, NO_CELL, type Grid, type RecordField } from "../grid/grid.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import { CellKind } from "../grid/sheet.ts";
 import type { DecimalMark } from "../values/number.ts";
 import { isFigure } from "../values/words.ts";
 import type { Ask } from "./asking.ts";
-import type { Body, Layout } from "./body.ts";
-import type { Chosen, Sought } from "./choose-block.ts";
-import { withChosenRecords, type Deciding } from "./chosen-rows.ts";
+import { readBody, type Body, type TableLayout } from "./body.ts";
+import type { Chosen, TableHints } from "./choose-block.ts";
+import { withChosenRecords, type RowVerdicts } from "./chosen-rows.ts";
+import { cutRow, endsInShortRow } from "./cut-row.ts";
 import { headingsOf } from "./headings.ts";
 import { findLayout, withHeaderSettled } from "./layout.ts";
-import { Ledger } from "./ledger.ts";
-import { readMended } from "./mend.ts";
+import { RowLedger } from "./ledger.ts";
 import { withSwallowedRows } from "./swallowed-rows.ts";
+import { mendWideRows } from "./wide-rows.ts";
 
 /** A merged label: its cell stands for the data rows from `start` up to `end`. */
 interface Fill {
@@ -36,7 +37,7 @@ export interface TableColumn {
   gathers?: number[];
 }
 
-export interface Table extends Body, Layout, Partial<Chosen> {
+export interface FoundTable extends Body, TableLayout, Partial<Chosen> {
   grid: Grid;
   columns: TableColumn[];
   /** The columns beside the table's range that hold something in its rows. */
@@ -48,7 +49,7 @@ export interface Table extends Body, Layout, Partial<Chosen> {
   /** Its rows and columns are those of a stored reading, and today's rules would find others. */
   isPinned?: boolean;
   /** Where it is reshaped, the table as the file has it. */
-  asFound?: Table;
+  asFound?: FoundTable;
 }
 
 function usedColumns(grid: Grid, rows: Uint32Array): number[] {
@@ -101,8 +102,8 @@ function isAmount(grid: Grid, cell: number): boolean {
 export function findTable(
   parsed: Grid,
   overrides: Overrides,
-  hints: Sought & { decimalMark: DecimalMark; ask: Ask; deciding?: Deciding },
-): Table | null {
+  hints: TableHints & { decimalMark: DecimalMark; ask: Ask; deciding?: RowVerdicts },
+): FoundTable | null {
   if (parsed.fields) return withChosenRecords(recordTable(parsed, parsed.fields), hints.deciding);
   const found = findLayout(withSwallowedRows(parsed, hints.ask), overrides, hints);
   if (!found) return null;
@@ -140,7 +141,7 @@ function countOff(first: number, step: number, cells: Int32Array): void {
 
 /** A column's cell in each data row from `start` up to `end`, or NO_CELL. */
 export function cellsOf(
-  table: Table,
+  table: FoundTable,
   column: TableColumn,
   start = 0,
   end = table.rows.length,
@@ -160,19 +161,19 @@ export function cellsOf(
 }
 
 /** The file's own number for a data row. */
-export function fileRowOf(table: Table, index: number): number {
+export function fileRowOf(table: FoundTable, index: number): number {
   return table.grid.rowNumbers[table.rows[index]];
 }
 
 /** A file of records has no table to find: a row that is blank, or is called "Total", is data like any other. */
-export function recordTable(grid: Grid, fields: Field[]): Table | null {
+function recordTable(grid: Grid, fields: RecordField[]): FoundTable | null {
   if (fields.length === 0) return null;
   return {
     grid,
     region: { grid, start: 0, end: grid.rowNumbers.length, firstColumn: 1, lastColumn: fields.length },
     columns: fields.map(({ name }, at) => ({ position: at + 1, header: name.trim(), fills: [], mergedAmounts: [] })),
     rows: grid.rowNumbers.map((_, row) => row),
-    ledger: new Ledger(grid),
+    ledger: new RowLedger(grid),
     titles: [],
     header: [],
     bodyStart: 0,
@@ -181,4 +182,22 @@ export function recordTable(grid: Grid, fields: Field[]): Table | null {
     totals: [],
     columnsBeside: [],
   };
+}
+
+function deciding<T extends TableLayout>(layout: T, rows: number[], verdict: "data" | "chosen"): T {
+  if (rows.length === 0) return layout;
+  const damaged = new Set(rows);
+  return { ...layout, decided: (row: number) => layout.decided?.(row) ?? (damaged.has(row) ? verdict : undefined) };
+}
+
+/** Reads a table's body by the answers about its rows that are split or cut short. */
+function readMended<T extends TableLayout>(found: T, mark: DecimalMark, ask: Ask): { layout: T; body: Body } {
+  const { grid, damaged } = mendWideRows(found, ask);
+  const layout = deciding({ ...found, region: { ...found.region, grid } }, damaged, "chosen");
+  // A stump looks like a total too, which is not worth asking before it is known to be a whole row.
+  const isShort = endsInShortRow(grid);
+  const body = readBody(layout, mark, isShort ? ({ formerly }) => formerly : ask);
+  const cut = cutRow(layout, body.rows, ask);
+  if (!cut) return { layout, body: isShort ? readBody(layout, mark, ask) : body };
+  return { layout, body: readBody(deciding(layout, [cut.row], cut.keep ? "data" : "chosen"), mark, ask) };
 }

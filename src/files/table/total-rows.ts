@@ -2,7 +2,7 @@ import { lowerBound } from "../grid/cells.ts";
 import { NO_CELL } from "../grid/grid.ts";
 import type { DecimalMark } from "../values/number.ts";
 import type { Ask } from "./asking.ts";
-import type { Layout } from "./body.ts";
+import type { TableLayout } from "./body.ts";
 import { isMarked } from "./evidence.ts";
 import { lineAt, nextFilled, type Region } from "./region.ts";
 import { BodyRows } from "./row-kinds.ts";
@@ -28,7 +28,7 @@ export interface TotalRow {
 }
 
 /** Stored rows. `kept` are those that a person has said to be data. */
-export interface Totals {
+export interface FoundTotals {
   totals: TotalRow[];
   kept: Set<number>;
 }
@@ -102,7 +102,7 @@ function describe(body: BodyRows, finder: TotalFinder): TotalRow[] {
 
 /** `rows` are all that may be data. `isAnnounced` says that `announcesTotal` holds for one of them. */
 export function findTotals(
-  layout: Layout,
+  layout: TableLayout,
   rows: Uint32Array,
   {
     notesFrom,
@@ -110,7 +110,7 @@ export function findTotals(
     likelyMark,
     ask,
   }: { notesFrom: number; isAnnounced: boolean; likelyMark: DecimalMark; ask: Ask },
-): Totals {
+): FoundTotals {
   const { region, header } = layout;
   const declaredFrom = lowerBound(region.grid.rowNumbers, layout.declaredTotalsFrom);
   const known = { declaredFrom, notesFrom, isData: (row: number): boolean => layout.decided?.(row) === "data" };

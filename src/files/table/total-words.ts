@@ -17,9 +17,9 @@ const LONGEST_LABEL = 160;
 const [STAR, CAPITAL_A] = Array.from("*A", (character) => character.charCodeAt(0));
 
 /** "alone" is just "Total" or the like. "within" has such a word among others, or the stars of a printed list. */
-export type Wording = "alone" | "within";
+export type TotalWording = "alone" | "within";
 
-export function wordingOf(grid: Grid, cell: number): Wording | undefined {
+export function wordingOf(grid: Grid, cell: number): TotalWording | undefined {
   const { bytes, offsets } = grid;
   const end = offsets[cell + 1];
   // Dates and numbers are spared the patterns.

@@ -2,8 +2,8 @@ import { lowerBound } from "../grid/cells.ts";
 import type { Ask } from "./asking.ts";
 import { isMarked, markAddends, suffices, weigh } from "./evidence.ts";
 import type { BodyRows, RowKind } from "./row-kinds.ts";
-import { DIRECTIONS, runBetween, RunSearch, type Direction, type Match } from "./runs.ts";
-import { compare, type Amounts, type Comparison, type Run } from "./sums.ts";
+import { DIRECTIONS, runBetween, RunSearch, type RunDirection, type RunMatch } from "./runs.ts";
+import { compare, type AmountColumn, type Comparison, type Run } from "./sums.ts";
 import { askIfTotals, type Grounds } from "./total-questions.ts";
 
 /** What is known of a table's rows before any is added up. Each is a stored row. */
@@ -33,7 +33,7 @@ export class TotalFinder {
   readonly #body: BodyRows;
   readonly #kinds: RowKind[];
   /** With the side on which their rows stand. */
-  readonly #kindsOfTotals = new Map<RowKind, Direction>();
+  readonly #kindsOfTotals = new Map<RowKind, RunDirection>();
   readonly #declared: RowKind = { key: "declared", wording: "alone", hasGaps: true, members: [] };
   readonly #notesFrom: number;
   readonly #ask: Ask;
@@ -100,14 +100,14 @@ export class TotalFinder {
     );
   }
 
-  #take(index: number, match?: Match): void {
+  #take(index: number, match?: RunMatch): void {
     this.totals.set(index, match);
     this.isOut[index] = 1;
     if (match) markAddends(match, this.#isAddend);
   }
 
   /** Whether they are totals. */
-  #settle(kind: RowKind, rows: (number | Match)[], grounds: Grounds | "sure"): boolean {
+  #settle(kind: RowKind, rows: (number | RunMatch)[], grounds: Grounds | "sure"): boolean {
     const indexes = rows.map((each) => (typeof each === "number" ? each : each.index));
     const areTotals = grounds === "sure" || askIfTotals(this.#ask, this.#body, kind, indexes, grounds);
     for (const [at, index] of indexes.entries()) {
@@ -155,7 +155,7 @@ export class TotalFinder {
   }
 
   /** A row that has an id and no word for a total must add up exactly to be taken for one. */
-  #isRecord({ wording }: RowKind, { index, isExact }: Match): boolean {
+  #isRecord({ wording }: RowKind, { index, isExact }: RunMatch): boolean {
     return !wording && !isExact && this.#body.hasId(index);
   }
 
@@ -170,7 +170,7 @@ export class TotalFinder {
       const isOfAll = ({ from, to }: Run): boolean =>
         !this.#hasData(direction < 0 ? { from: 0, to: from } : { from: to, to: last + 1 });
       const search = new RunSearch(this.#body, this.isOut, direction);
-      const fits = (match: Match): boolean => match.digits >= least && !this.#isRecord(kind, match);
+      const fits = (match: RunMatch): boolean => match.digits >= least && !this.#isRecord(kind, match);
       const matches = search.matches([index], (match) => fits(match) && isOfAll(match));
       if (matches.length > 0) this.#settle(kind, matches, "adds-up");
       return matches.length > 0;
@@ -252,7 +252,7 @@ export class TotalFinder {
       if (!this.isOut[index] && (this.#isAddend[index] || !this.#body.hasFigures(index))) continue;
       const recent = terms.slice(-TERMS_OF_A_DIFFERENCE);
       const follows = this.isOut[index - 1] || results.at(-1) === index - 1;
-      const isResult = ({ values, grain }: Amounts): boolean =>
+      const isResult = ({ values, grain }: AmountColumn): boolean =>
         Math.abs(values[index]) >= 10 * grain &&
         recent.some((a) => recent.some((b) => a < b && values[b] !== 0 && values[a] - values[b] === values[index]));
       if (follows && !this.isOut[index] && !this.kept.has(index) && this.#body.figuresOf(index).some(isResult))
@@ -282,7 +282,7 @@ export class TotalFinder {
     return !this.#hasData({ from: index + 1, to: this.#notesFrom });
   }
 
-  #groupBeside(index: number, direction: Direction, reach = Infinity): Run {
+  #groupBeside(index: number, direction: RunDirection, reach = Infinity): Run {
     let end = index;
     while (this.isOut[end + direction] === 0 && Math.abs(end - index) < reach) end += direction;
     return end === index ? { from: index, to: index } : runBetween(index, end);

@@ -1,6 +1,6 @@
 import type { Grid } from "../grid/grid.ts";
 import { isMissingMark } from "../values/words.ts";
-import { isMark, valueColumns, type Line } from "./region.ts";
+import { isMark, valueColumns, type RowSample } from "./region.ts";
 
 const MOST_CAPTION_ROWS = 3;
 const UNIT =
@@ -8,7 +8,7 @@ const UNIT =
 const CODE = /^(?=.*[\d_])\p{L}[\p{L}\d_.-]*$|^\p{Lu}{4,}$/u;
 
 /** "", "kg", "EUR". */
-function statesUnits(grid: Grid, { entries }: Line, below: Line[]): boolean {
+function statesUnits(grid: Grid, { entries }: RowSample, below: RowSample[]): boolean {
   const columns = valueColumns(below);
   const words = entries.filter(({ cell }) => !isMissingMark(grid, cell));
   return (
@@ -17,7 +17,7 @@ function statesUnits(grid: Grid, { entries }: Line, below: Line[]): boolean {
 }
 
 /** "Series", "KX3A", "KX3B": another word over each column of values. */
-function statesCodes(grid: Grid, { entries }: Line, below: Line[]): boolean {
+function statesCodes(grid: Grid, { entries }: RowSample, below: RowSample[]): boolean {
   const columns = valueColumns(below);
   const over = entries.filter((entry) => columns.has(entry.column) && !isMark(grid, entry));
   if (over.length < 2 || over.length < columns.size - 1 || entries.some(({ isValue }) => isValue)) return false;
@@ -27,16 +27,16 @@ function statesCodes(grid: Grid, { entries }: Line, below: Line[]): boolean {
 }
 
 /** "1", "2", "3" across the table. As data could count up too, they must be in brackets or not fit the labels' column. */
-function numbersColumns({ entries }: Line, below: Line[]): boolean {
+function numbersColumns({ entries }: RowSample, below: RowSample[]): boolean {
   const counts = entries.every(({ text }, index) => text === `${index + 1}` || text === `(${index + 1})`);
   if (!counts || entries.length < 3 || below.length < 2) return false;
   const [{ text, column }] = entries;
-  const isLabelled = ({ entries: [first] }: Line): boolean => !first.isValue && first.column <= column;
+  const isLabelled = ({ entries: [first] }: RowSample): boolean => !first.isValue && first.column <= column;
   return text === "(1)" || (below.every(isLabelled) && (entries.length > 3 || !valueColumns(below).has(column)));
 }
 
 /** The last of the stored rows atop a table's lines that only give its columns' units, codes or numbers, or -1. */
-export function lastCaptionRow(grid: Grid, lines: Line[]): number {
+export function lastCaptionRow(grid: Grid, lines: RowSample[]): number {
   let last = -1;
   for (const [index, line] of lines.slice(0, MOST_CAPTION_ROWS).entries()) {
     const below = lines.slice(index + 1);

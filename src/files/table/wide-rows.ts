@@ -2,8 +2,8 @@ import { counted } from "../../model/wording.ts";
 import { columnOf, isFilled, quote, type Grid } from "../grid/grid.ts";
 import { fieldsOf, rewritten } from "../grid/rewrite.ts";
 import type { Ask } from "./asking.ts";
-import type { Layout } from "./body.ts";
-import { isMark, lineAt, linesFrom, valueColumns, type Line } from "./region.ts";
+import type { TableLayout } from "./body.ts";
+import { isMark, lineAt, linesFrom, valueColumns, type RowSample } from "./region.ts";
 
 /** How the two sides of a comma read where it lay inside a value, the surest first. */
 const SPLITS: [left: RegExp, right: RegExp][] = [
@@ -24,7 +24,7 @@ function filledWidthOf(grid: Grid, row: number): number {
 }
 
 /** The header's fields or, where every row ends in empty ones that the header lacks, the rows'. */
-function dueWidth(grid: Grid, header: Line[], sample: Line[]): number {
+function dueWidth(grid: Grid, header: RowSample[], sample: RowSample[]): number {
   const widths = sample.map(({ row }) => widthOf(grid, row)).sort((a, b) => a - b);
   if (header.length === 0) return widths[widths.length >> 1];
   const named = Math.max(...header.map(({ row }) => filledWidthOf(grid, row)));
@@ -58,7 +58,7 @@ function andOthers(rows: unknown[]): string {
 }
 
 /** Asks about the rows of a text file that have more fields than the header, where a value was split or has moved. */
-export function mendWideRows({ region, header, bodyStart, decided }: Layout, ask: Ask): Mended {
+export function mendWideRows({ region, header, bodyStart, decided }: TableLayout, ask: Ask): Mended {
   const { grid } = region;
   const mended: Mended = { grid, damaged: [] };
   const sample = grid.scanned ? linesFrom(region, bodyStart, 200) : [];
@@ -68,7 +68,7 @@ export function mendWideRows({ region, header, bodyStart, decided }: Layout, ask
 
   const regular = sample.filter(({ row }) => widthOf(grid, row) <= width);
   const values = valueColumns(regular);
-  const hasMoved = ({ entries }: Line): boolean =>
+  const hasMoved = ({ entries }: RowSample): boolean =>
     entries.some(({ column, isValue }) => column > width && isValue) &&
     entries.some((entry) => values.has(entry.column) && !entry.isValue && !isMark(grid, entry));
   const fits = (fields: string[]): boolean => [...values].every((column) => !isWords(fields[column - 1] ?? ""));

@@ -85,7 +85,10 @@ function grown(array: Uint32Array, fractionRead: number): Uint32Array<ArrayBuffe
   return larger;
 }
 
-/** Splits UTF-8 text into cells. It overwrites `bytes` with the cells' own text, end to end, to need no second copy. */
+/**
+ * Splits UTF-8 text into cells. It overwrites `bytes` with the cells' own text, end to end, to need no second copy.
+ * DuckDB's own reader would not do: it gives no line numbers, and types a column from a sample.
+ */
 export function scan(
   bytes: Uint8Array,
   dialect: Dialect,

@@ -10,7 +10,7 @@ import { packXlsx, xmlText } from "../zip/xlsx-package.ts";
 import { sheetToPack, type Styler } from "./sheet-xml.ts";
 
 /** What a workbook holds that a person may not know of, given the sheets that are read. */
-export interface Survey {
+export interface Inventory {
   unread: { name: string; hidden: boolean }[];
   /** In words: "pivot caches". */
   extras: string[];
@@ -23,9 +23,9 @@ function filledAmong(sheet: Sheet, columns: readonly number[]): number[] {
   return columns.filter((column) => filled.has(column)).sort((a, b) => a - b);
 }
 
-export async function surveyWorkbook(file: Blob, name: string, read: readonly string[]): Promise<Survey> {
+export async function surveyWorkbook(file: Blob, name: string, read: readonly string[]): Promise<Inventory> {
   const workbook = await openWorkbook(await bytesOf(file, name), name);
-  const hiddenColumns: Survey["hiddenColumns"] = [];
+  const hiddenColumns: Inventory["hiddenColumns"] = [];
   for (const sheet of read) {
     const hidden = await workbook.hiddenColumns(sheet);
     if (hidden.length === 0) continue;

@@ -1,8 +1,11 @@
 import type { Notice, Overrides, RecipeColumn } from "../../model/recipe.ts";
-import { cellsOf } from "../table/table.ts";
+import { allocateNew } from "../grid/buffer-pool.ts";
+import { NO_CELL } from "../grid/grid.ts";
+import { cellsOf, type FoundTable } from "../table/table.ts";
 import { decimalOf, familyOf, TEXT, typeFor } from "./column/column-type.ts";
-import type { Part, Profiled } from "./column/part.ts";
-import { profileAs, type Family } from "./column/profile.ts";
+import { convertColumn, convertText, type Converted } from "./column/convert.ts";
+import type { ColumnPart, Profiled } from "./column/part.ts";
+import { profileAs, type TypeFamily } from "./column/profile.ts";
 import { settleSpelling, spellingField } from "./column/spelling.ts";
 import { mixedCurrenciesNotice } from "./doubts/currencies.ts";
 import { askAboutMissingResults } from "./doubts/faults.ts";
@@ -16,13 +19,13 @@ import { formulaNotices, misfitNotices, questionNotice, readingNotices, strayTex
 export interface Decision {
   column: RecipeColumn;
   /** The files that hold values for it, each with its way of reading them. */
-  parts: Part[];
+  parts: ColumnPart[];
   notices: Notice[];
   /** Whether the spaces around its text are taken off. */
   trims?: boolean;
 }
 
-function asText(column: RecipeColumn, parts: Part[], undecided: boolean, notices: Notice[] = []): Decision {
+function asText(column: RecipeColumn, parts: ColumnPart[], undecided: boolean, notices: Notice[] = []): Decision {
   return { column: { ...column, type: TEXT, ...(undecided && { undecided }) }, parts, notices };
 }
 
@@ -34,7 +37,7 @@ function yearFirst(part: Profiled): Profiled {
   return profile ? { ...part, profile } : part;
 }
 
-function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, overrides: Overrides): Decision {
+function asFamily(column: RecipeColumn, profiled: Profiled[], family: TypeFamily, overrides: Overrides): Decision {
   const { name } = column;
   const field = spellingField(family);
   const set = column.chosen?.[field] ?? overrides[field];
@@ -73,7 +76,7 @@ function asFamily(column: RecipeColumn, profiled: Profiled[], family: Family, ov
   return { column: { ...column, type, spelling }, parts: read, notices };
 }
 
-function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decision {
+function decide(saved: RecipeColumn, parts: ColumnPart[], overrides: Overrides): Decision {
   const { undecided, ...column } = saved;
   if (parts.some((part) => part.table.textColumns?.includes(part.column.position))) return asText(column, parts, true);
   const forced = familyOf(column.chosen?.type);
@@ -95,7 +98,7 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
   if (declared === TEXT) return asText(column, parts, false);
   if (declared) {
     const way = familyOf(declared) === "moment" ? "ymd" : ".";
-    const spelled = parts.map((part): Part => ({ ...part, way }));
+    const spelled = parts.map((part): ColumnPart => ({ ...part, way }));
     const read = settleDoubts(column, spelled, familyOf(declared));
     return read ? { column: { ...column, type: declared }, parts: read, notices: [] } : asText(column, parts, true);
   }
@@ -118,7 +121,7 @@ function decide(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decis
 }
 
 /** Types a column from every row of every file. Deciding again on the column that it gives changes nothing. */
-export function decideColumn(saved: RecipeColumn, parts: Part[], overrides: Overrides): Decision {
+export function decideColumn(saved: RecipeColumn, parts: ColumnPart[], overrides: Overrides): Decision {
   for (const part of parts) askAboutMissingResults(saved, part);
   const dated = offerDates(saved, parts);
   const decision = decide(saved, dated.parts, overrides);
@@ -129,4 +132,20 @@ export function decideColumn(saved: RecipeColumn, parts: Part[], overrides: Over
     ...decision.parts.flatMap((part) => formulaNotices(part, name, type === TEXT)),
   ];
   return { ...decision, notices, trims: type === TEXT && !overrides.keepSpaces && !overrides.allText };
+}
+
+/** A column's values in one file's data rows from `start` up to `end`: all NULL where the file lacks the column. */
+export function columnValues(
+  { column, parts, trims }: Decision,
+  table: FoundTable,
+  start: number,
+  end: number,
+  verbatim: boolean,
+  allocate = allocateNew,
+): Converted {
+  const part = parts.find((each) => each.table === table);
+  const cells = part ? cellsOf(table, part.column, start, end, allocate) : new Int32Array(end - start).fill(NO_CELL);
+  return column.type === TEXT
+    ? convertText(table.grid, cells, { verbatim, trims }, allocate)
+    : convertColumn(table.grid, cells, column.type, part?.way ?? ".", allocate, part?.conventions);
 }

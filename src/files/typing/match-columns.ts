@@ -3,11 +3,11 @@ import type { RecipeColumn } from "../../model/recipe.ts";
 import { foldName } from "../../sql/names.ts";
 import { columnLetters } from "../grid/cells.ts";
 import { headerKey } from "../table/region.ts";
-import type { Table, TableColumn } from "../table/table.ts";
+import type { FoundTable, TableColumn } from "../table/table.ts";
 import { TEXT } from "./column/column-type.ts";
 
 /** A column of the source, and where each file has it. */
-export interface Match {
+export interface ColumnMatch {
   column: RecipeColumn;
   inFiles: (TableColumn | undefined)[];
 }
@@ -29,10 +29,10 @@ export function isMapped(column: RecipeColumn, found: TableColumn): boolean {
 /** A column's own header wins over one that was mapped to it. */
 const PASSES = [false, true].flatMap((byAlias) => [0, 1].map((looseness) => ({ byAlias, looseness })));
 
-function matchFile(matches: Match[], table: Table, file: number): TableColumn[] {
+function matchFile(matches: ColumnMatch[], table: FoundTable, file: number): TableColumn[] {
   let unmatched = table.columns;
   for (const { byAlias, looseness } of PASSES) {
-    const free = new Map<string, Match[]>();
+    const free = new Map<string, ColumnMatch[]>();
     for (const match of matches.filter(({ inFiles }) => !inFiles[file])) {
       for (const header of byAlias ? (match.column.aliases ?? []) : [match.column.header]) {
         const key = keysOf({ ...match.column, header })[looseness];
@@ -69,10 +69,10 @@ function nameColumns(columns: TableColumn[], existing: string[]): string[] {
 /** The recipe's columns in its own order, matched by header whatever the order or letter case, then any new ones. */
 export function matchColumns(
   saved: readonly RecipeColumn[],
-  tables: readonly Table[],
+  tables: readonly FoundTable[],
   reserved: string[] = [],
-): Match[] {
-  const matches: Match[] = saved.map((column) => ({ column, inFiles: [] }));
+): ColumnMatch[] {
+  const matches: ColumnMatch[] = saved.map((column) => ({ column, inFiles: [] }));
   tables.forEach((table, file) => {
     const fresh = matchFile(matches, table, file);
     const names = nameColumns(fresh, [...reserved, ...matches.map(({ column }) => column.name)]);
@@ -86,7 +86,7 @@ export function matchColumns(
         undecided: true,
         spelling: {},
       };
-      const inFiles: Match["inFiles"] = [];
+      const inFiles: ColumnMatch["inFiles"] = [];
       inFiles[file] = found;
       matches.push({ column, inFiles });
     });

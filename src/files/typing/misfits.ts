@@ -1,22 +1,22 @@
 import type { RecipeColumn } from "../../model/recipe.ts";
 import { counted } from "../../model/wording.ts";
 import { textOf } from "../grid/grid.ts";
-import { labelOf } from "../table/labels.ts";
+import { columnLabel } from "../table/headings.ts";
 import { headerKey } from "../table/region.ts";
 import { cellsOf } from "../table/table.ts";
 import { familyOf } from "./column/column-type.ts";
 import { convertColumn } from "./column/convert.ts";
-import { noticeAt, withConventions, type Part } from "./column/part.ts";
+import { noticeAt, withConventions, type ColumnPart } from "./column/part.ts";
 
 /** The answer that a person gives by choosing a type with the file's misfits in view. */
 export const AS_NULL = "null";
 
 export function misfitQuestionId(column: RecipeColumn): string {
-  return `misfit:${headerKey(labelOf(column))}`;
+  return `misfit:${headerKey(columnLabel(column))}`;
 }
 
 /** Settles what becomes of the amounts that a chosen type cannot hold. Words such as "pending" are no amounts. */
-export function settleMisfits(part: Part, column: RecipeColumn): Part {
+export function settleMisfits(part: ColumnPart, column: RecipeColumn): ColumnPart {
   const { type, round = false } = column.chosen ?? {};
   if (type === undefined || familyOf(type) !== "number") return part;
   const { grid } = part.table;

@@ -6,23 +6,23 @@ import { cellsOf } from "../table/table.ts";
 import { FIRST_SHORT_YEAR } from "../values/moment.ts";
 import { isCode, isError, isMissingMark } from "../values/words.ts";
 import { convertColumn } from "./column/convert.ts";
-import { noticeAt, type Part } from "./column/part.ts";
+import { noticeAt, type ColumnPart } from "./column/part.ts";
 import {
   addTo,
   newTally,
   profileAs,
-  type Family,
-  type Profile,
+  type CellTally,
+  type SpellingWay,
   type Survey,
-  type Tally,
-  type Way,
+  type TypeFamily,
+  type TypeProfile,
 } from "./column/profile.ts";
 import { shownWay, spellingField, WAY_WORDS } from "./column/spelling.ts";
 import { surveyOf } from "./doubts/ask.ts";
 import { hasFormulaFaults } from "./doubts/faults.ts";
 
 const SAMPLE_ROWS = 2000;
-const FAMILY_WORDS: Record<Family, string> = {
+const FAMILY_WORDS: Record<TypeFamily, string> = {
   number: "numbers",
   moment: "dates",
   time: "times",
@@ -30,26 +30,26 @@ const FAMILY_WORDS: Record<Family, string> = {
   boolean: "true or false",
 };
 
-function tallyOf(part: Part, test: (cell: number) => boolean): Tally {
+function tallyOf(part: ColumnPart, test: (cell: number) => boolean): CellTally {
   const tally = newTally();
   cellsOf(part.table, part.column).forEach((cell, index) => cell !== NO_CELL && test(cell) && addTo(tally, index));
   return tally;
 }
 
-function tallyNotices(part: Part, name: string, tally: Tally, code: string, noun: string, rest: string): Notice[] {
+function tallyNotices(
+  part: ColumnPart,
+  name: string,
+  tally: CellTally,
+  code: string,
+  noun: string,
+  rest: string,
+): Notice[] {
   if (tally.count === 0) return [];
-  return [
-    noticeAt(
-      part,
-      name,
-      tally.first,
-      code,
-      (place) => `${name} has ${counted(tally.count, noun)} ${rest}, first ${place}.`,
-    ),
-  ];
+  const word = (place: string): string => `${name} has ${counted(tally.count, noun)} ${rest}, first ${place}.`;
+  return [noticeAt(part, name, tally.first, code, word)];
 }
 
-export function formulaNotices(part: Part, name: string, isText: boolean): Notice[] {
+export function formulaNotices(part: ColumnPart, name: string, isText: boolean): Notice[] {
   const { grid } = part.table;
   const hasMarks = !isText && Boolean(surveyOf(part)?.missing.count);
   if (!hasMarks && !hasFormulaFaults(grid)) return [];
@@ -75,7 +75,7 @@ export function formulaNotices(part: Part, name: string, isText: boolean): Notic
   ];
 }
 
-export function questionNotice(part: Part, profile: Profile, name: string): Notice {
+export function questionNotice(part: ColumnPart, profile: TypeProfile, name: string): Notice {
   const ways = profile.surveys.map(({ way }) => WAY_WORDS[way]).join(" or ");
   const word = (place: string): string =>
     `${name} stays text for now: ${place} could be written ${ways}, and no other row tells. Choose which it is.`;
@@ -84,7 +84,12 @@ export function questionNotice(part: Part, profile: Profile, name: string): Noti
 }
 
 /** For a column that has a type. `expected` is the way that the recipe knew. */
-export function readingNotices(part: Part, name: string, survey: Survey, expected: Way | undefined): Notice[] {
+export function readingNotices(
+  part: ColumnPart,
+  name: string,
+  survey: Survey,
+  expected: SpellingWay | undefined,
+): Notice[] {
   const { grid } = part.table;
   const about = { file: part.file, column: name };
   const marks =
@@ -122,7 +127,7 @@ export function readingNotices(part: Part, name: string, survey: Survey, expecte
 }
 
 /** Says what values are taken to mean, so that no sign or cut-off rests on something unseen. */
-function conventionNotices({ file, conventions = {} }: Part, name: string, survey: Survey): Notice[] {
+function conventionNotices({ file, conventions = {} }: ColumnPart, name: string, survey: Survey): Notice[] {
   const { firstYear = FIRST_SHORT_YEAR, negativeDebits, dropsOffset } = conventions;
   const said = (code: string, rest: string): Notice => ({ code, message: `${name} ${rest}.`, file, column: name });
   const zone = dropsOffset
@@ -137,7 +142,7 @@ function conventionNotices({ file, conventions = {} }: Part, name: string, surve
   ].filter((notice) => notice !== false);
 }
 
-export function misfitNotices(part: Part, name: string, type: string): Notice[] {
+export function misfitNotices(part: ColumnPart, name: string, type: string): Notice[] {
   const { misfits } = convertColumn(
     part.table.grid,
     cellsOf(part.table, part.column),
@@ -149,7 +154,7 @@ export function misfitNotices(part: Part, name: string, type: string): Notice[] 
   return tallyNotices(part, name, misfits, "type-misfit", "value", `that ${type} cannot hold, read as NULL`);
 }
 
-function profileOfHalf(grid: Grid, cells: Int32Array): Profile | undefined {
+function profileOfHalf(grid: Grid, cells: Int32Array): TypeProfile | undefined {
   for (const family of ["number", "moment", "time", "boolean"] as const) {
     const profile = profileAs(grid, cells, family, cells.length / 2);
     if (profile && profile.surveys[0].values >= profile.surveys[0].misfits.count) return profile;
@@ -158,7 +163,7 @@ function profileOfHalf(grid: Grid, cells: Int32Array): Profile | undefined {
 }
 
 /** Says why a column is text although half of it or more is not. Codes such as 007 are text by right, and need no word. */
-export function strayTextNotice(part: Part, name: string): Notice | undefined {
+export function strayTextNotice(part: ColumnPart, name: string): Notice | undefined {
   const { grid } = part.table;
   const sample = cellsOf(part.table, part.column, 0, Math.min(SAMPLE_ROWS, part.table.rows.length));
   if (!profileOfHalf(grid, sample)) return undefined;

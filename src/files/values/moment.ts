@@ -1,5 +1,5 @@
 import { decode, type Grid } from "../grid/grid.ts";
-import { monthNamed } from "./months.ts";
+import { monthInAnyLanguage } from "./months.ts";
 import { readNumber, toDouble, type DecimalMark } from "./number.ts";
 
 export type DateOrder = "dmy" | "mdy" | "ymd";
@@ -136,7 +136,7 @@ function readNamedMonth(text: string, firstYear: number): Moment | null {
     if (!parts) continue;
     const time = parts.time ? readClockText(parts.time) : undefined;
     if (time === null) return null;
-    const month = Number(parts.month) || (monthNamed(parts.month) ?? 0);
+    const month = Number(parts.month) || (monthInAnyLanguage(parts.month) ?? 0);
     result.dependsOnSpelling = false;
     return moment(Number(parts.year), parts.year.length === 2 ? firstYear : undefined, month, Number(parts.day), time);
   }

@@ -35,7 +35,7 @@ let english: Map<string, number> | undefined;
 let others: Map<string, number> | undefined;
 
 /** From 1 to 12. English is tried first, since listing the other languages takes a few tenths of a second. */
-export function monthNamed(name: string): number | undefined {
+export function monthInAnyLanguage(name: string): number | undefined {
   const key = keyOf(name);
   english ??= new Map([...namesIn("en"), ...namesIn("en-GB")]);
   const month = english.get(key) ?? (others ??= inEveryLanguage()).get(key);

@@ -1,10 +1,10 @@
-import type { Meaning, Side } from "../grid/meaning.ts";
+import type { AccountSide, Meaning } from "../grid/meaning.ts";
 import { readNumberText } from "../values/number.ts";
 
 const PIECE = /"[^"]*"|[\\_*].|\[[^\]]*\]|general|./gis;
 const CURRENCY_TAG = /^\[\$([^\]-]+)(?:-([^\]]*))?\]$/;
 const OPPOSITE = { debit: "credit", credit: "debit" } as const;
-const SIDES: [word: RegExp, Side][] = [
+const SIDES: [word: RegExp, AccountSide][] = [
   [/^(dr|db|debit|soll)\.?$/i, "debit"],
   [/^(cr|credit|haben)\.?$/i, "credit"],
 ];
@@ -31,7 +31,7 @@ const SHARED_SIGNS: [code: string, signAndLocale: RegExp][] = [
 /** What one section of a format shows around its digits. */
 interface Section {
   currency?: string;
-  side?: Side;
+  side?: AccountSide;
   showsSign: boolean;
 }
 
@@ -62,7 +62,7 @@ function readSection(pieces: string[]): Section {
   };
 }
 
-function meaningOf(currency: string | undefined, side: Side | undefined): Meaning | undefined {
+function meaningOf(currency: string | undefined, side: AccountSide | undefined): Meaning | undefined {
   return (currency ?? side) ? { ...(currency && { currency }), ...(side && { side }) } : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { doubled } from "../grid/buffer-pool.ts";
-import { LAST_COLUMN, lowerBound } from "../grid/cells.ts";
+import { lowerBound } from "../grid/cells.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
 import { CellKind, type CellRange, type Sheet } from "../grid/sheet.ts";
 import { Damage } from "../grid/unreadable.ts";
 
@@ -116,7 +117,7 @@ export class CellStore {
   private rebuilt(): CellStore {
     const rows = new Uint32Array(this.count);
     this.rowNumbers.forEach((row, stored) => rows.fill(row, this.rowStarts[stored], this.rowEnd(stored)));
-    const place = (cell: number): number => rows[cell] * LAST_COLUMN + this.columns[cell];
+    const place = (cell: number): number => rows[cell] * MAX_COLUMNS + this.columns[cell];
     const order = rows.map((_, cell) => cell).sort((a, b) => place(a) - place(b) || a - b);
     const store = new CellStore(this.count);
     order.forEach((cell, i) => {

@@ -5,7 +5,7 @@ import { StringPool } from "../grid/string-pool.ts";
 import { Damage } from "../grid/unreadable.ts";
 import { CellStore, type SheetCells } from "./cell-store.ts";
 import { fromIso, fromSerial } from "./dates.ts";
-import { ELAPSED_TIME, GENERAL, type NumberFormat } from "./number-formats.ts";
+import { ELAPSED_TIME, GENERAL, type CellFormat } from "./number-formats.ts";
 import { longDigits, parseNumber } from "./numbers.ts";
 import { isTrue } from "./package.ts";
 import { sumFormulaOf } from "./sum-formulas.ts";
@@ -13,7 +13,7 @@ import { sumFormulaOf } from "./sum-formulas.ts";
 /** What a workbook's sheets have in common. */
 export interface WorkbookContext {
   sharedStrings: StringPool;
-  formats: readonly NumberFormat[];
+  formats: readonly CellFormat[];
   date1904: boolean;
   /** The writer asks Excel to calculate every formula on opening. */
   awaitsCalculation: boolean;
@@ -159,7 +159,7 @@ export class CellValues {
     this.put(cell, kind, index);
   }
 
-  private formatOf(cell: RawCell): NumberFormat {
+  private formatOf(cell: RawCell): CellFormat {
     return this.workbook.formats[cell.style] ?? GENERAL;
   }
 

@@ -1,6 +1,6 @@
 import type { StoredCell } from "../grid/cells.ts";
 import { CellKind, DAY } from "../grid/sheet.ts";
-import type { NumberFormat } from "./number-formats.ts";
+import type { CellFormat } from "./number-formats.ts";
 
 const EPOCH_1900 = Date.UTC(1899, 11, 30);
 const EPOCH_1904 = Date.UTC(1904, 0, 1);
@@ -12,7 +12,7 @@ const FALSE_LEAP_DAY = 60;
 const LONGEST_DURATION = 3653;
 
 /** What a number means under a format. One that no calendar has a day for stays a number. */
-export function fromSerial(serial: number, shows: NumberFormat["shows"], date1904: boolean): StoredCell {
+export function fromSerial(serial: number, shows: CellFormat["shows"], date1904: boolean): StoredCell {
   const elapsed = Math.round(serial * DAY) + 0;
   const day = Math.floor(elapsed / DAY);
   const number = { kind: CellKind.Number, value: serial };
@@ -35,7 +35,7 @@ function milliseconds(hours = "0", minutes = "0", seconds = "0"): number {
 }
 
 /** An ISO 8601 date, time or duration. Its clock is kept as written, since a sheet has no time zones. */
-export function fromIso(text: string, shows: NumberFormat["shows"]): (StoredCell & { precise?: true }) | undefined {
+export function fromIso(text: string, shows: CellFormat["shows"]): (StoredCell & { precise?: true }) | undefined {
   const duration = ISO_DURATION.exec(text);
   if (duration) {
     const [, minus, days = "0", ...clock] = duration;

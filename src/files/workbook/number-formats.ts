@@ -2,7 +2,7 @@ import type { Meaning } from "../grid/meaning.ts";
 import { amountMeanings } from "./amount-formats.ts";
 
 /** What a number format says about the meaning of a number. */
-export interface NumberFormat {
+export interface CellFormat {
   shows: "number" | "date" | "time" | "duration";
   /** The digits that a format such as `00000` pads to, else 0. */
   zeroPadding: number;
@@ -13,7 +13,7 @@ export interface NumberFormat {
 
 export const ELAPSED_TIME: Meaning = { elapsed: true };
 
-export const GENERAL: NumberFormat = { shows: "number", zeroPadding: 0 };
+export const GENERAL: CellFormat = { shows: "number", zeroPadding: 0 };
 
 // 27 to 58 are East Asian, and 71 to 81 Thai. A few are a date in one language and a time in another, which the
 // size of the number settles.
@@ -24,7 +24,7 @@ const BUILT_IN: Record<string, number[]> = {
 };
 const MINUTES_AND_SECONDS = [45, 47, 78, 80];
 
-export function builtInFormat(id: number): NumberFormat {
+export function builtInFormat(id: number): CellFormat {
   const shows = (["date", "time", "duration"] as const).find((kind) => BUILT_IN[kind].includes(id));
   if (!shows) return GENERAL;
   const isElapsed = shows === "duration" || MINUTES_AND_SECONDS.includes(id);
@@ -35,7 +35,7 @@ const LITERALS = /"[^"]*"|[\\_*]./g;
 const LITERALS_AND_BRACKETS = /"[^"]*"|[\\_*].|\[[^\]]*\]/g;
 const ELAPSED = /^\[(h+|m+|s+)\]$/;
 
-function meaningOf(code: string): NumberFormat["shows"] {
+function meaningOf(code: string): CellFormat["shows"] {
   const [section] = code.replace(LITERALS_AND_BRACKETS, (piece) => (ELAPSED.test(piece) ? piece : "")).split(";");
   if (section.includes("[")) return "duration";
   const letters = section.replace(/general|standard|am\/pm|a\/p/g, "").replace(/s[.,]0+/g, "s");
@@ -55,7 +55,7 @@ function zeroPaddingOf(code: string): number {
   return /^0[0 -]*0$/.test(section.trim()) ? Math.min(section.replace(/[^0]/g, "").length, 255) : 0;
 }
 
-export function parseFormat(code: string): NumberFormat {
+export function parseFormat(code: string): CellFormat {
   const lowerCase = code.toLowerCase();
   const [shows, zeroPadding] = [meaningOf(lowerCase), zeroPaddingOf(lowerCase)];
   if (zeroPadding > 0) return { shows, zeroPadding, positive: { zeroPadding } };

@@ -1,4 +1,5 @@
-import { LAST_COLUMN, LAST_ROW } from "../grid/cells.ts";
+import { LAST_ROW } from "../grid/cells.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
 import type { CellValues, RawCell } from "./cell-values.ts";
 import { scanNumber } from "./numbers.ts";
 
@@ -45,12 +46,12 @@ export function readPlainCells(
     let column = 0;
     let row = 0;
     let byte = bytes[(at += 6)];
-    for (; byte >= CAPITAL_A && byte <= CAPITAL_Z && column <= LAST_COLUMN; byte = bytes[++at]) {
+    for (; byte >= CAPITAL_A && byte <= CAPITAL_Z && column <= MAX_COLUMNS; byte = bytes[++at]) {
       column = column * 26 + byte - CAPITAL_A + 1;
     }
     for (; at < limit && byte >= ZERO && byte <= NINE; byte = bytes[++at]) row = row * 10 + byte - ZERO;
     if (at++ >= limit || byte !== QUOTE) return start;
-    if (row < 1 || row > LAST_ROW || column < 1 || column > LAST_COLUMN) return start;
+    if (row < 1 || row > LAST_ROW || column < 1 || column > MAX_COLUMNS) return start;
 
     let style = 0;
     if (view.getInt32(at, true) === STYLE) {

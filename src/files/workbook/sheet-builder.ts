@@ -4,7 +4,7 @@ import type { CellRange, Sheet, Workbook } from "../grid/sheet.ts";
 import { StringPool } from "../grid/string-pool.ts";
 import { Damage, refusingDamage, unknownSheet } from "../grid/unreadable.ts";
 import { CellType, CellValues, RawCell } from "./cell-values.ts";
-import { GENERAL, parseFormat, type NumberFormat } from "./number-formats.ts";
+import { GENERAL, parseFormat, type CellFormat } from "./number-formats.ts";
 
 export interface WrittenCell {
   type: CellType;
@@ -20,7 +20,7 @@ export interface WrittenCell {
 export interface Tab {
   name: string;
   hidden: boolean;
-  read(): Sheet;
+  read(onProgress?: (fraction: number) => void): Sheet | Promise<Sheet>;
   hiddenColumns(): number[] | Promise<number[]>;
 }
 
@@ -29,7 +29,7 @@ export class SheetBuilder {
   readonly hiddenRows: number[] = [];
   readonly #hiddenColumns = new Set<number>();
   readonly #merges: CellRange[] = [];
-  readonly #formats: NumberFormat[] = [GENERAL];
+  readonly #formats: CellFormat[] = [GENERAL];
   readonly #styles = new Map<string | undefined, number>([[undefined, 0]]);
   readonly #cell = new RawCell();
   readonly #values: CellValues;
@@ -94,11 +94,30 @@ export function workbookOf(tabs: Tab[], fileName: string): Workbook {
   }
   return {
     sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
-    readSheet: (name) =>
-      refusingDamage(fileName, async () => ({
-        ...tabNamed(name).read(),
-        hiddenColumns: await tabNamed(name).hiddenColumns(),
-      })),
+    readSheet: (name, onProgress) =>
+      refusingDamage(fileName, async () => {
+        const sheet = await tabNamed(name).read(onProgress);
+        return { ...sheet, hiddenColumns: sheet.hiddenColumns ?? (await tabNamed(name).hiddenColumns()) };
+      }),
     hiddenColumns: (name) => refusingDamage(fileName, async () => tabNamed(name).hiddenColumns()),
   };
+}
+
+export const OTHER_SHEETS = "chart or macro sheets";
+
+/** What can carry data outside a workbook's cells, by the name of a part of its zip or compound file. */
+const EXTRAS: [part: RegExp, what: string][] = [
+  [/(^|\/)(chart|macro|dialog)sheets\/./, OTHER_SHEETS],
+  [/(^|\/)pivotcache\/.|^_sx_db/, "pivot caches"],
+  [/(^|\/)externallinks\/./, "copies of linked workbooks"],
+  [/(^|\/)model\/.|(^|\/)connections\.(xml|bin)$/, "data connections"],
+  [/(^|\/)embeddings\/.|^object \d+\/.|^mbd[0-9a-f]{8}$/, "embedded files"],
+  [/(^|\/)(threaded)?comments?\d*\.(xml|bin)$/, "comments"],
+  [/(^|\/)revisions\/.|^revision log$/, "tracked changes"],
+  [/vbaproject\.bin$|^_vba_project/, "macros"],
+];
+
+export function withExtras(workbook: Workbook, parts: readonly string[]): Workbook {
+  const found = EXTRAS.filter(([part]) => parts.some((name) => part.test(name))).map(([, what]) => what);
+  return { ...workbook, extras: [...new Set([...(workbook.extras ?? []), ...found])] };
 }

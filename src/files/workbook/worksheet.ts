@@ -1,4 +1,5 @@
-import { columnsBetween, LAST_COLUMN, LAST_ROW, parseRange, parseReference } from "../grid/cells.ts";
+import { columnsBetween, LAST_ROW, parseRange, parseReference } from "../grid/cells.ts";
+import { MAX_COLUMNS } from "../grid/limits.ts";
 import type { CellRange, Sheet } from "../grid/sheet.ts";
 import { Damage } from "../grid/unreadable.ts";
 import { CellType, CellValues, RawCell, type WorkbookContext } from "./cell-values.ts";
@@ -140,7 +141,7 @@ export class WorksheetReader {
       else if (name === TYPE) cell.type = typeAt(xml, i);
       else if (name === STYLE) cell.style = numberAt(xml, i) | 0;
     }
-    if (cell.row < 1 || cell.row > LAST_ROW || cell.column > LAST_COLUMN) throw this.outsideSheet();
+    if (cell.row < 1 || cell.row > LAST_ROW || cell.column > MAX_COLUMNS) throw this.outsideSheet();
   }
 
   private readReference(xml: XmlScanner, index: number): void {

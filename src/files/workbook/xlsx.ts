@@ -1,12 +1,13 @@
 import { parseRange } from "../grid/cells.ts";
 import type { ExcelTable, Sheet, Workbook } from "../grid/sheet.ts";
 import { StringPool } from "../grid/string-pool.ts";
-import { Damage, notXlsx, refusingDamage, unknownSheet } from "../grid/unreadable.ts";
+import { Damage, notXlsx } from "../grid/unreadable.ts";
 import { readPivotFilters, type FilterReader } from "./filters.ts";
 import type { Inflate } from "./inflate.ts";
-import { builtInFormat, parseFormat, type NumberFormat } from "./number-formats.ts";
+import { builtInFormat, parseFormat, type CellFormat } from "./number-formats.ts";
 import { isTrue, Package, type Relationship } from "./package.ts";
 import { readSharedStrings } from "./shared-strings.ts";
+import { workbookOf, type Tab } from "./sheet-builder.ts";
 import { columnsHiddenBy, WorksheetReader } from "./worksheet.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 import type { ZipEntry } from "./zip.ts";
@@ -111,16 +112,9 @@ export async function openXlsx(entries: ZipEntry[], fileName: string, inflate?: 
   const parts = new Package(entries, inflate);
   const { tabs, stringsPath, stylesPath, ...settings } = await readContents(parts, fileName);
   let sharedStrings: StringPool | undefined;
-  let formats: NumberFormat[] | undefined;
+  let formats: CellFormat[] | undefined;
 
-  function pathOf(name: string): string {
-    const path = tabs.find((tab) => tab.name === name)?.path;
-    if (!path) throw unknownSheet(fileName, name, tabs);
-    return path;
-  }
-
-  async function readSheet(name: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
-    const path = pathOf(name);
+  async function readSheet(name: string, path: string, onProgress?: (fraction: number) => void): Promise<Sheet> {
     const stringsSize = stringsPath && !sharedStrings ? parts.sizeOf(stringsPath) : 0;
     const onBytes = progressByBytes(stringsSize + parts.sizeOf(path), onProgress);
     parts.prepare(path);
@@ -133,18 +127,20 @@ export async function openXlsx(entries: ZipEntry[], fileName: string, inflate?: 
     return { ...reader.finish(), tables, filteredColumns: [...reader.filters.columns], pivotFilters };
   }
 
-  return {
-    sheets: tabs.map(({ name, hidden }) => ({ name, hidden })),
-    readSheet: (name, onProgress) => refusingDamage(fileName, () => readSheet(name, onProgress)),
-    hiddenColumns: (name) => refusingDamage(fileName, () => readHiddenColumns(parts, pathOf(name))),
-  };
+  const sheets = tabs.map(({ name, hidden, path }): Tab => ({
+    name,
+    hidden,
+    read: (onProgress) => readSheet(name, path, onProgress),
+    hiddenColumns: () => readHiddenColumns(parts, path),
+  }));
+  return workbookOf(sheets, fileName);
 }
 
 const [NUMBER_FORMATS, NUMBER_FORMAT, CELL_STYLES, STYLE] = ["numFmts", "numFmt", "cellXfs", "xf"].map(nameId);
 
 /** The number format of each cell style, by the style's index. */
-export async function readStyles(parts: Package, path: string): Promise<NumberFormat[]> {
-  const custom = new Map<number, NumberFormat>();
+async function readStyles(parts: Package, path: string): Promise<CellFormat[]> {
+  const custom = new Map<number, CellFormat>();
   const formatIds: number[] = [];
   // Conditional formats and named styles use the same tags in other sections.
   let section = 0;

@@ -1,5 +1,5 @@
-import { Damage } from "../grid/unreadable.ts";
-import { decodePlainXml, decodeText } from "./xml-text.ts";
+import { CUT_SHORT, Damage } from "../grid/unreadable.ts";
+import { decodePlainXml, decodeXmlText } from "./xml-text.ts";
 
 const [SPACE, BANG, QUOTE, APOSTROPHE, SLASH, COLON, LESS, EQUALS, GREATER, QUESTION] = Array.from(
   " !\"'/:<=>?",
@@ -102,7 +102,7 @@ export class XmlScanner {
   }
 
   text(): string {
-    return decodeText(this.bytes, this.textStart, this.textEnd);
+    return decodeXmlText(this.bytes, this.textStart, this.textEnd);
   }
 
   /** Outside xlsx, `_x000D_` is no escape. */
@@ -116,7 +116,7 @@ export class XmlScanner {
   }
 
   valueAt(index: number): string {
-    return decodeText(this.bytes, this.valueStarts[index], this.valueEnds[index]);
+    return decodeXmlText(this.bytes, this.valueStarts[index], this.valueEnds[index]);
   }
 
   private endSelfClosed(): number {
@@ -173,4 +173,20 @@ export class XmlScanner {
     for (let at = start + opening.length; at < bytes.length; at++) if (has(closing, at)) return at + closing.length;
     return bytes.length;
   }
+}
+
+/** Visits each tag of a file that is one XML document in UTF-8, as `XmlScanner.next` numbers them. */
+export function visitDocument(bytes: Uint8Array, onTag: (tag: number, xml: XmlScanner) => void): void {
+  const xml = new XmlScanner();
+  xml.push(bytes);
+  for (let tag = xml.next(); tag !== 0; tag = xml.next()) onTag(tag, xml);
+  if (xml.depth !== 0) throw new Damage(CUT_SHORT);
+}
+
+/** An attribute that counts something. */
+export function countAt(xml: XmlScanner, name: string, otherwise: number): number {
+  const text = xml.attribute(name);
+  if (text === undefined) return otherwise;
+  if (!/^\s*\d{1,15}\s*$/.test(text)) throw new Damage(`its XML has a ${name} that is no whole number`);
+  return Number(text);
 }

@@ -39,7 +39,7 @@ export function decodePlainXml(bytes: Uint8Array, start: number, end: number): s
 }
 
 /** The text that XML content stands for, with Excel's own escapes, such as `_x000D_`, undone too. */
-export function decodeText(bytes: Uint8Array, start: number, end: number): string {
+export function decodeXmlText(bytes: Uint8Array, start: number, end: number): string {
   const raw = decodeUtf8(bytes, start, end);
   if (!NEEDS_DECODING.test(raw)) return raw;
   return unescapeXml(raw).replace(/_x([\da-fA-F]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));

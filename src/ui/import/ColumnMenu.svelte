@@ -3,7 +3,7 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import Merge from "@lucide/svelte/icons/merge";
   import Rows3 from "@lucide/svelte/icons/rows-3";
-  import { labelOf, periodsLike } from "../../features/sources/settings/choices.ts";
+  import { columnLabel, periodsLike } from "../../features/sources/settings/choices.ts";
   import type { RecipeColumn } from "../../model/recipe.ts";
   import Button from "../base/parts/Button.svelte";
   import Menu from "../base/parts/Menu.svelte";
@@ -15,7 +15,7 @@
 
   const { fillDown = [], unpivot = [] } = $derived(draft.settings.overrides);
   const files = $derived(draft.preview?.files ?? []);
-  const label = $derived(labelOf(column));
+  const label = $derived(columnLabel(column));
   /** A column that unpivoting makes is in no file. */
   const isMade = $derived(
     unpivot.length > 0 && !files.some(({ columns }) => columns.some((each) => each.label === label)),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { strToU8, Zip, ZipDeflate } from "fflate";
 import { describe, expect, test } from "vitest";
-import { cellAt } from "../../../src/files/grid/cells.ts";
+import { sheetCellAt } from "../../../src/files/grid/cells.ts";
 import { openWorkbook } from "../../../src/files/formats/formats.ts";
 import { XmlScanner } from "../../../src/files/workbook/xml-scanner.ts";
 import { partsWithRows, readData, SHEET_PART, shown } from "../../support/raw-xlsx.ts";
@@ -102,7 +102,7 @@ test("cells in any order land in their places, and the later of two stands", asy
     const sheet = await readData(partsWithRows(xml.join("")));
     expect(sheet.kinds.length).toBe(new Set(places.map(String)).size);
     for (const place of places) {
-      expect(cellAt(sheet, ...place).value).toBe(String(places.map(String).lastIndexOf(String(place))));
+      expect(sheetCellAt(sheet, ...place).value).toBe(String(places.map(String).lastIndexOf(String(place))));
     }
   });
   await fc.assert(property, { seed: 7, numRuns: 50 });
@@ -136,7 +136,7 @@ test("sheets are listed in tab order, without chart sheets", async () => {
     { name: "P&L", hidden: false },
     { name: "Old", hidden: true },
   ]);
-  expect(cellAt(await workbook.readSheet("Old"), 1, 1).value).toBe("Old");
+  expect(sheetCellAt(await workbook.readSheet("Old"), 1, 1).value).toBe("Old");
   await expect(workbook.readSheet("Chart")).rejects.toThrow("book.xlsx has no sheet named Chart");
 });
 
@@ -150,8 +150,10 @@ test("a sheet of many chunks is read whole, and reports its progress", async () 
   const fractions: number[] = [];
   const workbook = await openWorkbook(zipParts(parts), "book.xlsx");
   const sheet = await workbook.readSheet("Data", (fraction) => fractions.push(fraction));
-  expect(rows.map((_, i) => [cellAt(sheet, i + 1, 1).value, Number(cellAt(sheet, i + 1, 2).value)])).toEqual(rows);
-  expect(cellAt(sheet, 5001, 1).value).toBe("é".repeat(99_999));
+  expect(rows.map((_, i) => [sheetCellAt(sheet, i + 1, 1).value, Number(sheetCellAt(sheet, i + 1, 2).value)])).toEqual(
+    rows,
+  );
+  expect(sheetCellAt(sheet, 5001, 1).value).toBe("é".repeat(99_999));
   expect(fractions.length).toBeGreaterThan(5);
   expect(fractions).toEqual(fractions.toSorted());
   expect(fractions.at(-1)).toBe(1);

@@ -16,7 +16,7 @@ import { Previewer, type SourcePreview } from "../../../src/features/sources/set
 import { readRange } from "../../../src/features/sources/settings/range.ts";
 import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import { settingsOf, type ImportSettings } from "../../../src/features/sources/settings/settings.ts";
-import { periodPattern } from "../../../src/files/reshape/periods.ts";
+import { periodPattern } from "../../../src/files/reshape/unpivot.ts";
 import { sameRecipe } from "../../../src/model/history/changes.ts";
 import { openQuestions, questionKey } from "../../../src/model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../src/model/recipe.ts";

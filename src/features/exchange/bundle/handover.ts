@@ -1,7 +1,7 @@
 import { withReading } from "../../../core/reading-job.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { columnLetters } from "../../../files/grid/cells.ts";
-import type { Survey } from "../../../files/reading.ts";
+import type { Inventory } from "../../../files/reading.ts";
 import { allFiles } from "../../../model/kinds.ts";
 import type { Question } from "../../../model/question.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
@@ -11,7 +11,7 @@ import { historyOnly, type HistoryOnly } from "./history-only.ts";
 import type { Bundle } from "./manifest.ts";
 
 /** What a person should know of a workbook before it leaves. */
-export interface WorkbookFacts extends Pick<Survey, "unread" | "extras"> {
+export interface WorkbookFacts extends Pick<Inventory, "unread" | "extras"> {
   name: string;
   /** By the source's name for the column, or by letter where no source has it. */
   hiddenColumns: { sheet: string; name: string }[];
@@ -33,11 +33,15 @@ function workbooksOf(workspace: Workspace): { file: SourceFile; sheets: string[]
   return [...workbooks.values()];
 }
 
-export function holdsUnread({ unread, extras }: Pick<Survey, "unread" | "extras">): boolean {
+export function holdsUnread({ unread, extras }: Pick<Inventory, "unread" | "extras">): boolean {
   return unread.length + extras.length > 0;
 }
 
-function columnName(workspace: Workspace, sha256: string, { sheet, column }: Survey["hiddenColumns"][number]): string {
+function columnName(
+  workspace: Workspace,
+  sha256: string,
+  { sheet, column }: Inventory["hiddenColumns"][number],
+): string {
   for (const { files, recipe } of nodesOfKind(workspace, "source")) {
     const at = files.find((file) => file.sha256 === sha256 && file.sheet === sheet)?.columns?.indexOf(column) ?? -1;
     if (recipe.columns[at]) return recipe.columns[at].name;

@@ -2,14 +2,14 @@ import { MAX_COLUMNS } from "../../../files/grid/limits.ts";
 import { ownRange } from "../../../files/plan/inherited-range.ts";
 import type { FilePreview } from "../../../files/preview/previews.ts";
 import type { WindowCell } from "../../../files/preview/sheet-window.ts";
-import { labelOf } from "../../../files/table/labels.ts";
+import { columnLabel } from "../../../files/table/headings.ts";
 import { withAnswer, type Question } from "../../../model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../model/recipe.ts";
 import { likenessText, type RowRule } from "../../../model/reshaping.ts";
 import type { Range } from "./range.ts";
 import type { FileChoices, ImportSettings } from "./settings.ts";
 
-export { labelOf };
+export { columnLabel };
 export type Likeness = Omit<RowRule, "keep">;
 
 const MOST_TEXTS_OFFERED = 6;
@@ -108,7 +108,7 @@ export function likenessesOf(
 }
 
 export function withMerge(settings: ImportSettings, column: RecipeColumn, into: RecipeColumn): ImportSettings {
-  const added = [labelOf(column), ...(column.aliases ?? [])].map((from) => ({ from, into: labelOf(into) }));
+  const added = [columnLabel(column), ...(column.aliases ?? [])].map((from) => ({ from, into: columnLabel(into) }));
   return withOverrides(settings, { merges: [...(settings.overrides.merges ?? []), ...added] });
 }
 

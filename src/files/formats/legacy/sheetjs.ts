@@ -3,9 +3,8 @@ import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import type { Sheet, Workbook } from "../../grid/sheet.ts";
 import { Damage, throughLibrary } from "../../grid/unreadable.ts";
 import { CellType } from "../../workbook/cell-values.ts";
-import { OTHER_SHEETS } from "../../workbook/extras.ts";
 import { builtInFormat } from "../../workbook/number-formats.ts";
-import { SheetBuilder, workbookOf, type WrittenCell } from "../../workbook/sheet-builder.ts";
+import { OTHER_SHEETS, SheetBuilder, workbookOf, type WrittenCell } from "../../workbook/sheet-builder.ts";
 
 // Excel 95 writes text in the code page of its machine.
 set_cptable(codePages);

@@ -3,7 +3,7 @@ import { spellDate, spellNumber } from "../../grid/sheet-grid.ts";
 import { CellKind } from "../../grid/sheet.ts";
 import { DECIMAL_MARKS, readNumberText } from "../../values/number.ts";
 import { fromSerial } from "../../workbook/dates.ts";
-import { formatCode, parseFormat, type NumberFormat } from "../../workbook/number-formats.ts";
+import { formatCode, parseFormat, type CellFormat } from "../../workbook/number-formats.ts";
 import { parseNumber } from "../../workbook/numbers.ts";
 import type { Attributes, HtmlCell } from "./html-tables.ts";
 
@@ -32,7 +32,7 @@ function formatInStyle(style: string | undefined): string | undefined {
 /** The number formats of one page's cells, as Excel, LibreOffice and Google Sheets each write them. */
 export class CellFormats {
   readonly #ofClasses = new Map<string, string>();
-  readonly #parsed = new Map<string, NumberFormat>();
+  readonly #parsed = new Map<string, CellFormat>();
 
   constructor(styles: string) {
     for (const [, name, rules] of styles.matchAll(CLASS_RULE)) {
@@ -41,7 +41,7 @@ export class CellFormats {
     }
   }
 
-  of(attributes: Attributes): NumberFormat | undefined {
+  of(attributes: Attributes): CellFormat | undefined {
     const ofClass = (name: string): string | undefined => this.#ofClasses.get(name);
     const code =
       formatInStyle(attributes.style) ??
@@ -65,7 +65,7 @@ function dateOf(serial: number, shown: string): ReadCell | undefined {
   return partsShown(of1900) > partsShown(of1904) ? { kind, text: spellDate(value) } : undefined;
 }
 
-function meaningOf(value: number, format: NumberFormat | undefined): Meaning {
+function meaningOf(value: number, format: CellFormat | undefined): Meaning {
   const { currency, side } = (value < 0 ? format?.negative : format?.positive) ?? {};
   return { currency, side };
 }
@@ -74,7 +74,7 @@ function meaningOf(value: number, format: NumberFormat | undefined): Meaning {
  * A spreadsheet keeps a cell's full value beside the rounded one that shows. Undefined for an empty cell.
  * A file that was `recorded` in format 1 keeps the values that it had, and gains only their currencies.
  */
-export function readCell(
+export function readHtmlCell(
   { text: written, attributes }: HtmlCell,
   formats: CellFormats,
   recorded: boolean,

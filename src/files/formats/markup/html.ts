@@ -5,7 +5,7 @@ import { MeaningList } from "../../grid/meaning.ts";
 import type { CellRange } from "../../grid/sheet.ts";
 import { FIND_THE_DATA, unsupported } from "../../grid/unreadable.ts";
 import { contentOf, decodeMarkup } from "../../text/encoding.ts";
-import { CellFormats, readCell } from "./html-cells.ts";
+import { CellFormats, readHtmlCell } from "./html-cells.ts";
 import { parsePage, type HtmlCell, type HtmlTable } from "./html-tables.ts";
 import { pagesOf, type WebPage } from "./mhtml.ts";
 import { ownCopyGrid } from "./own-copy.ts";
@@ -56,7 +56,7 @@ function readPages(pages: WebPage[], fileName: string, options: ReadOptions): Fi
   const known = new MeaningList();
   const ofCells: number[] = [];
   function addCell(column: number, cell: HtmlCell): void {
-    const read = readCell(cell, formats, options.recorded);
+    const read = readHtmlCell(cell, formats, options.recorded);
     if (!read) return;
     builder.add(column, read.kind, read.text);
     ofCells.push(known.indexOf(read.meaning));

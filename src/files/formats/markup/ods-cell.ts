@@ -2,8 +2,7 @@ import { Damage } from "../../grid/unreadable.ts";
 import { CellType } from "../../workbook/cell-values.ts";
 import type { WrittenCell } from "../../workbook/sheet-builder.ts";
 import { fromOpenFormula } from "../../workbook/sum-formulas.ts";
-import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
-import { countAt } from "./whole-xml.ts";
+import { countAt, nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
 
 const [PARAGRAPH, HEADING, SPACES, TAB, BREAK, VALUE_TYPE] = ["p", "h", "s", "tab", "line-break", "value-type"].map(
   nameId,

@@ -3,11 +3,10 @@ import type { Workbook } from "../../grid/sheet.ts";
 import { FIND_THE_DATA, passwordProtected, unsupported } from "../../grid/unreadable.ts";
 import { Package } from "../../workbook/package.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../../workbook/sheet-builder.ts";
-import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
+import { countAt, nameId, visitDocument, type XmlScanner } from "../../workbook/xml-scanner.ts";
 import type { ZipEntry } from "../../workbook/zip.ts";
 import { OdsCell } from "./ods-cell.ts";
 import { ElapsedStyles } from "./ods-styles.ts";
-import { countAt, visitDocument } from "./whole-xml.ts";
 
 const [SPREADSHEET, STYLE, TABLE_PROPERTIES] = ["spreadsheet", "style", "table-properties"].map(nameId);
 const [TABLE, ROW, CELL, COVERED] = ["table", "table-row", "table-cell", "covered-table-cell"].map(nameId);

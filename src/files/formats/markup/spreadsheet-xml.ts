@@ -4,8 +4,7 @@ import { formatCode, parseFormat } from "../../workbook/number-formats.ts";
 import { isTrue } from "../../workbook/package.ts";
 import { SheetBuilder, workbookOf, type Tab, type WrittenCell } from "../../workbook/sheet-builder.ts";
 import { fromR1C1 } from "../../workbook/sum-formulas.ts";
-import { nameId, type XmlScanner } from "../../workbook/xml-scanner.ts";
-import { countAt, visitDocument } from "./whole-xml.ts";
+import { countAt, nameId, visitDocument, type XmlScanner } from "../../workbook/xml-scanner.ts";
 
 const [STYLE, NUMBER_FORMAT, WORKSHEET, VISIBLE] = ["Style", "NumberFormat", "Worksheet", "Visible"].map(nameId);
 const [ROW, COLUMN, CELL, DATA, COMMENT] = ["Row", "Column", "Cell", "Data", "Comment"].map(nameId);

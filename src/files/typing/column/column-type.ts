@@ -1,4 +1,4 @@
-import type { Family, Survey } from "./profile.ts";
+import type { Survey, TypeFamily } from "./profile.ts";
 
 export const TEXT = "VARCHAR";
 const MOST_EXACT_DECIMALS = 4;
@@ -9,7 +9,7 @@ export function decimalOf(type: string | undefined): { width: number; scale: num
   return match ? { width: Number(match[1]), scale: Number(match[2]) } : undefined;
 }
 
-export function familyOf(type: string | undefined): Family | undefined {
+export function familyOf(type: string | undefined): TypeFamily | undefined {
   if (type === "BIGINT" || type === "DOUBLE" || decimalOf(type)) return "number";
   if (type === "DATE" || type === "TIMESTAMP") return "moment";
   if (type === "TIME") return "time";
@@ -32,7 +32,7 @@ function numberType(surveys: Survey[], saved: string | undefined): string {
 }
 
 /** The narrowest type that holds every value exactly, and is no narrower than the one saved. */
-export function typeFor(family: Family, surveys: Survey[], saved: string | undefined): string {
+export function typeFor(family: TypeFamily, surveys: Survey[], saved: string | undefined): string {
   if (family === "number") return numberType(surveys, saved);
   if (family === "moment")
     return saved === "TIMESTAMP" || surveys.some(({ hasTime }) => hasTime) ? "TIMESTAMP" : "DATE";

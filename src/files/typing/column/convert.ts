@@ -12,10 +12,9 @@ import {
   unitsAt,
   type DecimalMark,
 } from "../../values/number.ts";
-import { afterSpaces, beforeSpaces } from "../../values/spaces.ts";
-import { isGuarded, isMissingMark, readBoolean } from "../../values/words.ts";
+import { afterSpaces, beforeSpaces, isGuarded, isMissingMark, readBoolean } from "../../values/words.ts";
 import { decimalOf } from "./column-type.ts";
-import { addTo, newTally, type AppliedWay, type Tally } from "./profile.ts";
+import { addTo, newTally, type AppliedWay, type CellTally } from "./profile.ts";
 
 /** A column in Arrow's memory layout. */
 export interface Converted {
@@ -25,7 +24,7 @@ export interface Converted {
   validity: Uint8Array;
   nullCount: number;
   /** Values that the type cannot hold exactly, each now NULL. */
-  misfits: Tally;
+  misfits: CellTally;
 }
 
 /** How values are taken where their spelling does not tell. Each is a person's choice. */

@@ -1,19 +1,19 @@
 import type { Notice } from "../../../model/recipe.ts";
 import { quote, textOf } from "../../grid/grid.ts";
 import type { Ask } from "../../table/asking.ts";
-import { cellsOf, fileRowOf, type Table, type TableColumn } from "../../table/table.ts";
+import { cellsOf, fileRowOf, type FoundTable, type TableColumn } from "../../table/table.ts";
 import type { Conventions } from "./convert.ts";
-import type { AppliedWay, Profile } from "./profile.ts";
+import type { AppliedWay, TypeProfile } from "./profile.ts";
 
 /** What one file gives to one column of a source. */
-export interface Part {
+export interface ColumnPart {
   file: string;
-  table: Table;
+  table: FoundTable;
   column: TableColumn;
   delimiter: string | undefined;
   /** Undefined for text. */
-  profile: Profile | undefined;
-  neighbours: (Profile | undefined)[];
+  profile: TypeProfile | undefined;
+  neighbours: (TypeProfile | undefined)[];
   ask: Ask;
   /** The file was stored in format 1. */
   recorded?: true;
@@ -22,15 +22,15 @@ export interface Part {
   conventions?: Conventions;
 }
 
-export type Profiled = Part & { profile: Profile };
+export type Profiled = ColumnPart & { profile: TypeProfile };
 
-export function withConventions(part: Part, conventions: Conventions): Part {
+export function withConventions(part: ColumnPart, conventions: Conventions): ColumnPart {
   return { ...part, conventions: { ...part.conventions, ...conventions } };
 }
 
 /** A notice about a data row. `word` is given the cell as `"N/A" in row 7`. */
 export function noticeAt(
-  part: Part,
+  part: ColumnPart,
   name: string,
   index: number,
   code: string,

@@ -12,25 +12,25 @@ import {
 } from "../../values/number.ts";
 import { isMissingMark, readBoolean } from "../../values/words.ts";
 
-export type Family = "number" | "moment" | "time" | "duration" | "boolean";
+export type TypeFamily = "number" | "moment" | "time" | "duration" | "boolean";
 /** A decimal mark for numbers, an order for dates. */
-export type Way = DecimalMark | DateOrder;
+export type SpellingWay = DecimalMark | DateOrder;
 /** A way as values are read by it, which is stricter where it is only a guess. */
 export type AppliedWay = DecimalMark | DateReading;
 
 /** How many cells, and the first of them as an index into the data rows. */
-export interface Tally {
+export interface CellTally {
   count: number;
   first: number;
 }
 
 /** What reading every cell of a column in one way found. */
 export interface Survey {
-  way: Way;
+  way: SpellingWay;
   reading: AppliedWay;
   values: number;
-  missing: Tally;
-  misfits: Tally;
+  missing: CellTally;
+  misfits: CellTally;
   dependsOnSpelling: boolean;
   scale: number;
   wholeDigits: number;
@@ -48,16 +48,16 @@ export interface Survey {
   hasOffset: boolean;
 }
 
-export interface Profile {
-  family: Family;
+export interface TypeProfile {
+  family: TypeFamily;
   /** The ways that fit best. There are several only where they give different values. */
   surveys: Survey[];
   /** Then, the first data row on which they differ. */
   firstDoubt: number;
 }
 
-const FAMILIES: Family[] = ["number", "moment", "time", "boolean"];
-const WAYS: Record<Family, readonly Way[]> = {
+const FAMILIES: TypeFamily[] = ["number", "moment", "time", "boolean"];
+const WAYS: Record<TypeFamily, readonly SpellingWay[]> = {
   number: DECIMAL_MARKS,
   moment: DATE_ORDERS,
   time: ["."],
@@ -65,11 +65,11 @@ const WAYS: Record<Family, readonly Way[]> = {
   boolean: ["."],
 };
 
-export function addTo(tally: Tally, index: number): void {
+export function addTo(tally: CellTally, index: number): void {
   if (tally.count++ === 0) tally.first = index;
 }
 
-export function newTally(): Tally {
+export function newTally(): CellTally {
   return { count: 0, first: 0 };
 }
 
@@ -112,7 +112,7 @@ function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
   return true;
 }
 
-const TAKE: Record<Family, (grid: Grid, cell: number, survey: Survey) => boolean> = {
+const TAKE: Record<TypeFamily, (grid: Grid, cell: number, survey: Survey) => boolean> = {
   number: takeNumber,
   moment: takeMoment,
   time: (grid, cell) => readTime(grid, cell) !== null,
@@ -124,8 +124,8 @@ const TAKE: Record<Family, (grid: Grid, cell: number, survey: Survey) => boolean
 function surveyColumn(
   grid: Grid,
   cells: Int32Array,
-  family: Family,
-  way: Way,
+  family: TypeFamily,
+  way: SpellingWay,
   tolerance: number,
   isGuess: boolean,
 ): Survey {
@@ -160,8 +160,8 @@ function surveyColumn(
   return survey;
 }
 
-function firstDifference(grid: Grid, cells: Int32Array, family: Family, surveys: Survey[]): number {
-  const valueOf = (cell: number, way: Way): number | undefined => {
+function firstDifference(grid: Grid, cells: Int32Array, family: TypeFamily, surveys: Survey[]): number {
+  const valueOf = (cell: number, way: SpellingWay): number | undefined => {
     if (family === "moment") return readMoment(grid, cell, way as DateOrder)?.days;
     const number = readNumber(grid, cell, way as DecimalMark);
     return number ? toDouble(number) : undefined;
@@ -176,10 +176,10 @@ function firstDifference(grid: Grid, cells: Int32Array, family: Family, surveys:
 export function profileAs(
   grid: Grid,
   cells: Int32Array,
-  family: Family,
+  family: TypeFamily,
   tolerance: number,
-  only?: Way,
-): Profile | undefined {
+  only?: SpellingWay,
+): TypeProfile | undefined {
   let surveys: Survey[] = [];
   for (const way of only ? [only] : WAYS[family]) {
     const survey = surveyColumn(grid, cells, family, way, tolerance, !only);
@@ -196,7 +196,7 @@ export function profileAs(
 }
 
 /** The first family that fits, from every row; undefined for text. A column with no values fits any. */
-export function profileColumn(grid: Grid, cells: Int32Array, tolerance = 0): Profile | undefined {
+export function profileColumn(grid: Grid, cells: Int32Array, tolerance = 0): TypeProfile | undefined {
   for (const family of FAMILIES) {
     const profile = profileAs(grid, cells, family, tolerance);
     if (profile && profile.surveys[0].values >= profile.surveys[0].misfits.count * 3) return profile;

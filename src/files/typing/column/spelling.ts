@@ -1,15 +1,15 @@
 import type { Spelling } from "../../../model/recipe.ts";
-import type { Family, Profile, Survey, Way } from "./profile.ts";
+import type { SpellingWay, Survey, TypeFamily, TypeProfile } from "./profile.ts";
 
 /** One column of one file, and what the file around it shows. */
-export interface Evidence {
-  profile: Profile;
+export interface SpellingEvidence {
+  profile: TypeProfile;
   /** The profiles of all the file's columns. */
-  neighbours: (Profile | undefined)[];
+  neighbours: (TypeProfile | undefined)[];
   delimiter: string | undefined;
 }
 
-export const WAY_WORDS: Record<Way, string> = {
+export const WAY_WORDS: Record<SpellingWay, string> = {
   ".": "with a decimal point",
   ",": "with a decimal comma",
   dmy: "day first",
@@ -17,30 +17,30 @@ export const WAY_WORDS: Record<Way, string> = {
   ymd: "year first",
 };
 
-export function spellingField(family: Family): keyof Spelling {
+export function spellingField(family: TypeFamily): keyof Spelling {
   return family === "number" ? "decimalMark" : "dateOrder";
 }
 
 /** The one way in which a column can be read, where the way matters. */
-export function shownWay(profile: Profile | undefined): Way | undefined {
+export function shownWay(profile: TypeProfile | undefined): SpellingWay | undefined {
   return profile?.surveys.length === 1 && profile.surveys[0].dependsOnSpelling ? profile.surveys[0].way : undefined;
 }
 
-function waysShown(profiles: (Profile | undefined)[], family: Family): Way[] {
+function waysShown(profiles: (TypeProfile | undefined)[], family: TypeFamily): SpellingWay[] {
   return [...new Set(profiles.flatMap((profile) => (profile?.family === family ? (shownWay(profile) ?? []) : [])))];
 }
 
 /** The weightiest signs decide, and only if they agree with each other. */
 function answerFor(
-  parts: Evidence[],
-  family: Family,
-  chosen: Way | undefined,
-  saved: Way | undefined,
-): Way | undefined {
+  parts: SpellingEvidence[],
+  family: TypeFamily,
+  chosen: SpellingWay | undefined,
+  saved: SpellingWay | undefined,
+): SpellingWay | undefined {
   if (chosen) return chosen;
   const doubtful = parts.filter(({ profile }) => profile.surveys.length > 1);
   const besideIt = doubtful.map(({ neighbours }) => waysShown(neighbours, family));
-  const signs: (Way | undefined)[][] = [
+  const signs: (SpellingWay | undefined)[][] = [
     [...(saved ? [saved] : []), ...besideIt.filter((ways) => ways.length === 1).flat()],
     waysShown(
       parts.map(({ profile }) => profile),
@@ -55,11 +55,11 @@ function answerFor(
 
 /** For each file the survey to go by, or undefined where only the person can tell; and the way to remember. */
 export function settleSpelling(
-  parts: Evidence[],
-  family: Family,
-  chosen: Way | undefined,
-  saved: Way | undefined,
-): { surveys: (Survey | undefined)[]; way: Way | undefined } {
+  parts: SpellingEvidence[],
+  family: TypeFamily,
+  chosen: SpellingWay | undefined,
+  saved: SpellingWay | undefined,
+): { surveys: (Survey | undefined)[]; way: SpellingWay | undefined } {
   const isDoubtful = parts.some(({ profile }) => profile.surveys.length > 1);
   const answer = isDoubtful ? answerFor(parts, family, chosen, saved) : undefined;
   const surveys = parts.map(({ profile }) =>

@@ -2,24 +2,24 @@ import type { Notice, RecipeColumn } from "../../../model/recipe.ts";
 import { listSome } from "../../../model/wording.ts";
 import { cellAt, textOf } from "../../grid/grid.ts";
 import { distinctCurrencies, isCurrencyWord } from "../../values/currencies.ts";
-import type { Part } from "../column/part.ts";
+import type { ColumnPart } from "../column/part.ts";
 import { AS_TEXT, surveyOf, type Settle } from "./ask.ts";
 
 /** A row of units under the header can name the currency of amounts that show none. */
-function unitOf({ table: { grid, rows, header }, column }: Part): string[] {
+function unitOf({ table: { grid, rows, header }, column }: ColumnPart): string[] {
   const above = rows[0] - 1;
   if (!(above >= 0) || header.some(({ row }) => row === above)) return [];
   const unit = textOf(grid, cellAt(grid, above, column.position)).replace(/^[\s([]+|[\s)\]]+$/g, "");
   return /^\p{Sc}$/u.test(unit) || (/^[A-Z]{3}$/.test(unit) && isCurrencyWord(unit)) ? [unit] : [];
 }
 
-function currenciesOf(part: Part): string[] {
+function currenciesOf(part: ColumnPart): string[] {
   const shown = [...(surveyOf(part)?.currencies ?? [])];
   return distinctCurrencies(shown.length > 0 ? shown : unitOf(part));
 }
 
 /** Present where one file's own values are in several currencies. */
-export function mixedCurrenciesNotice({ name }: RecipeColumn, parts: Part[]): Notice | undefined {
+export function mixedCurrenciesNotice({ name }: RecipeColumn, parts: ColumnPart[]): Notice | undefined {
   const currencies = parts.map(currenciesOf).find(({ length }) => length > 1);
   if (!currencies) return undefined;
   const message = `${name} stays text, since it mixes currencies (${listSome(currencies)}), which cannot be added up.`;

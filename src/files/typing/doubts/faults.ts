@@ -2,7 +2,7 @@ import type { RecipeColumn } from "../../../model/recipe.ts";
 import { kindOf, type Grid } from "../../grid/grid.ts";
 import { CellKind } from "../../grid/sheet.ts";
 import { isError } from "../../values/words.ts";
-import { noticeAt, type Part } from "../column/part.ts";
+import { noticeAt, type ColumnPart } from "../column/part.ts";
 import { AS_TEXT, askAbout, findCell, surveyOf, type Settle } from "./ask.ts";
 
 const faultyGrids = new WeakMap<Grid, boolean>();
@@ -31,7 +31,7 @@ export const settleErrors: Settle = (column, parts) => {
 };
 
 /** Once for a file, whose formulas mostly lack their results all together. Nothing here can calculate them. */
-export function askAboutMissingResults({ name }: RecipeColumn, part: Part): void {
+export function askAboutMissingResults({ name }: RecipeColumn, part: ColumnPart): void {
   const { grid } = part.table;
   const place = hasFormulaFaults(grid) && findCell([part], (_, cell) => kindOf(grid, cell) === CellKind.Uncalculated);
   if (!place) return;

@@ -1,10 +1,10 @@
 import type { RecipeColumn } from "../../../model/recipe.ts";
 import { readNumber, type DecimalMark, type ExactNumber } from "../../values/number.ts";
-import type { Part, Profiled } from "../column/part.ts";
+import type { ColumnPart, Profiled } from "../column/part.ts";
 import { settleSpelling } from "../column/spelling.ts";
-import { askAbout, findCell, type Place } from "./ask.ts";
+import { askAbout, findCell, type CellPlace } from "./ask.ts";
 
-function findNumber(parts: Part[], test: (number: ExactNumber) => boolean): Place | undefined {
+function findNumber(parts: ColumnPart[], test: (number: ExactNumber) => boolean): CellPlace | undefined {
   return findCell(parts, ({ table }, cell) => {
     const number = readNumber(table.grid, cell, ".");
     return number && test(number);

@@ -2,7 +2,7 @@ import type { Notice, RecipeColumn } from "../../../model/recipe.ts";
 import { readSerial } from "../../values/moment.ts";
 import { readNumber, toDouble, type DecimalMark } from "../../values/number.ts";
 import { familyOf, TEXT } from "../column/column-type.ts";
-import { noticeAt, withConventions, type Part } from "../column/part.ts";
+import { noticeAt, withConventions, type ColumnPart } from "../column/part.ts";
 import type { Survey } from "../column/profile.ts";
 import { askAbout, findCell } from "./ask.ts";
 
@@ -11,7 +11,7 @@ const DATE_WORD =
 /** The years 1950 to 2079. */
 const [FIRST_SERIAL, LAST_SERIAL] = [18_264, 65_745];
 
-function holdsSerials(part: Part): boolean {
+function holdsSerials(part: ColumnPart): boolean {
   const { profile, table } = part;
   if (profile?.family !== "number" || table.grid.fields?.[0]?.type) return false;
   const [{ wholeDigits, currencies, hasSides, way }] = profile.surveys;
@@ -22,7 +22,7 @@ function holdsSerials(part: Part): boolean {
   });
 }
 
-function asDays(part: Part): Part {
+function asDays(part: ColumnPart): ColumnPart {
   if (!part.profile) return part;
   const [numbers] = part.profile.surveys;
   const survey: Survey = {
@@ -40,7 +40,7 @@ function asDays(part: Part): Part {
  * Numbers such as 46204 may be a spreadsheet's days. They are where the column is one of dates already. Under a header
  * that only sounds like one they stay numbers, and the notice offers the other reading.
  */
-export function offerDates(column: RecipeColumn, parts: Part[]): { parts: Part[]; notices: Notice[] } {
+export function offerDates(column: RecipeColumn, parts: ColumnPart[]): { parts: ColumnPart[]; notices: Notice[] } {
   const { name, header, type, chosen, undecided } = column;
   const none = { parts, notices: [] };
   if (chosen?.type ? familyOf(chosen.type) !== "moment" : type === TEXT && !undecided) return none;

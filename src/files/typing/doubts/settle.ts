@@ -1,14 +1,14 @@
 import type { RecipeColumn } from "../../../model/recipe.ts";
 import { FIRST_SHORT_YEAR, inUtc, readMoment, type DateReading } from "../../values/moment.ts";
 import { readNumber, type DecimalMark } from "../../values/number.ts";
-import { noticeAt, withConventions, type Part } from "../column/part.ts";
-import type { Family } from "../column/profile.ts";
+import { noticeAt, withConventions, type ColumnPart } from "../column/part.ts";
+import type { TypeFamily } from "../column/profile.ts";
 import { AS_TEXT, askAbout, findCell, surveyOf, type Settle } from "./ask.ts";
 import { settleCurrencies } from "./currencies.ts";
 import { settleErrors } from "./faults.ts";
 
 /** Bringing a time into UTC can move it to another day, and so across a month's end. */
-export const settleOffsets: Settle = (column, parts) => {
+const settleOffsets: Settle = (column, parts) => {
   const shifted = parts.filter((part) => surveyOf(part)?.hasOffset);
   const first = findCell(shifted, ({ table, way }, cell) => readMoment(table.grid, cell, way as DateReading)?.offset);
   if (!first) return parts;
@@ -34,7 +34,7 @@ const PIVOT = FIRST_SHORT_YEAR % 100;
 /** A column that ends before 60 holds maturities more often than a history that stops in the 1950s. */
 const SURELY_PAST = 60;
 
-export const settleCentury: Settle = (column, parts) => {
+const settleCentury: Settle = (column, parts) => {
   const dated = parts.filter((part) => surveyOf(part)?.shortYears.size);
   const years = dated.flatMap((part) => [...(surveyOf(part)?.shortYears ?? [])]);
   const [least, most] = [Math.min(...years), Math.max(...years)];
@@ -58,7 +58,7 @@ const DEBITS = { value: "Dr", label: "Dr, as on a bank statement" };
 const CREDITS = { value: "Cr", label: "Cr, as in a ledger" };
 
 /** One answer serves the whole source, since a statement's movements and balances follow one convention. */
-export const settleDebitAndCredit: Settle = (column, parts) => {
+const settleDebitAndCredit: Settle = (column, parts) => {
   const marked = parts.filter((part) => surveyOf(part)?.hasSides);
   const place = findCell(marked, ({ table, way }, cell) => readNumber(table.grid, cell, way as DecimalMark)?.side);
   if (!place) return parts;
@@ -79,13 +79,17 @@ export const settleDebitAndCredit: Settle = (column, parts) => {
     : parts.map((part) => withConventions(part, { negativeDebits: answer === "Dr" }));
 };
 
-const DOUBTS: Partial<Record<Family, Settle[]>> = {
+const DOUBTS: Partial<Record<TypeFamily, Settle[]>> = {
   number: [settleDebitAndCredit, settleCurrencies, settleErrors],
   moment: [settleOffsets, settleCentury],
 };
 
 /** Asks what the values mean, now that their spelling is known. Undefined where an answer keeps the column as text. */
-export function settleDoubts(column: RecipeColumn, parts: Part[], family: Family | undefined): Part[] | undefined {
+export function settleDoubts(
+  column: RecipeColumn,
+  parts: ColumnPart[],
+  family: TypeFamily | undefined,
+): ColumnPart[] | undefined {
   const doubts = (family && DOUBTS[family]) ?? [];
-  return doubts.reduce<Part[] | undefined>((settled, settle) => settled && settle(column, settled), parts);
+  return doubts.reduce<ColumnPart[] | undefined>((settled, settle) => settled && settle(column, settled), parts);
 }
