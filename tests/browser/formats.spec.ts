@@ -56,3 +56,30 @@ test("a sheet that a second worker inflates is read offline, and refused if a by
   await notebook.runStale();
   await notebook.expectRows("sums", [["true", "true"]]);
 });
+
+test("a reading ends when its worker dies or it is cancelled, and a refusal keeps its code", async ({ page }) => {
+  await Notebook.open(page);
+  const codes = await page.evaluate(async () => {
+    const add = (text: string) =>
+      window.whence.addFile(new File([text], "sales.csv")).then(
+        () => "added",
+        (error) => error.code,
+      );
+    const send = Worker.prototype.postMessage;
+    /** The worker never hears that it should plan, and `instead` happens. */
+    function stalled(instead: (worker: Worker) => unknown) {
+      Worker.prototype.postMessage = function (this: Worker, message, transfer) {
+        if (message.path?.[0] === "plan") setTimeout(instead, 0, this);
+        else send.call(this, message, transfer);
+      };
+      return add("a,b\n1,2\n").finally(() => (Worker.prototype.postMessage = send));
+    }
+    return [
+      await stalled((worker) => worker.dispatchEvent(new Event("error"))),
+      await stalled(() => window.whence.cancel()),
+      await add("%PDF-1.7"),
+      await add("a,b\n1,2\n"),
+    ];
+  });
+  expect(codes).toEqual(["reader-stopped", "cancelled", "unsupported-file", "added"]);
+});
