@@ -28,7 +28,7 @@ export function withCards(workspace: Workspace, cards: readonly Card[]): Workspa
 }
 
 /** From 0; -1 for a card that is not there. */
-export function placeOf(workspace: Workspace, id: Card["id"]): number {
+export function placeOfCard(workspace: Workspace, id: Card["id"]): number {
   return cardsOf(workspace).findIndex((card) => card.id === id);
 }
 
@@ -43,6 +43,6 @@ export function getNote(workspace: Workspace, id: Note["id"]): Note {
 }
 
 /** As it stands in a sentence. */
-export function nameOf(card: Card): string {
+export function nameOfCard(card: Card): string {
   return card.kind === "note" ? "a note" : card.name;
 }

@@ -40,7 +40,7 @@ export const ChecksSchema = v.pipe(
 const TotalSchema = v.pipe(v.string(), v.regex(/^-?\d{1,60}(\.\d{1,40})?$/));
 
 /** What an evaluation found. It holds no sentence that a rename would outdate, save the engine's own. */
-export const FindingSchema = v.object({
+export const CheckResultSchema = v.object({
   state: v.picklist(["passed", "failed", "error"]),
   /** The offending rows. */
   count: CountSchema,
@@ -49,4 +49,4 @@ export const FindingSchema = v.object({
   totals: v.optional(v.object({ own: TotalSchema, other: TotalSchema, difference: TotalSchema })),
   message: v.optional(v.string()),
 });
-export type Finding = v.InferOutput<typeof FindingSchema>;
+export type CheckResult = v.InferOutput<typeof CheckResultSchema>;

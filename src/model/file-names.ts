@@ -1,4 +1,4 @@
-import { monthNamed, periodIn, wordsOf } from "./period.ts";
+import { monthInName, periodIn, wordsInName } from "./period.ts";
 
 const REVISED = "v|ver|version|rev|revised|restated|corrected|amended";
 const VERSIONS = `${REVISED}|updated?|final|draft|copy|of|new|old|latest`;
@@ -8,7 +8,7 @@ const REVISION = new RegExp(`^(${REVISED})$`);
 
 /** The words that stay from month to month: "Orders_2026-07 v2 (1).xlsx" gives "orders". */
 export function lastingWords(fileName: string): string[] {
-  return wordsOf(fileName).filter((word) => !PASSING_WORD.test(word) && !monthNamed(word));
+  return wordsInName(fileName).filter((word) => !PASSING_WORD.test(word) && !monthInName(word));
 }
 
 export function lastingName(fileName: string): string {
@@ -16,7 +16,7 @@ export function lastingName(fileName: string): string {
 }
 
 function unversioned(name: string): string {
-  const words = wordsOf(name.replace(/\(\d+\)/g, "")).join(" ");
+  const words = wordsInName(name.replace(/\(\d+\)/g, "")).join(" ");
   return words.replace(VERSION_MARK, "").replaceAll(" ", "");
 }
 
@@ -24,7 +24,7 @@ function unversioned(name: string): string {
 export function restates(later: string, earlier: string): boolean {
   if (unversioned(later) !== unversioned(earlier)) return false;
   const period = periodIn(later);
-  return (period !== undefined && !/^\d{4}$/.test(period)) || wordsOf(later).some((word) => REVISION.test(word));
+  return (period !== undefined && !/^\d{4}$/.test(period)) || wordsInName(later).some((word) => REVISION.test(word));
 }
 
 export function differInPeriod(one: string | undefined, other: string | undefined): boolean {

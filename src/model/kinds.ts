@@ -96,6 +96,6 @@ export function noticesOf(node: Node): readonly Notice[] {
   return kindOf(node).notices?.(node) ?? [];
 }
 
-export function textOf(node: Node): string | undefined {
+export function ownText(node: Node): string | undefined {
   return kindOf(node).text?.(node);
 }

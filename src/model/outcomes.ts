@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FindingSchema } from "./check.ts";
+import { CheckResultSchema } from "./check.ts";
 import { CountSchema, IdSchema, TableInfoSchema } from "./table.ts";
 import type { NodeId, Workspace } from "./workspace.ts";
 
@@ -41,7 +41,7 @@ const FailureSchema = v.object({
 const EvaluationSchema = v.object({
   check: IdSchema,
   evidence: EvidenceSchema,
-  finding: FindingSchema,
+  finding: CheckResultSchema,
   clock: ClockSchema,
   startedAt: v.string(),
   /** It came in a bundle. */

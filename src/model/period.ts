@@ -4,7 +4,7 @@ const MONTH = "(?:0[1-9]|1[0-2])";
 const DAY = String.raw`(?:0[1-9]|[12]\d|3[01])`;
 
 /** The words and numbers of a file's or sheet's name, in lower case, without accents or extension. */
-export function wordsOf(name: string): string[] {
+export function wordsInName(name: string): string[] {
   const plain = name
     .replace(/(?<=.)\.(xl[a-z]{1,2}|f?ods|[ct]sv|txt|m?html?|xml|parquet|(nd)?jsonl?|dat|prn)$/i, "")
     .normalize("NFKD")
@@ -21,14 +21,15 @@ function monthNames(): Map<string, number> {
     // Other languages' short forms are ordinary words too: "set", "out", "gen".
     for (const month of language === "en" || language === "de" ? (["long", "short"] as const) : (["long"] as const)) {
       const format = new Intl.DateTimeFormat(language, { month, timeZone: "UTC" });
-      for (let index = 0; index < 12; index++) names.set(wordsOf(format.format(Date.UTC(2026, index)))[0], index + 1);
+      for (let index = 0; index < 12; index++)
+        names.set(wordsInName(format.format(Date.UTC(2026, index)))[0], index + 1);
     }
   }
   return names;
 }
 
-/** From 1, for a word of `wordsOf`. */
-export function monthNamed(word: string): number | undefined {
+/** From 1, for a word of `wordsInName`. */
+export function monthInName(word: string): number | undefined {
   return (months ??= monthNames()).get(word);
 }
 
@@ -36,7 +37,7 @@ const padded = (number: string | number): string => String(number).padStart(2, "
 
 /** Version marks and copy numbers would pass for months. */
 function withoutVersions(name: string): string {
-  return wordsOf(name.replace(/\(\d+\)/g, ""))
+  return wordsInName(name.replace(/\(\d+\)/g, ""))
     .join(" ")
     .replace(/\b(v|ver|version|rev|part|page|sheet|table|tabelle|feuil|hoja|blad) \d{1,2}\b/g, "");
 }
@@ -58,12 +59,12 @@ export function periodIn(name: string): string | undefined {
   }
 
   const words = text.split(" ");
-  const at = words.findIndex(monthNamed);
+  const at = words.findIndex(monthInName);
   const [shortYear] = find(String.raw`fy (\d\d)`) ?? [];
   const year = find(`(${YEAR})`)?.[0] ?? (shortYear && `20${shortYear}`);
   const inYear = (part: string): string => (year ? `${year}-${part}` : part);
   if (at >= 0) {
-    const month = inYear(padded(monthNamed(words[at]) ?? 0));
+    const month = inYear(padded(monthInName(words[at]) ?? 0));
     const date = [words[at - 1], words[at + 1]].find((word) => /^\d\d?$/.test(word ?? ""));
     // Without a year, "Jul 26" may be a day or a year.
     return date === undefined ? month : `${month}-${padded(date)}`;

@@ -79,8 +79,8 @@ const ScratchSchema = v.object({
   /** The latest comes first. */
   history: v.array(v.object({ sql: v.string(), ranAt: v.string() })),
 });
-export type Scratch = v.InferOutput<typeof ScratchSchema>;
-export const EMPTY_SCRATCH: Scratch = { sql: "", history: [] };
+export type ScratchState = v.InferOutput<typeof ScratchSchema>;
+export const EMPTY_SCRATCH: ScratchState = { sql: "", history: [] };
 
 export const WorkspaceSchema = v.object({
   name: v.string(),

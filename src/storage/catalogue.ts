@@ -28,7 +28,7 @@ export async function listWorkspaces(database: Database): Promise<WorkspaceEntry
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
 }
 
-export async function standingOf(database: Database, id: string): Promise<"present" | "deleted" | "gone"> {
+export async function presenceOf(database: Database, id: string): Promise<"present" | "deleted" | "gone"> {
   const head = await database.get(headKey(id));
   if (head === undefined) return "gone";
   return v.parse(HeadSchema, head).deletedAt === undefined ? "present" : "deleted";

@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from "../model/refusal.ts";
 
 /** Writes that take effect together or not at all. */
-export interface Batch {
+export interface WriteBatch {
   /** The batch is refused unless the record at `key` has this revision. A missing record has revision 0. */
   expect?: { key: string; revision: number };
   puts: [key: string, value: unknown][];
@@ -15,7 +15,7 @@ export interface Database {
   /** The records under each prefix, in key order, as they all were at one moment. */
   entries(...prefixes: string[]): Promise<[key: string, value: unknown][]>;
   /** Resolves only once the writes are durable. */
-  commit(batch: Batch): Promise<void>;
+  commit(batch: WriteBatch): Promise<void>;
 }
 
 export function revisionOf(record: unknown): number {

@@ -1,5 +1,5 @@
 import { createStore, get, promisifyRequest } from "idb-keyval";
-import { conflict, revisionOf, writeFailure, type Batch, type Database } from "./database.ts";
+import { conflict, revisionOf, writeFailure, type Database, type WriteBatch } from "./database.ts";
 
 function startingWith(prefix: string): IDBKeyRange {
   return IDBKeyRange.bound(prefix, `${prefix}\uffff`);
@@ -37,7 +37,7 @@ async function entriesOf(store: IDBObjectStore, prefix: string): Promise<[string
   return keys.map((key, i) => [String(key), values[i]]);
 }
 
-function write(store: IDBObjectStore, { expect, puts, deletes }: Batch): Promise<void> {
+function write(store: IDBObjectStore, { expect, puts, deletes }: WriteBatch): Promise<void> {
   const { transaction } = store;
   return new Promise((resolve, reject) => {
     transaction.oncomplete = (): void => resolve();

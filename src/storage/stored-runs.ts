@@ -1,6 +1,6 @@
 import { packRuns, type PackedRun } from "../model/history/packing.ts";
 import type { SourceRun } from "../model/history/runs.ts";
-import type { Batch } from "./database.ts";
+import type { WriteBatch } from "./database.ts";
 import { runRecord } from "./keys.ts";
 
 /** `packed` is absent where storage holds the run in an older format. */
@@ -25,11 +25,11 @@ export class StoredRuns {
   }
 
   /** The records to write and delete, and what storage holds once that is done. */
-  changeTo(runs: readonly SourceRun[]): Batch & { stored: StoredRuns } {
+  changeTo(runs: readonly SourceRun[]): WriteBatch & { stored: StoredRuns } {
     if (runs === this.#runs) return { stored: this, puts: [], deletes: [] };
     const slots = new Map<string, { number: number; packed: PackedRun }>();
     const spare = new Set(Array.from(this.#slots.values(), ({ number }) => number));
-    const puts: Batch["puts"] = [];
+    const puts: WriteBatch["puts"] = [];
     let number = -1;
     for (const packed of packRuns(runs)) {
       const slot = this.#slots.get(packed.id);

@@ -14,7 +14,7 @@ export function recordExport(database: Database, workspace: string, now: Date): 
   return database.commit({ puts: [[recordKey(workspace, EXPORTED), now.toISOString()]], deletes: [] });
 }
 
-export function sizeOf(value: unknown): number {
+export function storedSize(value: unknown): number {
   return value instanceof Blob ? value.size : (JSON.stringify(value)?.length ?? 0);
 }
 
@@ -24,7 +24,7 @@ export async function measureWorkspace(database: Database, workspace: string): P
   for (const [key, value] of await database.entries(prefix)) {
     const record = key.slice(prefix.length);
     const kind = record.startsWith("file/") ? "files" : record.startsWith("cache/") ? "caches" : "records";
-    use.bytes[kind] += sizeOf(value);
+    use.bytes[kind] += storedSize(value);
     if (record === EXPORTED && typeof value === "string") use.exportedAt = value;
   }
   return use;

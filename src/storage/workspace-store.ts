@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { FORMAT, readContents, type Contents } from "../model/format/format.ts";
-import { revisionOf, type Batch, type Database } from "./database.ts";
+import { revisionOf, type Database, type WriteBatch } from "./database.ts";
 import { headKey, recordKey, type AssetKey } from "./keys.ts";
 import { StoredRuns } from "./stored-runs.ts";
 
@@ -75,7 +75,7 @@ export class WorkspaceStore {
   async changeAssets(
     added: ReadonlyMap<AssetKey, unknown>,
     removed: readonly AssetKey[],
-    records: Batch = { puts: [], deletes: [] },
+    records: WriteBatch = { puts: [], deletes: [] },
   ): Promise<void> {
     await this.#database.commit({
       expect: { key: headKey(this.id), revision: this.#revision },

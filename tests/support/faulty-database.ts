@@ -1,4 +1,4 @@
-import { memoryDatabase, writeFailure, type Batch, type Database } from "../../src/storage/database.ts";
+import { memoryDatabase, writeFailure, type WriteBatch, type Database } from "../../src/storage/database.ts";
 
 /** Storage whose writes can be made to fail, or which has only so much room for Blobs. */
 export class FaultyDatabase implements Database {
@@ -11,7 +11,7 @@ export class FaultyDatabase implements Database {
   keys = this.sound.keys;
   entries = this.sound.entries;
 
-  async used(batch: Batch = { puts: [], deletes: [] }) {
+  async used(batch: WriteBatch = { puts: [], deletes: [] }) {
     const records = new Map([
       ...(await this.sound.entries("")).filter(([key]) => !batch.deletes.includes(key)),
       ...batch.puts,
@@ -19,7 +19,7 @@ export class FaultyDatabase implements Database {
     return [...records.values()].reduce<number>((sum, value) => sum + (value instanceof Blob ? value.size : 0), 0);
   }
 
-  async commit(batch: Batch) {
+  async commit(batch: WriteBatch) {
     if (this.fails(this.commits++)) throw writeFailure(null);
     if ((await this.used(batch)) > this.room) throw writeFailure(new DOMException("Full", "QuotaExceededError"));
     await this.sound.commit(batch);

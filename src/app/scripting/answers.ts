@@ -3,7 +3,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { Imported as ImportedSource } from "../../core/source-table.ts";
 import type { ExportedFile } from "../../features/exchange/shared/left-out.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
-import { summarise } from "../../model/history/runs.ts";
+import { summariseRun } from "../../model/history/runs.ts";
 import { markOf } from "../../model/received.ts";
 import { getNode } from "../../model/workspace.ts";
 import type { Exported, Imported, NodeInfo, RunSummary } from "./api.ts";
@@ -36,5 +36,5 @@ export function describeNodes({ analysis, workspace }: Snapshot): NodeInfo[] {
 
 export function pastRuns({ runs, task }: SessionState): RunSummary[] {
   const isGoing = task?.kind === "run" && runs.at(-1)?.endedAt === null;
-  return (isGoing ? runs.slice(0, -1) : runs).filter(({ checksOnly }) => !checksOnly).map(summarise);
+  return (isGoing ? runs.slice(0, -1) : runs).filter(({ checksOnly }) => !checksOnly).map(summariseRun);
 }

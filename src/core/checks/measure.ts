@@ -2,7 +2,7 @@ import { addDecimals, decimalText, parseDecimal, type Decimal } from "../../engi
 import type { Engine } from "../../engine/engine.ts";
 import { QueryError } from "../../engine/errors.ts";
 import { columnAt } from "../../engine/stored-table.ts";
-import type { Finding } from "../../model/check.ts";
+import type { CheckResult } from "../../model/check.ts";
 import { isFloatType } from "../../model/table.ts";
 import type { StoredColumn } from "./offenders.ts";
 
@@ -35,7 +35,7 @@ export async function compareTotals(
   columns: [own: StoredColumn, other: StoredColumn],
   tolerance: string | undefined,
   signal: AbortSignal,
-): Promise<Finding> {
+): Promise<CheckResult> {
   const own = await totalOf(engine, columns[0], signal);
   const other = await totalOf(engine, columns[1], signal);
   const signed = addDecimals(own, negated(other));

@@ -1,12 +1,12 @@
 import { valueForms } from "../../engine/row-equality.ts";
 import { columnAt, type StoredTable } from "../../engine/stored-table.ts";
-import type { FoundColumn } from "../../model/checks/reads.ts";
+import type { IndexedColumn } from "../../model/checks/reads.ts";
 import { comparisonOf } from "../../model/freshness/check-detail.ts";
 import { isNumericType, type Column } from "../../model/table.ts";
 import { quoteText } from "../../sql/names.ts";
 import { digitsSql } from "../../sql/types.ts";
 
-export interface StoredColumn extends FoundColumn {
+export interface StoredColumn extends IndexedColumn {
   table: StoredTable;
 }
 

@@ -1,6 +1,6 @@
 import type { Built } from "../../engine/build-table.ts";
 import type { ScopeTable } from "../../engine/scope.ts";
-import type { Finding } from "../../model/check.ts";
+import type { CheckResult } from "../../model/check.ts";
 import type { PlacedCheck } from "../../model/checks/list.ts";
 import { findColumn, queryOf, type RuleOf } from "../../model/checks/reads.ts";
 import { faultOf } from "../../model/freshness/check-detail.ts";
@@ -26,7 +26,7 @@ export interface CheckContext {
 
 export type RowCheckRule = RuleOf<"not-null" | "unique" | "accepted-values" | "relationship">;
 
-export async function findVerdict(subject: CheckContext, placed: PlacedCheck): Promise<Finding> {
+export async function findVerdict(subject: CheckContext, placed: PlacedCheck): Promise<CheckResult> {
   const { snapshot, analysis, signal } = subject;
   const { engine } = snapshot;
   const { node, check } = placed;
@@ -34,7 +34,7 @@ export async function findVerdict(subject: CheckContext, placed: PlacedCheck): P
   const fault = faultOf(analysis, placed);
   if (fault !== undefined) return { state: "error", count: 0, message: fault };
 
-  const judged = (holds: boolean, count = 0): Finding => ({ state: holds ? "passed" : "failed", count });
+  const judged = (holds: boolean, count = 0): CheckResult => ({ state: holds ? "passed" : "failed", count });
   switch (rule.kind) {
     case "row-count": {
       const { rowCount } = tableInfo(analysis, node);

@@ -2,10 +2,10 @@ import type { Edit } from "../../model/edits/edit.ts";
 import { asTableNode } from "../../model/kinds.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { Session } from "../session/session.ts";
-import type { Step } from "../session/undo-steps.ts";
+import type { UndoStep } from "../session/undo-steps.ts";
 
 /** The steps that typing made, with the node that was typed on. */
-const typed = new WeakMap<Step, NodeId>();
+const typed = new WeakMap<UndoStep, NodeId>();
 
 function editOf(session: Session, node: NodeId, changed: (present: string[]) => string[]): Edit {
   const limitations = changed(asTableNode(getNode(session.workspace, node)).limitations ?? []);

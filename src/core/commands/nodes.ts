@@ -1,4 +1,4 @@
-import { placeOf } from "../../model/cards.ts";
+import { placeOfCard } from "../../model/cards.ts";
 import { newId } from "../../model/ids.ts";
 import { freeNodeName, nextCellName } from "../../model/naming.ts";
 import { keepingType, type ParameterValue } from "../../model/parameter.ts";
@@ -13,7 +13,7 @@ export interface CardPlacement {
 
 function placeFor({ workspace }: Session, { before, after }: CardPlacement): number | undefined {
   const neighbour = before ?? after;
-  const place = neighbour === undefined ? -1 : placeOf(workspace, neighbour);
+  const place = neighbour === undefined ? -1 : placeOfCard(workspace, neighbour);
   if (place < 0) return undefined;
   return before === undefined ? place + 1 : place;
 }

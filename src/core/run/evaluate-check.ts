@@ -1,5 +1,5 @@
 import { isCancellation } from "../../engine/errors.ts";
-import type { Finding } from "../../model/check.ts";
+import type { CheckResult } from "../../model/check.ts";
 import { describeCheck } from "../../model/checks/describe.ts";
 import { checksOf, type PlacedCheck } from "../../model/checks/list.ts";
 import { dayOf } from "../../model/clock.ts";
@@ -27,7 +27,7 @@ export async function evaluateCheck(
   const { node, check } = placed;
   const startedAt = session.host.now().toISOString();
   const start = performance.now();
-  let finding: Finding;
+  let finding: CheckResult;
   try {
     finding = await findVerdict({ snapshot, analysis, clock, signal }, placed);
   } catch (error) {

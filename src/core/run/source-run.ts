@@ -1,7 +1,7 @@
 import { allChecks } from "../../model/checks/list.ts";
 import { localClock } from "../../model/clock.ts";
 import { heldUp, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
-import { summarise, type CheckRun, type RunSummary, type SourceRun } from "../../model/history/runs.ts";
+import { summariseRun, type CheckRun, type RunSummary, type SourceRun } from "../../model/history/runs.ts";
 import { SourceLog } from "../../model/history/source-records.ts";
 import { newId } from "../../model/ids.ts";
 import { getNode, type Cell, type NodeId } from "../../model/workspace.ts";
@@ -77,7 +77,7 @@ export async function runCells(session: Session, request: RunRequest, control: T
     cancelled: signal.aborted,
   };
   recordEnd(session, run);
-  return summarise(run);
+  return summariseRun(run);
 }
 
 /** A member of a cycle, or a cell that cannot run, is ready to be recorded as failed. */

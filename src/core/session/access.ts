@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "../../model/refusal.ts";
-import { standingOf } from "../../storage/catalogue.ts";
+import { presenceOf } from "../../storage/catalogue.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
 import { lockName, type TabMessage } from "../host.ts";
 import { Queue } from "../queue.ts";
@@ -45,7 +45,7 @@ export class Access {
   async look(): Promise<void> {
     const { host, id, state, saver } = this.#session;
     if (!state.value.readOnly) return saver.checkStorage();
-    const [standing, isHeld] = await Promise.all([standingOf(host.database, id), host.locks.isHeld(lockName(id))]);
+    const [standing, isHeld] = await Promise.all([presenceOf(host.database, id), host.locks.isHeld(lockName(id))]);
     const elsewhere = standing !== "present" ? standing : isHeld ? "open" : "closed";
     if (elsewhere !== state.value.elsewhere) this.#session.dispatch({ kind: "status", elsewhere });
   }

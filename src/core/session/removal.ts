@@ -1,4 +1,4 @@
-import { cardsOf, nameOf, placeOf, type Card } from "../../model/cards.ts";
+import { cardsOf, nameOfCard, placeOfCard, type Card } from "../../model/cards.ts";
 import type { Edit } from "../../model/edits/edit.ts";
 import { nodeInPresentNames } from "../../model/edits/present-names.ts";
 import { asTableNode, filesOf, type TableNode } from "../../model/kinds.ts";
@@ -23,7 +23,7 @@ export function removalBy([edit]: readonly Edit[], from: Workspace, left: Worksp
     what === "" ? undefined : { what, part, node, from, left };
   switch (edit.kind) {
     case "remove":
-      return removal("cards", edit.node, listSome(lostCards(from, left).map(nameOf), 3));
+      return removal("cards", edit.node, listSome(lostCards(from, left).map(nameOfCard), 3));
     case "replace":
       return removal("contents", edit.node.id, lostContents(getNode(from, edit.node.id), edit.node));
     case "annotate": {
@@ -96,13 +96,13 @@ function addAgain({ what, node: first, from, left }: Removal, now: Workspace): E
     });
   const grown = { ...now, nodes: [...now.nodes, ...named] };
   const neighbour = cardsOf(from)
-    .slice(0, placeOf(from, first))
-    .findLast(({ id }) => placeOf(now, id) >= 0);
+    .slice(0, placeOfCard(from, first))
+    .findLast(({ id }) => placeOfCard(now, id) >= 0);
   return {
     kind: "add",
     nodes: named.map((node) => nodeInPresentNames(node, from, grown)),
     note: cards.find((card) => card.kind === "note"),
-    at: neighbour ? placeOf(now, neighbour.id) + 1 : 0,
+    at: neighbour ? placeOfCard(now, neighbour.id) + 1 : 0,
     label: `bringing back ${what}`,
   };
 }

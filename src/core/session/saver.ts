@@ -2,7 +2,7 @@ import type { Contents } from "../../model/format/format.ts";
 import { asRecordOnly } from "../../model/history/kept.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
 import type { TableInfo } from "../../model/table.ts";
-import { standingOf } from "../../storage/catalogue.ts";
+import { presenceOf } from "../../storage/catalogue.ts";
 import { conflict } from "../../storage/database.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import type { WorkspaceStore } from "../../storage/workspace-store.ts";
@@ -107,7 +107,7 @@ export class Saver {
   /** Notices that storage has been cleared, which no write would show until the next change. */
   async checkStorage(): Promise<void> {
     const { host, id, state } = this.#session;
-    if (state.value.readOnly || (await standingOf(host.database, id).catch(() => undefined)) !== "gone") return;
+    if (state.value.readOnly || (await presenceOf(host.database, id).catch(() => undefined)) !== "gone") return;
     this.#isCleared = true;
     this.showFailure(conflict(undefined));
   }

@@ -8,7 +8,7 @@ import type { NodeId } from "../../model/workspace.ts";
 import type { Task } from "../jobs.ts";
 import { removalBy, type Removal } from "./removal.ts";
 import type { Session } from "./session.ts";
-import { droppedSteps, inverseOf, keptSteps, nextStep, stepBack, withoutOffers, type Step } from "./undo-steps.ts";
+import { droppedSteps, inverseOf, keptSteps, nextStep, stepBack, withoutOffers, type UndoStep } from "./undo-steps.ts";
 
 /**
  * "memory": the browser gives no storage, so the work ends with the page.
@@ -35,8 +35,8 @@ export interface SessionState extends Contents, Standing {
   /** By a key of each field's own. */
   drafts: ReadonlyMap<string, Draft>;
   /** The next step is the last. */
-  undo: readonly Step[];
-  redo: readonly Step[];
+  undo: readonly UndoStep[];
+  redo: readonly UndoStep[];
 }
 
 /** What is true of this tab, and is not stored. */
@@ -115,7 +115,7 @@ function travelled(state: SessionState, from: "undo" | "redo", to: "undo" | "red
   const step = nextStep(state[from]);
   if (!step) return undefined;
   let { workspace } = state;
-  const back: Step = { label: step.label, edits: [] };
+  const back: UndoStep = { label: step.label, edits: [] };
   for (const edit of step.edits) {
     const before = workspace;
     workspace = applyEdit(before, edit);

@@ -1,5 +1,5 @@
 import { ANNOTATIONS, annotationsOf } from "../../model/annotations.ts";
-import { getCard, nameOf, placeOf } from "../../model/cards.ts";
+import { getCard, nameOfCard, placeOfCard } from "../../model/cards.ts";
 import type { Edit } from "../../model/edits/edit.ts";
 import { rewritesOf } from "../../model/edits/rename.ts";
 import { KEPT_RUNS } from "../../model/history/kept.ts";
@@ -10,7 +10,7 @@ import type { Removal } from "./removal.ts";
 const MOST_STEPS = 30;
 
 /** The edits that take one step back or forth. `label` names what the person did: "deleting orders". */
-export interface Step {
+export interface UndoStep {
   label: string;
   edits: Edit[];
   /** On a step to redo: what undoing it removed, for as long as that is offered back. */
@@ -19,17 +19,17 @@ export interface Step {
   dropped?: boolean;
 }
 
-export function nextStep(steps: readonly Step[]): Step | undefined {
+export function nextStep(steps: readonly UndoStep[]): UndoStep | undefined {
   const step = steps.at(-1);
   return step?.dropped ? undefined : step;
 }
 
 /** What a new change leaves of the steps to redo. */
-export function droppedSteps(redo: readonly Step[]): Step[] {
+export function droppedSteps(redo: readonly UndoStep[]): UndoStep[] {
   return redo.flatMap((step) => (step.offer ? { ...step, dropped: true } : [])).slice(-MOST_STEPS);
 }
 
-export function withoutOffers(redo: readonly Step[], ended: readonly Removal[]): Step[] {
+export function withoutOffers(redo: readonly UndoStep[], ended: readonly Removal[]): UndoStep[] {
   return redo
     .map((step) => (step.offer && ended.includes(step.offer) ? { ...step, offer: undefined } : step))
     .filter(({ dropped, offer }) => offer ?? !dropped);
@@ -47,11 +47,11 @@ export function inverseOf(before: Workspace, edit: Edit, after: Workspace): Edit
       return [{ kind: "remove", node: edit.note.id }];
     case "remove": {
       const card = getCard(before, edit.node);
-      const at = placeOf(before, card.id);
+      const at = placeOfCard(before, card.id);
       return [card.kind === "note" ? { kind: "add-note", note: card, at } : { kind: "add", nodes: [card], at }];
     }
     case "move":
-      return [{ ...edit, to: placeOf(before, edit.node) }];
+      return [{ ...edit, to: placeOfCard(before, edit.node) }];
     case "rename": {
       const { name } = getNode(before, edit.node);
       return [{ ...edit, name, undoing: rewritesOf(before, after, name, edit.name) }];
@@ -68,7 +68,7 @@ export function inverseOf(before: Workspace, edit: Edit, after: Workspace): Edit
 }
 
 /** Undefined for typing, which its own editor takes back. */
-export function stepBack(before: Workspace, edit: Edit, after: Workspace): Step | undefined {
+export function stepBack(before: Workspace, edit: Edit, after: Workspace): UndoStep | undefined {
   const label = labelOf(before, edit);
   return label === undefined ? undefined : { label, edits: inverseOf(before, edit, after) };
 }
@@ -80,9 +80,9 @@ function labelOf(before: Workspace, edit: Edit): string | undefined {
     case "add-note":
       return "adding a note";
     case "remove":
-      return `deleting ${nameOf(getCard(before, edit.node))}`;
+      return `deleting ${nameOfCard(getCard(before, edit.node))}`;
     case "move":
-      return `moving ${nameOf(getCard(before, edit.node))}`;
+      return `moving ${nameOfCard(getCard(before, edit.node))}`;
     case "rename":
       return `renaming ${getNode(before, edit.node).name}`;
     case "replace":
@@ -98,7 +98,7 @@ function labelOf(before: Workspace, edit: Edit): string | undefined {
  * The latest steps. Each can hold on to a replaced file, so they reach no further back through one source's versions
  * than the kept runs would.
  */
-export function keptSteps(steps: readonly Step[]): Step[] {
+export function keptSteps(steps: readonly UndoStep[]): UndoStep[] {
   const latest = steps.slice(-MOST_STEPS);
   const earlierVersions = new Map<NodeId, number>();
   const tooOld = latest.findLastIndex((step) =>
@@ -112,7 +112,7 @@ export function keptSteps(steps: readonly Step[]): Step[] {
 }
 
 /** The nodes that these steps could bring back, whose files and results must stay. */
-export function nodesIn(steps: readonly Step[]): Node[] {
+export function nodesIn(steps: readonly UndoStep[]): Node[] {
   return steps
     .flatMap(({ edits }) => edits)
     .flatMap((edit) => (edit.kind === "add" ? edit.nodes : edit.kind === "replace" ? [edit.node] : []));

@@ -6,7 +6,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { Viewable } from "../../core/viewable.ts";
 import type { RowSet } from "../../engine/scratch.ts";
 import { checksOf } from "../../model/checks/list.ts";
-import { columnsOf, findColumn, queryInputs, type RuleOf } from "../../model/checks/reads.ts";
+import { columnsOfRule, findColumn, queryInputs, type RuleOf } from "../../model/checks/reads.ts";
 import { currentEvaluation } from "../../model/freshness/verdict.ts";
 import { asTableNode, tableOf } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -46,7 +46,7 @@ export async function offendingRows(
       return { tables: [own, await allRows(viewing, rule.node, [rule.otherColumn])] };
     }
     const rows = await store(viewing, await offendersSql(viewing, nodeId, rule, true));
-    return { tables: [await excerptOf(viewing, nodeId, rows, columnsOf(rule), rule.kind === "unique")] };
+    return { tables: [await excerptOf(viewing, nodeId, rows, columnsOfRule(rule), rule.kind === "unique")] };
   });
   return { tables, release: () => extracts.close().then(release) };
 }

@@ -3,7 +3,7 @@ import type { Contents } from "../../model/format/format.ts";
 import { isKept } from "../../model/history/kept.ts";
 import { packRuns } from "../../model/history/packing.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { sizeOf } from "../../storage/usage.ts";
+import { storedSize } from "../../storage/usage.ts";
 
 export interface HistoryCost {
   keptRuns: number;
@@ -15,11 +15,11 @@ export interface HistoryCost {
 
 export async function costOf(contents: Contents, read: (asset: AssetKey) => Promise<unknown>): Promise<HistoryCost> {
   const kept = contents.runs.filter(isKept);
-  const records = packRuns(contents.runs).reduce((sum, { snapshot }) => sum + (snapshot ? sizeOf(snapshot) : 0), 0);
+  const records = packRuns(contents.runs).reduce((sum, { snapshot }) => sum + (snapshot ? storedSize(snapshot) : 0), 0);
   const bytes = { files: 0, caches: 0, records };
   const present = wantedAssets({ ...contents, runs: [] });
   const earlier = [...wantedAssets(contents)].filter((asset) => !present.has(asset));
-  const sizes = await Promise.all(earlier.map((asset) => read(asset).then(sizeOf, () => 0)));
+  const sizes = await Promise.all(earlier.map((asset) => read(asset).then(storedSize, () => 0)));
   for (const [at, asset] of earlier.entries()) {
     bytes[asset.startsWith("file/") ? "files" : asset.startsWith("cache/") ? "caches" : "records"] += sizes[at];
   }

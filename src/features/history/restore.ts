@@ -1,5 +1,5 @@
 import type { Session } from "../../core/session/session.ts";
-import { placeOf } from "../../model/cards.ts";
+import { placeOfCard } from "../../model/cards.ts";
 import { inPresentNames, nodeInPresentNames } from "../../model/edits/present-names.ts";
 import { sameFiles, sameRecipe } from "../../model/history/changes.ts";
 import { getKeptRun } from "../../model/history/kept.ts";
@@ -55,6 +55,6 @@ function bringBack(session: Session, then: Workspace, old: TableNode): Restored 
   const now = { ...workspace, nodes: [...workspace.nodes, { ...old, name }] };
   const node = nodeInPresentNames({ ...old, name }, then, now);
   const neighbour = then.nodes.slice(0, then.nodes.indexOf(old)).findLast(({ id }) => findNode(workspace, id));
-  session.edit({ kind: "add", nodes: [node], at: neighbour ? placeOf(workspace, neighbour.id) + 1 : 0 });
+  session.edit({ kind: "add", nodes: [node], at: neighbour ? placeOfCard(workspace, neighbour.id) + 1 : 0 });
   return { name, effect: "brought-back" };
 }

@@ -1,8 +1,8 @@
 import type { ChartSpec } from "../../model/chart.ts";
 import { GRAIN } from "../../model/check.ts";
 import { allChecks, type PlacedCheck } from "../../model/checks/list.ts";
-import { columnsOf, queryInputs } from "../../model/checks/reads.ts";
-import { partsOf } from "../../model/graph/references.ts";
+import { columnsOfRule, queryInputs } from "../../model/checks/reads.ts";
+import { embedsOf } from "../../model/graph/references.ts";
 import { isTableNode } from "../../model/kinds.ts";
 import type { Embed } from "../../model/report/embed.ts";
 import { findByName, nodesOfKind, type NodeId, type Workspace } from "../../model/workspace.ts";
@@ -22,7 +22,7 @@ export interface ColumnUse {
 
 export function columnUses(workspace: Workspace): ColumnUse[] {
   const inReports = nodesOfKind(workspace, "report").flatMap((report) =>
-    partsOf(report).flatMap(({ embed }) => {
+    embedsOf(report).flatMap(({ embed }) => {
       const table = embed && findByName(workspace, embed.node);
       return table
         ? { table: table.id, columns: namedIn(embed), holder: report.id, label: `the report ${report.name}` }
@@ -45,7 +45,7 @@ function usesOfCheck(workspace: Workspace, { node, check: { id, rule } }: Placed
     const columns = tokenize(rule.sql).map(({ value }) => value);
     return queryInputs(workspace, rule).map((table) => ({ table, columns, ...by }));
   }
-  const own = { table: node.id, columns: columnsOf(rule), ...by };
+  const own = { table: node.id, columns: columnsOfRule(rule), ...by };
   return "node" in rule ? [own, { table: rule.node, columns: [rule.otherColumn], ...by }] : [own];
 }
 

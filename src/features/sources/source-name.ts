@@ -1,5 +1,5 @@
 import { lastingWords } from "../../model/file-names.ts";
-import { wordsOf } from "../../model/period.ts";
+import { wordsInName } from "../../model/period.ts";
 import { quoteIfNeeded } from "../../sql/names.ts";
 
 const LONGEST = 60;
@@ -26,7 +26,7 @@ export function nameFromFile(fileName: string): string {
 /** What the names share: "Sales 2026-01.csv" and "Sales 2026-02.csv" give sales. */
 export function nameFromFiles(fileNames: string[]): string {
   if (fileNames.length === 1) return nameFromFile(fileNames[0]);
-  const [shared] = [lastingWords, wordsOf]
+  const [shared] = [lastingWords, wordsInName]
     .map((split) => fileNames.map(split).reduce((kept, words) => kept.filter((word) => words.includes(word))))
     .filter((words) => words.length > 0);
   return tidyName(shared?.join(" ") ?? "combined");

@@ -1,7 +1,7 @@
 import { findVerdict } from "../../core/checks/subject.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { isCancellation } from "../../engine/errors.ts";
-import type { Finding } from "../../model/check.ts";
+import type { CheckResult } from "../../model/check.ts";
 import { describeCheck } from "../../model/checks/describe.ts";
 import type { PlacedCheck } from "../../model/checks/list.ts";
 import { queryOf, readsOf } from "../../model/checks/reads.ts";
@@ -19,7 +19,7 @@ import { different, unknown, type TableVerification, type VerifiedCheck } from "
 import { isInterruption, randomAtOrAbove } from "./obstacles.ts";
 import type { Rebuilding } from "./rebuilding.ts";
 
-const OUTCOME_WORDS: Record<Finding["state"], string> = {
+const OUTCOME_WORDS: Record<CheckResult["state"], string> = {
   passed: "passes",
   failed: "fails",
   error: "gives an error",
@@ -74,7 +74,7 @@ export async function verifyCheck(
   const clock = recorded && dayOf(recorded.clock) === today ? recorded.clock : localClock(snapshot.now());
   const rebuilt = rebuilding.analysis(today);
   const onRebuilt = { ...placed, node: getNode(rebuilt.workspace, placed.node.id) as TableNode };
-  let found: Finding;
+  let found: CheckResult;
   try {
     found = await findVerdict({ snapshot, analysis: rebuilt, clock, signal, tables: rebuilding.tables }, onRebuilt);
   } catch (error) {
@@ -112,8 +112,8 @@ export async function verifyCheck(
 }
 
 /** An error's wording is the engine's, and no part of the verdict. */
-function isSameFinding(a: Finding, b: Finding): boolean {
-  const figures = ({ state, count, nulls = 0, totals }: Finding): string =>
+function isSameFinding(a: CheckResult, b: CheckResult): boolean {
+  const figures = ({ state, count, nulls = 0, totals }: CheckResult): string =>
     [state, count, nulls, totals?.own, totals?.other, totals?.difference].join();
   return figures(a) === figures(b);
 }

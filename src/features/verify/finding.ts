@@ -1,4 +1,4 @@
-import type { Finding } from "../../model/check.ts";
+import type { CheckResult } from "../../model/check.ts";
 import type { TableNode } from "../../model/kinds.ts";
 import type { Value } from "../../model/table.ts";
 import type { NodeId, Workspace } from "../../model/workspace.ts";
@@ -33,8 +33,8 @@ export type TableVerification = { reason: string; values: DifferingValue[] } & (
 export type VerifiedCheck = {
   id: string;
   description: string;
-  stored: Finding["state"] | null;
-  rebuilt: Finding["state"] | null;
+  stored: CheckResult["state"] | null;
+  rebuilt: CheckResult["state"] | null;
   reason: string;
 } & ({ state: "same"; why: "same" } | { state: "different"; why: "verdict" } | { state: "unknown"; why: Obstacle });
 

@@ -1,4 +1,4 @@
-import { wordsOf } from "../../model/period.ts";
+import { wordsInName } from "../../model/period.ts";
 import { textOf, type Grid } from "../grid/grid.ts";
 import { CellKind } from "../grid/sheet.ts";
 
@@ -54,5 +54,5 @@ export function namesRate(heading: string): boolean {
 
 /** "Invoice no." and `customer_id`, but not "No. of invoices". */
 export function namesKey(heading: string): boolean {
-  return /^(id|no|nr|number|code|ref|reference|invoice|voucher)$/.test(wordsOf(heading).at(-1) ?? "");
+  return /^(id|no|nr|number|code|ref|reference|invoice|voucher)$/.test(wordsInName(heading).at(-1) ?? "");
 }

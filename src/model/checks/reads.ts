@@ -26,12 +26,12 @@ export function readsOf(workspace: Workspace, { node, check: { rule } }: PlacedC
 }
 
 /** The columns of its own node that a rule is about. */
-export function columnsOf(rule: Rule): string[] {
+export function columnsOfRule(rule: Rule): string[] {
   if (rule.kind === "unique") return rule.columns;
   return "column" in rule ? [rule.column] : [];
 }
 
-export interface FoundColumn extends Column {
+export interface IndexedColumn extends Column {
   index: number;
 }
 
@@ -40,7 +40,7 @@ export function findColumn(
   { workspace, outcomes }: { workspace: Workspace; outcomes: Outcomes },
   id: NodeId,
   name: string,
-): FoundColumn | undefined {
+): IndexedColumn | undefined {
   const node = findNode(workspace, id);
   const columns = (node && tableOf(node, outcomes)?.columns) ?? [];
   const index = columns.findIndex((column) => foldName(column.name) === foldName(name));

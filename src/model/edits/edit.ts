@@ -3,7 +3,7 @@ import { cardsOf, getCard, getNote, withCards, type Card } from "../cards.ts";
 import { asTableNode, isTableNode } from "../kinds.ts";
 import { checkName, checkNodeName } from "../naming.ts";
 import type { Plan } from "../plan.ts";
-import { asKind, getNode, type Node, type NodeId, type Note, type Scratch, type Workspace } from "../workspace.ts";
+import { asKind, getNode, type Node, type NodeId, type Note, type ScratchState, type Workspace } from "../workspace.ts";
 import { rename, type Rewrites } from "./rename.ts";
 
 export type Edit =
@@ -24,7 +24,7 @@ export type Edit =
   | { kind: "write-report"; node: NodeId; text: string }
   | { kind: "set-plan"; plan: Partial<Plan> }
   | { kind: "collapse"; nodes: readonly NodeId[]; collapsed: boolean }
-  | { kind: "set-scratch"; scratch: Partial<Scratch> }
+  | { kind: "set-scratch"; scratch: Partial<ScratchState> }
   | { kind: "set-auto-run"; on: boolean }
   | { kind: "rename-workspace"; name: string };
 

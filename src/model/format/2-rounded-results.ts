@@ -12,7 +12,7 @@ interface State {
 }
 
 /** In format 1, a node's id or "same" stands for what the snapshot before has. */
-interface PackedState {
+interface OlderPackedState {
   workspace: Omit<Workspace, "nodes"> & { nodes: (Node | NodeId)[] };
   outcomes: Record<NodeId, Outcome | "same">;
 }
@@ -22,7 +22,7 @@ interface PackedState {
  * such a verdict pending. A past one stays what it was, and is marked so that it is rebuilt the same way.
  */
 export function markRoundedResults(older: Record<string, unknown>): Record<string, unknown> {
-  const { workspace, outcomes, runs } = older as unknown as State & { runs: { snapshot?: PackedState }[] };
+  const { workspace, outcomes, runs } = older as unknown as State & { runs: { snapshot?: OlderPackedState }[] };
   let before: State | undefined;
   const markedRuns = runs.map((run) => {
     if (!run.snapshot) return run;
@@ -45,7 +45,7 @@ function mapValues<T>(record: Record<string, T>, change: (value: T, key: string)
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
 
-function unpacked({ workspace, outcomes }: PackedState, before: State | undefined): State {
+function unpacked({ workspace, outcomes }: OlderPackedState, before: State | undefined): State {
   const nodes = workspace.nodes.flatMap((node) =>
     typeof node === "string" ? ((before && findNode(before.workspace, node)) ?? []) : node,
   );

@@ -1,6 +1,6 @@
-import type { Finding } from "../check.ts";
+import type { CheckResult } from "../check.ts";
 import type { PlacedCheck } from "../checks/list.ts";
-import { columnsOf, findColumn, type RuleOf } from "../checks/reads.ts";
+import { columnsOfRule, findColumn, type RuleOf } from "../checks/reads.ts";
 import { isTableNode, tableOf } from "../kinds.ts";
 import { isFloatType, isNumericType } from "../table.ts";
 import { counted } from "../wording.ts";
@@ -16,7 +16,7 @@ export function comparisonOf(a: string, b: string): "values" | "digits" | "text"
 
 /** Why the check cannot be evaluated on these tables, as a sentence. */
 export function faultOf(analysis: Analysis, { node, check: { rule } }: PlacedCheck): string | undefined {
-  const wanted = columnsOf(rule).map((name) => ({ table: node, name }));
+  const wanted = columnsOfRule(rule).map((name) => ({ table: node, name }));
   if ("node" in rule) {
     const other = findNode(analysis.workspace, rule.node);
     if (!isTableNode(other)) return "The table that it compares with has been deleted. Edit the check, or remove it.";
@@ -36,7 +36,7 @@ export function faultOf(analysis: Analysis, { node, check: { rule } }: PlacedChe
 }
 
 /** What was found, as sentences under today's names. The finding must be for the present tables. */
-export function detailOf(analysis: Analysis, placed: PlacedCheck, finding: Finding): string {
+export function detailOf(analysis: Analysis, placed: PlacedCheck, finding: CheckResult): string {
   const fault = faultOf(analysis, placed);
   if (fault !== undefined || finding.state === "error") return fault ?? finding.message ?? "It could not be evaluated.";
 

@@ -1,4 +1,4 @@
-import { partsOf } from "../graph/references.ts";
+import { embedsOf } from "../graph/references.ts";
 import { tableOf } from "../kinds.ts";
 import { Refusal } from "../refusal.ts";
 import { bindColumns, bindParameter, bindTableNode, bindTests, bindValues } from "../report/binding.ts";
@@ -9,7 +9,7 @@ import type { Analysis } from "./freshness.ts";
 
 /** The first fault that shows without reading any rows. `analysis.statuses` must hold the report's inputs already. */
 export function reportProblem(analysis: Analysis, report: Report): string | undefined {
-  for (const part of partsOf(report)) {
+  for (const part of embedsOf(report)) {
     const problem = part.embed ? embedProblem(analysis, part.embed) : part.problem;
     if (problem !== undefined) return problem;
   }

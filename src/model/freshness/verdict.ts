@@ -1,4 +1,4 @@
-import type { Check, Finding } from "../check.ts";
+import type { Check, CheckResult } from "../check.ts";
 import { allChecks, checksOf, type PlacedCheck } from "../checks/list.ts";
 import { queryOf, readsOf } from "../checks/reads.ts";
 import { fingerprintOf, referencesOf } from "../graph/references.ts";
@@ -11,7 +11,7 @@ import { detailOf } from "./check-detail.ts";
 import { oldestFile } from "./file-age.ts";
 import type { Analysis } from "./freshness.ts";
 
-export type CheckState = Finding["state"] | "pending";
+export type CheckState = CheckResult["state"] | "pending";
 
 export interface Verdict {
   state: CheckState;

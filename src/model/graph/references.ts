@@ -23,10 +23,10 @@ function readableSql({ sql }: Cell): string {
 
 // A keystroke parses one cell or report, and not the whole workspace.
 export const referencesOf = memoize((cell: Cell) => readReferences(templateOf(cell) ? "" : readableSql(cell)));
-export const partsOf = memoize((report: Report) => parseReport(report.text));
+export const embedsOf = memoize((report: Report) => parseReport(report.text));
 
 export function namesIn(report: Report): string[] {
-  return partsOf(report).flatMap(({ mentions }) => mentions.map(({ name }) => name));
+  return embedsOf(report).flatMap(({ mentions }) => mentions.map(({ name }) => name));
 }
 
 export function fingerprintOf(workspace: Workspace, cell: Cell): string {

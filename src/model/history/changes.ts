@@ -10,28 +10,28 @@ import type { SourceRun } from "./runs.ts";
 const subject = { node: IdSchema, name: v.string() };
 
 /** One difference from the run before. Names are as they were then. */
-export const ChangeSchema = v.variant("kind", [
+export const RunChangeSchema = v.variant("kind", [
   v.object({ kind: v.picklist(["added", "gone"]), ...subject, nodeKind: v.picklist(NODE_KINDS) }),
   /** The names of the files that came and went. Both are empty where only their order changed. */
   v.object({ kind: v.literal("files"), ...subject, added: v.array(v.string()), removed: v.array(v.string()) }),
   v.object({ kind: v.literal("parameter"), ...subject, from: v.string(), to: v.string() }),
   v.object({ kind: v.picklist(["recipe", "sql"]), ...subject }),
 ]);
-export type Change = v.InferOutput<typeof ChangeSchema>;
+export type RunChange = v.InferOutput<typeof RunChangeSchema>;
 
 /** What had changed since the run before. In a first run, every node is added. */
-export function whatChanged(run: SourceRun): readonly Change[] {
+export function whatChanged(run: SourceRun): readonly RunChange[] {
   return run.changes ?? [];
 }
 
 /** In the notebook's order, with what is gone last. A rename, a comment or a new layout of the SQL is no change. */
-export function changesBetween(before: Workspace, after: Workspace): Change[] {
+export function changesBetween(before: Workspace, after: Workspace): RunChange[] {
   const came = after.nodes.flatMap((node) => changesOf(node, before, after));
   const gone = before.nodes.filter(({ id }) => !findNode(after, id));
-  return [...came, ...gone.map(({ id, name, kind }): Change => ({ kind: "gone", node: id, name, nodeKind: kind }))];
+  return [...came, ...gone.map(({ id, name, kind }): RunChange => ({ kind: "gone", node: id, name, nodeKind: kind }))];
 }
 
-function changesOf(node: Node, before: Workspace, after: Workspace): Change[] {
+function changesOf(node: Node, before: Workspace, after: Workspace): RunChange[] {
   const old = findNode(before, node.id);
   const about = { node: node.id, name: node.name };
   if (!old) return [{ kind: "added", ...about, nodeKind: node.kind }];
@@ -50,9 +50,9 @@ function changesOf(node: Node, before: Workspace, after: Workspace): Change[] {
   }
 }
 
-function sourceChanges(old: Source, source: Source): Change[] {
+function sourceChanges(old: Source, source: Source): RunChange[] {
   const about = { node: source.id, name: source.name };
-  const changes: Change[] = [];
+  const changes: RunChange[] = [];
   if (!sameFiles(old, source)) {
     changes.push({ kind: "files", ...about, added: filesOnlyIn(source, old), removed: filesOnlyIn(old, source) });
   }

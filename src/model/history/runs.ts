@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { CheckSchema, FindingSchema, RuleSchema } from "../check.ts";
+import { CheckResultSchema, CheckSchema, RuleSchema } from "../check.ts";
 import { ClockSchema } from "../outcomes.ts";
 import { CountSchema, IdSchema, TableInfoSchema } from "../table.ts";
-import { ChangeSchema } from "./changes.ts";
+import { RunChangeSchema } from "./changes.ts";
 import { RunStateSchema } from "./run-state.ts";
 import { SourceRecordSchema } from "./source-records.ts";
 
@@ -33,7 +33,7 @@ export const CheckRunSchema = v.object({
   rule: RuleSchema,
   description: v.string(),
   severity: CheckSchema.entries.severity,
-  outcome: FindingSchema.entries.state,
+  outcome: CheckResultSchema.entries.state,
   /** The offending rows. */
   count: CountSchema,
   detail: v.string(),
@@ -61,7 +61,7 @@ export const SourceRunSchema = v.object({
   blocked: v.array(v.string()),
   cancelled: v.boolean(),
   /** Since the run before. Absent where that is not known. */
-  changes: v.optional(v.array(ChangeSchema)),
+  changes: v.optional(v.array(RunChangeSchema)),
   /** How many records between it and the one before have been let go. */
   goneBefore: v.optional(CountSchema),
   /** The name that it is pinned under. */
@@ -79,7 +79,7 @@ export interface RunSummary {
   cancelled: boolean;
 }
 
-export function summarise(run: SourceRun): RunSummary {
+export function summariseRun(run: SourceRun): RunSummary {
   return {
     id: run.id,
     ran: run.cells.filter(({ outcome }) => outcome.kind === "succeeded").map(({ name }) => name),

@@ -6,7 +6,7 @@ import type { NumberFormat } from "../number-format.ts";
 import { Refusal } from "../refusal.ts";
 import { isNumericType, type Column } from "../table.ts";
 import { findByName, type Node, type Workspace } from "../workspace.ts";
-import type { Condition, Embed } from "./embed.ts";
+import type { Embed, EmbedCondition } from "./embed.ts";
 import { spellingsOf, type RowTest } from "./matching.ts";
 import { spellName } from "./spell.ts";
 
@@ -101,8 +101,8 @@ export function bindChartColumns(node: Named, columns: readonly Column[], chart:
 /** The conditions with each parameter's present value in its place. */
 export function bindValues(
   workspace: Workspace,
-  where: readonly Condition[],
-): Extract<Condition, { value: unknown }>[] {
+  where: readonly EmbedCondition[],
+): Extract<EmbedCondition, { value: unknown }>[] {
   return where.map((condition) =>
     "parameter" in condition
       ? { column: condition.column, value: bindParameter(workspace, condition.parameter).value.text }
@@ -114,7 +114,7 @@ export function bindTests(
   workspace: Workspace,
   node: TableNode,
   columns: readonly Column[],
-  where: readonly Condition[],
+  where: readonly EmbedCondition[],
 ): RowTest[] {
   return bindValues(workspace, where).map(({ column, value }) => {
     const { index, type } = bindColumn(node, columns, column);

@@ -15,7 +15,7 @@ const QUOTED_TEXT = /'(?:[^'\n]|'')*'/y;
 const SPACE = /\s*/y;
 
 /** Reads the inside of one embed from left to right. `offset` is its place in the report. */
-export class Cursor {
+export class EmbedCursor {
   readonly mentions: Mention[] = [];
   readonly #text: string;
   readonly #offset: number;

@@ -3,9 +3,9 @@ import type { NumberFormat } from "../number-format.ts";
 import type { Value } from "../table.ts";
 
 /** Holds for the rows whose column, as DuckDB spells it, is this value, or the value of the parameter of this name. */
-export type Condition = { column: string; value: Value } | { column: string; parameter: string };
+export type EmbedCondition = { column: string; value: Value } | { column: string; parameter: string };
 
-export interface ShownColumn {
+export interface EmbedColumn {
   name: string;
   label?: string;
   format?: NumberFormat;
@@ -22,7 +22,7 @@ export interface BridgeEmbed {
   kind: "bridge";
   node: string;
   column: string;
-  where: Condition[];
+  where: EmbedCondition[];
   label?: string;
   since: Since;
   format?: NumberFormat;
@@ -30,11 +30,11 @@ export interface BridgeEmbed {
 
 /** What stands between `{{` and `}}` in a report. `node` is a name. */
 export type Embed =
-  | { kind: "value"; node: string; column: string; where: Condition[]; format?: NumberFormat }
+  | { kind: "value"; node: string; column: string; where: EmbedCondition[]; format?: NumberFormat }
   | { kind: "parameter"; node: string; format?: NumberFormat }
   /** Without `columns`, all of them. `limit` asks for the first rows only, and the report then says so. */
-  | { kind: "table"; node: string; columns?: ShownColumn[]; where: Condition[]; limit?: number }
-  | { kind: "chart"; node: string; chart: ChartSpec; where: Condition[] }
+  | { kind: "table"; node: string; columns?: EmbedColumn[]; where: EmbedCondition[]; limit?: number }
+  | { kind: "chart"; node: string; chart: ChartSpec; where: EmbedCondition[] }
   | BridgeEmbed;
 
 /** Whether it stands as a paragraph of its own. */

@@ -1,11 +1,11 @@
 import { CHART_TYPES, type ChartSpec } from "../chart.ts";
 import type { NumberFormat } from "../number-format.ts";
-import { Misspelt, type Cursor } from "./cursor.ts";
-import type { Condition, Embed, ShownColumn, Since } from "./embed.ts";
+import { Misspelt, type EmbedCursor } from "./cursor.ts";
+import type { Embed, EmbedColumn, EmbedCondition, Since } from "./embed.ts";
 
 /** A kind is a word with a name after it, so a new kind never takes a name away from a cell or a parameter. */
 const KIND = /[\p{L}\p{N}_]+(?=\s*"|\s+(?!where(?![\p{L}\p{N}_]))[\p{L}\p{N}_])/iuy;
-const KINDS = new Map<string, (cursor: Cursor) => Embed>([
+const KINDS = new Map<string, (cursor: EmbedCursor) => Embed>([
   ["table", readTable],
   ["chart", readChart],
   ["bridge", readBridge],
@@ -18,7 +18,7 @@ const COUNT = /\d{1,9}(?!\d)/y;
 const MOST_DECIMALS = 20;
 
 /** Throws `Misspelt`. */
-export function readEmbed(cursor: Cursor): Embed {
+export function readEmbed(cursor: EmbedCursor): Embed {
   const kind = cursor.take(KIND);
   const read = kind === undefined ? readFigure : KINDS.get(kind.toLowerCase());
   if (!read) {
@@ -31,7 +31,7 @@ export function readEmbed(cursor: Cursor): Embed {
   return cursor.isDone ? embed : cursor.fail("the closing }}");
 }
 
-function readFigure(cursor: Cursor): Embed {
+function readFigure(cursor: EmbedCursor): Embed {
   const node = cursor.nodeName("the name of a cell, source or parameter");
   if (!cursor.symbol(".")) {
     if (cursor.keyword("where")) throw new Misspelt("Name the column before “where”, as in monthly.revenue.");
@@ -42,7 +42,7 @@ function readFigure(cursor: Cursor): Embed {
   return { kind: "value", node, column, where, ...(cursor.take(BAR) && { format: readFormat(cursor) }) };
 }
 
-function readTable(cursor: Cursor): Embed {
+function readTable(cursor: EmbedCursor): Embed {
   const node = cursor.nodeName("the name of a cell or source");
   const table: Embed = { kind: "table", node, where: readWhere(cursor) };
   if (cursor.keyword("first")) {
@@ -57,8 +57,8 @@ function readTable(cursor: Cursor): Embed {
   return table;
 }
 
-function readColumn(cursor: Cursor): ShownColumn {
-  const column: ShownColumn = { name: cursor.name("a column's name") };
+function readColumn(cursor: EmbedCursor): EmbedColumn {
+  const column: EmbedColumn = { name: cursor.name("a column's name") };
   if (cursor.keyword("as")) column.label = cursor.text("a heading in 'single quotes'");
   if (cursor.symbol("(")) {
     column.format = readFormat(cursor);
@@ -67,7 +67,7 @@ function readColumn(cursor: Cursor): ShownColumn {
   return column;
 }
 
-function readChart(cursor: Cursor): Embed {
+function readChart(cursor: EmbedCursor): Embed {
   const written = cursor.peek(/[a-z-]+/iy)?.toLowerCase();
   const type = CHART_TYPES.find((name) => name === written) ?? cursor.fail(`one of ${CHART_TYPES.join(", ")}`);
   cursor.take(/[a-z-]+/iy);
@@ -91,7 +91,7 @@ function readChart(cursor: Cursor): Embed {
   return { kind: "chart", node, chart: { ...chart, type, x: chart.x, y }, where };
 }
 
-function readBridge(cursor: Cursor): Embed {
+function readBridge(cursor: EmbedCursor): Embed {
   const node = cursor.nodeName("the name of a cell or source");
   if (!cursor.symbol(".")) cursor.fail("a column, as in monthly.revenue");
   const value = { node, column: cursor.name("a column's name"), where: readWhere(cursor) };
@@ -102,15 +102,15 @@ function readBridge(cursor: Cursor): Embed {
   return { kind: "bridge", ...value, ...label, since, ...(cursor.take(BAR) && { format: readFormat(cursor) }) };
 }
 
-function readWhere(cursor: Cursor): Condition[] {
-  const where: Condition[] = [];
+function readWhere(cursor: EmbedCursor): EmbedCondition[] {
+  const where: EmbedCondition[] = [];
   if (!cursor.keyword("where")) return where;
   do where.push(readCondition(cursor));
   while (cursor.keyword("and"));
   return where;
 }
 
-function readCondition(cursor: Cursor): Condition {
+function readCondition(cursor: EmbedCursor): EmbedCondition {
   const column = cursor.name("a column's name");
   if (cursor.keyword("is")) return cursor.keyword("null") ? { column, value: null } : cursor.fail("“null”");
   if (!cursor.symbol("=")) cursor.fail("= or “is null” (any other test belongs in a cell)");
@@ -119,7 +119,7 @@ function readCondition(cursor: Cursor): Condition {
   return { column, value: bare ?? cursor.text("a value in 'single quotes', a number or a $parameter") };
 }
 
-function readFormat(cursor: Cursor): NumberFormat {
+function readFormat(cursor: EmbedCursor): NumberFormat {
   const format: Partial<NumberFormat> = {};
   do {
     if (!readFormatWord(cursor, format)) {
@@ -129,7 +129,7 @@ function readFormat(cursor: Cursor): NumberFormat {
   return { style: "number", ...format };
 }
 
-function readFormatWord(cursor: Cursor, format: Partial<NumberFormat>): boolean {
+function readFormatWord(cursor: EmbedCursor, format: Partial<NumberFormat>): boolean {
   const word = cursor.keyword("plain", "number", "currency", "percent", "parentheses");
   if (word === "parentheses") format.parentheses = true;
   else if (word) setOnce(format, "style", word);

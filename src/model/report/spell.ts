@@ -1,7 +1,7 @@
 import { foldName } from "../../sql/names.ts";
 import type { ChartSpec } from "../chart.ts";
 import type { NumberFormat } from "../number-format.ts";
-import type { Condition, Embed, ShownColumn } from "./embed.ts";
+import type { Embed, EmbedColumn, EmbedCondition } from "./embed.ts";
 
 /** These would read as part of the syntax, to a person if not to the parser. */
 const KEYWORDS = new Set(["where", "and", "is", "null", "first", "as"]);
@@ -39,8 +39,8 @@ export function spellName(name: string): string {
   return /^[\p{L}\p{N}_]+$/u.test(name) && !KEYWORDS.has(foldName(name)) ? name : quoted(name, '"');
 }
 
-export function spellConditions(where: readonly Condition[]): string {
-  const test = (condition: Condition): string => {
+export function spellConditions(where: readonly EmbedCondition[]): string {
+  const test = (condition: EmbedCondition): string => {
     if ("parameter" in condition) return `= $${spellName(condition.parameter)}`;
     return condition.value === null ? "is null" : `= ${quoted(condition.value, "'")}`;
   };
@@ -56,7 +56,7 @@ export function quoted(text: string, quote: "'" | '"'): string {
   return quote + escaped.replaceAll(quote, quote + quote) + quote;
 }
 
-function whereClause(where: readonly Condition[]): string {
+function whereClause(where: readonly EmbedCondition[]): string {
   return where.length > 0 ? ` where ${spellConditions(where)}` : "";
 }
 
@@ -71,7 +71,7 @@ function formatWords(format: NumberFormat | undefined): string[] {
   return [style === "currency" && currency ? `currency ${currency}` : style, ...words];
 }
 
-function spellColumn({ name, label, format }: ShownColumn): string {
+function spellColumn({ name, label, format }: EmbedColumn): string {
   const heading = label === undefined ? "" : ` as ${quoted(label, "'")}`;
   return spellName(name) + heading + (format ? ` (${formatWords(format).join(", ")})` : "");
 }

@@ -1,6 +1,6 @@
 import { foldName } from "../../sql/names.ts";
 import type { Span } from "../../sql/tokens.ts";
-import { Cursor, Misspelt, type Mention } from "./cursor.ts";
+import { EmbedCursor, Misspelt, type Mention } from "./cursor.ts";
 import type { Embed } from "./embed.ts";
 import { readEmbed } from "./grammar.ts";
 import { findEmbeds } from "./scan.ts";
@@ -10,16 +10,16 @@ export type { Mention } from "./cursor.ts";
 export { spell };
 
 /** One `{{ … }}`. `source` is its text, braces included. A misspelt one has the mentions that come before the fault. */
-export type Part = { span: Span; source: string; mentions: Mention[] } & (
+export type ParsedEmbed = { span: Span; source: string; mentions: Mention[] } & (
   { embed: Embed; problem?: undefined } | { embed?: undefined; problem: string }
 );
 
 /** In the order of the text. Braces in a code span, in a fence or after a backslash are prose. */
-export function parseReport(text: string): Part[] {
+export function parseReport(text: string): ParsedEmbed[] {
   return findEmbeds(text).map((span) => {
     const source = text.slice(span.start, span.end);
     const isClosed = source.endsWith("}}");
-    const cursor = new Cursor(source.slice(2, isClosed ? -2 : undefined), span.start + 2);
+    const cursor = new EmbedCursor(source.slice(2, isClosed ? -2 : undefined), span.start + 2);
     const part = { span, source, mentions: cursor.mentions };
     const unclosed = {
       ...part,

@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/check.ts";
-import { columnsOf } from "../../model/checks/reads.ts";
+import { columnsOfRule } from "../../model/checks/reads.ts";
 import { plainNumber } from "../../model/digits.ts";
 
 export const KINDS: Record<Rule["kind"], string> = {
@@ -64,7 +64,7 @@ export function blankDraft(kind: Rule["kind"], column: string, sql: string): Che
 }
 
 export function draftOfRule(rule: Rule, blank: CheckDraft): CheckDraft {
-  const columns = columnsOf(rule);
+  const columns = columnsOfRule(rule);
   const draft = { ...blank, kind: rule.kind, column: columns.at(0) ?? blank.column, columns: [...columns] };
   switch (rule.kind) {
     case "accepted-values":

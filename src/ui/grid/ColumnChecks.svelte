@@ -2,7 +2,7 @@
   import Tick from "@lucide/svelte/icons/check";
   import { addCheck, removeCheck } from "../../features/checks/edit-checks.ts";
   import type { Check, Rule } from "../../model/check.ts";
-  import { columnsOf, findColumn } from "../../model/checks/reads.ts";
+  import { columnsOfRule, findColumn } from "../../model/checks/reads.ts";
   import { isTableNode } from "../../model/kinds.ts";
   import { isNumericType } from "../../model/table.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
@@ -18,7 +18,7 @@
 
   function present(kind: Rule["kind"]): Check | undefined {
     const checks = isTableNode(holder) ? holder.checks : undefined;
-    return checks?.find(({ rule }) => rule.kind === kind && columnsOf(rule).join("\0") === column);
+    return checks?.find(({ rule }) => rule.kind === kind && columnsOfRule(rule).join("\0") === column);
   }
 
   function toggle(rule: Rule): void {

@@ -1,9 +1,9 @@
 import { comparableText } from "../../model/edits/present-names.ts";
-import { changesBetween, type Change } from "../../model/history/changes.ts";
-import { isDerived, textOf } from "../../model/kinds.ts";
+import { changesBetween, type RunChange } from "../../model/history/changes.ts";
+import { isDerived, ownText } from "../../model/kinds.ts";
 import { findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 
-const WORDS: Record<Change["kind"], string> = {
+const WORDS: Record<RunChange["kind"], string> = {
   added: "Added since",
   gone: "Deleted since",
   sql: "Edited since",
@@ -25,5 +25,5 @@ export function changesSince(then: Workspace, now: Workspace): Map<NodeId, strin
 
 /** A comment or a report's text changes no result, and a person may still want it back. */
 function isReworded(old: Node, present: Node, then: Workspace, now: Workspace): boolean {
-  return isDerived(old) && textOf(old) !== textOf(present) && comparableText(old, then, now) !== textOf(present);
+  return isDerived(old) && ownText(old) !== ownText(present) && comparableText(old, then, now) !== ownText(present);
 }

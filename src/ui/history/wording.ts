@@ -1,7 +1,7 @@
 import { isolateRuns } from "../../model/bidi.ts";
 import { dayOf } from "../../model/clock.ts";
-import type { Change } from "../../model/history/changes.ts";
-import { summarise, type CheckRun, type SourceRun } from "../../model/history/runs.ts";
+import type { RunChange } from "../../model/history/changes.ts";
+import { summariseRun, type CheckRun, type SourceRun } from "../../model/history/runs.ts";
 import { counted } from "../../model/wording.ts";
 import { duration, nameListParts } from "../base/parts/wording.ts";
 
@@ -78,7 +78,7 @@ export function checkTone({ outcome, severity }: CheckRun): string {
 
 /** What went wrong, and how the checks came out. */
 export function remarksOn(run: SourceRun): RunRemark[] {
-  const { failed, blocked } = summarise(run);
+  const { failed, blocked } = summariseRun(run);
   const remarks: RunRemark[] = [];
   if (run.endedAt === null) remarks.push({ text: "Not finished", tone: "stale" });
   else if (run.cancelled) remarks.push({ text: "Cancelled", tone: "stale" });
@@ -96,7 +96,7 @@ export function remarksOn(run: SourceRun): RunRemark[] {
 }
 
 /** What follows the node's name: "had its SQL edited". */
-export function changeWords(change: Change): string {
+export function changeWords(change: RunChange): string {
   switch (change.kind) {
     case "added":
       return "was added";

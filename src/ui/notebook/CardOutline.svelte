@@ -1,6 +1,6 @@
 <script lang="ts">
   import { statusOf } from "../../model/freshness/freshness.ts";
-  import { isTableNode, tableOf, textOf } from "../../model/kinds.ts";
+  import { isTableNode, ownText, tableOf } from "../../model/kinds.ts";
   import type { Node } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { shownState, showsState, STATES } from "../base/parts/states.ts";
@@ -20,7 +20,7 @@
   <h3>{node.name}</h3>
   <span>{showsState(node.kind, state) ? STATES[state].word : node.kind}</span>
 </header>
-{#if !collapsed}<pre style:margin-bottom="{room}px">{textOf(node)}</pre>{/if}
+{#if !collapsed}<pre style:margin-bottom="{room}px">{ownText(node)}</pre>{/if}
 
 <style>
   header {

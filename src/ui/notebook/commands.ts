@@ -1,7 +1,7 @@
 import { tick } from "svelte";
 import { addCell, addNote, addParameter, type CardPlacement } from "../../core/commands/nodes.ts";
 import type { Session } from "../../core/session/session.ts";
-import { cardsOf, placeOf, type Card } from "../../model/cards.ts";
+import { cardsOf, placeOfCard, type Card } from "../../model/cards.ts";
 import { asKind, getNode, type NodeId } from "../../model/workspace.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 import { KIND_LOOKS } from "../base/parts/kinds.ts";
@@ -74,7 +74,7 @@ export function toggleAutoRun(session: Session): void {
 /** `by` is a number of places, negative for up. */
 export async function moveCard(session: Session, card: Card, by: number): Promise<void> {
   const { length } = cardsOf(session.workspace);
-  const to = placeOf(session.workspace, card.id) + by;
+  const to = placeOfCard(session.workspace, card.id) + by;
   if (by === 0 || to < 0 || to >= length) return;
   const focused = document.activeElement;
   if ((await attempt(() => session.edit({ kind: "move", node: card.id, to }))) !== "done") return;

@@ -2,7 +2,7 @@
   import Funnel from "@lucide/svelte/icons/funnel";
   import X from "@lucide/svelte/icons/x";
   import { isVariable } from "../../model/kinds.ts";
-  import type { Condition } from "../../model/report/embed.ts";
+  import type { EmbedCondition } from "../../model/report/embed.ts";
   import type { Column } from "../../model/table.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
@@ -10,25 +10,25 @@
 
   interface Props {
     columns: readonly Column[];
-    where: readonly Condition[];
-    onchange(where: Condition[]): void;
+    where: readonly EmbedCondition[];
+    onchange(where: EmbedCondition[]): void;
   }
 
   const { columns, where, onchange }: Props = $props();
   const live = getLiveSession();
   const parameters = $derived(live.workspace.nodes.filter(isVariable).map(({ name }) => name));
 
-  function testOf(condition: Condition): string {
+  function testOf(condition: EmbedCondition): string {
     return "parameter" in condition ? "parameter" : condition.value === null ? "null" : "value";
   }
 
-  function withTest({ column }: Condition, test: string): Condition {
+  function withTest({ column }: EmbedCondition, test: string): EmbedCondition {
     return test === "parameter" ? { column, parameter: parameters[0] } : { column, value: test === "null" ? null : "" };
   }
 </script>
 
 {#each where as condition, place (place)}
-  {const set = (next: Condition): void => onchange(where.with(place, next))}
+  {const set = (next: EmbedCondition): void => onchange(where.with(place, next))}
   <div class="line" role="group" aria-label="Condition {place + 1}">
     <span class="caption">{place === 0 ? "Where" : "and"}</span>
     <NameSelect

@@ -7,7 +7,7 @@
   import { tick } from "svelte";
   import { Refusal } from "../../model/refusal.ts";
   import { isBlock, type Embed } from "../../model/report/embed.ts";
-  import { spell, type Part } from "../../model/report/syntax.ts";
+  import { spell, type ParsedEmbed } from "../../model/report/syntax.ts";
   import { findByName } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { messages } from "../base/messages.svelte.ts";
@@ -29,7 +29,7 @@
     parameter: { word: "Parameter", icon: SlidersHorizontal },
   };
 
-  let atCursor = $state.raw<Part>();
+  let atCursor = $state.raw<ParsedEmbed>();
   let open = $state.raw<{ draft: EmbedDraft; edited?: { source: string; place: number } }>();
 
   $effect(() => {
@@ -58,7 +58,7 @@
   }
 
   /** `place` counts the embeds of the text. */
-  export function edit({ embed, source }: Part, place: number): void {
+  export function edit({ embed, source }: ParsedEmbed, place: number): void {
     if (embed) open = { draft: new EmbedDraft(live.session, embed.kind, embed), edited: { source, place } };
   }
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ComponentProps } from "svelte";
   import type { ResolvedReport } from "../../features/report/resolved.ts";
-  import { parseReport, type Part } from "../../model/report/syntax.ts";
+  import { parseReport, type ParsedEmbed } from "../../model/report/syntax.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import FigureMenu from "../chart/FigureMenu.svelte";
   import { markOf, pickMarks } from "../chart/pick-marks.ts";
@@ -19,7 +19,7 @@
     /** A sample is only to be looked at. */
     isSample?: boolean;
     /** With it, the menu offers to edit. `place` counts the embeds of the text. */
-    onedit?(part: Part, place: number): void;
+    onedit?(part: ParsedEmbed, place: number): void;
     onresolved?(resolved: ResolvedReport): void;
     /** Told of the first block that a change of the text has altered. */
     onrewritten?(block: Element): void;

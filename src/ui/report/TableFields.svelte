@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import { tick } from "svelte";
-  import type { Embed, ShownColumn } from "../../model/report/embed.ts";
+  import type { Embed, EmbedColumn } from "../../model/report/embed.ts";
   import { isNumericType, type Column } from "../../model/table.ts";
   import { foldName } from "../../sql/names.ts";
   import Button from "../base/parts/Button.svelte";
@@ -12,18 +12,18 @@
   const { columns, table, onchange }: { columns: readonly Column[]; table: Table; onchange(table: Table): void } =
     $props();
 
-  const shown: ShownColumn[] = $derived(table.columns ?? columns.map(({ name }) => ({ name })));
+  const shown: EmbedColumn[] = $derived(table.columns ?? columns.map(({ name }) => ({ name })));
   const columnOf = (name: string): Column | undefined => columns.find((each) => foldName(each.name) === foldName(name));
   const hidden = $derived(columns.filter((column) => !shown.some(({ name }) => columnOf(name) === column)));
   /** Keyed by name, so that a line keeps the focus when it moves. A text may name a column twice. */
   const lines = $derived(
-    [...shown, ...hidden.map(({ name }): ShownColumn => ({ name }))].map((column, place, all) => {
+    [...shown, ...hidden.map(({ name }): EmbedColumn => ({ name }))].map((column, place, all) => {
       const repeats = all.slice(0, place).filter(({ name }) => name === column.name).length;
       return { column, key: `${repeats} ${column.name}` };
     }),
   );
 
-  async function show(next: ShownColumn[]): Promise<void> {
+  async function show(next: EmbedColumn[]): Promise<void> {
     const focused = document.activeElement;
     onchange({ ...table, columns: next });
     await tick();
@@ -39,7 +39,7 @@
   {#each lines as { column, key }, place (key)}
     {const isShown = $derived(place < shown.length)}
     {const type = $derived(columnOf(column.name)?.type)}
-    {const change = (changes: Partial<ShownColumn>): unknown => show(shown.with(place, { ...column, ...changes }))}
+    {const change = (changes: Partial<EmbedColumn>): unknown => show(shown.with(place, { ...column, ...changes }))}
     <li aria-label={column.name}>
       <label class="name">
         <input

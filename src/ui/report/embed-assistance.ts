@@ -9,12 +9,12 @@ import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { EditorState, Prec, StateField, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import type { Session } from "../../core/session/session.ts";
-import { parseReport, type Part } from "../../model/report/syntax.ts";
+import { parseReport, type ParsedEmbed } from "../../model/report/syntax.ts";
 import { suggestionsAfter } from "./suggestions.ts";
 
 const MARK = Decoration.mark({ class: "cm-embed" });
 
-const parts = StateField.define<Part[]>({
+const parts = StateField.define<ParsedEmbed[]>({
   create: (state) => parseReport(state.doc.toString()),
   update: (last, { docChanged, newDoc }) => (docChanged ? parseReport(newDoc.toString()) : last),
   provide: (field) =>
@@ -23,12 +23,12 @@ const parts = StateField.define<Part[]>({
     ),
 });
 
-export function partsIn(state: EditorState): Part[] {
+export function partsIn(state: EditorState): ParsedEmbed[] {
   return state.field(parts);
 }
 
 /** The embed that the cursor is in, or touches. */
-export function partAtCursor(state: EditorState): Part | undefined {
+export function partAtCursor(state: EditorState): ParsedEmbed | undefined {
   const { from, to } = state.selection.main;
   return state.field(parts).find(({ span }) => span.start <= from && to <= span.end);
 }

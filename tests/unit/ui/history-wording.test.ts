@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Change } from "../../../src/model/history/changes.ts";
+import type { RunChange } from "../../../src/model/history/changes.ts";
 import type { SourceRun } from "../../../src/model/history/runs.ts";
 import { emptyWorkspace, newCell, type Node } from "../../../src/model/workspace.ts";
 import { changesSince } from "../../../src/ui/history/since.ts";
@@ -36,16 +36,16 @@ test("a run that never ended claims no duration", () => {
   ]);
 });
 
-const files = (added: string[], removed: string[]): Change => ({
+const files = (added: string[], removed: string[]): RunChange => ({
   kind: "files",
   node: "n",
   name: "sales",
   added,
   removed,
 });
-const edited = (name: string): Change => ({ kind: "sql", node: name, name });
+const edited = (name: string): RunChange => ({ kind: "sql", node: name, name });
 
-test.each<[Change[] | undefined, string]>([
+test.each<[RunChange[] | undefined, string]>([
   [undefined, ""],
   [[], "No file, SQL or parameter had changed."],
   [[files(["a.csv"], ["a.csv"])], "sales got a new version of a.csv."],

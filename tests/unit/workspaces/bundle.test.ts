@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";
-import { summarise } from "../../../src/model/history/runs.ts";
+import { summariseRun } from "../../../src/model/history/runs.ts";
 import { newReport } from "../../../src/model/workspace.ts";
 import { altered, entriesOf, nodeIn } from "../../support/bundle.ts";
 import { buildChain, INVOICES, setCells, statesOf } from "../../support/cells.ts";
@@ -48,7 +48,7 @@ test.each([true, false])("a bundle opens whole elsewhere (caches: %s)", async (c
     total: result,
     long: result,
   });
-  expect(elsewhere.session.state.value.runs.map(summarise)).toEqual(session.state.value.runs.map(summarise));
+  expect(elsewhere.session.state.value.runs.map(summariseRun)).toEqual(session.state.value.runs.map(summariseRun));
   expect((await runStale(elsewhere.session)).ran).toHaveLength(caches ? 0 : 3);
   for (const name of ["total", "drawn", "long"]) {
     expect(await rowsOf(elsewhere.session, name)).toEqual(await rowsOf(session, name));

@@ -10,7 +10,7 @@ import {
   restoreWorkspace,
 } from "../../../src/features/workspaces/commands.ts";
 import { takeOver } from "../../../src/features/workspaces/take-over.ts";
-import { standingOf } from "../../../src/storage/catalogue.ts";
+import { presenceOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
 import { openManager, openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
@@ -105,11 +105,11 @@ test("a workspace that another tab has deleted comes back only by being restored
   writeScratch(second.session, "SELECT 1");
   await deleteWorkspace(first, id);
   await expect(takeOver(second.session)).rejects.toThrow(/July has been deleted/);
-  expect(await standingOf(first.host.database, id)).toBe("deleted");
+  expect(await presenceOf(first.host.database, id)).toBe("deleted");
 
   await createWorkspace(first, "July");
   await restoreWorkspace(second, id);
   await second.session.saver.saved();
   expect(second.session.workspace).toMatchObject({ name: "July 2", scratch: { sql: "SELECT 1" } });
-  expect(await standingOf(first.host.database, id)).toBe("present");
+  expect(await presenceOf(first.host.database, id)).toBe("present");
 });

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Contents } from "../../../model/format/format.ts";
-import { textOf } from "../../../model/kinds.ts";
+import { ownText } from "../../../model/kinds.ts";
 import { CountSchema, IdSchema, Sha256Schema } from "../../../model/table.ts";
 import type { Workspace } from "../../../model/workspace.ts";
 
@@ -41,5 +41,5 @@ export const READABLE = [
 ] as const;
 
 export function readablesOf({ nodes }: Workspace, role: "cell" | "report"): NodeText[] {
-  return nodes.flatMap((node) => (node.kind === role ? { name: node.name, text: textOf(node) ?? "" } : []));
+  return nodes.flatMap((node) => (node.kind === role ? { name: node.name, text: ownText(node) ?? "" } : []));
 }

@@ -1,4 +1,4 @@
-import { columnsOf } from "../../../model/checks/reads.ts";
+import { columnsOfRule } from "../../../model/checks/reads.ts";
 import type { CheckRun } from "../../../model/history/runs.ts";
 import type { ColumnFlow, InputColumn, Role } from "../../../sql/lineage/flow.ts";
 import { foldName } from "../../../sql/names.ts";
@@ -51,7 +51,7 @@ export function columnLineageFacet(namespace: string, flows: readonly ColumnFlow
 
 /** What a check asks, without a value that it accepts or a name among `withheld`. */
 export function assertionName({ rule, description }: CheckRun, withheld: ReadonlySet<string>): string {
-  const named = [...columnsOf(rule), ...("otherColumn" in rule ? [rule.otherColumn] : [])];
+  const named = [...columnsOfRule(rule), ...("otherColumn" in rule ? [rule.otherColumn] : [])];
   if (named.some((name) => withheld.has(foldName(name)))) return `a check of a pivoted column (${rule.kind})`;
   return rule.kind === "accepted-values" ? `${rule.column} is one of the accepted values` : description;
 }
@@ -60,7 +60,7 @@ export function assertionName({ rule, description }: CheckRun, withheld: Readonl
 export function assertionsFacet(checks: readonly CheckRun[], withheld: ReadonlySet<string>): Facets {
   const assertions = checks.map((check) => {
     const { rule, outcome, severity, count } = check;
-    const columns = columnsOf(rule);
+    const columns = columnsOfRule(rule);
     return {
       assertion: rule.kind === "query" ? "custom_sql" : rule.kind.replaceAll("-", "_"),
       name: assertionName(check, withheld),

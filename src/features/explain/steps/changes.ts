@@ -1,5 +1,5 @@
 import { referencesOf } from "../../../model/graph/references.ts";
-import { isVariable, tableOf, textOf, versionOf } from "../../../model/kinds.ts";
+import { isVariable, ownText, tableOf, versionOf } from "../../../model/kinds.ts";
 import type { Result } from "../../../model/outcomes.ts";
 import { trustIn } from "../../../model/received.ts";
 import type { Cell, Node, NodeId, Source } from "../../../model/workspace.ts";
@@ -61,7 +61,7 @@ function cellChange(
     return gaveOtherRowsByChance(pairing, before, after) ? { cause: "rerun", ...about } : undefined;
   }
 
-  return { cause: "sql", ...about, before: textOf(before) ?? "", after: textOf(after) ?? "" };
+  return { cause: "sql", ...about, before: ownText(before) ?? "", after: ownText(after) ?? "" };
 }
 
 function isEdited(pairing: Pairing, before: Cell, after: Cell, parameters: Set<NodeId | null>): boolean {

@@ -1,5 +1,5 @@
 import type { ChartSpec } from "../../../model/chart.ts";
-import { partsOf } from "../../../model/graph/references.ts";
+import { embedsOf } from "../../../model/graph/references.ts";
 import { isTableNode } from "../../../model/kinds.ts";
 import type { NumberFormat } from "../../../model/number-format.ts";
 import type { Embed } from "../../../model/report/embed.ts";
@@ -14,7 +14,7 @@ function formatsOf(embed: Embed): (NumberFormat | undefined)[] {
 function currenciesOf(node: Node | undefined): string[] {
   const formats =
     node?.kind === "report"
-      ? partsOf(node).flatMap(({ embed }) => (embed ? formatsOf(embed) : []))
+      ? embedsOf(node).flatMap(({ embed }) => (embed ? formatsOf(embed) : []))
       : [isTableNode(node) ? node.chart?.format : undefined];
   return formats.flatMap((format) => format?.currency ?? []);
 }
@@ -37,7 +37,7 @@ export function formatInUse(workspace: Workspace, id: NodeId, column: string): N
   };
   const node = findNode(workspace, id);
   const units = nodesOfKind(workspace, "report")
-    .flatMap((report) => partsOf(report).map(({ embed }) => ofEmbed(embed)))
+    .flatMap((report) => embedsOf(report).map(({ embed }) => ofEmbed(embed)))
     .concat(ofChart(isTableNode(node) ? node.chart : undefined))
     .filter((format) => format?.style === "currency" || format?.style === "percent");
   const [first] = units;

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
 import { isReadable } from "../../../model/kinds.ts";
 import { messageOf, Refusal } from "../../../model/refusal.ts";
-import { parseReport, type Part } from "../../../model/report/syntax.ts";
+import { parseReport, type ParsedEmbed } from "../../../model/report/syntax.ts";
 import { findByName } from "../../../model/workspace.ts";
 import type { ReportError, ResolvedReport, Shown } from "../resolved.ts";
 import { showBridge } from "./show-bridge.ts";
@@ -32,7 +32,7 @@ export async function resolveReport(
   const notFresh = nodes.filter(({ status }) => status.state !== "fresh");
 
   const shown = new Map<string, Shown>();
-  const read = async (some: Part[]): Promise<ResolvedReport> => {
+  const read = async (some: ParsedEmbed[]): Promise<ResolvedReport> => {
     for (const part of some) {
       if (!shown.has(part.source)) shown.set(part.source, await showPart(snapshot, part, job));
       if (signal?.aborted) throw cancellation();
@@ -52,7 +52,7 @@ export async function resolveReport(
   return read(kept);
 }
 
-async function showPart(snapshot: Snapshot, part: Part, job?: TaskControl): Promise<Shown> {
+async function showPart(snapshot: Snapshot, part: ParsedEmbed, job?: TaskControl): Promise<Shown> {
   const { embed } = part;
   if (!embed) return { kind: "error", message: part.problem };
   const showing = embed.kind === "bridge" ? showBridge(snapshot, embed, job) : showEmbed(snapshot, embed);

@@ -14,7 +14,7 @@ import {
   type RowsEmbed,
 } from "../../../model/report/binding.ts";
 import { chartProblem, MAX_CHART_ROWS } from "../../../model/report/chart-data.ts";
-import type { BridgeEmbed, Condition, Embed } from "../../../model/report/embed.ts";
+import type { BridgeEmbed, Embed, EmbedCondition } from "../../../model/report/embed.ts";
 import { defaultFormat, formatCount, formatParameter, formatValue } from "../../../model/report/format-number.ts";
 import type { Matches } from "../../../model/report/matching.ts";
 import { spellConditions } from "../../../model/report/spell.ts";
@@ -67,7 +67,7 @@ async function showRows(snapshot: Snapshot, embed: Exclude<RowsEmbed, BridgeEmbe
   }
 }
 
-function showFigure(node: ShownNode, column: BoundColumn, where: Condition[], { count, rows }: Matches): Shown {
+function showFigure(node: ShownNode, column: BoundColumn, where: EmbedCondition[], { count, rows }: Matches): Shown {
   if (count !== 1) throw new Refusal(count === 0 ? "no-row" : "several-rows", notOneRow(node.name, where, count));
   const [{ rowid, values }] = rows;
   assertFinite(values[0], column, `in ${node.name}`);
@@ -76,7 +76,7 @@ function showFigure(node: ShownNode, column: BoundColumn, where: Condition[], { 
   return { kind: "value", node, rowid, column: { index, name, isNumeric: isNumericType(type) }, ...figure };
 }
 
-export function notOneRow(name: string, where: Condition[], count: number): string {
+export function notOneRow(name: string, where: EmbedCondition[], count: number): string {
   const has = `${name} has ${count === 0 ? "no row" : `${formatCount(count)} rows`}`;
   if (where.length === 0 && count === 0) return `${has}. Check its query and its filters.`;
   if (where.length === 0) return `${has}, and a value needs one. Pick it with “where column = 'value'”.`;

@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { newId } from "../../../model/ids.ts";
-import type { Part } from "../../../model/report/syntax.ts";
+import type { ParsedEmbed } from "../../../model/report/syntax.ts";
 import { SAFE_LINK } from "./markdown.ts";
 
 export const DROPPED =
@@ -18,7 +18,7 @@ export class MarkedProse {
   /** The indexes of the embeds that Markdown leaves out. They are put back in `blocks`, as near as can be. */
   readonly dropped: ReadonlySet<number>;
 
-  constructor(text: string, parts: readonly Part[]) {
+  constructor(text: string, parts: readonly ParsedEmbed[]) {
     const marked = parts.reduceRight(
       (rest, { span }, index) => rest.slice(0, span.start) + this.#mark(index) + rest.slice(span.end),
       text,

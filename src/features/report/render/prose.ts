@@ -1,11 +1,11 @@
-import type { Part } from "../../../model/report/syntax.ts";
+import type { ParsedEmbed } from "../../../model/report/syntax.ts";
 import { tame } from "./markdown.ts";
 import { DROPPED, MarkedProse } from "./marked-prose.ts";
 import { sanitise } from "./safe-html.ts";
 
 /** An embed's place in the prose. */
 export interface Slot {
-  part: Part;
+  part: ParsedEmbed;
   /** A link cannot hold another. */
   isInLink: boolean;
 }
@@ -16,8 +16,8 @@ export interface Slot {
  */
 export function proseAround(
   text: string,
-  parts: readonly Part[],
-  isBlock: (part: Part) => boolean,
+  parts: readonly ParsedEmbed[],
+  isBlock: (part: ParsedEmbed) => boolean,
   topHeading: number,
 ): (string | Slot)[] {
   const prose = new MarkedProse(text, parts);
