@@ -72,13 +72,19 @@ describe.each([0, 6] as const)("at compression level %d", (level) => {
     const wanted = await outcomeOf(intact);
     expect(wanted).toHaveLength(1);
     const change = fc.tuple(fc.oneof(anywhere, inDirectory), fc.integer({ min: 1, max: 255 }));
+    let [read, refused] = [0, 0];
     const property = fc.asyncProperty(fc.array(change, { minLength: 1, maxLength: 2 }), async (changes) => {
       const bytes = intact.slice();
       for (const [at, mask] of changes) bytes[at] ^= mask;
       const outcome = await outcomeOf(bytes);
-      if (!(outcome instanceof Refusal)) expect(outcome).toEqual(wanted);
+      if (outcome instanceof Refusal) return void refused++;
+      expect(outcome).toEqual(wanted);
+      read++;
     });
     await fc.assert(property, { seed: 7, numRuns: 400 });
+    // Many bytes, such as a part's date, say nothing about the cells.
+    expect(read, "files that were read").toBeGreaterThan(30);
+    expect(refused, "files that were refused").toBeGreaterThan(30);
   });
 
   test("a file that is cut short says so", async () => {
