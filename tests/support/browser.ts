@@ -174,5 +174,6 @@ export const coldTest = test.extend({
 
 /** Waits until the service worker has stored the whole app and controls the page. */
 export async function untilReadyOffline(page: Page) {
-  await page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+  // Storing 40 MB can take a busy machine longer than one action may, so only the test's own limit holds.
+  await page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated", null, { timeout: 0 });
 }
