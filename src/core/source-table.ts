@@ -1,7 +1,7 @@
 import { cancellation } from "../engine/errors.ts";
 import { loadTable } from "../engine/load-table.ts";
 import { draftTable } from "../engine/stored-table.ts";
-import type { ArrowBatch, SourcePlan } from "../files/reading.ts";
+import type { RowBatch, SourcePlan } from "../files/reading.ts";
 import { originOf, waitOf, type SourceOrigin } from "../model/origins.ts";
 import type { Notice } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -22,7 +22,7 @@ export function importedOf({ id, name, table, notices }: Source): Imported {
   return { id, source: name, rowCount: table.rowCount, notices };
 }
 
-function askForBatch({ reading }: ReadingJob): Promise<ArrowBatch | null> {
+function askForBatch({ reading }: ReadingJob): Promise<RowBatch | null> {
   const batch = reading.nextBatch();
   // If the engine fails first, nothing awaits it.
   batch.catch(() => undefined);
@@ -32,9 +32,9 @@ function askForBatch({ reading }: ReadingJob): Promise<ArrowBatch | null> {
 /** Asks for each batch before handing on the one before, so that the reader and the engine work side by side. */
 async function* batchesAhead(
   job: ReadingJob,
-  first: Promise<ArrowBatch | null>,
+  first: Promise<RowBatch | null>,
   rowCount: number,
-): AsyncGenerator<ArrowBatch> {
+): AsyncGenerator<RowBatch> {
   const { signal, onProgress } = job;
   let done = 0;
   for (let batch = await first; batch && !signal.aborted;) {

@@ -1,4 +1,5 @@
-import type { StoredTable } from "../engine/stored-table.ts";
+import { Engine } from "../engine/engine.ts";
+import { readRows, type StoredTable } from "../engine/stored-table.ts";
 import type { Page, TableInfo } from "../model/table.ts";
 import { getNode, type NodeId } from "../model/workspace.ts";
 import { openTable, tableInfo } from "./open-table.ts";
@@ -44,4 +45,14 @@ export function viewableNode(snapshot: Snapshot, id: NodeId): Viewable {
     read: (offset, limit) => readPage(snapshot.latest(), id, offset, limit),
     open: (signal) => openTable(snapshot, node, signal),
   };
+}
+
+/** A table that is no node's. */
+export function viewableTable(engine: Engine, table: Omit<Viewable, "read">): Viewable {
+  const { columns, rowCount } = table.info;
+  const width = columns.length + (table.excerpt ? 1 : 0);
+  const read: Viewable["read"] = async (offset, limit) => {
+    return { columns, rowCount, rows: await readRows(engine, await table.open(), width, { offset, limit }) };
+  };
+  return { ...table, read };
 }

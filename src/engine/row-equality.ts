@@ -1,5 +1,5 @@
 import { isNumericType, type Column, type Value } from "../model/table.ts";
-import { digitsOf } from "../sql/types.ts";
+import { precisionOf } from "../sql/types.ts";
 import { Engine } from "./engine.ts";
 import { columnAt, isShort, type StoredTable } from "./stored-table.ts";
 
@@ -22,7 +22,7 @@ function numberForms(value: string, type: string, other: string): string[] {
       : `(TRY_CAST(${double}::VARCHAR AS ${type}) IS DISTINCT FROM ${value})`;
     return [...floating(double), losesDigits];
   }
-  const [own, others] = [type, other].map((each) => digitsOf(each) ?? { whole: Infinity, scale: 0 });
+  const [own, others] = [type, other].map((each) => precisionOf(each) ?? { whole: Infinity, scale: 0 });
   const scale = Math.max(own.scale, others.scale);
   const width = Math.max(own.whole, others.whole) + scale;
   if (width <= 38) return [`${value}::DECIMAL(${width},${scale})`];

@@ -15,11 +15,11 @@ import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts"
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
 import type {
-  ArrowBatch,
   FileCopy,
   FileToRead,
   Inventory,
   Reading,
+  RowBatch,
   SheetCell,
   SourcePlan,
   SourceReader,
@@ -52,7 +52,7 @@ class LocalReading implements Reading {
   /** The grid that was last parsed from a file of `copy`, which is planned again once the person says where it goes. */
   #arrived: { key: string; grid: ParsedGrid } | undefined;
   readonly #copied = new Set<string>();
-  #batches: Generator<ArrowBatch, void> | undefined;
+  #batches: Generator<RowBatch, void> | undefined;
 
   constructor(onProgress: (fraction: number) => void, inflate: Inflate | undefined) {
     this.#inflate = inflate;
@@ -96,7 +96,7 @@ class LocalReading implements Reading {
     });
   }
 
-  async nextBatch(): Promise<ArrowBatch | null> {
+  async nextBatch(): Promise<RowBatch | null> {
     return this.#batches?.next().value ?? null;
   }
 

@@ -2,7 +2,7 @@ import type { Recipe } from "../model/recipe.ts";
 import type { Value } from "../model/table.ts";
 import type { SheetCell } from "./grid/cells.ts";
 import type { CellRange } from "./grid/sheet.ts";
-import type { ArrowBatch } from "./plan/batches.ts";
+import type { RowBatch } from "./plan/batches.ts";
 import type { FileToRead } from "./plan/members.ts";
 import type { SourcePlan } from "./plan/plan.ts";
 import type { Preview } from "./preview/previews.ts";
@@ -10,7 +10,7 @@ import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
 import type { Inventory } from "./trim/trim.ts";
 
-export type { ArrowBatch, FileToRead, SheetCell, SourcePlan, Inventory };
+export type { RowBatch, FileToRead, SheetCell, SourcePlan, Inventory };
 
 /** A file's bytes as they were when it was handed over, whatever happens to it on disk afterwards. */
 export interface FileCopy {
@@ -28,7 +28,7 @@ export interface Reading {
   /** The headers of the table that the recipe finds in the file, or null for a sheet that has none. */
   headers(file: FileToRead, recipe: Recipe): Promise<string[] | null>;
   /** The next rows of the last plan, or null after the last. */
-  nextBatch(): Promise<ArrowBatch | null>;
+  nextBatch(): Promise<RowBatch | null>;
   readCells(file: Blob, name: string, sheet: string, references: string[]): Promise<SheetCell[]>;
   survey(file: Blob, name: string, read: string[]): Promise<Inventory>;
   /** An xlsx file with the values of just these sheets, which reads as they do. */

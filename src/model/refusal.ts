@@ -108,7 +108,6 @@ export type RefusalCode =
   | "too-large"
   | "too-many-rows"
   | "too-many-values"
-  | "trace-gone"
   | "unexpected"
   | "unknown-choice"
   | "unknown-column"

@@ -4,14 +4,14 @@ import { tokenize } from "./tokens.ts";
 export const WIDEST_DECIMAL = 38;
 
 /** The digits that a type holds before and after its point. */
-export interface Digits {
+export interface Precision {
   whole: number;
   scale: number;
 }
 
 /** A type of DuckDB's, taken apart as far as its numbers go. */
 export type SqlType =
-  | ({ kind: "exact"; text: string } & Digits)
+  | ({ kind: "exact"; text: string } & Precision)
   | { kind: "list"; element: SqlType; brackets: string }
   | { kind: "struct"; fields: StructField[] }
   | { kind: "map"; key: SqlType; value: SqlType }
@@ -31,7 +31,7 @@ const WHOLE_DIGITS = new Map(
 );
 
 /** Undefined for all but whole numbers and decimals. */
-export function digitsOf(type: string): Digits | undefined {
+export function precisionOf(type: string): Precision | undefined {
   const [, width = WHOLE_DIGITS.get(type), scale = 0] = /^DECIMAL\((\d+),(\d+)\)$/.exec(type) ?? [];
   return width === undefined ? undefined : { whole: Number(width) - Number(scale), scale: Number(scale) };
 }
@@ -71,7 +71,7 @@ export function readTypes(text: string): SqlType[] {
       if (isAt("(", ")")) depth += isAt("(") ? 1 : -1;
     }
     const spelled = text.slice(start, tokens[at - 1].end);
-    const digits = digitsOf(spelled);
+    const digits = precisionOf(spelled);
     return digits ? { kind: "exact", text: spelled, ...digits } : { kind: "other", text: spelled };
   }
 

@@ -13,7 +13,6 @@ import { Refusal } from "../../model/refusal.ts";
 import { sameColumns } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import { rowJob, type Releasable, type RowJob } from "../follow/row-job.ts";
-import { Extracts } from "../trace/show-extracts.ts";
 import { ownColumns } from "../trace/show-trace.ts";
 
 export interface OffendingRows extends Releasable {
@@ -21,7 +20,7 @@ export interface OffendingRows extends Releasable {
   tables: Viewable[];
 }
 
-type Viewing = RowJob & CheckContext & { extracts: Extracts };
+type Viewing = RowJob & CheckContext;
 
 /** The rows behind a check's present verdict. They lie in the engine until they are released. */
 export async function offendingRows(
@@ -30,14 +29,13 @@ export async function offendingRows(
   checkId: string,
   until?: AbortSignal,
 ): Promise<OffendingRows> {
-  const extracts = new Extracts(snapshot);
-  const { tables, release } = await rowJob(snapshot, "Finding the offending rows", until, async (job) => {
+  return rowJob(snapshot, "Finding the offending rows", until, async (job) => {
     const node = asTableNode(getNode(job.analysis.workspace, nodeId));
     const check = checksOf(node).find(({ id }) => id === checkId);
     const evaluation = check && currentEvaluation(job.analysis, { node, check });
     if (!evaluation) throw new Refusal("not-fresh", "This check has no verdict as things stand. Run it first.");
 
-    const viewing = { ...job, extracts, clock: evaluation.clock };
+    const viewing = { ...job, clock: evaluation.clock };
     const { rule } = check;
     if (rule.kind === "query") return { tables: [await queryRows(viewing, nodeId, rule)] };
     if (rule.kind === "row-count" || rule.kind === "file-age") return { tables: [await allRows(viewing, nodeId, [])] };
@@ -48,7 +46,6 @@ export async function offendingRows(
     const rows = await store(viewing, await offendersSql(viewing, nodeId, rule, true));
     return { tables: [await excerptOf(viewing, nodeId, rows, columnsOfRule(rule), rule.kind === "unique")] };
   });
-  return { tables, release: () => extracts.close().then(release) };
 }
 
 function store({ snapshot, scratch, signal }: Viewing, query: string): Promise<RowSet> {
@@ -90,7 +87,7 @@ async function excerptOf(
 
 /** Where the query only picks rows of one table, they are shown as that table's, and so can be traced. */
 async function queryRows(viewing: Viewing, nodeId: NodeId, rule: RuleOf<"query">): Promise<Viewable> {
-  const { snapshot, analysis, listings, signal } = viewing;
+  const { snapshot, analysis, extracts, signal } = viewing;
   const { workspace, outcomes } = analysis;
   const { table, columns, rowCount } = await runQuery(viewing, rule);
   try {
@@ -103,7 +100,11 @@ async function queryRows(viewing: Viewing, nodeId: NodeId, rule: RuleOf<"query">
       if (rows.count === rowCount) return await excerptOf(viewing, alike[0].id, rows, []);
     }
     const basis = tableInfo(analysis, getNode(workspace, nodeId));
-    const listed = listings.view(rule.title || "check", { count: rowCount, columns, sql: `FROM ${table.data}` }, basis);
+    const listed = extracts.listing(
+      rule.title || "check",
+      { count: rowCount, columns, sql: `FROM ${table.data}` },
+      basis,
+    );
     await listed.open();
     return listed;
   } finally {

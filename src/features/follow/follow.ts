@@ -29,7 +29,7 @@ export interface SourceFileRow {
 /** What becomes of a source's row in every cell made from it, or in those on the way to `target`. */
 export function followRow(snapshot: Snapshot, from: SourceRow, target?: NodeId, until?: AbortSignal): Promise<Journey> {
   return rowJob(snapshot, "Following a row", until, async (job) => {
-    const { analysis, scratch, listings, signal } = job;
+    const { analysis, scratch, extracts, signal } = job;
     const { engine } = job.snapshot;
     const source = sourceOf(analysis, from.source);
     const cells = cellsOnTheWay(analysis, source.id, target);
@@ -41,7 +41,7 @@ export function followRow(snapshot: Snapshot, from: SourceRow, target?: NodeId, 
     return {
       source,
       place: `${name}, ${sheet === null ? "" : `sheet ${sheet}, `}row ${origin.fileRow}`,
-      row: listings.view(source.name, listRows(table, source.table.columns, start), source.table),
+      row: extracts.listing(source.name, listRows(table, source.table.columns, start), source.table),
       stops: await findStops(job, from, cells, start),
     };
   });

@@ -3,14 +3,14 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { ScratchTables } from "../../engine/scratch.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { Cell } from "../../model/workspace.ts";
-import { Listings } from "./listed.ts";
+import { Extracts } from "../trace/show-extracts.ts";
 import { withStagedQuery, type StagedQuery } from "./queries/staged-query.ts";
 
 export interface RowJob {
   snapshot: Snapshot;
   analysis: Analysis;
   scratch: ScratchTables;
-  listings: Listings;
+  extracts: Extracts;
   signal: AbortSignal;
 }
 
@@ -27,13 +27,13 @@ export function rowJob<T>(
   work: (job: RowJob) => Promise<T>,
 ): Promise<T & Releasable> {
   return snapshot.job({ kind: "trace", label, signal: until }, async (snapshot, { signal }) => {
-    const [scratch, listings] = [new ScratchTables(snapshot.engine), new Listings(snapshot)];
+    const [scratch, extracts] = [new ScratchTables(snapshot.engine), new Extracts(snapshot)];
     const release = async (): Promise<void> => {
-      await listings.release();
+      await extracts.close();
       await scratch.release();
     };
     try {
-      return { ...(await work({ snapshot, analysis: snapshot.analysis, scratch, listings, signal })), release };
+      return { ...(await work({ snapshot, analysis: snapshot.analysis, scratch, extracts, signal })), release };
     } catch (error) {
       await release();
       throw error;

@@ -64,7 +64,7 @@ export async function findStops(job: RowJob, from: SourceRow, cells: Cell[], sta
     if (isPartial) return { cell, outcome, drops: [] };
     const info = tableInfo(analysis, cell);
     const listing = listRows(await openTable(job.snapshot, cell, job.signal), info.columns, rows);
-    return { cell, outcome, drops: [], hasTwins, rows: job.listings.view(cell.name, listing, info) };
+    return { cell, outcome, drops: [], hasTwins, rows: job.extracts.listing(cell.name, listing, info) };
   }
 
   const stops: Stop[] = [];

@@ -1,4 +1,4 @@
-import type { ChartSpec } from "../../model/chart.ts";
+import type { ChartSpec } from "../../model/annotations.ts";
 import { GRAIN } from "../../model/check.ts";
 import { allChecks, type PlacedCheck } from "../../model/checks/list.ts";
 import { columnsOfRule, queryInputs } from "../../model/checks/reads.ts";

@@ -1,4 +1,4 @@
-import type { ChartSpec } from "../../model/chart.ts";
+import type { ChartSpec } from "../../model/annotations.ts";
 import type { Analysis, Status } from "../../model/freshness/freshness.ts";
 import type { ChartData } from "../../model/report/chart-data.ts";
 import { formatCount } from "../../model/report/format-number.ts";

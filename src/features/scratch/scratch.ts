@@ -3,10 +3,10 @@ import { build, inputNodes, type QueryRequest } from "../../core/evaluate.ts";
 import type { Session } from "../../core/session/session.ts";
 import { setDraft, type SessionState } from "../../core/session/state.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { Viewable } from "../../core/viewable.ts";
+import { viewableTable, type Viewable } from "../../core/viewable.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { cancellation } from "../../engine/errors.ts";
-import { readRows, type StoredTable } from "../../engine/stored-table.ts";
+import type { StoredTable } from "../../engine/stored-table.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { tableOf, versionOf } from "../../model/kinds.ts";
 import { computedTable } from "../../model/received.ts";
@@ -60,23 +60,18 @@ export function runScratch(session: Session, sql: string, cancel?: AbortSignal):
   });
 }
 
-function hold({ engine, tables }: Snapshot, built: Built, info: TableInfo): Pick<ScratchResult, "viewable" | "free"> {
-  const { table, columns, rowCount } = built;
+function hold(
+  { engine, tables }: Snapshot,
+  { table }: Built,
+  info: TableInfo,
+): Pick<ScratchResult, "viewable" | "free"> {
   let generation: number | undefined = engine.generation;
   const open = async (): Promise<StoredTable> => {
     if (generation === engine.generation) return table;
     throw new Refusal("result-gone", "The scratch result is no longer in memory. Run the query again.");
   };
   return {
-    viewable: {
-      name: "scratch",
-      info,
-      open,
-      read: async (offset, limit) => {
-        const rows = await readRows(engine, await open(), columns.length, { offset, limit });
-        return { columns, rowCount, rows };
-      },
-    },
+    viewable: viewableTable(engine, { name: "scratch", info, open }),
     async free(): Promise<void> {
       const isThere = generation === engine.generation;
       generation = undefined;

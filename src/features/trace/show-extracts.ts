@@ -1,11 +1,12 @@
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { Excerpt, Viewable } from "../../core/viewable.ts";
-import { cancellation } from "../../engine/errors.ts";
-import { readRows, scratchName, type StoredTable } from "../../engine/stored-table.ts";
+import { viewableTable, type Excerpt, type Viewable } from "../../core/viewable.ts";
+import { columnAt, scratchName, type StoredTable } from "../../engine/stored-table.ts";
+import { newId } from "../../model/ids.ts";
+import { computedTable } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { Column } from "../../model/table.ts";
+import type { Column, TableInfo } from "../../model/table.ts";
 import type { NodeId } from "../../model/workspace.ts";
-import { buildExtract, ridAt, type Extract } from "./queries/show-rows.ts";
+import { buildExtract, ridAt, type Extract, type RowListing } from "./queries/show-rows.ts";
 
 export interface ExtractColumn extends Column {
   sql: string;
@@ -25,7 +26,7 @@ export interface Showing extends Omit<Extract, "values" | "table"> {
   lastNumber: number;
 }
 
-/** The tables that show one trace's rows. Each is built when it is first read, and all go on closing. */
+/** The tables that show the rows of one answer. Each is built when it is first read, and all go on closing. */
 export class Extracts {
   readonly snapshot: Snapshot;
   readonly #life = new AbortController();
@@ -43,16 +44,11 @@ export class Extracts {
 
   viewable({ name, node, table, columns, rowCount, lastNumber, ...extract }: Showing): Viewable {
     const { engine } = this.snapshot;
-    const data = scratchName();
-    const info = { version: data, rowCount, columns: columns.map(({ name, type }) => ({ name, type })) };
-    const build = async (): Promise<void> =>
-      buildExtract(
-        engine,
-        data,
-        { ...extract, table: await table(), values: columns.map(({ sql }) => sql) },
-        this.signal,
-      );
-    const open = (): Promise<StoredTable> => this.#open(data, build);
+    const info = { version: newId(), rowCount, columns: columns.map(({ name, type }) => ({ name, type })) };
+    const values = columns.map(({ sql }) => sql);
+    const open = this.#lazily(async (data) =>
+      buildExtract(engine, data, { ...extract, table: await table(), values }, this.signal),
+    );
     const excerpt: Excerpt = {
       node,
       lastNumber,
@@ -61,11 +57,15 @@ export class Extracts {
       captions: columns.map(({ caption }) => caption),
       ownRow: async (row) => ridAt(engine, (await open()).data, row),
     };
-    const read: Viewable["read"] = async (offset, limit) => {
-      const rows = await readRows(engine, await open(), columns.length + 1, { offset, limit });
-      return { columns: info.columns, rowCount, rows };
-    };
-    return { name, info, excerpt, open, read };
+    return viewableTable(engine, { name, info, excerpt, open });
+  }
+
+  /** The rows of a query, which reads stored tables only. `basis` is the result that they are part of, or lead to. */
+  listing(name: string, { count: rowCount, columns, sql }: RowListing, basis: TableInfo): Viewable {
+    const { engine } = this.snapshot;
+    const names = columns.map((_, i) => columnAt(i)).join(", ");
+    const open = this.#lazily((data) => engine.query(`CREATE TABLE ${data}(${names}) AS ${sql}`));
+    return viewableTable(engine, { name, info: computedTable({ columns, rowCount }, [basis]), open });
   }
 
   async close(): Promise<void> {
@@ -76,21 +76,20 @@ export class Extracts {
     for (const name of this.#builds.keys()) await engine.query(`DROP TABLE IF EXISTS ${name}`).catch(() => undefined);
   }
 
-  async #open(data: string, build: () => Promise<void>): Promise<StoredTable> {
-    if (this.signal.aborted) throw cancellation();
-    if (this.snapshot.engine.generation !== this.#generation) {
-      throw new Refusal(
-        "trace-gone",
-        "The SQL engine has been restarted since. Close this, and trace the value again.",
-      );
-    }
-    const built = this.#builds.get(data) ?? build();
-    this.#builds.set(data, built);
-    await built.catch((error: unknown) => {
-      // After a cancel the table may exist, so its name stays on the list to drop.
-      if (!this.signal.aborted) this.#builds.delete(data);
-      throw error;
-    });
-    return { data };
+  #lazily(build: (data: string) => Promise<unknown>): () => Promise<StoredTable> {
+    const data = scratchName();
+    return async () => {
+      if (this.signal.aborted || this.snapshot.engine.generation !== this.#generation) {
+        throw new Refusal("result-gone", "These rows are no longer in memory. Close the panel and ask again.");
+      }
+      const built = this.#builds.get(data) ?? build(data);
+      this.#builds.set(data, built);
+      await built.catch((error: unknown) => {
+        // After a cancel the table may exist, so its name stays on the list to drop.
+        if (!this.signal.aborted) this.#builds.delete(data);
+        throw error;
+      });
+      return { data };
+    };
   }
 }

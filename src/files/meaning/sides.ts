@@ -9,7 +9,7 @@ import { matchColumns, type ColumnMatch } from "../typing/match-columns.ts";
 
 const QUESTION = "debit-credit:";
 
-interface Sides {
+interface DebitCreditSides {
   marked: Set<AccountSide>;
   hasUnmarked: boolean;
   hasNegative: boolean;
@@ -21,8 +21,8 @@ function isAmount(grid: Grid, cell: number): boolean {
   return cell !== NO_CELL && kindOf(grid, cell) === CellKind.Number && textOf(grid, cell) !== "0";
 }
 
-function sidesOf({ inFiles }: ColumnMatch, tables: FoundTable[]): Sides {
-  const sides: Sides = { marked: new Set(), hasUnmarked: false, hasNegative: false, file: 0 };
+function sidesOf({ inFiles }: ColumnMatch, tables: FoundTable[]): DebitCreditSides {
+  const sides: DebitCreditSides = { marked: new Set(), hasUnmarked: false, hasNegative: false, file: 0 };
   tables.forEach((table, file) => {
     const { grid } = table;
     for (const cell of inFiles[file] && grid.kinds ? cellsOf(table, inFiles[file]) : []) {
@@ -38,7 +38,7 @@ function sidesOf({ inFiles }: ColumnMatch, tables: FoundTable[]): Sides {
 }
 
 /** A column that is all on one side adds up as it is, and its "Cr" may be crores. */
-function hasBothSides({ marked, hasUnmarked, hasNegative }: Sides): boolean {
+function hasBothSides({ marked, hasUnmarked, hasNegative }: DebitCreditSides): boolean {
   return marked.size === 2 || (marked.size === 1 && hasUnmarked && !hasNegative);
 }
 
@@ -48,7 +48,7 @@ function negate(
   { grid, rows }: FoundTable,
   position: number,
   negative: AccountSide,
-  sides: Sides,
+  sides: DebitCreditSides,
 ): void {
   const negatesUnmarked = hasBothSides(sides) && !sides.marked.has(negative);
   for (let row = 0; row < grid.rowNumbers.length; row++) {

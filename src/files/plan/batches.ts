@@ -8,7 +8,7 @@ import { columnValues, type Decision } from "../typing/decide.ts";
 import type { Planned } from "./plan.ts";
 
 /** Some rows, as two Arrow IPC streams: their values in c0, c1…, and their `file` and `file_row`. */
-export interface ArrowBatch {
+export interface RowBatch {
   data: Uint8Array;
   origins: Uint8Array;
   rowCount: number;
@@ -84,7 +84,7 @@ function fileRowsOf(table: FoundTable, start: number, end: number): Int32Array {
   return fileRows;
 }
 
-export function* batchesOf({ plan, tables, decisions }: Planned): Generator<ArrowBatch, void> {
+export function* batchesOf({ plan, tables, decisions }: Planned): Generator<RowBatch, void> {
   const verbatim = plan.recipe.overrides.allText === true;
   const integers = (data: Int32Array): arrow.Data => arrow.makeData({ type: new arrow.Int32(), data });
   const scratch = new BufferPool();

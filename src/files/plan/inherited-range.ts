@@ -8,7 +8,7 @@ import type { FoundTable } from "../table/table.ts";
 
 type Range = NonNullable<Overrides["range"]>;
 type Arrival = Pick<SourceFile, "name" | "range" | "inheritedRange" | "account">;
-interface Sheet {
+interface FileSheet {
   file: Arrival;
   grid: Grid;
 }
@@ -54,7 +54,7 @@ export class Ranges {
   readonly #overrides: Overrides;
   readonly #known: ReadonlySet<string>;
 
-  constructor(sheets: Sheet[], { overrides, besideRange }: Recipe, known: ReadonlySet<string>) {
+  constructor(sheets: FileSheet[], { overrides, besideRange }: Recipe, known: ReadonlySet<string>) {
     const { range, headerRows } = overrides;
     const model = sheets.find(({ file }) => {
       const own = ownRange(file, overrides);
@@ -71,7 +71,7 @@ export class Ranges {
     if (known.size === 0) this.#known = new Set(headings.filter(isInside).map(({ key }) => key));
   }
 
-  overridesFor({ file, grid }: Sheet): Overrides {
+  overridesFor({ file, grid }: FileSheet): Overrides {
     const { range } = this.#overrides;
     const own = ownRange(file, this.#overrides);
     return { ...this.#overrides, range: own ?? (range && this.#fit(range, grid)) };

@@ -8,7 +8,7 @@ import { namesKey, namesRate, wordingOf, type TotalWording } from "./total-words
 
 const ROWS_SAMPLED = 200;
 
-interface Column {
+interface ColumnKinds {
   column: number;
   heading: string;
   holds: "figures" | "dates" | "text";
@@ -27,7 +27,7 @@ export interface RowKind {
   members: number[];
 }
 
-function columnsOf(region: Region, header: RowSample[], rows: Uint32Array, likelyMark: DecimalMark): Column[] {
+function columnsOf(region: Region, header: RowSample[], rows: Uint32Array, likelyMark: DecimalMark): ColumnKinds[] {
   const { grid } = region;
   const count = Math.min(rows.length, ROWS_SAMPLED);
   const cells = new Map<number, number[]>(header.flatMap(({ entries }) => entries.map(({ column }) => [column, []])));
@@ -69,7 +69,7 @@ export class BodyRows {
   readonly grid: Grid;
   readonly rows: Uint32Array;
   readonly amounts: AmountColumn[];
-  readonly #columns: Column[];
+  readonly #columns: ColumnKinds[];
   readonly #amountsAt: Map<number, AmountColumn>;
 
   constructor(region: Region, header: RowSample[], rows: Uint32Array, likelyMark: DecimalMark) {
@@ -184,7 +184,7 @@ export class BodyRows {
     return all;
   }
 
-  #labelsOf(index: number): (Column & { cell: number })[] {
+  #labelsOf(index: number): (ColumnKinds & { cell: number })[] {
     return this.#columns.flatMap((each) => {
       const cell = cellAt(this.grid, this.rows[index], each.column);
       const isLabel = isFilled(this.grid, cell) && (each.holds !== "figures" || this.#isWords(cell));

@@ -12,7 +12,7 @@ import { columnsHiddenBy, WorksheetReader } from "./worksheet.ts";
 import { nameId, type XmlScanner } from "./xml-scanner.ts";
 import type { ZipEntry } from "./zip.ts";
 
-interface Contents {
+interface WorkbookParts {
   tabs: { name: string; hidden: boolean; path: string }[];
   stringsPath?: string;
   stylesPath?: string;
@@ -28,13 +28,13 @@ const [WORKBOOK, SETTINGS, CALCULATION, SHEET, TABLE] = ["workbook", "workbookPr
 );
 const SHEET_DATA = nameId("sheetData");
 
-async function readContents(parts: Package, fileName: string): Promise<Contents> {
+async function readContents(parts: Package, fileName: string): Promise<WorkbookParts> {
   const find = (links: Relationship[], type: string, usualPath: string): string | undefined =>
     [links.find((link) => link.type === type)?.path, usualPath].find((path) => path && parts.has(path));
   const path = find(await parts.relationshipsOf(""), "officeDocument", "xl/workbook.xml");
   if (!path || /\.bin$/i.test(path)) throw notXlsx(fileName);
   const links = await parts.relationshipsOf(path);
-  const contents: Contents = {
+  const contents: WorkbookParts = {
     tabs: [],
     stringsPath: find(links, "sharedStrings", "xl/sharedStrings.xml"),
     stylesPath: find(links, "styles", "xl/styles.xml"),

@@ -6,7 +6,7 @@ import type { Evaluation, Outcome, Outcomes, Result } from "../outcomes.ts";
 import { parameterLiteral } from "../parameter.ts";
 import { findNode, type Cell, type Node, type NodeId, type Workspace } from "../workspace.ts";
 
-interface State {
+interface StoredState {
   workspace: Workspace;
   outcomes: Outcomes;
 }
@@ -22,8 +22,8 @@ interface OlderPackedState {
  * such a verdict pending. A past one stays what it was, and is marked so that it is rebuilt the same way.
  */
 export function markRoundedResults(older: Record<string, unknown>): Record<string, unknown> {
-  const { workspace, outcomes, runs } = older as unknown as State & { runs: { snapshot?: OlderPackedState }[] };
-  let before: State | undefined;
+  const { workspace, outcomes, runs } = older as unknown as StoredState & { runs: { snapshot?: OlderPackedState }[] };
+  let before: StoredState | undefined;
   const markedRuns = runs.map((run) => {
     if (!run.snapshot) return run;
     const then = (before = unpacked(run.snapshot, before));
@@ -45,7 +45,7 @@ function mapValues<T>(record: Record<string, T>, change: (value: T, key: string)
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
 
-function unpacked({ workspace, outcomes }: OlderPackedState, before: State | undefined): State {
+function unpacked({ workspace, outcomes }: OlderPackedState, before: StoredState | undefined): StoredState {
   const nodes = workspace.nodes.flatMap((node) =>
     typeof node === "string" ? ((before && findNode(before.workspace, node)) ?? []) : node,
   );
@@ -53,7 +53,7 @@ function unpacked({ workspace, outcomes }: OlderPackedState, before: State | und
   return { workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(entries) };
 }
 
-function withMark(state: State, id: NodeId, outcome: Outcome, rounding: Result["rounding"]): Outcome {
+function withMark(state: StoredState, id: NodeId, outcome: Outcome, rounding: Result["rounding"]): Outcome {
   const { result } = outcome;
   const cell = findNode(state.workspace, id);
   if (!result || cell?.kind !== "cell") return outcome;
@@ -69,13 +69,13 @@ function withMark(state: State, id: NodeId, outcome: Outcome, rounding: Result["
   return isSafe ? outcome : { ...outcome, result: { ...result, rounding } };
 }
 
-function restsOnRounding(state: State, id: NodeId, { check }: Evaluation): boolean {
+function restsOnRounding(state: StoredState, id: NodeId, { check }: Evaluation): boolean {
   const node = findNode(state.workspace, id);
   const rule = isTableNode(node) ? node.checks?.find((each) => each.id === check)?.rule : undefined;
   return rule?.kind === "query" && couldRound(state, queryOf(rule), queryInputs(state.workspace, rule));
 }
 
-function couldRound({ workspace, outcomes }: State, { sql }: Cell, ids: NodeId[]): boolean {
+function couldRound({ workspace, outcomes }: StoredState, { sql }: Cell, ids: NodeId[]): boolean {
   const inputs = ids.flatMap((id) => findNode(workspace, id) ?? []);
   return mayRound(sql, {
     columns: inputs.flatMap((input) => tableOf(input, outcomes)?.columns ?? []),

@@ -1,8 +1,7 @@
 import { nearMisses } from "../../sql/assist/near-miss.ts";
 import { foldName } from "../../sql/names.ts";
-import type { ChartSpec } from "../chart.ts";
+import type { ChartSpec, NumberFormat } from "../annotations.ts";
 import { isReadable, isTableNode, isVariable, type TableNode, type Variable } from "../kinds.ts";
-import type { NumberFormat } from "../number-format.ts";
 import { Refusal } from "../refusal.ts";
 import { isNumericType, type Column } from "../table.ts";
 import { findByName, type Node, type Workspace } from "../workspace.ts";

@@ -1,4 +1,4 @@
-import type { ChartSpec } from "../chart.ts";
+import type { ChartSpec } from "../annotations.ts";
 import { isNumericType, type Column, type Value } from "../table.ts";
 import type { NodeId } from "../workspace.ts";
 import { formatCount } from "./format-number.ts";

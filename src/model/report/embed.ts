@@ -1,5 +1,4 @@
-import type { ChartSpec } from "../chart.ts";
-import type { NumberFormat } from "../number-format.ts";
+import type { ChartSpec, NumberFormat } from "../annotations.ts";
 import type { Value } from "../table.ts";
 
 /** Holds for the rows whose column, as DuckDB spells it, is this value, or the value of the parameter of this name. */

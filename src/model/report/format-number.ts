@@ -1,7 +1,7 @@
+import type { NumberFormat } from "../annotations.ts";
 import { magnitudeText, readDigits, rounded, shifted, trimmed, type Digits } from "../digits.ts";
 import type { Variable } from "../kinds.ts";
 import { looksLikeYear, namesLabels } from "../labels.ts";
-import type { NumberFormat } from "../number-format.ts";
 import { isFloatType, isNumericType, type Column, type Value } from "../table.ts";
 
 const NULL_TEXT = "—";

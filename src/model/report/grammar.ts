@@ -1,5 +1,4 @@
-import { CHART_TYPES, type ChartSpec } from "../chart.ts";
-import type { NumberFormat } from "../number-format.ts";
+import { CHART_TYPES, type ChartSpec, type NumberFormat } from "../annotations.ts";
 import { Misspelt, type EmbedCursor } from "./cursor.ts";
 import type { Embed, EmbedColumn, EmbedCondition, Since } from "./embed.ts";
 

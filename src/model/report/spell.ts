@@ -1,6 +1,5 @@
 import { foldName } from "../../sql/names.ts";
-import type { ChartSpec } from "../chart.ts";
-import type { NumberFormat } from "../number-format.ts";
+import type { ChartSpec, NumberFormat } from "../annotations.ts";
 import type { Embed, EmbedColumn, EmbedCondition } from "./embed.ts";
 
 /** These would read as part of the syntax, to a person if not to the parser. */

@@ -18,7 +18,7 @@ import {
   type ResolvedColumn,
 } from "./columns.ts";
 import { Ctes } from "./ctes.ts";
-import { readScopes, tablesInView, type Scope } from "./scopes.ts";
+import { readScopes, tablesInView, type NameScope } from "./scopes.ts";
 
 /** The query uses something whose meaning cannot be worked out. The message completes "It uses…". */
 export class Unbindable extends Error {}
@@ -43,7 +43,7 @@ export class Binder {
   readonly sql: string;
   readonly describe: DescribeQuery;
   readonly ctes: Ctes;
-  readonly scopeOf: (node: SqlNode) => Scope;
+  readonly scopeOf: (node: SqlNode) => NameScope;
   readonly #defined = new Map<ColumnBinding["table"], ResolvedColumn[]>();
   readonly #known = new Map<Table, ColumnInView[]>();
 
@@ -76,7 +76,7 @@ export class Binder {
       return column && { kind: "column", column };
     }
     const path = node.kind === "column" ? node.parts.map(({ value }) => value) : [node.value];
-    for (let scope: Scope | undefined = this.scopeOf(node); scope; scope = scope.outer) {
+    for (let scope: NameScope | undefined = this.scopeOf(node); scope; scope = scope.outer) {
       const meaning = this.#meaningIn(scope, path, node.start);
       if (meaning) return meaning;
     }
@@ -104,7 +104,7 @@ export class Binder {
     }, over);
   }
 
-  columnsInView(scope: Scope): ColumnInView[] {
+  columnsInView(scope: NameScope): ColumnInView[] {
     return scope.result ? this.#ownColumns(scope.result) : this.columnsOf(tablesInView(scope));
   }
 
@@ -127,7 +127,7 @@ export class Binder {
   }
 
   /** DuckDB's order within one scope. */
-  #meaningIn(scope: Scope, path: readonly string[], at: number): Resolution | undefined {
+  #meaningIn(scope: NameScope, path: readonly string[], at: number): Resolution | undefined {
     const [name] = path;
     const isBare = path.length === 1;
     const isParameter = scope.parameters?.some(({ value }) => sameName(value, name));
@@ -145,12 +145,12 @@ export class Binder {
 }
 
 /** The last alias of a name that is given before `at`. The RENAME of a star gives aliases too. */
-function aliasIn({ select }: Scope, name: string, at: number): SelectItem | undefined {
+function aliasIn({ select }: NameScope, name: string, at: number): SelectItem | undefined {
   return select?.list?.items
     .flatMap((item) => (item.expression.kind === "star" ? item.expression.rename : item))
     .findLast(({ alias, end }) => end <= at && sameName(alias?.name.value, name));
 }
 
-function isGroupedBy({ select }: Scope, name: string): boolean {
+function isGroupedBy({ select }: NameScope, name: string): boolean {
   return !!select?.groupBy?.items.some((key) => key.kind === "column" && sameName(key.parts.at(-1)?.value, name));
 }

@@ -6,7 +6,7 @@ import { bindingsByName, type Binding, type FromClause } from "./bindings.ts";
 import { isAggregateCall } from "./functions.ts";
 
 /** All that a name can mean at one place in a query. What it does not mean here is looked for in `outer`. */
-export interface Scope {
+export interface NameScope {
   from?: FromClause;
   /** The part of `from` that is in view. */
   view?: Span;
@@ -19,15 +19,15 @@ export interface Scope {
   /** Those of the lambdas around. */
   parameters?: readonly Name[];
   with?: With;
-  outer?: Scope;
+  outer?: NameScope;
 }
 
-export function isInView({ table, hiddenBy }: Binding, { view }: Scope): boolean {
+export function isInView({ table, hiddenBy }: Binding, { view }: NameScope): boolean {
   return view !== undefined && contains(view, table) && !(hiddenBy && contains(view, hiddenBy));
 }
 
 /** The largest tables and joins that are wholly in view. */
-export function tablesInView({ from, view }: Scope): Table[] {
+export function tablesInView({ from, view }: NameScope): Table[] {
   function within(table: Table): Table[] {
     if (!view || table.end <= view.start || table.start >= view.end) return [];
     if (contains(view, table)) return [table];
@@ -38,17 +38,17 @@ export function tablesInView({ from, view }: Scope): Table[] {
 }
 
 /** The scope in which each node stands. It takes no columns to tell, and one pass. */
-export function readScopes(root: Query): (node: SqlNode) => Scope {
-  const scopes = new Map<SqlNode, Scope>();
+export function readScopes(root: Query): (node: SqlNode) => NameScope {
+  const scopes = new Map<SqlNode, NameScope>();
 
-  function visitRest(node: SqlNode, scope: Scope): void {
+  function visitRest(node: SqlNode, scope: NameScope): void {
     for (const child of childrenOf(node)) if (!scopes.has(child)) visit(child, scope);
   }
 
   /** DuckDB lets a table see those before it, even without LATERAL. */
-  function visitFrom(owner: FromClause["owner"], tables: readonly Table[], reach: Span, outer: Scope): Scope {
+  function visitFrom(owner: FromClause["owner"], tables: readonly Table[], reach: Span, outer: NameScope): NameScope {
     const from = { owner, tables, reach, bindings: bindingsByName(tables) };
-    let scope: Scope = { from, outer };
+    let scope: NameScope = { from, outer };
     for (const table of tables) {
       visit(table, scope);
       scope = { from, view: { start: tables[0].start, end: table.end }, outer };
@@ -57,7 +57,7 @@ export function readScopes(root: Query): (node: SqlNode) => Scope {
   }
 
   /** Gives the scope of the ORDER BY that follows a body, in a query that ends at `end`. */
-  function visit(node: SqlNode, scope: Scope, end = node.end): Scope {
+  function visit(node: SqlNode, scope: NameScope, end = node.end): NameScope {
     scopes.set(node, scope);
     const reach = { start: node.start, end };
     switch (node.kind) {

@@ -4,7 +4,7 @@ import { foldName } from "../names.ts";
 import type { Token } from "../tokens.ts";
 import type { Query } from "../tree/queries.ts";
 import { nodesOf, type SqlNode } from "../tree/walk.ts";
-import { decimalType, digitsOf, WIDEST_DECIMAL, type SqlType } from "../types.ts";
+import { decimalType, precisionOf, WIDEST_DECIMAL, type SqlType } from "../types.ts";
 import { sitesIn } from "./sites.ts";
 import { common } from "./widen.ts";
 
@@ -45,7 +45,7 @@ function scalesIn(tokens: readonly Token[], { columns, parameters }: QueryInputs
   const types = columns.flatMap(({ type }) => type.match(/DECIMAL\(\d+,\d+\)/g) ?? []);
   const scales = new Set<number | "any">([
     ...literals.flatMap((text) => /^\s*[-+]?[\d_]*\.(\d*)\s*$/.exec(text)?.[1].length ?? []),
-    ...types.map((type) => digitsOf(type)?.scale ?? "any"),
+    ...types.map((type) => precisionOf(type)?.scale ?? "any"),
   ]);
   if (tokens.some(({ key }) => ["decimal", "numeric", "dec"].includes(key))) scales.add("any");
   return scales;
@@ -74,7 +74,7 @@ function typeGuesser(sql: string, query: Query, { columns }: QueryInputs): (node
   }
 
   const named = (text: string): SqlType | undefined => {
-    const digits = digitsOf(text);
+    const digits = precisionOf(text);
     return digits ? { kind: "exact", text, ...digits } : /[([]/.test(text) ? undefined : { kind: "other", text };
   };
 
@@ -95,7 +95,7 @@ function typeGuesser(sql: string, query: Query, { columns }: QueryInputs): (node
       }
       case "cast": {
         const text = sql.slice(node.type.start, node.type.end).toUpperCase().replaceAll(" ", "");
-        return digitsOf(text) || /^(VARCHAR|DATE|TIMESTAMP|DOUBLE)$/.test(text) ? named(text) : undefined;
+        return precisionOf(text) || /^(VARCHAR|DATE|TIMESTAMP|DOUBLE)$/.test(text) ? named(text) : undefined;
       }
       case "call": {
         const name = foldName(node.name.value);

@@ -1,5 +1,5 @@
 import type { Binder } from "../binder/binder.ts";
-import { tablesInView, type Scope } from "../binder/scopes.ts";
+import { tablesInView, type NameScope } from "../binder/scopes.ts";
 import { parse } from "../grammar/parse.ts";
 import { spliceWithin } from "../splice.ts";
 import { hasPivot, type Span } from "../tokens.ts";
@@ -46,7 +46,7 @@ export async function describeAt(
 function inPlace(binder: Binder, node: SqlNode, query: string, quote: Quote, isCorrelated: boolean): string {
   let sql = query;
   let tables: Table[] = [];
-  for (let scope: Scope | undefined = binder.scopeOf(node); scope; scope = scope.outer) {
+  for (let scope: NameScope | undefined = binder.scopeOf(node); scope; scope = scope.outer) {
     const last = scope.with?.ctes.findLast(
       (cte) => cte === node || cte.end <= node.start || binder.ctes.at(cte.name.value, node) === cte,
     );

@@ -1,5 +1,5 @@
 import type { Binding, FromClause } from "../binder/bindings.ts";
-import { isInView, readScopes, type Scope } from "../binder/scopes.ts";
+import { isInView, readScopes, type NameScope } from "../binder/scopes.ts";
 import { foldName, isWorkspacePath } from "../names.ts";
 import { insideAny } from "../span-index.ts";
 import { contains, type Span } from "../tokens.ts";
@@ -71,11 +71,11 @@ export function readNameUses(query: Query, spelledOut: readonly Span[]): Map<Sql
 }
 
 /** The tables of this name in each FROM clause around it, and whether one of them is in view. */
-function namesakesAround(start: Scope, name: Name): { namesakes: Binding[][]; isSeen: boolean } {
+function namesakesAround(start: NameScope, name: Name): { namesakes: Binding[][]; isSeen: boolean } {
   const key = foldName(name.value);
   const namesakes = new Set<Binding[]>();
   let isSeen = false;
-  for (let scope: Scope | undefined = start; scope; scope = scope.outer) {
+  for (let scope: NameScope | undefined = start; scope; scope = scope.outer) {
     const found = scope.from?.bindings.get(key);
     if (!found || !scope.from || !contains(scope.from.reach, name)) continue;
     namesakes.add(found);

@@ -1,8 +1,8 @@
 import type { Expression, WindowSpec } from "./expressions.ts";
 import type { NamedTable, Pivot, Sample, Table, Unpivot } from "./tables.ts";
-import type { Alias, Name, NodeOf } from "./walk.ts";
+import type { Alias, Name, SqlNodeOf } from "./walk.ts";
 
-export interface Query extends NodeOf<"query"> {
+export interface Query extends SqlNodeOf<"query"> {
   with?: With;
   body: QueryBody;
   orderBy?: OrderBy;
@@ -12,12 +12,12 @@ export interface Query extends NodeOf<"query"> {
 
 export type QueryBody = Select | SetOperation | Values | Subquery | TableQuery | Describe | Pivot | Unpivot;
 
-export interface With extends NodeOf<"with"> {
+export interface With extends SqlNodeOf<"with"> {
   isRecursive: boolean;
   ctes: Cte[];
 }
 
-export interface Cte extends NodeOf<"cte"> {
+export interface Cte extends SqlNodeOf<"cte"> {
   name: Name;
   columns: Name[];
   /** `USING KEY (…)` */
@@ -27,11 +27,11 @@ export interface Cte extends NodeOf<"cte"> {
 }
 
 /** A query with its parentheses. */
-export interface Subquery extends NodeOf<"subquery"> {
+export interface Subquery extends SqlNodeOf<"subquery"> {
   query: Query;
 }
 
-export interface Select extends NodeOf<"select"> {
+export interface Select extends SqlNodeOf<"select"> {
   /** Absent in a bare `FROM t`, which selects `*`. It stands after `from` in `FROM t SELECT a`. */
   list?: SelectList;
   from?: From;
@@ -43,50 +43,50 @@ export interface Select extends NodeOf<"select"> {
   sample?: Sample;
 }
 
-export interface SelectList extends NodeOf<"select-list"> {
+export interface SelectList extends SqlNodeOf<"select-list"> {
   isDistinct: boolean;
   distinctOn: Expression[];
   items: SelectItem[];
 }
 
-export interface SelectItem extends NodeOf<"item"> {
+export interface SelectItem extends SqlNodeOf<"item"> {
   expression: Expression;
   alias?: Alias;
 }
 
-export interface From extends NodeOf<"from"> {
+export interface From extends SqlNodeOf<"from"> {
   tables: Table[];
 }
 
-export interface Clause<Kind extends string> extends NodeOf<Kind> {
+export interface Clause<Kind extends string> extends SqlNodeOf<Kind> {
   expression: Expression;
 }
 
-export interface GroupBy extends NodeOf<"group-by"> {
+export interface GroupBy extends SqlNodeOf<"group-by"> {
   isAll: boolean;
   items: (Expression | GroupingSets)[];
 }
 
 /** One set is a `row` (empty for `()`), or a single expression. */
-export interface GroupingSets extends NodeOf<"grouping-sets"> {
+export interface GroupingSets extends SqlNodeOf<"grouping-sets"> {
   form: "sets" | "rollup" | "cube";
   items: (Expression | GroupingSets)[];
 }
 
-export interface Windows extends NodeOf<"windows"> {
+export interface Windows extends SqlNodeOf<"windows"> {
   definitions: WindowDefinition[];
 }
 
-export interface WindowDefinition extends NodeOf<"window-definition"> {
+export interface WindowDefinition extends SqlNodeOf<"window-definition"> {
   name: Name;
   window: WindowSpec;
 }
 
-export interface OrderBy extends NodeOf<"order-by"> {
+export interface OrderBy extends SqlNodeOf<"order-by"> {
   items: OrderItem[];
 }
 
-export interface OrderItem extends NodeOf<"order-item"> {
+export interface OrderItem extends SqlNodeOf<"order-item"> {
   /** Absent in `ORDER BY ALL`. */
   expression?: Expression;
   direction?: "asc" | "desc";
@@ -94,13 +94,13 @@ export interface OrderItem extends NodeOf<"order-item"> {
 }
 
 /** `LIMIT` or `FETCH FIRST`. `LIMIT ALL` and `FETCH FIRST ROW ONLY` have no count. */
-export interface Limit extends NodeOf<"limit"> {
+export interface Limit extends SqlNodeOf<"limit"> {
   form: "limit" | "fetch";
   count?: Expression;
   isPercent: boolean;
 }
 
-export interface SetOperation extends NodeOf<"set-operation"> {
+export interface SetOperation extends SqlNodeOf<"set-operation"> {
   operator: "union" | "except" | "intersect";
   isAll: boolean;
   isByName: boolean;
@@ -108,20 +108,20 @@ export interface SetOperation extends NodeOf<"set-operation"> {
   right: QueryBody;
 }
 
-export interface Values extends NodeOf<"values"> {
+export interface Values extends SqlNodeOf<"values"> {
   rows: ValuesRow[];
 }
 
-export interface ValuesRow extends NodeOf<"values-row"> {
+export interface ValuesRow extends SqlNodeOf<"values-row"> {
   items: Expression[];
 }
 
 /** `TABLE t` */
-export interface TableQuery extends NodeOf<"table-query"> {
+export interface TableQuery extends SqlNodeOf<"table-query"> {
   table: NamedTable;
 }
 
-export interface Describe extends NodeOf<"describe"> {
+export interface Describe extends SqlNodeOf<"describe"> {
   form: "describe" | "summarize";
   target: Query | NamedTable;
 }

@@ -1,11 +1,11 @@
 import type { Call, Expression } from "./expressions.ts";
 import type { GroupBy, SelectItem, Subquery, Values } from "./queries.ts";
-import type { Alias, Name, NodeOf } from "./walk.ts";
+import type { Alias, Name, SqlNodeOf } from "./walk.ts";
 
 export type Table = NamedTable | FunctionTable | DerivedTable | ParenthesizedTable | PivotedTable | Join;
 
 /** A table's span includes its alias and its sample. */
-interface Aliased<Kind extends string> extends NodeOf<Kind> {
+interface Aliased<Kind extends string> extends SqlNodeOf<Kind> {
   alias?: Alias;
   sample?: Sample;
 }
@@ -36,7 +36,7 @@ export interface PivotedTable extends Aliased<"pivoted-table"> {
   body: Pivot | Unpivot;
 }
 
-export interface Join extends NodeOf<"join"> {
+export interface Join extends SqlNodeOf<"join"> {
   type: "inner" | "left" | "right" | "full" | "cross" | "positional" | "semi" | "anti";
   isNatural: boolean;
   isAsof: boolean;
@@ -47,14 +47,14 @@ export interface Join extends NodeOf<"join"> {
 }
 
 /** `PIVOT t ON … USING …` as a query, or `t PIVOT (… FOR … IN …)` as the body of a pivoted table. */
-export interface Pivot extends NodeOf<"pivot"> {
+export interface Pivot extends SqlNodeOf<"pivot"> {
   source: Table;
   on: PivotKey[];
   using: SelectItem[];
   groupBy?: GroupBy;
 }
 
-export interface PivotKey extends NodeOf<"pivot-key"> {
+export interface PivotKey extends SqlNodeOf<"pivot-key"> {
   expression: Expression;
   /** What follows `IN`. A bare name among the values stands for that text, not for a column. */
   values?: SelectItem[];
@@ -63,7 +63,7 @@ export interface PivotKey extends NodeOf<"pivot-key"> {
 }
 
 /** `UNPIVOT t ON … INTO NAME … VALUE …` as a query, or `t UNPIVOT (… FOR … IN …)` as the body of a pivoted table. */
-export interface Unpivot extends NodeOf<"unpivot"> {
+export interface Unpivot extends SqlNodeOf<"unpivot"> {
   source: Table;
   on: SelectItem[];
   /** Empty without `INTO`, where DuckDB calls the columns `name` and `value`. */
@@ -72,8 +72,8 @@ export interface Unpivot extends NodeOf<"unpivot"> {
   includesNulls: boolean;
 }
 
-export interface Sample extends NodeOf<"sample"> {
+export interface Sample extends SqlNodeOf<"sample"> {
   hasSeed: boolean;
 }
 
-export type TableNode = Table | PivotKey | Sample;
+export type TableSyntax = Table | PivotKey | Sample;

@@ -1,10 +1,10 @@
 import type { Span } from "../tokens.ts";
 import type { Expression, ExpressionNode } from "./expressions.ts";
 import type { QueryNode } from "./queries.ts";
-import type { TableNode } from "./tables.ts";
+import type { TableSyntax } from "./tables.ts";
 
 /** A node's span runs from its first token to its last, keywords and brackets included. */
-export interface NodeOf<Kind extends string> extends Span {
+export interface SqlNodeOf<Kind extends string> extends Span {
   kind: Kind;
 }
 
@@ -20,7 +20,7 @@ export interface Alias extends Span {
   isPrefix: boolean;
 }
 
-export type SqlNode = QueryNode | TableNode | ExpressionNode;
+export type SqlNode = QueryNode | TableSyntax | ExpressionNode;
 
 /** The nodes directly inside a node, in the order of the text. Names and aliases are not nodes. */
 export function childrenOf(node: SqlNode): SqlNode[] {

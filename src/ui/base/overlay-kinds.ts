@@ -3,7 +3,7 @@ import type { Session } from "../../core/session/session.ts";
 import type { DbtImport } from "../../features/exchange/dbt/import/import.ts";
 import type { MissingColumns } from "../../features/sources/column-readers.ts";
 import type { Advice } from "../../features/sources/next-file/advice.ts";
-import type { ChartSpec } from "../../model/chart.ts";
+import type { ChartSpec } from "../../model/annotations.ts";
 import type { Check, Rule } from "../../model/check.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { SourceFile } from "../../model/recipe.ts";

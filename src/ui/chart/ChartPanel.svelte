@@ -5,7 +5,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { untrack } from "svelte";
   import { readChartData } from "../../features/report/embeds/node-chart.ts";
-  import type { ChartSpec } from "../../model/chart.ts";
+  import type { ChartSpec } from "../../model/annotations.ts";
   import type { TableNode } from "../../model/kinds.ts";
   import { messageOf } from "../../model/refusal.ts";
   import { chartProblem } from "../../model/report/chart-data.ts";

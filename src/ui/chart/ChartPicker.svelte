@@ -4,7 +4,7 @@
   import ChartColumnStacked from "@lucide/svelte/icons/chart-column-stacked";
   import ChartLine from "@lucide/svelte/icons/chart-line";
   import ChartScatter from "@lucide/svelte/icons/chart-scatter";
-  import type { ChartSpec } from "../../model/chart.ts";
+  import type { ChartSpec } from "../../model/annotations.ts";
   import { chartColumnIndex } from "../../model/report/chart-data.ts";
   import { isNumericType, type Column } from "../../model/table.ts";
   import { draftField } from "../base/drafts.ts";

@@ -2,8 +2,8 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { ComponentProps } from "svelte";
   import { drawChart } from "../../features/report/chart/draw.ts";
+  import type { ChartSpec } from "../../model/annotations.ts";
   import { isolateRuns } from "../../model/bidi.ts";
-  import type { ChartSpec } from "../../model/chart.ts";
   import type { ChartData } from "../../model/report/chart-data.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";

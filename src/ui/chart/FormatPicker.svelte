@@ -1,6 +1,6 @@
 <script lang="ts">
   import { currencyInUse } from "../../features/report/embeds/formats-in-use.ts";
-  import type { NumberFormat } from "../../model/number-format.ts";
+  import type { NumberFormat } from "../../model/annotations.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { lastReport } from "../base/reports.ts";
   import "./choices.css";

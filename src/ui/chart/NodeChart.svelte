@@ -2,7 +2,7 @@
   import type { TableNode } from "../../model/kinds.ts";
   import { tableOf } from "../../model/kinds.ts";
   import type { Component } from "svelte";
-  import type { ChartSpec } from "../../model/chart.ts";
+  import type { ChartSpec } from "../../model/annotations.ts";
   import type { TableInfo } from "../../model/table.ts";
 
   let Panel = $state.raw<Component<{ node: TableNode; spec: ChartSpec; table: TableInfo }>>();

@@ -1,4 +1,4 @@
-import { CHART_TYPES } from "../../model/chart.ts";
+import { CHART_TYPES } from "../../model/annotations.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { isTableNode, isVariable, tableOf } from "../../model/kinds.ts";
 import { spellName } from "../../model/report/spell.ts";

@@ -1,10 +1,10 @@
 // @vitest-environment jsdom
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { MAX_CHART_ROWS, type ChartData } from "../../../src/model/report/chart-data.ts";
-import { CHART_TYPES, type ChartSpec } from "../../../src/model/chart.ts";
-import type { Value } from "../../../src/model/table.ts";
 import { drawChart, type DrawOptions } from "../../../src/features/report/chart/draw.ts";
+import { CHART_TYPES, type ChartSpec } from "../../../src/model/annotations.ts";
+import { MAX_CHART_ROWS, type ChartData } from "../../../src/model/report/chart-data.ts";
+import type { Value } from "../../../src/model/table.ts";
 
 const MONEY = "DECIMAL(38,2)";
 const BAR: ChartSpec = { type: "bar", x: "x", y: ["y"] };

@@ -1,10 +1,10 @@
-import { asTableNode } from "../../../src/model/kinds.ts";
 import { expect, test } from "vitest";
-import { addGuessedChart, readChartData } from "../../../src/features/report/embeds/node-chart.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
-import type { ChartSpec } from "../../../src/model/chart.ts";
-import { getNode } from "../../../src/model/workspace.ts";
 import { figureFromRows } from "../../../src/features/report/chart/from-rows.ts";
+import { addGuessedChart, readChartData } from "../../../src/features/report/embeds/node-chart.ts";
+import type { ChartSpec } from "../../../src/model/annotations.ts";
+import { asTableNode } from "../../../src/model/kinds.ts";
+import { getNode } from "../../../src/model/workspace.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openSession } from "../../support/session.ts";
 

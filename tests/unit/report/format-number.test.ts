@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import type { NumberFormat } from "../../../src/model/annotations.ts";
 import { defaultFormat, formatValue } from "../../../src/model/report/format-number.ts";
-import type { NumberFormat } from "../../../src/model/number-format.ts";
 import type { Value } from "../../../src/model/table.ts";
 import { testHost } from "../../support/session.ts";
 

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { CHART_TYPES } from "../../../src/model/chart.ts";
+import { CHART_TYPES, type NumberFormat } from "../../../src/model/annotations.ts";
 import type { Embed } from "../../../src/model/report/embed.ts";
-import type { NumberFormat } from "../../../src/model/number-format.ts";
 import { parseReport, renameInReport, spell, withEmbed } from "../../../src/model/report/syntax.ts";
 
 const PIECES = [..."'\"`|\\\n\r\0 .,$()*_-é€1a", "}}", "{{", "```", "\\n", "\\u0041", "\ud800", "😀", "<b>", "\n\n"];

@@ -1,6 +1,6 @@
+import type { NumberFormat } from "../../../model/annotations.ts";
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
 import { readDigits } from "../../../model/digits.ts";
-import type { NumberFormat } from "../../../model/number-format.ts";
 import { formatValue } from "../../../model/report/format-number.ts";
 import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type Bridge, type Figure } from "./bridge.ts";

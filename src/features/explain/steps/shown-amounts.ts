@@ -1,5 +1,5 @@
+import type { NumberFormat } from "../../../model/annotations.ts";
 import { digitsText, readDigits, rounded, shifted, trimmed, type Digits } from "../../../model/digits.ts";
-import type { NumberFormat } from "../../../model/number-format.ts";
 import { decimalsOf, formatValue } from "../../../model/report/format-number.ts";
 import { isFloatType } from "../../../model/table.ts";
 import type { Bridge } from "./bridge.ts";

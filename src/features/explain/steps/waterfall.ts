@@ -1,5 +1,5 @@
+import type { NumberFormat } from "../../../model/annotations.ts";
 import { rounded } from "../../../model/digits.ts";
-import type { NumberFormat } from "../../../model/number-format.ts";
 import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type Bridge, type BridgePart } from "./bridge.ts";
 import { labelOfPart } from "./change-words.ts";

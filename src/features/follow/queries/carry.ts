@@ -11,8 +11,8 @@ import { OTHER_TIES } from "../../trace/queries/ties.ts";
 import type { Drop } from "./findings.ts";
 import {
   conjunctsOf,
-  labelOf,
   planSelect,
+  sideLabel,
   sideSql,
   variantSql,
   type JoinSide,
@@ -154,7 +154,7 @@ export class RowFollower {
       const decides = side === right && onlyFilters({ type });
       if (!decides && (await this.#staged.hasRows(sideSql(joined, [], [mark])))) continue;
       for (const piece of side.pieces) marks.delete(piece);
-      const name = labelOf(other);
+      const name = sideLabel(other);
       if (decides) this.#drop(span, `This join uses it only to decide which rows of ${name} stay.`);
       else if (type === "anti") this.#drop(span, `It has a match in ${name}, and this join keeps rows that have none.`);
       else this.#drop(span, `It finds no match in ${name}.`);

@@ -6,7 +6,7 @@ import { Untraceable } from "../../trace/queries/context.ts";
 import { warnOfDoubleCounting, type CountedJoin } from "./double-counting.ts";
 import type { BlockAccount, Stage } from "./findings.ts";
 import { joinStage, repeatsOf } from "./join-stage.ts";
-import { labelOf, planSelect, type SelectPlan } from "./plan.ts";
+import { planSelect, sideLabel, type SelectPlan } from "./plan.ts";
 import { cannotRunAlone, ignoreIfCannotRunAlone, limitOf, type StagedQuery } from "./staged-query.ts";
 import { countCut, countOutput, stageOf, withDropped } from "./stages.ts";
 import { Tuples } from "./tuples.ts";
@@ -15,7 +15,7 @@ import { Tuples } from "./tuples.ts";
 const BY_TIES = ["Having", "Qualify", "Distinct", "Distinct on", "Limit"];
 
 /** The rows in and out at each step of a cell's query. Each block comes after those that it reads. */
-export async function countRows(staged: StagedQuery, result: StoredTable): Promise<BlockAccount[]> {
+export async function countStages(staged: StagedQuery, result: StoredTable): Promise<BlockAccount[]> {
   const accountant = new Accountant(staged);
   await accountant.query(staged.root, "The main query", result.data);
   await warnOfDoubleCounting(staged, accountant.plans, accountant.joins);
@@ -135,7 +135,7 @@ class Accountant {
     const tuples = new Tuples(staged, plan);
     const first = plan.joins[0]?.left ?? plan.whole;
     if (select.from) {
-      block.stages.push(stageOf(`Read ${labelOf(first)}`, undefined, undefined, (await tuples.of(first)).count));
+      block.stages.push(stageOf(`Read ${sideLabel(first)}`, undefined, undefined, (await tuples.of(first)).count));
     }
     const joinStages: Stage[] = [];
     for (const join of plan.joins) {

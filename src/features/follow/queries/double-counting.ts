@@ -6,7 +6,7 @@ import type { QueryBody, Select } from "../../../sql/tree/queries.ts";
 import { childrenOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import type { Stage } from "./findings.ts";
 import type { Repeats } from "./join-stage.ts";
-import { labelOf, type JoinStep, type SelectPlan } from "./plan.ts";
+import { sideLabel, type JoinStep, type SelectPlan } from "./plan.ts";
 import { ignoreIfCannotRunAlone, type JoinInput, type StagedQuery } from "./staged-query.ts";
 
 export interface CountedJoin {
@@ -36,7 +36,7 @@ export async function warnOfDoubleCounting(
       for (const { join, repeats, stage } of joins.filter((counted) => feeders.has(counted.plan))) {
         const side = sideRead(plans, join, read);
         if (!repeats[side]) continue;
-        const rows = side === "both" ? "rows on both of its sides" : `rows of ${labelOf(join[side])}`;
+        const rows = side === "both" ? "rows on both of its sides" : `rows of ${sideLabel(join[side])}`;
         const warning = `This join repeats ${rows}, so ${staged.quote(call)} can count the same row more than once.`;
         if (!stage.warnings.includes(warning)) stage.warnings.push(warning);
       }

@@ -2,7 +2,7 @@ import type { Engine } from "../../../engine/engine.ts";
 import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Column } from "../../../model/table.ts";
-import type { RowListing } from "./findings.ts";
+import type { RowListing } from "../../trace/queries/show-rows.ts";
 
 /** `row` is the rowid in the source's table, and `file` counts its files from 0. */
 export interface RowOrigin {

@@ -1,18 +1,11 @@
-import type { Column } from "../../../model/table.ts";
 import type { Span } from "../../../sql/tokens.ts";
+import type { RowListing } from "../../trace/queries/show-rows.ts";
 
 /** A place in a cell's SQL that a row does not get past. */
 export interface Drop {
   span: Span;
   /** A sentence for a person. */
   reason: string;
-}
-
-/** Rows that can be opened. `sql` reads stored tables only, so it runs on any connection while they last. */
-export interface RowListing {
-  count: number;
-  columns: Column[];
-  sql: string;
 }
 
 /** One thing that a step did to rows. The sentence is `before`, the count with its noun, then `after`. */

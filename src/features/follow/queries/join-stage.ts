@@ -1,7 +1,7 @@
 import type { RowSet } from "../../../engine/scratch.ts";
 import { onlyFilters } from "../../../sql/binder/bindings.ts";
 import type { Stage, StageRemark } from "./findings.ts";
-import { labelOf, type JoinSide, type JoinStep } from "./plan.ts";
+import { sideLabel, type JoinSide, type JoinStep } from "./plan.ts";
 import type { StagedQuery } from "./staged-query.ts";
 import { isPresent, type Tuples } from "./tuples.ts";
 
@@ -44,10 +44,10 @@ export async function joinStage(staged: StagedQuery, tuples: Tuples, join: JoinS
   ] as const) {
     if (!key || !canMatch) continue;
     const all = await tuples.of(side);
-    const fate = type === "anti" ? `found a match in ${labelOf(other)}` : `found no match in ${labelOf(other)}`;
+    const fate = type === "anti" ? `found a match in ${sideLabel(other)}` : `found no match in ${sideLabel(other)}`;
     await remark(side, `SELECT ${key} FROM ${all.table} EXCEPT SELECT ${key} FROM ${pairs}`, {
       kind: keeps ? "kept" : "dropped",
-      after: `of ${labelOf(side)} ${fate} (${keeps ? "kept, with NULLs" : "left out"})`,
+      after: `of ${sideLabel(side)} ${fate} (${keeps ? "kept, with NULLs" : "left out"})`,
     });
   }
   const repeated = (key: string[]): string => `SELECT ${key.join(", ")} FROM ${pairs} GROUP BY ALL HAVING count(*) > 1`;
@@ -55,16 +55,16 @@ export async function joinStage(staged: StagedQuery, tuples: Tuples, join: JoinS
     await remark(left, repeated(leftKey), {
       kind: "multiplied",
       before: "This join multiplied",
-      after: `of ${labelOf(left)}: each matched more than one row of ${labelOf(right)}`,
+      after: `of ${sideLabel(left)}: each matched more than one row of ${sideLabel(right)}`,
     });
   }
   if (rightKey.length > 0) {
     await remark(right, repeated(rightKey), {
       kind: "looked-up",
-      after: `of ${labelOf(right)} matched more than one row of ${labelOf(left)}`,
+      after: `of ${sideLabel(right)} matched more than one row of ${sideLabel(left)}`,
     });
   }
-  const title = `${TITLES[type]} ${labelOf(right)}`;
+  const title = `${TITLES[type]} ${sideLabel(right)}`;
   return { title, span, rowsIn: before.count, rowsOut: after.count, remarks, warnings: [] };
 }
 

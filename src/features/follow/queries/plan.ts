@@ -105,7 +105,7 @@ async function aliasesRead(staged: StagedQuery, { where, list }: Select, whole: 
   return items.map((item) => staged.text(item));
 }
 
-export function labelOf({ pieces }: JoinSide): string {
+export function sideLabel({ pieces }: JoinSide): string {
   return pieces.map(({ label }) => label).join(" + ") || "the other table";
 }
 

@@ -17,8 +17,8 @@ import { nodesOf, walk, type SqlNode } from "../../../sql/tree/walk.ts";
 import { LEAK, openFrom, type StoredItem } from "../../trace/queries/block.ts";
 import { TraceContext, Untraceable } from "../../trace/queries/context.ts";
 import { isGrouped } from "../../trace/queries/flow.ts";
+import type { RowListing } from "../../trace/queries/show-rows.ts";
 import { mayTie, readsTies } from "../../trace/queries/ties.ts";
-import type { RowListing } from "./findings.ts";
 
 /** One table of a FROM clause. */
 export interface JoinInput {

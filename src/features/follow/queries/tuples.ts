@@ -1,6 +1,6 @@
 import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
-import type { RowListing } from "./findings.ts";
+import type { RowListing } from "../../trace/queries/show-rows.ts";
 import { sideSql, type JoinSide, type SelectPlan } from "./plan.ts";
 import type { StagedQuery } from "./staged-query.ts";
 

@@ -1,4 +1,4 @@
-import type { ChartSpec } from "../../../model/chart.ts";
+import type { ChartSpec } from "../../../model/annotations.ts";
 import { chartProblem, type ChartData } from "../../../model/report/chart-data.ts";
 import type { ChartFigure } from "./figure.ts";
 import { figureFromRows } from "./from-rows.ts";

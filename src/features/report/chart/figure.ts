@@ -1,4 +1,4 @@
-import type { NumberFormat } from "../../../model/number-format.ts";
+import type { NumberFormat } from "../../../model/annotations.ts";
 
 /** One value of one row. Its numbers are floats and only place it; its words come from the value's digits. */
 export interface ChartMark {

@@ -1,5 +1,5 @@
+import type { ChartSpec } from "../../../model/annotations.ts";
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
-import type { ChartSpec } from "../../../model/chart.ts";
 import { chartColumnIndex, isTimeType, MAX_CHART_SERIES, type ChartData } from "../../../model/report/chart-data.ts";
 import { defaultFormat, formatValue } from "../../../model/report/format-number.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";

@@ -1,4 +1,4 @@
-import type { NumberFormat } from "../../../model/number-format.ts";
+import type { NumberFormat } from "../../../model/annotations.ts";
 import { formatValue } from "../../../model/report/format-number.ts";
 import type { ChartFigure, Place } from "./figure.ts";
 import { LINE_HEIGHT, textWidth, widest, wordsOf, wrap } from "./text.ts";

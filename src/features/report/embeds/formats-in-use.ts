@@ -1,7 +1,6 @@
-import type { ChartSpec } from "../../../model/chart.ts";
+import type { ChartSpec, NumberFormat } from "../../../model/annotations.ts";
 import { embedsOf } from "../../../model/graph/references.ts";
 import { isTableNode } from "../../../model/kinds.ts";
-import type { NumberFormat } from "../../../model/number-format.ts";
 import type { Embed } from "../../../model/report/embed.ts";
 import { findByName, findNode, nodesOfKind, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
 import { foldName } from "../../../sql/names.ts";

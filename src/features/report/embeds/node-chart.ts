@@ -1,7 +1,7 @@
 import { FIRST_PAGE_ROWS, readPage } from "../../../core/rows.ts";
 import type { Session } from "../../../core/session/session.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
-import type { ChartSpec } from "../../../model/chart.ts";
+import type { ChartSpec } from "../../../model/annotations.ts";
 import { namesLabels } from "../../../model/labels.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isTimeType, MAX_CHART_ROWS, MAX_CHART_SERIES, type ChartData } from "../../../model/report/chart-data.ts";

@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
-import type { ChartSpec } from "../../../model/chart.ts";
+import type { ChartSpec } from "../../../model/annotations.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { tableOf } from "../../../model/kinds.ts";
 import { Refusal } from "../../../model/refusal.ts";

@@ -1,6 +1,7 @@
 import type { Engine } from "../../../engine/engine.ts";
 import { among, type RowSet } from "../../../engine/scratch.ts";
 import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
+import type { Column } from "../../../model/table.ts";
 
 /** Some rows of a stored table. In its SQL, `s` is the row set, `d` the table and `o` a source's origins. */
 export interface Extract {
@@ -10,6 +11,13 @@ export interface Extract {
   where?: string;
   /** The rows keep the order of the set, and not of the table. */
   keepsOrder?: boolean;
+}
+
+/** Rows that can be opened. `sql` reads stored tables only, so it runs on any connection while they last. */
+export interface RowListing {
+  count: number;
+  columns: Column[];
+  sql: string;
 }
 
 export const FILE_ROW = "o.file_row";

@@ -5,16 +5,16 @@ import { CellKind } from "../../grid/sheet.ts";
 import { Damage } from "../../grid/unreadable.ts";
 import type { JsonScanner } from "./json-scanner.ts";
 
-interface Column {
+interface JsonColumn {
   position: number;
   name: string;
   /** The columns of the object that this one holds. */
-  members: Map<string, Column>;
+  members: Map<string, JsonColumn>;
   hasValues: boolean;
   lastRecord: number;
 }
 
-type Cell = [position: number, kind: CellKind, text: string];
+type JsonCell = [position: number, kind: CellKind, text: string];
 
 const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
 
@@ -25,9 +25,9 @@ export class JsonRows {
   readonly #json: JsonScanner;
   readonly #fileName: string;
   readonly #builder: GridBuilder;
-  readonly #columns: Column[] = [];
-  readonly #topColumns = new Map<string, Column>();
-  #cells: Cell[] = [];
+  readonly #columns: JsonColumn[] = [];
+  readonly #topColumns = new Map<string, JsonColumn>();
+  #cells: JsonCell[] = [];
   #shape: string | undefined;
   #count = 0;
 
@@ -68,11 +68,11 @@ export class JsonRows {
     return { ...grid, columns, fields: kept.map(({ name }) => ({ name })) };
   }
 
-  #readObject(columns: Map<string, Column>, prefix: string): void {
+  #readObject(columns: Map<string, JsonColumn>, prefix: string): void {
     this.#json.object((key) => this.#readMember(columns, key, prefix));
   }
 
-  #readMember(columns: Map<string, Column>, key: string, prefix: string): void {
+  #readMember(columns: Map<string, JsonColumn>, key: string, prefix: string): void {
     let column = columns.get(key);
     if (!column) {
       const position = this.#columns.length + 1;

@@ -42,7 +42,7 @@ export interface Conventions {
 }
 
 /** Stores one cell's value, and says whether it could. */
-type Store = (cell: number, index: number) => boolean;
+type ValueSink = (cell: number, index: number) => boolean;
 
 const WORD = 2 ** 32;
 const MICROSECONDS_A_DAY = 86_400_000_000;
@@ -67,7 +67,7 @@ function numberStore(
   type: string,
   mark: DecimalMark,
   conventions: Conventions,
-): Store {
+): ValueSink {
   const { rounds, negativeDebits } = conventions;
   const words = new Int32Array(buffer);
   const doubles = new Float64Array(buffer);
@@ -121,7 +121,7 @@ function momentStore(
   type: string,
   order: DateReading,
   conventions: Conventions,
-): Store {
+): ValueSink {
   const { firstYear, dropsOffset, serialMark } = conventions;
   const words = new Int32Array(buffer);
   return (cell, index) => {
@@ -151,7 +151,7 @@ function storeFor(
   type: string,
   way: AppliedWay,
   conventions: Conventions,
-): Store {
+): ValueSink {
   if (type === "DATE" || type === "TIMESTAMP")
     return momentStore(grid, data.buffer, type, way as DateReading, conventions);
   if (type === "TIME" || type === "INTERVAL") {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { ChartSpecSchema } from "../../../../model/chart.ts";
+import { ChartSpecSchema } from "../../../../model/annotations.ts";
 import { RelationshipSchema, RuleSchema, TotalsAgreeSchema } from "../../../../model/check.ts";
 
 /** The key under `meta`, and the name of the var, that holds what dbt has no place for. */

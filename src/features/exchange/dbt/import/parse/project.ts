@@ -1,4 +1,4 @@
-import type { ChartSpec } from "../../../../../model/chart.ts";
+import type { ChartSpec } from "../../../../../model/annotations.ts";
 import type { Rule, Severity } from "../../../../../model/check.ts";
 import type { ParameterValue } from "../../../../../model/parameter.ts";
 
