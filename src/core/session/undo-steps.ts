@@ -53,6 +53,7 @@ export function inverseOf(before: Workspace, edit: Edit, after: Workspace): Edit
     case "move":
       return [{ ...edit, to: placeOfCard(before, edit.node) }];
     case "rename": {
+      // It carries the texts that had either name, since renaming back would also capture the readers of a deleted node.
       const { name } = getNode(before, edit.node);
       return [{ ...edit, name, undoing: rewritesOf(before, after, name, edit.name) }];
     }
