@@ -1,4 +1,5 @@
 import { Unbindable } from "../binder/binder.ts";
+import { withoutColumns } from "../binder/outputs.ts";
 import { quoteName, sameName } from "../names.ts";
 import type { Cte, Query, QueryBody, SetOperation, Values } from "../tree/queries.ts";
 import { define, gap, type LineageContext } from "./context.ts";
@@ -86,12 +87,11 @@ export async function bodyLineage(body: QueryBody, context: LineageContext): Pro
 
 function combine({ operator, isAll, isByName }: SetOperation, left: TableLineage, right: TableLineage): TableLineage {
   if (!isByName && left.columns.length !== right.columns.length) throw new Unbindable("sides of different widths");
-  const namesakeIn = ({ columns }: TableLineage, name: string) => columns.find((each) => sameName(each.name, name));
   const columns = left.columns.map((column, i) => {
-    const other = isByName ? namesakeIn(right, column.name) : right.columns[i];
+    const other = isByName ? right.columns.find(({ name }) => sameName(name, column.name)) : right.columns[i];
     return other && operator !== "except" ? { ...column, value: union([column.value, other.value]) } : column;
   });
-  if (isByName) columns.push(...right.columns.filter(({ name }) => !namesakeIn(left, name)));
+  if (isByName) columns.push(...withoutColumns(right.columns, left.columns));
   const compared = operator === "union" && isAll ? [] : [...columnValues(left), ...columnValues(right)];
   const role = operator === "union" ? "group" : "filter";
   return { columns, rows: union([left.rows, right.rows, deciding(role, compared)]) };
