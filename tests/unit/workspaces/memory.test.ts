@@ -9,6 +9,8 @@ import { viewableNode } from "../../../src/core/viewable.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { memoryUse } from "../../../src/engine/memory-use.ts";
 import { readRows } from "../../../src/engine/stored-table.ts";
+import { addCheck } from "../../../src/features/checks/edit-checks.ts";
+import { runScratch } from "../../../src/features/scratch/scratch.ts";
 import { setCells, statesOf } from "../../support/cells.ts";
 import { interceptingDriver } from "../../support/engine.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";
@@ -110,6 +112,25 @@ test("a cell that fits only in an empty engine runs, and whoever holds a table t
   expect((await runStale(session)).failed).toEqual([]);
   expect(engine.isSwollen).toBe(true);
   expect(await readRows(engine, kept, 1, { offset: 1_499_999, limit: 1 })).toEqual([["1499999"]]);
+});
+
+test("a scratch query and a check that fit only in an empty engine run too", async () => {
+  const large = "SELECT range AS n FROM range(5_800_000)";
+  const crowded = async () => {
+    const session = await openSession(testHost({ engine }));
+    setCells(session, { kept: "SELECT range AS n FROM range(1_500_000)" });
+    await runStale(session);
+    return session;
+  };
+  const first = await crowded();
+  const result = await runScratch(first, large);
+  expect(result.viewable.info.rowCount).toBe(5_800_000);
+  await result.free();
+  await first.close();
+
+  const second = await crowded();
+  await addCheck(second, idOf(second, "kept"), { kind: "query", title: "None", sql: large }, "warn");
+  expect(second.state.value.runs.at(-1)?.checks).toMatchObject([{ outcome: "failed", count: 5_800_000 }]);
 });
 
 test("a cell that cannot fit fails, and leaves nothing behind", async () => {
