@@ -48,7 +48,7 @@ test("verifying a bundle names the altered result, and leaves it as it came", as
     /Same\s*sales/,
   ]);
   await expect(dialog.getByRole("cell")).toHaveText(["1", "total", "22.75", "1010.75"]);
-  await expectAccessible(page, ".verify-dialog");
+  await expectAccessible(page, ".wide-dialog");
   await notebook.button("Copy as text").click();
   await expect(dialog).toContainText("Copied.");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain('stored "22.75", rebuilt "1010.75"');

@@ -40,12 +40,9 @@
   summary {
     color: var(--text-muted);
     line-height: var(--control-height);
-    cursor: pointer;
   }
 
   pre {
-    margin: 0;
-    white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
 </style>

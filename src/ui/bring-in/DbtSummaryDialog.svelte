@@ -1,11 +1,10 @@
 <script lang="ts">
-  import { Dialog } from "bits-ui";
   import { untrack } from "svelte";
   import type { DbtImport } from "../../features/exchange/dbt/import/import.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { counted, listed } from "../../model/wording.ts";
   import Button from "../base/parts/Button.svelte";
-  import "../base/parts/dialog.css";
+  import WideDialog from "../base/parts/WideDialog.svelte";
 
   const props: { account: DbtImport; onclose(): void } = $props();
   const { project, workspace, counts, waiting, cannotRun, notCarried } = untrack(() => props.account);
@@ -13,52 +12,39 @@
   const holdings = listed(brought);
 </script>
 
-<Dialog.Root open onOpenChange={props.onclose}>
-  <Dialog.Portal>
-    <Dialog.Overlay class="dialog-scrim" />
-    <Dialog.Content class="dialog dbt-summary-dialog" preventScroll={false}>
-      <Dialog.Title class="dialog-title">Brought in {project}</Dialog.Title>
-      <Dialog.Description class="dialog-description">
-        “{workspace}” now has {holdings}. Nothing has been run yet.
-      </Dialog.Description>
-      {#if waiting.length + cannotRun.length + notCarried.length > 0}
-        <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-        <section aria-label="What is missing" tabindex="0">
-          {#if waiting.length > 0}
-            <h3>Waiting for a file</h3>
-            <p><strong>{waiting.join(", ")}</strong></p>
-            <p>The project has no data for these. Drop a file on a source's card, and the cells below it can run.</p>
-          {/if}
-          {#if cannotRun.length > 0}
-            <h3>Cannot run</h3>
-            <ul>
-              {#each cannotRun as { name, reason } (name)}<li><strong>{name}</strong>: {isolateRuns(reason)}</li>{/each}
-            </ul>
-          {/if}
-          {#if notCarried.length > 0}
-            <h3>Not carried</h3>
-            <ul>
-              {#each notCarried as line, place (place)}<li>{line}</li>{/each}
-            </ul>
-            <p>This list is kept as a note at the top of the notebook.</p>
-          {/if}
-        </section>
+<WideDialog
+  title="Brought in {project}"
+  description="“{workspace}” now has {holdings}. Nothing has been run yet."
+  width={620}
+  onclose={props.onclose}
+>
+  {#if waiting.length + cannotRun.length + notCarried.length > 0}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
+    <section aria-label="What is missing" tabindex="0">
+      {#if waiting.length > 0}
+        <h3>Waiting for a file</h3>
+        <p><strong>{waiting.join(", ")}</strong></p>
+        <p>The project has no data for these. Drop a file on a source's card, and the cells below it can run.</p>
       {/if}
-      <footer><Button variant="primary" onclick={props.onclose}>Close</Button></footer>
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+      {#if cannotRun.length > 0}
+        <h3>Cannot run</h3>
+        <ul>
+          {#each cannotRun as { name, reason } (name)}<li><strong>{name}</strong>: {isolateRuns(reason)}</li>{/each}
+        </ul>
+      {/if}
+      {#if notCarried.length > 0}
+        <h3>Not carried</h3>
+        <ul>
+          {#each notCarried as line, place (place)}<li>{line}</li>{/each}
+        </ul>
+        <p>This list is kept as a note at the top of the notebook.</p>
+      {/if}
+    </section>
+  {/if}
+  <footer><Button variant="primary" onclick={props.onclose}>Close</Button></footer>
+</WideDialog>
 
 <style>
-  :global(.dialog.dbt-summary-dialog) {
-    top: 10vh;
-    display: flex;
-    flex-direction: column;
-    gap: var(--space-3);
-    width: min(620px, 100vw - var(--space-6));
-    max-height: 80vh;
-  }
-
   section {
     display: grid;
     gap: var(--space-1);
@@ -71,7 +57,6 @@
 
   h3 {
     font-size: inherit;
-    font-weight: 600;
   }
 
   h3:not(:first-child) {
@@ -80,7 +65,6 @@
 
   p,
   ul {
-    margin: 0;
     color: var(--text-muted);
   }
 

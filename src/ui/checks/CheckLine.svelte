@@ -79,7 +79,6 @@
 
   strong {
     margin-right: var(--space-1);
-    font-weight: 600;
   }
 
   .severity {

@@ -20,7 +20,7 @@
   <div role="group" aria-label="Checks of {node.name}" style:--tone="var(--{tone})" style:--tint="var(--{tone}-soft)">
     <button
       type="button"
-      class={{ failing: failing.length > 0 }}
+      class={["flex-row", { failing: failing.length > 0 }]}
       onclick={() => overlays.open("checks", { node: node.id })}
     >
       <Icon size={14} />
@@ -28,7 +28,7 @@
       <span class="more">All checks</span>
     </button>
     {#if failing.length > 0}
-      <ul>
+      <ul class="divided">
         {#each failing as check (check.id)}<CheckLine {node} {check} />{/each}
       </ul>
     {/if}
@@ -41,19 +41,13 @@
   }
 
   button {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     width: 100%;
     min-height: 30px;
     padding: 0 var(--space-3);
-    border: 0;
     outline-offset: -2px;
-    background: none;
     color: var(--tone);
     font-size: var(--text-sm);
     text-align: left;
-    cursor: pointer;
   }
 
   .failing {
@@ -68,14 +62,5 @@
 
   button:hover .more {
     text-decoration: underline;
-  }
-
-  ul {
-    margin: 0;
-    padding: 0;
-  }
-
-  ul > :global(li + li) {
-    border-top: 1px solid var(--border);
   }
 </style>

@@ -55,7 +55,7 @@
   {#if checks.length === 0}
     <p>None yet. A check says what must be true of these rows, and is evaluated whenever they change.</p>
   {:else}
-    <ul>
+    <ul class="divided">
       {#each checks as check (check.id)}
         <CheckLine {node} {check}>
           {#snippet tools()}
@@ -80,15 +80,6 @@
   p {
     padding: var(--space-3);
     color: var(--text-muted);
-  }
-
-  ul {
-    margin: 0;
-    padding: 0;
-  }
-
-  ul > :global(li + li) {
-    border-top: 1px solid var(--border);
   }
 
   span {

@@ -31,15 +31,15 @@
 </script>
 
 {#if answer.failure !== undefined}
-  <p role="alert">{isolateRuns(answer.failure)} <Button onclick={answer.retry}>Try again</Button></p>
+  <p class="flex-row" role="alert">{isolateRuns(answer.failure)} <Button onclick={answer.retry}>Try again</Button></p>
 {:else if !answer.value}
-  <p role="status">Finding the rows…</p>
+  <p class="flex-row" role="status">Finding the rows…</p>
 {:else}
   {#each answer.value.tables as viewable (viewable)}
-    {#if answer.value.tables.length > 1}<p>The rows of {viewable.name}</p>{/if}
+    {#if answer.value.tables.length > 1}<p class="flex-row">The rows of {viewable.name}</p>{/if}
     <div><DataGrid {viewable} maxRows={8} /></div>
     {#if !viewable.excerpt && !live.readOnly}
-      <p>
+      <p class="flex-row">
         These rows are the query's own. To trace them, make it a cell.
         {#if check.severity === "block"}This check blocks that cell too, until you set it to warn.{/if}
         <Button onclick={() => attempt(makeCell)}>Make it a cell</Button>
@@ -58,10 +58,7 @@
   }
 
   p {
-    display: flex;
-    align-items: center;
     justify-content: space-between;
-    gap: var(--space-2);
     margin-right: 6px;
     color: var(--text-muted);
   }

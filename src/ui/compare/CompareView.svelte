@@ -67,7 +67,7 @@
 {:else}
   <div class="comparison">
     {#each remarks as remark, i (i)}
-      <div class="remark"><Callout tone="running" icon={Info}>{remark}</Callout></div>
+      <Callout rounded tone="running" icon={Info}>{remark}</Callout>
     {/each}
     {#if subject.kind === "source"}<FilesChange before={earlier.node} after={later.node} />{/if}
     <DefinitionChange kind={subject.kind} {earlier} {later} />
@@ -87,10 +87,5 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: var(--space-3);
-  }
-
-  .remark {
-    overflow: hidden;
-    border-radius: var(--radius);
   }
 </style>

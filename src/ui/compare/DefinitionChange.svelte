@@ -36,6 +36,5 @@
 <style>
   summary {
     outline-offset: -2px;
-    cursor: pointer;
   }
 </style>

@@ -30,15 +30,15 @@
 </script>
 
 {#if answer.failure && !answer.isPending}
-  <p class="line failed" role="alert">{answer.failure}</p>
+  <p class="line failed fine-print" role="alert">{answer.failure}</p>
 {:else if rows.count === 0}
-  <p class="line">No rows were {rows.change}.</p>
+  <p class="line fine-print">No rows were {rows.change}.</p>
 {:else if shown?.rows !== rows}
-  <p class="line" role="status">Reading the rows…</p>
+  <p class="line fine-print" role="status">Reading the rows…</p>
 {:else}
   <DiffTable page={shown.page} label={LABELS[rows.change]} />
   {#if rows.count > pageSize}
-    <div class="pager">
+    <div class="pager fine-print">
       <p role="status">
         {digits(shown.offset + 1)} to {digits(shown.offset + shown.page.rows.length)} of {counted(rows.count, "row")}
       </p>
@@ -54,12 +54,6 @@
 {/if}
 
 <style>
-  .line,
-  .pager {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-  }
-
   .line {
     padding: var(--space-3);
   }

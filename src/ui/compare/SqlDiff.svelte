@@ -87,12 +87,10 @@
   button {
     width: 100%;
     padding: 2px 0 2px 92px;
-    border: 0;
     background: var(--surface-sunken);
     color: var(--accent);
     font-family: var(--font-sans);
     text-align: left;
     outline-offset: -2px;
-    cursor: pointer;
   }
 </style>

@@ -51,7 +51,7 @@
   <div class="column">
     <header>
       <BackLink href={hashOf({ page: "transformations" })}>All transformations</BackLink>
-      <div class="title">
+      <div class="title flex-row wraps">
         <h2 tabindex="-1" {@attach focusHeading}>{node.name}</h2>
         {#if showsState(node.kind, state)}<StateBadge {state} />{/if}
         {#if table?.received}<ReceivedBadge mark={table.received} />{/if}
@@ -120,10 +120,6 @@
   }
 
   .title {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
     margin-bottom: var(--space-1);
   }
 

@@ -25,7 +25,7 @@
 <Panel title="Lineage" note={hidden > 0 ? `${counted(hidden, "more node")} beyond this depth` : undefined}>
   {#snippet tools()}
     {#each ["Upstream", "Downstream"] as const as side (side)}
-      <label>
+      <label class="fine-print">
         {side}
         <select class="field" aria-label="{side} depth" bind:value={depths[side]}>
           <option value={Infinity}>All</option>
@@ -54,7 +54,5 @@
     align-items: center;
     gap: 6px;
     margin-left: var(--space-1);
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 </style>

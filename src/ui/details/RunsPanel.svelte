@@ -33,7 +33,7 @@
           <span class={run.outcome.kind}>{wording(run)}</span>
           <span class="when">{dateAndTime(run.startedAt)}</span>
         </summary>
-        <p>
+        <p class="text-muted">
           Took {duration(run.durationMs)}.
           {#if run.inputs.length > 0}Read {run.inputs.map(({ name }) => name).join(", ")}.{/if}
           <a href={hashOf({ page: "history", run: run.partOf, name: run.name })}>Open this run</a>
@@ -48,7 +48,6 @@
 <style>
   summary {
     line-height: 24px;
-    cursor: pointer;
   }
 
   .all {
@@ -71,15 +70,10 @@
     overflow-wrap: anywhere;
   }
 
-  p {
-    color: var(--text-muted);
-  }
-
   pre {
     padding: var(--space-2);
     border-radius: var(--radius);
     background: var(--surface-sunken);
-    white-space: pre-wrap;
   }
 
   .failed {

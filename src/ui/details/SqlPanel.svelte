@@ -39,10 +39,3 @@
     </Callout>
   {/if}
 </Panel>
-
-<style>
-  pre {
-    margin: 0;
-    white-space: pre-wrap;
-  }
-</style>

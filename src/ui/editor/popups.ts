@@ -77,6 +77,7 @@ const theme = EditorView.theme({
     fontFamily: "var(--font-mono)",
   },
   ".cm-table-card dt, .cm-table-name strong": ONE_LINE,
+  ".cm-table-name strong": { fontWeight: "700" },
   ".cm-table-card dd": { ...ONE_LINE, margin: "0", textAlign: "right" },
 });
 

@@ -3,9 +3,9 @@
 </script>
 
 <dl>
-  <dt>Before</dt>
+  <dt class="text-muted">Before</dt>
   <dd>{before}</dd>
-  <dt>Now</dt>
+  <dt class="text-muted">Now</dt>
   <dd>{now}</dd>
 </dl>
 
@@ -16,10 +16,6 @@
     gap: var(--space-1) var(--space-4);
     margin: 0;
     padding: var(--space-3);
-  }
-
-  dt {
-    color: var(--text-muted);
   }
 
   dd {

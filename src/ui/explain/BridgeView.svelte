@@ -48,18 +48,16 @@
 
 <!-- eslint-disable-next-line svelte/no-at-html-tags -- The sentence is escaped. -->
 <p class="sentence" role="status">{@html sentenceHtml(sentence)}</p>
-<div class="actions">
+<div class="actions flex-row wraps">
   <Button icon={copied === sentence ? Check : Copy} onclick={() => attempt(copy, "copy")}>Copy the sentence</Button>
   {#if waterfall && !live.readOnly}<Button icon={FileInput} onclick={() => attempt(add)}>Add to report</Button>{/if}
   <CompareLink name={bridge.name} before={since} />
 </div>
 
 {#if bridge.doubts.length > 0}
-  <div class="remark">
-    <Callout tone="stale" icon={TriangleAlert}>
-      {#each bridge.doubts as doubt, i (i)}<p>{isolateRuns(doubt)}</p>{/each}
-    </Callout>
-  </div>
+  <Callout rounded tone="stale" icon={TriangleAlert}>
+    {#each bridge.doubts as doubt, i (i)}<p>{isolateRuns(doubt)}</p>{/each}
+  </Callout>
 {/if}
 
 {#if waterfall}
@@ -87,18 +85,8 @@
   }
 
   .actions {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
-
     > :global(a) {
       margin-left: auto;
     }
-  }
-
-  .remark {
-    overflow: hidden;
-    border-radius: var(--radius);
   }
 </style>

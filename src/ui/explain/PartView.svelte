@@ -48,7 +48,6 @@
   }
 
   ul {
-    margin: 0;
     padding: 0 var(--space-3) var(--space-3) var(--space-6);
   }
 </style>

@@ -63,8 +63,4 @@
   p {
     flex: 1 1 240px;
   }
-
-  strong {
-    font-weight: 600;
-  }
 </style>

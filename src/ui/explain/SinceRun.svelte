@@ -40,10 +40,10 @@
   const words = (run: SourceRun): string => titleOf(run) + (run.id === previous?.id ? ", the last that differed" : "");
 </script>
 
-<div class="subject">
+<div class="subject flex-row">
   <p>{subjectOf(figure)} in {name}</p>
   {#if offered.length > 0}
-    <label>
+    <label class="flex-row">
       Since
       <select bind:value={() => (isOffered ? since : ""), (id) => (chosen = id)}>
         {#if !isOffered}<option value="" disabled>Choose a run</option>{/if}
@@ -78,9 +78,6 @@
 <style>
   .subject,
   label {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     min-width: 0;
     color: var(--text-muted);
   }

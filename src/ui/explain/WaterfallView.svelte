@@ -75,7 +75,6 @@
     display: grid;
     grid-template-columns: fit-content(38%) minmax(48px, 1fr) auto auto;
     column-gap: var(--space-4);
-    margin: 0;
     padding: var(--space-1) 0;
     font-variant-numeric: tabular-nums;
     list-style: none;
@@ -96,11 +95,8 @@
   }
 
   button {
-    border: 0;
     outline-offset: -2px;
-    background: none;
     text-align: left;
-    cursor: pointer;
 
     &:hover,
     &[aria-expanded="true"] {

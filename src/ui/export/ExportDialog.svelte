@@ -103,7 +103,6 @@
   }
 
   ul {
-    margin: 0;
     padding-left: var(--space-4);
   }
 
@@ -128,5 +127,9 @@
     color: var(--text-muted);
     font-size: var(--text-sm);
     font-weight: 400;
+  }
+
+  strong {
+    font-weight: 700;
   }
 </style>

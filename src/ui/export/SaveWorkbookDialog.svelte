@@ -37,17 +37,17 @@
 >
   <div role="group" aria-label="Cells">
     {#each cells as cell (cell.id)}
-      <label>
+      <label class="flex-row">
         <input type="checkbox" value={cell.id} bind:group={chosen} disabled={!isFresh(cell)} />
         <span class="truncate">{cell.name}</span>
-        <small>
+        <small class="fine-print">
           {isFresh(cell)
             ? counted(live.analysis.outcomes[cell.id]?.result?.table.rowCount ?? 0, "row")
             : "Run it first"}
         </small>
       </label>
     {:else}
-      <p>This workspace has no cells yet.</p>
+      <p class="flex-row">This workspace has no cells yet.</p>
     {/each}
   </div>
 </Dialog>
@@ -62,9 +62,6 @@
 
   label,
   p {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     padding: var(--space-2) var(--space-3);
   }
 
@@ -75,8 +72,6 @@
 
   small {
     margin-left: auto;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     white-space: nowrap;
   }
 </style>

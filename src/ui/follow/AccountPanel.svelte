@@ -30,7 +30,7 @@
       <section class="follow-card">
         <div class="follow-head">
           <h3>{isolateRuns(title)}</h3>
-          <span class="follow-aside" aria-hidden="true">Rows in → out</span>
+          <span class="fine-print" aria-hidden="true">Rows in → out</span>
         </div>
         <ol>
           {#each stages as stage, at (at)}<StageLine {stage} account={answer.value} />{/each}
@@ -45,8 +45,6 @@
 
 <style>
   ol {
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 </style>

@@ -46,7 +46,7 @@
     <section class="follow-card" aria-label="The row">
       <div class="follow-head">
         <h3>{answer.value.source.name}</h3>
-        <span class="follow-aside">{isolateRuns(answer.value.place)}</span>
+        <span class="fine-print">{isolateRuns(answer.value.place)}</span>
       </div>
       <DataGrid viewable={answer.value.row} />
     </section>

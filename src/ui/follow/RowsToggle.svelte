@@ -35,11 +35,8 @@
     min-height: 24px;
     margin-left: -4px;
     padding: 0 6px 0 0;
-    border: 0;
     border-radius: var(--radius-small);
-    background: none;
     text-align: left;
-    cursor: pointer;
 
     &:hover {
       background: var(--surface-hover);
@@ -48,7 +45,6 @@
 
   strong {
     color: var(--accent);
-    font-weight: 600;
   }
 
   .rows {

@@ -64,4 +64,8 @@
     color: var(--text-muted);
     font-weight: 400;
   }
+
+  strong {
+    font-weight: 700;
+  }
 </style>

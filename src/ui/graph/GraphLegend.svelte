@@ -42,7 +42,7 @@
       <dl>
         {#each Object.entries(STATES) as [state, { word, icon: Icon, tone }] (state)}
           <dt style:color="var(--{tone})"><Icon size={13} />{word}</dt>
-          <dd>{MEANINGS[state as ShownState]}</dd>
+          <dd class="text-muted">{MEANINGS[state as ShownState]}</dd>
         {/each}
       </dl>
       <hr />
@@ -50,7 +50,7 @@
       <dl>
         {#each CHECK_LOOKS as { icon: Icon, tone, word, meaning } (word)}
           <dt style:color="var(--{tone})"><Icon size={13} />{word}</dt>
-          <dd>{meaning}</dd>
+          <dd class="text-muted">{meaning}</dd>
         {/each}
       </dl>
       <hr />
@@ -62,7 +62,7 @@
             </svg>
             {word}
           </dt>
-          <dd>{meaning}</dd>
+          <dd class="text-muted">{meaning}</dd>
         {/each}
       </dl>
       {#if !compact}
@@ -71,7 +71,7 @@
         <dl>
           {#each Object.entries(SELECTORS) as [selector, meaning] (selector)}
             <dt><code>{selector}</code></dt>
-            <dd>{meaning}</dd>
+            <dd class="text-muted">{meaning}</dd>
           {/each}
         </dl>
       {/if}
@@ -93,10 +93,6 @@
     align-items: center;
     gap: 6px;
     font-weight: 550;
-  }
-
-  dd {
-    color: var(--text-muted);
   }
 
   h2 {

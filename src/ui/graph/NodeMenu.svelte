@@ -106,11 +106,9 @@
     height: 18px;
     padding: 0;
     transform-origin: bottom right;
-    border: 0;
     border-radius: var(--radius);
     background: var(--accent);
     color: var(--on-accent);
-    cursor: pointer;
   }
 
   button:hover {

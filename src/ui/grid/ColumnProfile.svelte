@@ -27,7 +27,7 @@
 </script>
 
 {#snippet fact(term: string, words: string)}
-  <dt>{term}</dt>
+  <dt class="text-muted">{term}</dt>
   <dd class="truncate" title={words}>{words}</dd>
 {/snippet}
 
@@ -55,7 +55,7 @@
     <div role="group" aria-label="Top values">
       <p class="caption">Top values: tick to filter</p>
       {#each top as { value, count } (value)}
-        <label style:--share="{(100 * count) / tallest}%">
+        <label class="flex-row" style:--share="{(100 * count) / tallest}%">
           <input type="checkbox" checked={picked.includes(value)} onchange={() => toggle(value)} />
           <span class={["truncate", { absent: !value }]}>{shown(value)}</span>
           <span class="count">{figure(count)}</span>
@@ -84,10 +84,6 @@
     margin-bottom: var(--space-3);
   }
 
-  dt {
-    color: var(--text-muted);
-  }
-
   dd {
     text-align: right;
   }
@@ -108,9 +104,6 @@
   }
 
   label {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     height: 22px;
     margin-top: 2px;
     padding: 0 6px;

@@ -51,22 +51,22 @@
 </script>
 
 <form onsubmit={submit}>
-  <div class="line">
+  <div class="flex-row">
     <span class="name truncate">{column.name}</span>
     <select aria-label="Condition" bind:value={kind}>
       {#each Object.entries(KINDS) as [value, words] (value)}<option {value}>{words}</option>{/each}
     </select>
   </div>
   {#if kind === "range"}
-    <div class="line">
+    <div class="flex-row">
       <input aria-label="From" placeholder="From{hint}" spellcheck="false" bind:value={from} />
       <input aria-label="To" placeholder="To{hint}" spellcheck="false" bind:value={to} />
     </div>
   {:else if kind === "contains" || kind === "equals"}
-    <div class="line"><input aria-label="Value" placeholder="Value" spellcheck="false" bind:value={text} /></div>
+    <div class="flex-row"><input aria-label="Value" placeholder="Value" spellcheck="false" bind:value={text} /></div>
   {/if}
   {#if failure}<p role="alert">{failure}</p>{/if}
-  <div class="line buttons">
+  <div class="buttons flex-row">
     {#if condition}<Button variant="quiet" onclick={() => send(undefined)}>Clear filter</Button>{/if}
     <Button variant="primary" type="submit">Filter</Button>
   </div>
@@ -76,12 +76,6 @@
   form {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
-    gap: var(--space-2);
-  }
-
-  .line {
-    display: flex;
-    align-items: center;
     gap: var(--space-2);
   }
 

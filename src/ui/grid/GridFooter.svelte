@@ -121,13 +121,11 @@
     max-width: 240px;
     height: 20px;
     padding: 0 6px 0 var(--space-2);
-    border: 0;
     border-radius: 10px;
     background: var(--accent-soft);
     color: var(--accent);
     font-size: var(--text-xs);
     font-weight: 500;
-    cursor: pointer;
 
     &:hover {
       color: var(--accent-hover);

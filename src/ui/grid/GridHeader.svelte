@@ -124,11 +124,8 @@
     height: 18px;
     margin-inline: -4px;
     padding: 0 var(--space-1);
-    border: 0;
     border-radius: var(--radius-small);
-    background: none;
     color: var(--line);
-    cursor: pointer;
 
     &:hover {
       background: var(--border);

@@ -38,7 +38,7 @@
   const key = $derived(moves.search.state === "found" ? moves.search.moved.key.columns : undefined);
 </script>
 
-<div class={["moved-line", { marking: moves.marks?.size }]} role="group" aria-label="Changes in {name}">
+<div class={["fine-print", "moved-line", { marking: moves.marks?.size }]} role="group" aria-label="Changes in {name}">
   <p title={key?.length ? `Rows are matched by ${key.join(", ")}.` : undefined}>
     {#if isNamed}<strong>{isolateRuns(name)}:</strong>{/if}
     {isolateRuns(words)}
@@ -53,8 +53,6 @@
     align-items: baseline;
     gap: var(--space-3);
     padding: 0 var(--space-3);
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     line-height: 24px;
   }
 
@@ -75,21 +73,14 @@
     border-color: var(--running) transparent transparent var(--running);
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   a,
   button {
     flex: none;
     padding: 0;
-    border: 0;
-    background: none;
     color: var(--accent);
     font-weight: 500;
     line-height: inherit;
     text-decoration: none;
-    cursor: pointer;
 
     &:hover {
       text-decoration: underline;

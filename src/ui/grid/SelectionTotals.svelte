@@ -42,6 +42,5 @@
 
   b {
     color: var(--text);
-    font-weight: 600;
   }
 </style>

@@ -76,7 +76,7 @@
       oncontextmenu={(event) => event.preventDefault()}
     >
       {#await marks && whatItWas(marks, popup) then words}
-        {#if words}<p>{words}</p>
+        {#if words}<p class="fine-print">{words}</p>
           <hr />{/if}
       {/await}
       {#each questions as kind (kind)}
@@ -106,8 +106,6 @@
 <style>
   p {
     padding: var(--space-1) var(--space-2);
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     overflow-wrap: anywhere;
   }
 </style>

@@ -50,7 +50,7 @@
     <div>
       <h3 {id}>{destination.name}</h3>
       <p>{destination.what}</p>
-      <p class="quiet">{destination.holds}</p>
+      <p class="fine-print">{destination.holds}</p>
     </div>
     <Button
       icon={isGoing ? X : Download}
@@ -63,7 +63,7 @@
     </Button>
   </header>
   {#if isGoing}
-    <label class="quiet">
+    <label class="fine-print">
       {#if task?.fraction == null}<progress></progress>{:else}<progress value={task.fraction}></progress>{/if}
       <span class="truncate">{task?.label ?? "Starting"}</span>
     </label>
@@ -106,11 +106,6 @@
     font-weight: 600;
   }
 
-  .quiet {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-  }
-
   label {
     margin-top: var(--space-2);
   }
@@ -142,7 +137,6 @@
   }
 
   ul {
-    margin: 0;
     padding-left: var(--space-4);
   }
 </style>

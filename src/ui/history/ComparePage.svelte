@@ -54,7 +54,7 @@
           chosen={before}
           onchoose={(run) => showComparison(id, { before: run, after })}
         />
-        <span class="arrow"><ArrowRight size={14} /></span>
+        <span class="arrow text-muted"><ArrowRight size={14} /></span>
         <RunSelect
           label="After"
           {offered}
@@ -65,7 +65,7 @@
       {/if}
     </header>
     {#if before === undefined}
-      <p>
+      <p class="text-muted">
         No kept run has {isTableNode(node) ? "a result for" : "a version of"}
         {node.name}, so there is nothing to compare it with yet. Each run from now on is kept in
         <a href={hashOf({ page: "history" })}>History</a>.
@@ -97,10 +97,5 @@
     display: flex;
     align-items: center;
     height: var(--control-height);
-  }
-
-  p,
-  .arrow {
-    color: var(--text-muted);
   }
 </style>

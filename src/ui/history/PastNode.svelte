@@ -32,7 +32,7 @@
   ]);
 </script>
 
-<header>
+<header class="flex-row wraps">
   <h3>{node.name}</h3>
   <p class="facts">{facts.filter(Boolean).join(" · ")}</p>
   {#if isTableNode(node)}<PastActions {run} {node} differs={since !== undefined} />{/if}
@@ -64,7 +64,7 @@
     </p>
   </Panel>
 {:else}
-  <section class="paper" aria-label="Report {node.name}">
+  <section class="paper surface" aria-label="Report {node.name}">
     <Lazy load={() => import("../report/ReportPreview.svelte")} props={{ text: node.text, topHeading: 4 }} />
   </section>
   <details>
@@ -78,16 +78,8 @@
 {/if}
 
 <style>
-  header {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
-  }
-
   h3 {
     font-size: var(--text-xl);
-    font-weight: 600;
     overflow-wrap: anywhere;
   }
 
@@ -124,17 +116,10 @@
   .paper {
     max-width: 800px;
     padding: var(--space-5) clamp(var(--space-3), 3vw, var(--space-6));
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
-  }
-
-  summary {
-    cursor: pointer;
   }
 
   details pre {
-    white-space: pre-wrap;
+    margin-block: 1em;
     overflow-wrap: anywhere;
   }
 </style>

@@ -34,7 +34,7 @@
   <nav aria-label="In this run">
     <a href={hashOf({ page: "history", run: run.id })} aria-current={!chosen && "page"}>What happened</a>
     {#each groups as { title, nodes } (title)}
-      <h3>{title}</h3>
+      <h3 class="fine-print text-faint">{title}</h3>
       {#each nodes as node (node.id)}
         {const { state } = $derived(statusOf(then.analysis, node.id))}
         <a href={hashOf({ page: "history", run: run.id, name: node.name })} aria-current={node === chosen && "page"}>
@@ -77,8 +77,6 @@
 
   h3 {
     padding: var(--space-3) var(--space-2) var(--space-1);
-    color: var(--text-faint);
-    font-size: var(--text-sm);
     font-weight: 550;
   }
 

@@ -48,10 +48,6 @@
 </li>
 
 <style>
-  li:not(:first-child) {
-    border-top: 1px solid var(--border);
-  }
-
   .line {
     display: flex;
     flex-wrap: wrap;
@@ -93,7 +89,6 @@
   strong {
     gap: var(--space-1);
     color: var(--accent);
-    font-weight: 600;
   }
 
   .changes {

@@ -7,11 +7,11 @@
   const { run }: { run: SourceRun } = $props();
 </script>
 
-<section aria-label="What happened">
-  <header>
+<section class="surface" aria-label="What happened">
+  <header class="flex-row wraps">
     <h3>{headlineOf(run)}</h3>
     <Remarks {run} />
-    {#if run.changes?.length === 0}<p>{changesInBrief(run)}</p>{/if}
+    {#if run.changes?.length === 0}<p class="text-muted">{changesInBrief(run)}</p>{/if}
   </header>
   <RunRecord {run} />
 </section>
@@ -19,25 +19,13 @@
 <style>
   section {
     overflow: clip;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
   }
 
   header {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
     padding: 10px var(--space-3);
   }
 
   h3 {
-    font-weight: 600;
     overflow-wrap: anywhere;
-  }
-
-  p {
-    color: var(--text-muted);
   }
 </style>

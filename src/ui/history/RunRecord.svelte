@@ -52,7 +52,7 @@
             <span class={cell.outcome.kind}>{outcomeWords(cell)}</span>
             <!-- A kept run shows it on the cell's own page. -->
             {#if !run.snapshot}<details>
-                <summary>SQL of {cell.name}</summary>
+                <summary class="text-muted">SQL of {cell.name}</summary>
                 <pre>{cell.sql}</pre>
               </details>{/if}
           </td>
@@ -78,7 +78,9 @@
         <tr>
           <th scope="row">{@render named(check.node, check.name)}</th>
           <td>
-            {isolateRuns(check.description)}{#if check.outcome !== "passed"}<p>{isolateRuns(check.detail)}</p>{/if}
+            {isolateRuns(check.description)}{#if check.outcome !== "passed"}<p class="text-muted">
+                {isolateRuns(check.detail)}
+              </p>{/if}
           </td>
           <td class="number" style:color="var(--{checkTone(check)})">{lookOf(check.outcome, false).word}</td>
         </tr>
@@ -125,17 +127,7 @@
     color: var(--failed);
   }
 
-  p,
-  summary {
-    color: var(--text-muted);
-  }
-
-  summary {
-    cursor: pointer;
-  }
-
   pre {
     margin: var(--space-1) 0;
-    white-space: pre-wrap;
   }
 </style>

@@ -19,7 +19,7 @@
 </script>
 
 <div>
-  <label for={id}>{label}</label>
+  <label class="fine-print" for={id}>{label}</label>
   <select {id} class="field" bind:value={() => chosen ?? NOW, (run) => onchoose(run === NOW ? undefined : run)}>
     {#if offersNow}<option value={NOW}>Now</option>{/if}
     {#each offered as run (run.id)}<option value={run.id}>{titleOf(run)}</option>{/each}
@@ -34,11 +34,6 @@
   div {
     display: grid;
     gap: 2px;
-  }
-
-  label {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   select {

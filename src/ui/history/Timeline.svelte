@@ -24,7 +24,7 @@
   <div class="column page-column">
     <header>
       <h2 tabindex="-1" {@attach focusHeading}>History</h2>
-      <p>
+      <p class="text-faint">
         {#if count > 0}{counted(count, "run")}.{/if}
         Pinned runs and the latest {KEPT_RUNS} can be opened as they were. Older ones keep their record.
         {#if gone > 0}{counted(gone, "old record")} made way for newer ones.{/if}
@@ -34,7 +34,7 @@
       <nav aria-label="Pinned runs">
         {#each pinned as run (run.id)}
           <a href={hashOf({ page: "history", run: run.id })}>
-            <Pin size={13} /><strong>{run.pin}</strong> <small>{momentOf(run)}</small>
+            <Pin size={13} /><strong>{run.pin}</strong> <small class="text-faint">{momentOf(run)}</small>
           </a>
         {/each}
       </nav>
@@ -42,12 +42,14 @@
     {#each days as day, place (place)}
       <div>
         <h3>{day.title}</h3>
-        <ol aria-label="Runs of {day.title}">
+        <ol class="surface divided" aria-label="Runs of {day.title}">
           {#each day.runs as run (run.id)}<RunEntry {run} />{/each}
         </ol>
       </div>
     {:else}
-      <p>Nothing has run yet. Run a cell in <a href={hashOf({ page: "notebook" })}>the notebook</a>.</p>
+      <p class="text-faint">
+        Nothing has run yet. Run a cell in <a href={hashOf({ page: "notebook" })}>the notebook</a>.
+      </p>
     {/each}
     {#if runs.length > STEP}
       <footer>
@@ -63,11 +65,6 @@
   .column {
     max-width: 1040px;
     padding: 20px var(--space-5) var(--space-6);
-  }
-
-  p,
-  small {
-    color: var(--text-faint);
   }
 
   nav {
@@ -92,11 +89,6 @@
     border-color: var(--accent);
   }
 
-  strong,
-  h3 {
-    font-weight: 600;
-  }
-
   small {
     font-size: var(--text-sm);
   }
@@ -107,12 +99,7 @@
   }
 
   ol {
-    margin: 0;
-    padding: 0;
     overflow: clip;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
     list-style: none;
   }
 </style>

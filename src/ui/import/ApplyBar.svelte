@@ -52,7 +52,7 @@
 {:else if refusal}
   <Callout tone="stale" icon={TriangleAlert} role="alert">{isolateRuns(refusal.message)}</Callout>
 {/if}
-<footer>
+<footer class="flex-row">
   <p role="status" aria-label="Account of the rows" inert={isApplying}>
     {#if planned && !draft.problem}
       {#if draft.source.files.length > 1}{planned.name}:{/if}
@@ -69,7 +69,7 @@
   {#if isApplying && live.task}
     <TaskProgress task={live.task} oncancel={() => live.session.cancel()} />
   {:else}
-    {#if live.readOnly}<span class="note">This tab is read-only, so nothing can be applied here.</span>{/if}
+    {#if live.readOnly}<span class="fine-print">This tab is read-only, so nothing can be applied here.</span>{/if}
     {#if draft.isTouched}<Button variant="quiet" onclick={() => draft.revert()}>Undo changes</Button>{/if}
     <Button onclick={onclose}>{draft.isTouched ? "Discard" : "Close"}</Button>
     <Button
@@ -84,10 +84,7 @@
 
 <style>
   footer {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: var(--space-2);
     min-height: 52px;
     padding: var(--space-2) var(--space-4);
     border-top: 1px solid var(--border);
@@ -104,10 +101,5 @@
 
   .warning {
     color: var(--failed);
-  }
-
-  .note {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 </style>

@@ -20,6 +20,7 @@
   import SpellingQuestions from "./SpellingQuestions.svelte";
   import type { FilePlace } from "./account.ts";
   import { ImportDraft } from "./draft.svelte.ts";
+  import "../base/parts/dialog.css";
   import "./import.css";
 
   interface Props {
@@ -63,7 +64,7 @@
 
 <Dialog.Root open onOpenChange={onclose}>
   <Dialog.Portal>
-    <Dialog.Overlay class="import-scrim" />
+    <Dialog.Overlay class="dialog-scrim" />
     <Dialog.Content
       class="import-screen"
       bind:ref={content}
@@ -148,15 +149,9 @@
 
 <style>
   :global {
-    .import-scrim,
     .import-screen {
       position: fixed;
-      inset: 0;
       z-index: var(--layer-dialog);
-      background: var(--scrim);
-    }
-
-    .import-screen {
       display: flex;
       flex-direction: column;
       inset: min(2vh, 2vw);

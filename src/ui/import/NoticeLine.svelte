@@ -6,16 +6,12 @@
   const { notice, onshow }: { notice: Notice; onshow(place: FilePlace): void } = $props();
 </script>
 
-<p class={{ misfit: notice.code === "type-misfit" }}>
+<p class={["text-muted", { misfit: notice.code === "type-misfit" }]}>
   {isolateRuns(notice.message)}
   {#if notice.row}<button class="import-link" onclick={() => onshow(notice)}>Show row {notice.row}</button>{/if}
 </p>
 
 <style>
-  p {
-    color: var(--text-muted);
-  }
-
   .misfit {
     color: var(--failed);
   }

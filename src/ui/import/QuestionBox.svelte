@@ -42,14 +42,8 @@
 </Callout>
 
 <style>
-  button {
-    cursor: pointer;
-  }
-
   .show {
     padding: 0;
-    border: 0;
-    background: none;
     font-weight: 550;
     text-decoration: underline;
     text-underline-offset: 2px;
@@ -76,10 +70,6 @@
   .choices button:hover:enabled,
   .choices button[aria-pressed="true"] {
     border-color: var(--accent);
-  }
-
-  strong {
-    font-weight: 600;
   }
 
   .choices span {

@@ -2,7 +2,7 @@
   import type { SourcePreview } from "../../features/sources/settings/preview.ts";
   import type { Page, TableInfo } from "../../model/table.ts";
   import { counted } from "../../model/wording.ts";
-  import ResultGrid from "../grid/ResultGrid.svelte";
+  import VersionGrid from "../grid/VersionGrid.svelte";
   import { HEADER_HEIGHT, ROW_HEIGHT } from "../grid/scrolling.ts";
   import type { ImportDraft } from "./draft.svelte.ts";
 
@@ -23,13 +23,18 @@
 </div>
 <div class="rows" bind:clientHeight={height}>
   {#if table}
-    <ResultGrid
-      label="Result"
-      {table}
-      read={(offset, limit) => read(table, offset, limit)}
-      muted={!draft.isReading && !draft.isCurrent}
-      {maxRows}
-    />
+    <!-- Numbers are not grouped here, since 1,299 would cloud the question of how a file spells them. -->
+    <!-- Each version gets a grid of its own, so that its rows cannot outlive its header. -->
+    {#key table.version}
+      <VersionGrid
+        label="Result"
+        {table}
+        read={(offset, limit) => read(table, offset, limit)}
+        muted={!draft.isReading && !draft.isCurrent}
+        {maxRows}
+        isUngrouped
+      />
+    {/key}
   {:else}
     <p>These settings give no table.</p>
   {/if}

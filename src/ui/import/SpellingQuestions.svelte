@@ -21,16 +21,16 @@
 {#if questions.length > 0}
   <section aria-label="Questions">
     {#each questions as question (question.column)}
-      <div class="question" role="group" aria-label="How to read {question.column}">
+      <div class="question flex-row wraps" role="group" aria-label="How to read {question.column}">
         <CircleQuestionMark size={15} color="var(--stale)" />
         <p>
           What is
           <button class="import-link" onclick={() => onshow(question.notice)}><code>{question.example}</code></button>
-          in <strong>{question.column}</strong>? <span>It stays text until you choose.</span>
+          in <strong>{question.column}</strong>? <span class="fine-print">It stays text until you choose.</span>
         </p>
         {#each question.answers as { spelling, reading } (spelling)}
           <Button onclick={() => answer(question, spelling)}>
-            {reading} <span>{WORDS[spelling.decimalMark ?? spelling.dateOrder ?? "."]}</span>
+            {reading} <span class="fine-print">{WORDS[spelling.decimalMark ?? spelling.dateOrder ?? "."]}</span>
           </Button>
         {/each}
       </div>
@@ -50,13 +50,6 @@
     background: var(--stale-soft);
   }
 
-  .question {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
-  }
-
   p {
     flex: 0 1 460px;
     overflow-wrap: anywhere;
@@ -66,13 +59,7 @@
     min-width: 190px;
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   span {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     font-weight: 400;
   }
 </style>

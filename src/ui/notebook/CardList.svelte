@@ -71,8 +71,6 @@
 
 <style>
   ol {
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 

@@ -42,11 +42,13 @@
 </div>
 
 {#if status.state === "stale" && status.why === "never-run"}
-  <p class="note">{isolateRuns(status.reason)} Press <kbd>{RUN_KEYS}</kbd> to run it.</p>
+  <p class="note fine-print text-faint">{isolateRuns(status.reason)} Press <kbd>{RUN_KEYS}</kbd> to run it.</p>
 {:else if status.state !== "fresh"}
   <Callout tone={status.state} icon={STATES[status.state].icon}>
     {#if status.state === "failed"}<pre>{isolateRuns(status.reason)}</pre>{:else}{isolateRuns(status.reason)}{/if}
-    {#if result}<span>The rows below are out of date, from {dateAndTime(result.startedAt)}.</span>{/if}
+    {#if result}<span class="text-muted">
+        The rows below are out of date, from {dateAndTime(result.startedAt)}.
+      </span>{/if}
   </Callout>
   <CompiledOffer {cell} />
 {:else if result?.repeatable === false}
@@ -65,16 +67,5 @@
   .note {
     padding: 6px var(--space-3);
     border-top: 1px solid var(--border);
-    color: var(--text-faint);
-    font-size: var(--text-sm);
-  }
-
-  pre {
-    margin: 0;
-    white-space: pre-wrap;
-  }
-
-  span {
-    color: var(--text-muted);
   }
 </style>

@@ -52,9 +52,11 @@
         {#each readers as reader (reader.id)}<li><code>{reader.name}</code></li>{/each}
       </ul>
     {/if}
-    {#if further.length > 0}<p>That also holds up {countedKinds(further).join(" and ")} further down.</p>{/if}
+    {#if further.length > 0}<p class="text-muted">
+        That also holds up {countedKinds(further).join(" and ")} further down.
+      </p>{/if}
     {#if checks.length > 0}
-      <p>{counted(checks.length, "check")} elsewhere will give an error without it:</p>
+      <p class="text-muted">{counted(checks.length, "check")} elsewhere will give an error without it:</p>
       <ul>
         {#each checks as { node: holder, check } (`${holder.id} ${check.id}`)}
           <li><code>{holder.name}</code>: {describeCheck(workspace, check)}</li>
@@ -69,8 +71,6 @@
     display: flex;
     flex-wrap: wrap;
     gap: var(--space-1);
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 
@@ -78,9 +78,5 @@
     padding: 2px var(--space-2);
     border-radius: var(--radius-small);
     background: var(--surface-hover);
-  }
-
-  p {
-    color: var(--text-muted);
   }
 </style>

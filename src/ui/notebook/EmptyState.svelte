@@ -43,7 +43,7 @@
     <li><strong>Chain SQL cells</strong>A cell reads files and other cells by name.</li>
     <li><strong>Rerun what is stale</strong>The graph shows what each change affects.</li>
   </ol>
-  <p class="private"><Lock size={12} />Your files stay in this browser. Nothing is uploaded.</p>
+  <p class="private fine-print text-faint"><Lock size={12} />Your files stay in this browser. Nothing is uploaded.</p>
 </div>
 
 <style>
@@ -85,7 +85,6 @@
 
   h3 {
     font-size: var(--text-xl);
-    font-weight: 600;
     letter-spacing: -0.015em;
   }
 
@@ -101,7 +100,6 @@
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(150px, 1fr));
     gap: var(--space-4);
-    margin: 0;
     padding: 0 var(--space-1);
     font-size: var(--text-sm);
     list-style: none;
@@ -111,7 +109,6 @@
     display: block;
     margin-bottom: 2px;
     color: var(--text);
-    font-weight: 600;
   }
 
   strong::before {
@@ -125,7 +122,5 @@
     align-items: center;
     justify-content: center;
     gap: 6px;
-    color: var(--text-faint);
-    font-size: var(--text-sm);
   }
 </style>

@@ -53,7 +53,6 @@
     border-radius: 12px;
     background: var(--surface-raised);
     font-size: var(--text-sm);
-    cursor: pointer;
   }
 
   button:hover {

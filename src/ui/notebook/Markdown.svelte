@@ -53,10 +53,6 @@
       font-size: 16px;
     }
 
-    strong {
-      font-weight: 600;
-    }
-
     :is(ul, ol) {
       padding-left: var(--space-5);
     }

@@ -63,7 +63,7 @@
 {#if active}<Inserter before={node.id} />{/if}
 <article
   bind:this={card}
-  class={{ far: !active }}
+  class={["surface", { far: !active }]}
   aria-label={present.name}
   aria-current={selected}
   data-source={readsFiles(node) || isWaiting(node) ? node.id : undefined}
@@ -96,9 +96,6 @@
   article {
     contain-intrinsic-block-size: auto 150px;
     overflow: clip;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
     box-shadow: var(--shadow-small);
   }
 

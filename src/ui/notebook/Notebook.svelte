@@ -106,9 +106,7 @@
     margin-top: 6px;
     border: 1px dashed var(--border-strong);
     border-radius: var(--radius-large);
-    background: none;
     color: var(--text-muted);
-    cursor: pointer;
   }
 
   button:hover {

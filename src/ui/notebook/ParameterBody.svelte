@@ -124,7 +124,7 @@
   </p>
   {#if draft.type === "choice"}
     <details bind:open={listIsOpen}>
-      <summary>Choices, one on each line</summary>
+      <summary class="fine-print">Choices, one on each line</summary>
       <textarea
         aria-label="Choices of {name}"
         rows={Math.min(8, Math.max(3, options.length + 1))}
@@ -194,9 +194,6 @@
 
   summary {
     width: fit-content;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-    cursor: pointer;
   }
 
   textarea {

@@ -46,14 +46,14 @@
   {#if plan.length > 0}
     <!-- It scrolls, so the keyboard has to reach it. -->
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <ol tabindex="0" aria-label="Order of running" {@attach focusAction}>
+    <ol class="divided" tabindex="0" aria-label="Order of running" {@attach focusAction}>
       {#each plan as { cell, reason, condition }, place (cell.id)}
         <li>
           <span class="place" aria-hidden="true">{place + 1}</span>
           <div>
             <strong>{cell.name}</strong>
-            <p>{reason}</p>
-            {#if condition}<p><em>{CONDITIONS[condition]}</em></p>{/if}
+            <p class="fine-print">{reason}</p>
+            {#if condition}<p class="fine-print"><em>{CONDITIONS[condition]}</em></p>{/if}
           </div>
           <StateBadge state={statusOf(live.analysis, cell.id).state} />
         </li>
@@ -61,9 +61,9 @@
     </ol>
   {/if}
   {#if checks.length > 0}
-    <p>{counted(checks.length, "check")}, each as soon as its tables are fresh.</p>
+    <p class="fine-print">{counted(checks.length, "check")}, each as soon as its tables are fresh.</p>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <ul tabindex="0" aria-label="Checks to evaluate" {@attach focusAction}>
+    <ul class="divided" tabindex="0" aria-label="Checks to evaluate" {@attach focusAction}>
       {#each checks as { node, check } (`${node.id} ${check.id}`)}
         <li><span><strong>{node.name}</strong>: {describeCheck(live.workspace, check)}</span></li>
       {/each}
@@ -76,8 +76,6 @@
   ul {
     position: relative;
     max-height: 46vh;
-    margin: 0;
-    padding: 0;
     overflow-y: auto;
     border: 1px solid var(--border);
     border-radius: var(--radius);
@@ -100,22 +98,9 @@
     padding-block: var(--space-1);
   }
 
-  li + li {
-    border-top: 1px solid var(--border);
-  }
-
-  strong {
-    font-weight: 600;
-  }
-
   .place {
     color: var(--text-faint);
     font-variant-numeric: tabular-nums;
-  }
-
-  p {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   em {

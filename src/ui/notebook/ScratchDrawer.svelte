@@ -14,10 +14,16 @@
 </script>
 
 <section aria-label="Scratch query" class={{ open: requests.scratchOpen }}>
-  <button type="button" aria-label="Scratch query" aria-expanded={requests.scratchOpen} onclick={toggle}>
+  <button
+    class="flex-row"
+    type="button"
+    aria-label="Scratch query"
+    aria-expanded={requests.scratchOpen}
+    onclick={toggle}
+  >
     <SquareTerminal size={14} />
     <strong>Scratch query</strong>
-    <span class="truncate">Stays out of the lineage, the run history and Source Run</span>
+    <span class="truncate fine-print text-faint">Stays out of the lineage, the run history and Source Run</span>
     <Chevron size={14} />
   </button>
   {#if requests.scratchOpen}
@@ -42,18 +48,12 @@
   }
 
   button {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: var(--space-2);
     height: 34px;
     padding: 0 var(--space-4);
-    border: 0;
     outline-offset: -2px;
-    background: none;
     color: var(--text-muted);
     text-align: left;
-    cursor: pointer;
   }
 
   button:hover {
@@ -63,12 +63,9 @@
   strong {
     flex: none;
     color: var(--text);
-    font-weight: 600;
   }
 
   span {
     flex: 1;
-    color: var(--text-faint);
-    font-size: var(--text-sm);
   }
 </style>

@@ -71,7 +71,7 @@
     {pad.running ? "Cancel" : "Run"}
   </Button>
   <ScratchHistory onrecall={recall} />
-  <p class="truncate">
+  <p class="truncate fine-print text-faint">
     {#if pad.running}Running…{:else if result}
       {counted(result.viewable.info.rowCount, "row")} · {duration(result.durationMs)}
     {/if}
@@ -106,8 +106,6 @@
   p {
     flex: 1;
     padding: 0 6px;
-    color: var(--text-faint);
-    font-size: var(--text-sm);
     font-variant-numeric: tabular-nums;
     text-align: right;
   }
@@ -115,10 +113,5 @@
   .outcome {
     overflow-y: auto;
     border-top: 1px solid var(--border);
-  }
-
-  pre {
-    margin: 0;
-    white-space: pre-wrap;
   }
 </style>

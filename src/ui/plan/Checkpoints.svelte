@@ -57,11 +57,8 @@
     display: flex;
     gap: 6px;
     padding: 5px 6px;
-    border: 0;
     border-radius: var(--radius);
-    background: none;
     text-align: left;
-    cursor: pointer;
   }
 
   button,
@@ -86,7 +83,6 @@
 
   strong {
     color: var(--tone);
-    font-weight: 600;
   }
 
   small {

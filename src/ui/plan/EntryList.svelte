@@ -79,8 +79,6 @@
 
 <style>
   ul {
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 

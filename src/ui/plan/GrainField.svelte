@@ -68,12 +68,9 @@
     min-height: var(--control-height);
     margin-left: -6px;
     padding: 2px 6px;
-    border: 0;
     border-radius: var(--radius);
-    background: none;
     text-align: left;
     overflow-wrap: anywhere;
-    cursor: pointer;
   }
 
   button:is(:hover, [aria-expanded="true"]) {

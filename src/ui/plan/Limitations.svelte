@@ -56,7 +56,7 @@
             <p>
               {text}
               {#if origin.id !== node.id}
-                <span>from <a href={hashOf(nodeAddress(live, origin.name))}>{origin.name}</a></span>
+                <span class="text-faint">from <a href={hashOf(nodeAddress(live, origin.name))}>{origin.name}</a></span>
               {/if}
             </p>
           </li>
@@ -101,8 +101,6 @@
   ul {
     display: grid;
     gap: var(--space-1);
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 
@@ -121,10 +119,6 @@
   p {
     min-width: 0;
     overflow-wrap: anywhere;
-  }
-
-  span {
-    color: var(--text-faint);
   }
 
   a {

@@ -9,12 +9,14 @@
   <div class="column">
     <header>
       <h2 tabindex="-1" {@attach focusHeading}>Plan</h2>
-      <p>What the next owner needs to know. It goes out with every report.</p>
+      <p class="text-faint">What the next owner needs to know. It goes out with every report.</p>
     </header>
     <WrittenPlan />
     <header class="steps">
       <h3>Steps</h3>
-      <p>Inputs and outputs come from the lineage. A step's limitation shows on everything below it.</p>
+      <p class="text-faint">
+        Inputs and outputs come from the lineage. A step's limitation shows on everything below it.
+      </p>
     </header>
     <StepsTable />
   </div>
@@ -41,10 +43,5 @@
 
   h3 {
     font-size: var(--text-lg);
-    font-weight: 600;
-  }
-
-  p {
-    color: var(--text-faint);
   }
 </style>

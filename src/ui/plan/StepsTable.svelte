@@ -29,11 +29,11 @@
       <tbody>
         {#each steps as { output, inputs }, place (output.id)}
           <tr>
-            <td class="text faint">{place + 1}</td>
+            <td class="text text-faint">{place + 1}</td>
             <td class="text">
               {#if !isDerived(output)}{inputs.join(", ")}
               {:else if inputs.length > 0}<NodeLinks names={inputs} most={Infinity} />
-              {:else}<span class="faint">None</span>{/if}
+              {:else}<span class="text-faint">None</span>{/if}
             </td>
             <th scope="row" class="text"><NodeLinks names={[output.name]} /></th>
             <td class={{ text: live.readOnly }}><GrainField node={output} /></td>
@@ -95,9 +95,5 @@
   /* Level with the words on the buttons beside it. */
   .text {
     padding-block: 11px;
-  }
-
-  .faint {
-    color: var(--text-faint);
   }
 </style>

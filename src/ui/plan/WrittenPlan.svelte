@@ -31,7 +31,7 @@
   </EntryList>
 {/snippet}
 
-<div class="written">
+<div class="written surface">
   <h3>Question</h3>
   <TextField
     label="Question"
@@ -88,14 +88,10 @@
     align-items: start;
     gap: var(--space-3) var(--space-4);
     padding: var(--space-4);
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
   }
 
   h3 {
     padding-top: 5px;
-    font-weight: 600;
   }
 
   .metric {

@@ -92,8 +92,4 @@
     font-style: normal;
     font-weight: 500;
   }
-
-  strong {
-    font-weight: 600;
-  }
 </style>

@@ -39,7 +39,7 @@
     {#each obstacles as { node, status } (node.id)}
       <li>
         <StateBadge state={status.state} />
-        <p><strong>{isolateRuns(node.name)}</strong> {isolateRuns(status.reason)}</p>
+        <p class="text-muted"><strong>{isolateRuns(node.name)}</strong> {isolateRuns(status.reason)}</p>
       </li>
     {/each}
   </ul>
@@ -49,8 +49,6 @@
   ul {
     display: grid;
     gap: var(--space-2);
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 
@@ -60,12 +58,7 @@
     gap: var(--space-2);
   }
 
-  p {
-    color: var(--text-muted);
-  }
-
   strong {
     color: var(--text);
-    font-weight: 600;
   }
 </style>

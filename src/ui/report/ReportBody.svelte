@@ -14,7 +14,7 @@
 </script>
 
 {#if report.text.trim() === ""}
-  <p class="paper">Nothing is written yet.</p>
+  <p class="paper text-faint">Nothing is written yet.</p>
 {:else}
   <!-- It scrolls, so the keyboard has to reach it. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -44,10 +44,6 @@
     :global(.report-body) {
       font-size: var(--text-md);
     }
-  }
-
-  p {
-    color: var(--text-faint);
   }
 
   footer {

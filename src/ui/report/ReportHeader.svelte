@@ -43,7 +43,7 @@
 <header>
   <h2 class="visually-hidden" tabindex="-1" bind:this={heading} {@attach focusHeading}>Report {report.name}</h2>
   <BackLink href={hashOf({ page: "reports" })}>All reports</BackLink>
-  <div class="title">
+  <div class="title flex-row wraps">
     <NodeName node={report} bind:renaming />
     {#if status.state !== "fresh" || errorCount === 0}<StateBadge
         state={isRunning && waiting > 0 ? "running" : status.state}
@@ -51,7 +51,7 @@
     <span class="errors" role="status">
       {#if errorCount > 0}<TriangleAlert size={14} />{counted(errorCount, "error")}{/if}
     </span>
-    <div class="actions">
+    <div class="actions flex-row wraps">
       {#if waiting > 0 && !live.readOnly}
         <Button variant="primary" icon={Play} disabled={isRunning} onclick={runNeeded}>
           Run {counted(waiting, "cell")}
@@ -71,14 +71,6 @@
 </header>
 
 <style>
-  .title,
-  .actions {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
-  }
-
   .title > :global(h3) {
     margin: 0 0 0 -4px;
     font: 600 var(--text-xl) / 26px var(--font-sans);

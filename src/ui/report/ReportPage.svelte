@@ -56,7 +56,7 @@
   <ReportHeader {report} {errorCount} bind:showsLineage />
   <ReceivedBanner />
   {#if showsLineage}<div class="lineage"><LineagePanel {id} /></div>{/if}
-  <div class="manager">
+  <div class="manager surface">
     <div class="bar">
       {#if !live.readOnly}<EmbedTools bind:this={tools} {editor} isWriting={view !== "Read"} />{/if}
       <ViewSwitch bind:view />
@@ -67,7 +67,7 @@
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
       <section class="preview" aria-label="Preview" tabindex="0" hidden={view === "Write"} bind:this={preview}>
         <div class="paper">
-          {#if text.trim() === ""}<p>Your report shows here as you write it.</p>{/if}
+          {#if text.trim() === ""}<p class="text-faint">Your report shows here as you write it.</p>{/if}
           <ReportPreview {text} onedit={tools?.edit} onrewritten={reveal} {onresolved} />
         </div>
       </section>
@@ -91,9 +91,6 @@
     flex-direction: column;
     min-height: 0;
     overflow: clip;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
     box-shadow: var(--shadow-small);
   }
 
@@ -133,10 +130,6 @@
     max-width: 800px;
     margin: auto;
     padding: var(--space-5) var(--space-6) var(--space-6);
-  }
-
-  p {
-    color: var(--text-faint);
   }
 
   @media (width < 860px) {

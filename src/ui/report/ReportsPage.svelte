@@ -25,7 +25,7 @@
       {/if}
     </header>
     {#if reports.length > 0}
-      <ul>
+      <ul class="surface divided">
         {#each reports as report (report.id)}
           {const status = $derived(statusOf(live.analysis, report.id))}
           <li>
@@ -40,7 +40,7 @@
         {/each}
       </ul>
     {:else}
-      <div class="empty">
+      <div class="empty surface">
         <FileText size={28} strokeWidth={1.5} />
         <h3>No reports yet</h3>
         <p>
@@ -69,11 +69,6 @@
 
   ul,
   .empty {
-    margin: 0;
-    padding: 0;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
     box-shadow: var(--shadow-small);
     color: var(--text-muted);
   }
@@ -89,10 +84,6 @@
 
   li > :global(svg) {
     margin-top: 3px;
-  }
-
-  li + li {
-    border-top: 1px solid var(--border);
   }
 
   .name,
@@ -116,6 +107,5 @@
   h3,
   b {
     color: var(--text);
-    font-weight: 600;
   }
 </style>

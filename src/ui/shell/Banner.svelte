@@ -14,21 +14,13 @@
   const { tone, icon: Leading, title, text, children }: Props = $props();
 </script>
 
-<div class="banner" style:color="var(--{tone})" style:background="var(--{tone}-soft)">
+<div class="banner flex-row wraps" style:color="var(--{tone})" style:background="var(--{tone}-soft)">
   <Leading size={15} />
   <p role={tone === "failed" ? "alert" : "status"}><strong>{title}</strong> {text}</p>
-  <div class="actions">{@render children()}</div>
+  <div class="actions flex-row wraps">{@render children()}</div>
 </div>
 
 <style>
-  .banner,
-  .actions {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: var(--space-2);
-  }
-
   .banner {
     padding: 6px var(--space-3) 6px 20px;
     border-bottom: 1px solid var(--border);
@@ -37,10 +29,6 @@
   p {
     flex: 1 1 240px;
     overflow-wrap: anywhere;
-  }
-
-  strong {
-    font-weight: 600;
   }
 
   .actions {

@@ -114,6 +114,5 @@
 
   strong {
     font-size: var(--text-xl);
-    font-weight: 600;
   }
 </style>

@@ -108,10 +108,6 @@
     color: var(--accent);
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   ul {
     display: grid;
     gap: var(--space-1);

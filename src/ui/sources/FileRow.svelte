@@ -15,7 +15,7 @@
   const live = getLiveSession();
 </script>
 
-<div class="file">
+<div class="file fine-print text-faint">
   <FileSpreadsheet size={14} />
   <dl>
     <div>
@@ -67,8 +67,6 @@
     display: flex;
     gap: 11px;
     padding: 0 var(--space-3) var(--space-2) 11px;
-    color: var(--text-faint);
-    font-size: var(--text-sm);
   }
 
   .file > :global(svg) {

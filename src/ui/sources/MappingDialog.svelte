@@ -28,7 +28,7 @@
 >
   {#each missing as { column, cells }, index (column)}
     <div class="row">
-      <p><strong>{column}</strong><small>Read by {cells.join(", ")}</small></p>
+      <p><strong>{column}</strong><small class="fine-print">Read by {cells.join(", ")}</small></p>
       <select required aria-label="Column that replaces {column}" bind:value={headers[index]}>
         <option value="" disabled>Pick a column…</option>
         {#each new Set(candidates) as header (header)}<option>{header}</option>{/each}
@@ -48,14 +48,8 @@
     border-radius: var(--radius);
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   small {
     display: block;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   select {

@@ -34,6 +34,5 @@
     padding: 0 var(--space-3) var(--space-2) 14px;
     font-size: var(--text-sm);
     font-weight: 500;
-    cursor: pointer;
   }
 </style>

@@ -77,13 +77,10 @@
   summary,
   button {
     font-weight: 550;
-    cursor: pointer;
   }
 
   button {
     padding: 0;
-    border: 0;
-    background: none;
     text-decoration: underline;
     text-underline-offset: 2px;
   }

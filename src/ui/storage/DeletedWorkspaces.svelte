@@ -15,16 +15,16 @@
 </script>
 
 <section aria-label="Deleted workspaces">
-  <h3>Deleted workspaces</h3>
+  <h3 class="fine-print">Deleted workspaces</h3>
   <ul>
     {#each workspaces as workspace (workspace.id)}
-      <li aria-label={workspace.name}>
+      <li class="flex-row" aria-label={workspace.name}>
         <div>
           <strong>{workspace.name}</strong>
           {#if asked === workspace.id}
-            <p role="alert">Erase its files, cells and run history now? This cannot be undone.</p>
+            <p class="fine-print" role="alert">Erase its files, cells and run history now? This cannot be undone.</p>
           {:else}
-            <p>
+            <p class="fine-print">
               {fileSize(totalBytes(workspace))}
               {#if workspace.deletedAt}· deleted {dateAndTime(workspace.deletedAt)}{/if}
               {#if workspace.erasedAt}· kept until {dateAndTime(workspace.erasedAt)}{/if}
@@ -47,21 +47,15 @@
 
 <style>
   h3 {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     font-weight: 500;
   }
 
   ul {
     margin: var(--space-2) 0 0;
-    padding: 0;
     list-style: none;
   }
 
   li {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     padding: var(--space-2) 0;
     border-top: 1px solid var(--border);
   }
@@ -77,11 +71,6 @@
 
   strong {
     font-weight: 500;
-  }
-
-  p {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   p[role="alert"] {

@@ -21,15 +21,17 @@
   }
 </script>
 
-<div>
+<div class="flex-row">
   {#if isAsked}
-    <p role="alert">
+    <p class="fine-print" role="alert">
       Keep only the record of {counted(spare, "run")} of {live.workspace.name}, and erase the earlier files that no
       other run needs? Pinned runs and the latest one stay whole. This cannot be undone.
     </p>
     <Button variant="danger" onclick={trim}>Trim for good</Button>
   {:else}
-    <p>History is what is stored only for pinned runs and the latest {KEPT_RUNS}, such as files since replaced.</p>
+    <p class="fine-print">
+      History is what is stored only for pinned runs and the latest {KEPT_RUNS}, such as files since replaced.
+    </p>
   {/if}
   {#if spare > 0 && !live.readOnly}
     <!-- One button that asks and backs out, so that a double click erases nothing. -->
@@ -39,16 +41,11 @@
 
 <style>
   div {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     margin-top: var(--space-3);
   }
 
   p {
     flex: 1;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   [role="alert"] {

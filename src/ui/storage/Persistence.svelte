@@ -46,7 +46,7 @@
     <h3 style:color="var(--{tone})">{title}</h3>
     <p>{text}</p>
     {#if !inMemory && usage !== undefined && quota}
-      <p class="room">
+      <p class="room fine-print">
         By its estimate, {fileSize(usage)} of the {fileSize(quota)} allowed is in use, with the app's offline copy.
       </p>
     {/if}
@@ -68,13 +68,7 @@
     flex: 1 1 200px;
   }
 
-  h3 {
-    font-weight: 600;
-  }
-
   .room {
     margin-top: var(--space-1);
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 </style>

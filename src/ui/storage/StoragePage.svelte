@@ -15,6 +15,7 @@
   import Persistence from "./Persistence.svelte";
   import UsageTable from "./UsageTable.svelte";
   import type { WorkspaceUsage } from "./usage.ts";
+  import "../base/parts/dialog.css";
 
   const { onclose }: { onclose(): void } = $props();
   const { manager, open: live } = getLiveManager();
@@ -74,12 +75,12 @@
 
 <Dialog.Root open onOpenChange={onclose}>
   <Dialog.Portal>
-    <Dialog.Overlay class="storage-scrim" />
+    <Dialog.Overlay class="dialog-scrim" />
     <Dialog.Content class="storage-page" preventScroll={false} bind:ref={content}>
       <header>
         <div>
           <Dialog.Title class="storage-title">Storage</Dialog.Title>
-          <Dialog.Description class="storage-description">
+          <Dialog.Description class="dialog-description">
             Your work lives in this browser and nowhere else. An exported bundle is its backup.
           </Dialog.Description>
         </div>
@@ -91,7 +92,7 @@
           <section>
             <UsageTable workspaces={kept} openId={live.session.id} />
             <div class="caches">
-              <p>
+              <p class="fine-print">
                 Caches hold results, so that they show at once. Clearing removes only those that can be built again from
                 your files and SQL.
               </p>
@@ -108,7 +109,7 @@
       </div>
       <p class="outcome" role="status">{outcome}</p>
       {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
-      <footer>
+      <footer class="fine-print">
         If a workspace will not open, the <RecoveryLink>recovery page</RecoveryLink> saves its SQL and files as a zip.
       </footer>
     </Dialog.Content>
@@ -117,13 +118,6 @@
 
 <style>
   :global {
-    .storage-scrim {
-      position: fixed;
-      inset: 0;
-      z-index: var(--layer-dialog);
-      background: var(--scrim);
-    }
-
     .storage-page {
       position: fixed;
       inset: 8vh 0 auto;
@@ -144,10 +138,6 @@
     .storage-title {
       font-size: var(--text-xl);
       font-weight: 600;
-    }
-
-    .storage-description {
-      color: var(--text-muted);
     }
   }
 
@@ -171,12 +161,6 @@
     justify-content: space-between;
     gap: var(--space-5);
     margin-top: var(--space-3);
-  }
-
-  .caches p,
-  footer {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   .outcome:not(:empty),

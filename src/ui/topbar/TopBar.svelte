@@ -17,13 +17,13 @@
   const live = getLiveManager();
 </script>
 
-<header>
-  <h1><img src="./icon.svg" alt="" width="22" height="22" /><span class="wide">Whence</span></h1>
+<header class="flex-row">
+  <h1 class="flex-row"><img src="./icon.svg" alt="" width="22" height="22" /><span class="wide">Whence</span></h1>
   <Navigation />
   <span class="divider"></span>
   <WorkspaceMenu />
   <SaveStatus />
-  <div class="middle">
+  <div class="middle flex-row">
     {#if live.open.task}<TaskProgress task={live.open.task} oncancel={() => live.open.session.cancel()} />{/if}
   </div>
   <IconButton
@@ -43,10 +43,7 @@
 
 <style>
   header {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: var(--space-2);
     height: 48px;
     padding: 0 var(--space-3) 0 var(--space-4);
     border-bottom: 1px solid var(--border);
@@ -54,9 +51,6 @@
   }
 
   h1 {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     font-size: var(--text-lg);
     font-weight: 650;
     letter-spacing: -0.01em;
@@ -68,11 +62,8 @@
   }
 
   .middle {
-    display: flex;
     flex: 1;
-    align-items: center;
     justify-content: end;
-    gap: var(--space-2);
     min-width: 0;
   }
 

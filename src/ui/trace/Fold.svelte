@@ -21,14 +21,11 @@
     width: 100%;
     height: 30px;
     padding: 0 var(--space-3) 0 var(--space-2);
-    border: 0;
     border-top: 1px solid var(--border);
     outline-offset: -2px;
-    background: none;
     color: var(--text-muted);
     font-size: var(--text-sm);
     font-weight: 500;
-    cursor: pointer;
 
     &:hover {
       background: var(--surface-hover);

@@ -36,7 +36,7 @@
 </script>
 
 <div class="frame" {@attach (frame) => frame.scrollIntoView({ block: "nearest" })}>
-  <div class="bar">
+  <div class="bar fine-print">
     <p role="status">
       {#if place}
         <strong>Row {place.row}</strong>, {(place.index + 1).toLocaleString("en-US")} of {rowCount.toLocaleString(
@@ -70,8 +70,6 @@
     align-items: center;
     padding: 3px 6px 3px var(--space-3);
     border-block: 1px solid var(--border);
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     font-variant-numeric: tabular-nums;
 
     p {
@@ -81,6 +79,5 @@
 
   strong {
     color: var(--text);
-    font-weight: 600;
   }
 </style>

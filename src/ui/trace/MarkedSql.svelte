@@ -42,13 +42,11 @@
   pre {
     position: relative;
     max-height: calc(12lh + 2 * var(--space-2) + 1px);
-    margin: 0;
     padding: var(--space-2) var(--space-3);
     overflow-y: auto;
     border-top: 1px solid var(--border);
     outline-offset: -2px;
     background: var(--surface-sunken);
-    white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
 

@@ -13,7 +13,7 @@
   }
 </script>
 
-<nav aria-label="Go to a step">
+<nav class="fine-print" aria-label="Go to a step">
   <span>Go to</span>
   {#each shown.trace.cells as { node }, i (i)}
     <button type="button" onclick={() => goTo(`cell-${i}`)}><span class="truncate">{node.name}</span></button>
@@ -31,8 +31,6 @@
     flex-wrap: wrap;
     align-items: center;
     gap: 6px;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   button {
@@ -46,7 +44,6 @@
     border-radius: 12px;
     background: var(--surface);
     font-weight: 500;
-    cursor: pointer;
 
     &:hover {
       border-color: var(--line);

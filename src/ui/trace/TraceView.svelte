@@ -37,7 +37,7 @@
 
 <div class="lead">
   <div class="words">
-    <p class="place">{isolateRuns(place)}</p>
+    <p class="text-muted">{isolateRuns(place)}</p>
     <p class="figure">{figureWords(trace.value, figure.column)}</p>
     <p class="sentence" role="status">{isolateRuns(sentenceOf(shown))}</p>
   </div>
@@ -48,17 +48,13 @@
 </div>
 
 {#if !trace.exact}
-  <div class="remark">
-    <Callout tone="stale" icon={TriangleAlert}>
-      <strong>{WIDER}</strong>
-      {#each doubtsOf(shown) as doubt (doubt)}<p>{isolateRuns(doubt)}</p>{/each}
-    </Callout>
-  </div>
+  <Callout rounded tone="stale" icon={TriangleAlert}>
+    <strong>{WIDER}</strong>
+    {#each doubtsOf(shown) as doubt (doubt)}<p>{isolateRuns(doubt)}</p>{/each}
+  </Callout>
 {/if}
 {#if shown.received.length > 0}
-  <div class="remark">
-    <Callout tone="accent" icon={Inbox}><strong>Sender's rows.</strong> {receivedWords(shown)}</Callout>
-  </div>
+  <Callout rounded tone="accent" icon={Inbox}><strong>Sender's rows.</strong> {receivedWords(shown)}</Callout>
 {/if}
 
 {#if trace.cells.length > 0}<PathBar {shown} prefix={id} />{/if}
@@ -91,10 +87,6 @@
     gap: var(--space-2);
   }
 
-  .place {
-    color: var(--text-muted);
-  }
-
   .figure {
     font-size: 32px;
     font-weight: 650;
@@ -105,14 +97,5 @@
 
   .sentence {
     font-size: var(--text-lg);
-  }
-
-  .remark {
-    overflow: hidden;
-    border-radius: var(--radius);
-  }
-
-  strong {
-    font-weight: 600;
   }
 </style>

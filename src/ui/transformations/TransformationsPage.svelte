@@ -58,7 +58,7 @@
         oninput={() => (drawn = ROWS_A_FRAME)}
       />
     </header>
-    <div class="frame">
+    <div class="frame surface">
       <table aria-label="Sources and cells">
         <thead>
           <tr>
@@ -68,7 +68,7 @@
                 style:width
                 aria-sort={view.sort?.by !== by ? undefined : view.sort.descending ? "descending" : "ascending"}
               >
-                <button type="button" class={{ number: isNumber }} onclick={() => sortBy(by)}>
+                <button type="button" class={["fine-print", { number: isNumber }]} onclick={() => sortBy(by)}>
                   {title}
                   {#if view.sort?.by === by}
                     {#if view.sort.descending}<ArrowDown size={12} />{:else}<ArrowUp size={12} />{/if}
@@ -119,9 +119,6 @@
 
   .frame {
     overflow: clip;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-large);
-    background: var(--surface);
   }
 
   table {
@@ -146,13 +143,8 @@
     width: 100%;
     height: 34px;
     padding: 0 var(--space-3);
-    border: 0;
     outline-offset: -2px;
-    background: none;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     font-weight: 550;
-    cursor: pointer;
   }
 
   button:hover,

@@ -13,7 +13,7 @@
 </script>
 
 {#if $update.step !== "none"}
-  <aside aria-label="Update">
+  <aside class="flex-row" aria-label="Update">
     <p role="status">{describeUpdate($update)}</p>
     {#if $update.step !== "installed"}<Button variant="quiet" onclick={onpostpone}>Later</Button>{/if}
     {#if $update.step === "offered"}<Button variant="primary" onclick={onaccept}>Update</Button>{/if}
@@ -26,9 +26,6 @@
     bottom: var(--space-4);
     left: var(--space-4);
     z-index: var(--layer-overlay);
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     max-width: min(520px, 100vw - var(--space-6));
     padding: var(--space-3) var(--space-3) var(--space-3) var(--space-4);
     border: 1px solid var(--border-strong);

@@ -21,7 +21,6 @@
 <style>
   ul {
     margin: var(--space-1) 0 0;
-    padding: 0;
     list-style: none;
   }
 

@@ -41,10 +41,6 @@
     gap: var(--space-2);
     padding: 6px var(--space-3);
     font-size: var(--text-sm);
-
-    &:not(:first-child) {
-      border-top: 1px solid var(--border);
-    }
   }
 
   .state {
@@ -62,7 +58,6 @@
   strong {
     margin-right: var(--space-1);
     color: var(--text);
-    font-weight: 600;
   }
 
   table {

@@ -1,14 +1,13 @@
 <script lang="ts">
   import Copy from "@lucide/svelte/icons/copy";
-  import { Dialog } from "bits-ui";
   import { headline, verificationText } from "../../features/verify/as-text.ts";
   import type { Verification, Verified } from "../../features/verify/finding.ts";
   import { verify } from "../../features/verify/verify.ts";
   import { answerOf } from "../base/answer.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
+  import WideDialog from "../base/parts/WideDialog.svelte";
   import VerifiedLine from "./VerifiedLine.svelte";
-  import "../base/parts/dialog.css";
 
   const { onclose }: { onclose(): void } = $props();
   const live = getLiveSession();
@@ -37,52 +36,41 @@
   }
 </script>
 
-<Dialog.Root open onOpenChange={onclose}>
-  <Dialog.Portal>
-    <Dialog.Overlay class="dialog-scrim" />
-    <Dialog.Content class="dialog verify-dialog" preventScroll={false} interactOutsideBehavior="ignore">
-      <Dialog.Title class="dialog-title">Verify</Dialog.Title>
-      <Dialog.Description class="dialog-description">
-        Rebuilds every source and cell from the original files, evaluates their checks, and compares with what is
-        stored. Nothing in the workspace changes.
-      </Dialog.Description>
-      <p class={["outcome", verification && results[0]?.state]} role="status">
-        {#if verification}{headline(verification)}
-        {:else if isGoing}{task ? "Rebuilding…" : "Waiting for the job in progress…"}
-        {:else}Verifying stopped. {failure}{/if}
-      </p>
-      {#if isGoing}
-        <label>
-          <progress value={task?.fraction ?? 0}></progress><span class="truncate">{task?.label ?? "Verifying"}</span>
-        </label>
-      {/if}
-      {#if results.length > 0}
-        <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-        <ul aria-label="Results" tabindex="0">
-          {#each results as result (result.id)}<VerifiedLine {result} />{/each}
-        </ul>
-      {/if}
-      <footer>
-        <span aria-live="polite">{copying}</span>
-        {#if verification}<Button icon={Copy} onclick={copy.bind(null, verification)}>Copy as text</Button>{/if}
-        <Button variant={isGoing ? "plain" : "primary"} onclick={() => (isGoing ? answer.cancel() : onclose())}>
-          {isGoing ? "Cancel" : "Close"}
-        </Button>
-      </footer>
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+<WideDialog
+  title="Verify"
+  description="Rebuilds every source and cell from the original files, evaluates their checks, and compares with what is stored. Nothing in the workspace changes."
+  width={680}
+  interactOutsideBehavior="ignore"
+  {onclose}
+>
+  <p class={["outcome", verification && results[0]?.state]} role="status">
+    {#if verification}{headline(verification)}
+    {:else if isGoing}{task ? "Rebuilding…" : "Waiting for the job in progress…"}
+    {:else}Verifying stopped. {failure}{/if}
+  </p>
+  {#if isGoing}
+    <label class="flex-row">
+      <progress value={task?.fraction ?? 0}></progress><span class="truncate fine-print">
+        {task?.label ?? "Verifying"}
+      </span>
+    </label>
+  {/if}
+  {#if results.length > 0}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
+    <ul class="divided" aria-label="Results" tabindex="0">
+      {#each results as result (result.id)}<VerifiedLine {result} />{/each}
+    </ul>
+  {/if}
+  <footer class="flex-row">
+    <span class="fine-print" aria-live="polite">{copying}</span>
+    {#if verification}<Button icon={Copy} onclick={copy.bind(null, verification)}>Copy as text</Button>{/if}
+    <Button variant={isGoing ? "plain" : "primary"} onclick={() => (isGoing ? answer.cancel() : onclose())}>
+      {isGoing ? "Cancel" : "Close"}
+    </Button>
+  </footer>
+</WideDialog>
 
 <style>
-  :global(.dialog.verify-dialog) {
-    top: 10vh;
-    display: flex;
-    flex-direction: column;
-    gap: var(--space-3);
-    width: min(680px, 100vw - var(--space-6));
-    max-height: 80vh;
-  }
-
   .outcome {
     padding: var(--space-2) var(--space-3);
     border-radius: var(--radius);
@@ -105,17 +93,8 @@
     color: var(--stale);
   }
 
-  label,
-  footer {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
-  }
-
   span {
     flex: 1;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
   }
 
   progress {
@@ -125,8 +104,6 @@
 
   ul {
     min-height: 0;
-    margin: 0;
-    padding: 0;
     overflow-y: auto;
     border: 1px solid var(--border);
     border-radius: var(--radius);

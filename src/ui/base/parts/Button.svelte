@@ -26,10 +26,8 @@
     padding: 0 10px;
     border: 1px solid transparent;
     border-radius: var(--radius);
-    background: none;
     font-weight: 500;
     white-space: nowrap;
-    cursor: pointer;
   }
 
   .square {

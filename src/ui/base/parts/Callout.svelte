@@ -7,13 +7,15 @@
     tone: string;
     icon: Icon;
     role?: "alert" | "status";
+    /** For one that stands alone, and not along the edge of a card. */
+    rounded?: boolean;
     children: Snippet;
   }
 
-  const { tone, icon: Leading, role, children }: Props = $props();
+  const { tone, icon: Leading, role, rounded, children }: Props = $props();
 </script>
 
-<div class="callout" {role} style:color="var(--{tone})" style:background="var(--{tone}-soft)">
+<div class={["callout", { rounded }]} {role} style:color="var(--{tone})" style:background="var(--{tone}-soft)">
   <Leading size={14} />
   <div>{@render children()}</div>
 </div>
@@ -25,6 +27,10 @@
     padding: 6px var(--space-3);
     font-size: var(--text-sm);
     line-height: 18px;
+  }
+
+  .rounded {
+    border-radius: var(--radius);
   }
 
   .callout > :global(svg) {

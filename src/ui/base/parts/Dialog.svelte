@@ -50,6 +50,7 @@
   <Dialog.Portal>
     <Dialog.Overlay class="dialog-scrim" />
     <Dialog.Content class="dialog" preventScroll={false}>
+      <!-- What is typed is handed over only on submitting, so until then it is a draft, and counts as unsaved work. -->
       <form onsubmit={submit} {oninput} {@attach isTyped && !busy && heldDraft(session, `the form “${title}”`)}>
         <Dialog.Title class="dialog-title">{title}</Dialog.Title>
         {#if description}<Dialog.Description class="dialog-description">{description}</Dialog.Description>{/if}

@@ -83,6 +83,10 @@
     background: none;
   }
 
+  button:disabled {
+    cursor: default;
+  }
+
   input {
     width: 32ch;
   }

@@ -39,6 +39,5 @@
     margin-bottom: var(--space-1);
     color: var(--text);
     font-size: var(--text-lg);
-    font-weight: 600;
   }
 </style>

@@ -16,7 +16,7 @@
 <section aria-label={label}>
   <header>
     <h2>{title}</h2>
-    <p class="truncate">{summary}</p>
+    <p class="truncate fine-print text-faint">{summary}</p>
     {@render tools?.()}
   </header>
   <div>{@render children()}</div>
@@ -38,15 +38,9 @@
     background: var(--surface);
   }
 
-  h2 {
-    font-weight: 600;
-  }
-
   p {
     flex: 1;
     margin-left: var(--space-2);
-    color: var(--text-faint);
-    font-size: var(--text-sm);
   }
 
   div {

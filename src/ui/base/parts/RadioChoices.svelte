@@ -14,7 +14,7 @@
       <input type="radio" name="way" required value={choice.value} bind:group={chosen} />
       <span>
         {choice.label}
-        {#if choice.effect}<small>{choice.effect}</small>{/if}
+        {#if choice.effect}<small class="fine-print">{choice.effect}</small>{/if}
       </span>
     </label>
   {/each}
@@ -49,8 +49,6 @@
 
   small {
     display: block;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     font-weight: 400;
   }
 </style>

@@ -22,8 +22,6 @@
 
 <style>
   ul {
-    margin: 0;
-    padding: 0;
     list-style: none;
   }
 

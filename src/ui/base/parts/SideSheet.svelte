@@ -31,7 +31,7 @@
 <svelte:window {onkeydown} />
 
 <aside {...attributes} class={{ beneath }} aria-labelledby={id} tabindex="-1" bind:this={sheet}>
-  <div class="head">
+  <div class="head flex-row">
     {@render beforeTitle?.()}
     <h2 {id} class="truncate">{title}</h2>
     <Button variant="quiet" icon={X} aria-label="Close" title="Close (Esc)" onclick={onclose} />
@@ -74,10 +74,7 @@
   }
 
   .head {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: var(--space-2);
     height: 44px;
     padding: 0 var(--space-3) 0 var(--space-5);
     border-bottom: 1px solid var(--border);
@@ -86,7 +83,6 @@
 
   h2 {
     flex: 1;
-    font-weight: 600;
   }
 
   .body {

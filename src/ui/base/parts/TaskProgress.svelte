@@ -7,7 +7,7 @@
   const percent = $derived(task.fraction === null ? undefined : Math.round(task.fraction * 100));
 </script>
 
-<div class="progress" role="progressbar" aria-label={task.label} aria-valuenow={percent}>
+<div class="progress flex-row fine-print" role="progressbar" aria-label={task.label} aria-valuenow={percent}>
   <LoaderCircle size={14} color="var(--running)" class="spin" />
   <span class="truncate" title={task.label}>{task.label}</span>
   {#if percent !== undefined}<span class="track" style:--done="{percent}%"></span>{/if}
@@ -16,12 +16,7 @@
 
 <style>
   .progress {
-    display: flex;
-    align-items: center;
-    gap: var(--space-2);
     min-width: 0;
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     font-variant-numeric: tabular-nums;
   }
 

@@ -8,7 +8,7 @@
   const expressions = $derived(facts.expressions.filter((text) => text !== facts.column));
 </script>
 
-<p>
+<p class="fine-print">
   <span class={["kind", facts.kind]}>{facts.kind}</span>
   {#if origin}from {origin}{/if}
 </p>
@@ -16,8 +16,6 @@
 
 <style>
   p {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
     overflow-wrap: anywhere;
   }
 
