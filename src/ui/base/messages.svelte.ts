@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from "../../model/refusal.ts";
 
-export interface Message {
+export interface ScreenMessage {
   kind: "error" | "busy" | "report" | "undoable" | "linked" | "removed";
   text: string;
   details?: string[];
@@ -20,12 +20,12 @@ const OFFER_MS = 20_000;
 
 /** What the page tells a person outside any one card. `tendMessages` takes away those whose cause has gone. */
 class Messages {
-  shown = $state.raw<readonly Message[]>([]);
+  shown = $state.raw<readonly ScreenMessage[]>([]);
   /** Read out by screen readers, and not shown. */
   spoken = $state("");
   #batches = 0;
 
-  show(message: Message): void {
+  show(message: ScreenMessage): void {
     this.shown = [...this.shown, message];
   }
 
@@ -49,7 +49,7 @@ class Messages {
     this.#offer({ kind: "linked", text, link });
   }
 
-  #offer(message: Message): void {
+  #offer(message: ScreenMessage): void {
     this.shown = [...this.shown.filter(({ kind }) => kind !== message.kind), message];
     setTimeout(() => this.dismiss(message), OFFER_MS);
   }
@@ -60,7 +60,7 @@ class Messages {
     this.shown = [...this.shown.filter(({ kind }) => kind !== "report"), { kind: "report", text, details, topic }];
   }
 
-  dismiss(message: Message): void {
+  dismiss(message: ScreenMessage): void {
     this.shown = this.shown.filter((each) => each !== message);
   }
 
@@ -68,8 +68,9 @@ class Messages {
     this.shown = this.shown.filter((message) => message.topic !== topic);
   }
 
-  withdrawKinds(...kinds: Message["kind"][]): void {
-    const isGone = ({ kind }: Message): boolean => kinds.includes(kind) && (kind !== "error" || this.#batches === 0);
+  withdrawKinds(...kinds: ScreenMessage["kind"][]): void {
+    const isGone = ({ kind }: ScreenMessage): boolean =>
+      kinds.includes(kind) && (kind !== "error" || this.#batches === 0);
     if (this.shown.some(isGone)) this.shown = this.shown.filter((message) => !isGone(message));
   }
 
@@ -82,7 +83,7 @@ class Messages {
 
   /** Shows `text` for as long as the job takes. */
   async during(text: string, job: () => Promise<void>, cancel?: () => void): Promise<void> {
-    const message: Message = { kind: "busy", text, cancel };
+    const message: ScreenMessage = { kind: "busy", text, cancel };
     this.show(message);
     await job().finally(() => this.dismiss(message));
   }

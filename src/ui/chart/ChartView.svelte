@@ -8,7 +8,7 @@
   import { getLiveSession } from "../base/live.svelte.ts";
   import Callout from "../base/parts/Callout.svelte";
   import FigureMenu from "./FigureMenu.svelte";
-  import { markOf, pickMarks } from "./pick-marks.ts";
+  import { chartMarkOf, pickMarks } from "./pick-marks.ts";
 
   const { spec, data }: { spec: ChartSpec; data: ChartData } = $props();
   const live = getLiveSession();
@@ -25,7 +25,7 @@
   let menu = $state.raw<Omit<ComponentProps<typeof FigureMenu>, "onclose">>();
 
   function oncontextmenu(event: MouseEvent): void {
-    const element = markOf(event);
+    const element = chartMarkOf(event);
     if (!element) return;
     event.preventDefault();
     const value = {
@@ -38,7 +38,7 @@
   }
 
   function point(event: Event): void {
-    pointed = markOf(event)?.getAttribute("aria-label") ?? undefined;
+    pointed = chartMarkOf(event)?.getAttribute("aria-label") ?? undefined;
   }
 
   $effect(() => {

@@ -15,7 +15,7 @@ const STEPS: Partial<Record<string, number>> = {
 };
 
 /** The mark that an event is on, or else the nearest to the pointer, since a point or a thin bar is hard to hit. */
-export function markOf(event: Event): SVGElement | null {
+export function chartMarkOf(event: Event): SVGElement | null {
   if (!(event.target instanceof Element)) return null;
   let mark = event.target.closest<SVGElement>(MARK);
   if (mark || !(event instanceof MouseEvent)) return mark;
@@ -45,12 +45,12 @@ function trace(mark: SVGElement): void {
 }
 
 function onclick(event: MouseEvent): void {
-  const mark = markOf(event);
+  const mark = chartMarkOf(event);
   if (mark) trace(mark);
 }
 
 function onkeydown(event: KeyboardEvent): void {
-  const mark = markOf(event);
+  const mark = chartMarkOf(event);
   if (!mark || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const step = STEPS[event.key];
   if (step !== undefined) {

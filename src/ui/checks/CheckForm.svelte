@@ -10,7 +10,7 @@
   import type { OverlayRequests } from "../base/overlay-kinds.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import RuleFields from "./RuleFields.svelte";
-  import { blankDraft, draftOfRule, KINDS, ruleOfDraft, type CheckDraft } from "./draft.ts";
+  import { blankDraft, draftOfRule, RULE_LABELS, ruleOfDraft, type CheckDraft } from "./draft.ts";
   import "./form.css";
 
   const { node, request, onclose }: { node: TableNode; request: OverlayRequests["check-form"]; onclose(): void } =
@@ -44,7 +44,7 @@
     <label>
       Kind
       <select bind:value={draft.kind}>
-        {#each Object.entries(KINDS) as [value, label] (value)}<option {value}>{label}</option>{/each}
+        {#each Object.entries(RULE_LABELS) as [value, label] (value)}<option {value}>{label}</option>{/each}
       </select>
     </label>
     <RuleFields {node} bind:draft />

@@ -2,7 +2,7 @@ import type { Rule } from "../../model/check.ts";
 import { columnsOfRule } from "../../model/checks/reads.ts";
 import { plainNumber } from "../../model/digits.ts";
 
-export const KINDS: Record<Rule["kind"], string> = {
+export const RULE_LABELS: Record<Rule["kind"], string> = {
   "not-null": "Not null",
   unique: "Unique",
   "accepted-values": "Accepted values",

@@ -19,7 +19,7 @@ import { foldName } from "../../sql/names.ts";
 import { MAX_SQL_LENGTH } from "../../sql/statements/single-query.ts";
 import { withoutHelp, type EditorContext } from "./context.ts";
 import { fixChoices } from "./fixes.ts";
-import { element } from "./popups.ts";
+import { popupElement } from "./popups.ts";
 
 /** How long the list waits for the engine before it shows what is known. */
 const PATIENCE_MS = 400;
@@ -104,8 +104,10 @@ function optionFor({ kind, name, insert, detail }: Suggestion, catalog: Catalog)
 }
 
 function describeFunction({ signatures, description }: KnownFunction): HTMLElement {
-  const lines = signatures.slice(0, SIGNATURES_SHOWN).map((signature) => element("div", "cm-signature", signature));
+  const lines = signatures
+    .slice(0, SIGNATURES_SHOWN)
+    .map((signature) => popupElement("div", "cm-signature", signature));
   const more = signatures.length - lines.length;
   const note = [description, more > 0 && `(${more} more ${more > 1 ? "forms" : "form"})`].filter(Boolean).join(" ");
-  return element("div", "", ...lines, element("div", "cm-note", note));
+  return popupElement("div", "", ...lines, popupElement("div", "cm-note", note));
 }

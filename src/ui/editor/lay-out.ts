@@ -3,7 +3,7 @@ import { Refusal } from "../../model/refusal.ts";
 import { tokenize } from "../../sql/tokens.ts";
 
 /** The formatter has a lexer of its own, which DuckDB's does not always agree with, so its work is checked. */
-export function layOut(sql: string): string {
+export function layOutSql(sql: string): string {
   let formatted: string;
   try {
     formatted = formatDialect(sql, { dialect: duckdb, expressionWidth: 70 });

@@ -111,7 +111,7 @@ layer.style.cssText = "position: fixed; inset: 0 0 auto; height: 0; z-index: var
 export const popups: Extension = [theme, dismissal, focusableList, tooltips({ parent: layer })];
 
 /** Strings go in as text, never as markup. */
-export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+export function popupElement(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);

@@ -8,7 +8,7 @@ import { readReferences } from "../../sql/references/references.ts";
 import type { Span } from "../../sql/tokens.ts";
 import { IS_APPLE } from "../base/keys.ts";
 import { MODIFIER, withoutHelp, type EditorContext } from "./context.ts";
-import { element } from "./popups.ts";
+import { popupElement } from "./popups.ts";
 
 const COLUMNS_SHOWN = 16;
 
@@ -56,12 +56,16 @@ function card(node: Node, columns: readonly Column[] | undefined): HTMLElement {
     more > 0 && `And ${more.toLocaleString("en")} more.`,
     `${MODIFIER}+click or F12 goes to it.`,
   ];
-  const dom = element(
+  const dom = popupElement(
     "div",
     "cm-table-card",
-    element("div", "cm-table-name", element("strong", "", node.name), element("span", "", node.kind)),
-    element("dl", "", ...rows.flatMap(({ name, type }) => [element("dt", "", name), element("dd", "", type)])),
-    element("div", "cm-note", notes.filter(Boolean).join(" ")),
+    popupElement("div", "cm-table-name", popupElement("strong", "", node.name), popupElement("span", "", node.kind)),
+    popupElement(
+      "dl",
+      "",
+      ...rows.flatMap(({ name, type }) => [popupElement("dt", "", name), popupElement("dd", "", type)]),
+    ),
+    popupElement("div", "cm-note", notes.filter(Boolean).join(" ")),
   );
   dom.role = "tooltip";
   return dom;

@@ -8,7 +8,7 @@
   import { attempt, messages } from "../base/messages.svelte.ts";
   import Dialog from "../base/parts/Dialog.svelte";
   import { hiddenColumnLines, onlyInBackup } from "./bundle-wording.ts";
-  import { download } from "./download.ts";
+  import { downloadFile } from "./download.ts";
 
   const { onclose }: { onclose(): void } = $props();
   const { session } = getLiveSession();
@@ -30,7 +30,7 @@
   async function saveBundle(options: BundleOptions): Promise<void> {
     const topic = "bundle";
     const tell = (leftOut: string[]): void => messages.fail(`The bundle is exported. ${leftOut.join(" ")}`, topic);
-    await attempt(async () => download(await exportBundle(session, options, tell)), topic);
+    await attempt(async () => downloadFile(await exportBundle(session, options, tell)), topic);
   }
 
   async function submit(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Saved } from "../../features/tables/save/save.ts";
 import { attempt, messages } from "../base/messages.svelte.ts";
 
-export function download(file: File): void {
+export function downloadFile(file: File): void {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: file.name }).click();
   // No event says when the browser has taken the bytes.
@@ -12,7 +12,7 @@ export function download(file: File): void {
 export async function deliver(save: () => Promise<Saved>): Promise<void> {
   await attempt(async () => {
     const { file, remarks } = await save();
-    download(file);
+    downloadFile(file);
     if (remarks.length > 0) messages.report(`Saved ${file.name}.`, remarks, "save");
     else messages.spoken = `Saved ${file.name}.`;
   }, "save");

@@ -5,8 +5,8 @@
   import NodeMenu from "./NodeMenu.svelte";
   import ColumnDrawer from "./columns/ColumnDrawer.svelte";
   import { getScene } from "./columns/scene.ts";
-  import { boxFor, LINE_HEIGHT } from "./drawing/box.ts";
-  import { labelOf, statusOfCard, tooltipOf } from "./drawing/cards.ts";
+  import { boxFor, NODE_LINE_HEIGHT } from "./drawing/box.ts";
+  import { labelOfCard, statusOfCard, tooltipOf } from "./drawing/cards.ts";
   import type { PlacedNode } from "./drawing/layout.ts";
   import type { Look } from "./drawing/looks.ts";
   import "./node.css";
@@ -55,11 +55,11 @@
       type="button"
       class={["card", card.kind, card.state, { far: isFar }]}
       data-light={light}
-      aria-label={labelOf(card)}
+      aria-label={labelOfCard(card)}
       aria-current={isSelected}
       title={tooltipOf(card, light)}
       style:height="{box.height}px"
-      style:line-height="{LINE_HEIGHT}px"
+      style:line-height="{NODE_LINE_HEIGHT}px"
       style:--tone={status && `var(--${status.tone})`}
       style:--tint={status && `var(--${status.tone}-soft)`}
       onclick={() => scene.select(card.target)}

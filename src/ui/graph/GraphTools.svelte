@@ -10,7 +10,7 @@
   import IconButton from "../base/parts/IconButton.svelte";
   import Menu from "../base/parts/Menu.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
-  import { download } from "../export/download.ts";
+  import { downloadFile } from "../export/download.ts";
   import GraphLegend from "./GraphLegend.svelte";
   import type { GraphCards } from "./drawing/cards.ts";
   import type { GraphLayout } from "./drawing/layout.ts";
@@ -33,7 +33,7 @@
 
   function save(format: PictureFormat): void {
     void attempt(
-      async () => download(await pictureFile(`${name} lineage`, format, await closedLayout(), cards)),
+      async () => downloadFile(await pictureFile(`${name} lineage`, format, await closedLayout(), cards)),
       "picture",
     );
   }

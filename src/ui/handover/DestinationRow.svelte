@@ -6,7 +6,7 @@
   import type { LiveSession } from "../base/live.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import { fileSize } from "../base/parts/wording.ts";
-  import { download } from "../export/download.ts";
+  import { downloadFile } from "../export/download.ts";
   import type { Destination } from "./destinations.ts";
 
   const { destination, live }: { destination: Destination; live: LiveSession } = $props();
@@ -28,7 +28,7 @@
       const { blob, fileName, notCarried } = await destination.write(live.session);
       if (!isWanted) return;
       saved = { file: new File([blob], fileName, { type: blob.type }), notCarried };
-      download(saved.file);
+      downloadFile(saved.file);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === "cancelled")) failure = messageOf(error);
     } finally {

@@ -7,14 +7,14 @@
   import { attempt } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import Panel from "../base/parts/Panel.svelte";
-  import { download } from "../export/download.ts";
+  import { downloadFile } from "../export/download.ts";
   import FileRow from "../sources/FileRow.svelte";
 
   const { source }: { source: Source } = $props();
   const { snapshot } = getLiveSession();
 
   function save(file: SourceFile): void {
-    void attempt(async () => download(new File([await readOriginal(snapshot, file)], savedName(file))), "save");
+    void attempt(async () => downloadFile(new File([await readOriginal(snapshot, file)], savedName(file))), "save");
   }
 </script>
 

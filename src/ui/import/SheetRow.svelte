@@ -2,7 +2,7 @@
   import type { SheetMark, WindowCell } from "../../features/sources/settings/preview.ts";
   import { MAX_COLUMNS } from "../../features/sources/settings/range.ts";
   import { mayBeCut, shownText } from "../grid/columns.ts";
-  import { covers } from "./sheet-windows.svelte.ts";
+  import { coversCell } from "./sheet-windows.svelte.ts";
 
   interface Props {
     row: number;
@@ -37,7 +37,7 @@
   <div class="grid-gutter" role="rowheader" aria-colindex={1}><span class="truncate">{whole?.label}</span> {row}</div>
   {#each columns as column (column)}
     {const cell = $derived(cells.find((each) => each.column === column))}
-    {const own = $derived(marks.filter((each) => each !== whole && covers(each, row, column)))}
+    {const own = $derived(marks.filter((each) => each !== whole && coversCell(each, row, column)))}
     {const room = $derived(cell ? roomFor(cell) : 0)}
     <div
       class={["grid-slot", own.map(({ tone }) => tone), { numeric: cell?.isValue }]}

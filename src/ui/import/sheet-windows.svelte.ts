@@ -6,7 +6,7 @@ export type ReadWindow = (block: CellRange) => Promise<SheetWindow>;
 const SPARE_ROWS = 60;
 const SPARE_COLUMNS = 12;
 
-export function covers(outer: CellRange, row: number, column: number): boolean {
+export function coversCell(outer: CellRange, row: number, column: number): boolean {
   return outer.firstRow <= row && row <= outer.lastRow && outer.firstColumn <= column && column <= outer.lastColumn;
 }
 
@@ -30,8 +30,8 @@ export class SheetWindows {
     const held = this.#held;
     return (
       held?.read === read &&
-      covers(held.block, view.firstRow, view.firstColumn) &&
-      covers(held.block, view.lastRow, view.lastColumn)
+      coversCell(held.block, view.firstRow, view.firstColumn) &&
+      coversCell(held.block, view.lastRow, view.lastColumn)
     );
   }
 

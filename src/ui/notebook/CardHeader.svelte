@@ -26,7 +26,7 @@
   import { pickNewFile } from "../sources/pick-files.ts";
   import CardMenu from "./CardMenu.svelte";
   import Grip from "./Grip.svelte";
-  import { collapse, RUN_KEYS, runCell } from "./commands.ts";
+  import { collapse, forceRunCell, RUN_KEYS } from "./commands.ts";
   import { requests } from "./requests.svelte.ts";
 
   const { node, collapsed, active, ondrag }: { node: Node; collapsed: boolean; active: boolean; ondrag(): void } =
@@ -77,7 +77,7 @@
         icon={Play}
         label="Run {node.name}"
         tip="Run this cell ({RUN_KEYS})"
-        onclick={() => runCell(live.session, node.id)}
+        onclick={() => forceRunCell(live.session, node.id)}
       />
     {:else if node.kind === "report"}
       <IconButton

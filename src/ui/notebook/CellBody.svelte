@@ -12,7 +12,7 @@
   import CompiledOffer from "../bring-in/CompiledOffer.svelte";
   import SqlEditor from "../editor/SqlEditor.svelte";
   import NodeRows from "./NodeRows.svelte";
-  import { RUN_KEYS, runAndMoveOn, runCell } from "./commands.ts";
+  import { forceRunCell, RUN_KEYS, runAndMoveOn } from "./commands.ts";
 
   const { cell, active, hasRows }: { cell: Cell; active: boolean; hasRows: boolean } = $props();
   const live = getLiveSession();
@@ -36,7 +36,7 @@
     wantsFocus={selection.toEdit === cell.id}
     onfocused={() => (selection.toEdit = undefined)}
     onchange={(sql) => attempt(() => live.session.edit({ kind: "set-sql", node: cell.id, sql }))}
-    onrun={() => runCell(live.session, cell.id)}
+    onrun={() => forceRunCell(live.session, cell.id)}
     onrunnext={() => runAndMoveOn(live.session, selection, cell.id)}
   />
 </div>

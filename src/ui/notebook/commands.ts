@@ -31,7 +31,7 @@ export function startRenaming(selection: Selection, id: NodeId): void {
 }
 
 /** Runs the cell, even if it is fresh, after whatever it stands on that is stale. */
-export function runCell(session: Session, id: NodeId): void {
+export function forceRunCell(session: Session, id: NodeId): void {
   void run(session, { target: id, force: true });
 }
 
@@ -39,7 +39,7 @@ export function runCell(session: Session, id: NodeId): void {
 export function runAndMoveOn(session: Session, selection: Selection, id: NodeId): void {
   const { nodes } = session.workspace;
   const next = nodes.slice(nodes.findIndex((node) => node.id === id) + 1).find(({ kind }) => kind === "cell");
-  runCell(session, id);
+  forceRunCell(session, id);
   if (next) selection.edit(next.id);
   else startCell(session, selection);
 }

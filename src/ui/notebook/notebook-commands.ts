@@ -4,9 +4,9 @@ import { overlays } from "../base/overlays.svelte.ts";
 import type { Selection } from "../base/selection.svelte.ts";
 import {
   collapseAll,
+  forceRunCell,
   formatCell,
   RUN_KEYS,
-  runCell,
   startCell,
   startNote,
   startParameter,
@@ -43,7 +43,7 @@ export function notebookCommands(live: LiveSession, selection: Selection): Noteb
 
 function nodeCommands({ session }: LiveSession, selection: Selection, { id, name, kind }: Node): NotebookCommand[] {
   const forCell = [
-    { label: `Run ${name}`, keys: RUN_KEYS, run: () => runCell(session, id) },
+    { label: `Run ${name}`, keys: RUN_KEYS, run: () => forceRunCell(session, id) },
     { label: `Format SQL of ${name}`, run: () => formatCell(session, id) },
   ];
   return [

@@ -13,7 +13,7 @@ import type { Selection } from "../base/selection.svelte.ts";
 import { chooseTheme, THEMES } from "../base/theme.svelte.ts";
 import { step } from "../base/undo.ts";
 import { pickBundle } from "../bring-in/files.ts";
-import { RUN_KEYS, runCell } from "../notebook/commands.ts";
+import { forceRunCell, RUN_KEYS } from "../notebook/commands.ts";
 import { notebookCommands } from "../notebook/notebook-commands.ts";
 import { pickNewFile } from "../sources/pick-files.ts";
 import { copyWorkspace, switchWorkspace } from "../workspaces/commands.ts";
@@ -76,7 +76,7 @@ function nodeCommands({ workspace, session, readOnly }: LiveSession, selection: 
       !readOnly,
       ...when(
         kind === "cell",
-        { label: `Run ${name}`, keys: RUN_KEYS, run: () => runCell(session, id) },
+        { label: `Run ${name}`, keys: RUN_KEYS, run: () => forceRunCell(session, id) },
         { label: `Run up to ${name}…`, run: () => previewRun({ target: id, force: true }) },
       ),
       isReadable(node)

@@ -4,7 +4,7 @@
   import { parseReport, type ParsedEmbed } from "../../model/report/syntax.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import FigureMenu from "../chart/FigureMenu.svelte";
-  import { markOf, pickMarks } from "../chart/pick-marks.ts";
+  import { chartMarkOf, pickMarks } from "../chart/pick-marks.ts";
   import type { PickedValue } from "../chart/picked.ts";
   import MovedFigures from "./MovedFigures.svelte";
   import { patchChildren } from "./patch-children.ts";
@@ -77,7 +77,7 @@
 
   function offer(event: MouseEvent | KeyboardEvent): void {
     const target = event.target as Element;
-    const element = markOf(event) ?? target.closest<HTMLElement | SVGElement>(`[data-row], ${SLOT}`);
+    const element = chartMarkOf(event) ?? target.closest<HTMLElement | SVGElement>(`[data-row], ${SLOT}`);
     if (!element || target.closest("a")) return;
     const [value, edit] = [valueOf(element), editOf(element)];
     if (!value && !edit) return;

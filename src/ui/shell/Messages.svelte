@@ -7,19 +7,19 @@
   import X from "@lucide/svelte/icons/x";
   import { on } from "svelte/events";
   import { isolateRuns } from "../../model/bidi.ts";
-  import { messages, NOT_LOADED, type Message } from "../base/messages.svelte.ts";
+  import { messages, NOT_LOADED, type ScreenMessage } from "../base/messages.svelte.ts";
   import Button from "../base/parts/Button.svelte";
   import RecoveryLink from "../base/parts/RecoveryLink.svelte";
 
   // Vite tells of every `import()` that fails before its caller hears, who then shows these words and not the browser's.
   $effect(() => on(window, "vite:preloadError", ({ payload }) => (payload.message = NOT_LOADED)));
 
-  function dismiss(message: Message): void {
+  function dismiss(message: ScreenMessage): void {
     if (message.ondismiss) message.ondismiss();
     else messages.dismiss(message);
   }
 
-  function takeBack(message: Message): void {
+  function takeBack(message: ScreenMessage): void {
     messages.dismiss(message);
     message.undo?.();
   }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { breakName } from "../../../src/ui/graph/drawing/box.ts";
 import { fit, reveal, zoomTo } from "../../../src/ui/graph/drawing/camera.ts";
-import { graphCardsOf, labelOf, tooltipOf } from "../../../src/ui/graph/drawing/cards.ts";
+import { graphCardsOf, labelOfCard, tooltipOf } from "../../../src/ui/graph/drawing/cards.ts";
 import { arrowPath, linePath } from "../../../src/ui/graph/drawing/edge-path.ts";
 import { keepUnmoved } from "../../../src/ui/graph/drawing/layout.ts";
 import { fileId, graphShapeOf } from "../../../src/ui/graph/drawing/shape.ts";
@@ -43,7 +43,7 @@ test("cards give the state, the rows and the notices in words, and follow a run"
     cell("d", "FROM c"),
   );
   const cards = graphCardsOf(analysis, { kind: "run", label: "", fraction: 0, running: "a", queued: ["b"] });
-  expect([...cards.values()].map(labelOf)).toEqual([
+  expect([...cards.values()].map(labelOfCard)).toEqual([
     "a.csv, file, 2.5 kB",
     "orders, source, fresh, 1,200 rows, 1 notice",
     "a, cell, running, No result",

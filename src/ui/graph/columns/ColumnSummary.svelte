@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ColumnFacts } from "../../../features/lineage/column-facts.ts";
-  import { originOf } from "./wording.ts";
+  import { originWords } from "./wording.ts";
 
   const { facts }: { facts: ColumnFacts } = $props();
-  const origin = $derived(originOf(facts));
+  const origin = $derived(originWords(facts));
   // A bare name repeats what the line above says.
   const expressions = $derived(facts.expressions.filter((text) => text !== facts.column));
 </script>

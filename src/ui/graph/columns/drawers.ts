@@ -1,7 +1,7 @@
 import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
 import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
 import type { NodeId } from "../../../model/workspace.ts";
-import { textWidth } from "../drawing/box.ts";
+import { nameWidth } from "../drawing/box.ts";
 import { fileId, type GraphShape, type ShapeId } from "../drawing/shape.ts";
 import { placeInFile } from "./wording.ts";
 
@@ -45,7 +45,7 @@ function drawerOf(all: Row[], { page, filter }: DrawerPaging = { page: 0, filter
   const found = isLong ? all.filter(({ label }) => label.toLowerCase().includes(filter.trim().toLowerCase())) : all;
   const pages = Math.max(1, Math.ceil(found.length / PAGE_ROWS));
   const shown = Math.min(page, pages - 1);
-  const widest = all.reduce((most, { label }) => Math.max(most, textWidth(label) * 0.9 + WIDTH.padding), 0);
+  const widest = all.reduce((most, { label }) => Math.max(most, nameWidth(label) * 0.9 + WIDTH.padding), 0);
   return {
     rows: found.slice(shown * PAGE_ROWS, (shown + 1) * PAGE_ROWS),
     page: shown,

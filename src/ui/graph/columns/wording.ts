@@ -30,7 +30,7 @@ function inFile(each: FileColumn): string {
 }
 
 /** "orders.amount, rates.rate", or where the files hold it. Empty where no column's value flows into it. */
-export function originOf({ from, files }: ColumnFacts): string {
+export function originWords({ from, files }: ColumnFacts): string {
   if (files.length > 0) return someOf(files.map(inFile), "; ");
   return someOf((from ?? []).map(({ table, column }) => `${table}.${column}`));
 }

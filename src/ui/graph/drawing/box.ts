@@ -7,7 +7,7 @@ export interface Box {
   lines: string[];
 }
 
-export const LINE_HEIGHT = 15;
+export const NODE_LINE_HEIGHT = 15;
 /** The pane is narrow and tall, and a chain runs across it, so a long name takes more lines, not more width. */
 const USUAL_LINE = 96;
 const WIDEST_LINE = 150;
@@ -19,7 +19,7 @@ const MOST_LINES = 4;
 const PADDING = { x: 17, y: 14 };
 
 /** For the interface's typeface at 12 px, semibold. */
-export function textWidth(text: string): number {
+export function nameWidth(text: string): number {
   let width = 0;
   for (const character of text) {
     if (character >= "\u2e80") width += 13;
@@ -34,10 +34,10 @@ export function textWidth(text: string): number {
 
 /** Cuts text to a width, for a picture, where no style sheet does it. */
 export function shorten(text: string, width: number): string {
-  if (textWidth(text) <= width) return text;
+  if (nameWidth(text) <= width) return text;
   let kept = "";
   for (const character of text) {
-    if (textWidth(`${kept}${character}…`) > width) break;
+    if (nameWidth(`${kept}${character}…`) > width) break;
     kept += character;
   }
   return `${kept}…`;
@@ -48,7 +48,7 @@ function wrap(words: readonly string[], width: number): string[] {
   let line = "";
   for (const piece of words) {
     // A lone "01_" would waste a line.
-    if (line.length > 3 && textWidth(line + piece) > width) {
+    if (line.length > 3 && nameWidth(line + piece) > width) {
       lines.push(line);
       line = "";
     }
@@ -75,8 +75,8 @@ const measured = new Map<string, Omit<Box, "height">>();
 
 function measure(name: string): Omit<Box, "height"> {
   const lines = breakName(name);
-  const room = Math.min(Math.max(WIDEST_LINE, ...wordsOf(name).map(textWidth)), WIDEST_WORD);
-  const widest = Math.min(Math.max(NARROWEST_LINE, ...lines.map(textWidth)), room);
+  const room = Math.min(Math.max(WIDEST_LINE, ...wordsOf(name).map(nameWidth)), WIDEST_WORD);
+  const widest = Math.min(Math.max(NARROWEST_LINE, ...lines.map(nameWidth)), room);
   return { lines, width: Math.ceil(widest) + PADDING.x };
 }
 
@@ -84,5 +84,5 @@ export function boxFor(kind: ShownKind, name: string, hasChecks = false): Box {
   const size = measured.get(name) ?? measure(name);
   measured.set(name, size);
   const facts = kind === "file" ? 1 : hasChecks ? 3 : 2;
-  return { ...size, height: (size.lines.length + facts) * LINE_HEIGHT + PADDING.y };
+  return { ...size, height: (size.lines.length + facts) * NODE_LINE_HEIGHT + PADDING.y };
 }

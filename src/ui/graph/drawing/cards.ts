@@ -97,7 +97,7 @@ export function statusOfCard({ kind, state }: GraphCard): { word: string; tone: 
 }
 
 /** "paid, cell, stale, 3 rows" */
-export function labelOf({ name, kind, state, detail, notices, checks, mark }: GraphCard): string {
+export function labelOfCard({ name, kind, state, detail, notices, checks, mark }: GraphCard): string {
   const size = detail !== KIND_LOOKS[kind].word && detail;
   const facts = [name, kind, state && STATES[state].word.toLowerCase(), size, notices && counted(notices, "notice")];
   return [...facts, checks?.words, mark && MARK_WORDS[mark].word.toLowerCase()].filter(Boolean).join(", ");

@@ -1,7 +1,7 @@
 import type { Variable } from "../../../model/kinds.ts";
 import { MARK_WORDS } from "../../../model/received.ts";
-import { breakName, LINE_HEIGHT, shorten } from "../drawing/box.ts";
-import { labelOf, statusOfCard, type GraphCard, type GraphCards } from "../drawing/cards.ts";
+import { breakName, NODE_LINE_HEIGHT, shorten } from "../drawing/box.ts";
+import { labelOfCard, statusOfCard, type GraphCard, type GraphCards } from "../drawing/cards.ts";
 import { arrowPath, linePath } from "../drawing/edge-path.ts";
 import type { GraphLayout, PlacedNode, Size } from "../drawing/layout.ts";
 import { PALETTE } from "./palette.ts";
@@ -28,15 +28,15 @@ function drawNode({ x, y, width, height }: PlacedNode, card: GraphCard): string 
     { text: card.detail, size: 11, weight: 400, fill: PALETTE["text-muted"] },
     ...(card.checks ? [{ text: card.checks.words, size: 9, weight: 600, fill: COLOURS[card.checks.tone] }] : []),
   ];
-  const top = (height - rows.length * LINE_HEIGHT) / 2 + 11.5;
+  const top = (height - rows.length * NODE_LINE_HEIGHT) / 2 + 11.5;
   const texts = rows.map(({ text, size, weight, fill }, i) => {
     const shown = escapeText(shorten(text, ((width - 2 * INSET) * 12) / size));
-    return `<text x="${INSET}" y="${top + i * LINE_HEIGHT}" font-size="${size}" font-weight="${weight}" fill="${fill}">${shown}</text>`;
+    return `<text x="${INSET}" y="${top + i * NODE_LINE_HEIGHT}" font-size="${size}" font-weight="${weight}" fill="${fill}">${shown}</text>`;
   });
   const mark = card.mark ? escapeText(MARK_WORDS[card.mark].word) : "";
   const paint = `fill="${isFile ? PALETTE.canvas : (tint ?? PALETTE.surface)}" stroke="${tint ? tone : PALETTE["border-strong"]}"`;
   return [
-    `<g transform="translate(${x.toFixed(1)} ${y.toFixed(1)})"><title>${escapeText(labelOf(card))}</title>`,
+    `<g transform="translate(${x.toFixed(1)} ${y.toFixed(1)})"><title>${escapeText(labelOfCard(card))}</title>`,
     `<rect width="${width}" height="${height}" rx="6" ${paint}${isFile ? ' stroke-dasharray="4 3"' : ""}/>`,
     card.kind === "report" ? `<rect width="4" height="${height}" rx="2" fill="${tint ? tone : PALETTE.line}"/>` : "",
     ...texts,
