@@ -15,6 +15,7 @@ interface StoredState {
 interface OlderPackedState {
   workspace: Omit<Workspace, "nodes"> & { nodes: (Node | NodeId)[] };
   outcomes: Record<NodeId, Outcome | "same">;
+  notFresh: NodeId[];
 }
 
 /**
@@ -27,9 +28,11 @@ export function markRoundedResults(older: Record<string, unknown>): Record<strin
   const markedRuns = runs.map((run) => {
     if (!run.snapshot) return run;
     const then = (before = unpacked(run.snapshot, before));
-    const marked = mapValues(run.snapshot.outcomes, (outcome, id) =>
-      outcome === "same" ? outcome : withMark(then, id, outcome, "as-recorded"),
-    );
+    const { notFresh } = run.snapshot;
+    const marked = mapValues(run.snapshot.outcomes, (outcome, id) => {
+      if (outcome === "same") return outcome;
+      return withMark(then, id, notFresh.includes(id) ? outcome : refingerprinted(then, id, outcome), "as-recorded");
+    });
     return { ...run, snapshot: { ...run.snapshot, outcomes: marked } };
   });
 
@@ -51,6 +54,14 @@ function unpacked({ workspace, outcomes }: OlderPackedState, before: StoredState
   );
   const entries = Object.entries(outcomes).map(([id, each]) => [id, each === "same" ? before?.outcomes[id] : each]);
   return { workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(entries) };
+}
+
+/** Format 1 took a few names for tables that are not. What was fresh in a kept run must stay so, or its rows are lost. */
+function refingerprinted({ workspace }: StoredState, id: NodeId, outcome: Outcome): Outcome {
+  const { result } = outcome;
+  const cell = findNode(workspace, id);
+  if (!result || cell?.kind !== "cell") return outcome;
+  return { ...outcome, result: { ...result, evidence: { ...result.evidence, sql: fingerprintOf(workspace, cell) } } };
 }
 
 function withMark(state: StoredState, id: NodeId, outcome: Outcome, rounding: Result["rounding"]): Outcome {
