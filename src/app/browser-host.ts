@@ -1,10 +1,9 @@
-import type { Host } from "../core/host.ts";
+import type { Channel, Host, Locks, TabMessage } from "../core/host.ts";
 import { Engine } from "../engine/engine.ts";
 import { memoryDatabase } from "../storage/database.ts";
 import { indexedDatabase } from "../storage/indexed-db.ts";
 import { LAST_OPENED } from "../storage/keys.ts";
 import { browserDriver } from "./browser-driver.ts";
-import { broadcastChannel, tabMemory, webLocks } from "./browser-tabs.ts";
 import { createWorkerReader } from "./file-reader.ts";
 
 /** A browser that blocks site data throws on first use of IndexedDB, or has none. */
@@ -29,6 +28,7 @@ export async function browserHost(): Promise<Host> {
     channel: broadcastChannel(),
     tab: tabMemory,
     quota: manager?.persist && manager.estimate ? navigator.storage : undefined,
+    // The graph's layout is in ui/, which no feature may import.
     async drawLineage(analysis, only) {
       const [{ lineagePicture }, { layOut }] = await Promise.all([
         import("./lineage-picture.ts"),
@@ -39,3 +39,53 @@ export async function browserHost(): Promise<Host> {
     now: () => new Date(),
   };
 }
+
+/** A page that is reloading holds its locks for a moment longer. */
+const LOCK_WAIT_MS = 500;
+const TAB_WORKSPACE = "whence-workspace";
+
+function request(name: string, options: LockOptions): Promise<(() => void) | undefined> {
+  return new Promise((resolve) => {
+    navigator.locks
+      .request(name, options, (lock) => (lock ? new Promise<void>((release) => resolve(release)) : resolve(undefined)))
+      .catch(() => resolve(undefined));
+  });
+}
+
+export const webLocks: Locks = {
+  async tryAcquire(name, until) {
+    if (until) return request(name, { signal: until });
+    // Asked without a deadline first, which a busy page could miss although the lock is free.
+    return (await request(name, { ifAvailable: true })) ?? request(name, { signal: AbortSignal.timeout(LOCK_WAIT_MS) });
+  },
+  async isHeld(name) {
+    const { held = [] } = await navigator.locks.query();
+    return held.some((lock) => lock.name === name);
+  },
+};
+
+export function broadcastChannel(): Channel {
+  const channel = new BroadcastChannel("whence/workspaces");
+  return {
+    post: (message) => channel.postMessage(message),
+    listen(listener) {
+      const hear = ({ data }: MessageEvent<TabMessage>): void => listener(data);
+      channel.addEventListener("message", hear);
+      return () => channel.removeEventListener("message", hear);
+    },
+  };
+}
+
+/** Where site data is blocked, even naming sessionStorage throws. */
+function ifAllowed<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+export const tabMemory: Host["tab"] = {
+  recall: () => ifAllowed(() => sessionStorage.getItem(TAB_WORKSPACE)) ?? undefined,
+  remember: (id) => ifAllowed(() => sessionStorage.setItem(TAB_WORKSPACE, id)),
+};

@@ -43,3 +43,37 @@ function askOnceThereIsWork(manager: WorkspaceManager): void {
     });
   });
 }
+
+/** Saves the open workspace. Gives the reason where reloading this tab would still lose something. */
+export async function prepareForReload(manager: WorkspaceManager): Promise<string | undefined> {
+  const isSecured =
+    !manager.session.state.value.task &&
+    (await manager.session.saver.secured().then(
+      () => true,
+      () => false,
+    ));
+  const { workspace, state, saver } = manager.session;
+  const { task } = state.value;
+  const tab = `The tab with ${workspace.name}`;
+  if (task) return `${tab} is busy: ${task.label}.`;
+  const draft = unsavedDraft(state.value);
+  if (draft) return `${tab} has an unsaved edit of ${draft.label}.`;
+  if (manager.changes.busy) return `${tab} is opening a workspace.`;
+  if (!manager.host.durable && !isBlank(workspace)) return `${tab} works in memory. Export it, and close the tab.`;
+  return isSecured && saver.documentIsSaved ? undefined : `${tab} has changes that are not saved.`;
+}
+
+const CHECK_MS = 1000;
+
+/** Restarts an engine that has run out of memory, as soon as it holds no table that storage lacks. */
+export function reclaimMemory(manager: WorkspaceManager): void {
+  const { engine } = manager.host;
+  const isDue = (): boolean => engine.isSwollen && engine.isIdle && !manager.session.state.value.task;
+  async function reclaim(): Promise<void> {
+    await manager.session.saver.secured();
+    if (isDue()) engine.stop("it had run out of memory");
+  }
+  setInterval(() => {
+    if (isDue() && manager.session.state.value.save.state !== "failed") reclaim().catch(() => undefined);
+  }, CHECK_MS);
+}

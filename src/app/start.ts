@@ -6,12 +6,10 @@ import { attempt } from "../ui/base/messages.svelte.ts";
 import Root from "./Root.svelte";
 import { browserHost } from "./browser-host.ts";
 import { prepareReading } from "./file-reader.ts";
-import { followPageLife } from "./page-life.ts";
+import { followPageLife, prepareForReload, reclaimMemory } from "./page-life.ts";
 import type { Trouble } from "./recovery/page.ts";
-import { reclaimMemory } from "./recovery/reclaim-memory.ts";
 import type { Whence } from "./scripting/api.ts";
 import { createWhence } from "./scripting/whence.ts";
-import { prepareForReload } from "./update/prepare-for-reload.ts";
 import type { Updater } from "./update/updater.ts";
 
 /** Opens the workspace and shows it. `onCrash` hears of a screen that cannot be drawn, now or later. */

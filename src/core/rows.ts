@@ -18,8 +18,8 @@ export async function readPage(snapshot: Snapshot, id: NodeId, offset: number, l
   const columns = info.columns.map((column) => ({ ...column }));
 
   if (!snapshot.tables.find(info.version) && Math.min(offset + limit, rowCount) <= FIRST_PAGE_ROWS) {
-    const stored = await snapshot.readAsset(`page/${info.version}`).catch(() => undefined);
-    if (isFirstPageOf(stored, info)) return { columns, rowCount, rows: stored.slice(offset, offset + limit) };
+    const stored = await storedFirstPage(snapshot, info);
+    if (stored) return { columns, rowCount, rows: stored.slice(offset, offset + limit) };
   }
   const table = await openTable(snapshot, node);
   return { columns, rowCount, rows: await readRows(snapshot.engine, table, columns.length, { offset, limit }) };
@@ -30,6 +30,12 @@ export const FIRST_PAGE_ROWS = 100;
 
 export function readFirstPage(engine: Engine, table: StoredTable, info: TableInfo): Promise<Value[][]> {
   return readRows(engine, table, info.columns.length, { offset: 0, limit: FIRST_PAGE_ROWS });
+}
+
+/** A page of another shape is never shown. */
+export async function storedFirstPage(snapshot: Snapshot, info: TableInfo): Promise<Value[][] | undefined> {
+  const stored = await snapshot.readAsset(`page/${info.version}`).catch(() => undefined);
+  return isFirstPageOf(stored, info) ? stored : undefined;
 }
 
 export function isFirstPageOf(stored: unknown, info: TableInfo): stored is Value[][] {

@@ -28,6 +28,15 @@ export function rounded({ units, scale }: Digits, decimals: number): Digits {
   return { units: (units + (units < 0n ? -factor : factor) / 2n) / factor, scale: decimals };
 }
 
+export function plus(a: Digits, b: Digits): Digits {
+  const scale = Math.max(a.scale, b.scale);
+  return { units: rounded(a, scale).units + rounded(b, scale).units, scale };
+}
+
+export function minus(a: Digits, b: Digits): Digits {
+  return plus(a, { ...b, units: -b.units });
+}
+
 /** Without the zeros that end its decimals. */
 export function trimmed({ units, scale }: Digits): Digits {
   for (; scale > 0 && units % 10n === 0n; scale--) units /= 10n;

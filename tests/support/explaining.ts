@@ -6,7 +6,7 @@ import { explainChange } from "../../src/features/explain/explain.ts";
 import type { Bridge, ChangeQuestion } from "../../src/features/explain/steps/bridge.ts";
 import { addFile } from "../../src/features/sources/add/add.ts";
 import { replaceFile } from "../../src/features/sources/next-file/next-file.ts";
-import { answerQuestion } from "../../src/features/sources/questions.ts";
+import { answerQuestion } from "../../src/features/sources/reread.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { idOf, openSession, textFile } from "./session.ts";
 

@@ -3,20 +3,25 @@ import { readPage } from "../../core/rows.ts";
 import { rerunHere } from "../../core/run/rerun-here.ts";
 import { runStale } from "../../core/run/source-run.ts";
 import type { Session } from "../../core/session/session.ts";
+import type { SessionState } from "../../core/session/state.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
+import type { Imported as ImportedSource } from "../../core/source-table.ts";
 import { exportBundle, openBundle } from "../../features/exchange/bundle/commands.ts";
+import type { ExportedFile } from "../../features/exchange/shared/left-out.ts";
 import { addFiles } from "../../features/sources/add/add-several.ts";
 import { addFile } from "../../features/sources/add/add.ts";
 import { readCells } from "../../features/sources/importing.ts";
 import { appendFile, hashOfFile, replaceFile } from "../../features/sources/next-file/next-file.ts";
-import { answerQuestion } from "../../features/sources/questions.ts";
+import { answerQuestion } from "../../features/sources/reread.ts";
 import { createWorkspace, findWorkspace, openWorkspace } from "../../features/workspaces/commands.ts";
 import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
+import { statusOf } from "../../model/freshness/freshness.ts";
+import { summariseRun } from "../../model/history/runs.ts";
 import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
+import { markOf } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { asKind, findByName, getByName, newReport, type NodeId, type Source } from "../../model/workspace.ts";
-import { describeNodes, exported, imported, pastRuns } from "./answers.ts";
-import type { Whence } from "./api.ts";
+import { asKind, findByName, getByName, getNode, newReport, type NodeId, type Source } from "../../model/workspace.ts";
+import type { Exported, Imported, NodeInfo, RunSummary, Whence } from "./api.ts";
 import {
   appendOptions,
   bundleOptions,
@@ -45,6 +50,8 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
     order.read(async () => call((await opening).session.snapshot.latest()));
   /** It only reads, but is a long job, and so takes its turn among the changes. */
   const job = <T>(call: (snapshot: Snapshot) => Promise<T>): Promise<T> => change((session) => call(session.snapshot));
+  const exporting = (load: () => Promise<(snapshot: Snapshot) => Promise<ExportedFile>>): Promise<Exported> =>
+    job(async (snapshot) => exported(await (await load())(snapshot)));
   // A cancel also reaches the runs that still wait their turn.
   let runs = new AbortController();
 
@@ -176,14 +183,8 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
         return (await exportReport(snapshot, idOf(snapshot, name), reportOptions(options).format)).file;
       }),
 
-    exportDbt: () =>
-      job(async (snapshot) => (await import("../../features/exchange/dbt/export/export.ts")).exportDbt(snapshot)).then(
-        exported,
-      ),
-    exportScript: () =>
-      job(async (snapshot) => (await import("../../features/exchange/script/export.ts")).exportScript(snapshot)).then(
-        exported,
-      ),
+    exportDbt: () => exporting(async () => (await import("../../features/exchange/dbt/export/export.ts")).exportDbt),
+    exportScript: () => exporting(async () => (await import("../../features/exchange/script/export.ts")).exportScript),
     exportOpenLineage: (options) =>
       job(async (snapshot) => {
         const { openLineageEvents } = await import("../../features/exchange/openlineage/export.ts");
@@ -210,4 +211,35 @@ function sourceOf({ workspace }: Pick<Snapshot, "workspace">, name: string): Sou
 
 function idOf({ workspace }: Pick<Snapshot, "workspace">, name: string): NodeId {
   return getByName(workspace, text(name, "name")).id;
+}
+
+// Scripts come to rely on every field that they can see, so each answer names its fields and passes on no others.
+
+export function imported({ source, rowCount, notices }: ImportedSource): Imported {
+  return { source, rowCount, notices: notices.map(({ code, message }) => ({ code, message })) };
+}
+
+export function exported({ blob, fileName, notCarried }: ExportedFile): Exported {
+  return { file: new File([blob], fileName, { type: blob.type }), notCarried };
+}
+
+export function describeNodes({ analysis, workspace }: Snapshot): NodeInfo[] {
+  return workspace.nodes.map((node) => {
+    const status = statusOf(analysis, node.id);
+    const received = markOf(node, analysis.outcomes);
+    return {
+      name: node.name,
+      kind: node.kind,
+      state: status.state,
+      ...(status.state === "fresh" ? {} : { reason: status.reason }),
+      inputs: (analysis.graph.inputs.get(node.id) ?? []).map((id) => getNode(workspace, id).name),
+      ...(node.kind === "cell" ? { sql: node.sql } : {}),
+      ...(received && { received }),
+    };
+  });
+}
+
+export function pastRuns({ runs, task }: SessionState): RunSummary[] {
+  const isGoing = task?.kind === "run" && runs.at(-1)?.endedAt === null;
+  return (isGoing ? runs.slice(0, -1) : runs).filter(({ checksOnly }) => !checksOnly).map(summariseRun);
 }

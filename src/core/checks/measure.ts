@@ -1,8 +1,9 @@
-import { addDecimals, decimalText, parseDecimal, type Decimal } from "../../engine/decimal.ts";
+import { parseDecimal } from "../../engine/decimal.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { QueryError } from "../../engine/errors.ts";
 import { columnAt } from "../../engine/stored-table.ts";
 import type { CheckResult } from "../../model/check.ts";
+import { digitsText, minus, type Digits } from "../../model/digits.ts";
 import { isFloatType } from "../../model/table.ts";
 import type { StoredColumn } from "./offenders.ts";
 
@@ -10,14 +11,14 @@ export async function countRows(engine: Engine, query: string, signal: AbortSign
   return Number((await engine.query(`SELECT count(*) FROM (${query})`, signal))[0][0]);
 }
 
-const ZERO: Decimal = { units: 0n, scale: 0 };
+const ZERO: Digits = { units: 0n, scale: 0 };
 
-function negated({ units, scale }: Decimal): Decimal {
+function negated({ units, scale }: Digits): Digits {
   return { units: -units, scale };
 }
 
 /** Exact, and 0 where there are no values. A floating-point value counts as the digits that it shows, to ten places. */
-async function totalOf(engine: Engine, column: StoredColumn, signal: AbortSignal): Promise<Decimal> {
+async function totalOf(engine: Engine, column: StoredColumn, signal: AbortSignal): Promise<Digits> {
   const [name, isFloat] = [columnAt(column.index), isFloatType(column.type)];
   // DuckDB sums a UHUGEINT as a DOUBLE.
   const value = isFloat ? `${name}::VARCHAR::DECIMAL(38,10)` : column.type === "UHUGEINT" ? `${name}::HUGEINT` : name;
@@ -38,10 +39,10 @@ export async function compareTotals(
 ): Promise<CheckResult> {
   const own = await totalOf(engine, columns[0], signal);
   const other = await totalOf(engine, columns[1], signal);
-  const signed = addDecimals(own, negated(other));
+  const signed = minus(own, other);
   const difference = signed.units < 0n ? negated(signed) : signed;
-  const excess = addDecimals(difference, negated(parseDecimal(tolerance ?? "") ?? ZERO));
-  const totals = { own: decimalText(own), other: decimalText(other), difference: decimalText(difference) };
+  const excess = minus(difference, parseDecimal(tolerance ?? "") ?? ZERO);
+  const totals = { own: digitsText(own), other: digitsText(other), difference: digitsText(difference) };
   return { state: excess.units > 0n ? "failed" : "passed", count: 0, totals };
 }
 

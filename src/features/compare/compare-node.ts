@@ -5,7 +5,6 @@ import type { ScopeTable } from "../../engine/scope.ts";
 import { asTableNode, isTableNode, type TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
-import type { RowKey } from "./changes/key.ts";
 import { nodeThen, whyNoRows } from "./changes/node.ts";
 import { compareTables, type TableDiff } from "./queries/diff.ts";
 import type { RowChange } from "./queries/read-rows.ts";
@@ -20,11 +19,7 @@ export interface CompareRequest {
   key?: readonly string[] | null;
 }
 
-export interface RowComparison extends Record<RowChange, DiffRows> {
-  key: RowKey;
-  keyIsUnique: boolean;
-  unchanged: number;
-}
+export type RowComparison = Record<RowChange, DiffRows> & Pick<TableDiff, "key" | "keyIsUnique" | "unchanged">;
 
 /** Compares the rows of a source or cell. They can be read until `life` is aborted, which also cancels the work. */
 export function compareRows(from: Snapshot, request: CompareRequest, life: AbortSignal): Promise<RowComparison> {
@@ -63,18 +58,14 @@ export function compareRows(from: Snapshot, request: CompareRequest, life: Abort
       held.push(diff.release);
       if (signal.aborted) throw cancellation();
       life.addEventListener("abort", () => void release(), { once: true });
-      return listed(live, diff, before.node, after.node);
+      const [was, is] = [before.node, after.node];
+      const files = was.kind === "source" && is.kind === "source" ? { before: was.files, after: is.files } : undefined;
+      const list = (change: RowChange): DiffRows => listDiffRows(live.engine, diff, change, { files });
+      const { key, keyIsUnique, unchanged } = diff;
+      return { key, keyIsUnique, unchanged, removed: list("removed"), edited: list("edited"), added: list("added") };
     } catch (error) {
       await release();
       throw error;
     }
   });
-}
-
-function listed({ engine }: Snapshot, diff: TableDiff, before: TableNode, after: TableNode): RowComparison {
-  const files =
-    before.kind === "source" && after.kind === "source" ? { before: before.files, after: after.files } : undefined;
-  const list = (change: RowChange): DiffRows => listDiffRows(engine, diff, change, { files });
-  const { key, keyIsUnique, unchanged } = diff;
-  return { key, keyIsUnique, unchanged, removed: list("removed"), edited: list("edited"), added: list("added") };
 }

@@ -2,7 +2,7 @@ import type { Engine } from "../../engine/engine.ts";
 import type { RowSet } from "../../engine/scratch.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column, Value } from "../../model/table.ts";
-import { foldName } from "../../sql/names.ts";
+import { sameName } from "../../sql/names.ts";
 import type { Side } from "./changes/columns.ts";
 import type { TableDiff } from "./queries/diff.ts";
 import { countEdits, readChanges, type ReadRow, type RowChange } from "./queries/read-rows.ts";
@@ -52,7 +52,7 @@ export function listDiffRows(
 ): DiffRows {
   const rows = only ?? diff[change];
   const { generation } = engine;
-  const isKey = (name: string): boolean => diff.key.columns?.some((key) => foldName(key) === foldName(name)) ?? false;
+  const isKey = (name: string): boolean => diff.key.columns?.some((key) => sameName(key, name)) ?? false;
   const placeOf = (side: Side, row: ReadRow | undefined): RowPlace | undefined =>
     row &&
     (row.origin ? { row: row.origin.row, file: files?.[side][row.origin.file]?.name ?? "" } : { row: row.rowid + 1 });

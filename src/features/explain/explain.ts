@@ -1,12 +1,12 @@
 import type { TaskControl } from "../../core/jobs.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
-import { digitsText } from "../../model/digits.ts";
+import { digitsText, minus } from "../../model/digits.ts";
 import { amountIn, findAttribution } from "./attribution.ts";
 import { openRunPair, readEnds, type RunPair } from "./run-pair.ts";
 import type { Bridge, BridgePart, ChangeQuestion } from "./steps/bridge.ts";
 import { doubtsAbout } from "./steps/changes.ts";
-import { amountOf, minus } from "./steps/figure-value.ts";
+import { amountOf } from "./steps/figure-value.ts";
 import { walkBetween, type Walk } from "./steps/walk.ts";
 
 /** Why a figure moved since an earlier run. It changes nothing, so it works in a read-only tab too. */

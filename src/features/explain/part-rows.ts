@@ -1,17 +1,24 @@
+import { scopeOf } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
-import type { RowSet } from "../../engine/scratch.ts";
-import { readDigits } from "../../model/digits.ts";
+import type { Rows, RowSet } from "../../engine/scratch.ts";
+import { minus, readDigits } from "../../model/digits.ts";
 import { Refusal } from "../../model/refusal.ts";
+import type { NodeId } from "../../model/workspace.ts";
+import { sameName } from "../../sql/names.ts";
 import type { TableDiff } from "../compare/queries/diff.ts";
 import { listDiffRows, type DiffRows } from "../compare/rows.ts";
+import { traceQuery } from "../trace/queries/trace-query.ts";
+import { mergeDemands, type Demand } from "../trace/queries/tracer.ts";
 import { amountIn, findAttribution, withStop, type Attribution } from "./attribution.ts";
-import { partialStage, reachingSql, type SourceStage } from "./queries/stages.ts";
+import { columnIndex, rowCondition } from "./queries/read-figure.ts";
+import { partialStage, reachingSql } from "./queries/stages.ts";
 import { openRunPair, readEnds, type RunPair } from "./run-pair.ts";
+import type { StateTables } from "./state-tables.ts";
 import { isRowsChange, type Bridge, type BridgeChange, type BridgePart, type RowsChange } from "./steps/bridge.ts";
-import { minus, withoutNoise } from "./steps/figure-value.ts";
-import { CannotRun } from "./steps/intermediate-states.ts";
-import { traceState } from "./trace-state.ts";
+import { FATES } from "./steps/change-words.ts";
+import { withoutNoise } from "./steps/figure-value.ts";
+import { CannotRun, isCellPlan, orCannotRun, plansIn, type TablePlan } from "./steps/intermediate-states.ts";
 
 export interface PartRows {
   rows: DiffRows;
@@ -29,7 +36,6 @@ interface Narrowing {
   notes: string[];
 }
 
-const KINDS = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" } as const;
 const NOT_THE_WHOLE =
   "These rows alone do not give this amount. Some of the others move the value in another way, as by keeping rows out. Show all to see them.";
 
@@ -64,7 +70,7 @@ export function rowsOfPart(
       if (signal.aborted) throw cancellation();
       life.addEventListener("abort", () => void runs.close());
       const files = { before: source.before.files, after: source.after.files };
-      const rows = listDiffRows(snapshot.engine, diff, KINDS[change.cause], { only, files });
+      const rows = listDiffRows(snapshot.engine, diff, FATES[change.cause], { only, files });
       const narrowed = only !== undefined;
       return { rows, total: change.rowCount, narrowed, exact: narrowed && notes.length === 0, notes };
     } catch (error) {
@@ -88,7 +94,7 @@ async function narrow(
   if (part.changes.filter(({ node }) => node === change.node).length > 1) {
     return { notes: [`This part holds other changes of ${change.name} too, so all of these rows are shown.`] };
   }
-  const kind = KINDS[change.cause];
+  const kind = FATES[change.cause];
   const places = { removed: [place], edited: [place, place + 1], added: [place + 1] }[kind];
   const traced: string[] = [];
   const notes = new Set<string>();
@@ -108,9 +114,16 @@ async function narrow(
     return { notes: [`None of these rows is among those that the value is made of. ${cause}`] };
   }
   if (only.count > 0 && only.count < change.rowCount) {
-    const applied = appliedBy(states.changes, parts, place + 1, change);
-    const alone = { change, stage: partialStage(diff, kind, only), applied };
-    if (!(await reaches(runs, attribution, alone, part.running, type))) notes.add(NOT_THE_WHOLE);
+    // A trace misses the rows that only decide, and those can hide in any SQL that filters on a total. So the figure is
+    // computed with only these rows changed, and the SQL is not read.
+    const trial = withStop(runs, attribution, change, partialStage(diff, kind, only));
+    const applied = appliedBy(states.changes, parts, place + 1, change).map((each) =>
+      each === change ? trial.stop : each,
+    );
+    const [amount, wanted] = [await orCannotRun(amountIn(runs, trial, applied)), readDigits(part.running)];
+    const reaches =
+      wanted && !(amount instanceof CannotRun) && minus(withoutNoise(amount, type, [wanted]), wanted).units === 0n;
+    if (!reaches) notes.add(NOT_THE_WHOLE);
   }
   return { only, notes: [...notes] };
 }
@@ -128,25 +141,41 @@ function appliedBy(
   });
 }
 
-/**
- * Whether the figure comes to `running` with `stage` in place of `change`. A trace misses the rows that only decide, and
- * those can hide in any SQL that filters on a total, so this computes the figure and does not read the SQL.
- */
-async function reaches(
-  runs: RunPair,
-  attribution: Attribution,
-  { change, stage, applied }: { change: BridgeChange; stage: SourceStage; applied: readonly BridgeChange[] },
-  running: string,
-  type: string,
-): Promise<boolean> {
-  const trial = withStop(runs, attribution, change, stage);
-  const instead = applied.map((each) => (each === change ? trial.stop : each));
-  const wanted = readDigits(running);
-  try {
-    const amount = await amountIn(runs, trial, instead);
-    return wanted !== undefined && minus(withoutNoise(amount, type, [wanted]), wanted).units === 0n;
-  } catch (error) {
-    if (error instanceof CannotRun) return false;
-    throw error;
+/** The rows of one source that are behind the figure in a state between the runs, and why they may be too many. */
+export async function traceState(
+  { snapshot, question, control: { signal }, scratch }: RunPair,
+  tables: StateTables,
+  state: TablePlan,
+  source: NodeId,
+): Promise<{ rows: Rows[]; doubts: string[] }> {
+  const { engine } = snapshot;
+  const { table, columns } = await tables.table(state);
+  const picked = `SELECT rowid AS rid FROM ${table.data} WHERE ${rowCondition(columns, question)}`;
+  const start = await scratch.store(engine, picked, signal);
+  if (start.count === 0) return { rows: [], doubts: [] };
+
+  const demands = new Map<TablePlan, Demand[]>([
+    [state, [{ rows: start, columns: [columnIndex(columns, question.column, question)] }]],
+  ]);
+  const leadsThere = (plan: TablePlan): boolean => [...plansIn(plan)].some(({ id }) => id === source);
+  const doubts: string[] = [];
+  for (const plan of [...plansIn(state)].reverse()) {
+    if (!demands.has(plan) || !leadsThere(plan)) continue;
+    const due = await mergeDemands(demands.get(plan) ?? [], scratch, signal);
+    if (!isCellPlan(plan)) return { rows: due.map(({ rows }) => rows), doubts };
+
+    const scope = await scopeOf(snapshot, tables.requestOf(plan));
+    const query = { sql: plan.node.sql, scope, result: await tables.table(plan) };
+    const found = await traceQuery(engine, scratch, query, due, signal);
+    for (const cause of found.doubts) {
+      doubts.push(`${plan.node.name} uses ${cause}, so more rows are shown than may have taken part.`);
+    }
+    for (const { name, plan: input } of plan.inputs) {
+      const isInput = (other: string): boolean => sameName(other, name);
+      if ([...found.widened].some(isInput) && leadsThere(input)) return { rows: ["all"], doubts };
+      const passed = [...found.demands].flatMap(([other, each]) => (isInput(other) ? each : []));
+      if (passed.length > 0) demands.set(input, [...(demands.get(input) ?? []), ...passed]);
+    }
   }
+  return { rows: [], doubts };
 }

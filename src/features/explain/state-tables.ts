@@ -5,7 +5,8 @@ import { referencesOf } from "../../model/graph/references.ts";
 import { isTableNode } from "../../model/kinds.ts";
 import type { Cell } from "../../model/workspace.ts";
 import { wordSet } from "../../sql/keywords.ts";
-import { foldName } from "../../sql/names.ts";
+import { foldName, sameName } from "../../sql/names.ts";
+import { isWordOrQuoted } from "../../sql/token-list.ts";
 import { tokenize } from "../../sql/tokens.ts";
 import { computeFigure, readFigure, type Chain } from "./queries/read-figure.ts";
 import type { SourceStage } from "./queries/stages.ts";
@@ -21,7 +22,10 @@ import {
   type TablePlan,
 } from "./steps/intermediate-states.ts";
 
-/** Computes states between two runs in tables of its own, from the stored tables of all that a state shares with a run. */
+/**
+ * Computes states between two runs, from the stored tables of all that a state shares with a run. The rest goes into
+ * tables of its own, so that the live caches are never written.
+ */
 export class StateTables {
   readonly #runs: RunPair;
   readonly #states: IntermediateStates;
@@ -109,9 +113,7 @@ export class StateTables {
   async #chain(last: CellTablePlan): Promise<Chain> {
     const cells = [...plansIn(last)].filter(isCellPlan);
     const mentions = cells.flatMap(({ node, inputs }) =>
-      referencesOf(node).tables.map(
-        ({ name }) => inputs.find((input) => foldName(input.name) === foldName(name))?.plan,
-      ),
+      referencesOf(node).tables.map(({ name }) => inputs.find((input) => sameName(input.name, name))?.plan),
     );
     const joinsIn = (plan: CellTablePlan): boolean =>
       this.#states.namesAgree(plan, last) &&
@@ -158,9 +160,7 @@ const FAMILIES = /^(arg_m|approx_|reservoir_|query)/;
  * It errs towards no: a column that happens to be called "first" only costs time.
  */
 export function ignoresRowOrder(cell: Cell): boolean {
-  const words = tokenize(cell.sql).flatMap(({ kind, value }) =>
-    kind === "word" || kind === "quoted" ? [foldName(value)] : [],
-  );
+  const words = tokenize(cell.sql).flatMap((token) => (isWordOrQuoted(token) ? foldName(token.value) : []));
   const minds = (word: string, at: number): boolean =>
     PICKS_BY_PLACE.has(word) || FAMILIES.test(word) || (word === "distinct" && words[at + 1] === "on");
   return !referencesOf(cell).isRandom && !words.some(minds);

@@ -9,7 +9,7 @@ import { checkName } from "../../model/naming.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { nodesOfKind, type Workspace } from "../../model/workspace.ts";
-import { foldName } from "../../sql/names.ts";
+import { sameName } from "../../sql/names.ts";
 import { hasBridgeFrom, renamePinInReport } from "./since.ts";
 
 /** Keeps a run for good, under a name. A run that is pinned already gets the new name, in the reports' bridges too. */
@@ -18,7 +18,7 @@ export function pinRun(session: Session, runId: string, name: string): void {
   const { runs } = session.state.value;
   const run = getKeptRun(runs, runId);
   checkName(name);
-  const holder = runs.find(({ id, pin }) => id !== runId && pin !== undefined && foldName(pin) === foldName(name));
+  const holder = runs.find(({ id, pin }) => id !== runId && sameName(pin, name));
   if (holder) throw new Refusal("name-taken", `Another run is pinned as ${holder.pin}. Choose another name.`);
   const withPin = runs.with(runs.indexOf(run), { ...run, pin: name });
   if (run.pin === undefined) checkRoomForPins(withPin);

@@ -4,11 +4,9 @@ import { Refusal } from "../../model/refusal.ts";
 import type { Since } from "../../model/report/embed.ts";
 import { quoted, spell } from "../../model/report/spell.ts";
 import { parseReport } from "../../model/report/syntax.ts";
-import { foldName } from "../../sql/names.ts";
+import { sameName } from "../../sql/names.ts";
 
 const SHORT_ID = 8;
-
-const isPinnedAs = ({ pin }: SourceRun, name: string): boolean => pin !== undefined && foldName(pin) === foldName(name);
 
 /** How a report names this run. The id keeps it from ever meaning another run that comes to have the name. */
 export function sinceOf(runs: readonly SourceRun[], run: SourceRun, pin: string): Since {
@@ -18,7 +16,7 @@ export function sinceOf(runs: readonly SourceRun[], run: SourceRun, pin: string)
 
 /** Throws a `Refusal` unless the name and the id mean one and the same run. */
 export function bindRun(runs: readonly SourceRun[], { pin, run: id }: Since): SourceRun {
-  const named = runs.find((run) => isPinnedAs(run, pin));
+  const named = runs.find((run) => sameName(run.pin, pin));
   if (id === undefined) {
     if (named) return named;
     const pins = runs.flatMap((run) => (run.pin === undefined ? [] : quoted(run.pin, "'")));
@@ -46,7 +44,7 @@ export function runsAsPinnedIn(runs: readonly SourceRun[], past: KeptRun): Sourc
 }
 
 function means(since: Since, run: SourceRun): boolean {
-  return since.run === undefined ? isPinnedAs(run, since.pin) : run.id.startsWith(since.run);
+  return since.run === undefined ? sameName(run.pin, since.pin) : run.id.startsWith(since.run);
 }
 
 export function hasBridgeFrom(text: string, run: SourceRun): boolean {

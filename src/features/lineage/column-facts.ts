@@ -58,10 +58,10 @@ export async function columnFacts(snapshot: Snapshot, id: NodeId): Promise<NodeC
   const node = findNode(analysis.workspace, id);
   if (!isTableNode(node)) return { columns: [] };
   if (node.kind === "source") {
-    const imported = (column: string): ColumnFacts => {
-      return { column, kind: "imported", from: [], indirect: [], expressions: [], files: filesOf(node, column) };
+    const imported = { kind: "imported" as const, from: [], indirect: [], expressions: [] };
+    return {
+      columns: node.table.columns.map(({ name }) => ({ column: name, ...imported, files: filesOf(node, name) })),
     };
-    return { columns: node.table.columns.map(({ name }) => imported(name)) };
   }
   if (templateOf(node)) return { columns: [], problem: `${node.name} is not plain SQL yet.` };
   const lineage = await lineageOf(snapshot, node);

@@ -7,6 +7,7 @@ import type { Scope } from "../../engine/scope.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { templateOf } from "../../model/graph/references.ts";
 import { hasRowOrigins, isDerived, tableOf } from "../../model/kinds.ts";
+import { memoize } from "../../model/memoize.ts";
 import { trustIn } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column } from "../../model/table.ts";
@@ -15,7 +16,7 @@ import { unknownFlow, type ColumnFlow } from "../../sql/lineage/flow.ts";
 import { hasDynamicPivot, readLineage, type QueryLineage } from "../../sql/lineage/query-lineage.ts";
 
 const remembered = new WeakMap<Cell, { basis: string; lineage: Promise<QueryLineage> }>();
-const byAnalysis = new WeakMap<Analysis, Map<NodeId, Promise<QueryLineage>>>();
+const byAnalysis = memoize<Analysis, Map<NodeId, Promise<QueryLineage>>>(() => new Map());
 
 /** How each column of a cell's present SQL is made. Where even its columns cannot be told, the last result's stand in. */
 export async function columnLineage(snapshot: Snapshot, cell: NodeId): Promise<ColumnFlow[]> {
@@ -34,9 +35,7 @@ export function flowsOf({ outcomes }: Analysis, cell: Cell, lineage: QueryLineag
 }
 
 export function lineageOf(snapshot: Snapshot, cell: Cell): Promise<QueryLineage> {
-  const { analysis } = snapshot;
-  const known = byAnalysis.get(analysis) ?? new Map<NodeId, Promise<QueryLineage>>();
-  byAnalysis.set(analysis, known);
+  const known = byAnalysis(snapshot.analysis);
   let lineage = known.get(cell.id);
   if (!lineage) {
     // Deferred, so that a long chain of stale cells does not deepen the stack.
@@ -73,9 +72,8 @@ async function recall(snapshot: Snapshot, cell: Cell): Promise<QueryLineage> {
 /** Undefined unless each of the cell's inputs has a table in it. */
 async function wholeScope(snapshot: Snapshot, request: QueryRequest): Promise<Scope | undefined> {
   const scope = await scopeOf(snapshot, request);
-  return scope.tables.length + scope.parameters.length === inputNodes(snapshot, request.query).length
-    ? scope
-    : undefined;
+  const isWhole = scope.tables.length + scope.parameters.length === inputNodes(snapshot, request.query).length;
+  return isWhole ? scope : undefined;
 }
 
 async function standInScope(snapshot: Snapshot, query: Cell): Promise<Scope | undefined> {

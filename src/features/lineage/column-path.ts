@@ -6,7 +6,7 @@ import type { InputColumn, Role } from "../../sql/lineage/flow.ts";
 import { foldName } from "../../sql/names.ts";
 import { columnFacts, unknownColumn, type ColumnFacts, type NodeColumns } from "./column-facts.ts";
 import { columnUses, type ColumnUse } from "./column-uses.ts";
-import { columnImpact } from "./impact.ts";
+import { columnImpact, REACHES, type Impact, type Reach } from "./impact.ts";
 
 export interface ColumnRef {
   node: NodeId;
@@ -15,9 +15,6 @@ export interface ColumnRef {
 
 /** Stands for a node as a whole, where its columns are not known. No column has an empty name. */
 const WHOLE = "";
-
-/** How a column is tied to the chosen one: by its value, only by deciding rows, or perhaps not at all. */
-export type Reach = "direct" | "indirect" | "unknown";
 
 export interface PathStep extends ColumnRef, ColumnFacts {
   /** The node's. */
@@ -50,12 +47,11 @@ export interface ColumnPath {
   /** The cells at which the path may be incomplete. */
   gaps: { name: string; problem?: string }[];
   /** For a source's column, the cells that depend on it. */
-  impact?: (Awaited<ReturnType<typeof columnImpact>>[number] & { name: string })[];
+  impact?: (Impact & { name: string })[];
   /** For a source's column, the checks, charts and reports that name it or a column that is made from it. */
   uses: ColumnUse[];
 }
 
-const REACHES: Reach[] = ["direct", "indirect", "unknown"];
 const rank = (reach: Reach): number => REACHES.indexOf(reach);
 const weaker = (a: Reach, b: Reach): Reach => (rank(a) > rank(b) ? a : b);
 const keyOf = ({ node, column }: ColumnRef): string => `${node}:${foldName(column)}`;

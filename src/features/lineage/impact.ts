@@ -6,15 +6,16 @@ import { foldName } from "../../sql/names.ts";
 import { flowsOf, lineageOf } from "./column-lineage.ts";
 
 /** From the strongest to the weakest. */
-const WAYS = ["direct", "indirect", "unknown"] as const;
-type Way = (typeof WAYS)[number];
+export const REACHES = ["direct", "indirect", "unknown"] as const;
+/** How a column is tied to the chosen one: by its value, only by deciding rows, or perhaps not at all. */
+export type Reach = (typeof REACHES)[number];
 
 export interface Impact {
   cell: NodeId;
   /** The cell's columns that are reached in the way that `how` says. None where it is only mentioned. */
   columns: string[];
   /** "mentioned": the SQL names it, and so needs it, though it bears on no output. */
-  how: Way | "mentioned";
+  how: Reach | "mentioned";
 }
 
 /** Every cell below that reads a column, in run order, each once and by its strongest way. */
@@ -22,8 +23,8 @@ export async function columnImpact(snapshot: Snapshot, node: NodeId, column: str
   const { analysis } = snapshot;
   const { graph, workspace } = analysis;
   const below = downstream(graph, node);
-  const reached = new Map([[getNode(workspace, node).name, new Map<string, Way>([[foldName(column), "direct"]])]]);
-  const wayTo = (input: InputColumn): Way | undefined => reached.get(input.table)?.get(foldName(input.column));
+  const reached = new Map([[getNode(workspace, node).name, new Map<string, Reach>([[foldName(column), "direct"]])]]);
+  const wayTo = (input: InputColumn): Reach | undefined => reached.get(input.table)?.get(foldName(input.column));
   const impacts: Impact[] = [];
   for (const id of graph.order) {
     const cell = getNode(workspace, id);
@@ -33,10 +34,10 @@ export async function columnImpact(snapshot: Snapshot, node: NodeId, column: str
     const ways = flowsOf(analysis, cell, lineage).flatMap(({ column: name, from, indirect }) => {
       const decided = indirect?.map(wayTo).map((way) => (way === "direct" ? "indirect" : way));
       const found = from && decided ? [...from.map(wayTo), ...decided] : ["unknown"];
-      const way = WAYS.find((each) => found.includes(each));
+      const way = REACHES.find((each) => found.includes(each));
       return way ? [{ name, way }] : [];
     });
-    const how = lineage.flows ? WAYS.find((each) => ways.some(({ way }) => way === each)) : "unknown";
+    const how = lineage.flows ? REACHES.find((each) => ways.some(({ way }) => way === each)) : "unknown";
     if (how) {
       reached.set(cell.name, new Map(ways.map(({ name, way }) => [foldName(name), way])));
       impacts.push({ cell: id, columns: ways.filter(({ way }) => way === how).map(({ name }) => name), how });

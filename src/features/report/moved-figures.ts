@@ -6,7 +6,7 @@ import { parseReport } from "../../model/report/syntax.ts";
 import type { Value } from "../../model/table.ts";
 import { getNode, type NodeId } from "../../model/workspace.ts";
 import type { Baseline } from "../compare/moved/baseline.ts";
-import type { RowMarks } from "../compare/moved/moved-values.ts";
+import type { RowMarks } from "../compare/moved/find-moved.ts";
 import type { ResolvedReport, ShownFigure, ShownTable } from "./resolved.ts";
 
 /** A value that a report shows as `text`. */
@@ -21,11 +21,10 @@ export interface MovedFigure {
 
 /** The sources and cells of which the report shows a figure or a table. */
 export function nodesShown({ shown }: ResolvedReport): NodeId[] {
-  return [
-    ...new Set(
-      [...shown.values()].flatMap((each) => (each.kind === "value" || each.kind === "table" ? each.node.id : [])),
-    ),
-  ];
+  const ids = [...shown.values()].flatMap((each) =>
+    each.kind === "value" || each.kind === "table" ? each.node.id : [],
+  );
+  return [...new Set(ids)];
 }
 
 /** The figures of one node that read otherwise than before. A change that the report's rounding hides is none. */

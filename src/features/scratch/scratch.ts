@@ -44,19 +44,10 @@ export function runScratch(session: Session, sql: string, cancel?: AbortSignal):
       refuseIfInDoubt(inputs);
     };
     const built = await build(snapshot, { query, signal, onmissed });
-    return {
-      sql,
-      durationMs: performance.now() - start,
-      inputs: new Map(inputs.map((node) => [node.id, versionOf(node, outcomes)])),
-      ...hold(
-        snapshot,
-        built,
-        computedTable(
-          built,
-          inputs.map((node) => tableOf(node, outcomes)),
-        ),
-      ),
-    };
+    const durationMs = performance.now() - start;
+    const versions = new Map(inputs.map((node) => [node.id, versionOf(node, outcomes)]));
+    const tables = inputs.map((node) => tableOf(node, outcomes));
+    return { sql, durationMs, inputs: versions, ...hold(snapshot, built, computedTable(built, tables)) };
   });
 }
 

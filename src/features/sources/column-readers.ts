@@ -100,14 +100,9 @@ async function fallsThrough(cell: Cell, marked: AssumedColumns, bindsMarked: boo
 async function readersOf(lost: string[], source: Source, { cells, present, uses }: Below): Promise<string[]> {
   const { columns } = source.table;
   const isLost = ({ name }: Column): boolean => lost.includes(name);
-  const without = present.with(
-    source.id,
-    columns.filter((column) => !isLost(column)),
-  );
-  const marked = present.with(
-    source.id,
-    columns.map((column) => (isLost(column) ? { ...column, type: MARKED_TYPE } : column)),
-  );
+  const kept = columns.filter((column) => !isLost(column));
+  const retyped = columns.map((column) => (isLost(column) ? { ...column, type: MARKED_TYPE } : column));
+  const [without, marked] = [present.with(source.id, kept), present.with(source.id, retyped)];
   const readers: string[] = [];
   for (const { cell, binds, named } of cells) {
     if (sameColumns(without.inputColumns(cell), present.inputColumns(cell))) continue;

@@ -1,22 +1,22 @@
 import { openTable, tableInfo } from "../../core/open-table.ts";
-import { FIRST_PAGE_ROWS, isFirstPageOf } from "../../core/rows.ts";
+import { FIRST_PAGE_ROWS, storedFirstPage } from "../../core/rows.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { columnAt, type StoredTable } from "../../engine/stored-table.ts";
 import type { TableNode } from "../../model/kinds.ts";
+import { memoize } from "../../model/memoize.ts";
 import { matchRows, type Matches, type RowRequest, type RowTest } from "../../model/report/matching.ts";
 import type { TableInfo } from "../../model/table.ts";
 import { quoteText } from "../../sql/names.ts";
 
 /** A table never changes, so a keystroke in a report reads only what it newly asks for. */
-const answers = new WeakMap<TableInfo, Map<string, Matches>>();
+const answersFor = memoize<TableInfo, Map<string, Matches>>(() => new Map());
 const MOST_ANSWERS = 200;
 
 /** Rows of the node's table. Where its stored first page holds the answer, it needs no engine. */
 export async function matchesOf(snapshot: Snapshot, node: TableNode, request: RowRequest): Promise<Matches> {
   const info = tableInfo(snapshot.analysis, node);
-  const known = answers.get(info) ?? new Map<string, Matches>();
-  answers.set(info, known);
+  const known = answersFor(info);
   const key = JSON.stringify(request);
   // No signal goes to the engine: an opening is shared with others, and a cancel that it is slow to heed restarts it.
   const matches =
@@ -31,8 +31,8 @@ export async function matchesOf(snapshot: Snapshot, node: TableNode, request: Ro
 async function fromFirstPage(snapshot: Snapshot, info: TableInfo, request: RowRequest): Promise<Matches | undefined> {
   const isWhole = info.rowCount <= FIRST_PAGE_ROWS;
   if (!isWhole && (request.tests.length > 0 || request.limit > FIRST_PAGE_ROWS)) return undefined;
-  const stored = await snapshot.readAsset(`page/${info.version}`).catch(() => undefined);
-  if (!isFirstPageOf(stored, info)) return undefined;
+  const stored = await storedFirstPage(snapshot, info);
+  if (!stored) return undefined;
   const matches = matchRows(stored, request);
   return isWhole ? matches : { ...matches, count: info.rowCount };
 }
@@ -68,7 +68,6 @@ async function readMatches(engine: Engine, table: StoredTable, request: RowReque
 /** Whether no two rows are spelled alike in all of these columns. */
 export async function isKey(engine: Engine, table: StoredTable, columns: readonly number[]): Promise<boolean> {
   const groups = columns.map(spelled).join(", ");
-  return (
-    (await engine.query(`SELECT 1 FROM ${table.data} GROUP BY ${groups} HAVING count(*) > 1 LIMIT 1`)).length === 0
-  );
+  const repeats = await engine.query(`SELECT 1 FROM ${table.data} GROUP BY ${groups} HAVING count(*) > 1 LIMIT 1`);
+  return repeats.length === 0;
 }

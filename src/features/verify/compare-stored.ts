@@ -1,4 +1,4 @@
-import { isFirstPageOf, readFirstPage } from "../../core/rows.ts";
+import { readFirstPage, storedFirstPage } from "../../core/rows.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
@@ -11,7 +11,7 @@ import {
 } from "../../engine/row-equality.ts";
 import type { StoredTable } from "../../engine/stored-table.ts";
 import { Refusal } from "../../model/refusal.ts";
-import { sameColumns, type Column, type TableInfo, type Value } from "../../model/table.ts";
+import { sameColumns, type Column, type TableInfo } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
 import { different, same, unknown, type DifferingValue, type TableVerification } from "./finding.ts";
 
@@ -41,7 +41,7 @@ export async function compareWithStored(
   }
   if (info.rowCount !== built.rowCount) return otherRowCount(info, built, []);
 
-  const page = await storedPage(snapshot, info);
+  const page = await storedFirstPage(snapshot, info);
   const fresh = page ? await readFirstPage(snapshot.engine, built.table, info) : [];
   const rows = page?.map((row, rowid): UnequalRow => ({ rowid, values: [row, fresh[rowid]] }));
   const values = differingValues(rows ?? [], info.columns);
@@ -65,12 +65,6 @@ async function attachStored(
     if (error instanceof Refusal && ["out-of-memory", "engine-stopped"].includes(error.code)) throw error;
     return undefined;
   });
-}
-
-/** A page of another shape is never shown. */
-async function storedPage(snapshot: Snapshot, info: TableInfo): Promise<Value[][] | undefined> {
-  const page = await snapshot.readAsset(`page/${info.version}`).catch(() => undefined);
-  return isFirstPageOf(page, info) ? page : undefined;
 }
 
 async function compareRows(

@@ -12,14 +12,13 @@ import { analyse } from "../../model/freshness/analyse.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { Column } from "../../model/table.ts";
 import type { Cell, NodeId, Source } from "../../model/workspace.ts";
 
 /** Tables made from the original files alone, by node. The stored tables are out of its reach. */
 export class Rebuilding {
   readonly #snapshot: Snapshot;
   readonly #tables: Tables;
-  readonly #shapes = new Map<NodeId, { columns: Column[]; rowCount: number }>();
+  readonly #shapes = new Map<NodeId, Pick<Built, "columns" | "rowCount">>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;

@@ -111,13 +111,10 @@ async function examine(
   if (obstacle) return obstacle;
   const { signal } = control;
   const clock = analysis.outcomes[node.id]?.result?.clock ?? "";
+  let found: TableVerification;
   try {
     const built = await (isDerived(node) ? rebuilding.cell(node, clock, signal) : rebuilding.source(node, control));
-    return allowingForChance(
-      analysis,
-      node,
-      await compareWithStored(snapshot, tableInfo(analysis, node), built, signal),
-    );
+    found = await compareWithStored(snapshot, tableInfo(analysis, node), built, signal);
   } catch (error) {
     if (isCancellation(error)) throw error;
     const [code, message] = [error instanceof Refusal ? error.code : undefined, messageOf(error)];
@@ -126,10 +123,7 @@ async function examine(
     if (isInterruption(error) || rebuilding.has(node.id)) {
       return unknown("interrupted", `It could not be verified. ${message}`);
     }
-    return allowingForChance(
-      analysis,
-      node,
-      different("fails", `It has a stored result, yet cannot be rebuilt. ${message}`),
-    );
+    found = different("fails", `It has a stored result, yet cannot be rebuilt. ${message}`);
   }
+  return allowingForChance(analysis, node, found);
 }

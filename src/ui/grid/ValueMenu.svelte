@@ -5,7 +5,7 @@
   import Funnel from "@lucide/svelte/icons/funnel";
   import { DropdownMenu } from "bits-ui";
   import type { Viewable } from "../../core/viewable.ts";
-  import type { RowMarks } from "../../features/compare/moved/moved-values.ts";
+  import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
   import { withFilter } from "../../features/tables/view/settings.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { RowMarks } from "../../features/compare/moved/moved-values.ts";
+  import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
   import type { TableInfo } from "../../model/table.ts";
   import { holdFirstScreen } from "../base/first-screen.ts";
   import Button from "../base/parts/Button.svelte";

@@ -1,4 +1,4 @@
-import type { RowMarks } from "../../features/compare/moved/moved-values.ts";
+import type { RowMarks } from "../../features/compare/moved/find-moved.ts";
 import type { IndexRange } from "../../features/tables/view/rows.ts";
 import { isAsStored } from "../../features/tables/view/settings.ts";
 import type { TableView } from "../../features/tables/view/table-view.ts";

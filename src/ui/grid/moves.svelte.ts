@@ -1,8 +1,7 @@
 import { Queue } from "../../core/queue.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { baselineOf, type Baseline } from "../../features/compare/moved/baseline.ts";
-import type { Moved } from "../../features/compare/moved/find-moved.ts";
-import type { RowMarks } from "../../features/compare/moved/moved-values.ts";
+import type { Moved, RowMarks } from "../../features/compare/moved/find-moved.ts";
 import { messageOf } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import type { LiveSession } from "../base/live.svelte.ts";

@@ -3,7 +3,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { whyReadOnly } from "../../core/session/state.ts";
   import { saveAsNewWorkspace } from "../../features/exchange/bundle/rescue.ts";
-  import { takeOver } from "../../features/workspaces/take-over.ts";
+  import { takeOver } from "../../features/workspaces/commands.ts";
   import { getLiveManager } from "../base/live.svelte.ts";
   import { attempt, messages } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { answerQuestion, offerOf } from "../../features/sources/questions.ts";
+  import { answerQuestion, offerOf } from "../../features/sources/reread.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { isAboutEncoding } from "../../model/encodings.ts";
   import { isRoutine } from "../../model/notices.ts";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { answerQuestion } from "../../features/sources/questions.ts";
+  import { answerQuestion } from "../../features/sources/reread.ts";
   import { openQuestions, questionKey } from "../../model/question.ts";
   import { counted } from "../../model/wording.ts";
   import type { Source } from "../../model/workspace.ts";

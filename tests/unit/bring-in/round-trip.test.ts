@@ -8,7 +8,7 @@ import { exportDbt } from "../../../src/features/exchange/dbt/export/export.ts";
 import { importDbt } from "../../../src/features/exchange/dbt/import/import.ts";
 import { openSample } from "../../../src/features/sample/sample.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { answerQuestion } from "../../../src/features/sources/questions.ts";
+import { answerQuestion } from "../../../src/features/sources/reread.ts";
 import { setRecipe } from "../../../src/features/sources/settings/set-recipe.ts";
 import type { WorkspaceManager } from "../../../src/features/workspaces/manager.ts";
 import type { Rule, Severity } from "../../../src/model/check.ts";

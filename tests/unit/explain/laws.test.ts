@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { setParameter } from "../../../src/core/commands/nodes.ts";
-import { minus } from "../../../src/features/explain/steps/figure-value.ts";
-import { readDigits } from "../../../src/model/digits.ts";
+import { minus, readDigits } from "../../../src/model/digits.ts";
 import { parameterValue } from "../../../src/model/parameter.ts";
 import { firstRun } from "../../support/explaining.ts";
 import { idOf, openSession, rowsOf } from "../../support/session.ts";

@@ -1,15 +1,15 @@
 import fc from "fast-check";
+import * as v from "valibot";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { watchAutoRun } from "../../../src/core/run/auto-run.ts";
-import { addCell, addNote, addParameter, setCell, setParameter } from "../../../src/core/commands/nodes.ts";
-import { HISTORY_LENGTH, remember, runScratch, scratchStaleness } from "../../../src/features/scratch/scratch.ts";
-import { redo, undo } from "../../../src/core/commands/undo.ts";
 import { salvageAll } from "../../../src/app/recovery/salvage.ts";
 import { writingsIn } from "../../../src/app/recovery/writings.ts";
+import { addCell, addNote, addParameter, setCell, setParameter } from "../../../src/core/commands/nodes.ts";
+import { redo, undo } from "../../../src/core/commands/undo.ts";
+import { watchAutoRun } from "../../../src/core/run/auto-run.ts";
+import { markdownToHtml } from "../../../src/features/report/render/safe-html.ts";
+import { HISTORY_LENGTH, remember, runScratch, scratchStaleness } from "../../../src/features/scratch/scratch.ts";
 import { cardsOf } from "../../../src/model/cards.ts";
 import { newReport, WorkspaceSchema } from "../../../src/model/workspace.ts";
-import { markdownToHtml } from "../../../src/features/report/render/markdown.ts";
-import * as v from "valibot";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { openSession, rowsOf } from "../../support/session.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { columnPath } from "../../../src/features/lineage/column-path.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
-import { checkEarlierValues } from "../../../src/features/sources/next-file/earlier-rows.ts";
+import { checkEarlierValues } from "../../../src/features/sources/next-file/checks.ts";
 import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { pastedRange } from "../../../src/features/sources/pasted-range.ts";
 import { removeFile, setOriginColumn } from "../../../src/features/sources/reread.ts";

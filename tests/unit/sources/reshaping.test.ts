@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
 import { appendFile, replaceFile } from "../../../src/features/sources/next-file/next-file.ts";
-import { answerQuestion } from "../../../src/features/sources/questions.ts";
+import { answerQuestion } from "../../../src/features/sources/reread.ts";
 import {
   likenessesOf,
   periodsLike,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { prepareForReload } from "../../../src/app/update/prepare-for-reload.ts";
+import { prepareForReload } from "../../../src/app/page-life.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { setDraft, unsavedDraft } from "../../../src/core/session/state.ts";
 import { writeScratch } from "../../../src/features/scratch/scratch.ts";
@@ -8,8 +8,8 @@ import {
   deleteWorkspace,
   renameWorkspace,
   restoreWorkspace,
+  takeOver,
 } from "../../../src/features/workspaces/commands.ts";
-import { takeOver } from "../../../src/features/workspaces/take-over.ts";
 import { presenceOf } from "../../../src/storage/catalogue.ts";
 import { buildChain, setCells, statesOf } from "../../support/cells.ts";
 import { FaultyDatabase } from "../../support/faulty-database.ts";

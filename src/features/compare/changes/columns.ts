@@ -1,5 +1,5 @@
 import type { Column } from "../../../model/table.ts";
-import { foldName } from "../../../sql/names.ts";
+import { foldName, sameName } from "../../../sql/names.ts";
 
 export type Side = "before" | "after";
 
@@ -40,5 +40,5 @@ export function compareColumns(before: readonly Column[], after: readonly Column
 }
 
 export function findShared({ shared }: ColumnChanges, name: string): SharedColumn | undefined {
-  return shared.find((column) => foldName(column.name) === foldName(name));
+  return shared.find((column) => sameName(column.name, name));
 }

@@ -12,7 +12,6 @@ export interface DiffLine {
 const LIMIT = { maxEditLength: 1000 };
 
 const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
-const whole = (text: string): DiffLine["parts"] => [{ text, changed: false }];
 
 function markWords(removed: DiffLine[], added: DiffLine[]): void {
   const [earlier, later] = [removed, added].map((lines) => lines.map(({ parts }) => parts[0].text).join("\n"));
@@ -46,7 +45,7 @@ export function diffText(before: string, after: string): DiffLine[] {
       kind: added ? "added" : removed ? "removed" : "same",
       before: added ? undefined : ++numbers.before,
       after: removed ? undefined : ++numbers.after,
-      parts: whole(text),
+      parts: [{ text, changed: false }],
     })),
   );
   blocks.forEach((block, i) => {

@@ -1,17 +1,19 @@
 import { openCached } from "../../../core/open-cache.ts";
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import type { Past, Snapshot } from "../../../core/snapshot.ts";
+import type { Engine } from "../../../engine/engine.ts";
+import { columnAt } from "../../../engine/stored-table.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { filesOf, hasRowOrigins, tableOf } from "../../../model/kinds.ts";
 import { trustIn } from "../../../model/received.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { valueCount } from "../../../model/table.ts";
+import { valueCount, type Value } from "../../../model/table.ts";
 import { getNode, type NodeId } from "../../../model/workspace.ts";
 import type { ColumnChanges } from "../changes/columns.ts";
 import type { RowKey } from "../changes/key.ts";
-import { compareTables } from "../queries/diff.ts";
+import { compareTables, type TableDiff } from "../queries/diff.ts";
+import { differencesSql, pairedSql } from "../queries/read-rows.ts";
 import type { Baseline } from "./baseline.ts";
-import { readMovedValues, type RowMarks } from "./moved-values.ts";
 
 /** A table of more values than this is compared only on request. */
 export const MOST_UNASKED_VALUES = 500_000;
@@ -67,9 +69,9 @@ export async function findMoved(
     );
     try {
       const { key, columns, added, removed } = diff;
-      const { count, marks } = key.columns ? await readMovedValues(engine, diff, MOST_MARKS, signal) : { count: 0 };
+      const { values, marks } = key.columns ? await readMovedValues(engine, diff, signal) : { values: 0 };
       const isKeySure = diff.keyIsUnique && !key.doubt;
-      return { key, isKeySure, columns, values: count, added: added.count, removed: removed.count, marks };
+      return { key, isKeySure, columns, values, added: added.count, removed: removed.count, marks };
     } finally {
       await diff.release();
     }
@@ -90,4 +92,34 @@ function isQuickToBuild({ run, snapshot: { analysis } }: Past, id: NodeId): bool
     milliseconds += analysis.outcomes[above]?.result?.durationMs ?? 0;
   }
   return values <= MOST_UNASKED_VALUES && bytes <= MOST_UNASKED_BYTES && milliseconds <= MOST_UNASKED_MS;
+}
+
+/** By the later table's rowid: "added", or the row's earlier values by the later table's column. */
+export type RowMarks = ReadonlyMap<number, "added" | ReadonlyMap<number, Value>>;
+
+/** Reads the marks out of the engine, so that showing them holds no table there. */
+async function readMovedValues(
+  engine: Engine,
+  diff: TableDiff,
+  signal: AbortSignal,
+): Promise<Pick<Moved, "values" | "marks">> {
+  const { columns, edited, added } = diff;
+  const [pairs, differs] = [pairedSql(diff, edited.table), differencesSql(diff)];
+  const counting = `SELECT ${differs.map((test) => `count(CASE WHEN ${test} THEN 1 END)`).join(", ")} FROM ${pairs}`;
+  const counts = edited.count > 0 ? (await engine.query(counting, signal))[0].map(Number) : [];
+  const values = counts.reduce((sum, each) => sum + each, 0);
+  if (values + added.count > MOST_MARKS) return { values };
+
+  const earlier = new Map<number, Map<number, Value>>();
+  for (const [at, column] of columns.shared.entries()) {
+    if (!counts[at]) continue;
+    const sql = `SELECT e.new_rid, a.${columnAt(column.before.index)}::VARCHAR FROM ${pairs} WHERE ${differs[at]}`;
+    for (const [rowid, value] of await engine.query(sql, signal)) {
+      const row = earlier.get(Number(rowid)) ?? new Map<number, Value>();
+      earlier.set(Number(rowid), row.set(column.after.index, value));
+    }
+  }
+  const marks = new Map<number, "added" | Map<number, Value>>(earlier);
+  for (const [rowid] of await engine.query(`SELECT rid FROM ${added.table}`, signal)) marks.set(Number(rowid), "added");
+  return { values, marks };
 }

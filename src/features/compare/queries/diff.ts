@@ -81,20 +81,8 @@ export async function compareTables(
         : `FROM (${equal.pairsSql}) LIMIT 0`,
     );
     const pairs = `(${equal.pairsSql} UNION ALL FROM ${edited.table})`;
-    const unchanged = equal.count;
-    return {
-      before,
-      after,
-      columns: sides.columns,
-      key,
-      keyIsUnique,
-      removed,
-      added,
-      edited,
-      unchanged,
-      pairs,
-      release,
-    };
+    const rows = { removed, added, edited, unchanged: equal.count, pairs };
+    return { before, after, columns: sides.columns, key, keyIsUnique, ...rows, release };
   } catch (error) {
     await release();
     throw error;

@@ -43,11 +43,11 @@ async function readByRowid(
   });
 }
 
-function pairedSql({ before, after }: TableDiff, edited: string): string {
+export function pairedSql({ before, after }: TableDiff, edited: string): string {
   return `${edited} e JOIN ${before.table.data} a ON a.rowid = e.old_rid JOIN ${after.table.data} b ON b.rowid = e.new_rid`;
 }
 
-const differencesSql = ({ columns }: TableDiff): string[] =>
+export const differencesSql = ({ columns }: TableDiff): string[] =>
   columns.shared.map((column) => `NOT ${equalSql([column], "a", "b")}`);
 
 /** A page of `rows`, which has the columns of `diff[change]`, in the order of the table. */
@@ -63,13 +63,8 @@ export async function readChanges(
   const pageSql = `SELECT ${ids} FROM ${rows.table} ORDER BY 1 LIMIT ${limit} OFFSET ${offset}`;
   const page = await engine.query(pageSql, signal);
   if (page.length === 0) return [];
-  const read = (side: Side, at: number): Promise<ReadRow[]> =>
-    readByRowid(
-      engine,
-      diff[side],
-      page.map((row) => row[at]),
-      signal,
-    );
+  const rowidsAt = (at: number): Value[] => page.map((row) => row[at]);
+  const read = (side: Side, at: number): Promise<ReadRow[]> => readByRowid(engine, diff[side], rowidsAt(at), signal);
   if (change === "removed") return (await read("before", 0)).map((before) => ({ before, differs: [] }));
   if (change === "added") return (await read("after", 0)).map((after) => ({ after, differs: [] }));
 

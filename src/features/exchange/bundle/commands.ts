@@ -1,9 +1,9 @@
 import { assetsFor } from "../../../core/session/assets.ts";
 import type { Session } from "../../../core/session/session.ts";
 import { cancellation } from "../../../engine/errors.ts";
+import { recordExport } from "../../../storage/usage.ts";
 import { freeWorkspaceName } from "../../workspaces/commands.ts";
 import { storeNew, type WorkspaceManager } from "../../workspaces/manager.ts";
-import { noteExported } from "../../workspaces/usage.ts";
 import type { BundleOptions } from "./pack.ts";
 import type { OpenOptions } from "./read.ts";
 import { receive } from "./receive.ts";
@@ -25,8 +25,9 @@ export function exportBundle(
     const { packBundle } = await import("./pack.ts");
     const { file, leftOut } = await packBundle(snapshot, options, control);
     if (leftOut.length > 0) onLeftOut?.(leftOut);
-    // The storage page shows this date as that of the last backup.
-    if (!options.handover) await noteExported(session);
+    // The storage page shows this date as that of the last backup. An export must work when storage does not.
+    const { host, id } = session;
+    if (!options.handover) await recordExport(host.database, id, host.now()).catch(() => undefined);
     return file;
   });
 }

@@ -5,7 +5,6 @@ import { withoutRuns } from "../../../model/history/retention.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { allFiles, tableOf } from "../../../model/kinds.ts";
 import { counted, listSome } from "../../../model/wording.ts";
-import { nodesOfKind } from "../../../model/workspace.ts";
 import { withFilesAtHand } from "./gather.ts";
 import { LIMITS } from "./limits.ts";
 import type { Bundle } from "./manifest.ts";
@@ -129,9 +128,7 @@ function largest(bundle: Bundle): Cut {
   const keys = [...bundle.files, ...bundle.caches].sort(([, a], [, b]) => b.size - a.size).map(([key]) => key);
   const names = new Map([
     ...workspace.nodes.map((node) => [tableOf(node, outcomes)?.version, `the stored rows of ${node.name}`] as const),
-    ...nodesOfKind(workspace, "source").flatMap(({ files }) =>
-      files.map(({ sha256, name }) => [sha256, name] as const),
-    ),
+    ...allFiles(workspace).map(({ sha256, name }) => [sha256, name] as const),
   ]);
   return {
     most: keys.length,

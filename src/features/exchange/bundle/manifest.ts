@@ -29,17 +29,12 @@ export type ManifestEntry = v.InferOutput<typeof EntrySchema>;
 export const ManifestSchema = v.looseObject({ application: v.literal("whence"), format: v.number() });
 export const EntriesSchema = v.object({ entries: v.array(EntrySchema) });
 
-/** A node's text, which a bundle also holds as a file of its own, for a person to read. */
-export interface NodeText {
-  name: string;
-  text: string;
-}
-
+/** The nodes whose text a bundle also holds as a file of its own, for a person to read. */
 export const READABLE = [
   { role: "cell", folder: "cells", extension: "sql", noun: "SQL" },
   { role: "report", folder: "reports", extension: "md", noun: "Markdown" },
 ] as const;
 
-export function readablesOf({ nodes }: Workspace, role: "cell" | "report"): NodeText[] {
+export function readablesOf({ nodes }: Workspace, role: "cell" | "report"): { name: string; text: string }[] {
   return nodes.flatMap((node) => (node.kind === role ? { name: node.name, text: ownText(node) ?? "" } : []));
 }

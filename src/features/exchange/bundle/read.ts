@@ -26,24 +26,6 @@ async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
   }
 }
 
-async function readManifest(entry: ListedEntry, label: string, signal?: AbortSignal): Promise<unknown> {
-  return parseJson(await bytesOf(await entry.unpack(signal), label), MANIFEST_PATH, label);
-}
-
-function changed({ path }: ManifestEntry, label: string): Refusal {
-  return damaged(label, `${shown(path)} has been changed`);
-}
-
-async function readEntry(
-  [listed, zipped]: [ManifestEntry, ListedEntry],
-  label: string,
-  signal?: AbortSignal,
-): Promise<Blob> {
-  const blob = await zipped.unpack(signal);
-  if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed, label);
-  return blob;
-}
-
 /** A person may review the .sql and .md files, so they must be what would run and show. */
 async function checkReadables({ workspace }: Contents, entries: ManifestEntry[], label: string): Promise<void> {
   for (const { role, noun } of READABLE) {
@@ -72,12 +54,20 @@ export async function readBundle(
   function checkSize(limit: "nodes" | "json", amount: number): void {
     if (!evenIfVeryLarge && amount > LIMITS[limit].most) throw new VeryLarge(limit, label);
   }
+  const changed = ({ path }: ManifestEntry): Refusal => damaged(label, `${shown(path)} has been changed`);
+  const readJson = async (blob: Blob, path: string): Promise<unknown> =>
+    parseJson(await bytesOf(blob, label), path, label);
+  async function readEntry([listed, zipped]: [ManifestEntry, ListedEntry]): Promise<Blob> {
+    const blob = await zipped.unpack(signal);
+    if ((await sha256Of(await bytesOf(blob, label))) !== listed.sha256) throw changed(listed);
+    return blob;
+  }
   if (file.size === 0) throw new Refusal("empty-file", `${label} is empty.`);
   const zipped = await listEntries(file, label);
   checkPaths(zipped, label);
   const manifestEntry = findManifest(zipped);
   checkSize("json", manifestEntry?.size ?? 0);
-  const manifest = manifestEntry && (await readManifest(manifestEntry, label, signal));
+  const manifest = manifestEntry && (await readJson(await manifestEntry.unpack(signal), MANIFEST_PATH));
   if (!manifestEntry || !v.is(ManifestSchema, manifest)) {
     throw new Refusal("not-a-bundle", `${label} is not a Whence bundle: it has no ${MANIFEST_PATH} from Whence.`);
   }
@@ -87,12 +77,12 @@ export async function readBundle(
   checkLimit("entries", entries.length, label);
   checkPaths(entries, label);
   const pairs = pairEntries(entries, zipped, manifestEntry, label);
-  for (const [listed, { size }] of pairs) if (size !== listed.size) throw changed(listed, label);
+  for (const [listed, { size }] of pairs) if (size !== listed.size) throw changed(listed);
 
   const history = pairs.find(([{ role }]) => role === "runs");
   if (!history) throw damaged(label, "its run history is missing");
   checkSize("json", history[0].size);
-  const runs = parseJson(await bytesOf(await readEntry(history, label, signal), label), shown(history[0].path), label);
+  const runs = await readJson(await readEntry(history), shown(history[0].path));
   const originals = new Map(entries.filter(({ role }) => role === "file").map(({ sha256, size }) => [sha256, size]));
   const sent = readContents({ ...manifest, runs }, label);
   for (const { workspace } of [sent, ...sent.runs.flatMap(({ snapshot }) => snapshot ?? [])]) {
@@ -106,7 +96,7 @@ export async function readBundle(
   const caches = new Map<string, Blob>();
   for (const pair of pairs.filter((each) => each !== history)) {
     const [{ role, version, sha256 }] = pair;
-    const blob = await readEntry(pair, label, signal);
+    const blob = await readEntry(pair);
     if (role === "file") files.set(sha256, blob);
     if (role === "cache" && version) caches.set(version, blob);
   }

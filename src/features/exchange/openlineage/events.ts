@@ -56,10 +56,3 @@ export async function namespaceOf(workspaceName: string): Promise<string> {
   const suffix = /^[\w. -]{1,200}$/.test(workspaceName) ? "" : `-${(await digest(workspaceName)).slice(0, 8)}`;
   return `whence.${plain}${suffix}`;
 }
-
-/** A name for a job that is no cell and no source, and so must not take one of theirs. */
-export function freeJobName(wanted: string, taken: ReadonlySet<string>): string {
-  let name = wanted;
-  while (taken.has(name)) name += "_";
-  return name;
-}

@@ -5,10 +5,6 @@ import { foldName } from "../../../sql/names.ts";
 import { facet, type Facets } from "./spec.ts";
 import { columnsToTell, type TableSchema } from "./withheld.ts";
 
-export function versionFacet(datasetVersion: string): Facets {
-  return facet("version", { datasetVersion });
-}
-
 export function schemaFacet(shape: TableSchema): Facets {
   const fields = columnsToTell(shape)?.map(({ name, type }, at) => ({ name, type, ordinal_position: at + 1 }));
   return fields ? facet("schema", { fields }) : {};

@@ -5,7 +5,7 @@ import type { TableInfo } from "../../../model/table.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
 import { foldName } from "../../../sql/names.ts";
-import { eventPair, freeJobName, uuidFor, type Identity } from "./events.ts";
+import { eventPair, uuidFor, type Identity } from "./events.ts";
 import { KnownTables, type Reads, type TableRead } from "./inputs.ts";
 import { cellJob, checksJob, readingJob, renameJob, sourceRunJob, type JobRun } from "./jobs.ts";
 import type { RunEvent } from "./spec.ts";
@@ -114,7 +114,8 @@ export class EventHistory {
     return { runId: await uuidFor(id), namespace: this.#namespace, name };
   }
 
+  /** A name for a job that is no cell and no source, and so must not take one of theirs. */
   #ownName(wanted: string): string {
-    return freeJobName(wanted, this.#nodeNames);
+    return this.#nodeNames.has(wanted) ? this.#ownName(`${wanted}_`) : wanted;
   }
 }

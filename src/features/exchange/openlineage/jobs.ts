@@ -21,6 +21,8 @@ export interface JobRun {
   outputs: Dataset[];
 }
 
+const versionFacet = (datasetVersion: string): Facets => facet("version", { datasetVersion });
+
 function tableDataset(namespace: string, table: TableRead): Dataset {
   const { name, version } = table;
   return { namespace, name, facets: { ...(version && versionFacet(version)), ...schemaFacet(table) } };

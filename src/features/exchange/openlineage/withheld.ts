@@ -1,6 +1,6 @@
 import type { Column } from "../../../model/table.ts";
 import type { ColumnFlow, InputColumn } from "../../../sql/lineage/flow.ts";
-import { foldName } from "../../../sql/names.ts";
+import { foldName, sameName } from "../../../sql/names.ts";
 import { isWordOrQuoted } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
 
@@ -46,7 +46,7 @@ export function flowsToTell(
   inputs: readonly (TableSchema & { name: string })[],
 ): ColumnFlow[] {
   const told = <Read extends InputColumn>(read: Read): Read => {
-    const input = inputs.find(({ name }) => foldName(name) === foldName(read.table));
+    const input = inputs.find(({ name }) => sameName(name, read.table));
     return { ...read, column: nameToTell(input ?? {}, read.column) };
   };
   return flows.map((flow) => ({

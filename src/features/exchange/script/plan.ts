@@ -7,6 +7,8 @@ import { leftOut, leftOutSentences, otherResults } from "../shared/left-out.ts";
 import { shellObstacle } from "./shell-text.ts";
 
 export interface ScriptPlan {
+  analysis: Analysis;
+  exact: ExactTexts;
   sources: Source[];
   /** Each comes after its inputs. */
   fresh: Cell[];
@@ -35,7 +37,8 @@ export function planScript(analysis: Analysis, exact: ExactTexts): ScriptPlan {
     notCarried.push("Checks and grains are not in the script, so nothing stops it on bad data.");
   if (workspace.notes.length > 0) notCarried.push("Notes are not in the script.");
   notCarried.push("The original files, charts, limitations, the Plan and the run history stay in Whence.");
-  return { sources: kept.filter((node) => node.kind === "source"), fresh: cells.filter(isFresh), stale, notCarried };
+  const sources = kept.filter((node) => node.kind === "source");
+  return { analysis, exact, sources, fresh: cells.filter(isFresh), stale, notCarried };
 }
 
 function obstacle(analysis: Analysis, node: Node): string | undefined {

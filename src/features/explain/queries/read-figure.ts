@@ -6,7 +6,7 @@ import { columnAt, describeColumns, scratchName } from "../../../engine/stored-t
 import { Refusal } from "../../../model/refusal.ts";
 import { spellingsOf } from "../../../model/report/matching.ts";
 import type { Column } from "../../../model/table.ts";
-import { foldName, quoteName, quoteText } from "../../../sql/names.ts";
+import { foldName, quoteName, quoteText, sameName } from "../../../sql/names.ts";
 import type { Figure } from "../steps/bridge.ts";
 import type { FigureValue } from "../steps/figure-value.ts";
 
@@ -26,7 +26,7 @@ export interface FigureAddress extends Figure {
 }
 
 export function columnIndex(columns: readonly Column[], name: string, { renamed }: FigureAddress): number {
-  const placeOf = (wanted: string): number => columns.findIndex((column) => foldName(column.name) === foldName(wanted));
+  const placeOf = (wanted: string): number => columns.findIndex((column) => sameName(column.name, wanted));
   const index = placeOf(name) >= 0 ? placeOf(name) : placeOf(renamed.get(foldName(name)) ?? name);
   if (index < 0) throw new MissingColumn(name);
   return index;

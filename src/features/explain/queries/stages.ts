@@ -3,6 +3,7 @@ import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { isNumericType, type Column } from "../../../model/table.ts";
 import type { TableDiff } from "../../compare/queries/diff.ts";
+import type { RowsChange } from "../steps/bridge.ts";
 import { isReshaped, keepsItsKind } from "../steps/source-changes.ts";
 
 /** A source part of the way from one version to the next: a query that gives its rows in order, as c0, c1… */
@@ -11,7 +12,7 @@ export interface SourceStage {
   columns: readonly Column[];
 }
 
-export type StageName = "rows-removed" | "rows-edited" | "columns" | "row-order" | "rows-added";
+type StageName = RowsChange["cause"] | "columns" | "row-order";
 
 /** NOT IN, unlike an anti join, leaves the rows in their order. */
 function without(table: string, rows: { table: string; count: number }): string {

@@ -3,7 +3,7 @@ import { formatCount } from "../../../model/report/format-number.ts";
 import { listed } from "../../../model/wording.ts";
 import { isRowsChange, type BridgeChange, type BridgePart, type RowsChange } from "./bridge.ts";
 
-const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" };
+export const FATES = { "rows-removed": "removed", "rows-edited": "edited", "rows-added": "added" } as const;
 /** A source called "orders" lends its name to its rows, and one called "status" or "sales_2026" does not. */
 const PLURAL = /^[a-z]{2,}[^\Wsuia_\d]s$/;
 

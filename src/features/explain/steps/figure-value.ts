@@ -1,4 +1,4 @@
-import { digitsText, readDigits, rounded, type Digits } from "../../../model/digits.ts";
+import { digitsText, minus, readDigits, type Digits } from "../../../model/digits.ts";
 import { isNumericType, type Value } from "../../../model/table.ts";
 
 /** What a table gives for a figure. */
@@ -23,9 +23,4 @@ export function withoutNoise(amount: Digits, type: string, known: readonly Digit
   if (type !== "DOUBLE") return amount;
   const size = (digits: Digits): number => Math.abs(Number(digitsText(digits)));
   return known.find((other) => size(minus(amount, other)) <= NOISE * size(other)) ?? amount;
-}
-
-export function minus(a: Digits, b: Digits): Digits {
-  const scale = Math.max(a.scale, b.scale);
-  return { units: rounded(a, scale).units - rounded(b, scale).units, scale };
 }

@@ -55,6 +55,13 @@ export class CannotRun extends Refusal {
   }
 }
 
+export function orCannotRun<T>(work: Promise<T>): Promise<T | CannotRun> {
+  return work.catch((error: unknown) => {
+    if (error instanceof CannotRun) return error;
+    throw error;
+  });
+}
+
 /** The states between two runs, each given by the changes that are applied in it. */
 export class IntermediateStates {
   readonly pairing: Pairing;

@@ -2,9 +2,10 @@ import { tableOf } from "../../../model/kinds.ts";
 import type { Column } from "../../../model/table.ts";
 import type { Cell, Node } from "../../../model/workspace.ts";
 import { parse } from "../../../sql/grammar/parse.ts";
-import { foldName } from "../../../sql/names.ts";
-import { tokenize, type Token } from "../../../sql/tokens.ts";
-import { walk } from "../../../sql/tree/walk.ts";
+import { foldName, sameName } from "../../../sql/names.ts";
+import { isWordOrQuoted } from "../../../sql/token-list.ts";
+import { tokenize } from "../../../sql/tokens.ts";
+import { nodesOf } from "../../../sql/tree/walk.ts";
 import { compareColumns, type PlacedColumn, type Side } from "../../compare/changes/columns.ts";
 import type { Pairing } from "./pairing.ts";
 
@@ -46,7 +47,7 @@ function originsOf(pairing: Pairing, side: Side, node: Node): (column: PlacedCol
   const expressions = node.kind === "cell" ? expressionsOf(node) : [];
   const isOneEach = expressions.length === tableOf(node, pairing.runs[side].outcomes)?.columns.length;
   return ({ name, index }) => {
-    const named = expressions.find(({ alias }) => alias !== undefined && foldName(alias) === foldName(name));
+    const named = expressions.find(({ alias }) => sameName(alias, name));
     const found = named ?? (isOneEach ? expressions[index] : undefined);
     return found && !found.expands ? spelling(found.sql) : undefined;
   };
@@ -54,8 +55,9 @@ function originsOf(pairing: Pairing, side: Side, node: Node): (column: PlacedCol
 
 /** The same whatever the spacing, the comments and the case of names. */
 function spelling(expression: string): string {
-  const isName = ({ kind }: Token): boolean => kind === "word" || kind === "quoted";
-  return JSON.stringify(tokenize(expression).map((token) => (isName(token) ? foldName(token.value) : token.text)));
+  return JSON.stringify(
+    tokenize(expression).map((token) => (isWordOrQuoted(token) ? foldName(token.value) : token.text)),
+  );
 }
 
 /** The outermost select list. In a set operation the first one names the columns. */
@@ -67,8 +69,8 @@ function expressionsOf({ sql }: Cell): { sql: string; alias?: string; expands: b
     body = body.kind === "subquery" ? body.query.body : body.left;
   }
   return (body.kind === "select" ? (body.list?.items ?? []) : []).map(({ expression, alias }) => {
-    let expands = expression.kind === "star" || expression.kind === "position";
-    walk(expression, ({ kind }) => void (expands ||= kind === "columns"));
+    const expands =
+      ["star", "position"].includes(expression.kind) || nodesOf(expression).some(({ kind }) => kind === "columns");
     return { sql: sql.slice(expression.start, expression.end), alias: alias?.name.value, expands };
   });
 }

@@ -1,9 +1,8 @@
 import type { NumberFormat } from "../../../model/annotations.ts";
-import { digitsText, readDigits, rounded, shifted, trimmed, type Digits } from "../../../model/digits.ts";
+import { digitsText, minus, readDigits, rounded, shifted, trimmed, type Digits } from "../../../model/digits.ts";
 import { decimalsOf, formatValue } from "../../../model/report/format-number.ts";
 import { isFloatType } from "../../../model/table.ts";
 import type { Bridge } from "./bridge.ts";
-import { minus } from "./figure-value.ts";
 
 const DOUBLE_DIGITS = 15;
 /** A DOUBLE that needs more decimals than this is a quotient, or has noise, and is rounded. */

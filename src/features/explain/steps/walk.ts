@@ -1,8 +1,8 @@
-import { digitsText, type Digits } from "../../../model/digits.ts";
+import { digitsText, minus, type Digits } from "../../../model/digits.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import type { BridgeChange, BridgePart } from "./bridge.ts";
-import { minus, withoutNoise } from "./figure-value.ts";
-import { CannotRun, type IntermediateStates } from "./intermediate-states.ts";
+import { withoutNoise } from "./figure-value.ts";
+import { CannotRun, orCannotRun, type IntermediateStates } from "./intermediate-states.ts";
 
 export interface Walk {
   states: IntermediateStates;
@@ -13,7 +13,7 @@ export interface Walk {
   onStep(next: BridgeChange, done: number): void;
 }
 
-/** The parts from one end to the other. Each is the difference of two neighbours, so they add up whatever the SQL. */
+/** Each part is the exact difference of two neighbours, and the ends are the stored figures, so they add up for any SQL. */
 export async function walkBetween(walk: Walk): Promise<BridgePart[]> {
   const { states, ends } = walk;
   const parts: BridgePart[] = [];
@@ -53,13 +53,8 @@ async function nextState(
   applied: BridgeChange[],
   waiting: BridgeChange[],
 ): Promise<State> {
-  const attempt = async (changes: BridgeChange[]): Promise<Digits | CannotRun> => {
-    if (changes.length === waiting.length) return ends.after;
-    return compute([...applied, ...changes]).catch((error: unknown) => {
-      if (error instanceof CannotRun) return error;
-      throw error;
-    });
-  };
+  const attempt = async (changes: BridgeChange[]): Promise<Digits | CannotRun> =>
+    changes.length === waiting.length ? ends.after : orCannotRun(compute([...applied, ...changes]));
 
   let changes = [waiting[0]];
   let value = await attempt(changes);

@@ -21,12 +21,13 @@ function paragraph(lines: string[], lineHeight: number, options: Plot.TextOption
   };
 }
 
-function aside(sentences: readonly string[], width: number): Caption {
+export function aside(sentences: readonly string[], width: number): Caption {
   const lines = sentences.flatMap((sentence) => wrap(sentence, width));
   return paragraph(lines, LINE_HEIGHT + 2, { fillOpacity: MUTED });
 }
 
-function legend(figure: ChartFigure, width: number, isNeeded: boolean): Caption {
+function legend(figure: ChartFigure, width: number): Caption {
+  const isNeeded = figure.series.length > 1;
   let [left, top] = [0, 4];
   const entries = (isNeeded ? figure.series : []).map((full, series) => {
     const name = wrap(full, width - 20, 1).join("");
@@ -50,26 +51,16 @@ function legend(figure: ChartFigure, width: number, isNeeded: boolean): Caption 
   };
 }
 
-function inTurn(captions: Caption[], gap: number): Caption {
-  const heightOf = (some: Caption[]): number => some.reduce((sum, { height }) => sum + height, 0);
-  return {
-    height: heightOf(captions) + gap,
-    at: (dx, dy) => captions.map((caption, i) => caption.at(dx, dy + heightOf(captions.slice(0, i)))),
-  };
-}
-
 export function heading(figure: ChartFigure, width: number): Caption {
   const title = wrap(figure.title, width, Infinity, TITLE_SIZE);
-  return inTurn(
-    [
-      paragraph(title, FONT_SIZE + 8, { fontSize: TITLE_SIZE, fontWeight: 600 }),
-      aside(figure.subtitle === undefined ? [] : [figure.subtitle], width),
-      legend(figure, width, figure.series.length > 1),
-    ],
-    10,
-  );
-}
-
-export function footnotes(notes: readonly string[], width: number): Caption {
-  return aside(notes, width);
+  const captions = [
+    paragraph(title, FONT_SIZE + 8, { fontSize: TITLE_SIZE, fontWeight: 600 }),
+    aside(figure.subtitle === undefined ? [] : [figure.subtitle], width),
+    legend(figure, width),
+  ];
+  const heightOf = (some: Caption[]): number => some.reduce((sum, { height }) => sum + height, 0);
+  return {
+    height: heightOf(captions) + 10,
+    at: (dx, dy) => captions.map((caption, i) => caption.at(dx, dy + heightOf(captions.slice(0, i)))),
+  };
 }

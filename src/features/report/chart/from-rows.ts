@@ -2,7 +2,7 @@ import type { ChartSpec } from "../../../model/annotations.ts";
 import { isolate, isolateRuns } from "../../../model/bidi.ts";
 import { chartColumnIndex, isTimeType, MAX_CHART_SERIES, type ChartData } from "../../../model/report/chart-data.ts";
 import { defaultFormat, formatValue } from "../../../model/report/format-number.ts";
-import { isNumericType, type Value } from "../../../model/table.ts";
+import { isNumericType, type Column, type Value } from "../../../model/table.ts";
 import { counted } from "../../../model/wording.ts";
 import type { ChartFigure, ChartMark } from "./figure.ts";
 
@@ -12,10 +12,8 @@ const MAX_BARS = 200;
 /** Beyond this, an axis has no room for the digits. */
 const LARGEST = 1e21;
 
-interface Field {
+interface Field extends Column {
   index: number;
-  name: string;
-  type: string;
   values: Value[];
   distinct: Value[];
   nameOf(value: Value): string;
@@ -28,11 +26,10 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): ChartFigure | 
   const split = spec.series === undefined ? undefined : fieldOf(data, spec.series);
   const shape = SHAPES[spec.type];
   const scale = shape === "bars" || shape === "stack" ? "places" : scaleOf(x.type);
-  const series = split
-    ? split.distinct.flatMap((value) =>
-        ys.map((y) => (ys.length > 1 ? joined([split.nameOf(value), y.name]) : split.nameOf(value))),
-      )
-    : ys.map((y) => y.name);
+  const names = ys.map((y) => y.name);
+  const seriesOf = (part: string): string[] =>
+    ys.length > 1 ? names.map((y) => `${isolate(part)}, ${isolate(y)}`) : names.map(() => part);
+  const series = split ? split.distinct.map(split.nameOf).flatMap(seriesOf) : names;
   if (series.length > MAX_CHART_SERIES) {
     const way = split ? `Group “${split.name}” into fewer values, or split by another column` : "Choose fewer values";
     return `The chart would need ${series.length} colours, and only ${MAX_CHART_SERIES} can be told apart. ${way}.`;
@@ -81,7 +78,7 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): ChartFigure | 
   if (marks.length === 0) return `There is nothing to draw. ${notes.join(" ")} Choose other columns.`;
   marks.sort((a, b) => a.at - b.at || a.series - b.series);
 
-  const named = `${ys.map((y) => y.name).join(", ")} by ${x.name}${split ? ` and ${split.name}` : ""}`;
+  const named = `${names.join(", ")} by ${x.name}${split ? ` and ${split.name}` : ""}`;
   const subject = isolateRuns(named.replaceAll("_", " ").replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()));
   const title = spec.title?.trim() || subject;
   const places = [...positions].map(([value, at]) => ({ at, name: x.nameOf(value) }));
@@ -99,10 +96,6 @@ export function figureFromRows(spec: ChartSpec, data: ChartData): ChartFigure | 
     format: spec.format,
     notes,
   };
-}
-
-function joined(names: string[]): string {
-  return names.map((name) => isolate(name)).join(", ");
 }
 
 function fieldOf({ columns, rows }: ChartData, wanted: string): Field {

@@ -3,7 +3,7 @@ import { embedsOf } from "../../../model/graph/references.ts";
 import { isTableNode } from "../../../model/kinds.ts";
 import type { Embed } from "../../../model/report/embed.ts";
 import { findByName, findNode, nodesOfKind, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
-import { foldName } from "../../../sql/names.ts";
+import { sameName } from "../../../sql/names.ts";
 
 function formatsOf(embed: Embed): (NumberFormat | undefined)[] {
   if (embed.kind === "table") return (embed.columns ?? []).map(({ format }) => format);
@@ -27,7 +27,7 @@ export function currencyInUse(workspace: Workspace, report?: NodeId): string | u
 
 /** What a column's numbers are, going by how a report or the node's chart shows them. It takes over no rounding. */
 export function formatInUse(workspace: Workspace, id: NodeId, column: string): NumberFormat | undefined {
-  const isOurs = (name: string): boolean => foldName(name) === foldName(column);
+  const isOurs = (name: string): boolean => sameName(name, column);
   const ofChart = (chart?: ChartSpec): NumberFormat | undefined => (chart?.y.some(isOurs) ? chart.format : undefined);
   const ofEmbed = (embed: Embed | undefined): NumberFormat | undefined => {
     if (!embed || embed.kind === "parameter" || findByName(workspace, embed.node)?.id !== id) return undefined;

@@ -4,6 +4,7 @@ import { statusOf } from "../../../model/freshness/freshness.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { getKeptRun, type KeptRun } from "../../../model/history/kept.ts";
 import { isDerived, isTableNode, versionOf } from "../../../model/kinds.ts";
+import { memoize } from "../../../model/memoize.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findNode } from "../../../model/workspace.ts";
 import type { Bridge, ChangeQuestion } from "../../explain/steps/bridge.ts";
@@ -19,7 +20,7 @@ const MOST_ENTRIES = 50;
 /** A failure may pass, but must not be tried again for every keystroke. */
 const RETRY_AFTER_MS = 15_000;
 /** By the earlier run, so that they go with it. */
-const entries = new WeakMap<KeptRun["snapshot"], Map<string, Entry>>();
+const entriesOf = memoize<KeptRun["snapshot"], Map<string, Entry>>(() => new Map());
 
 /** All that the answer depends on. The earlier run never changes. */
 function keyOf({ analysis, past }: Snapshot, { node, where, column }: ChangeQuestion): string {
@@ -37,9 +38,7 @@ function keyOf({ analysis, past }: Snapshot, { node, where, column }: ChangeQues
  * passes its `job`, since it would wait for ever for a second turn.
  */
 export function bridgeFor(snapshot: Snapshot, question: ChangeQuestion, job?: TaskControl): Promise<Bridge> {
-  const earlier = getKeptRun(snapshot.present().runs, question.since).snapshot;
-  const known = entries.get(earlier) ?? new Map<string, Entry>();
-  entries.set(earlier, known);
+  const known = entriesOf(getKeptRun(snapshot.present().runs, question.since).snapshot);
   const key = keyOf(snapshot, question);
   const last = known.get(key);
   const isSpent = last?.failedAt !== undefined && performance.now() - last.failedAt > RETRY_AFTER_MS;
@@ -47,7 +46,12 @@ export function bridgeFor(snapshot: Snapshot, question: ChangeQuestion, job?: Ta
   if (last && (job ? last.bridge : !isSpent)) return last.answer;
 
   const isCurrent = (): boolean => keyOf(snapshot.latest(), question) === key;
-  const entry: Entry = { answer: workOut(snapshot, question, isCurrent, job) };
+  const answer = import("../../explain/explain.ts").then(async ({ buildBridge, explainChange }) => {
+    const bridge = await (job ? buildBridge(snapshot, question, job) : explainChange(snapshot, question));
+    if (isCurrent()) return bridge;
+    throw new Refusal("table-changed", `${bridge.name} changed while its bridge was being worked out. Try again.`);
+  });
+  const entry: Entry = { answer };
   if (known.size >= MOST_ENTRIES) known.clear();
   known.set(key, entry);
   entry.answer.then(
@@ -55,16 +59,4 @@ export function bridgeFor(snapshot: Snapshot, question: ChangeQuestion, job?: Ta
     () => (entry.failedAt = isCurrent() ? performance.now() : -Infinity),
   );
   return entry.answer;
-}
-
-async function workOut(
-  snapshot: Snapshot,
-  question: ChangeQuestion,
-  isCurrent: () => boolean,
-  job?: TaskControl,
-): Promise<Bridge> {
-  const { buildBridge, explainChange } = await import("../../explain/explain.ts");
-  const bridge = await (job ? buildBridge(snapshot, question, job) : explainChange(snapshot, question));
-  if (isCurrent()) return bridge;
-  throw new Refusal("table-changed", `${bridge.name} changed while its bridge was being worked out. Try again.`);
 }

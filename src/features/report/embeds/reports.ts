@@ -22,7 +22,11 @@ export function addReport(session: Session, options: { name?: string; text?: str
 /** As a paragraph of its own, at the end. */
 export function appendToReport(session: Session, id: NodeId, embed: Embed): void {
   const report = asKind(getNode(session.workspace, id), "report");
-  if (embed.kind === "bridge") pinForBridge(session, embed);
+  if (embed.kind === "bridge") {
+    const run = bindRun(session.state.value.runs, embed.since);
+    // An unpinned run loses its files in time, and the bridge could then not be worked out.
+    if (run.pin === undefined) pinRun(session, run.id, embed.since.pin);
+  }
   session.edit({ kind: "write-report", node: id, text: withEmbed(report.text, embed) });
 }
 
@@ -51,10 +55,4 @@ export function embedOfBridge({ workspace, runs }: Snapshot, { question }: Bridg
     since: sinceOf(runs, run, pin),
     ...(format && { format }),
   };
-}
-
-/** An unpinned run loses its files in time, and the bridge could then not be worked out. */
-function pinForBridge(session: Session, { since }: BridgeEmbed): void {
-  const run = bindRun(session.state.value.runs, since);
-  if (run.pin === undefined) pinRun(session, run.id, since.pin);
 }

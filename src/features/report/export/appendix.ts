@@ -1,13 +1,13 @@
 import { isolate } from "../../../model/bidi.ts";
-import { filesOf, isDerived, noticesOf, type TableNode } from "../../../model/kinds.ts";
+import { filesOf, isDerived, noticesOf, tableOf, type TableNode } from "../../../model/kinds.ts";
 import { isRoutine } from "../../../model/notices.ts";
 import { writtenPart } from "../../../model/plan.ts";
+import { trustIn } from "../../../model/received.ts";
 import type { Notice } from "../../../model/recipe.ts";
 import { counted } from "../../../model/wording.ts";
 import { describeGrain, limitationsOf } from "../../plan/plan.ts";
-import { linkTo, type ReportBasis } from "./basis.ts";
+import { findingInWords, linkTo, ruleInWords, tally, type ReportBasis } from "./basis.ts";
 import { facts, ifWritten, joined, list, paragraph, section, type Block, type Inline, type Line } from "./blocks.ts";
-import { tally } from "./checks.ts";
 import { inputsLine, instant, parameterEntry, stepEntry } from "./entries.ts";
 
 const INTRODUCTION =
@@ -73,8 +73,8 @@ export function byline(basis: ReportBasis, exportedAt: Date): Block {
 /** Without `svg`, the lineage is left to the Plan's table. */
 export function appendix(basis: ReportBasis, svg?: string): Block[] {
   const { stated, notices } = limitationLines(basis);
-  const entriesOf = (wanted: (node: TableNode) => boolean): Block[] =>
-    basis.steps.filter(({ node }) => wanted(node)).map((step) => stepEntry(basis, step));
+  const entriesOf = (areDerived: boolean): Block[] =>
+    basis.steps.filter(({ node }) => isDerived(node) === areDerived).map((step) => stepEntry(basis, step));
   const blocks = [
     paragraph({ kind: "muted", text: INTRODUCTION }),
     ...section("Plan", planBlocks(basis)),
@@ -84,12 +84,9 @@ export function appendix(basis: ReportBasis, svg?: string): Block[] {
       "limitations",
     ),
     ...section("Lineage", svg === undefined ? [] : [{ kind: "picture", svg }]),
-    ...section(
-      "Sources",
-      entriesOf((node) => !isDerived(node)),
-    ),
+    ...section("Sources", entriesOf(false)),
     ...section("Parameters", basis.parameters.map(parameterEntry)),
-    ...section("Queries", entriesOf(isDerived)),
+    ...section("Queries", entriesOf(true)),
   ];
   return section("Appendix: how these figures were made", blocks, "appendix");
 }
@@ -111,4 +108,52 @@ export function withoutValues({ code, message, column, row }: Notice): string {
     .replace(/first ".*" in row/s, "first in row")
     .replace(/".*"/s, "a value");
   return lead + rest;
+}
+
+const UNPASSED = {
+  failed: "A check failed",
+  error: "A check could not be evaluated",
+  pending: "A check has not been evaluated",
+};
+
+/** What a reader has to know before the figures, and would miss in the appendix. */
+export function cautions({ analysis: { workspace, outcomes }, steps }: ReportBasis): Block[] {
+  const about = (title: string, applies: (node: TableNode) => boolean | undefined, meaning: string): Line[] => {
+    const nodes = steps.map(({ node }) => node).filter(applies);
+    if (nodes.length === 0) return [];
+    return [[{ kind: "strong", text: title }, ": ", ...joined(nodes.map(linkTo)), `. ${meaning}`]];
+  };
+  const noting =
+    (wanted: string) =>
+    (node: TableNode): boolean =>
+      noticesOf(node).some(({ code }) => code === wanted);
+  const unpassed = steps.flatMap(({ node, checks }) =>
+    checks.flatMap((judged): Line[] => {
+      const { state } = judged.verdict;
+      if (state === "passed") return [];
+      const what = `: “${ruleInWords(workspace, judged)}”.${findingInWords(judged)}`;
+      return [[{ kind: "strong", text: UNPASSED[state] }, " on ", linkTo(node), what]];
+    }),
+  );
+  const blocks = list([
+    ...unpassed,
+    ...about("A file's own total does not match its rows", noting("total-differs"), "Rows may be missing."),
+    ...about("Rows are in more than one file", noting("rows-overlap"), "Each copy was loaded."),
+    ...about(
+      "Not repeatable",
+      ({ id }) => outcomes[id]?.result?.repeatable === false,
+      "The SQL uses randomness, so another run may give other figures.",
+    ),
+    ...about(
+      "Received and not rerun",
+      (node) => !trustIn(tableOf(node, outcomes)).isOwn,
+      "These results came from someone else's workspace, and were not computed again for this report.",
+    ),
+    ...about(
+      "Other rows than the sender's",
+      ({ id }) => outcomes[id]?.differed,
+      "Computing these again gave a different result from the one that was received.",
+    ),
+  ]);
+  return blocks.length > 0 ? [{ kind: "section", role: "caution", title: "Read this first", blocks }] : [];
 }

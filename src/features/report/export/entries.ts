@@ -5,9 +5,8 @@ import { MARK_WORDS, markOf } from "../../../model/received.ts";
 import { counted } from "../../../model/wording.ts";
 import { getNode, type Cell, type Source } from "../../../model/workspace.ts";
 import { describeGrain } from "../../plan/plan.ts";
-import { anchorOf, linkTo, type BasisStep, type ReportBasis } from "./basis.ts";
+import { anchorOf, checkLine, linkTo, type BasisStep, type ReportBasis } from "./basis.ts";
 import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Line } from "./blocks.ts";
-import { checkLine } from "./checks.ts";
 
 const ORIGIN_FACTS: Record<SourceOrigin, (source: Source) => Fact[]> = { files: fileFacts, waiting: () => [] };
 

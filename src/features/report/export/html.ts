@@ -1,10 +1,9 @@
 import { escapeHtml } from "../render/escape.ts";
 import { renderReport } from "../render/render.ts";
 import reportStyle from "../render/report.css?inline";
-import { appendix, byline } from "./appendix.ts";
+import { appendix, byline, cautions } from "./appendix.ts";
 import { anchorOf, type ReportBasis } from "./basis.ts";
 import { inlineText, paragraph, type Block, type Inline, type Line } from "./blocks.ts";
-import { cautions } from "./cautions.ts";
 import documentStyle from "./document.css?inline";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";

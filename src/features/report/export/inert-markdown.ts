@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { SAFE_LINK } from "../render/markdown.ts";
+import { SAFE_LINK } from "../render/safe-html.ts";
 
 /** Reads as the most trusting viewer would. */
 const viewer = new MarkdownIt({ html: true });

@@ -1,9 +1,8 @@
 import { escapeMarkdown } from "../render/escape.ts";
 import { renderMarkdown } from "../render/render-markdown.ts";
-import { appendix, byline } from "./appendix.ts";
+import { appendix, byline, cautions } from "./appendix.ts";
 import type { ReportBasis } from "./basis.ts";
 import { inlineText, list, section, type Block, type Inline, type Line } from "./blocks.ts";
-import { cautions } from "./cautions.ts";
 import { inertMarkdown } from "./inert-markdown.ts";
 
 /** What the HTML export has and this report's Markdown has not. */

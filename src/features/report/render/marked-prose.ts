@@ -1,7 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { newId } from "../../../model/ids.ts";
 import type { ParsedEmbed } from "../../../model/report/syntax.ts";
-import { SAFE_LINK } from "./markdown.ts";
+import { SAFE_LINK } from "./safe-html.ts";
 
 export const DROPPED =
   "Markdown shows nothing in this place, which is beyond a table's last heading or in the definition of a link. " +

@@ -1,7 +1,6 @@
 import type { ParsedEmbed } from "../../../model/report/syntax.ts";
-import { tame } from "./markdown.ts";
 import { DROPPED, MarkedProse } from "./marked-prose.ts";
-import { sanitise } from "./safe-html.ts";
+import { sanitise, tame } from "./safe-html.ts";
 
 /** An embed's place in the prose. */
 export interface Slot {

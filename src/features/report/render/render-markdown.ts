@@ -67,8 +67,9 @@ function sentenceMarkdown(sentence: string): string {
 }
 
 function blockMarkdown(shown: Block): string {
-  if (shown.kind === "table") return tableMarkdown(shown);
-  return shown.kind === "chart" ? chartMarkdown(shown) : bridgeMarkdown(shown);
+  if (shown.kind !== "table") return shown.kind === "chart" ? chartMarkdown(shown) : bridgeMarkdown(shown);
+  const rows = shown.rows.map(({ values }) => values.map(({ text }) => text));
+  return `${grid(shown.columns, rows)}\n\n${caption(shown.node, rowsNote(shown))}`;
 }
 
 function bridgeMarkdown(bridge: ShownBridge): string {
@@ -82,11 +83,6 @@ function bridgeMarkdown(bridge: ShownBridge): string {
     ...(rows.length > 0 ? [grid(columns, rows)] : []),
     caption(node, [...notes, `Since ${since}.`].join(" ")),
   ].join("\n\n");
-}
-
-function tableMarkdown(table: ShownTable): string {
-  const rows = table.rows.map(({ values }) => values.map(({ text }) => text));
-  return `${grid(table.columns, rows)}\n\n${caption(table.node, rowsNote(table))}`;
 }
 
 function chartMarkdown({ node, chart, data }: ShownChart): string {

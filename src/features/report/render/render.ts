@@ -5,8 +5,6 @@ import { bridgeHtml } from "./bridge.ts";
 import { blockHtml, errorHtml, figureHtml, PENDING_HTML, tableHtml, waitingHtml, type AnchorOf } from "./embed-html.ts";
 import { proseAround, type Slot } from "./prose.ts";
 
-export { renderMarkdown } from "./render-markdown.ts";
-
 export interface RenderOptions {
   /** The level that `#` gets. */
   topHeading?: number;
@@ -20,7 +18,7 @@ export interface RenderOptions {
 
 /**
  * HTML that runs and fetches nothing, to go inside an element of the class `report-body` (see report.css).
- * An embed that `resolved` does not know yet shows as pending.
+ * The preview and the exported file both come from here. An embed that `resolved` does not know yet shows as pending.
  */
 export async function renderReport(
   text: string,

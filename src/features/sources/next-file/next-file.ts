@@ -14,8 +14,7 @@ import { listSome } from "../../../model/wording.ts";
 import { asKind, getNode, type NodeId, type Source } from "../../../model/workspace.ts";
 import { planAsDeclared } from "../declared-types.ts";
 import { fileToRead, importing } from "../importing.ts";
-import { checkColumns, type NextFile } from "./columns.ts";
-import { checkEarlierFiles, checkEarlierValues } from "./earlier-rows.ts";
+import { checkColumns, checkEarlierFiles, checkEarlierValues, type NextFile } from "./checks.ts";
 import { nextSheets } from "./sheets.ts";
 
 export interface NextFileOptions {
@@ -52,10 +51,9 @@ export async function arrivalOf(
     const cause = `${file.name} is already in ${source.name}${alias}, and its rows would count twice`;
     throw new Refusal("already-appended", `${cause}. Check that you picked the new file.`);
   }
-  const inheritedRange = twin ? twin.inheritedRange : source.recipe.overrides.range;
   const toRead: FileToRead = {
     ...fileToRead(snapshot, file, copy, null),
-    inheritedRange,
+    inheritedRange: twin ? twin.inheritedRange : source.recipe.overrides.range,
     usualEncoding: usualEncoding(source.files),
   };
   const { sheets } = copy;

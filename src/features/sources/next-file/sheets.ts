@@ -72,13 +72,14 @@ export async function nextSheets(
   const { recipe } = source;
   const last = replaced.at(-1) ?? source.files.at(-1);
   const own = source.files.filter(({ sha256 }) => sha256 === last?.sha256).map(({ sheet }) => sheet);
+  const isOwn = (name: string): boolean => own.some((sheet) => isSame(sheet, name));
   const visible = sheets.filter(({ hidden }) => !hidden).map(({ name }) => name);
   const others = nodesOfKind(snapshot.workspace, "source").filter(({ id }) => id !== source.id);
   const ofOthers = (name: string): boolean =>
     others.some(({ files }) => files.some(({ sheet }) => isSame(sheet, name)));
   const named = sheets.find(({ name }) => isSame(name, last?.sheet ?? recipe.sheet));
 
-  const unread = visible.filter((name) => !own.some((sheet) => isSame(sheet, name)) && !ofOthers(name));
+  const unread = visible.filter((name) => !isOwn(name) && !ofOthers(name));
   const isTold = named?.hidden || (unread.length > 0 && visible.length > 1);
   const earlier = isTold ? await sheetsOf(snapshot, reading, last) : null;
   const before = (name: string): Sheets[number] | undefined => earlier?.find((each) => isSame(each.name, name));
@@ -90,15 +91,13 @@ export async function nextSheets(
     const found = [];
     for (const name of names) {
       const share = await shareIn(name);
-      const isOwn = isStacked(recipe) && own.some((sheet) => isSame(sheet, name));
-      if (share >= FITS || (isOwn && share > 0)) found.push(name);
+      if (share >= FITS || (isStacked(recipe) && isOwn(name) && share > 0)) found.push(name);
     }
     return found;
   }
 
   async function stack(): Promise<string[]> {
-    const isApart = (name: string): boolean =>
-      !own.some((sheet) => isSame(sheet, name)) && ofOthers(name) && !!before(name);
+    const isApart = (name: string): boolean => !isOwn(name) && ofOthers(name) && !!before(name);
     const found = await fitting(visible.filter((name) => !isApart(name)));
     if (found.length > 0) return found;
     const cause = `No visible sheet of ${file.name} has the columns of ${source.name}`;

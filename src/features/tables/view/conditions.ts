@@ -1,6 +1,7 @@
-import { capacityOf, decimalText, neighbours, parseDecimal, ungrouped } from "../../../engine/decimal.ts";
+import { capacityOf, neighbours, parseDecimal, ungrouped } from "../../../engine/decimal.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import { digitsText } from "../../../model/digits.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isNumericType, type Column } from "../../../model/table.ts";
 import { quoteText } from "../../../sql/names.ts";
@@ -36,7 +37,7 @@ function exactBound(column: Subject, side: Side, text: string): string {
   const { scale, least, most } = capacityOf(column.type);
   const units = neighbours(number, scale)[side === ">=" ? 1 : 0];
   if (units < least || units > most) return units < least === (side === ">=") ? `${column.sql} IS NOT NULL` : "false";
-  return `${column.sql} ${side} '${decimalText({ units, scale })}'::${column.type}`;
+  return `${column.sql} ${side} '${digitsText({ units, scale })}'::${column.type}`;
 }
 
 async function boundSql(engine: Engine, column: Subject, side: Side, text: string): Promise<string> {

@@ -1,7 +1,8 @@
-import { addDecimals, decimalText, parseDecimal, type Decimal } from "../../../engine/decimal.ts";
+import { parseDecimal } from "../../../engine/decimal.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { QueryError } from "../../../engine/errors.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import { digitsText, plus, type Digits } from "../../../model/digits.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Column } from "../../../model/table.ts";
 import { rowsSql, type Area, type Arranged } from "./rows.ts";
@@ -45,17 +46,17 @@ export async function totalsOf(
     });
 
   let count = 0;
-  let exact: Decimal | undefined;
+  let exact: Digits | undefined;
   let floating: number | undefined;
   for (const [i, { type }] of chosen.entries()) {
     count += Number(found[2 * i]);
     const sum = found[2 * i + 1];
     if (sum === null) continue;
     const decimal = comparisonKind(type) === "exact" ? parseDecimal(sum) : undefined;
-    if (decimal) exact = exact ? addDecimals(exact, decimal) : decimal;
+    if (decimal) exact = exact ? plus(exact, decimal) : decimal;
     else floating = (floating ?? 0) + Number(sum.replace("inf", "Infinity"));
   }
-  const sum = exact && decimalText(exact);
+  const sum = exact && digitsText(exact);
   if (floating === undefined) return { count, sum, isExact: true };
   return { count, sum: String(Number((floating + Number(sum ?? 0)).toPrecision(15))), isExact: false };
 }

@@ -1,7 +1,8 @@
-import { addDecimals, parseDecimal } from "../../../engine/decimal.ts";
+import { parseDecimal } from "../../../engine/decimal.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import type { RowSet } from "../../../engine/scratch.ts";
 import { describeColumns } from "../../../engine/stored-table.ts";
+import { minus } from "../../../model/digits.ts";
 import type { Value } from "../../../model/table.ts";
 import type { Contribution } from "./tracer.ts";
 
@@ -48,7 +49,7 @@ export function compareTotal({ total = null, type }: ShareTally, figure: Value):
   if (total === figure) return "equal";
   if (total === null || figure === null) return "different";
   const [a, b] = [parseDecimal(total), parseDecimal(figure)];
-  if (a && b && addDecimals(a, { ...b, units: -b.units }).units === 0n) return "equal";
+  if (a && b && minus(a, b).units === 0n) return "equal";
   const isNear = Math.abs(Number(total) - Number(figure)) <= ROUNDING * Math.abs(Number(figure));
   return isNear && (type === "DOUBLE" || type === "FLOAT") ? "rounded" : "different";
 }

@@ -1,5 +1,6 @@
 import type { NodeColumns } from "../../../features/lineage/column-facts.ts";
-import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
+import type { ColumnPath, ColumnRef } from "../../../features/lineage/column-path.ts";
+import type { Reach } from "../../../features/lineage/impact.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import { nameWidth } from "../drawing/box.ts";
 import { fileId, type GraphShape, type ShapeId } from "../drawing/shape.ts";

@@ -1,4 +1,5 @@
-import type { ColumnPath, ColumnRef, Reach } from "../../../features/lineage/column-path.ts";
+import type { ColumnPath, ColumnRef } from "../../../features/lineage/column-path.ts";
+import type { Reach } from "../../../features/lineage/impact.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { GraphLayout, PlacedNode, Point } from "../drawing/layout.ts";
 import { fileId, type ShapeId } from "../drawing/shape.ts";

@@ -1,5 +1,5 @@
 import type { ColumnFacts, FileColumn } from "../../../features/lineage/column-facts.ts";
-import type { Reach } from "../../../features/lineage/column-path.ts";
+import type { Reach } from "../../../features/lineage/impact.ts";
 
 export const REACHES: Record<Reach, { word: string; meaning: string; dashes: string }> = {
   direct: { word: "Value flows", meaning: "its value is on the path", dashes: "none" },

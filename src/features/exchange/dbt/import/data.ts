@@ -22,22 +22,6 @@ function overridesFor({ path, delimiter = "," }: NonNullable<DbtTable["file"]>):
   return { range: { firstRow: 1, firstColumn: 1 }, headerRows: 1, keepAllRows: true, delimiter, decimalMark: "." };
 }
 
-async function readTable(snapshot: Snapshot, table: DbtTable, data: ProjectData, signal: AbortSignal): Promise<void> {
-  const { file } = table;
-  if (!file) return;
-  const lastModified = file.blob instanceof File ? file.blob.lastModified : 0;
-  const named = new File([file.blob], file.path.slice(file.path.lastIndexOf("/") + 1), { lastModified });
-  await withReading(snapshot, { signal }, async ({ reading }) => {
-    const copy = await reading.copy(named, file.path);
-    const files = [fileToRead(snapshot, named, copy, null)];
-    const recipe = newRecipe(null, { ...overridesFor(file), keepSpaces: true });
-    const { plan, remarks } = await planAsDeclared(reading, files, recipe, table.columns, file.path);
-    data.remarks.push(...remarks);
-    data.plans.set(table.name, plan);
-    data.originals.set(copy.sha256, copy.blob);
-  });
-}
-
 /** Reads every seed and data file, and changes nothing. The rows go into the engine when they are first needed. */
 export async function readProjectData(
   snapshot: Snapshot,
@@ -45,13 +29,23 @@ export async function readProjectData(
   { signal, report }: TaskControl,
 ): Promise<ProjectData> {
   const data: ProjectData = { plans: new Map(), originals: new Map(), remarks: [] };
-  for (const [done, table] of tables.entries()) {
-    if (!table.file) continue;
-    const { path } = table.file;
+  for (const [done, { name, file, columns }] of tables.entries()) {
+    if (!file) continue;
+    const { path, blob } = file;
     report({ label: `Reading ${path}`, fraction: done / tables.length });
-    await readTable(snapshot, table, data, signal).catch((error: unknown) => {
+    const lastModified = blob instanceof File ? blob.lastModified : 0;
+    const named = new File([blob], path.slice(path.lastIndexOf("/") + 1), { lastModified });
+    await withReading(snapshot, { signal }, async ({ reading }) => {
+      const copy = await reading.copy(named, path);
+      const files = [fileToRead(snapshot, named, copy, null)];
+      const recipe = newRecipe(null, { ...overridesFor(file), keepSpaces: true });
+      const { plan, remarks } = await planAsDeclared(reading, files, recipe, columns, path);
+      data.remarks.push(...remarks);
+      data.plans.set(name, plan);
+      data.originals.set(copy.sha256, copy.blob);
+    }).catch((error: unknown) => {
       if (!(error instanceof Refusal && error.code === "empty-file")) throw error;
-      data.remarks.push(`${path} is empty, so ${table.name} is waiting for a file.`);
+      data.remarks.push(`${path} is empty, so ${name} is waiting for a file.`);
     });
   }
   return data;

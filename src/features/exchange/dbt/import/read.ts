@@ -5,12 +5,11 @@ import { combine } from "./parse/combine.ts";
 import { namesInShort, type ProjectContents } from "./parse/contents.ts";
 import { PROJECT_FILE, topmost } from "./parse/detect.ts";
 import { tidyPath } from "./parse/listing.ts";
-import { checked, malformed } from "./parse/malformed.ts";
+import { checked, malformed, readYaml } from "./parse/malformed.ts";
 import { readManifest } from "./parse/manifest.ts";
 import type { DbtProject, ProjectFiles } from "./parse/project.ts";
 import { readFolder } from "./parse/read-folder.ts";
 import { ProjectFileSchema } from "./parse/settings.ts";
-import { readYaml } from "./parse/yaml.ts";
 
 /** Reads a project's files, or a manifest alone under any name. It changes nothing, and refuses what is malformed. */
 export async function readDbtProject(given: ProjectFiles): Promise<DbtProject> {
@@ -25,7 +24,7 @@ export async function readDbtProject(given: ProjectFiles): Promise<DbtProject> {
       `There is no ${PROJECT_FILE} or manifest.json here. Drop the folder that holds one.`,
     );
   }
-  const read: Read = path.endsWith(PROJECT_FILE)
+  const read = path.endsWith(PROJECT_FILE)
     ? await readWithFiles(path, blob, files, budget)
     : await readManifest(path, blob);
   if (!read.resources.some(({ kind }) => kind !== "test")) {
@@ -40,8 +39,6 @@ export async function readDbtProject(given: ProjectFiles): Promise<DbtProject> {
   return project;
 }
 
-type Read = ProjectContents & { adapter?: string };
-
 function theOne(files: ProjectFiles, fileName: string): string | undefined {
   const found = topmost(files.keys(), fileName);
   if (found.length < 2) return found.at(0);
@@ -51,7 +48,7 @@ function theOne(files: ProjectFiles, fileName: string): string | undefined {
   );
 }
 
-async function readWithFiles(path: string, blob: Blob, all: ProjectFiles, budget: Budget): Promise<Read> {
+async function readWithFiles(path: string, blob: Blob, all: ProjectFiles, budget: Budget): Promise<ProjectContents> {
   const root = path.slice(0, -PROJECT_FILE.length);
   const files = new Map(
     [...all].flatMap(([own, file]) => (own.startsWith(root) ? [[own.slice(root.length), file] as const] : [])),

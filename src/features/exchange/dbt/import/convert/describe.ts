@@ -1,3 +1,4 @@
+import { spell } from "../../../../../model/report/spell.ts";
 import { foldName } from "../../../../../sql/names.ts";
 import { readReferences } from "../../../../../sql/references/references.ts";
 import type { Budget } from "../jinja/render.ts";
@@ -7,19 +8,19 @@ import {
   namesInShort,
   resolverOf,
   resourceLabel,
+  type Exposure,
   type ProjectContents,
   type Resource,
 } from "../parse/contents.ts";
-import type { DbtModel, DbtProject, DbtTable } from "../parse/project.ts";
-import { genericChecks, recordedChecks, singularCheck } from "./all-checks.ts";
+import type { DbtModel, DbtProject, DbtReport, DbtTable } from "../parse/project.ts";
+import { genericChecks, recordedChecks, singularCheck } from "./checks.ts";
 import { relationsOf } from "./compiled.ts";
 import type { Context } from "./context.ts";
 import { indexMacros } from "./doubts.ts";
 import { draftModel, type ModelDraft } from "./draft.ts";
-import { readExported, tableMeta } from "./exported.ts";
+import { exposureMeta, readExported, tableMeta } from "./exported.ts";
 import { Names, nameTables, validName } from "./names.ts";
 import { chooseParameters, finishedSql } from "./parameters.ts";
-import { reportOf } from "./reports.ts";
 import { dbtAnnotations, dbtTableOf, seededSources } from "./tables.ts";
 
 const HOOKS = ["pre-hook", "pre_hook", "post-hook", "post_hook", "sql_header"];
@@ -133,4 +134,30 @@ function mergers(seeded: ReadonlyMap<string, Resource>, { byId, nameOf }: Contex
       ? `The ${resourceLabel(source)} is taken to be the seed ${nameOf(seed)}, which has its table's name and schema.`
       : [];
   });
+}
+
+const ROWS_SHOWN = 10;
+
+export function reportOf(
+  exposure: Exposure,
+  { contents, byId, resolve, nameOf, notes }: Context,
+  names: Names,
+): DbtReport {
+  const { description, url, dependsOn } = exposure;
+  const meta = exposureMeta(exposure);
+  const name = names.claim(meta?.name ?? exposure.name, `exposure ${exposure.name}`);
+  const found = dependsOn.flatMap(
+    (input) => (typeof input === "string" ? byId.get(input) : resolve(input, contents.name)) ?? [],
+  );
+  if (found.length < dependsOn.length)
+    notes.push(`The exposure ${exposure.name} also depends on things that are left out.`);
+  const inputs = [...new Set(found.map(nameOf))];
+  if (meta) return { name, description, text: meta.text, inputs };
+  const tables = inputs.map((node) => spell({ kind: "table", node, where: [], limit: ROWS_SHOWN }));
+  return {
+    name,
+    description: [description.trim(), url].filter(Boolean).join("\n\n"),
+    text: tables.join("\n\n"),
+    inputs,
+  };
 }

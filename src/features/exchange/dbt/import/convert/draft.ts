@@ -1,10 +1,10 @@
 import { quoteName } from "../../../../../sql/names.ts";
 import { tokenize } from "../../../../../sql/tokens.ts";
 import { literalCalls, tagsOf, type Call } from "../jinja/calls.ts";
-import { evaluateArguments } from "../jinja/expressions.ts";
+import { evaluateArguments, type DbtFunction } from "../jinja/expressions.ts";
 import { render } from "../jinja/render.ts";
-import { Relation, unsupported, Unsupported } from "../jinja/values.ts";
-import { orUnsupported, varFunction, type DbtFunction, type VarRead } from "../jinja/variables.ts";
+import { orUnsupported, Relation, unsupported, Unsupported } from "../jinja/values.ts";
+import { varFunction, type VarRead } from "../jinja/variables.ts";
 import { resourceLabel, type Resource } from "../parse/contents.ts";
 import { readCompiled } from "./compiled.ts";
 import type { Context } from "./context.ts";
@@ -71,11 +71,8 @@ function rendered(resource: Resource, context: Context, inputs: Set<string>): Om
   return { text: output.text, places, reads, slots: varSlots(output) };
 }
 
-function sameTokens(...drafts: Pick<ModelDraft, "text" | "places">[]): boolean {
-  const texts = drafts.map(({ text, places }) =>
-    JSON.stringify(tokenize(placeNames(text, places)).map((token) => token.text)),
-  );
-  return new Set(texts).size === 1;
+function tokensOf({ text, places }: Pick<ModelDraft, "text" | "places">): string {
+  return JSON.stringify(tokenize(placeNames(text, places)).map((token) => token.text));
 }
 
 export function draftModel(resource: Resource, context: Context): ModelDraft {
@@ -83,17 +80,11 @@ export function draftModel(resource: Resource, context: Context): ModelDraft {
   const { resolve, byId, nameOf, notes } = context;
   const isPython = /\.py$/i.test(path);
   const inputs = new Set((resource.dependsOn ?? []).flatMap((id) => byId.get(id) ?? []).map(nameOf));
+  const asItStands = { places: [], slots: [], reads: [] };
   const refused = (cause: string, wayOut: string): ModelDraft => {
     const calls = literalCalls(isPython ? code.replace(/\bdbt\./g, " ") : tagsOf(code).join("\n"));
     for (const found of calls.flatMap((call) => resolve(call, resource.package) ?? [])) inputs.add(nameOf(found));
-    return {
-      text: code,
-      places: [],
-      slots: [],
-      reads: [],
-      inputs: [...inputs],
-      cannotRun: `It cannot run, because ${cause}. ${wayOut}.`,
-    };
+    return { ...asItStands, text: code, inputs: [...inputs], cannotRun: `It cannot run, because ${cause}. ${wayOut}.` };
   };
   if (isPython) return refused("it is a Python model", "Rewrite it as one SQL query");
   if (kind === "snapshot")
@@ -106,7 +97,7 @@ export function draftModel(resource: Resource, context: Context): ModelDraft {
   const fromDbt = compiled === undefined ? undefined : orUnsupported(() => readCompiled(resource, compiled, context));
   const isRead = fromDbt && !(fromDbt instanceof Unsupported);
   if (!(own instanceof Unsupported)) {
-    if (isRead && !context.exported && !sameTokens(own, fromDbt)) {
+    if (isRead && !context.exported && tokensOf(own) !== tokensOf(fromDbt)) {
       notes.push(
         `The ${resourceLabel(resource)} has the SQL that its text gives now, which differs from the manifest's.`,
       );
@@ -116,7 +107,7 @@ export function draftModel(resource: Resource, context: Context): ModelDraft {
   if (isRead) {
     const why = doubtAbout(resource, fromDbt, context.compiledMacros);
     const doubt = why && `the SQL that dbt compiled may differ from a full, current build: ${why}`;
-    return { ...fromDbt, slots: [], reads: [], inputs: [...inputs], isCompiled: true, doubt };
+    return { ...asItStands, ...fromDbt, inputs: [...inputs], isCompiled: true, doubt };
   }
   if (fromDbt)
     return refused(

@@ -9,10 +9,10 @@ import {
   type ExposureMeta,
   type TableMeta,
 } from "../../export/meta.ts";
-import { dottedName, interpret } from "../jinja/expressions.ts";
+import { dottedName, interpret, type DbtFunction } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
-import { asText, unsupported, Unsupported } from "../jinja/values.ts";
-import { orUnsupported, varFunction, type DbtFunction } from "../jinja/variables.ts";
+import { asText, orUnsupported, unsupported, Unsupported } from "../jinja/values.ts";
+import { varFunction } from "../jinja/variables.ts";
 import { mappingOf, type Exposure, type ProjectContents, type Resource } from "../parse/contents.ts";
 import { PROJECT_FILE } from "../parse/detect.ts";
 import { checked, malformed } from "../parse/malformed.ts";
@@ -24,17 +24,14 @@ function readMeta<Schema extends v.GenericSchema>(
   path: string,
 ): v.InferOutput<Schema> | undefined {
   if (typeof text !== "string") return undefined;
+  const wayOut = "Remove that entry, or export the project again";
   let raw: unknown;
   try {
     raw = JSON.parse(text);
   } catch {
-    throw malformed(
-      path,
-      `its "${META_KEY}" entry is not valid JSON`,
-      "Remove that entry, or export the project again",
-    );
+    throw malformed(path, `its "${META_KEY}" entry is not valid JSON`, wayOut);
   }
-  return checked(schema, raw, `The "${META_KEY}" entry of ${path}`, "Remove that entry, or export the project again");
+  return checked(schema, raw, `The "${META_KEY}" entry of ${path}`, wayOut);
 }
 
 /** What Whence recorded of a table when it exported the project. */
@@ -61,10 +58,8 @@ export function readExported({ vars }: ProjectContents, budget: Budget): WhenceM
     const read = orUnsupported(() => render(`{{ var(${JSON.stringify(key)}) }}`, functions, budget).text);
     if (read instanceof Unsupported) throw malformed(PROJECT_FILE, read.message);
     try {
-      return [
-        key,
-        { name, description, value: parameterValue(type, type === "boolean" ? read.toLowerCase() : read, choices) },
-      ];
+      const value = parameterValue(type, type === "boolean" ? read.toLowerCase() : read, choices);
+      return [key, { name, description, value }];
     } catch (error) {
       throw malformed(PROJECT_FILE, `in the var ${key}, ${messageOf(error).replace(/\.$/, "")}`);
     }

@@ -22,14 +22,12 @@ export class Names {
     this.#notes = notes;
   }
 
-  #isFree(name: string): boolean {
-    return !this.#taken.has(foldName(name)) && !isCatalogView(name);
-  }
-
   /** Takes the first free one of `choices`, or else numbers the last. */
   claim(wanted: string, label: string, choices = [wanted]): string {
     const valid = choices.map(validName);
-    const name = valid.find((one) => this.#isFree(one)) ?? freeName(this.#taken, valid[valid.length - 1]);
+    const name =
+      valid.find((one) => !this.#taken.has(foldName(one)) && !isCatalogView(one)) ??
+      freeName(this.#taken, valid[valid.length - 1]);
     this.#taken.add(foldName(name));
     if (name !== wanted)
       this.#notes.push(`The ${label} is called ${name} here, since its own name is shared or not allowed.`);

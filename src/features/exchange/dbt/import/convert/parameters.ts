@@ -19,11 +19,9 @@ export function chooseParameters(
   names: Names,
 ): Map<string, DbtParameter> {
   const all = [...drafts.values()];
-  const reads = groupedBy([...all.flatMap((draft) => draft.reads), ...otherReads], ({ name }) => name);
-  const slots = groupedBy(
-    all.flatMap((draft) => draft.slots),
-    ({ name }) => name,
-  );
+  const byName = <Use extends { name: string }>(uses: Use[]): Map<string, Use[]> => groupedBy(uses, ({ name }) => name);
+  const reads = byName([...all.flatMap((draft) => draft.reads), ...otherReads]);
+  const slots = byName(all.flatMap((draft) => draft.slots));
   const compiled = [...drafts].flatMap(([{ code }, { isCompiled }]) => (isCompiled ? code : []));
   const behindCompiled = compiled.length > 0 ? [...compiled, contents.macros].flatMap(tagsOf).join("\n") : "";
   const inCompiled = literalCalls(behindCompiled).flatMap(({ name, positional: [first] }) =>

@@ -1,6 +1,6 @@
 import { evaluateArguments, type Arguments } from "./expressions.ts";
 import { parseTemplate, piecesOf } from "./syntax.ts";
-import { Unsupported } from "./values.ts";
+import { orUnsupported, Unsupported } from "./values.ts";
 
 export interface Call extends Arguments {
   name: string;
@@ -22,16 +22,11 @@ export function literalCalls(code: string): Call[] {
     // In `ref('stg_' ~ name)` the literal is only part of a name.
     if (!/^\s*[,)]/.test(rest)) return [];
     const version = name === "ref" ? (/^\s*,\s*v(ersion)?\s*=\s*['"]?[\w.]+['"]?/.exec(rest)?.[0] ?? "") : "";
-    try {
+    const found = orUnsupported(() => {
       const [call] = parseTemplate(`{{ f(${args}${version}) }}`);
-      if (call.type !== "CallExpression") return [];
-      return {
-        name,
-        ...evaluateArguments(call.args, { names: new Map(), functions: new Map(), spend: () => undefined }),
-      };
-    } catch (error) {
-      if (error instanceof Unsupported) return [];
-      throw error;
-    }
+      const empty = { names: new Map(), functions: new Map(), spend: () => undefined };
+      return call.type === "CallExpression" ? [{ name, ...evaluateArguments(call.args, empty) }] : [];
+    });
+    return found instanceof Unsupported ? [] : found;
   });
 }

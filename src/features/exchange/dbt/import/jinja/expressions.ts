@@ -3,16 +3,14 @@ import { COMPARISONS, operate } from "./operators.ts";
 import type { Syntax, SyntaxOf } from "./syntax.ts";
 import { asInteger, asText, isNumber, isTrue, isTuple, itemsOf, tuple, unsupported, type Datum } from "./values.ts";
 
-// `@huggingface/jinja` only parses. Its own evaluator renders an unknown name as nothing, which would silently give
-// other SQL, and it cannot be stopped in a long loop.
-
 export interface Arguments {
   positional: Datum[];
   named: Map<string, Datum>;
 }
 
 /** What a template may call. Arguments come unevaluated, so that a function can pass over those it has no use for. */
-export type Functions = ReadonlyMap<string, (args: Syntax[], scope: Env) => Datum>;
+export type DbtFunction = (args: Syntax[], scope: Env) => Datum;
+export type Functions = ReadonlyMap<string, DbtFunction>;
 
 export interface Env {
   names: Map<string, Datum>;
@@ -22,11 +20,9 @@ export interface Env {
   spend: (steps: number) => void;
 }
 
-const CONSTANTS = new Map<string, Datum>([
-  ...["true", "True"].map((name) => [name, true] as const),
-  ...["false", "False"].map((name) => [name, false] as const),
-  ...["none", "None"].map((name) => [name, null] as const),
-]);
+const CONSTANTS = new Map(
+  Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
+);
 
 function lookUp(name: string, scope: Env | undefined): Datum | undefined {
   if (!scope) return CONSTANTS.get(name);

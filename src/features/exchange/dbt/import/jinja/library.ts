@@ -67,10 +67,7 @@ const METHODS = new Map<string, Helper>(
     ...{ lower, upper, strip: trim, replace, items },
     keys: [0, (value) => [...mapping(value).keys()]],
     values: [0, (value) => [...mapping(value).values()]],
-    get: [
-      2,
-      (value, key, or = null) => (mapping(value).has(asText(key)) ? (mapping(value).get(asText(key)) ?? null) : or),
-    ],
+    get: [2, (value, key, or = null) => (mapping(value).has(asText(key)) ? memberOf(value, key) : or)],
     append: [1, append],
     join: [1, (separator, list) => joined(itemsOf(list), asText(separator), asText)],
     split: [1, (value, by) => asText(value).split(isTrue(by) ? asText(by) : unsupported("split without a separator"))],

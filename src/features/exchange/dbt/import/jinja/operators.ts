@@ -60,13 +60,8 @@ export function operate(operator: string, left: Datum, right: Datum): Datum {
 }
 
 function floatResult(operator: string, left: number, right: number): number {
-  const results: Partial<Record<string, number>> = {
-    "+": left + right,
-    "-": left - right,
-    "*": left * right,
-    "/": left / right,
-  };
-  return results[operator] ?? unsupported(`${operator} on fractions`);
+  const result = { "+": left + right, "-": left - right, "*": left * right, "/": left / right }[operator];
+  return result ?? unsupported(`${operator} on fractions`);
 }
 
 function integerResult(operator: string, left: bigint, right: bigint): bigint {

@@ -29,8 +29,8 @@ export function newBudget(): Budget {
 }
 
 /**
- * The library parses, but its interpreter is not used: that prints an unknown name as nothing, prints values as
- * JavaScript does, and cannot be stopped.
+ * `@huggingface/jinja` only parses. Its own evaluator renders an unknown name as nothing, which would silently give
+ * other SQL, prints values as JavaScript does, and cannot be stopped in a long loop.
  */
 export function render(template: string, functions: Functions, budget: Budget): Rendered {
   const output: Rendered = { text: "", written: [] };

@@ -24,6 +24,16 @@ export function unsupported(what: string): never {
   throw new Unsupported(`it uses ${what}`);
 }
 
+/** The result, or else why there is none. */
+export function orUnsupported<Result>(work: () => Result): Result | Unsupported {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Unsupported) return error;
+    throw error;
+  }
+}
+
 export function isTrue(value: Datum): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return value instanceof Map ? value.size > 0 : Boolean(value);

@@ -1,14 +1,11 @@
-import { evaluateArguments, type Env, type Functions } from "./expressions.ts";
+import { evaluateArguments, type DbtFunction } from "./expressions.ts";
 import { render, type Budget } from "./render.ts";
-import type { Syntax } from "./syntax.ts";
-import { asText, fromData, unsupported, Unsupported, type Datum } from "./values.ts";
+import { asText, fromData, unsupported, type Datum } from "./values.ts";
 
 export interface VarRead {
   name: string;
   value: Datum;
 }
-
-export type DbtFunction = (args: Syntax[], scope: Env) => Datum;
 
 const DEEPEST_VAR = 5;
 
@@ -37,20 +34,4 @@ export function varFunction(
     reads.push({ name, value });
     return value;
   };
-}
-
-/** The result, or else why there is none. */
-export function orUnsupported<Result>(work: () => Result): Result | Unsupported {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Unsupported) return error;
-    throw error;
-  }
-}
-
-/** Text from YAML, rendered if that can be done, and else as it stands. */
-export function renderedOrSame(text: string, functions: Functions, budget: Budget): string {
-  const rendered = orUnsupported(() => render(text, functions, budget));
-  return rendered instanceof Unsupported ? text : rendered.text;
 }

@@ -68,6 +68,7 @@ export interface ProjectContents {
   macros: string;
   /** Those behind a manifest's compiled SQL, dbt's own and the packages' too. */
   compiledMacros?: Macro[];
+  adapter?: string;
   notes: string[];
 }
 

@@ -1,9 +1,8 @@
 import { isSkippedPath } from "./detect.ts";
-import { checked, readText } from "./malformed.ts";
+import { checked, readText, readYaml } from "./malformed.ts";
 import type { ProjectFiles } from "./project.ts";
 import { PropertiesSchema, type Properties } from "./properties.ts";
 import type { ProjectFile } from "./settings.ts";
-import { readYaml } from "./yaml.ts";
 
 export interface ListedFile {
   path: string;

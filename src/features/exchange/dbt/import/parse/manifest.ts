@@ -64,7 +64,6 @@ const ManifestSchema = v.object({
 });
 
 export interface Manifest extends ProjectContents {
-  adapter?: string;
   compiledMacros: (Macro & { isOwn: boolean })[];
 }
 

@@ -1,8 +1,8 @@
 import { literalCalls } from "../jinja/calls.ts";
-import { evaluateArguments } from "../jinja/expressions.ts";
-import type { Budget } from "../jinja/render.ts";
-import { asText, unsupported } from "../jinja/values.ts";
-import { renderedOrSame, varFunction, type DbtFunction } from "../jinja/variables.ts";
+import { evaluateArguments, type DbtFunction } from "../jinja/expressions.ts";
+import { render, type Budget } from "../jinja/render.ts";
+import { asText, orUnsupported, unsupported, Unsupported } from "../jinja/values.ts";
+import { varFunction } from "../jinja/variables.ts";
 import {
   layered,
   mappingOf,
@@ -28,14 +28,13 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
   const readVar = varFunction(vars, budget);
   const doc: DbtFunction = (args, scope) =>
     listing.docs.get(asText(evaluateArguments(args, scope).positional.at(-1) ?? null)) ?? unsupported("a missing doc");
-  const text = (template: string): string =>
-    renderedOrSame(template, new Map(Object.entries({ doc, var: readVar })), budget);
+  const text = (template: string): string => {
+    const rendered = orUnsupported(() => render(template, new Map(Object.entries({ doc, var: readVar })), budget));
+    return rendered instanceof Unsupported ? template : rendered.text;
+  };
 
-  const {
-    resources: all,
-    tests,
-    notes,
-  } = gatherResources(listing, project, (code) => inlineSettings(code, readVar, budget));
+  const gathered = gatherResources(listing, project, (code) => inlineSettings(code, readVar, budget));
+  const { notes } = gathered;
   const disabled: string[] = [];
   const isEnabled = ({ enabled = true }: DbtConfig, label: string): boolean => {
     const answer =
@@ -44,7 +43,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
     else if (answer !== "true") notes.push(`Only dbt can tell whether the ${label} is enabled, so it is taken to be.`);
     return answer !== "false";
   };
-  const resources = all
+  const resources = gathered.resources
     .filter((resource) => isEnabled(resource.config, resourceLabel(resource)))
     .map((resource) => ({
       ...resource,
@@ -55,7 +54,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
     }));
   checkDistinct(resources);
   const labels = new Map(resources.map((resource) => [resource.id, resourceLabel(resource)]));
-  const enabledTests = tests
+  const tests = gathered.tests
     .filter(({ name, owner, config }) => labels.has(owner) && isEnabled(config, `test ${name} of ${labels.get(owner)}`))
     .map((test) =>
       typeof test.config.severity === "string"
@@ -77,7 +76,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
 
   if (disabled.length > 0) notes.push(`Disabled, and so left out: ${namesInShort(disabled)}.`);
   notes.push(...leftOut(listing, project, files));
-  return { name: project.name, resources, tests: enabledTests, exposures, vars, macros: listing.macros, notes };
+  return { name: project.name, resources, tests, exposures, vars, macros: listing.macros, notes };
 }
 
 /** dbt-duckdb reads a source from the file that its `external_location` names. */

@@ -1,14 +1,10 @@
-import { layered, type DbtConfig, type GenericTest, type Resource } from "./contents.ts";
+import { layered, type DbtConfig, type ProjectContents, type Resource } from "./contents.ts";
 import { blocksIn, type ListedFile, type Listing, type PropertiesFile } from "./listing.ts";
 import { malformed } from "./malformed.ts";
 import { configOf, ofVersion, testsOf, type Described, type TableProperties } from "./properties.ts";
 import { settingsAt, type ProjectFile } from "./settings.ts";
 
-export interface Gathered {
-  resources: Resource[];
-  tests: GenericTest[];
-  notes: string[];
-}
+type Gathered = Pick<ProjectContents, "resources" | "tests" | "notes">;
 
 interface Entry {
   file: PropertiesFile;

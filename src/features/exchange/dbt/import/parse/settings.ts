@@ -1,9 +1,8 @@
 import * as v from "valibot";
 import { tagsOf } from "../jinja/calls.ts";
-import { interpret } from "../jinja/expressions.ts";
+import { interpret, type DbtFunction } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
-import { Unsupported, type Datum } from "../jinja/values.ts";
-import { orUnsupported, type DbtFunction } from "../jinja/variables.ts";
+import { orUnsupported, Unsupported, type Datum } from "../jinja/values.ts";
 import { isMapping, layered, mappingOf, ScalarSchema, SettingsSchema, type DbtConfig } from "./contents.ts";
 
 const Paths = v.nullish(v.array(v.string()));
