@@ -1,4 +1,4 @@
-import { addFile, type ImportOptions } from "../../src/features/sources/add/add.ts";
+import { addFile, type AddOptions } from "../../src/features/sources/add/add.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import { asKind, getByName } from "../../src/model/workspace.ts";
 import { openSession, rowsOf } from "./session.ts";
@@ -28,7 +28,7 @@ export async function inspect(session: Session, name: string) {
 }
 
 /** Imports text, or one sheet, into a new workspace. */
-export async function imported(content: string | Uint8Array | Omit<FixtureSheet, "name">, options?: ImportOptions) {
+export async function imported(content: string | Uint8Array | Omit<FixtureSheet, "name">, options?: AddOptions) {
   const session = await openSession();
   const isSheet = typeof content === "object" && "rows" in content;
   const [{ source }] = await addFile(

@@ -2,13 +2,9 @@ import { BlobZip } from "../../files/zip/blob-zip.ts";
 import { safeFileName } from "../../model/escaping.ts";
 import type { Salvaged } from "./salvage.ts";
 
-export interface Rescued {
-  file: File;
-  /** What the browser could not read, and the zip therefore lacks. */
-  missing: string[];
-}
-
-export async function rescueZip({ name, cells, files, writings, records, unreadable }: Salvaged): Promise<Rescued> {
+/** `missing` is what the browser could not read, and the zip therefore lacks. */
+export async function rescueZip(salvaged: Salvaged): Promise<{ file: File; missing: string[] }> {
+  const { name, cells, files, writings, records, unreadable } = salvaged;
   const zip = new BlobZip();
   const missing = [...unreadable];
   const taken = new Set<string>();

@@ -1,13 +1,13 @@
 import { scopeOf } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cancellation } from "../../engine/errors.ts";
-import type { Rows, RowSet } from "../../engine/scratch.ts";
+import type { Rows } from "../../engine/scratch.ts";
 import { minus, readDigits } from "../../model/digits.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { sameName } from "../../sql/names.ts";
 import type { TableDiff } from "../compare/queries/diff.ts";
-import { listDiffRows, type DiffRows } from "../compare/rows.ts";
+import { listDiffRows, type DiffListing, type DiffRows } from "../compare/rows.ts";
 import { traceQuery } from "../trace/queries/trace-query.ts";
 import { mergeDemands, type Demand } from "../trace/queries/tracer.ts";
 import { amountIn, findAttribution, withStop, type Attribution } from "./attribution.ts";
@@ -31,10 +31,7 @@ export interface PartRows {
   notes: string[];
 }
 
-interface Narrowing {
-  only?: RowSet;
-  notes: string[];
-}
+type Narrowing = Pick<PartRows, "notes"> & Pick<DiffListing, "only">;
 
 const NOT_THE_WHOLE =
   "These rows alone do not give this amount. Some of the others move the value in another way, as by keeping rows out. Show all to see them.";

@@ -33,10 +33,9 @@ export function unpinRun(session: Session, runId: string): void {
   session.assertWritable();
   const { runs } = session.state.value;
   const run = getRun(runs, runId);
-  if (run.pin === undefined) return;
+  const { pin, ...unpinned } = run;
+  if (pin === undefined) return;
   assertNoBridgeFrom(session.workspace, run);
-  const unpinned: SourceRun = { ...run };
-  delete unpinned.pin;
   session.dispatch({ kind: "runs", runs: pruned(runs.with(runs.indexOf(run), unpinned)) });
 }
 

@@ -6,7 +6,7 @@ import type { InputColumn, Role } from "../../sql/lineage/flow.ts";
 import { foldName } from "../../sql/names.ts";
 import { columnFacts, unknownColumn, type ColumnFacts, type NodeColumns } from "./column-facts.ts";
 import { columnUses, type ColumnUse } from "./column-uses.ts";
-import { columnImpact, REACHES, type Impact, type Reach } from "./impact.ts";
+import { BY_STRENGTH, columnImpact, type Impact, type Reach } from "./impact.ts";
 
 export interface ColumnRef {
   node: NodeId;
@@ -52,7 +52,7 @@ export interface ColumnPath {
   uses: ColumnUse[];
 }
 
-const rank = (reach: Reach): number => REACHES.indexOf(reach);
+const rank = (reach: Reach): number => BY_STRENGTH.indexOf(reach);
 const weaker = (a: Reach, b: Reach): Reach => (rank(a) > rank(b) ? a : b);
 const keyOf = ({ node, column }: ColumnRef): string => `${node}:${foldName(column)}`;
 

@@ -6,9 +6,9 @@ import { foldName } from "../../sql/names.ts";
 import { flowsOf, lineageOf } from "./column-lineage.ts";
 
 /** From the strongest to the weakest. */
-export const REACHES = ["direct", "indirect", "unknown"] as const;
+export const BY_STRENGTH = ["direct", "indirect", "unknown"] as const;
 /** How a column is tied to the chosen one: by its value, only by deciding rows, or perhaps not at all. */
-export type Reach = (typeof REACHES)[number];
+export type Reach = (typeof BY_STRENGTH)[number];
 
 export interface Impact {
   cell: NodeId;
@@ -34,10 +34,10 @@ export async function columnImpact(snapshot: Snapshot, node: NodeId, column: str
     const ways = flowsOf(analysis, cell, lineage).flatMap(({ column: name, from, indirect }) => {
       const decided = indirect?.map(wayTo).map((way) => (way === "direct" ? "indirect" : way));
       const found = from && decided ? [...from.map(wayTo), ...decided] : ["unknown"];
-      const way = REACHES.find((each) => found.includes(each));
+      const way = BY_STRENGTH.find((each) => found.includes(each));
       return way ? [{ name, way }] : [];
     });
-    const how = lineage.flows ? REACHES.find((each) => ways.some(({ way }) => way === each)) : "unknown";
+    const how = lineage.flows ? BY_STRENGTH.find((each) => ways.some(({ way }) => way === each)) : "unknown";
     if (how) {
       reached.set(cell.name, new Map(ways.map(({ name, way }) => [foldName(name), way])));
       impacts.push({ cell: id, columns: ways.filter(({ way }) => way === how).map(({ name }) => name), how });

@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import { rangeOf, withEnd, withOverrides, withRange, withSheet } from "../../features/sources/settings/choices.ts";
 import { Previewer, type FilePreview, type SourcePreview } from "../../features/sources/settings/preview.ts";
-import { readRange, spellRange, type Range } from "../../features/sources/settings/range.ts";
+import { readRange, spellRange, type TableRange } from "../../features/sources/settings/range.ts";
 import { settingsOf, type ColumnChange, type ImportSettings } from "../../features/sources/settings/settings.ts";
 import type { Overrides, RecipeColumn } from "../../model/recipe.ts";
 import { messageOf } from "../../model/refusal.ts";
@@ -87,7 +87,7 @@ export class ImportDraft {
     this.change((settings) => withSheet(settings, file, sheet));
   }
 
-  setRange(file: number, range: Range | undefined): void {
+  setRange(file: number, range: TableRange | undefined): void {
     this.#mistyped = undefined;
     this.change((settings) => withRange(settings, file, range));
   }

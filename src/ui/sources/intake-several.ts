@@ -1,6 +1,6 @@
 import type { Session } from "../../core/session/session.ts";
 import { addPieces, nameOfGroup, surveyFiles } from "../../features/sources/add/add-several.ts";
-import { filesOf, groupByLayout, sourcesLike, type FoundTable } from "../../features/sources/add/layouts.ts";
+import { filesIn, groupByLayout, sourcesLike, type SheetTable } from "../../features/sources/add/layouts.ts";
 import { byName, restatedByName } from "../../features/sources/next-file/advice.ts";
 import { inPlaceOf, twinOf } from "../../features/sources/next-file/next-file.ts";
 import { isWaiting } from "../../model/origins.ts";
@@ -12,9 +12,9 @@ import { overlays } from "../base/overlays.svelte.ts";
 import { addAsSources, afterAdding, intake, sourceOf, takeSeveral, type Incoming } from "./intake.ts";
 
 /** Files that share a layout, directly or through another of their sheets, are asked about together. */
-function batchesOf(pieces: FoundTable[]): FoundTable[][] {
+function batchesOf(pieces: SheetTable[]): SheetTable[][] {
   let batches: Set<File>[] = [];
-  for (const files of groupByLayout(pieces, false).map(filesOf)) {
+  for (const files of groupByLayout(pieces, false).map(filesIn)) {
     const joined = batches.filter((batch) => files.some((file) => batch.has(file)));
     const all = new Set([...joined.flatMap((batch) => [...batch]), ...files]);
     batches = [...batches.filter((batch) => !joined.includes(batch)), all];
@@ -23,7 +23,7 @@ function batchesOf(pieces: FoundTable[]): FoundTable[][] {
 }
 
 /** The likeliest source, with those that read other sheets of its last workbook. */
-function takersOf(session: Session, pieces: FoundTable[]): Source[] {
+function takersOf(session: Session, pieces: SheetTable[]): Source[] {
   const alike = sourcesLike(
     session.workspace,
     pieces[0].file,
@@ -33,17 +33,17 @@ function takersOf(session: Session, pieces: FoundTable[]): Source[] {
   return alike.filter((source, place) => place === 0 || (lastOf(source) && lastOf(source) === lastOf(alike[0])));
 }
 
-function newTo(source: Source, pieces: FoundTable[]): File[] {
-  return filesOf(pieces.filter(({ toRead }) => !twinOf(source, toRead)));
+function newTo(source: Source, pieces: SheetTable[]): File[] {
+  return filesIn(pieces.filter(({ toRead }) => !twinOf(source, toRead)));
 }
 
-function waysInto(takers: Source[], pieces: FoundTable[]): RadioChoice[] {
+function waysInto(takers: Source[], pieces: SheetTable[]): RadioChoice[] {
   const [source] = takers;
   const names = listed(takers.map(({ name }) => name));
   if (isWaiting(source)) return [{ value: "join", label: `Give them to ${names}`, effect: "It is waiting for files." }];
   const fresh = newTo(source, pieces);
   const restated = fresh.flatMap(({ name }) => restatedByName(source.files, name)?.name ?? []);
-  const [following, present] = [fresh.length - restated.length, filesOf(pieces).length - fresh.length];
+  const [following, present] = [fresh.length - restated.length, filesIn(pieces).length - fresh.length];
   const effects = [
     following > 0 && `Appends ${counted(following, "file")}.`,
     restated.length > 0 && `Replaces ${listSome(restated, 3)}.`,
@@ -59,9 +59,9 @@ function waysInto(takers: Source[], pieces: FoundTable[]): RadioChoice[] {
   ];
 }
 
-function waysApart(pieces: FoundTable[]): RadioChoice[] {
+function waysApart(pieces: SheetTable[]): RadioChoice[] {
   const [groups, stacks] = [false, true].map((stack) => groupByLayout(pieces, stack));
-  const named = (all: FoundTable[][]): string => listSome([...new Set(all.map((group) => nameOfGroup(group, all)))]);
+  const named = (all: SheetTable[][]): string => listSome([...new Set(all.map((group) => nameOfGroup(group, all)))]);
   const label = groups.length === 1 ? "One new source" : "One new source for each sheet";
   const stack = {
     value: "stack",
@@ -77,12 +77,12 @@ function waysApart(pieces: FoundTable[]): RadioChoice[] {
 
 async function takeBatch(
   session: Session,
-  pieces: FoundTable[],
+  pieces: SheetTable[],
   dropped: Incoming[],
   onadded: (id: NodeId) => void,
   target?: NodeId,
 ): Promise<void> {
-  const files = filesOf(pieces);
+  const files = filesIn(pieces);
   const incoming = (wanted: File[]): Incoming[] =>
     wanted.flatMap((file) => dropped.filter((each) => each.file === file));
   const takers = target === undefined ? takersOf(session, pieces) : [sourceOf(session, target)];
@@ -118,7 +118,7 @@ export async function intakeAll(
   onadded: (id: NodeId) => void,
   target?: NodeId,
 ): Promise<"cancelled" | undefined> {
-  let pieces: FoundTable[] = [];
+  let pieces: SheetTable[] = [];
   if (dropped.length > 1) {
     const outcome = await attempt(async () => {
       session.assertWritable();
@@ -129,7 +129,7 @@ export async function intakeAll(
     });
     if (outcome === "cancelled") return outcome;
   }
-  const batches = target !== undefined && filesOf(pieces).length > 1 ? [pieces] : batchesOf(pieces);
+  const batches = target !== undefined && filesIn(pieces).length > 1 ? [pieces] : batchesOf(pieces);
   for (const each of dropped) {
     const batch = batches.find((candidate) => candidate.some(({ file }) => file === each.file));
     if (batch && batch[0].file !== each.file) continue;

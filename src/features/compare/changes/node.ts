@@ -3,7 +3,6 @@ import { getKeptRun, runLabel } from "../../../model/history/kept.ts";
 import { freshTable } from "../../../model/history/run-state.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { isDerived, isTableNode, tableOf } from "../../../model/kinds.ts";
-import type { Outcomes } from "../../../model/outcomes.ts";
 import type { TableInfo } from "../../../model/table.ts";
 import { findNode, type Node, type NodeId, type Workspace } from "../../../model/workspace.ts";
 
@@ -28,23 +27,13 @@ export function nodeThen(
   id: NodeId,
   runId: string | undefined,
 ): NodeThen {
-  const standing = ({ workspace, outcomes }: { workspace: Workspace; outcomes: Outcomes }): Omit<NodeThen, "when"> => ({
-    run: runId,
-    workspace,
-    node: findNode(workspace, id),
-    repeatable: outcomes[id]?.result?.repeatable ?? true,
-  });
-  if (runId !== undefined) {
-    const run = getKeptRun(runs, runId);
-    return {
-      ...standing(run.snapshot),
-      when: runLabel(run).replace("The", "in the"),
-      table: freshTable(run.snapshot, id),
-    };
-  }
-  const now = standing(present);
+  const run = runId === undefined ? undefined : getKeptRun(runs, runId);
+  const { workspace, outcomes } = run?.snapshot ?? present;
+  const node = findNode(workspace, id);
+  const standing = { run: runId, workspace, node, repeatable: outcomes[id]?.result?.repeatable ?? true };
+  if (run) return { ...standing, when: runLabel(run).replace("The", "in the"), table: freshTable(run.snapshot, id) };
   const isFresh = statusOf(present, id).state === "fresh";
-  return { ...now, when: "now", table: now.node && isFresh ? tableOf(now.node, present.outcomes) : undefined };
+  return { ...standing, when: "now", table: node && isFresh ? tableOf(node, outcomes) : undefined };
 }
 
 /** Why a side has no rows to compare, as a sentence. */

@@ -54,19 +54,11 @@ export async function findMoved(
     const mayBuild = isAsked || isQuickToBuild(past, node.id);
     if (!mayBuild && !(await openCached(past.snapshot, before, hasRowOrigins(node)))) return undefined;
     // Others may be waiting for the same tables, so only what may take long gets the signal.
-    const later = await openTable(snapshot, node);
-    const earlier = await openTable(
-      past.snapshot,
-      getNode(past.snapshot.workspace, node.id),
-      isAsked ? signal : undefined,
-    );
-    const diff = await compareTables(
-      engine,
-      { table: earlier, columns: before.columns },
-      { table: later, columns: after.columns },
-      { kind: node.kind, grain: node.grain },
-      signal,
-    );
+    const later = { table: await openTable(snapshot, node), columns: after.columns };
+    const then = getNode(past.snapshot.workspace, node.id);
+    const table = await openTable(past.snapshot, then, isAsked ? signal : undefined);
+    const wishes = { kind: node.kind, grain: node.grain };
+    const diff = await compareTables(engine, { table, columns: before.columns }, later, wishes, signal);
     try {
       const { key, columns, added, removed } = diff;
       const { values, marks } = key.columns ? await readMovedValues(engine, diff, signal) : { values: 0 };

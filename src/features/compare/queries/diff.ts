@@ -4,10 +4,9 @@ import type { RowSet } from "../../../engine/scratch.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { findShared, type ColumnChanges, type SharedColumn } from "../changes/columns.ts";
 import type { RowKey } from "../changes/key.ts";
-import { findKey } from "./detect-key.ts";
 import { setEqualRowsAside, type EqualRows } from "./equal-rows.ts";
+import { findKey, isUnique } from "./keys.ts";
 import { leftOverSql, Sides } from "./sides.ts";
-import { isUnique } from "./unique.ts";
 
 /** Rows are compared on the shared columns alone: a column that is added or gone edits no row. */
 export interface TableDiff {

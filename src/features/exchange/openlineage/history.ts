@@ -7,7 +7,7 @@ import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
 import { foldName } from "../../../sql/names.ts";
 import { eventPair, uuidFor, type Identity } from "./events.ts";
 import { KnownTables, type Reads, type TableRead } from "./inputs.ts";
-import { cellJob, checksJob, readingJob, renameJob, sourceRunJob, type JobRun } from "./jobs.ts";
+import { cellJob, checksJob, renameJob, sourceJob, sourceRunJob, type JobRun } from "./jobs.ts";
 import type { RunEvent } from "./spec.ts";
 import { timeline, type Period } from "./steps.ts";
 
@@ -92,7 +92,7 @@ export class EventHistory {
       if (version) this.notCarried.add(`${name}: some runs read a version of it whose making is not in the history.`);
     } else if (source) {
       if (last?.name !== name || !sameReading(source, last.source)) {
-        await emit(readingJob(this.#namespace, table, source), name);
+        await emit(sourceJob(this.#namespace, table, source), name);
       }
     } else if (last && last.name !== name) {
       await emit(renameJob(this.#namespace, table, last.name), this.#ownName(`${name}.renamed`));

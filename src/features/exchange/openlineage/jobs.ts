@@ -1,7 +1,7 @@
 import type { CellRun, CheckRun, SourceRun } from "../../../model/history/runs.ts";
 import type { SourceRecord } from "../../../model/history/source-records.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
-import { assertionName, assertionsFacet, columnLineageFacet, schemaFacet, versionFacet } from "./facets.ts";
+import { assertionName, assertionsFacet, columnLineageFacet, schemaFacet } from "./facets.ts";
 import type { Reads, TableRead } from "./inputs.ts";
 import { facet, type Dataset, type Ending, type Facets } from "./spec.ts";
 import { flowsToTell } from "./withheld.ts";
@@ -75,7 +75,7 @@ export function cellJob(
   return { ...job, ending: "COMPLETE", outputs: [output] };
 }
 
-export function readingJob(namespace: string, table: TableRead, source: SourceRecord): JobRun {
+export function sourceJob(namespace: string, table: TableRead, source: SourceRecord): JobRun {
   const sheets = [...new Set(source.files.flatMap(({ sheet }) => sheet ?? []))];
   return {
     type: "SOURCE",

@@ -1,22 +1,23 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { viewableNode } from "../../../core/viewable.ts";
 import { borrowClockSql } from "../../../engine/setup.ts";
+import { allChecks } from "../../../model/checks/list.ts";
 import { localClock } from "../../../model/clock.ts";
 import { safeFileName } from "../../../model/escaping.ts";
+import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { referencesOf } from "../../../model/graph/references.ts";
-import { isTableNode, isVariable, type Variable } from "../../../model/kinds.ts";
+import { isReadable, isTableNode, isVariable, type Variable } from "../../../model/kinds.ts";
 import { parameterLiteral } from "../../../model/parameter.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { getNode, type Cell, type Node } from "../../../model/workspace.ts";
+import { getNode, type Cell, type Node, type Source } from "../../../model/workspace.ts";
 import { quoteName } from "../../../sql/names.ts";
 import { withoutClosingSemicolons } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
 import type { Outgoing } from "../../tables/save/outgoing.ts";
 import { outgoing } from "../../tables/save/save.ts";
-import { exactTexts } from "../shared/exact-sql.ts";
-import type { ExportedFile } from "../shared/left-out.ts";
-import { planScript, type ScriptPlan } from "./plan.ts";
-import { commentLines, queryForShell, textOnOneLine } from "./shell-text.ts";
+import { exactTexts, type ExactTexts } from "../shared/exact-sql.ts";
+import { leftOut, leftOutSentences, otherResults, type ExportedFile } from "../shared/left-out.ts";
+import { commentLines, queryForShell, shellObstacle, textOnOneLine } from "./shell-text.ts";
 
 /** One script, with the sources' rows in it, that rebuilds every table in DuckDB's command line. */
 export function exportScript(snapshot: Snapshot): Promise<ExportedFile> {
@@ -114,4 +115,45 @@ function cellSql({ analysis, exact, fresh }: ScriptPlan, cell: Cell, now: string
     around(`-- The clock, as this cell read it in Whence.\n${bind}`, release);
   }
   return described(cell, statements.join("\n"));
+}
+
+export interface ScriptPlan {
+  analysis: Analysis;
+  exact: ExactTexts;
+  sources: Source[];
+  /** Each comes after its inputs. */
+  fresh: Cell[];
+  /** These may fail, so they come last. */
+  stale: Cell[];
+  notCarried: string[];
+}
+
+export function planScript(analysis: Analysis, exact: ExactTexts): ScriptPlan {
+  const { workspace, graph } = analysis;
+  const reasons = leftOut(analysis, (node) => obstacle(analysis, node));
+  const kept = graph.order.filter((id) => !reasons.has(id)).map((id) => getNode(workspace, id));
+  const cells = kept.filter((node) => node.kind === "cell");
+  const isFresh = ({ id }: Cell): boolean => statusOf(analysis, id).state === "fresh";
+  const stale = cells.filter((cell) => !isFresh(cell));
+  const notCarried = [
+    ...leftOutSentences(workspace, reasons),
+    ...stale.map(({ name }) => `${name} is stale, so the script may fail there, or give other rows than Whence shows.`),
+    ...exact.refused,
+    ...cells.flatMap(otherResults),
+    ...workspace.nodes
+      .filter((node) => !isReadable(node))
+      .map(({ kind, name }) => `The ${kind} ${name} is not in the script.`),
+  ];
+  if (allChecks(workspace).length > 0)
+    notCarried.push("Checks and grains are not in the script, so nothing stops it on bad data.");
+  if (workspace.notes.length > 0) notCarried.push("Notes are not in the script.");
+  notCarried.push("The original files, charts, limitations, the Plan and the run history stay in Whence.");
+  const sources = kept.filter((node) => node.kind === "source");
+  return { analysis, exact, sources, fresh: cells.filter(isFresh), stale, notCarried };
+}
+
+function obstacle(analysis: Analysis, node: Node): string | undefined {
+  const status = statusOf(analysis, node.id);
+  if (status.state === "failed" || status.state === "blocked") return status.reason;
+  return node.kind === "cell" ? shellObstacle(node.sql) : undefined;
 }

@@ -158,7 +158,7 @@ const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const MOMENT = /^(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d:\d\d(?:\.\d+)?)(?:([+-]\d\d)(:\d\d)?)?)?$/;
 
 /** What a value is called on an axis or in a legend. */
-export function nameOf(value: Value): string {
+function nameOf(value: Value): string {
   if (value === null) return "(no value)";
   return value.trim() === "" ? "(blank)" : value;
 }

@@ -7,14 +7,14 @@ import type { Notice } from "../../../model/recipe.ts";
 import { counted } from "../../../model/wording.ts";
 import { describeGrain, limitationsOf } from "../../plan/plan.ts";
 import { findingInWords, linkTo, ruleInWords, tally, type ReportBasis } from "./basis.ts";
-import { facts, ifWritten, joined, list, paragraph, section, type Block, type Inline, type Line } from "./blocks.ts";
+import { facts, ifWritten, joined, list, paragraph, section, type Block, type Inline, type Inlines } from "./blocks.ts";
 import { inputsLine, instant, parameterEntry, stepEntry } from "./entries.ts";
 
 const INTRODUCTION =
   "Each figure is the result of a query, and each query reads the files or the steps listed here. " +
   "This document holds only the rows that the report shows, and not the files themselves.";
 
-function limitationLines({ analysis, report, steps }: ReportBasis): { stated: Line[]; notices: Line[] } {
+function limitationLines({ analysis, report, steps }: ReportBasis): { stated: Inlines[]; notices: Inlines[] } {
   const stated = [
     ...writtenPart(analysis.workspace.plan).limitations.map((text) => [isolate(text)]),
     ...limitationsOf(analysis, report.id).map(({ text, origin }) => [linkTo(origin), `: ${isolate(text)}`]),
@@ -30,10 +30,10 @@ function limitationLines({ analysis, report, steps }: ReportBasis): { stated: Li
 
 function planBlocks(basis: ReportBasis): Block[] {
   const { question, scope, definitions, assumptions } = writtenPart(basis.analysis.workspace.plan);
-  const meanings = definitions.map(({ metric, meaning }): Line =>
+  const meanings = definitions.map(({ metric, meaning }): Inlines =>
     metric.trim() === "" ? [isolate(meaning)] : [{ kind: "strong", text: metric }, `: ${isolate(meaning)}`],
   );
-  const rows = basis.steps.map(({ number, node, checks }): Line[] => [
+  const rows = basis.steps.map(({ number, node, checks }): Inlines[] => [
     [String(number)],
     inputsLine(basis, node),
     [linkTo(node)],
@@ -118,7 +118,7 @@ const UNPASSED = {
 
 /** What a reader has to know before the figures, and would miss in the appendix. */
 export function cautions({ analysis: { workspace, outcomes }, steps }: ReportBasis): Block[] {
-  const about = (title: string, applies: (node: TableNode) => boolean | undefined, meaning: string): Line[] => {
+  const about = (title: string, applies: (node: TableNode) => boolean | undefined, meaning: string): Inlines[] => {
     const nodes = steps.map(({ node }) => node).filter(applies);
     if (nodes.length === 0) return [];
     return [[{ kind: "strong", text: title }, ": ", ...joined(nodes.map(linkTo)), `. ${meaning}`]];
@@ -128,7 +128,7 @@ export function cautions({ analysis: { workspace, outcomes }, steps }: ReportBas
     (node: TableNode): boolean =>
       noticesOf(node).some(({ code }) => code === wanted);
   const unpassed = steps.flatMap(({ node, checks }) =>
-    checks.flatMap((judged): Line[] => {
+    checks.flatMap((judged): Inlines[] => {
       const { state } = judged.verdict;
       if (state === "passed") return [];
       const what = `: “${ruleInWords(workspace, judged)}”.${findingInWords(judged)}`;

@@ -10,7 +10,7 @@ import { counted } from "../../../model/wording.ts";
 import type { Node, Report, Workspace } from "../../../model/workspace.ts";
 import { planSteps } from "../../plan/plan.ts";
 import type { ResolvedReport } from "../resolved.ts";
-import type { Inline, Line } from "./blocks.ts";
+import type { Inline, Inlines } from "./blocks.ts";
 
 export interface JudgedCheck {
   check: Check;
@@ -74,7 +74,7 @@ export function findingInWords({ check: { rule }, verdict }: JudgedCheck): strin
   return ` ${verdict.detail}`;
 }
 
-export function checkLine(workspace: Workspace, judged: JudgedCheck): Line {
+export function checkLine(workspace: Workspace, judged: JudgedCheck): Inlines {
   const { state } = judged.verdict;
   const finding = findingInWords(judged);
   const whose = !trustIn(judged.verdict).isOwn && finding === "" ? ` This is the ${SENDERS_VERDICT}.` : "";

@@ -6,11 +6,11 @@ import { counted } from "../../../model/wording.ts";
 import { getNode, type Cell, type Source } from "../../../model/workspace.ts";
 import { describeGrain } from "../../plan/plan.ts";
 import { anchorOf, checkLine, linkTo, type BasisStep, type ReportBasis } from "./basis.ts";
-import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Line } from "./blocks.ts";
+import { facts, ifWritten, joined, paragraph, type Block, type Fact, type Inlines } from "./blocks.ts";
 
 const ORIGIN_FACTS: Record<SourceOrigin, (source: Source) => Fact[]> = { files: fileFacts, waiting: () => [] };
 
-export function inputsLine({ analysis: { workspace, graph } }: ReportBasis, node: TableNode): Line {
+export function inputsLine({ analysis: { workspace, graph } }: ReportBasis, node: TableNode): Inlines {
   if (!isDerived(node)) return [[...new Set(node.files.map(({ name }) => isolate(name)))].join(", ")];
   const links = (graph.inputs.get(node.id) ?? []).map((id) => linkTo(getNode(workspace, id)));
   return links.length > 0 ? joined(links) : [{ kind: "muted", text: "None" }];
@@ -39,7 +39,7 @@ function runFacts(basis: ReportBasis, cell: Cell): Fact[] {
 }
 
 /** The way back from a figure to its step, for paper, where nothing can be clicked. */
-function shownFrom({ resolved }: ReportBasis, { id }: TableNode): Line[] {
+function shownFrom({ resolved }: ReportBasis, { id }: TableNode): Inlines[] {
   const shown = [...resolved.shown.values()].flatMap((item) => {
     if (item.kind === "error" || item.node.id !== id) return [];
     if (item.kind === "value") return `${isolate(item.text)} (${isolate(item.column.name)})`;
@@ -83,7 +83,7 @@ export function stepEntry(basis: ReportBasis, { number, node, checks }: BasisSte
 }
 
 export function parameterEntry({ id, name, description, value }: Variable): Block {
-  const shown: Line = [value.text === "" ? { kind: "muted", text: "Empty" } : isolate(value.text)];
+  const shown: Inlines = [value.text === "" ? { kind: "muted", text: "Empty" } : isolate(value.text)];
   const blocks = [...ifWritten(description).map((line) => paragraph(...line)), ...facts(["Value", shown])];
   return { kind: "section", role: "entry", title: name, anchor: anchorOf(id), blocks };
 }

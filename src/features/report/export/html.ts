@@ -3,7 +3,7 @@ import { renderReport } from "../render/render.ts";
 import reportStyle from "../render/report.css?inline";
 import { appendix, byline, cautions } from "./appendix.ts";
 import { anchorOf, type ReportBasis } from "./basis.ts";
-import { inlineText, paragraph, type Block, type Inline, type Line } from "./blocks.ts";
+import { inlineText, paragraph, type Block, type Inline, type Inlines } from "./blocks.ts";
 import documentStyle from "./document.css?inline";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -54,7 +54,7 @@ function spanHtml(span: Inline): string {
   return `<span class="${span.kind}">${text}</span>`;
 }
 
-function lineHtml(line: Line): string {
+function lineHtml(line: Inlines): string {
   return line.map(spanHtml).join("");
 }
 
@@ -82,7 +82,7 @@ function blockHtml(block: Block, level: number): string {
     case "table": {
       const head = each(block.heads, (text) => `<th scope="col">${escapeHtml(text)}</th>`);
       // On a phone each row is a stack, and each value shows its label.
-      const cell = (line: Line, place: number): string =>
+      const cell = (line: Inlines, place: number): string =>
         `<td data-label="${escapeHtml(block.heads[place] ?? "")}"><div>${lineHtml(line)}</div></td>`;
       const body = each(block.rows, (row) => `<tr>${each(row, cell)}</tr>`);
       return `<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;

@@ -2,7 +2,7 @@ import { escapeMarkdown } from "../render/escape.ts";
 import { renderMarkdown } from "../render/render-markdown.ts";
 import { appendix, byline, cautions } from "./appendix.ts";
 import type { ReportBasis } from "./basis.ts";
-import { inlineText, list, section, type Block, type Inline, type Line } from "./blocks.ts";
+import { inlineText, list, section, type Block, type Inline, type Inlines } from "./blocks.ts";
 import { inertMarkdown } from "./inert-markdown.ts";
 
 /** What the HTML export has and this report's Markdown has not. */
@@ -38,7 +38,7 @@ function spanText(span: Inline): string {
   return span.kind === "strong" || span.kind === "bad" ? `**${text.trim()}**` : text;
 }
 
-function lineText(line: Line): string {
+function lineText(line: Inlines): string {
   return line.map(spanText).join("").trim();
 }
 

@@ -16,7 +16,7 @@ import {
 import { BRIDGE_HEADINGS, bridgeLines } from "./bridge.ts";
 import { escapeMarkdown } from "./escape.ts";
 
-type Block = ShownTable | ShownChart | ShownBridge;
+type ShownBlock = ShownTable | ShownChart | ShownBridge;
 
 /** The report's own Markdown, with each embed's values as text. A chart becomes the table of what it draws. */
 export function renderMarkdown(text: string, resolved: ResolvedReport): string {
@@ -56,7 +56,7 @@ function inert(markdown: string): string {
   return markdown.replace(LIVE_MARKUP, (found) => (found.length === 1 ? `\\${found}` : found));
 }
 
-function inlineMarkdown(shown: Exclude<Shown, Block>, isAmongRightToLeft: boolean): string {
+function inlineMarkdown(shown: Exclude<Shown, ShownBlock>, isAmongRightToLeft: boolean): string {
   if (shown.kind === "error") return `**Error: ${sentenceMarkdown(shown.message)}**`;
   const { state } = shown.node.status;
   return isolate(escapeMarkdown(shown.text), isAmongRightToLeft) + (state === "fresh" ? "" : ` (${state})`);
@@ -66,7 +66,7 @@ function sentenceMarkdown(sentence: string): string {
   return escapeMarkdown(isolateRuns(sentence));
 }
 
-function blockMarkdown(shown: Block): string {
+function blockMarkdown(shown: ShownBlock): string {
   if (shown.kind !== "table") return shown.kind === "chart" ? chartMarkdown(shown) : bridgeMarkdown(shown);
   const rows = shown.rows.map(({ values }) => values.map(({ text }) => text));
   return `${grid(shown.columns, rows)}\n\n${caption(shown.node, rowsNote(shown))}`;

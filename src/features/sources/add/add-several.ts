@@ -13,10 +13,10 @@ import { Refusal } from "../../../model/refusal.ts";
 import type { Source } from "../../../model/workspace.ts";
 import { fileToRead, readingJob } from "../importing.ts";
 import { nameFromFiles, tidyName } from "../source-name.ts";
-import { firstOverrides, forTable, laterTables, nothingToRead, tableName, type ImportOptions } from "./add.ts";
-import { filesOf, groupByLayout, type FoundTable } from "./layouts.ts";
+import { firstOverrides, forTable, laterTables, nothingToRead, tableName, type AddOptions } from "./add.ts";
+import { filesIn, groupByLayout, type SheetTable } from "./layouts.ts";
 
-export interface SeveralOptions extends Omit<ImportOptions, "sheet" | "unlessFamiliar"> {
+export interface SeveralOptions extends Omit<AddOptions, "sheet" | "unlessFamiliar"> {
   /** A workbook's sheets of one layout make one source. */
   stack?: boolean;
 }
@@ -30,9 +30,9 @@ async function piecesOf(
   reading: Reading,
   file: File,
   options: SeveralOptions,
-): Promise<FoundTable[]> {
+): Promise<SheetTable[]> {
   const copy: FileCopy = await reading.copy(file, file.name);
-  const pieces: FoundTable[] = [];
+  const pieces: SheetTable[] = [];
   for (const sheet of copy.sheets?.filter(({ hidden }) => !hidden).map(({ name }) => name) ?? [null]) {
     const toRead = fileToRead(snapshot, file, copy, sheet);
     const headers = await reading.headers(toRead, newRecipe(sheet, firstOverrides(file, options)));
@@ -43,9 +43,9 @@ async function piecesOf(
 }
 
 /** The tables in these files, in the order of their names. A file that cannot be read has none. */
-export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<FoundTable[]> {
+export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<SheetTable[]> {
   return readingAll(snapshot, files, async ({ reading, signal }) => {
-    const pieces: FoundTable[] = [];
+    const pieces: SheetTable[] = [];
     for (const file of inOrderOfNames(files)) {
       try {
         pieces.push(...(await piecesOf(snapshot, reading, file, {})));
@@ -57,21 +57,21 @@ export function surveyFiles(snapshot: Snapshot, files: File[]): Promise<FoundTab
   });
 }
 
-const isStack = (group: FoundTable[]): boolean => filesOf(group).length < group.length;
+const isStack = (group: SheetTable[]): boolean => filesIn(group).length < group.length;
 
 /** A sheet's name, where that tells the source from others of the same files. Otherwise what the files' names share. */
-export function nameOfGroup(group: FoundTable[], groups: FoundTable[][]): string {
+export function nameOfGroup(group: SheetTable[], groups: SheetTable[][]): string {
   const [{ file, toRead }] = group;
   const isOneOfSeveral = groups.some((other) => other !== group && other.some((piece) => piece.file === file));
   const isOneSheet = group.every((piece) => piece.toRead.sheet === toRead.sheet);
   if (isOneOfSeveral && isOneSheet && toRead.sheet !== null) return tidyName(toRead.sheet);
-  return nameFromFiles(filesOf(group).map(({ name }) => name));
+  return nameFromFiles(filesIn(group).map(({ name }) => name));
 }
 
 async function addGroups(
   session: Session,
   job: ReadingJob,
-  pieces: FoundTable[],
+  pieces: SheetTable[],
   options: SeveralOptions,
 ): Promise<Imported[]> {
   const groups = groupByLayout(pieces, options.stack === true);
@@ -111,16 +111,16 @@ async function addGroups(
 }
 
 /** Makes sources of what `surveyFiles` found. */
-export function addPieces(session: Session, pieces: FoundTable[], options: SeveralOptions = {}): Promise<Imported[]> {
+export function addPieces(session: Session, pieces: SheetTable[], options: SeveralOptions = {}): Promise<Imported[]> {
   session.assertWritable();
-  return readingAll(session.snapshot, filesOf(pieces), (job) => addGroups(session, job, pieces, options));
+  return readingAll(session.snapshot, filesIn(pieces), (job) => addGroups(session, job, pieces, options));
 }
 
 /** One source for each layout among the files: all of them, or none. */
 export function addFiles(session: Session, files: File[], options: SeveralOptions = {}): Promise<Imported[]> {
   session.assertWritable();
   return readingAll(session.snapshot, files, async (job) => {
-    const pieces: FoundTable[] = [];
+    const pieces: SheetTable[] = [];
     for (const file of inOrderOfNames(files))
       pieces.push(...(await piecesOf(session.snapshot, job.reading, file, options)));
     return addGroups(session, job, pieces, options);

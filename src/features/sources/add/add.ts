@@ -15,7 +15,7 @@ import { checkUnfamiliar, checkUnstackable } from "./layouts.ts";
 
 export type { Imported };
 
-export interface ImportOptions {
+export interface AddOptions {
   /** Only this sheet, even if it is hidden. */
   sheet?: string;
   /** The name of the first source, where the call reads one sheet or a file with none. */
@@ -28,7 +28,7 @@ export interface ImportOptions {
   unlessFamiliar?: boolean;
 }
 
-export function firstOverrides(file: File, { allText, encoding }: ImportOptions): Overrides {
+export function firstOverrides(file: File, { allText, encoding }: AddOptions): Overrides {
   const chosen = encoding === undefined ? {} : { encoding: knownEncoding(encoding, file.name) };
   return { ...(file instanceof PastedRange && file.overrides), ...(allText && { allText }), ...chosen };
 }
@@ -51,7 +51,7 @@ function nameSources(
   workspace: Workspace,
   plans: SourcePlan[],
   fileName: string,
-  options: ImportOptions,
+  options: AddOptions,
   sheetCount: number,
 ): Source[] {
   const taken = workspace.nodes.map(({ name }) => name);
@@ -67,7 +67,7 @@ function nameSources(
 }
 
 /** One source for each table of a text file or of a visible sheet: all of them, or none. */
-export async function addFile(session: Session, file: File, options: ImportOptions = {}): Promise<Imported[]> {
+export async function addFile(session: Session, file: File, options: AddOptions = {}): Promise<Imported[]> {
   session.assertWritable();
   return importing(session.snapshot, file, async (job, copy) => {
     const sheets = sheetsToRead(copy, options.sheet);

@@ -9,7 +9,7 @@ import { nodesOfKind, type NodeId, type Source, type Workspace } from "../../../
 import { PastedRange } from "../pasted-range.ts";
 
 /** A text file, or one sheet of a workbook, with the headers of its table. */
-export interface FoundTable {
+export interface SheetTable {
   file: File;
   toRead: FileToRead;
   headers: string[];
@@ -28,17 +28,17 @@ function areLikeSheets(one: string[], other: string[]): boolean {
   return shareInCommon(one, other) >= LIKE_SHEETS;
 }
 
-function areAlike(one: FoundTable, other: FoundTable): boolean {
+function areAlike(one: SheetTable, other: SheetTable): boolean {
   if (one.file === other.file) return areLikeSheets(one.headers, other.headers);
   const isNamesake = lastingName(one.file.name) === lastingName(other.file.name);
   return shareInCommon(one.headers, other.headers) >= (isNamesake ? LIKE_NAMESAKES : 1);
 }
 
 /** The pieces that each source would have. Unless they are stacked, like sheets of one workbook go by their names. */
-export function groupByLayout(pieces: FoundTable[], stack: boolean): FoundTable[][] {
-  const goesByName = (piece: FoundTable): boolean =>
+export function groupByLayout(pieces: SheetTable[], stack: boolean): SheetTable[][] {
+  const goesByName = (piece: SheetTable): boolean =>
     !stack && pieces.some((other) => other !== piece && other.file === piece.file && areAlike(piece, other));
-  const groups: FoundTable[][] = [];
+  const groups: SheetTable[][] = [];
   for (const piece of pieces) {
     const group = groups.find(
       ([first, ...rest]) =>
@@ -51,7 +51,7 @@ export function groupByLayout(pieces: FoundTable[], stack: boolean): FoundTable[
   return groups;
 }
 
-export function filesOf(pieces: FoundTable[]): File[] {
+export function filesIn(pieces: SheetTable[]): File[] {
   return [...new Set(pieces.map(({ file }) => file))];
 }
 

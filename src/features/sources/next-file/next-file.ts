@@ -80,10 +80,8 @@ export async function lineUp(snapshot: Snapshot, { files }: Source, arrivals: Ne
 
 async function planFirst(reading: Reading, source: Source, files: FileToRead[]): Promise<SourcePlan> {
   const { plan, remarks } = await planAsDeclared(reading, files, newRecipe(files[0].sheet), source.table.columns);
-  return {
-    ...plan,
-    notices: [...remarks.map((message) => ({ code: "type-not-as-declared", message })), ...plan.notices],
-  };
+  const notices = remarks.map((message) => ({ code: "type-not-as-declared", message }));
+  return { ...plan, notices: [...notices, ...plan.notices] };
 }
 
 async function planNext(

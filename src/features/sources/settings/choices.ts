@@ -6,7 +6,7 @@ import { columnLabel } from "../../../files/table/headings.ts";
 import { withAnswer, type Question } from "../../../model/question.ts";
 import type { Overrides, RecipeColumn } from "../../../model/recipe.ts";
 import { likenessText, type RowRule } from "../../../model/reshaping.ts";
-import type { Range } from "./range.ts";
+import type { TableRange } from "./range.ts";
 import type { FileChoices, ImportSettings } from "./settings.ts";
 
 export { columnLabel };
@@ -26,12 +26,12 @@ function withFile(settings: ImportSettings, file: number, changes: Partial<FileC
   return { ...settings, files: settings.files.with(file, { ...settings.files[file], ...changes }) };
 }
 
-export function rangeOf({ files, overrides }: ImportSettings, file: number): Range | undefined {
+export function rangeOf({ files, overrides }: ImportSettings, file: number): TableRange | undefined {
   return ownRange(files[file], overrides);
 }
 
 /** The range holds as it stands for this file. Those with none of their own follow its header and columns. */
-export function withRange(settings: ImportSettings, file: number, range: Range | undefined): ImportSettings {
+export function withRange(settings: ImportSettings, file: number, range: TableRange | undefined): ImportSettings {
   const files = settings.files.map((each, index) => {
     const own = index === file ? range : rangeOf(settings, index);
     return { ...each, range: own, inheritedRange: own ? undefined : range };
@@ -91,11 +91,10 @@ export function likenessesOf(
   { fillDown = [] }: Overrides = {},
 ): Likeness[] {
   // A rule goes by the file's own cells, so a label that is filled down would stand for its first row alone.
+  const textAt = (position: number): string => cells.find(({ column }) => column === position)?.text.trim() ?? "";
   const all = columns
     .filter(({ label }) => !fillDown.includes(label))
-    .map(({ position, label }) => {
-      return { column: label, text: cells.find(({ column }) => column === position)?.text.trim() ?? "" };
-    });
+    .map(({ position, label }) => ({ column: label, text: textAt(position) }));
   // A rule finds its column by the header, so one that repeats stands for its first column only.
   const named = all.filter(({ column }, at) => all.findIndex((each) => each.column === column) === at);
   const words = named.filter(({ text }) => /\p{L}|^[^\d]+$/u.test(text) && text.length <= LONGEST_TEXT_OFFERED);

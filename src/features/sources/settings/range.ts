@@ -5,7 +5,7 @@ import { Refusal } from "../../../model/refusal.ts";
 export { columnLetters, spellColumns };
 export { MAX_COLUMNS } from "../../../files/grid/limits.ts";
 
-export type Range = NonNullable<Overrides["range"]>;
+export type TableRange = NonNullable<Overrides["range"]>;
 
 /** A text file may have more rows than a sheet, so a row is not held to Excel's limit. */
 function cornerOf(text: string): { row?: number; column?: number } | undefined {
@@ -17,7 +17,7 @@ function cornerOf(text: string): { row?: number; column?: number } | undefined {
 }
 
 /** A5:F200, or with an open end: A5:F, A5:200, A5, B:F, 5:200. Blank is no range. */
-export function readRange(text: string): Range | undefined {
+export function readRange(text: string): TableRange | undefined {
   if (text.trim() === "") return undefined;
   const [start, end = "", ...more] = text.split(":");
   const [from, to] = [cornerOf(start), cornerOf(end)];
@@ -31,7 +31,7 @@ export function readRange(text: string): Range | undefined {
   return { firstRow, firstColumn, ...(to.row && { lastRow: to.row }), ...(to.column && { lastColumn: to.column }) };
 }
 
-export function spellRange(range: Range | undefined): string {
+export function spellRange(range: TableRange | undefined): string {
   if (!range) return "";
   const end = columnLetters(range.lastColumn ?? 0) + (range.lastRow ?? "");
   return columnLetters(range.firstColumn) + range.firstRow + (end && `:${end}`);

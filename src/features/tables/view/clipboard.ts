@@ -17,13 +17,13 @@ export interface Copied {
   html: string;
 }
 
-interface Cell {
+interface CopiedCell {
   value: string;
   /** A spreadsheet may read a "plain" value as it likes: dates, times and booleans. */
   kind: "number" | "long-number" | "plain" | "text";
 }
 
-function cellOf(value: Value, type: string): Cell {
+function cellOf(value: Value, type: string): CopiedCell {
   if (value === null) return { value: "", kind: "plain" };
   if (isNumericType(type) && /^-?\d/.test(value)) {
     const digits = value.replace(/\D/g, "").replace(/^0+|0+$/g, "");
@@ -33,7 +33,7 @@ function cellOf(value: Value, type: string): Cell {
   return { value, kind: isPlain ? "plain" : "text" };
 }
 
-function asText({ value, kind }: Cell): string {
+function asText({ value, kind }: CopiedCell): string {
   const guarded = kind === "text" ? guardFormula(value) : value;
   return /[\t\r\n"]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
@@ -46,7 +46,7 @@ function jsonAttribute(name: string, value: unknown): string {
   return ` ${name}="${escapeHtml(JSON.stringify(value), /[&<>"]/g)}"`;
 }
 
-function asHtml({ value, kind }: Cell): string {
+function asHtml({ value, kind }: CopiedCell): string {
   // The attribute gives the number to an Excel whose decimal mark is a comma.
   if (kind === "number") return `<td x:num="${value}">${value}</td>`;
   const escaped = escapeHtml(value, /[&<>]/g)
@@ -59,7 +59,7 @@ function asHtml({ value, kind }: Cell): string {
 }
 
 /** What lets Whence take a column back without guessing. */
-function columnKind(rows: Cell[][], at: number): "text" | "number" | "plain" {
+function columnKind(rows: CopiedCell[][], at: number): "text" | "number" | "plain" {
   const kinds = new Set(rows.map((row) => row[at].kind));
   return kinds.has("text") ? "text" : kinds.has("number") || kinds.has("long-number") ? "number" : "plain";
 }

@@ -7,7 +7,7 @@ import { isNumericType, type Column } from "../../../model/table.ts";
 import { quoteText } from "../../../sql/names.ts";
 import { comparisonKind, type ComparisonKind, type FilterCondition, type ViewSettings } from "./settings.ts";
 
-type Side = ">=" | "<=";
+type Bound = ">=" | "<=";
 
 interface Subject extends Column {
   sql: string;
@@ -31,7 +31,7 @@ function misfit({ name, type }: Column, text: string, words: string): Refusal {
 }
 
 /** A cast would round 2.5 to a whole 3, and fail beyond the type's ends, so the bound is worked out here. */
-function exactBound(column: Subject, side: Side, text: string): string {
+function exactBound(column: Subject, side: Bound, text: string): string {
   const number = parseDecimal(ungrouped(text.trim()));
   if (!number) throw misfit(column, text, WANTED.exact.words);
   const { scale, least, most } = capacityOf(column.type);
@@ -40,7 +40,7 @@ function exactBound(column: Subject, side: Side, text: string): string {
   return `${column.sql} ${side} '${digitsText({ units, scale })}'::${column.type}`;
 }
 
-async function boundSql(engine: Engine, column: Subject, side: Side, text: string): Promise<string> {
+async function boundSql(engine: Engine, column: Subject, side: Bound, text: string): Promise<string> {
   const family = comparisonKind(column.type);
   if (family === "text") return `${column.sql}::VARCHAR ${side} ${quoteText(text)}`;
   if (family === "exact") return exactBound(column, side, text);

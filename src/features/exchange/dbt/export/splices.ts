@@ -5,7 +5,7 @@ import { foldName, isWorkspacePath, quoteName, quoteText } from "../../../../sql
 import { parameterAt, tableMentions } from "../../../../sql/references/mentions.ts";
 import type { Splice } from "../../../../sql/splice.ts";
 import { keyAt } from "../../../../sql/token-list.ts";
-import { walk, type SqlNode } from "../../../../sql/tree/walk.ts";
+import { nodesOf, walk, type SqlNode } from "../../../../sql/tree/walk.ts";
 import type { DbtNames } from "./names.ts";
 import { parameterCall } from "./parameters.ts";
 import { escapeJinja } from "./text.ts";
@@ -51,17 +51,14 @@ function withoutAliases(parsed: Parsed): Set<SqlNode> {
 
 /** In `main.orders.amount`, the schema is Whence's and not the project's. */
 function schemaRemovals(parsed: Parsed, workspace: Workspace): Splice[] {
-  const edits: Splice[] = [];
-  if (!parsed.ok) return edits;
-  walk(parsed.query, (node) => {
+  return nodesOf(parsed.ok ? parsed.query : undefined).flatMap((node) => {
     const path = node.kind === "column" ? node.parts.slice(0, -1) : node.kind === "star" ? node.qualifiers : [];
     const values = path.map(({ value }) => value);
     const at = values.findIndex(
       (name, i) => i > 0 && isWorkspacePath(values.slice(0, i)) && isTableNode(findByName(workspace, name)),
     );
-    if (at > 0) edits.push({ start: path[0].start, end: path[at].start, text: "" });
+    return at > 0 ? { start: path[0].start, end: path[at].start, text: "" } : [];
   });
-  return edits;
 }
 
 export function parameterSplices(parsed: Parsed, workspace: Workspace, names: DbtNames): Splice[] {

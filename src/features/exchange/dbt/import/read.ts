@@ -1,12 +1,11 @@
 import { Refusal } from "../../../../model/refusal.ts";
 import { describeProject } from "./convert/describe.ts";
 import { newBudget, type Budget } from "./jinja/render.ts";
-import { combine } from "./parse/combine.ts";
-import { namesInShort, type ProjectContents } from "./parse/contents.ts";
+import { namesInShort, resourceLabel, type Macro, type ProjectContents, type Resource } from "./parse/contents.ts";
+import { checked, malformed, readYaml } from "./parse/decode.ts";
 import { PROJECT_FILE, topmost } from "./parse/detect.ts";
 import { tidyPath } from "./parse/listing.ts";
-import { checked, malformed, readYaml } from "./parse/malformed.ts";
-import { readManifest } from "./parse/manifest.ts";
+import { readManifest, type Manifest } from "./parse/manifest.ts";
 import type { DbtProject, ProjectFiles } from "./parse/project.ts";
 import { readFolder } from "./parse/read-folder.ts";
 import { ProjectFileSchema } from "./parse/settings.ts";
@@ -63,4 +62,51 @@ async function readWithFiles(path: string, blob: Blob, all: ProjectFiles, budget
   // A zip of just dbt_project.yml and the manifest.
   if (folder.resources.length === 0) return { ...manifest, vars: folder.vars };
   return { ...combine(folder, manifest), adapter: manifest.adapter };
+}
+
+const MACRO = /\{%-?\s*macro\s+(\w+)(?:(?!\{%-?\s*macro\s)[^])*?endmacro/g;
+
+function normal(code: string): string {
+  return code.replaceAll("\r\n", "\n").trim();
+}
+
+/** The files say what the project is. The manifest adds what dbt has worked out of them, and the packages' models. */
+export function combine(folder: ProjectContents, manifest: Manifest): ProjectContents {
+  const recorded = new Map(manifest.resources.map((resource) => [resource.id, resource]));
+  const [macros, recordedMacros] = [normal(folder.macros), normal(manifest.macros)];
+  const compiledMacros = manifest.compiledMacros.map((macro) => {
+    return { ...macro, isChanged: macro.isOwn && !macros.includes(normal(macro.text)) };
+  });
+  const macrosChanged = compiledMacros.some(({ isChanged }) => isChanged);
+  const newMacros = Array.from(macros.matchAll(MACRO), ([text, name]): Macro => ({
+    name,
+    text,
+    isChanged: true,
+  })).filter(({ text }) => !recordedMacros.includes(text));
+  const outdated: string[] = [];
+  const own = folder.resources.map((resource): Resource => {
+    const twin = recorded.get(resource.id);
+    if (!twin) return resource;
+    const { relation, identifier, schema, compiled, dependsOn } = twin;
+    const usesMacros = twin.macros?.some((id) => id.startsWith(`macro.${folder.name}.`));
+    const isCurrent = normal(twin.code) === normal(resource.code) && !(macrosChanged && usesMacros);
+    if (!isCurrent && compiled !== undefined) outdated.push(resourceLabel(resource));
+    return {
+      ...resource,
+      relation,
+      identifier,
+      schema,
+      ...(isCurrent && { compiled, dependsOn, macros: twin.macros }),
+    };
+  });
+  const packaged = manifest.resources.filter((resource) => resource.package !== folder.name);
+  const packagedIds = new Set(packaged.map(({ id }) => id));
+  const stale = `The manifest is older than the files or macros of these, so its SQL is not used for them: ${namesInShort(outdated)}.`;
+  return {
+    ...folder,
+    compiledMacros: [...compiledMacros, ...newMacros],
+    resources: [...own, ...packaged],
+    tests: [...folder.tests, ...manifest.tests.filter(({ owner }) => packagedIds.has(owner))],
+    notes: [...folder.notes, ...(outdated.length > 0 ? [stale] : [])],
+  };
 }

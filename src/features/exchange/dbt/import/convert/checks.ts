@@ -5,7 +5,7 @@ import { tokenize } from "../../../../../sql/tokens.ts";
 import { validRule } from "../../../../checks/validate.ts";
 import { literalCalls } from "../jinja/calls.ts";
 import { render } from "../jinja/render.ts";
-import { textOf, Unsupported } from "../jinja/values.ts";
+import { toStr, Unsupported } from "../jinja/values.ts";
 import { varFunction, type VarRead } from "../jinja/variables.ts";
 import { resourceLabel, type DbtConfig, type GenericTest, type Resource } from "../parse/contents.ts";
 import type { DbtCheck } from "../parse/project.ts";
@@ -47,7 +47,7 @@ function valueText(value: unknown): string {
   if (typeof value === "number" && Number.isInteger(value) && !Number.isSafeInteger(value)) {
     throw new Unsupported("one of its values is too long a number to read exactly");
   }
-  if (typeof value === "boolean") return textOf(value);
+  if (typeof value === "boolean") return toStr(value);
   if (typeof value === "string" || typeof value === "bigint" || typeof value === "number") return String(value);
   throw new Unsupported("its values are not a plain list");
 }

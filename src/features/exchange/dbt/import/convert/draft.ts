@@ -1,9 +1,9 @@
 import { quoteName } from "../../../../../sql/names.ts";
 import { tokenize } from "../../../../../sql/tokens.ts";
-import { literalCalls, tagsOf, type Call } from "../jinja/calls.ts";
+import { literalCalls, tagsOf, type DbtCall } from "../jinja/calls.ts";
 import { evaluateArguments, type DbtFunction } from "../jinja/expressions.ts";
 import { render } from "../jinja/render.ts";
-import { orUnsupported, Relation, unsupported, Unsupported } from "../jinja/values.ts";
+import { cannotUse, orUnsupported, Relation, Unsupported } from "../jinja/values.ts";
 import { varFunction, type VarRead } from "../jinja/variables.ts";
 import { resourceLabel, type Resource } from "../parse/contents.ts";
 import { readCompiled } from "./compiled.ts";
@@ -28,7 +28,7 @@ export interface ModelDraft {
   cannotRun?: string;
 }
 
-function spelled({ name, positional }: Call): string {
+function spelled({ name, positional }: DbtCall): string {
   return `${name}(${positional.map((part) => (typeof part === "string" ? `'${part}'` : "…")).join(", ")})`;
 }
 
@@ -53,7 +53,7 @@ function rendered(resource: Resource, context: Context, inputs: Set<string>): Om
     is_incremental: () => false,
   }).map(([name, call]): [string, DbtFunction] => [
     name,
-    ownMacros.has(name) ? () => unsupported(`the project's own ${name} macro`) : call,
+    ownMacros.has(name) ? () => cannotUse(`the project's own ${name} macro`) : call,
   ]);
   const output = render(resource.code, new Map([...builtIn, ...(exported ? parameterMacros(exported) : [])]), budget);
 

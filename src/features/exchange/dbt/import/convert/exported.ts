@@ -11,11 +11,11 @@ import {
 } from "../../export/meta.ts";
 import { dottedName, interpret, type DbtFunction } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
-import { asText, orUnsupported, unsupported, Unsupported } from "../jinja/values.ts";
+import { asText, cannotUse, orUnsupported, Unsupported } from "../jinja/values.ts";
 import { varFunction } from "../jinja/variables.ts";
 import { mappingOf, type Exposure, type ProjectContents, type Resource } from "../parse/contents.ts";
+import { checked, malformed } from "../parse/decode.ts";
 import { PROJECT_FILE } from "../parse/detect.ts";
-import { checked, malformed } from "../parse/malformed.ts";
 import type { DbtParameter } from "../parse/project.ts";
 
 function readMeta<Schema extends v.GenericSchema>(
@@ -76,7 +76,7 @@ export function parameterMacros({ parameters }: WhenceMeta): [string, DbtFunctio
       const key = call?.type === "CallExpression" && dottedName(call.callee) === "var" ? call.args.at(0) : undefined;
       const parameter = key && parameters.get(asText(interpret(key, scope)));
       const fits = parameter?.value.type.replace("choice", "text") === type;
-      return parameter && fits ? parameterSnippet(parameter.name) : unsupported(`the macro sql_${type}`);
+      return parameter && fits ? parameterSnippet(parameter.name) : cannotUse(`the macro sql_${type}`);
     },
   ]);
 }

@@ -6,7 +6,7 @@ import { contains, type Span } from "../../../../../sql/tokens.ts";
 import { walk, type SqlNode } from "../../../../../sql/tree/walk.ts";
 import { dottedName } from "../jinja/expressions.ts";
 import type { Rendered } from "../jinja/render.ts";
-import { isNumber, textOf, type Datum } from "../jinja/values.ts";
+import { isNumber, toStr, type Datum } from "../jinja/values.ts";
 
 /** A literal that is wholly one var's value, where `getvariable` would mean the same. */
 export interface VarSlot extends Span {
@@ -22,7 +22,7 @@ const TAKES_CONSTANTS = ["pivot", "unpivot", "columns", "grouping-sets", "group-
 
 function parameterOf(value: Datum, isQuoted: boolean): ParameterValue | undefined {
   if (typeof value !== "string" && typeof value !== "boolean" && !isNumber(value)) return undefined;
-  const text = textOf(value);
+  const text = toStr(value);
   const unquoted = /^(true|false)$/i.test(text)
     ? { type: "boolean", text: text.toLowerCase() }
     : { type: "number", text };

@@ -2,7 +2,7 @@ import { evaluateArguments, type Arguments } from "./expressions.ts";
 import { parseTemplate, piecesOf } from "./syntax.ts";
 import { orUnsupported, Unsupported } from "./values.ts";
 
-export interface Call extends Arguments {
+export interface DbtCall extends Arguments {
   name: string;
 }
 
@@ -15,7 +15,7 @@ export function tagsOf(template: string): string[] {
 }
 
 /** Finds `ref`, `source` and `var` with literal arguments, in code that may be beyond the parser. */
-export function literalCalls(code: string): Call[] {
+export function literalCalls(code: string): DbtCall[] {
   return [...code.matchAll(CALL)].flatMap((match) => {
     const [text, name, args] = match;
     const rest = code.slice(match.index + text.length, match.index + text.length + 200);

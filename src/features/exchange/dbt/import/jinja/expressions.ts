@@ -1,7 +1,7 @@
 import { applyHelper, isMethod, memberOf, passesTest, range } from "./library.ts";
 import { COMPARISONS, operate } from "./operators.ts";
 import type { Syntax, SyntaxOf } from "./syntax.ts";
-import { asInteger, asText, isNumber, isTrue, isTuple, itemsOf, tuple, unsupported, type Datum } from "./values.ts";
+import { asInteger, asText, cannotUse, isNumber, isTruthy, isTuple, itemsOf, tuple, type Datum } from "./values.ts";
 
 export interface Arguments {
   positional: Datum[];
@@ -55,7 +55,7 @@ function valueOf(node: Syntax, scope: Env): Datum {
     case "FloatLiteral":
       return node.value;
     case "IntegerLiteral":
-      return Number.isSafeInteger(node.value) ? BigInt(node.value) : unsupported("a whole number of over 15 digits");
+      return Number.isSafeInteger(node.value) ? BigInt(node.value) : cannotUse("a whole number of over 15 digits");
     case "ArrayLiteral":
       return node.value.map(of);
     case "TupleLiteral":
@@ -64,7 +64,7 @@ function valueOf(node: Syntax, scope: Env): Datum {
       return new Map([...node.value].map(([key, value]) => [asText(of(key)), of(value)]));
     case "Identifier": {
       const value = lookUp(node.value, scope);
-      return value === undefined ? unsupported(`${node.value}, which only dbt knows`) : value;
+      return value === undefined ? cannotUse(`${node.value}, which only dbt knows`) : value;
     }
     case "MemberExpression":
       return member(node, scope);
@@ -74,8 +74,8 @@ function valueOf(node: Syntax, scope: Env): Datum {
       return binary(node, scope);
     case "UnaryExpression": {
       const value = of(node.argument);
-      if (node.operator.value === "not") return !isTrue(value);
-      if (!isNumber(value)) return unsupported("a sign on something other than a number");
+      if (node.operator.value === "not") return !isTruthy(value);
+      if (!isNumber(value)) return cannotUse("a sign on something other than a number");
       return node.operator.value === "-" ? -value : value;
     }
     case "FilterExpression": {
@@ -86,37 +86,37 @@ function valueOf(node: Syntax, scope: Env): Datum {
     case "TestExpression":
       return passesTest(node.test.value, of(node.operand)) !== node.negate;
     case "Ternary":
-      return of(isTrue(of(node.condition)) ? node.trueExpr : node.falseExpr);
+      return of(isTruthy(of(node.condition)) ? node.trueExpr : node.falseExpr);
     case "KeywordArgumentExpression":
-      return unsupported(`the named argument ${node.key.value}`);
+      return cannotUse(`the named argument ${node.key.value}`);
     default:
-      return unsupported(node.type === "Macro" ? "a macro of its own" : "Jinja beyond set, for and if");
+      return cannotUse(node.type === "Macro" ? "a macro of its own" : "Jinja beyond set, for and if");
   }
 }
 
 function binary({ operator: { value: operator }, left, right }: SyntaxOf<"BinaryExpression">, scope: Env): Datum {
   // The library reads `a == b == c` from the left, where Python compares each pair.
   if (left.type === "BinaryExpression" && [operator, left.operator.value].every((one) => COMPARISONS.includes(one))) {
-    return unsupported("a chain of comparisons");
+    return cannotUse("a chain of comparisons");
   }
   const first = interpret(left, scope);
   if (operator !== "and" && operator !== "or") return operate(operator, first, interpret(right, scope));
-  return isTrue(first) === (operator === "or") ? first : interpret(right, scope);
+  return isTruthy(first) === (operator === "or") ? first : interpret(right, scope);
 }
 
 function member(node: SyntaxOf<"MemberExpression">, scope: Env): Datum {
   const { object, property, computed } = node;
   if (object.type === "Identifier" && lookUp(object.value, scope) === undefined) {
-    return unsupported(`${dottedName(node)}, which only dbt knows`);
+    return cannotUse(`${dottedName(node)}, which only dbt knows`);
   }
   const whole = interpret(object, scope);
   if (!computed && property.type === "Identifier") {
     // After a dot, Python's own attributes come before a mapping's keys.
     const isAttribute = isMethod(property.value) || ["copy", "pop", "update", "clear"].includes(property.value);
-    return isAttribute ? unsupported(`the attribute ${property.value}`) : memberOf(whole, property.value);
+    return isAttribute ? cannotUse(`the attribute ${property.value}`) : memberOf(whole, property.value);
   }
   if (property.type !== "SliceExpression") return memberOf(whole, interpret(property, scope));
-  if (property.step) return unsupported("a slice with a step");
+  if (property.step) return cannotUse("a slice with a step");
   const [start, stop] = [property.start, property.stop].map((end) => end && Number(asInteger(interpret(end, scope))));
   const part = itemsOf(whole).slice(start, stop);
   if (typeof whole === "string") return part.map(asText).join("");
@@ -129,9 +129,9 @@ function call({ callee, args }: SyntaxOf<"CallExpression">, scope: Env): Datum {
   const [head] = name.split(".");
   if (head !== "" && lookUp(head, scope) === undefined) {
     if (name === "range") return range(values());
-    return (scope.functions.get(name) ?? unsupported(`the macro ${name}`))(args, scope);
+    return (scope.functions.get(name) ?? cannotUse(`the macro ${name}`))(args, scope);
   }
-  if (callee.type !== "MemberExpression" || callee.computed) return unsupported(`${name} as a function`);
+  if (callee.type !== "MemberExpression" || callee.computed) return cannotUse(`${name} as a function`);
   return applyHelper("method", dottedName(callee.property), interpret(callee.object, scope), values());
 }
 

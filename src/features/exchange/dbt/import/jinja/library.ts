@@ -1,15 +1,15 @@
 import {
   asInteger,
   asText,
+  cannotUse,
   checkLength,
   isNumber,
-  isTrue,
+  isTruthy,
   isTuple,
   itemsOf,
-  joined,
-  textOf,
+  joinItems,
+  toStr,
   tuple,
-  unsupported,
   type Datum,
 } from "./values.ts";
 
@@ -17,17 +17,17 @@ import {
 type Helper = [most: number, apply: (subject: Datum, ...rest: Datum[]) => Datum];
 
 function replaced(text: string, from: string, to: string): string {
-  if (from === "") return unsupported("replace with empty text");
-  return joined(text.split(from), to);
+  if (from === "") return cannotUse("replace with empty text");
+  return joinItems(text.split(from), to);
 }
 
 function mapping(value: Datum): Map<string, Datum> {
-  return value instanceof Map ? value : unsupported("something else where a mapping is needed");
+  return value instanceof Map ? value : cannotUse("something else where a mapping is needed");
 }
 
 function at(value: Datum, index: number): Datum {
   const item = itemsOf(value).at(index);
-  return item === undefined ? unsupported("an item that its list does not have") : item;
+  return item === undefined ? cannotUse("an item that its list does not have") : item;
 }
 
 function toInteger(value: Datum): bigint {
@@ -36,29 +36,29 @@ function toInteger(value: Datum): bigint {
 }
 
 function append(list: Datum, item: Datum): null {
-  if (!Array.isArray(list) || isTuple(list)) return unsupported("append on something other than a list");
+  if (!Array.isArray(list) || isTuple(list)) return cannotUse("append on something other than a list");
   checkLength(list.push(item));
   return null;
 }
 
 const same: Helper = [0, (value) => value];
 const length: Helper = [0, (value) => BigInt(itemsOf(value).length)];
-const lower: Helper = [0, (value) => textOf(value).toLowerCase()];
-const upper: Helper = [0, (value) => textOf(value).toUpperCase()];
-const trim: Helper = [0, (value) => textOf(value).trim()];
-const replace: Helper = [2, (value, from, to) => replaced(textOf(value), asText(from), asText(to))];
+const lower: Helper = [0, (value) => toStr(value).toLowerCase()];
+const upper: Helper = [0, (value) => toStr(value).toUpperCase()];
+const trim: Helper = [0, (value) => toStr(value).trim()];
+const replace: Helper = [2, (value, from, to) => replaced(toStr(value), asText(from), asText(to))];
 const items: Helper = [0, (value) => [...mapping(value)].map(tuple)];
 
 const FILTERS = new Map<string, Helper>(
   Object.entries<Helper>({
     ...{ as_text: same, as_bool: same, as_native: same, as_number: same },
     ...{ length, count: length, lower, upper, trim, replace, items },
-    string: [0, textOf],
+    string: [0, toStr],
     int: [0, toInteger],
     list: [0, (value) => [...itemsOf(value)]],
     first: [0, (value) => at(value, 0)],
     last: [0, (value) => at(value, -1)],
-    join: [1, (value, separator = "") => joined(itemsOf(value), asText(separator))],
+    join: [1, (value, separator = "") => joinItems(itemsOf(value), asText(separator))],
   }),
 );
 
@@ -69,8 +69,8 @@ const METHODS = new Map<string, Helper>(
     values: [0, (value) => [...mapping(value).values()]],
     get: [2, (value, key, or = null) => (mapping(value).has(asText(key)) ? memberOf(value, key) : or)],
     append: [1, append],
-    join: [1, (separator, list) => joined(itemsOf(list), asText(separator), asText)],
-    split: [1, (value, by) => asText(value).split(isTrue(by) ? asText(by) : unsupported("split without a separator"))],
+    join: [1, (separator, list) => joinItems(itemsOf(list), asText(separator), asText)],
+    split: [1, (value, by) => asText(value).split(isTruthy(by) ? asText(by) : cannotUse("split without a separator"))],
     startswith: [1, (value, start) => asText(value).startsWith(asText(start))],
     endswith: [1, (value, end) => asText(value).endsWith(asText(end))],
   }),
@@ -81,8 +81,8 @@ export function isMethod(name: string): boolean {
 }
 
 export function applyHelper(kind: "filter" | "method", name: string, subject: Datum, rest: Datum[]): Datum {
-  const [most, apply] = (kind === "filter" ? FILTERS : METHODS).get(name) ?? unsupported(`the ${kind} ${name}`);
-  return rest.length > most ? unsupported(`the ${kind} ${name} with more arguments`) : apply(subject, ...rest);
+  const [most, apply] = (kind === "filter" ? FILTERS : METHODS).get(name) ?? cannotUse(`the ${kind} ${name}`);
+  return rest.length > most ? cannotUse(`the ${kind} ${name} with more arguments`) : apply(subject, ...rest);
 }
 
 export function passesTest(name: string, value: Datum): boolean {
@@ -92,13 +92,13 @@ export function passesTest(name: string, value: Datum): boolean {
   if (name === "number") return isNumber(value) || typeof value === "boolean";
   if (name === "true" || name === "false") return value === (name === "true");
   if (name === "even" || name === "odd") return (asInteger(value) % 2n === 0n) === (name === "even");
-  return unsupported(`the test "${name}"`);
+  return cannotUse(`the test "${name}"`);
 }
 
 export function range(bounds: Datum[]): Datum[] {
   const numbers = bounds.map(asInteger);
   const [start, stop, step = 1n] = numbers.length === 1 ? [0n, ...numbers] : numbers;
-  if (numbers.length === 0 || numbers.length > 3 || step === 0n) return unsupported("range() with wrong arguments");
+  if (numbers.length === 0 || numbers.length > 3 || step === 0n) return cannotUse("range() with wrong arguments");
   const count = (stop - start + step - (step > 0n ? 1n : -1n)) / step;
   checkLength(count);
   return Array.from({ length: Math.max(0, Number(count)) }, (_, index) => start + BigInt(index) * step);
@@ -107,5 +107,5 @@ export function range(bounds: Datum[]): Datum[] {
 export function memberOf(whole: Datum, key: Datum): Datum {
   if (typeof key === "bigint" && !(whole instanceof Map)) return at(whole, Number(key));
   const member = whole instanceof Map ? whole.get(asText(key)) : undefined;
-  return member === undefined ? unsupported(`the attribute ${textOf(key)}`) : member;
+  return member === undefined ? cannotUse(`the attribute ${toStr(key)}`) : member;
 }

@@ -1,13 +1,13 @@
 import {
   asText,
+  cannotUse,
   checkLength,
   isNumber,
   isTuple,
   itemsOf,
   Relation,
-  textOf,
+  toStr,
   tuple,
-  unsupported,
   type Datum,
 } from "./values.ts";
 
@@ -20,7 +20,7 @@ function equals(left: Datum, right: Datum): boolean {
   }
   if (Array.isArray(left) && Array.isArray(right) && right.length === 0) return false;
   if ([left, right].every((value) => typeof value === "object" && value !== null) || left instanceof Relation) {
-    return unsupported("a comparison of lists, mappings or tables");
+    return cannotUse("a comparison of lists, mappings or tables");
   }
   const [a, b] = [left, right].map((value) => (typeof value === "boolean" ? BigInt(value) : value));
   return isNumber(a) && isNumber(b) ? a <= b && a >= b : a === b;
@@ -42,7 +42,7 @@ export function operate(operator: string, left: Datum, right: Datum): Datum {
   if (operator === "<" || operator === ">=") return isLess(left, right) === (operator === "<");
   if (operator === ">" || operator === "<=") return isLess(right, left) === (operator === ">");
   if (operator === "~" || (operator === "+" && typeof left === "string" && typeof right === "string")) {
-    const text = textOf(left) + textOf(right);
+    const text = toStr(left) + toStr(right);
     checkLength(text.length);
     return text;
   }
@@ -50,25 +50,25 @@ export function operate(operator: string, left: Datum, right: Datum): Datum {
     checkLength(left.length + right.length);
     return isTuple(left) ? tuple([...left, ...right]) : [...left, ...right];
   }
-  if (!isNumber(left) || !isNumber(right)) return unsupported(`${operator} on something other than numbers`);
-  if (["/", "//", "%"].includes(operator) && Number(right) === 0) return unsupported("a division by zero");
+  if (!isNumber(left) || !isNumber(right)) return cannotUse(`${operator} on something other than numbers`);
+  if (["/", "//", "%"].includes(operator) && Number(right) === 0) return cannotUse("a division by zero");
   if (typeof left === "number" || typeof right === "number" || operator === "/") {
     return floatResult(operator, Number(left), Number(right));
   }
   const result = integerResult(operator, left, right);
-  return result > LARGEST || result < -LARGEST ? unsupported("a number of more than 38 digits") : result;
+  return result > LARGEST || result < -LARGEST ? cannotUse("a number of more than 38 digits") : result;
 }
 
 function floatResult(operator: string, left: number, right: number): number {
   const result = { "+": left + right, "-": left - right, "*": left * right, "/": left / right }[operator];
-  return result ?? unsupported(`${operator} on fractions`);
+  return result ?? cannotUse(`${operator} on fractions`);
 }
 
 function integerResult(operator: string, left: bigint, right: bigint): bigint {
   if (operator === "+") return left + right;
   if (operator === "-") return left - right;
   if (operator === "*") return left * right;
-  if (operator === "**") return right >= 0n && right < 128n ? left ** right : unsupported("a power that is too large");
+  if (operator === "**") return right >= 0n && right < 128n ? left ** right : cannotUse("a power that is too large");
   // Python rounds a quotient down, where JavaScript rounds it towards zero.
   const remainder = ((left % right) + right) % right;
   return operator === "%" ? remainder : (left - remainder) / right;

@@ -1,7 +1,7 @@
 import type { Span } from "../../../../../sql/tokens.ts";
 import { interpret, type Env, type Functions } from "./expressions.ts";
-import { hasJinja, parseTemplate, type Syntax, type SyntaxOf } from "./syntax.ts";
-import { checkLength, isTrue, itemsOf, Relation, textOf, unsupported, Unsupported, type Datum } from "./values.ts";
+import { hasTags, parseTemplate, type Syntax, type SyntaxOf } from "./syntax.ts";
+import { cannotUse, checkLength, isTruthy, itemsOf, Relation, toStr, Unsupported, type Datum } from "./values.ts";
 
 /** What one `{{ … }}` wrote. */
 export interface Written extends Span {
@@ -34,7 +34,7 @@ export function newBudget(): Budget {
  */
 export function render(template: string, functions: Functions, budget: Budget): Rendered {
   const output: Rendered = { text: "", written: [] };
-  if (!hasJinja(template)) return { ...output, text: template };
+  if (!hasTags(template)) return { ...output, text: template };
   let spent = 0;
   const spend = (steps: number): void => {
     spent += steps;
@@ -60,13 +60,13 @@ function run(body: Syntax[], scope: Env, output: Rendered): Jump {
     scope.spend(1);
     if (node.type === "Break" || node.type === "Continue") return node.type;
     if (node.type === "If") {
-      const jump = run(isTrue(interpret(node.test, scope)) ? node.body : node.alternate, scope, output);
+      const jump = run(isTruthy(interpret(node.test, scope)) ? node.body : node.alternate, scope, output);
       if (jump) return jump;
     } else if (node.type === "For") loop(node, scope, output);
     else if (node.type === "Set")
       assign(node.assignee, node.value ? interpret(node.value, scope) : capture(node.body, scope), scope);
     else if (node.type !== "SelectExpression") write(node, scope, output);
-    else if (isTrue(interpret(node.test, scope))) write(node.lhs, scope, output);
+    else if (isTruthy(interpret(node.test, scope))) write(node.lhs, scope, output);
   }
   return undefined;
 }
@@ -75,7 +75,7 @@ function write(syntax: Syntax, scope: Env, output: Rendered): void {
   if (syntax.type === "Comment") return;
   const value = interpret(syntax, scope);
   const start = output.text.length;
-  output.text += value instanceof Relation ? RELATION : textOf(value);
+  output.text += value instanceof Relation ? RELATION : toStr(value);
   checkLength(output.text.length);
   if (value instanceof Relation || syntax.type === "CallExpression") {
     output.written.push({ start, end: output.text.length, syntax, value });
@@ -89,15 +89,15 @@ function inner(scope: Env): Env {
 function capture(body: Syntax[], scope: Env): string {
   const captured: Rendered = { text: "", written: [] };
   run(body, inner(scope), captured);
-  if (captured.written.some(({ value }) => value instanceof Relation)) unsupported("ref() or source() in a set block");
+  if (captured.written.some(({ value }) => value instanceof Relation)) cannotUse("ref() or source() in a set block");
   return captured.text;
 }
 
 function assign(target: Syntax, value: Datum, scope: Env): void {
   if (target.type === "Identifier") return void scope.names.set(target.value, value);
-  if (target.type !== "TupleLiteral") return unsupported("set on an attribute");
+  if (target.type !== "TupleLiteral") return cannotUse("set on an attribute");
   const items = itemsOf(value);
-  if (items.length !== target.value.length) return unsupported("more or fewer names than there are values");
+  if (items.length !== target.value.length) return cannotUse("more or fewer names than there are values");
   target.value.forEach((part, index) => assign(part, items[index], scope));
 }
 
@@ -112,7 +112,7 @@ function loop({ loopvar, iterable, body, defaultBlock }: SyntaxOf<"For">, scope:
   const [list, test] = iterable.type === "SelectExpression" ? [iterable.lhs, iterable.test] : [iterable];
   const all = itemsOf(interpret(list, scope));
   const before = all.length;
-  const items = all.filter((item) => !test || isTrue(interpret(test, turnWith(item))));
+  const items = all.filter((item) => !test || isTruthy(interpret(test, turnWith(item))));
   const { length } = items;
   if (length === 0) run(defaultBlock, inner(scope), output);
   for (const [index, item] of items.entries()) {
@@ -121,8 +121,8 @@ function loop({ loopvar, iterable, body, defaultBlock }: SyntaxOf<"For">, scope:
     const state = new Map<string, Datum>(Object.entries(counts).map(([name, count]) => [name, BigInt(count)]));
     turn.names.set("loop", state.set("first", index === 0).set("last", index === length - 1));
     const jump = run(body, turn, output);
-    if (all.length !== before) unsupported("a loop that changes its own list");
-    if (jump && defaultBlock.length > 0) unsupported("break or continue in a loop with an else");
+    if (all.length !== before) cannotUse("a loop that changes its own list");
+    if (jump && defaultBlock.length > 0) cannotUse("break or continue in a loop with an else");
     if (jump === "Break") return;
   }
 }

@@ -27,24 +27,24 @@ export type SyntaxOf<Type extends Syntax["type"]> = Syntax & { type: Type };
 /** The name to which `{% do … %}` assigns, since the library lacks that statement. */
 const DISCARDED = "__discarded";
 
-export function hasJinja(text: string): boolean {
+export function hasTags(text: string): boolean {
   return /\{[{%#]/.test(text);
 }
 
-export interface Piece {
+export interface Segment {
   kind: "text" | "raw" | "comment" | "tag";
   text: string;
 }
 
 /** Splits a template at its tags, in one pass. Accepts any text. */
-export function piecesOf(template: string): Piece[] {
-  const pieces: Piece[] = [];
+export function piecesOf(template: string): Segment[] {
+  const pieces: Segment[] = [];
   let at = 0;
   const find = (pattern: RegExp, from: number): RegExpExecArray | null => {
     pattern.lastIndex = from;
     return pattern.exec(template);
   };
-  const take = (kind: Piece["kind"], end: number): void => {
+  const take = (kind: Segment["kind"], end: number): void => {
     pieces.push({ kind, text: template.slice(at, end) });
     at = end;
   };
@@ -74,7 +74,7 @@ function endOfTag(template: string, from: number, closer: string): number {
   return template.length;
 }
 
-function inLibrarySyntax({ kind, text }: Piece): string {
+function inLibrarySyntax({ kind, text }: Segment): string {
   if (kind === "tag") {
     return text
       .replace(/^\{%\+/, "{%")

@@ -20,7 +20,7 @@ export function checkLength(length: number | bigint): void {
   if (length > LONGEST) throw new Unsupported("its template makes too much text");
 }
 
-export function unsupported(what: string): never {
+export function cannotUse(what: string): never {
   throw new Unsupported(`it uses ${what}`);
 }
 
@@ -34,7 +34,7 @@ export function orUnsupported<Result>(work: () => Result): Result | Unsupported 
   }
 }
 
-export function isTrue(value: Datum): boolean {
+export function isTruthy(value: Datum): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return value instanceof Map ? value.size > 0 : Boolean(value);
 }
@@ -44,17 +44,17 @@ export function isNumber(value: Datum): value is bigint | number {
 }
 
 export function asText(value: Datum): string {
-  return typeof value === "string" ? value : unsupported("something else where text is needed");
+  return typeof value === "string" ? value : cannotUse("something else where text is needed");
 }
 
 export function asInteger(value: Datum): bigint {
-  return typeof value === "bigint" ? value : unsupported("something else where a whole number is needed");
+  return typeof value === "bigint" ? value : cannotUse("something else where a whole number is needed");
 }
 
 export function itemsOf(value: Datum): Datum[] {
   if (Array.isArray(value)) return value;
   if (value instanceof Map) return [...value.keys()];
-  return typeof value === "string" ? Array.from(value) : unsupported("something else where a list is needed");
+  return typeof value === "string" ? Array.from(value) : cannotUse("something else where a list is needed");
 }
 
 const tuples = new WeakSet<Datum[]>();
@@ -69,16 +69,16 @@ export function isTuple(items: Datum[]): boolean {
 }
 
 /** As Python's `str`. */
-export function textOf(value: Datum): string {
+export function toStr(value: Datum): string {
   if (!Array.isArray(value)) return scalarText(value);
-  const items = joined(value, ", ", (item) => {
+  const items = joinItems(value, ", ", (item) => {
     if (typeof item !== "string") return scalarText(item);
-    return /['\\\p{C}]|[^\S ]/u.test(item) ? unsupported("a list of text with quotes or escapes as SQL") : `'${item}'`;
+    return /['\\\p{C}]|[^\S ]/u.test(item) ? cannotUse("a list of text with quotes or escapes as SQL") : `'${item}'`;
   });
   return isTuple(value) ? `(${items}${value.length === 1 ? "," : ""})` : `[${items}]`;
 }
 
-export function joined(items: Datum[], separator: string, spell = textOf): string {
+export function joinItems(items: Datum[], separator: string, spell = toStr): string {
   let text = "";
   for (const [index, item] of items.entries()) {
     text += (index > 0 ? separator : "") + spell(item);
@@ -91,12 +91,12 @@ function scalarText(value: Datum): string {
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value === "number") return floatText(value);
-  if (value instanceof Relation) return unsupported("the result of ref() or source() as text");
-  return typeof value === "object" ? unsupported("a mapping or nested list as SQL") : String(value);
+  if (value instanceof Relation) return cannotUse("the result of ref() or source() as text");
+  return typeof value === "object" ? cannotUse("a mapping or nested list as SQL") : String(value);
 }
 
 function floatText(value: number): string {
-  if (!Number.isFinite(value)) return unsupported("a number that is not finite");
+  if (!Number.isFinite(value)) return cannotUse("a number that is not finite");
   const size = Math.abs(value);
   if (size >= 1e16 || (size > 0 && size < 1e-4)) return value.toExponential().replace(/e([+-])(\d)$/, "e$10$2");
   return `${Object.is(value, -0) ? "-" : ""}${value}${Number.isInteger(value) ? ".0" : ""}`;
@@ -112,7 +112,7 @@ export function fromData(data: unknown, spend: (steps: number) => void): Datum {
   return new Map(
     Object.entries(data).map(([key, item]) => {
       // An object reorders such keys, and forgets that they were numbers.
-      if (/^\d+$/.test(key)) unsupported("a mapping whose keys are numbers");
+      if (/^\d+$/.test(key)) cannotUse("a mapping whose keys are numbers");
       return [key, fromData(item, spend)];
     }),
   );

@@ -1,6 +1,6 @@
 import { evaluateArguments, type DbtFunction } from "./expressions.ts";
 import { render, type Budget } from "./render.ts";
-import { asText, fromData, unsupported, type Datum } from "./values.ts";
+import { asText, cannotUse, fromData, type Datum } from "./values.ts";
 
 export interface VarRead {
   name: string;
@@ -20,17 +20,17 @@ export function varFunction(
     const { positional, named } = evaluateArguments(args, scope);
     const name = asText(positional[0]);
     // The default would be a guess, as the project may set another value.
-    if (!vars) return unsupported(`the var ${name}, whose value a manifest does not hold`);
+    if (!vars) return cannotUse(`the var ${name}, whose value a manifest does not hold`);
     let value = positional.length > 1 ? positional[1] : named.get("default");
     if (vars.has(name)) {
       value = fromData(vars.get(name), scope.spend);
-      if (depth > DEEPEST_VAR) return unsupported(`the var ${name}, which is made from itself`);
+      if (depth > DEEPEST_VAR) return cannotUse(`the var ${name}, which is made from itself`);
       if (typeof value === "string") {
         const inside = varFunction(vars, budget, reads, depth + 1);
         value = render(value, new Map([["var", inside]]), budget).text;
       }
     }
-    if (value === undefined) return unsupported(`the var ${name}, which has no value`);
+    if (value === undefined) return cannotUse(`the var ${name}, which has no value`);
     reads.push({ name, value });
     return value;
   };

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { listSome } from "../../../../../model/wording.ts";
-import type { Call } from "../jinja/calls.ts";
-import { textOf } from "../jinja/values.ts";
+import type { DbtCall } from "../jinja/calls.ts";
+import { toStr } from "../jinja/values.ts";
 
 export type DbtConfig = Partial<Record<string, unknown>>;
 
@@ -46,7 +46,7 @@ export interface Exposure {
   description: string;
   url?: string;
   config: DbtConfig;
-  dependsOn: (string | Call)[];
+  dependsOn: (string | DbtCall)[];
 }
 
 export interface Macro {
@@ -111,7 +111,7 @@ export function resourceLabel({ kind, source, name, version }: Resource): string
   return `${kind} ${source === undefined ? "" : `${source}.`}${name}${version ? ` v${version.number}` : ""}`;
 }
 
-export type Resolver = (call: Call, fromPackage: string) => Resource | undefined;
+export type Resolver = (call: DbtCall, fromPackage: string) => Resource | undefined;
 
 /** Finds what a `ref()` or `source()` means. */
 export function resolverOf(resources: readonly Resource[]): Resolver {
@@ -124,7 +124,7 @@ export function resolverOf(resources: readonly Resource[]): Resolver {
       if (name === "source") return positional.length === 2 && one.source === first;
       if (name !== "ref" || one.kind === "source" || one.kind === "test") return false;
       if (positional.length === 2 && one.package !== first) return false;
-      return version === null ? (one.version?.isLatest ?? true) : one.version?.number === textOf(version);
+      return version === null ? (one.version?.isLatest ?? true) : one.version?.number === toStr(version);
     });
     return matches.find((one) => one.package === fromPackage) ?? matches.at(0);
   };

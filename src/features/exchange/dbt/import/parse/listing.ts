@@ -1,5 +1,5 @@
+import { checked, readText, readYaml } from "./decode.ts";
 import { isSkippedPath } from "./detect.ts";
-import { checked, readText, readYaml } from "./malformed.ts";
 import type { ProjectFiles } from "./project.ts";
 import { PropertiesSchema, type Properties } from "./properties.ts";
 import type { ProjectFile } from "./settings.ts";

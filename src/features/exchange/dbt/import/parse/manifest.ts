@@ -15,16 +15,15 @@ import {
   type ProjectContents,
   type Resource,
 } from "./contents.ts";
-import { checked, malformed, readText } from "./malformed.ts";
+import { checked, malformed, readText } from "./decode.ts";
 
 const WAY_OUT = "Write it again with dbt compile, or drop the project without it";
 const MaybeText = v.nullish(v.string());
 
-function byId<Item extends v.GenericSchema>(item: Item): v.GenericSchema<unknown, Record<string, v.InferOutput<Item>>> {
-  return v.nullish(v.record(v.string(), item), () => ({})) as v.GenericSchema<
-    unknown,
-    Record<string, v.InferOutput<Item>>
-  >;
+type ById<Item extends v.GenericSchema> = v.GenericSchema<unknown, Record<string, v.InferOutput<Item>>>;
+
+function byId<Item extends v.GenericSchema>(item: Item): ById<Item> {
+  return v.nullish(v.record(v.string(), item), () => ({})) as ById<Item>;
 }
 
 const NodeSchema = v.object({

@@ -1,7 +1,7 @@
 import { literalCalls } from "../jinja/calls.ts";
 import { evaluateArguments, type DbtFunction } from "../jinja/expressions.ts";
 import { render, type Budget } from "../jinja/render.ts";
-import { asText, orUnsupported, unsupported, Unsupported } from "../jinja/values.ts";
+import { asText, cannotUse, orUnsupported, Unsupported } from "../jinja/values.ts";
 import { varFunction } from "../jinja/variables.ts";
 import {
   layered,
@@ -12,8 +12,8 @@ import {
   type ProjectContents,
   type Resource,
 } from "./contents.ts";
+import { malformed } from "./decode.ts";
 import { listProject, tidyPath, type Listing } from "./listing.ts";
-import { malformed } from "./malformed.ts";
 import type { ProjectFiles } from "./project.ts";
 import { configOf, NO_PLACE_FOR } from "./properties.ts";
 import { gatherResources } from "./resources.ts";
@@ -27,7 +27,7 @@ export async function readFolder(files: ProjectFiles, project: ProjectFile, budg
   const vars = new Map(Object.entries(isScoped ? { ...shared, ...mappingOf(own) } : project.vars));
   const readVar = varFunction(vars, budget);
   const doc: DbtFunction = (args, scope) =>
-    listing.docs.get(asText(evaluateArguments(args, scope).positional.at(-1) ?? null)) ?? unsupported("a missing doc");
+    listing.docs.get(asText(evaluateArguments(args, scope).positional.at(-1) ?? null)) ?? cannotUse("a missing doc");
   const text = (template: string): string => {
     const rendered = orUnsupported(() => render(template, new Map(Object.entries({ doc, var: readVar })), budget));
     return rendered instanceof Unsupported ? template : rendered.text;

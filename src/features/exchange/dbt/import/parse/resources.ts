@@ -1,6 +1,6 @@
 import { layered, type DbtConfig, type ProjectContents, type Resource } from "./contents.ts";
+import { malformed } from "./decode.ts";
 import { blocksIn, type ListedFile, type Listing, type PropertiesFile } from "./listing.ts";
-import { malformed } from "./malformed.ts";
 import { configOf, ofVersion, testsOf, type Described, type TableProperties } from "./properties.ts";
 import { settingsAt, type ProjectFile } from "./settings.ts";
 
