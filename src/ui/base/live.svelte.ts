@@ -5,11 +5,10 @@ import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
 import { nextStep } from "../../core/session/undo-steps.ts";
 import type { Past, Snapshot } from "../../core/snapshot.ts";
-import type { WorkspaceManager } from "../../features/workspaces/manager.ts";
+import type { ManagerState, WorkspaceManager } from "../../features/workspaces/manager.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import { runLabel, type KeptRun } from "../../model/history/kept.ts";
 import { Refusal } from "../../model/refusal.ts";
-import type { WorkspaceEntry } from "../../storage/catalogue.ts";
 
 /** What is drawn at one moment. It is a plain value, so whoever holds on to one goes on seeing that moment. */
 export interface ScreenState extends Omit<SessionState, "workspace" | "outcomes" | "today"> {
@@ -103,7 +102,7 @@ export class LiveManager {
   readonly manager: WorkspaceManager;
   readonly #unsubscribe: () => void;
   #open: LiveSession;
-  #workspaces = $state.raw<readonly WorkspaceEntry[]>([]);
+  #workspaces = $state.raw<ManagerState["workspaces"]>([]);
 
   constructor(manager: WorkspaceManager) {
     this.manager = manager;
@@ -120,7 +119,7 @@ export class LiveManager {
     return this.#open;
   }
 
-  get workspaces(): readonly WorkspaceEntry[] {
+  get workspaces(): ManagerState["workspaces"] {
     return this.#workspaces;
   }
 

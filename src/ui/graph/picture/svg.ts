@@ -1,4 +1,3 @@
-import type { Variable } from "../../../model/kinds.ts";
 import { MARK_WORDS } from "../../../model/received.ts";
 import { breakName, NODE_LINE_HEIGHT, shorten } from "../drawing/box.ts";
 import { labelOfCard, statusOfCard, type GraphCard, type GraphCards } from "../drawing/cards.ts";
