@@ -139,7 +139,13 @@ test("an earlier value that would read otherwise is named", async () => {
   await addFile(session, fileOf("id,day\n1,2026-01-01\n2,2026-03-04\n3,2026-08-01\n"), { name: "t" });
   const { files, recipe, notices, table } = await inspect(session, "t");
   await expect(
-    checkEarlierValues(session, source(), { files, recipe, notices, table }, "x.csv", new AbortController().signal),
+    checkEarlierValues(
+      session.snapshot,
+      source(),
+      { files, recipe, notices, table },
+      "x.csv",
+      new AbortController().signal,
+    ),
   ).rejects.toThrow("day in row 3 of july.csv would read 2026-03-04 in place of 2026-04-03");
 });
 

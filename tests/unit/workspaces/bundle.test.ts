@@ -107,6 +107,6 @@ test("opening a bundle stops when it is cancelled, and stores nothing", async ()
     return File.prototype.slice.apply(bundle, range);
   });
   await expect(openBundle(manager, bundle, { signal: opening.signal })).rejects.toMatchObject({ code: "cancelled" });
-  expect(readsSince).toBe(1);
+  expect(readsSince).toBe(0);
   expect(await manager.refresh()).toHaveLength(1);
 });
