@@ -38,7 +38,9 @@ test("content decides the format, and the stored file is the original", async ()
 });
 
 test("readCells gives cells by reference", async () => {
-  expect(await readCells(await openSession(), book, "Rates", ["A2"])).toEqual([{ type: "number", value: "3" }]);
+  expect(await readCells((await openSession()).snapshot, book, "Rates", ["A2"])).toEqual([
+    { type: "number", value: "3" },
+  ]);
 });
 
 describe("bad input is refused by name, and changes nothing", () => {
