@@ -11,6 +11,7 @@ import type { Caution, CautionCode } from "./caution.ts";
 import { examineFigures } from "./figures.ts";
 import { countedTwice } from "./finders/counted-twice.ts";
 import type { Finder, Finding } from "./finders/finding.ts";
+import { joinDropsRows } from "./finders/join-drops-rows.ts";
 import { notFinite } from "./finders/not-finite.ts";
 import { nullInNotIn } from "./finders/null-in-not-in.ts";
 import { pivotDropsRows } from "./finders/pivot-drops-rows.ts";
@@ -18,6 +19,7 @@ import { examinable, knownCautions, type Examination } from "./known.ts";
 
 const FINDERS: Record<CautionCode, Finder> = {
   "counted-twice": countedTwice,
+  "join-drops-rows": joinDropsRows,
   "pivot-drops-rows": pivotDropsRows,
   "null-in-not-in": nullInNotIn,
   "not-finite": notFinite,
@@ -42,7 +44,7 @@ export async function findingsOf(
 ): Promise<Map<string, Finding>> {
   const chain = await storedChain(snapshot, cell, signal);
   const findings = await withRelations(snapshot.engine, scratch, signal, (relations) =>
-    FINDERS[code].find(relations, relations.of(chain)),
+    FINDERS[code].find(relations, relations.of(chain), snapshot.analysis),
   );
   const byId = new Map<string, Finding>();
   for (const finding of findings) {

@@ -6,7 +6,7 @@ import { filesOf, versionOf } from "../../model/kinds.ts";
 import { memoize } from "../../model/memoize.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import { getNode, type Cell, type NodeId, type Report } from "../../model/workspace.ts";
-import type { Caution } from "./caution.ts";
+import { knownToLack, type Caution } from "./caution.ts";
 
 /** What has come of examining one fresh cell, or the figures of a report. */
 export interface Examination {
@@ -33,7 +33,7 @@ export class KnownCautions {
         node.kind === "report"
           ? parseReport(node.text).map(({ source }) => source)
           : [versionOf(node, outcomes), outcomes[id]?.result?.evidence.sql, filesOf(node).map(({ sha256 }) => sha256)];
-      const key = JSON.stringify([node.name, own, inputs]);
+      const key = JSON.stringify([node.name, own, inputs, knownToLack(analysis, node)]);
       if (!this.#numbers.has(key)) this.#numbers.set(key, this.#numbers.size);
       bases.set(id, this.#numbers.get(key) ?? 0);
     }

@@ -6,7 +6,7 @@ import { idOf } from "../../support/session.ts";
 import { shop, tableCount } from "../follow/tables.ts";
 
 const TAGGED = "FROM orders JOIN tags USING (id)";
-const KNOWN = "FROM orders JOIN customers USING (customer)";
+const KNOWN = "FROM orders JOIN (FROM customers) USING (customer)";
 const SHARES = "FROM (VALUES ('ann', 'x', 0.5), ('ann', 'y', 0.5), ('bob', 'x', 1)) t(customer, team, share)";
 const RATES = "FROM (VALUES ('ann', 0.9), ('ann', 0.9), ('bob', 1.1)) t(customer, rate)";
 
@@ -83,6 +83,40 @@ test.each<string | Record<string, string>>([
   expect(await found(cells)).toEqual([]);
 });
 
+const LOOKUP = "FROM orders o JOIN customers c ON o.customer = c.customer";
+const BALANCES = "SELECT customer, sum(amount)::DECIMAL(18, 2) AS balance FROM orders GROUP BY 1";
+
+test.each<string | Record<string, string>>([
+  `SELECT region, sum(amount) ${LOOKUP} GROUP BY 1`,
+  `${LOOKUP} WHERE status = 'paid' AND region = 'north'`,
+  `${LOOKUP} AND c.credit > 150`,
+  "FROM customers JOIN orders USING (customer)",
+  "FROM orders NATURAL JOIN customers",
+  "FROM orders LEFT JOIN tags USING (id) JOIN customers USING (customer)",
+  `WITH j AS (${LOOKUP}) SELECT sum(amount) FROM j`,
+  {
+    clean: "SELECT trim(customer) AS customer, region FROM customers",
+    result: "FROM orders JOIN clean USING (customer)",
+  },
+  { balances: BALANCES, result: "FROM balances JOIN customers USING (customer)" },
+])("a lookup leaves out the customer that it lacks: %j", async (cells) => {
+  expect(await found(cells)).toEqual(["result join-drops-rows"]);
+});
+
+test.each<string | Record<string, string>>([
+  "FROM orders LEFT JOIN customers USING (customer)",
+  "FROM orders SEMI JOIN customers USING (customer)",
+  `${LOOKUP} WHERE o.customer <> 'zed'`,
+  `${LOOKUP} AND amount < 40 AND region = 'north'`,
+  "FROM orders JOIN (FROM customers WHERE region = 'north') USING (customer)",
+  "FROM orders a JOIN orders b ON b.id = a.id + 1",
+  "SELECT (SELECT count(*) FROM orders o JOIN customers c ON o.customer = c.customer AND o.id = t.id) FROM tags t",
+  { north: "FROM customers WHERE region = 'north'", result: "FROM orders JOIN north USING (customer)" },
+  { names: "SELECT customer FROM customers", result: "FROM orders JOIN names USING (customer)" },
+])("a join that filters raises no doubt: %j", async (cells) => {
+  expect(await found(cells)).toEqual([]);
+});
+
 test("a total that is doubled above has its caution there alone", async () => {
   const totals = `SELECT customer, sum(amount) s ${TAGGED} GROUP BY 1`;
   expect(await found({ totals, result: "SELECT sum(s) FROM totals" })).toEqual(["totals counted-twice"]);
@@ -91,6 +125,7 @@ test("a total that is doubled above has its caution there alone", async () => {
 test.each([
   [`SELECT sum(amount) AS v ${TAGGED}`, "v counts 1 row of orders more than once, since a join repeats it.", ["2"]],
   ["PIVOT orders ON status USING sum(amount) GROUP BY customer", "PIVOT leaves out 1 row with no status.", ["6"]],
+  [LOOKUP, "The join leaves out 1 row of orders with no match in customers.", ["5"]],
   ["PIVOT orders ON customer, status USING sum(amount)", "PIVOT leaves out 1 row", ["6"]],
   ["FROM orders PIVOT (sum(amount) FOR status IN ('paid', 'open'))", "PIVOT leaves out 1 row", ["6"]],
   ["FROM tags WHERE tag NOT IN (SELECT status FROM orders)", "status is NULL in 1 row of orders", ["6"]],

@@ -7,6 +7,7 @@ import { isOpen } from "../../../src/features/cautions/caution.ts";
 import { examineNow } from "../../../src/features/cautions/examine.ts";
 import { examineWhenIdle } from "../../../src/features/cautions/idle.ts";
 import { knownCautions } from "../../../src/features/cautions/known.ts";
+import { addCheck } from "../../../src/features/checks/edit-checks.ts";
 import { addReport } from "../../../src/features/report/embeds/reports.ts";
 import { exportReport } from "../../../src/features/report/export/export-report.ts";
 import { openSample } from "../../../src/features/sample/sample.ts";
@@ -64,6 +65,17 @@ test("an export examines what it stands on, and gives the reason for an accepted
   acceptCaution(session, (await openCautions(session))[0], "Billed once for each tag");
   expect(await exported()).not.toContain("Read this first");
   expect(await exported()).toContain("Billed once for each tag");
+});
+
+test("rows that a lookup leaves out have a caution for as long as no check tells of them", async () => {
+  const session = await shop({ result: "FROM orders JOIN customers USING (customer)" });
+  const codes = async () => (await openCautions(session)).map(({ code }) => code);
+  expect(await codes()).toEqual(["join-drops-rows"]);
+  const rule = { column: "customer", node: idOf(session, "customers"), otherColumn: "customer" };
+  await addCheck(session, idOf(session, "orders"), { kind: "relationship", ...rule }, "warn");
+  expect(await codes()).toEqual([]);
+  await undo(session);
+  expect(await codes()).toEqual(["join-drops-rows"]);
 });
 
 test("the sample has no caution", async () => {

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { RowSet } from "../../../engine/scratch.ts";
+import type { Analysis } from "../../../model/freshness/freshness.ts";
 import type { Cell, NodeId } from "../../../model/workspace.ts";
 import type { Relation, Relations } from "../../trace/contributions/relations.ts";
 
@@ -20,7 +21,7 @@ export interface Finder {
   readsAbove: boolean;
   /** Goes by the SQL and the types, so that most cells cost no query. */
   applies(snapshot: Snapshot, cell: Cell): boolean;
-  find(relations: Relations, result: Relation): Promise<Finding[]>;
+  find(relations: Relations, result: Relation, analysis: Analysis): Promise<Finding[]>;
 }
 
 /** What a person calls a relation: "orders", or "paid in summary" for a CTE. */

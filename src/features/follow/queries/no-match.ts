@@ -4,7 +4,7 @@ import { conjunctsOf, nodesOf } from "../../../sql/tree/walk.ts";
 import { sideLabel, sideSql, type JoinSide, type JoinStep } from "./plan.ts";
 import { ignoreIfCannotRunAlone, type StagedQuery } from "./staged-query.ts";
 
-function isKey(part: Expression): boolean {
+export function isKey(part: Expression): boolean {
   const hasColumn = (operand: Expression): boolean => nodesOf(operand).some(({ kind }) => kind === "column");
   return part.kind === "operation" && part.operator === "=" && part.operands.every(hasColumn);
 }
