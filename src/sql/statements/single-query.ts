@@ -59,7 +59,8 @@ function shapeProblem(tokens: Token[]): string | undefined {
   }
   if (tokens.some(({ key }) => key === ";"))
     return "A cell holds exactly one query. Move what follows the semicolon to a cell of its own.";
-  return undefined;
+  const name = tokens.find(({ key }) => /^\$[^\d$]/.test(key))?.text.slice(1);
+  return name && `A cell reads a parameter as getvariable('${name}'). Write that in place of $${name}.`;
 }
 
 function bracketProblem(tokens: Token[]): string | undefined {

@@ -29,6 +29,7 @@ test.each([
   ["SELECT e'a\\'", /string .* never closed/],
   ["SELECT 1 /* /* */", /comment .* never closed/],
   ["SELECT 1\0", /NUL/],
+  ["SELECT $rate * 2, $$a$$", /getvariable\('rate'\)/],
   ["DROP TABLE orders", /"DROP"/],
   ["WITH a(x) AS (SELECT 1), b AS MATERIALIZED (SELECT 2) DELETE FROM orders", /"DELETE"/],
   ["SHOW TABLES", /catalog/],
