@@ -92,7 +92,8 @@ test("a project comes in as a zip or through the menu, and SQL files become cell
   await expect(notebook.workspaceButton).toHaveAccessibleName("Workspace: shop");
 
   const chooser = page.waitForEvent("filechooser");
-  await notebook.chooseForWorkspace("Open dbt project…");
+  await notebook.chooseForWorkspace("Other tools…");
+  await notebook.button("Open a dbt project…").click();
   await (await chooser).setFiles(writeShop(testInfo.outputPath("shop")));
   await expect(notebook.dialog).toContainText("“shop 2” now has");
 

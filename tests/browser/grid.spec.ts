@@ -31,9 +31,9 @@ test("values show exactly, as text, and NULL is unlike an empty string", async (
     "",
     "<img src=x>",
   ]);
-  await expect(grid.getByRole("columnheader", { name: "money DECIMAL(22,2)" })).toBeVisible();
-  await expect(grid.getByRole("columnheader", { name: "<b>tag</b> VARCHAR" })).toBeVisible();
-  await expect(grid.getByText("DECIMAL(22,2)")).toBeInViewport({ ratio: 0.9 });
+  await expect(grid.getByRole("columnheader", { name: "money 2 decimals" })).toBeVisible();
+  await expect(grid.getByRole("columnheader", { name: "<b>tag</b> text" })).toBeVisible();
+  await expect(grid.getByText("2 decimals")).toBeInViewport({ ratio: 0.9 });
   const money = value(grid, "12,345,678,901,234,567,890.10");
   await expect(money).toHaveCSS("text-align", "right");
   expect(await money.evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
@@ -56,7 +56,7 @@ test("among 5,000,000 rows, the scrollbar reaches every part and the wheel skips
   await expect(grid).toHaveAttribute("aria-rowcount", "5000001");
   await grid.evaluate((element) => element.scrollTo(0, element.scrollHeight));
   await expect(value(grid, "5,000,000")).toBeInViewport({ ratio: 0.9 });
-  await expect(grid.getByRole("columnheader", { name: "n BIGINT" })).toBeInViewport();
+  await expect(grid.getByRole("columnheader", { name: "n whole number" })).toBeInViewport();
 
   await grid.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
   await expect.poll(() => firstRowNumber(grid)).toBeCloseTo(2_500_000, -3);
@@ -104,7 +104,7 @@ test("it crosses 1,000 columns, and keeps the row numbers in view", async ({ pag
   await expect(value(grid, "299,001")).toBeVisible();
   await grid.evaluate((element) => (element.scrollLeft = element.scrollWidth));
   await expect(value(grid, "300,000")).toBeInViewport({ ratio: 0.9 });
-  await expect(grid.getByRole("columnheader", { name: "c1000 BIGINT" })).toBeInViewport({ ratio: 0.9 });
+  await expect(grid.getByRole("columnheader", { name: "c1000 whole number" })).toBeInViewport({ ratio: 0.9 });
   await expect(grid.getByRole("rowheader", { name: "300" })).toBeInViewport({ ratio: 0.9 });
   expect(await grid.getByRole("columnheader").count()).toBeLessThan(40);
 

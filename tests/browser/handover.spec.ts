@@ -13,7 +13,7 @@ test("a workspace moves to other tools, and each export says what it lacks", asy
     return fs.readFileSync(await download.path());
   }
 
-  await notebook.chooseForWorkspace("Move to another tool");
+  await notebook.chooseForWorkspace("Other tools");
   await notebook.button("Save OpenLineage events").click();
   await expect(part("OpenLineage events").getByRole("alert")).toContainText("no runs to export yet");
   await notebook.button("Close").click();

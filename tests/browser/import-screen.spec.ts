@@ -65,7 +65,7 @@ test("settings are tried on a workbook, and change nothing until they are applie
   await screen.choose("Rows", "Auto: no totals or notes");
 
   await screen.choose("Type of amount", "Whole number");
-  await expect(screen.dialog.getByText("amount has 1 value that BIGINT cannot hold")).toBeVisible();
+  await expect(screen.dialog.getByText("amount has 1 value that a column of whole numbers cannot hold")).toBeVisible();
   await expect(screen.account).toHaveText("3 rows loaded; 3 left out; amount loses values that do not fit its type");
   await screen.button("Show row 4").click();
   await expect(screen.sheet.getByRole("row", { selected: true }).getByTitle(/cannot hold/)).toHaveText("1.5");

@@ -150,7 +150,7 @@ test("a browser without folders is offered a backup in one click, and opens a dr
   await expect(reminder).toBeHidden();
   await expect(notebook.saveStatus).toContainText("last copy");
   await notebook.workspaceButton.click();
-  await expect(page.getByRole("menuitem", { name: /^Open / })).toHaveText(["Open bundle…", "Open dbt project…"]);
+  await expect(page.getByRole("menuitem", { name: /^Open / })).toHaveText(["Open bundle…"]);
   await page.keyboard.press("Escape");
 
   const files = await page.evaluate(async () => {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { coldTest, expect, test, untilReadyOffline } from "../support/browser.ts";
 import { Notebook } from "../support/notebook.ts";
 import { makeXlsx } from "../support/xlsx.ts";
@@ -39,14 +38,7 @@ coldTest("the whole job, through the screens and offline", async ({ host, profil
       ["2026-07-03", "012", "paid", "80.55"],
       ["2026-07-31", "012", "open", "19.99"],
     ]);
-    const hash = createHash("sha256").update(ORDERS.content).digest("hex");
-    await expect(notebook.card("orders").getByRole("definition")).toHaveText([
-      "orders.xlsx",
-      "July",
-      /kB$/,
-      hash,
-      /\d:\d\d/,
-    ]);
+    await expect(notebook.card("orders").getByRole("definition")).toHaveText(["orders.xlsx", "July", /kB$/, /\d:\d\d/]);
     await expect(notebook.card("customers")).toContainText("2 rows");
   });
 

@@ -2,6 +2,7 @@ import { fingerprintOf } from "../../model/graph/references.ts";
 import { presentEvidence, statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { changedInputs } from "../../model/outcomes.ts";
 import type { Column, TableInfo, Value } from "../../model/table.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { findByName, isTyped, type Cell, type TypedSource } from "../../model/workspace.ts";
 import { sameName } from "../../sql/names.ts";
 import { isHeldAsText, keyTypeFor } from "./keys.ts";
@@ -75,7 +76,9 @@ function mismatch(own: Column, note: Column, { cast }: JoinKey, { name }: TypedS
     cast === undefined
       ? !isHeldAsText(own.type) && keyTypeFor(own.type) === note.type
       : sameName(cast, "VARCHAR") && note.type === "VARCHAR";
-  return isAlike ? undefined : `${own.name} is ${own.type} here and ${note.type} in ${name}. Give both one type.`;
+  return isAlike
+    ? undefined
+    : `${own.name} holds ${valuesLabel(own.type)} here and ${valuesLabel(note.type)} in ${name}. Give both one type.`;
 }
 
 export function keyOfRow({ keys }: Notes, row: readonly Value[], side: keyof Link = "shown"): string {

@@ -7,6 +7,7 @@ import { isListPart, itemsOf, type Item } from "../../model/edits/items.ts";
 import { isTableNode } from "../../model/kinds.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { SourceFile } from "../../model/recipe.ts";
+import { typeLabel } from "../../model/type-words.ts";
 import type { LogEntry } from "../../model/typed-table.ts";
 import { counted } from "../../model/wording.ts";
 import { findNode, isTyped, type Source, type Workspace } from "../../model/workspace.ts";
@@ -74,7 +75,7 @@ function itemText(item: Item, workspace: Workspace): string {
 function sourceText(source: Source, workspace: Workspace, known: readonly SourceFile[]): string {
   const { typed, table, files } = source;
   if (typed) {
-    const header = table.columns.map(({ name, type }) => `${name} (${columnWords(type)})`);
+    const header = table.columns.map(({ name, type }) => `${name} (${typeLabel(type)})`);
     const rows = [header, ...typed.rows].map((row) => row.join(" | "));
     const settings = [
       typed.requiresReason && "Each edit needs a reason",
@@ -94,8 +95,6 @@ function sourceText(source: Source, workspace: Workspace, known: readonly Source
   });
   return [...lines, compareDefinitions({ after: source }, { before: workspace, after: workspace }).after].join("\n");
 }
-
-const columnWords = (type: string): string => type.toLowerCase().replace("varchar", "text");
 
 function annotationText(
   holder: Annotations,

@@ -1,4 +1,5 @@
 import { freeName } from "../../model/naming.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
 import { quoteIfNeeded } from "../../sql/names.ts";
 import { textSql, type Subject } from "../tables/view/conditions.ts";
@@ -98,7 +99,7 @@ function typeRemarks(input: StepTable, table: StepTable, { own, other }: Key): R
   const [a, b] = [familyOf(own.column), familyOf(other.column)];
   if (a === b) {
     if (a !== "a date" || own.column.type === other.column.type) return [];
-    const text = `${own.column.name} is a ${own.column.type} and ${other.column.name} a ${other.column.type}, so they match only at the very same moment. A day stands for its midnight.`;
+    const text = `${own.column.name} holds ${valuesLabel(own.column.type)} and ${other.column.name} ${valuesLabel(other.column.type)}, so they match only at the very same moment. A day stands for its midnight.`;
     return [{ tone: "warning", text }];
   }
   const asNumbers = [own, other].some((side) => bare(side).startsWith("TRY_CAST("));

@@ -1,4 +1,5 @@
 import { isFloatType } from "../../model/table.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
 import { quoteIfNeeded, sameName } from "../../sql/names.ts";
 import type { Step } from "./step.ts";
@@ -32,7 +33,10 @@ export async function writeUnpivot(context: StepContext, step: Step<"unpivot">):
   if (empty > 0) remarks.push({ tone: "note", text: `No row is made for ${counted(empty, "empty value")}.` });
   const float = turned.find(({ type }) => isFloatType(type));
   if (float && !turned.every(({ type }) => isFloatType(type))) {
-    remarks.push({ tone: "warning", text: `${float.name} is a ${float.type}, so no value stays an exact decimal.` });
+    remarks.push({
+      tone: "warning",
+      text: `${float.name} holds ${valuesLabel(float.type)}, so no value stays an exact decimal.`,
+    });
   }
   const total = turned.find((column) => /total|^sum\b|^ytd\b/i.test(column.name));
   if (total && turned.length > 1) {

@@ -5,6 +5,7 @@ import type { Edit } from "../../model/edits/edit.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { readsFiles } from "../../model/origins.ts";
 import type { Column } from "../../model/table.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { MOST_TYPED_ROWS, TypedColumnTypeSchema } from "../../model/typed-table.ts";
 import { counted } from "../../model/wording.ts";
 import { asKind, getNode, refuseIfInDoubt, type NodeId, type Source } from "../../model/workspace.ts";
@@ -33,7 +34,8 @@ function checkEditable(source: Source): void {
   const unspelled = source.notices.find(({ question }) => question);
   if (unspelled) throw new Refusal("in-doubt", `${name} has a question about ${unspelled.column}. Answer it first.`);
   const odd = table.columns.find(({ type }) => !v.is(TypedColumnTypeSchema, type));
-  if (odd) throw new Refusal("wrong-kind", `The column ${odd.name} is a ${odd.type}, which cannot be typed in.`);
+  if (odd)
+    throw new Refusal("wrong-kind", `The column ${odd.name} holds ${valuesLabel(odd.type)}, which cannot be typed in.`);
 }
 
 /** Turns an imported source into a typed table with the same rows. It keeps its name, its checks and its readers. */

@@ -1,4 +1,5 @@
 import type { LeftOutReason, Overrides, Recipe, RecipeColumn, RowAccount, SourceFile } from "../../model/recipe.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { isFilled, type Grid } from "../grid/grid.ts";
 import type { Ask, Doubt } from "../table/asking.ts";
 import type { RowVerdicts } from "../table/chosen-rows.ts";
@@ -127,7 +128,11 @@ export function decideAsStored(saved: RecipeColumn, parts: ColumnPart[], overrid
   if (!storedAsText || parts.length === 0 || !parts.every(({ recorded }) => recorded)) return today;
   const { name, type } = today.column;
   if (type === TEXT) return today;
-  if (!keepsStored(parts[0].ask, `column ${name}`, `${name} is ${type}, where it was text`, { column: name }))
+  if (
+    !keepsStored(parts[0].ask, `column ${name}`, `${name} holds ${valuesLabel(type)}, where it held text`, {
+      column: name,
+    })
+  )
     return today;
   return { ...decide({ ...column, undecided: false }), column: saved };
 }

@@ -2,6 +2,7 @@ import { fileLabels } from "../../model/file-names.ts";
 import { isStacked } from "../../model/origin-columns.ts";
 import { periodIn } from "../../model/period.ts";
 import type { Drift, Notice, Recipe, RecipeColumn, SourceFile } from "../../model/recipe.ts";
+import { typeChangeWords } from "../../model/type-words.ts";
 import { familyOf, TEXT } from "../typing/column/column-type.ts";
 import type { Member } from "./members.ts";
 
@@ -30,10 +31,10 @@ export function driftBetween(before: Recipe, after: Recipe): Drift[] {
 function typeChange(name: string, file: string, from: string, to: string, isAppended: boolean): string {
   if (familyOf(from) === familyOf(to)) {
     const caveat = to === "DOUBLE" ? " Its sums are no longer exact to the last digit." : "";
-    return `${name} is widened from ${from} to ${to}, to hold the values in ${file}.${caveat}`;
+    return `${name} is widened ${typeChangeWords(from, to)}, to hold the values in ${file}.${caveat}`;
   }
   const reach = isAppended && from === TEXT ? ", in the earlier files' rows too" : "";
-  return `${name} was ${from}, and with ${file} it is ${to}${reach}.`;
+  return `With ${file}, ${name} changes ${typeChangeWords(from, to)}${reach}.`;
 }
 
 /** What drifted when the file came, as far as it is still true of these columns. */

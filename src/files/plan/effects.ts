@@ -1,4 +1,5 @@
 import { digitsText, readDigits, rounded, type Digits } from "../../model/digits.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
 import { DAY } from "../grid/sheet.ts";
 import { decimalOf } from "../typing/column/column-type.ts";
@@ -60,7 +61,7 @@ function describe(planned: Planned, decision: Decision): string {
   if (valuesOf(planned, decision).next().done) return "is empty";
   if (type === "INTERVAL") return `adds up to ${spellDuration(sumOf(planned, decision)?.units ?? 0n)}`;
   const sum = type === "BIGINT" || type === "DOUBLE" || decimalOf(type) ? sumOf(planned, decision) : undefined;
-  if (!sum) return type === "VARCHAR" ? "is text" : `is ${type}`;
+  if (!sum) return type === "VARCHAR" ? "is text" : `holds ${valuesLabel(type)}`;
   return `adds up to ${digitsText(sum).replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en-US"))}`;
 }
 

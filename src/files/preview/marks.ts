@@ -1,4 +1,5 @@
 import type { LeftOutReason } from "../../model/recipe.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { lowerBound } from "../grid/cells.ts";
 import { lastRowNumberOf, NO_CELL } from "../grid/grid.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
@@ -68,7 +69,7 @@ function misfitMarks(table: FoundTable, { column, parts }: Decision, block: Cell
   const [start, end] = [block.firstRow, block.lastRow + 1].map((number) =>
     lowerBound(table.rows, lowerBound(table.grid.rowNumbers, number)),
   );
-  const label = `${column.type} cannot hold this, so it is read as NULL`;
+  const label = `A column of ${valuesLabel(column.type)} cannot hold this, so it is read as NULL`;
   return [...cellsOf(table, part.column, start, end)].flatMap((cell): SheetMark[] => {
     if (
       convertColumn(table.grid, Int32Array.of(cell), column.type, part.way ?? ".", undefined, part.conventions).misfits

@@ -1,4 +1,5 @@
 import type { RecipeColumn } from "../../model/recipe.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
 import { textOf } from "../grid/grid.ts";
 import { columnLabel } from "../table/headings.ts";
@@ -32,7 +33,7 @@ export function settleMisfits(part: ColumnPart, column: RecipeColumn): ColumnPar
   if (lost.length === 0) return withConventions(part, { rounds: round });
 
   const word = (place: string): string =>
-    `${column.name} has ${counted(lost.length, "amount")} that ${type} cannot hold, first ${place}. What should become of ${lost.length === 1 ? "it" : "them"}?`;
+    `${column.name} has ${counted(lost.length, "amount")} that a column of ${valuesLabel(type)} cannot hold, first ${place}. What should become of ${lost.length === 1 ? "it" : "them"}?`;
   const { message, row } = noticeAt(part, column.name, lost[0], "", word);
   const unrounded = round ? lost : lostAmounts(true);
   const rounding = { value: "round", label: unrounded.length > 0 ? "Round what can be rounded" : "Round" };

@@ -1,4 +1,5 @@
 import type { Notice } from "../../model/recipe.ts";
+import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
 import { kindOf, NO_CELL, type Grid } from "../grid/grid.ts";
 import { CellKind } from "../grid/sheet.ts";
@@ -151,7 +152,14 @@ export function misfitNotices(part: ColumnPart, name: string, type: string): Not
     undefined,
     part.conventions,
   );
-  return tallyNotices(part, name, misfits, "type-misfit", "value", `that ${type} cannot hold, read as NULL`);
+  return tallyNotices(
+    part,
+    name,
+    misfits,
+    "type-misfit",
+    "value",
+    `that a column of ${valuesLabel(type)} cannot hold, read as NULL`,
+  );
 }
 
 function profileOfHalf(grid: Grid, cells: Int32Array): TypeProfile | undefined {

@@ -4,6 +4,7 @@ import { columnsOfRule, findColumn, type RuleOf } from "../checks/reads.ts";
 import { isTableNode, tableOf } from "../kinds.ts";
 import { formatValue } from "../report/format-number.ts";
 import { isFloatType, isNumericType } from "../table.ts";
+import { valuesLabel } from "../type-words.ts";
 import { typedListOf, unfilledRows } from "../typed/unfilled.ts";
 import { counted, listSome } from "../wording.ts";
 import { findNode, getNode, type Workspace } from "../workspace.ts";
@@ -28,7 +29,7 @@ export function faultOf(analysis: Analysis, { node, check: { rule } }: PlacedChe
     const column = findColumn(analysis, table.id, name);
     if (!column) return `${table.name} has no column ${name}. Edit the check, or remove it.`;
     if (rule.kind === "totals-agree" && !isNumericType(column.type)) {
-      return `${table.name}.${name} is ${column.type}, which has no total. Choose a column of numbers.`;
+      return `${table.name}.${name} holds ${valuesLabel(column.type)}, so it has no total. Choose a column of numbers.`;
     }
   }
   if (rule.kind === "file-age" && !oldestFile(analysis, node.id)) {

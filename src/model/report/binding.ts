@@ -4,6 +4,7 @@ import type { ChartSpec, Look, NumberFormat, ValueFormat } from "../annotations.
 import { isReadable, isTableNode, isVariable, type TableNode, type Variable } from "../kinds.ts";
 import { Refusal } from "../refusal.ts";
 import { isNumericType, type Column } from "../table.ts";
+import { valuesLabel } from "../type-words.ts";
 import { findByName, type Node, type Workspace } from "../workspace.ts";
 import type { Embed, EmbedCondition } from "./embed.ts";
 import { parameterColumn, suits } from "./format-number.ts";
@@ -75,7 +76,7 @@ export function bindColumn(node: Named, columns: readonly Column[], name: string
     const kind = kindOf(format);
     throw new Refusal(
       `not-a-${kind}`,
-      `${column.name} in ${node.name} is ${column.type}, so it takes no ${kind} format. ` +
+      `${column.name} in ${node.name} holds ${valuesLabel(column.type)}, so it takes no ${kind} format. ` +
         `Take the format out, or make the column a ${kind}.`,
     );
   }
@@ -86,7 +87,7 @@ export function bindColumn(node: Named, columns: readonly Column[], name: string
 export function bindAmount(node: Named, columns: readonly Column[], name: string, format?: NumberFormat): BoundColumn {
   const column = { ...bindColumn(node, columns, name), format };
   if (isNumericType(column.type)) return column;
-  const cause = `${column.name} in ${node.name} is ${column.type}, so it has no parts.`;
+  const cause = `${column.name} in ${node.name} holds ${valuesLabel(column.type)}, so it has no parts.`;
   throw new Refusal("not-a-number", `${cause} Name a column of numbers.`);
 }
 

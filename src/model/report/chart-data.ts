@@ -1,5 +1,6 @@
 import type { ChartSpec, Look, Separators } from "../annotations.ts";
 import { isNumericType, isTimeType, type Column, type Value } from "../table.ts";
+import { valuesLabel } from "../type-words.ts";
 import type { NodeId } from "../workspace.ts";
 import type { RowRole } from "./embed.ts";
 import { formatCount } from "./format-number.ts";
@@ -37,7 +38,8 @@ export function chartProblem(spec: ChartSpec, columns: readonly Column[], rowCou
   const values = spec.y.flatMap((name) => find(name) ?? []);
   if (values.length === 0) return "The chart has no values. Choose a column of numbers.";
   const text = values.find(({ type }) => !isNumericType(type));
-  if (text) return `“${text.name}” holds ${text.type}, and a chart's values must be numbers. Choose another column.`;
+  if (text)
+    return `“${text.name}” holds ${valuesLabel(text.type)}, and a chart's values must be numbers. Choose another column.`;
   const twice = values.find((column, i) => values.indexOf(column) < i);
   if (twice) return `The chart has “${twice.name}” among its values twice. Take one away.`;
 

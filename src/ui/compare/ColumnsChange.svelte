@@ -1,19 +1,20 @@
 <script lang="ts">
   import type { ColumnChanges } from "../../features/compare/changes/columns.ts";
   import { isolateRuns } from "../../model/bidi.ts";
+  import { typeChangeWords, typeLabel } from "../../model/type-words.ts";
   import { counted } from "../../model/wording.ts";
   import Panel from "../base/parts/Panel.svelte";
 
   const { columns }: { columns: ColumnChanges } = $props();
 
   const lines = $derived([
-    ...columns.gone.map(({ name, type }) => ({ tone: "removed", tag: "Gone", name, detail: type })),
-    ...columns.added.map(({ name, type }) => ({ tone: "added", tag: "Added", name, detail: type })),
+    ...columns.gone.map(({ name, type }) => ({ tone: "removed", tag: "Gone", name, detail: typeLabel(type) })),
+    ...columns.added.map(({ name, type }) => ({ tone: "added", tag: "Added", name, detail: typeLabel(type) })),
     ...columns.retyped.map(({ name, before, after }) => ({
       tone: "edited",
       tag: "Retyped",
       name,
-      detail: `from ${before.type} to ${after.type}`,
+      detail: typeChangeWords(before.type, after.type),
     })),
     ...columns.shared
       .filter(({ name, before }) => name !== before.name)

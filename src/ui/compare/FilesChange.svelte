@@ -23,9 +23,8 @@
       <li>
         <span class={["compare-tag", tag.toLowerCase()]}>{tag}</span>
         {file.name}{file.sheet === null ? "" : `, sheet ${file.sheet}`}
-        <small>
-          {counted(file.rowCount, "row")} · {fileSize(file.size)} · imported {dateAndTime(file.importedAt)} ·
-          <span title={file.sha256}>SHA-256 {file.sha256.slice(0, 8)}</span>
+        <small title="SHA-256 {file.sha256}">
+          {counted(file.rowCount, "row")} · {fileSize(file.size)} · imported {dateAndTime(file.importedAt)}
         </small>
       </li>
     {/each}

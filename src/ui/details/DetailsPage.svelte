@@ -85,7 +85,11 @@
         {:else if node.kind === "source"}
           <Panel title="Files">
             <div class="files" data-source={id}>
-              {#each node.files as file, place (`${place} ${file.sha256}`)}<FileRow source={node} {file} />{/each}
+              {#each node.files as file, place (`${place} ${file.sha256}`)}<FileRow
+                  source={node}
+                  {file}
+                  hasHash
+                />{/each}
               <SourceNotices source={node} />
               {#if isWaiting(node)}<WaitingForFile source={node} />{/if}
             </div>

@@ -36,6 +36,7 @@
 <section aria-label="Profile">
   <p class="caption">Profile of all {counted(rowCount, "row")}</p>
   <dl>
+    {@render fact("Type in SQL", column.type)}
     {@render fact("NULL", formatCount(profile.nulls))}
     {#if column.type === "VARCHAR"}{@render fact("Empty text", formatCount(profile.emptyTexts))}{/if}
     {@render fact("Distinct", formatCount(profile.distinct))}

@@ -3,6 +3,7 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import Funnel from "@lucide/svelte/icons/funnel";
+  import { typeLabel } from "../../model/type-words.ts";
   import type { GridColumn } from "./columns.ts";
   import type { GridControl } from "./control.svelte.ts";
   import { covers, HEADER_ROW } from "./selection.ts";
@@ -32,7 +33,7 @@
         id={active ? activeId : undefined}
         class={["grid-slot", { numeric: isNumeric, active, marked, flows }]}
         role="columnheader"
-        aria-label="{label === undefined ? name : `${label} (${name})`} {caption ?? type}{flows
+        aria-label="{label === undefined ? name : `${label} (${name})`} {caption ?? typeLabel(type)}{flows
           ? ', flows into the figure'
           : ''}{isFiltered ? ', filtered' : ''}"
         aria-colindex={index + 2}
@@ -43,7 +44,9 @@
       >
         <div class="name truncate">{label ?? name}</div>
         <div class="below">
-          <div class={["type truncate", { caption }]}>{caption ?? (label === undefined ? type : name)}</div>
+          <div class={["type truncate", { caption, code: !caption && label !== undefined }]}>
+            {caption ?? (label === undefined ? typeLabel(type) : name)}
+          </div>
           {#if control}
             <button
               type="button"
@@ -97,7 +100,11 @@
 
   .type {
     color: var(--text-faint);
-    font: 10px / 14px var(--font-mono);
+    font: 10px / 14px var(--font-sans);
+  }
+
+  .code {
+    font-family: var(--font-mono);
   }
 
   .caption {

@@ -1,6 +1,7 @@
 import type { IndexRange } from "../../features/tables/view/rows.ts";
 import { asNumberFormat } from "../../model/report/format-number.ts";
 import { isFloatType, isNumericType, type Value } from "../../model/table.ts";
+import { typeLabel } from "../../model/type-words.ts";
 import { formatCount } from "../../model/wording.ts";
 import { ALIGNED_DECIMALS } from "./numbers.ts";
 import { cellText, fullText, type ColumnStyle } from "./shown.ts";
@@ -43,7 +44,9 @@ function widthOf(text: string): number {
 export function headerWidths(columns: readonly ColumnStyle[]): number[] {
   return columns.map(({ name, type, label }) => {
     const typeWidth =
-      Math.ceil(Math.min((label === undefined ? type : name).length, 24) * TYPE_LETTER_WIDTH) + PADDING + BUTTON_WIDTH;
+      Math.ceil(Math.min((label === undefined ? typeLabel(type) : name).length, 24) * TYPE_LETTER_WIDTH) +
+      PADDING +
+      BUTTON_WIDTH;
     return Math.min(Math.max(NARROWEST, widthOf(label ?? name), typeWidth), WIDEST_TEXT);
   });
 }

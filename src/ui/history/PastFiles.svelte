@@ -21,7 +21,7 @@
 <Panel title="Files">
   {#each source.files as file (file)}
     <div class="version">
-      <div class="facts"><FileRow {source} {file} /></div>
+      <div class="facts"><FileRow {source} {file} hasHash /></div>
       <Button variant="quiet" icon={Download} aria-label="Download {file.name}" onclick={() => save(file)}>
         Download
       </Button>

@@ -2,12 +2,13 @@
   import { withMerge } from "../../features/sources/settings/choices.ts";
   import { spellColumns } from "../../features/sources/settings/range.ts";
   import { positionsIn, type RecipeColumn } from "../../model/recipe.ts";
+  import { typeChangeWords, typeLabel } from "../../model/type-words.ts";
   import Button from "../base/parts/Button.svelte";
   import Choose from "./Choose.svelte";
   import ColumnMenu from "./ColumnMenu.svelte";
   import NoticeLine from "./NoticeLine.svelte";
   import type { FilePlace } from "./account.ts";
-  import { DATE_ORDER_CHOICES, DECIMAL_MARK_CHOICES, typeLabel, TYPES } from "./choices.ts";
+  import { DATE_ORDER_CHOICES, DECIMAL_MARK_CHOICES, TYPES } from "./choices.ts";
   import type { ImportDraft } from "./draft.svelte.ts";
 
   const { draft, file, onshow }: { draft: ImportDraft; file: number; onshow(place: FilePlace): void } = $props();
@@ -92,7 +93,7 @@
               onchoose={(dateOrder) => draft.choose(original, { dateOrder })}
             />
           {/if}
-          {#if former}<p>Was {former}, and becomes {planned.type}.</p>{/if}
+          {#if former}<p>Changes {typeChangeWords(former, planned.type)}.</p>{/if}
           {#if /^(BIGINT|DECIMAL)/.test(column.chosen?.type ?? "") && (column.chosen?.round || misfits.length > 0)}
             <label>
               <input

@@ -73,8 +73,3 @@ export const TYPES: readonly SettingChoice<string>[] = [
 export function choiceLabel<T>(choices: readonly SettingChoice<T>[], value: T): string {
   return choices.find(([each]) => each === value)?.[1] ?? String(value);
 }
-
-export function typeLabel(type: string): string {
-  const scale = /^DECIMAL\(\d+,(\d+)\)$/.exec(type)?.[1];
-  return scale ? `${scale} decimal${scale === "1" ? "" : "s"}` : choiceLabel(TYPES, type);
-}

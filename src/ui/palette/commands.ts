@@ -121,7 +121,7 @@ function workspaceCommands({ manager, open, workspaces }: LiveManager): Command[
   return [
     { label: "Save cells as a workbook…", run: () => overlays.open("save-workbook") },
     { label: "Export bundle…", run: () => overlays.open("export") },
-    { label: "Move to another tool (dbt, SQL, OpenLineage)…", run: () => overlays.open("handover") },
+    { label: "Other tools (dbt, SQL, OpenLineage)…", run: () => overlays.open("handover") },
     { label: "Open bundle…", run: () => pickBundle(manager) },
     ...when(hasFolders(), { label: "Open a folder…", run: () => pickFolder(manager, "openFrom") }),
     ...when(

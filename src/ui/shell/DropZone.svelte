@@ -76,7 +76,7 @@
       <strong>Drop to add to this workspace</strong>
       <p>A spreadsheet becomes a source, or the next file of the source that you drop it on.</p>
       <p>Files of one layout, or a folder of them, become one source.</p>
-      <p>A .sql file becomes a cell. A bundle, a Whence folder or a dbt project opens as a workspace of its own.</p>
+      <p>A .sql file becomes a cell. A bundle or a Whence folder opens as a workspace of its own.</p>
     </section>
   </div>
 {/if}

@@ -12,7 +12,7 @@
   import FileLink from "./FileLink.svelte";
   import { hasFileHandles } from "./links.svelte.ts";
 
-  const { source, file }: { source: Source; file: SourceFile } = $props();
+  const { source, file, hasHash = false }: { source: Source; file: SourceFile; hasHash?: boolean } = $props();
   const live = getLiveSession();
 </script>
 
@@ -36,13 +36,15 @@
       <dd>{fileSize(file.size)}</dd>
     </div>
     <!-- The whole hash is there to be copied, and only its start shows. -->
-    <div>
-      <dt>SHA-256</dt>
-      <dd class="hash truncate" title={file.sha256}>{file.sha256}</dd>
-    </div>
+    {#if hasHash}<div>
+        <dt>SHA-256</dt>
+        <dd class="hash truncate" title={file.sha256}>{file.sha256}</dd>
+      </div>{/if}
     {#if file.trimmedFrom}<div>
         <dt>Values copied from</dt>
-        <dd class="hash truncate" title="The workbook with the SHA-256 {file.trimmedFrom}">{file.trimmedFrom}</dd>
+        {#if hasHash}
+          <dd class="hash truncate" title="The workbook with the SHA-256 {file.trimmedFrom}">{file.trimmedFrom}</dd>
+        {:else}<dd>the sender's workbook</dd>{/if}
       </div>{/if}
     <div>
       <dt>Imported</dt>

@@ -4,7 +4,6 @@
   import Copy from "@lucide/svelte/icons/copy";
   import FileSpreadsheet from "@lucide/svelte/icons/file-spreadsheet";
   import FolderCheck from "@lucide/svelte/icons/folder-check";
-  import FolderInput from "@lucide/svelte/icons/folder-input";
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import HardDrive from "@lucide/svelte/icons/hard-drive";
   import Hash from "@lucide/svelte/icons/hash";
@@ -20,7 +19,7 @@
   import Menu from "../base/parts/Menu.svelte";
   import MenuChoices from "../base/parts/MenuChoices.svelte";
   import MenuItem from "../base/parts/MenuItem.svelte";
-  import { pickBundle, pickProject } from "../bring-in/files.ts";
+  import { pickBundle } from "../bring-in/files.ts";
   import { hasFolders, leaveFolder, pickFolder } from "../folder/pick.ts";
   import { copyWorkspace, separatorsCommand, switchWorkspace } from "../workspaces/commands.ts";
 
@@ -53,7 +52,6 @@
   {#if hasFolders()}
     <MenuItem icon={FolderOpen} label="Open a folder…" onselect={() => pickFolder(manager, "openFrom")} />
   {/if}
-  <MenuItem icon={FolderInput} label="Open dbt project…" onselect={() => pickProject(manager)} />
   {#if folder}
     <MenuItem
       icon={FolderCheck}
@@ -70,7 +68,7 @@
     />
   {/if}
   <MenuItem icon={FileSpreadsheet} label="Save cells as a workbook…" onselect={() => overlays.open("save-workbook")} />
-  <MenuItem icon={PackageOpen} label="Move to another tool…" onselect={() => overlays.open("handover")} />
+  <MenuItem icon={PackageOpen} label="Other tools…" onselect={() => overlays.open("handover")} />
   <MenuItem icon={BadgeCheck} label="Verify from the original files" onselect={() => overlays.open("verify")} />
   <MenuItem icon={HardDrive} label="Storage…" onselect={() => overlays.open("storage")} />
   <hr />

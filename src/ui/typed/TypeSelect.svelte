@@ -1,11 +1,12 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { TYPES, typeLabel } from "../import/choices.ts";
+  import { typeLabel } from "../../model/type-words.ts";
+  import { TYPES } from "../import/choices.ts";
 
   let { type = $bindable(), label }: { type: string; label?: string } = $props();
   // An imported column can have a type that is not among the usual ones.
   const first = untrack(() => type);
-  const types = TYPES.some(([each]) => each === first) ? TYPES : [[first, `${typeLabel(first)}, as it is`], ...TYPES];
+  const types = TYPES.some(([each]) => each === first) ? TYPES : [[first, `As it is: ${typeLabel(first)}`], ...TYPES];
 </script>
 
 <select bind:value={type} aria-label={label}>

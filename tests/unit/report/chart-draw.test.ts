@@ -144,7 +144,7 @@ const REPEATED = table(SPLIT, [
 
 test.each<[RegExp, Partial<ChartSpec>, ChartData]>([
   [/column “gone”, which the table lacks/, { series: "gone" }, REPEATED],
-  [/“s” holds VARCHAR/, { y: ["s"] }, REPEATED],
+  [/“s” holds text/, { y: ["s"] }, REPEATED],
   [/among its values twice/, { y: ["y", "Y"] }, REPEATED],
   [/needs numbers or dates across/, { type: "scatter" }, REPEATED],
   [/Several rows have x “a”, and/, { type: "line" }, REPEATED],

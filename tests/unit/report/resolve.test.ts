@@ -71,7 +71,7 @@ describe("values", () => {
       ["{{ montly.revenue }}", "Nothing in this workspace is called montly. Did you mean monthly?", true],
       ["{{ monthly.profit }}", "monthly has no column profit. It has month, region, revenue.", true],
       ["{{ table monthly where regio = 'x' }}", "no column regio. Did you mean region?", true],
-      ["{{ monthly.month | percent }}", "month in monthly is VARCHAR, so it takes no number format", true],
+      ["{{ monthly.month | percent }}", "month in monthly holds text, so it takes no number format", true],
       ["{{ who | percent }}", "who is not a number", true],
       ["{{ monthly }}", "write {{ monthly.column }} or {{ table monthly }}", true],
       ["{{ table who }}", "who is a parameter, and has no rows", true],

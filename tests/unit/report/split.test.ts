@@ -109,7 +109,7 @@ test("what cannot be shown says why, and stops an export", async () => {
     [`difference ${july} against monthly.revenue where month = 'm13'`, "monthly has no row where month = 'm13'"],
     [`difference ${july}`, "against the row before"],
     ["breakdown monthly.revenue", "monthly has 3 rows"],
-    ["breakdown monthly.month where month = $month", "is VARCHAR, so it has no parts"],
+    ["breakdown monthly.month where month = $month", "holds text, so it has no parts"],
     ["breakdown monthly.odd where month = $month", "odd is infinity"],
     [`breakdown ${july} by regio`, "has a column regio"],
     [`breakdown ${july} by orders.regio`, "Did you mean region?"],

@@ -113,7 +113,9 @@ test("a mapping is kept for later files, and gives way to the column's own heade
 
 test("a later file cannot turn earlier numbers into text", async () => {
   const { append, look } = await july("id,n\n1,1.50\n");
-  await expect(append("id,n\n2,3\n3,4\n4,5\n5,soon\n")).rejects.toThrow(/turn n from DECIMAL\(18,2\) into text.*soon/);
+  await expect(append("id,n\n2,3\n3,4\n4,5\n5,soon\n")).rejects.toThrow(
+    /turn n from numbers with 2 decimals into text.*soon/,
+  );
   expect((await look()).rows).toEqual([["1", "1.50"]]);
 });
 
@@ -131,7 +133,9 @@ test("each file keeps its own date order, and one that fits either is asked abou
 
 test("a later file that settles an open question says so", async () => {
   const { append } = await july("day\n01/07/2026\n");
-  expect((await append("day\n31/08/2026\n")).notices[0].message).toMatch(/is DATE, in the earlier files' rows too/);
+  expect((await append("day\n31/08/2026\n")).notices[0].message).toMatch(
+    /from text to dates, in the earlier files' rows too/,
+  );
 });
 
 test("an earlier value that would read otherwise is named", async () => {

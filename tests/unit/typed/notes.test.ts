@@ -116,7 +116,7 @@ test("a key that the table cannot hold, or whose type has changed, is refused", 
   await expect(write(1, -2, "perhaps")).rejects.toThrow("neither true nor false");
   setCell(session, "recon", "SELECT 7 AS account");
   await run();
-  await expect(write(0, -1, "x")).rejects.toThrow("account is INTEGER here and VARCHAR in recon_notes");
+  await expect(write(0, -1, "x")).rejects.toThrow("account holds whole numbers here and text in recon_notes");
 });
 
 test("a key that is typed in twice blocks the cell, and repeats no row", async () => {

@@ -80,7 +80,7 @@ test("each type is filtered as itself, and a value that does not fit is explaine
   expect(await where(range("0", ""), "f")).toEqual(first);
   expect(await where(equals("true"), "b")).toEqual(first);
   expect(await where(equals("[1, 2]"), "l")).toEqual(first);
-  await expect(where(equals("1,5"))).rejects.toThrow("“1,5” does not fit v, whose type is BIGINT. Enter a number");
+  await expect(where(equals("1,5"))).rejects.toThrow("“1,5” does not fit v, which holds whole numbers. Enter a number");
   for (const text of ["01/02/03", "2026-02-30"]) await expect(where(equals(text), "d")).rejects.toThrow("Enter a date");
 });
 

@@ -1,6 +1,7 @@
 import { ORIGIN_FIELDS, type OriginField } from "../../../model/origin-columns.ts";
 import type { Overrides, Recipe, RecipeColumn } from "../../../model/recipe.ts";
 import { isNumericType } from "../../../model/table.ts";
+import { typeChangeWords } from "../../../model/type-words.ts";
 import type { ColumnChanges, SharedColumn } from "../../compare/changes/columns.ts";
 
 /** More digits, or a time of day, come with the values of a file. Numbers that turn into text are another matter. */
@@ -17,7 +18,7 @@ export function describeColumnChanges({ added, gone, retyped, reordered }: Colum
   return [
     ...gone.map(({ name }) => `${name} is gone`),
     ...added.map(({ name }) => `${name} is new`),
-    ...retyped.map(({ name, before, after }) => `${name} went from ${before.type} to ${after.type}`),
+    ...retyped.map(({ name, before, after }) => `${name} went ${typeChangeWords(before.type, after.type)}`),
     ...(reordered ? ["the columns are in another order"] : []),
   ];
 }

@@ -11,6 +11,7 @@ import { fileLabels } from "../../../model/file-names.ts";
 import { openQuestions } from "../../../model/question.ts";
 import type { SourceFile } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
+import { valuesLabel } from "../../../model/type-words.ts";
 import { counted } from "../../../model/wording.ts";
 import { isInDoubt, type Source } from "../../../model/workspace.ts";
 import { columnsInUse, columnsLost, MissingColumns } from "../column-readers.ts";
@@ -82,7 +83,7 @@ export function checkEarlierFiles(source: Source, plan: SourcePlan, fileName: st
     const why = plan.notices.find(({ code, column }) => column === name && WHY_TEXT.test(code))?.message;
     throw new Refusal(
       CODE,
-      `${fileName} would turn ${name} from ${type} into text, in the rows that ${source.name} has already. ${why ?? `Its values there are not all of that type.`} Mend the file, or first choose the column's type in the import settings.`,
+      `${fileName} would turn ${name} from ${valuesLabel(type)} into text, in the rows that ${source.name} has already. ${why ?? `Its values there are not all of that type.`} Mend the file, or first choose the column's type in the import settings.`,
     );
   }
 }

@@ -4,6 +4,7 @@ import { columnAt } from "../../../engine/stored-table.ts";
 import { digitsText, type Digits } from "../../../model/digits.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { isNumericType, type Column, type Value } from "../../../model/table.ts";
+import { valuesLabel } from "../../../model/type-words.ts";
 import { quoteText } from "../../../sql/names.ts";
 import { precisionOf, WIDEST_DECIMAL } from "../../../sql/types.ts";
 import {
@@ -35,7 +36,7 @@ const WANTED: Record<Exclude<ComparisonKind, "text">, { words: string; shape?: R
 };
 
 function misfit({ name, type }: Column, text: string, words: string): Refusal {
-  return new Refusal("bad-filter", `“${text}” does not fit ${name}, whose type is ${type}. Enter ${words}.`);
+  return new Refusal("bad-filter", `“${text}” does not fit ${name}, which holds ${valuesLabel(type)}. Enter ${words}.`);
 }
 
 /** The digits that DuckDB reads without loss from a bare number, whichever type it is then compared with. */
