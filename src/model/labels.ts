@@ -32,7 +32,8 @@ export function labelColumns(columns: readonly Column[], row: readonly Value[], 
 }
 
 const LABEL_WORDS =
-  /^(\w*(?<!pa|b)id|no|nr|num|number|code|key|ref|reference|year|yr|fy|period|month|date|zip|postcode|phone|sku|ean|upc|isbn|invoice|order|account|customer)$/;
+  /^(\w*(?<!pa|b)id|no|nr|num|number|code|key|ref|reference|year|yr|fy|period|month|date|zip|postcode|phone|sku|ean|upc|isbn|invoice|order|account|acct|customer|voucher|centre|center)$/;
+const FOREIGN_LABEL_WORDS = /^(\w*(konto|nummer|nr)|kostenstelle|beleg|jahr|monat|plz|compte|cuenta|conto|rekening)$/;
 
 const AMOUNT_WORDS =
   /^(amount|amt|total|sum|subtotal|balance|price|cost|fee|revenue|sales|profit|margin|net|gross|tax|vat|discount|debit|credit|salary|spend|cents|qty|quantity|units|count|hours|weight|volume)s?$/;
@@ -50,7 +51,8 @@ export function wordsOf(name: string): string[] {
 /** Whether a column's name says that its whole numbers name things, and count nothing. */
 export function namesLabels(name: string): boolean {
   const words = wordsOf(name);
-  return name.includes("#") || words[0] === "id" || LABEL_WORDS.test(words.at(-1) ?? "");
+  const last = words.at(-1) ?? "";
+  return name.includes("#") || words[0] === "id" || LABEL_WORDS.test(last) || FOREIGN_LABEL_WORDS.test(last);
 }
 
 /** Whether a column's name says how much or how many, as amount_eur and sales_per_day do, and cost_centre does not. */

@@ -48,7 +48,7 @@
     type="text"
     role="searchbox"
     aria-label="Search the graph"
-    placeholder="Search: name, +name, name+"
+    placeholder="Search the graph"
     autocomplete="off"
     spellcheck="false"
     bind:value={() => search, change}

@@ -31,8 +31,7 @@
   <div class="target">
     <span class="mark"><FileSpreadsheet size={24} strokeWidth={1.6} /></span>
     <h3>Drop a spreadsheet to begin</h3>
-    <p>Excel, ods, csv, an HTML table, Parquet, JSON or JSON Lines, anywhere on this page.</p>
-    <p>Or paste a range copied from a spreadsheet.</p>
+    <p>Excel, csv or another table, anywhere on this page. Or paste a copied range.</p>
     <div class="actions">
       <Button variant="primary" icon={FileUp} disabled={live.open.readOnly} onclick={onpick}>Choose files</Button>
       <Button icon={Sparkles} disabled={opening} onclick={showSample}>Open the sample</Button>
@@ -44,8 +43,8 @@
   </div>
   <ol>
     <li><strong>Add files</strong>Each becomes a table, with its dates and money exact.</li>
-    <li><strong>Chain SQL cells</strong>A cell reads files and other cells by name.</li>
-    <li><strong>Rerun what is stale</strong>The graph shows what each change affects.</li>
+    <li><strong>Work things out</strong>Pick steps or write SQL. Each cell builds on the last.</li>
+    <li><strong>Ask any figure</strong>See which rows it is made of, and why it moved.</li>
   </ol>
   <p class="private fine-print text-faint"><Lock size={12} />Your files stay in this browser. Nothing is uploaded.</p>
 </div>

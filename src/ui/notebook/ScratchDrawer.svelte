@@ -23,7 +23,7 @@
   >
     <SquareTerminal size={14} />
     <strong>Scratch query</strong>
-    <span class="truncate fine-print text-faint">Stays out of the lineage, the run history and Source Run</span>
+    <span class="truncate fine-print text-faint">Try out SQL without adding a cell</span>
     <Chevron size={14} />
   </button>
   {#if requests.scratchOpen}

@@ -52,6 +52,7 @@
   {#if hasFolders()}
     <MenuItem icon={FolderOpen} label="Open a folder…" onselect={() => pickFolder(manager, "openFrom")} />
   {/if}
+  <hr />
   {#if folder}
     <MenuItem
       icon={FolderCheck}
@@ -68,9 +69,9 @@
     />
   {/if}
   <MenuItem icon={FileSpreadsheet} label="Save cells as a workbook…" onselect={() => overlays.open("save-workbook")} />
-  <MenuItem icon={PackageOpen} label="Other tools…" onselect={() => overlays.open("handover")} />
   <MenuItem icon={BadgeCheck} label="Verify from the original files" onselect={() => overlays.open("verify")} />
   <MenuItem icon={HardDrive} label="Storage…" onselect={() => overlays.open("storage")} />
+  <MenuItem icon={PackageOpen} label="Other tools…" onselect={() => overlays.open("handover")} />
   <hr />
   <MenuItem
     icon={Pencil}

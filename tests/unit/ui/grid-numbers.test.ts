@@ -28,3 +28,7 @@ test("a column stays grouped when later rows look like years", () => {
   const column = { name: "n", type: "BIGINT" };
   expect(numberStyle(column, ["2000"], numberStyle(column, ["5"])).isGrouped).toBe(true);
 });
+
+test.each(["cost_centre", "Gegenkonto", "belegnr", "compte"])("%s names things, and is not grouped", (name) => {
+  expect(numberStyle({ name, type: "BIGINT" }, ["47110"]).isGrouped).toBe(false);
+});
