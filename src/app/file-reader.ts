@@ -63,6 +63,7 @@ function startReading(onProgress: ReadingHost["onProgress"] = () => undefined): 
   expose({ onProgress, startInflating } satisfies ReadingHost, worker);
   return {
     copy: remote("copy"),
+    sheets: remote("sheets"),
     plan: remote("plan"),
     planTyped: remote("planTyped"),
     headers: remote("headers"),
@@ -75,6 +76,7 @@ function startReading(onProgress: ReadingHost["onProgress"] = () => undefined): 
     preview: remote("preview"),
     previewWindow: remote("previewWindow"),
     previewRows: remote("previewRows"),
+    loadPreview: remote("loadPreview"),
     close: () => end(cancellation()),
   };
 }

@@ -4,6 +4,7 @@ import { isKept, notKept } from "../model/history/kept.ts";
 import type { SourceFile } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { TaskControl } from "./jobs.ts";
+import { HeldReading, poolOf, type FileRead } from "./reading-pool.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export type { SourceReader } from "../files/reading.ts";
@@ -44,10 +45,28 @@ export function withReading<T>(
   control: Partial<TaskControl>,
   job: (job: ReadingJob) => Promise<T>,
 ): Promise<T> {
-  let reading: Reading | undefined;
-  const open = (onProgress: (fraction: number) => void): Reading => (reading = reader.start(onProgress));
-  const close = (): void => reading?.close();
-  return runJob({ open, close }, control, job).finally(close);
+  const held = new HeldReading(reader);
+  return runJob(held, control, job).finally(() => held.close());
+}
+
+/** Runs a job on one source's stored files. The sources of a workbook's sheets get the same reading, one after another. */
+export async function withReadingOf<T>(
+  { reader }: Snapshot,
+  files: readonly FileRead[],
+  control: Partial<TaskControl>,
+  job: (job: ReadingJob, held: HeldReading) => Promise<T>,
+  pool = poolOf(reader),
+): Promise<T> {
+  const key = [...new Set(files.map(({ sha256 }) => sha256))].join();
+  const held = pool.take(key);
+  try {
+    const result = await runJob(held, control, (started) => job(started, held));
+    pool.release(key, held, files);
+    return result;
+  } catch (error) {
+    held.close();
+    throw error;
+  }
 }
 
 /** An original file's bytes. */
@@ -64,5 +83,12 @@ export async function readOriginal(
 
 /** A source's files with their stored bytes. */
 export function storedFiles(snapshot: Snapshot, files: readonly SourceFile[]): Promise<FileToRead[]> {
-  return Promise.all(files.map(async (file) => ({ ...file, blob: await readOriginal(snapshot, file) })));
+  const blobs = new Map<string, Promise<Blob>>();
+  return Promise.all(
+    files.map(async (file) => {
+      const blob = blobs.get(file.sha256) ?? readOriginal(snapshot, file);
+      blobs.set(file.sha256, blob);
+      return { ...file, blob: await blob };
+    }),
+  );
 }

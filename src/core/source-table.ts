@@ -8,7 +8,7 @@ import type { Notice } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
 import { asTyped, type NodeId, type Source } from "../model/workspace.ts";
-import { PLANNING_SHARE, storedFiles, withReading, type ReadingJob } from "./reading-job.ts";
+import { PLANNING_SHARE, storedFiles, withReadingOf, type ReadingJob } from "./reading-job.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface Imported {
@@ -87,7 +87,7 @@ export function planAgain(snapshot: Snapshot, job: ReadingJob, source: Source): 
 
 /** Makes a source's table again. It may be called inside a job, so it takes no turn of its own. */
 export function rebuildSource(snapshot: Snapshot, source: Source, signal?: AbortSignal): Promise<void> {
-  return withReading(snapshot, { signal }, async (job) => {
+  return withReadingOf(snapshot, source.files, { signal }, async (job) => {
     const { files, table } = await planAgain(snapshot, job, source);
     const recorded = source.table;
     if (table.rowCount !== recorded.rowCount || !sameColumns(table.columns, recorded.columns)) {

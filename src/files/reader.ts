@@ -1,16 +1,15 @@
 import { usualEncoding } from "../model/encodings.ts";
-import { sha256Of } from "../model/ids.ts";
 import type { Recipe } from "../model/recipe.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Value } from "../model/table.ts";
 import type { TypedContents } from "../model/typed-table.ts";
+import { FileParser, type ParsedGrid, type StoredFile } from "./file-parser.ts";
 import { openFile } from "./formats/formats.ts";
-import { bytesOf, type OpenFile } from "./formats/open-file.ts";
+import { bytesOf } from "./formats/open-file.ts";
 import type { Book } from "./formulas/book/book.ts";
 import { hasFormulas } from "./formulas/book/open-package.ts";
 import type { BookAnswer, BookFile, BookQuestion, BookQuestions } from "./formulas/questions.ts";
 import { readCell } from "./grid/cells.ts";
-import type { FileGrid } from "./grid/file-grid.ts";
 import { tooLarge } from "./grid/limits.ts";
 import type { CellRange } from "./grid/sheet.ts";
 import { batchesOf } from "./plan/batches.ts";
@@ -44,36 +43,28 @@ async function withinMemory<T>(name: string, read: () => Promise<T>): Promise<T>
   }
 }
 
-type ParsedGrid = FileGrid & Pick<FileCopy, "sheets">;
-
 class LocalReading implements Reading {
   readonly #onProgress: (fraction: number) => void;
   readonly #inflate: Inflate | undefined;
-  /** By SHA-256, so that a workbook's shared strings are read once for all its sheets. */
-  readonly #opened = new Map<string, OpenFile>();
+  readonly #parser: FileParser;
   readonly #previews = new Previews();
   /** The grids of the last preview, by all that goes into parsing them. */
   #grids = new Map<string, ParsedGrid>();
-  /** The grid that was last parsed from a file of `copy`, which is planned again once the person says where it goes. */
-  #arrived: { key: string; grid: ParsedGrid } | undefined;
-  readonly #copied = new Set<string>();
   #batches: Generator<RowBatch, void> | undefined;
   #book: (BookFile & { book: Book }) | undefined;
 
   constructor(onProgress: (fraction: number) => void, inflate: Inflate | undefined) {
     this.#inflate = inflate;
+    this.#parser = new FileParser(inflate);
     this.#onProgress = onProgress;
   }
 
   copy(file: Blob, name: string): Promise<FileCopy> {
-    return withinMemory(name, async () => {
-      const bytes = await bytesOf(file, name);
-      const opened = await openFile(bytes, name, this.#inflate);
-      const [sha256, blob] = await Promise.all([sha256Of(bytes), new Blob([bytes])]);
-      this.#opened.set(sha256, opened);
-      this.#copied.add(sha256);
-      return { blob, sha256, sheets: opened.workbook?.sheets ?? null };
-    });
+    return withinMemory(name, () => this.#parser.copy(file, name));
+  }
+
+  sheets(file: StoredFile): Promise<FileCopy["sheets"]> {
+    return withinMemory(file.name, async () => (await this.#parser.open(file)).workbook?.sheets ?? null);
   }
 
   plan(files: FileToRead[], recipe: Recipe, { withEffects = true } = {}): Promise<SourcePlan> {
@@ -166,36 +157,21 @@ class LocalReading implements Reading {
     return this.#previews.rows(preview, offset, limit);
   }
 
-  async #parse(files: FileToRead[], index: number, { overrides }: Recipe): Promise<ParsedGrid> {
-    const file = files[index];
-    const encoding = { stored: file.text?.encoding, chosen: overrides.encoding, usual: file.usualEncoding };
-    const delimiter = overrides.delimiter ?? (file.text?.delimiter || undefined);
-    const key = JSON.stringify([
-      file.sha256,
-      file.sheet,
-      encoding.chosen,
-      encoding.stored ?? encoding.usual,
-      delimiter,
-    ]);
-    if (this.#arrived?.key === key) return this.#arrived.grid;
-    const hasArrived = this.#copied.has(file.sha256);
-    if (hasArrived) this.#arrived = undefined;
-    const opened =
-      this.#opened.get(file.sha256) ?? (await openFile(await bytesOf(file.blob, file.name), file.name, this.#inflate));
-    if (!opened.workbook) this.#opened.delete(file.sha256);
-    const onProgress = (fraction: number): void =>
-      this.#onProgress((PARSING_SHARE * (index + fraction)) / files.length);
-    const options = { encoding, delimiter, recorded: file.recorded === true, onProgress };
-    const grid = { ...(await opened.read(file.sheet, options)), sheets: opened.workbook?.sheets ?? null };
-    if (hasArrived) this.#arrived = { key, grid };
-    return grid;
+  async loadPreview(preview: number): Promise<void> {
+    this.#batches = this.#previews.batches(preview);
+  }
+
+  #parse(files: FileToRead[], index: number, { overrides }: Recipe): Promise<ParsedGrid> {
+    return this.#parser.parse(files[index], overrides, (fraction) =>
+      this.#onProgress((PARSING_SHARE * (index + fraction)) / files.length),
+    );
   }
 
   close(): void {
     this.#previews.clear();
     this.#grids.clear();
-    this.#opened.clear();
-    this.#arrived = this.#batches = this.#book = undefined;
+    this.#parser.close();
+    this.#batches = this.#book = undefined;
   }
 }
 

@@ -25,6 +25,8 @@ export interface FileCopy {
 /** One job of reading, whose calls must not overlap. It holds the parsed files in memory until it is closed. */
 export interface Reading {
   copy(file: Blob, name: string): Promise<FileCopy>;
+  /** Those of a stored file. */
+  sheets(file: Pick<FileToRead, "blob" | "name" | "sha256">): Promise<FileCopy["sheets"]>;
   /** Refuses with the code "empty-file" where a file or its sheet holds no table. */
   plan(files: FileToRead[], recipe: Recipe, options?: { withEffects?: boolean }): Promise<SourcePlan>;
   /** In place of a plan, for a table that is typed in. */
@@ -48,6 +50,8 @@ export interface Reading {
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview>;
   previewWindow(preview: number, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow>;
   previewRows(preview: number, offset: number, limit: number): Promise<Value[][]>;
+  /** In place of a plan: the next batches are the rows of this preview. */
+  loadPreview(preview: number): Promise<void>;
   close(): void;
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from "../../model/refusal.ts";
 import { asKind, getNode, nodesOfKind, type NodeId } from "../../model/workspace.ts";
 import type { TaskControl } from "../jobs.ts";
 import { openTable } from "../open-table.ts";
-import { withReading } from "../reading-job.ts";
+import { withReadingOf } from "../reading-job.ts";
 import type { Session } from "../session/session.ts";
 import { loadPlanned, planAgain } from "../source-table.ts";
 import { compareWithEarlier } from "./compare.ts";
@@ -45,9 +45,9 @@ export function dismissDifferences(session: Session, only?: NodeId[]): void {
 }
 
 /** Puts what a received source's files hold in place of the sender's table. It is part of a job, and takes no turn. */
-export function readHere(session: Session, id: NodeId, control: TaskControl): Promise<void> {
-  return withReading(session.snapshot, control, async (job) => {
-    const source = asKind(getNode(session.workspace, id), "source");
+export async function readHere(session: Session, id: NodeId, control: TaskControl): Promise<void> {
+  const source = asKind(getNode(session.workspace, id), "source");
+  return withReadingOf(session.snapshot, source.files, control, async (job) => {
     const plan = await planAgain(session.snapshot, job, source);
     await loadPlanned(session.snapshot, job, plan.table);
     const table = await openTable(session.snapshot, { ...source, ...plan }, job.signal);

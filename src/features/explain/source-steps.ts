@@ -1,4 +1,4 @@
-import { withReading } from "../../core/reading-job.ts";
+import { withReadingOf } from "../../core/reading-job.ts";
 import { loadPlanned, planAgain } from "../../core/source-table.ts";
 import { isEngineTrouble } from "../../engine/errors.ts";
 import type { ScopeTable } from "../../engine/scope.ts";
@@ -61,7 +61,7 @@ export async function findSourceSteps(
 async function readByEarlierRecipe(runs: RunPair, before: Source, after: Source): Promise<Source | undefined> {
   const { snapshot, past, control } = runs;
   try {
-    return await withReading(snapshot, { signal: control.signal }, async (job) => {
+    return await withReadingOf(snapshot, after.files, { signal: control.signal }, async (job) => {
       const plan = await planAgain(snapshot, job, {
         ...after,
         recipe: { ...before.recipe, sheet: after.recipe.sheet },

@@ -1,4 +1,4 @@
-import { withReading } from "../../core/reading-job.ts";
+import { withReadingOf } from "../../core/reading-job.ts";
 import type { UnreadableFile } from "../../core/session/folder-status.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { cardsOf } from "../../model/cards.ts";
@@ -58,7 +58,7 @@ export async function readFolder(
       if (blob) files.set(file.sha256, blob);
       return blob;
     },
-    plan: (toRead, recipe) => withReading(snapshot, {}, ({ reading }) => reading.plan(toRead, recipe)),
+    plan: (toRead, recipe) => withReadingOf(snapshot, toRead, {}, ({ reading }) => reading.plan(toRead, recipe)),
   });
   const strangers = await scanner.strangersTo(scan, allFiles(image.workspace));
   const notices = strangers.map((path) => notRead(path, image.workspace));

@@ -1,5 +1,5 @@
 import type { TaskControl } from "../../core/jobs.ts";
-import { withReading } from "../../core/reading-job.ts";
+import { withReadingOf } from "../../core/reading-job.ts";
 import { assetsFor } from "../../core/session/assets.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { planAgain } from "../../core/source-table.ts";
@@ -26,7 +26,8 @@ async function readHere(snapshot: Snapshot, source: Source, control: TaskControl
   if (!readsFiles(source)) return { ...source, table: { version: newId(), columns, rowCount } };
   control.report({ label: `Reading ${source.name}`, fraction: null });
   try {
-    return { ...source, ...(await withReading(snapshot, control, (job) => planAgain(snapshot, job, source))) };
+    const plan = await withReadingOf(snapshot, source.files, control, (job) => planAgain(snapshot, job, source));
+    return { ...source, ...plan };
   } catch (error) {
     if (isCancellation(error)) throw error;
     throw new Refusal(

@@ -1,51 +1,42 @@
-import { runJob, withReading, type ReadingJob, type SourceReader } from "../../core/reading-job.ts";
+import { runJob, withReading, type ReadingJob } from "../../core/reading-job.ts";
+import { poolOf, rowsIn, type HeldReading } from "../../core/reading-pool.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { FileCopy, FileToRead, Reading, SheetCell } from "../../files/reading.ts";
+import type { FileCopy, FileToRead, SheetCell } from "../../files/reading.ts";
+import type { SourceFile } from "../../model/recipe.ts";
+import { nodesOfKind } from "../../model/workspace.ts";
 import { PastedRange } from "./pasted-range.ts";
 
-/** A file that was handed over, and its reading, which starts when it is first needed. */
-class HeldFile {
-  holders = 0;
-  readonly #reader: SourceReader;
-  readonly #file: File;
-  #reading: Reading | undefined;
-  #copy: Promise<FileCopy> | undefined;
-  #onProgress: ((fraction: number) => void) | undefined;
+const heldFiles = new Map<File, { held: HeldReading; holders: number }>();
 
-  constructor(reader: SourceReader, file: File) {
-    this.#reader = reader;
-    this.#file = file;
-  }
-
-  /** Progress goes to whoever asked last. */
-  open(onProgress: (fraction: number) => void): Reading {
-    this.#onProgress = onProgress;
-    return (this.#reading ??= this.#reader.start((fraction) => this.#onProgress?.(fraction)));
-  }
-
-  copy(reading: Reading): Promise<FileCopy> {
-    return (this.#copy ??= reading.copy(this.#file, this.#file.name));
-  }
-
-  close(): void {
-    this.#reading?.close();
-    this.#reading = this.#copy = undefined;
-  }
+/** The files of the largest source that reads a workbook of several sheets. */
+function largestRead(snapshot: Snapshot, copy: FileCopy | undefined): SourceFile[] {
+  if (!copy?.sheets || copy.sheets.length < 2) return [];
+  return nodesOfKind(snapshot.present().workspace, "source")
+    .map(({ files }) => files)
+    .filter((files) => files.some(({ sha256 }) => sha256 === copy.sha256))
+    .reduce((largest, files) => (rowsIn(files) >= rowsIn(largest) ? files : largest), []);
 }
 
-const heldFiles = new Map<File, HeldFile>();
-
 /** The imports of `file` during `work` share one reading, so that a question between them costs no second parse. */
-export async function holdingFile<T>(snapshot: Snapshot, file: File, work: (held: HeldFile) => Promise<T>): Promise<T> {
-  const held = heldFiles.get(file) ?? new HeldFile(snapshot.reader, file);
-  heldFiles.set(file, held);
-  held.holders++;
+export async function holdingFile<T>(
+  snapshot: Snapshot,
+  file: File,
+  work: (held: HeldReading) => Promise<T>,
+): Promise<T> {
+  const pool = poolOf(snapshot.reader);
+  const holding = heldFiles.get(file) ?? { held: pool.take(file), holders: 0 };
+  const { held } = holding;
+  heldFiles.set(file, holding);
+  holding.holders++;
+  let read: SourceFile[] = [];
   try {
-    return await work(held);
+    const result = await work(held);
+    read = largestRead(snapshot, held.copyOf(file));
+    return result;
   } finally {
-    if (--held.holders === 0) {
+    if (--holding.holders === 0) {
       heldFiles.delete(file);
-      held.close();
+      pool.release(file, held, read);
     }
   }
 }
@@ -58,7 +49,7 @@ export function importing<T>(
 ): Promise<T> {
   return holdingFile(snapshot, file, (held) =>
     snapshot.job({ kind: "import", label: `Reading ${file.name}` }, (_, control) =>
-      runJob(held, control, async (started) => job(started, await held.copy(started.reading))),
+      runJob(held, control, async (started) => job(started, await held.copy(file, file, file.name))),
     ),
   );
 }

@@ -1,5 +1,5 @@
 import type { TaskControl } from "../../core/jobs.ts";
-import { withReading, type ReadingJob } from "../../core/reading-job.ts";
+import { withReadingOf, type ReadingJob } from "../../core/reading-job.ts";
 import { compareWithEarlier } from "../../core/run/compare.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -52,6 +52,8 @@ async function review(session: Session, job: ReadingJob, source: Source): Promis
  */
 export async function reviewStoredSources(session: Session, control: TaskControl): Promise<void> {
   for (const source of nodesOfKind(session.workspace, "source").filter(({ unreviewed }) => unreviewed)) {
-    await withReading(session.snapshot, control, (job) => review(session, job, source)).catch(() => undefined);
+    await withReadingOf(session.snapshot, source.files, control, (job) => review(session, job, source)).catch(
+      () => undefined,
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { build } from "../../core/evaluate.ts";
 import type { TaskControl } from "../../core/jobs.ts";
-import { storedFiles, withReading } from "../../core/reading-job.ts";
+import { storedFiles, withReadingOf, type ReadingJob } from "../../core/reading-job.ts";
+import { ReadingPool, type HeldReading } from "../../core/reading-pool.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { loadPlanned, planAgain } from "../../core/source-table.ts";
 import type { Built } from "../../engine/build-table.ts";
@@ -18,11 +19,14 @@ import type { Cell, NodeId, Source } from "../../model/workspace.ts";
 export class Rebuilding {
   readonly #snapshot: Snapshot;
   readonly #tables: Tables;
+  /** Its own, since the one that other jobs share has bytes that were read earlier, and not hashed. */
+  readonly #readings: ReadingPool;
   readonly #shapes = new Map<NodeId, Pick<Built, "columns" | "rowCount">>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
     this.#tables = new Tables(snapshot.engine);
+    this.#readings = new ReadingPool(snapshot.reader);
   }
 
   /** Whether the node was rebuilt, even if its table has been freed since. */
@@ -32,9 +36,9 @@ export class Rebuilding {
 
   source(source: Source, control: TaskControl): Promise<Built> {
     const snapshot = this.#snapshot;
-    return withReading(snapshot, control, async (job) => {
+    const rebuild = async (job: ReadingJob, held: HeldReading): Promise<Built> => {
       for (const { blob, name, sha256 } of await storedFiles(snapshot, source.files)) {
-        if ((await job.reading.copy(blob, name)).sha256 === sha256) continue;
+        if ((await held.copy(sha256, blob, name)).sha256 === sha256) continue;
         throw new Refusal("file-altered", `The stored copy of ${name} does not have the SHA-256 recorded for it.`);
       }
       const { table: info } = await planAgain(snapshot, job, source);
@@ -42,7 +46,8 @@ export class Rebuilding {
       const table = this.#table(source.id);
       this.#shapes.set(source.id, { columns: info.columns, rowCount: info.rowCount });
       return { table, columns: info.columns, rowCount: info.rowCount };
-    });
+    };
+    return withReadingOf(snapshot, source.files, control, rebuild, this.#readings);
   }
 
   readonly tables = async ({ id }: TableNode): Promise<ScopeTable> => ({
@@ -74,6 +79,11 @@ export class Rebuilding {
   /** Frees the tables of all other nodes. */
   async keepOnly(wanted: readonly NodeId[]): Promise<void> {
     await this.#tables.keepOnly(new Set(wanted)).catch(() => undefined);
+  }
+
+  close(): Promise<void> {
+    this.#readings.close();
+    return this.keepOnly([]);
   }
 
   #table(id: NodeId): StoredTable {

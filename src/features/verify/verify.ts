@@ -74,7 +74,7 @@ export async function verify(
         ]);
       }
     } finally {
-      await rebuilding.keepOnly([]);
+      await rebuilding.close();
     }
   };
   await snapshot.job({ kind: "verify", label: "Verifying", signal: cancel }, job).catch((error: unknown) => {

@@ -3,6 +3,7 @@ import { Refusal } from "../../model/refusal.ts";
 import type { Value } from "../../model/table.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 import type { CellRange, Workbook } from "../grid/sheet.ts";
+import { batchesOf, type RowBatch } from "../plan/batches.ts";
 import { planSource, type ParsedFile, type Planned, type SourcePlan } from "../plan/plan.ts";
 import { periodPattern } from "../reshape/unpivot.ts";
 import { columnLabel } from "../table/headings.ts";
@@ -98,6 +99,11 @@ export class Previews {
   rows(id: number, offset: number, limit: number): Value[][] {
     const { planned } = this.#get(id);
     return planned ? typedRows(planned, offset, limit) : [];
+  }
+
+  batches(id: number): Generator<RowBatch, void> | undefined {
+    const { planned } = this.#get(id);
+    return planned && batchesOf(planned);
   }
 
   clear(): void {

@@ -2,6 +2,7 @@ import type { FileToRead } from "../../../files/reading.ts";
 import { annotated, annotationsOf } from "../../../model/annotations.ts";
 import { canonical } from "../../../model/canonical.ts";
 import { newId } from "../../../model/ids.ts";
+import type { SourceFile } from "../../../model/recipe.ts";
 import { findNode, type Source } from "../../../model/workspace.ts";
 import { shown } from "../../exchange/bundle/limits.ts";
 import { Malformed, unreadable } from "./image.ts";
@@ -43,7 +44,7 @@ export async function readSource(reading: Reading, declared: Source): Promise<So
 
   let path = originalPath(files[0]);
   try {
-    const toRead: FileToRead[] = [];
+    const toRead: (FileToRead & SourceFile)[] = [];
     for (const file of files) {
       path = originalPath(file);
       const blob = await reading.original(file);

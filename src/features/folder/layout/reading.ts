@@ -19,7 +19,7 @@ export interface Reading {
   alteredCopy(file: SourceFile): Promise<string | undefined>;
   /** Its true bytes, from the folder or from this browser. */
   original(file: SourceFile): Promise<Blob | undefined>;
-  plan(files: FileToRead[], recipe: Recipe): Promise<SourcePlan>;
+  plan(files: (FileToRead & SourceFile)[], recipe: Recipe): Promise<SourcePlan>;
   /** Grows as files are read. */
   faults: UnreadableFile[];
 }

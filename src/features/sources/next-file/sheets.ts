@@ -55,7 +55,7 @@ function shareOfHeaders({ recipe, table }: Source, found: string[]): number {
 async function sheetsOf(snapshot: Snapshot, reading: Reading, file: SourceFile | undefined): Promise<Sheets | null> {
   if (!file || file.sheet === null || file.trimmedFrom) return null;
   try {
-    return (await reading.copy(await readOriginal(snapshot, file), file.name)).sheets;
+    return await reading.sheets({ ...file, blob: await readOriginal(snapshot, file) });
   } catch (error) {
     if (error instanceof Refusal && error.code === "file-gone") return null;
     throw error;
