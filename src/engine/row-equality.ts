@@ -1,9 +1,8 @@
-import { isNumericType, type Column, type Value } from "../model/table.ts";
+import { isFloatType, isNumericType, type Column, type Value } from "../model/table.ts";
 import { precisionOf } from "../sql/types.ts";
 import { Engine } from "./engine.ts";
 import { columnAt, isShort, type StoredTable } from "./stored-table.ts";
 
-const isFloating = (type: string): boolean => type === "DOUBLE" || type === "FLOAT";
 const isMoment = (type: string): boolean => /^(DATE|TIMESTAMP(_S|_MS|_NS)?)$/.test(type);
 const isPlain = (type: string): boolean => isNumericType(type) || isMoment(type) || type === "BOOLEAN";
 
@@ -14,10 +13,10 @@ const spelling = (value: string): string => `encode(${value}::VARCHAR)`;
 const floating = (value: string): string[] => [value, `(${value} = 0 AND signbit(${value}))`];
 
 function numberForms(value: string, type: string, other: string): string[] {
-  if (isFloating(type) || isFloating(other)) {
+  if (isFloatType(type) || isFloatType(other)) {
     // Through text, a number becomes the same DOUBLE that its digits give.
     const double = type === "DOUBLE" ? value : `${value}::VARCHAR::DOUBLE`;
-    const losesDigits = isFloating(type)
+    const losesDigits = isFloatType(type)
       ? "false"
       : `(TRY_CAST(${double}::VARCHAR AS ${type}) IS DISTINCT FROM ${value})`;
     return [...floating(double), losesDigits];
@@ -37,7 +36,7 @@ function numberForms(value: string, type: string, other: string): string[] {
  */
 export function valueForms(value: string, type: string, other: string = type): string[] {
   if (type === other) {
-    if (isFloating(type)) return floating(value);
+    if (isFloatType(type)) return floating(value);
     if (isPlain(type)) return [value];
     // `=` takes one month for thirty days, and two members of a union can be spelled alike.
     return type === "VARCHAR" ? [spelling(value)] : [spelling(value), value];

@@ -6,3 +6,8 @@ export function canonical(value: unknown, indent?: number): string {
       : each;
   return JSON.stringify(value, sorted, indent);
 }
+
+/** Quicker than comparing `canonical` texts, but the order of keys counts. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}

@@ -50,6 +50,10 @@ export function magnitudeText({ units, scale }: Digits): string {
   return scale === 0 ? digits : `${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
+export function groupedThousands(magnitude: string): string {
+  return magnitude.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
 export function digitsText(digits: Digits): string {
   return (digits.units < 0n ? "-" : "") + magnitudeText(digits);
 }

@@ -1,8 +1,9 @@
 import { valueForms } from "../../engine/row-equality.ts";
 import { columnAt, type StoredTable } from "../../engine/stored-table.ts";
+import { listedValueSql } from "../../model/checks/listed-value.ts";
 import type { IndexedColumn } from "../../model/checks/reads.ts";
 import { comparisonOf } from "../../model/freshness/check-detail.ts";
-import { isNumericType, type Column } from "../../model/table.ts";
+import type { Column } from "../../model/table.ts";
 import { quoteText } from "../../sql/names.ts";
 import { digitsSql } from "../../sql/types.ts";
 
@@ -28,11 +29,7 @@ export function repeatedRowsSql(columns: readonly StoredColumn[], { together = f
 }
 
 export function unacceptedRowsSql({ table, index, type }: StoredColumn, values: readonly string[]): string {
-  const spell = (value: string): string => {
-    if (isNumericType(type)) return digitsSql(value);
-    if (type === "BOOLEAN") return `lower(${value}::VARCHAR)`;
-    return type === "VARCHAR" ? value : `${value}::VARCHAR`;
-  };
+  const spell = (value: string): string => listedValueSql(value, type);
   const name = columnAt(index);
   const unlisted = `${spell(name)} NOT IN (${values.map((value) => spell(quoteText(value))).join(", ")})`;
   return `${allRowsSql(table)} WHERE ${name} IS NOT NULL AND ${values.length > 0 ? unlisted : "true"}`;

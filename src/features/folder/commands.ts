@@ -53,11 +53,6 @@ export async function reconnectFolder(session: Session): Promise<void> {
   await keeper.flush();
 }
 
-/** Brings in what was edited outside. The app does so whenever the tab gets the focus. */
-export async function lookInFolder(session: Session): Promise<void> {
-  await session.saver.mirror?.look();
-}
-
 /** Taking the version of the folder is a step that can be undone. */
 export async function settleConflict(session: Session, id: string, choice: "mine" | "theirs"): Promise<void> {
   await (await import("./keeper.ts")).keeperOf(session).settle(id, choice);

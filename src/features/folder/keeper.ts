@@ -3,6 +3,7 @@ import type { FolderStatus } from "../../core/session/folder-status.ts";
 import type { Mirror } from "../../core/session/saver.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
+import { sameJson } from "../../model/canonical.ts";
 import { forgetFolder } from "../../storage/folder-records.ts";
 import { asBehind, type Behind } from "./behind.ts";
 import { conflictsOf } from "./conflicts.ts";
@@ -153,7 +154,6 @@ class Keeper implements Mirror {
 
   #show(): void {
     const folder = this.#status();
-    if (JSON.stringify(folder) !== JSON.stringify(this.#session.state.value.folder))
-      this.#session.dispatch({ kind: "status", folder });
+    if (!sameJson(folder, this.#session.state.value.folder)) this.#session.dispatch({ kind: "status", folder });
   }
 }

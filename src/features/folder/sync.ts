@@ -1,6 +1,7 @@
 import type { FolderStatus } from "../../core/session/folder-status.ts";
 import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
+import { sameJson } from "../../model/canonical.ts";
 import type { Difference } from "../../model/edits/differences.ts";
 import { merged } from "../../model/edits/merge.ts";
 import { allFiles } from "../../model/kinds.ts";
@@ -138,7 +139,7 @@ export class Sync {
     });
     if (last.manifest && image.manifest?.identity !== last.manifest.identity)
       throw away(folder.name, "now holds another workspace");
-    const hasSameFaults = JSON.stringify(image.unreadable) === JSON.stringify(last.unreadable);
+    const hasSameFaults = sameJson(image.unreadable, last.unreadable);
     if (!isAsItWas || !hasSameFaults) {
       await runsEnded(session);
       session.assertWritable();

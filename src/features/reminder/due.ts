@@ -1,5 +1,5 @@
 import { isTyped, type Workspace } from "../../model/workspace.ts";
-import type { Reminder } from "../../storage/reminders.ts";
+import type { Reminder } from "../../storage/side-records.ts";
 import { isSample } from "../sample/offer.ts";
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;

@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import type { SessionState } from "../../core/session/state.ts";
 import { listWorkspaces } from "../../storage/catalogue.ts";
-import { readReminder, recordReminder, type Reminder } from "../../storage/reminders.ts";
+import { readSideRecord, writeSideRecord, type Reminder } from "../../storage/side-records.ts";
 import { noteCopy, refreshLastCopy } from "../workspaces/last-copy.ts";
 import { placeOf } from "../workspaces/place.ts";
 import { holdsRealWork, reasonToRemind, type Circumstances } from "./due.ts";
@@ -23,7 +23,7 @@ function wholeInFolderAt(state: SessionState, now: Date): string | undefined {
 async function dueReminder(session: Session, event: Circumstances["event"]): Promise<Reminder | undefined> {
   const { host, id } = session;
   const [last, entries] = await Promise.all([
-    readReminder(host.database, id),
+    readSideRecord(host.database, id, "reminded"),
     listWorkspaces(host.database),
     refreshLastCopy(session),
   ]);
@@ -33,7 +33,7 @@ async function dueReminder(session: Session, event: Circumstances["event"]): Pro
   const now = host.now().toISOString();
   const reason = reasonToRemind({ event, now, changedAt, last, copiedAt });
   if (!reason) return undefined;
-  await recordReminder(host.database, id, { reason, at: now });
+  await writeSideRecord(host.database, id, "reminded", { reason, at: now });
   return { reason, at: now };
 }
 

@@ -2,7 +2,7 @@ import type { Session } from "../../core/session/session.ts";
 import { habitOf, type Habit, type Habits } from "../../model/history/habit.ts";
 import { allFiles } from "../../model/kinds.ts";
 import { nodesOfKind, type Source, type Workspace } from "../../model/workspace.ts";
-import { readArrival, recordArrival, type Arrival } from "../../storage/arrivals.ts";
+import { readSideRecord, writeSideRecord, type Arrival } from "../../storage/side-records.ts";
 
 export type { Arrival };
 
@@ -19,12 +19,12 @@ export function noteArrival(
   { host, id, workspace }: Pick<Session, "host" | "id" | "workspace">,
   habits: Habits = {},
 ): Promise<void> {
-  return recordArrival(host.database, id, { ...inputsOf(workspace), habits }).catch(() => undefined);
+  return writeSideRecord(host.database, id, "arrived", { ...inputsOf(workspace), habits }).catch(() => undefined);
 }
 
 /** Undefined for a workspace that began here. */
 export function arrivalOf({ host, id }: Session): Promise<Arrival | undefined> {
-  return readArrival(host.database, id).catch(() => undefined);
+  return readSideRecord(host.database, id, "arrived").catch(() => undefined);
 }
 
 export async function habitIn(session: Session, source: Source): Promise<Habit | undefined> {

@@ -1,5 +1,6 @@
 import { annotated, annotationsOf } from "../annotations.ts";
 import { cardsOf, withCards, type Card } from "../cards.ts";
+import { groupedBy } from "../collections.ts";
 import { isTableNode } from "../kinds.ts";
 import { freeName } from "../naming.ts";
 import { findByName, findNode, type Node, type Workspace } from "../workspace.ts";
@@ -17,10 +18,8 @@ type Changed = Extract<Difference, { kind: "changed" }>;
 export function merged(mine: Workspace, copy: Workspace, taken: readonly Difference[], base?: Workspace): Workspace {
   if (taken.length === 0) return mine;
   const theirs = withKindsApart(copy, mine);
-  const changes = new Map<Card["id"], Changed[]>();
-  for (const each of taken) {
-    if (each.kind === "changed") changes.set(each.card, [...(changes.get(each.card) ?? []), each]);
-  }
+  const changed = taken.filter((each) => each.kind === "changed");
+  const changes = groupedBy(changed, ({ card }) => card);
   const [own, other] = [mine, theirs].map((each) => new Map(cardsOf(each).map((card) => [card.id, card])));
   const placed = orderOf([...own.keys()], [...other.keys()], taken).flatMap((id) => own.get(id) ?? other.get(id) ?? []);
   const isRenamed = ({ id }: Node): boolean => !own.has(id) || !!changes.get(id)?.some(({ part }) => part === "name");

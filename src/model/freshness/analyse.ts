@@ -1,3 +1,4 @@
+import { sameJson } from "../canonical.ts";
 import { buildGraph, updateGraph } from "../graph/graph.ts";
 import type { Outcomes } from "../outcomes.ts";
 import { getNode, type Node, type NodeId, type Workspace } from "../workspace.ts";
@@ -68,15 +69,11 @@ function withStatuses(wiring: Omit<Analysis, "statuses">, last?: Analysis, touch
     const known = last?.statuses.get(id);
     if (known && !isTouched(id) && !needs.some(isTouched)) return void statuses.set(id, known);
     const status = judgeNode(analysis, getNode(workspace, id));
-    if (known && sameStatus(known, status)) return void statuses.set(id, known);
+    if (known && sameJson(known, status)) return void statuses.set(id, known);
     statuses.set(id, status);
     touched?.add(id);
     keepsAll = false;
   };
   graph.order.forEach(settle);
   return last && keepsAll ? { ...wiring, statuses: last.statuses } : analysis;
-}
-
-function sameStatus(a: Status, b: Status): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }

@@ -2,6 +2,7 @@ import { describeCheck } from "../checks/describe.ts";
 import { allChecks, checksOf, type PlacedCheck } from "../checks/list.ts";
 import { readsOf } from "../checks/reads.ts";
 import { blocksWith } from "../checks/thresholds.ts";
+import { addTo } from "../collections.ts";
 import type { Graph } from "../graph/graph.ts";
 import { isTableNode } from "../kinds.ts";
 import { getNode, type NodeId, type Workspace } from "../workspace.ts";
@@ -34,7 +35,7 @@ export function buildGates(workspace: Workspace, graph: Graph): Gates {
     const below = new Set(graph.readers.get(gate.node.id));
     for (const id of below) {
       if (needed?.has(id)) for (const reader of graph.readers.get(id) ?? []) below.add(reader);
-      else gates.set(id, [...(gates.get(id) ?? []), gate]);
+      else addTo(gates, id, gate);
     }
   }
   return gates;

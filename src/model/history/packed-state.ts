@@ -1,9 +1,10 @@
 import * as v from "valibot";
+import { sameJson } from "../canonical.ts";
 import { EvidenceSchema, OutcomeSchema, ResultSchema, type Outcome, type Result } from "../outcomes.ts";
 import { IdSchema } from "../table.ts";
 import { findNode, isTyped, NodeSchema, WorkspaceSchema, type Node } from "../workspace.ts";
 import { packTyped, SharedTypedSchema, unpackTyped } from "./packed-typed.ts";
-import { isSame, Lacking, PackedTableSchema, packTable, supplied, unpackTable, withoutRepeats } from "./repeats.ts";
+import { Lacking, PackedTableSchema, packTable, supplied, unpackTable, withoutRepeats } from "./repeats.ts";
 import { RunStateSchema, type RunState } from "./run-state.ts";
 
 const SAME = "same";
@@ -37,7 +38,7 @@ export function packState(state: RunState, base: RunState | undefined): PackedSt
   const sharedTyped: PackedState["sharedTyped"] = [];
   const nodes = workspace.nodes.map((node) => {
     const before = findNode(base.workspace, node.id);
-    if (isSame(node, before)) return node.id;
+    if (sameJson(node, before)) return node.id;
     if (!isTyped(node) || !isTyped(before)) return node;
     const { rest, shared } = packTyped(node.typed, before.typed);
     sharedTyped.push({ node: node.id, ...shared });
@@ -45,7 +46,7 @@ export function packState(state: RunState, base: RunState | undefined): PackedSt
   });
   const outcomes = Object.entries(state.outcomes).map(
     ([id, each]) =>
-      [id, isSame(each, base.outcomes[id]) ? SAME : packOutcome(each, base.outcomes[id]?.result)] as const,
+      [id, sameJson(each, base.outcomes[id]) ? SAME : packOutcome(each, base.outcomes[id]?.result)] as const,
   );
   const packed = { ...state, workspace: { ...workspace, nodes }, outcomes: Object.fromEntries(outcomes) };
   return sharedTyped.length > 0 ? { ...packed, sharedTyped } : packed;

@@ -1,12 +1,9 @@
 import * as v from "valibot";
+import { sameJson } from "../canonical.ts";
 import { TableInfoSchema, type TableInfo } from "../table.ts";
 
 /** A packed run leaves out something that the runs before it do not supply. */
 export class Lacking extends Error {}
-
-export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
-}
 
 /** `value` without those of `keys` in which it repeats `base`. */
 export function withoutRepeats<Value extends object, Key extends keyof Value>(
@@ -15,7 +12,7 @@ export function withoutRepeats<Value extends object, Key extends keyof Value>(
   keys: readonly Key[],
 ): Omit<Value, Key> & Partial<Pick<Value, Key>> {
   const rest = { ...value };
-  for (const key of keys) if (base && isSame(value[key], base[key])) Reflect.deleteProperty(rest, key);
+  for (const key of keys) if (base && sameJson(value[key], base[key])) Reflect.deleteProperty(rest, key);
   return rest;
 }
 

@@ -1,6 +1,15 @@
 import type { NumberFormat, Separators, ValueFormat } from "../annotations.ts";
 import { formatDate } from "../date-pattern.ts";
-import { magnitudeText, readDigits, rounded, shifted, trimmed, ZERO, type Digits } from "../digits.ts";
+import {
+  groupedThousands,
+  magnitudeText,
+  readDigits,
+  rounded,
+  shifted,
+  trimmed,
+  ZERO,
+  type Digits,
+} from "../digits.ts";
 import type { Variable } from "../kinds.ts";
 import { looksLikeYear, namesLabels } from "../labels.ts";
 import { isFloatType, isNumericType, isTimeType, type Column, type Value } from "../table.ts";
@@ -53,7 +62,10 @@ export function formatValue(value: Value, type: string, given?: ValueFormat): st
   if (isUnrounded && style !== "percent" && EXTREME_EXPONENT.test(value)) return withSeparators(value, separators);
 
   const number = shownDigits(exact, type, format);
-  const digits = withSeparators(style === "plain" ? magnitudeText(number) : grouped(magnitudeText(number)), separators);
+  const digits = withSeparators(
+    style === "plain" ? magnitudeText(number) : groupedThousands(magnitudeText(number)),
+    separators,
+  );
   const text = symbolOf(format) + digits + (style === "percent" ? "%" : scale ? SCALES[scale].suffix : "");
   if (number.units >= 0n) return text;
   return parentheses ? `(${text})` : `-${text}`;
@@ -169,8 +181,4 @@ function withoutNoise(number: Digits, type: string, askedDecimals = 0): Digits {
   if (!isFloatType(type)) return number;
   const excess = String(number.units).replace("-", "").length - DOUBLE_DIGITS;
   return trimmed(excess > 0 ? rounded(number, Math.max(askedDecimals, number.scale - excess)) : number);
-}
-
-function grouped(magnitude: string): string {
-  return magnitude.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }

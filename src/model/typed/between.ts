@@ -1,3 +1,4 @@
+import { sameJson } from "../canonical.ts";
 import type { Source } from "../workspace.ts";
 import { valueEdits, type ValueEdit } from "./log.ts";
 import { replay } from "./undone.ts";
@@ -12,7 +13,7 @@ export interface EditBetween extends ValueEdit {
 
 /** How many items two lists start with alike. */
 export function sharedStart<Item>(a: readonly Item[], b: readonly Item[]): number {
-  const parted = a.findIndex((item, at) => item !== b[at] && JSON.stringify(item) !== JSON.stringify(b[at]));
+  const parted = a.findIndex((item, at) => !sameJson(item, b[at]));
   return parted < 0 ? a.length : parted;
 }
 

@@ -1,4 +1,4 @@
-import { canonical } from "../canonical.ts";
+import { canonical, sameJson } from "../canonical.ts";
 import type { Change, LogEntry, TypedContents } from "../typed-table.ts";
 import type { TypedSource } from "../workspace.ts";
 import { sharedStart } from "./between.ts";
@@ -9,7 +9,7 @@ import { replay } from "./undone.ts";
 import { walkBack } from "./walk.ts";
 
 export function sameContents(a: TypedContents, b: TypedContents): boolean {
-  return canonical(a.columns) === canonical(b.columns) && JSON.stringify(a.rows) === JSON.stringify(b.rows);
+  return canonical(a.columns) === canonical(b.columns) && sameJson(a.rows, b.rows);
 }
 
 export function afterEntries(source: TypedSource, entries: readonly LogEntry[]): ReturnType<typeof applyChanges> {

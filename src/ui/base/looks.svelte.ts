@@ -2,6 +2,7 @@ import { getAbortSignal, untrack } from "svelte";
 import { SvelteMap } from "svelte/reactivity";
 import { looksOf } from "../../features/looks/looks.ts";
 import type { Look } from "../../model/annotations.ts";
+import { sameJson } from "../../model/canonical.ts";
 import { tableOf } from "../../model/kinds.ts";
 import { findNode, type NodeId } from "../../model/workspace.ts";
 import { getLiveSession } from "./live.svelte.ts";
@@ -24,7 +25,7 @@ export function watchLooks(given: () => readonly (NodeId | undefined)[]): LookOf
     const found = (table?.columns ?? []).flatMap(({ name }, i): [string, Look][] =>
       looks[i].label !== undefined || looks[i].format ? [[name, looks[i]]] : [],
     );
-    if (!signal.aborted && JSON.stringify(found) !== JSON.stringify(known.get(id) ?? [])) known.set(id, found);
+    if (!signal.aborted && !sameJson(found, known.get(id) ?? [])) known.set(id, found);
   }
 
   $effect.pre(() => {

@@ -1,7 +1,5 @@
 <script lang="ts">
   import CircleX from "@lucide/svelte/icons/circle-x";
-  import Clock from "@lucide/svelte/icons/clock";
-  import Play from "@lucide/svelte/icons/play";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
   import { questionAbout } from "../../features/explain/question.ts";
@@ -11,11 +9,10 @@
   import { versionOf } from "../../model/kinds.ts";
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import Button from "../base/parts/Button.svelte";
   import Notice from "../base/parts/Notice.svelte";
-  import { run } from "../base/run.ts";
   import { hasParts, openQuestion, QUESTIONS } from "../grid/questions.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
+  import RunFirst from "../trace/RunFirst.svelte";
   import CompareLink from "./CompareLink.svelte";
   import SinceRun from "./SinceRun.svelte";
   import "../trace/trace.css";
@@ -41,26 +38,13 @@
         }
       : undefined,
   );
-
-  function runFirst({ currentTarget }: { currentTarget: HTMLElement }): void {
-    // The button goes when the run ends, and would take the focus with it.
-    currentTarget.closest<HTMLElement>("[data-inquiry]")?.focus();
-    void run(live.session, { target: id });
-  }
 </script>
 
 <InquiryFrame title={QUESTIONS.explain.label}>
   {#if !node}
     <Notice icon={RefreshCw} title="This table has been deleted">There is nothing left to explain.</Notice>
   {:else if status.state !== "fresh"}
-    <Notice icon={Clock} title="{node.name} is {status.state}. Run it first.">
-      {isolateRuns(status.reason)} An explanation leads from an earlier run to a fresh result.
-      {#snippet action()}
-        <Button variant="primary" icon={Play} disabled={live.readOnly || live.task?.kind === "run"} onclick={runFirst}>
-          Run {node.name}
-        </Button>
-      {/snippet}
-    </Notice>
+    <RunFirst {node} {status} why="An explanation leads from an earlier run to a fresh result." />
   {:else}
     {#await asking then figure}
       <SinceRun {figure} name={node.name} {against} />

@@ -1,12 +1,13 @@
+import { groupedThousands } from "../../model/digits.ts";
 import { looksLikeYear, namesLabels } from "../../model/labels.ts";
-import { isNumericType, type Column, type Value } from "../../model/table.ts";
+import { isFloatType, isNumericType, type Column, type Value } from "../../model/table.ts";
 
 /** Points line up for this many decimals. More would push short values far from the edge. */
 export const ALIGNED_DECIMALS = 4;
 
 /** Commas go into the digits as text, so that no figure passes through floating point. */
 export function groupDigits(value: string): string {
-  return value.replace(/^-?\d{4,}(?=\.\d*$|$)/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  return value.replace(/^-?\d{4,}(?=\.\d*$|$)/, groupedThousands);
 }
 
 /** How the numbers of a column are set. */
@@ -26,7 +27,7 @@ function decimalsOf(value: Value): number {
  */
 export function numberStyle({ name, type }: Column, values: readonly Value[], before?: NumberStyle): NumberStyle {
   if (!isNumericType(type)) return { isGrouped: false, decimals: 0 };
-  if (type === "FLOAT" || type === "DOUBLE") {
+  if (isFloatType(type)) {
     return { isGrouped: true, decimals: Math.max(before?.decimals ?? 0, ...values.map(decimalsOf)) };
   }
   const hasDecimals = /,[1-9]\d*\)$/.test(type);

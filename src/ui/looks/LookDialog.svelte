@@ -5,6 +5,7 @@
   import { ownLook } from "../../features/looks/looks.ts";
   import { setLook } from "../../features/looks/set-look.ts";
   import type { ValueFormat } from "../../model/annotations.ts";
+  import { sameJson } from "../../model/canonical.ts";
   import type { TableNode } from "../../model/kinds.ts";
   import { toneOf } from "../../model/report/format-number.ts";
   import { isNumericType, isTimeType, type Column } from "../../model/table.ts";
@@ -44,7 +45,7 @@
   function save(): void {
     const changes = {
       ...(label.trim() !== (before.label ?? "") && { label: label.trim() }),
-      ...(JSON.stringify(format) !== JSON.stringify(before.format) && { format }),
+      ...(!sameJson(format, before.format) && { format }),
     };
     if (Object.keys(changes).length > 0) setLook(live.session, node.id, column.name, changes);
   }

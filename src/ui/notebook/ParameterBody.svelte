@@ -1,6 +1,7 @@
 <script lang="ts">
   import CircleX from "@lucide/svelte/icons/circle-x";
   import Copy from "@lucide/svelte/icons/copy";
+  import { sameJson } from "../../model/canonical.ts";
   import { parameterSnippet, parameterValue, parameterWords, type ParameterValue } from "../../model/parameter.ts";
   import { messageOf } from "../../model/refusal.ts";
   import type { Parameter } from "../../model/workspace.ts";
@@ -43,7 +44,7 @@
     const { type, text, choices } = { ...draft, ...changes };
     try {
       const next = parameterValue(type, type === "number" ? typedNumber(text.trim(), live.separators) : text, choices);
-      if (JSON.stringify(next) === JSON.stringify(value)) draft = { choices, ...written };
+      if (sameJson(next, value)) draft = { choices, ...written };
       else live.session.edit({ kind: "replace", node: { ...parameter, value: next } });
     } catch (error) {
       const cause = text === "" ? "It needs a value." : messageOf(error);

@@ -1,20 +1,17 @@
 <script lang="ts">
   import Clock from "@lucide/svelte/icons/clock";
-  import Play from "@lucide/svelte/icons/play";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
   import { viewableNode } from "../../core/viewable.ts";
-  import { isolateRuns } from "../../model/bidi.ts";
   import { statusOf } from "../../model/freshness/freshness.ts";
   import { upstream } from "../../model/graph/graph.ts";
   import { versionOf } from "../../model/kinds.ts";
   import { findNode, getNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
-  import Button from "../base/parts/Button.svelte";
   import Notice from "../base/parts/Notice.svelte";
-  import { run } from "../base/run.ts";
   import DataGrid from "../grid/DataGrid.svelte";
   import InquiryFrame from "./InquiryFrame.svelte";
+  import RunFirst from "./RunFirst.svelte";
   import Tracing from "./Tracing.svelte";
   import "./trace.css";
 
@@ -33,12 +30,6 @@
       .map((each) => `${each.name} ${versionOf(each, live.analysis.outcomes)}`)
       .join(),
   );
-
-  function runFirst({ currentTarget }: { currentTarget: HTMLElement }): void {
-    // The button goes when the run ends, and would take the focus with it.
-    currentTarget.closest<HTMLElement>("[data-inquiry]")?.focus();
-    void run(live.session, { target: id });
-  }
 </script>
 
 <InquiryFrame title="Where did this come from?">
@@ -49,14 +40,11 @@
       Only a fresh result can be traced. Open a run in which it was fresh.
     </Notice>
   {:else if status.state !== "fresh"}
-    <Notice icon={Clock} title="{node.name} is {status.state}. Run it first.">
-      {isolateRuns(status.reason)} Only a fresh result can be traced, since the rows behind an older one may have changed.
-      {#snippet action()}
-        <Button variant="primary" icon={Play} disabled={live.readOnly || live.task?.kind === "run"} onclick={runFirst}>
-          Run {node.name}
-        </Button>
-      {/snippet}
-    </Notice>
+    <RunFirst
+      {node}
+      {status}
+      why="Only a fresh result can be traced, since the rows behind an older one may have changed."
+    />
   {:else if version !== askedOf}
     <Notice icon={RefreshCw} title="{node.name} has changed since you asked">
       These are its rows now. Choose a value to trace.

@@ -1,5 +1,4 @@
 import { createWhence } from "../../../src/app/scripting/whence.ts";
-import { lookInFolder } from "../../../src/features/folder/commands.ts";
 import { entryOf } from "../../../src/features/folder/layout/manifest.ts";
 import { canonical } from "../../../src/model/canonical.ts";
 import { cardsOf } from "../../../src/model/cards.ts";
@@ -21,7 +20,7 @@ export async function browser(host = testHost()) {
     get status() {
       return manager.session.state.value.folder!;
     },
-    focus: () => lookInFolder(manager.session),
+    focus: async () => manager.session.saver.mirror?.look(),
     text: (name: string) => ownText(getByName(manager.session.workspace, name)),
     typed: (name: string) => asTyped(getByName(manager.session.workspace, name)).typed,
     names: () => manager.session.workspace.nodes.map(({ name }) => name),

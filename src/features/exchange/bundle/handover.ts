@@ -2,6 +2,7 @@ import { withReading } from "../../../core/reading-job.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { columnLetters } from "../../../files/grid/cells.ts";
 import type { Inventory } from "../../../files/reading.ts";
+import { sameJson } from "../../../model/canonical.ts";
 import { keptFiles } from "../../../model/format/needs.ts";
 import type { Analysis } from "../../../model/freshness/freshness.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
@@ -116,8 +117,6 @@ export interface HistoryOnly {
   pins: string[];
 }
 
-const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
-
 /** The nodes of which the run holds something that the workspace does not, under their names then. */
 function departures(run: SourceRun, workspace: Workspace): { node: NodeId; name: string }[] {
   const { cells, checks = [], changes = [], snapshot } = run;
@@ -125,7 +124,7 @@ function departures(run: SourceRun, workspace: Workspace): { node: NodeId; name:
     const node = findNode(workspace, id);
     return node?.kind === "cell" ? node.sql : undefined;
   };
-  const nodes = snapshot?.workspace.nodes.filter((node) => !isSame(node, findNode(workspace, node.id))) ?? [];
+  const nodes = snapshot?.workspace.nodes.filter((node) => !sameJson(node, findNode(workspace, node.id))) ?? [];
   return [
     ...cells.filter(({ node, sql }) => sql !== sqlOf(node)),
     ...checks.filter(({ node }) => !findNode(workspace, node)),

@@ -44,8 +44,6 @@ export type BridgeChange =
   /** The cell ran again and gave other rows, with nothing else changed. `keepsDecimals`: it had run without casts. */
   | (OfNode & { cause: "rerun"; keepsDecimals?: true });
 
-export type ChangeCause = BridgeChange["cause"];
-
 /** One bar. Its amount can be 0: the change lies upstream of the figure, and does not move it. */
 export interface BridgePart {
   /** One change, or several that could not be applied apart. */

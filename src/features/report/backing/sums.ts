@@ -1,4 +1,5 @@
 import type { ScratchTables } from "../../../engine/scratch.ts";
+import { addTo } from "../../../model/collections.ts";
 import type { Digits } from "../../../model/digits.ts";
 import { isFloatType } from "../../../model/table.ts";
 import type { Source } from "../../../model/workspace.ts";
@@ -76,7 +77,7 @@ async function readTallies(pass: Pass, terms: readonly RowsTerm[]): Promise<Sums
   const found = terms.length > 0 ? await engine.query(`${selects.join(" UNION ALL ")} ORDER BY term`, signal) : [];
   for (const [shown, term, amount, size, count] of found) {
     const tally = { term: terms[Number(term)], amount: amountOf(amount), size: Number(size), count: Number(count) };
-    tallies.set(Number(shown), [...(tallies.get(Number(shown)) ?? []), tally]);
+    addTo(tallies, Number(shown), tally);
   }
   return tallies;
 }

@@ -3,7 +3,7 @@ import { isDerived, noticesOf, tableOf } from "../../../model/kinds.ts";
 import { isRoutine } from "../../../model/notices.ts";
 import { parameterWords } from "../../../model/parameter.ts";
 import { writtenPart } from "../../../model/plan.ts";
-import { counted } from "../../../model/wording.ts";
+import { counted, listed } from "../../../model/wording.ts";
 import type { Cell, Source } from "../../../model/workspace.ts";
 import { isOpen } from "../../cautions/caution.ts";
 import { manualEntryCount, tally, type ReportBasis } from "./basis.ts";
@@ -64,7 +64,7 @@ function leftOut(basis: ReportBasis): string {
     count(accepted, "accepted caution"),
     earlier.length > 0 ? `the files and steps of ${count(earlier, "earlier run")}` : "",
   ];
-  return `Left out here: ${new Intl.ListFormat("en-GB").format(parts.filter(Boolean))}. The full appendix has them.`;
+  return `Left out here: ${listed(parts.filter(Boolean))}. The full appendix has them.`;
 }
 
 /** One printed page, however large the workspace, with no SQL. */

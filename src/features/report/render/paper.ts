@@ -1,3 +1,4 @@
+import { sum } from "../../../model/collections.ts";
 import type { ShownTable, ShownValue } from "../resolved.ts";
 import { escapeHtml } from "./escape.ts";
 import { linesOf, rowHtml, toneClass } from "./lines.ts";
@@ -26,8 +27,6 @@ function widthsOf(table: ShownTable): number[] {
     );
   });
 }
-
-const sum = (widths: number[]): number => widths.reduce((total, width) => total + width, 0);
 
 /** A printer cuts off what does not fit, so a wide table shrinks, then turns its page, and at last is split. */
 export function paperFor(table: ShownTable): Paper {

@@ -49,7 +49,3 @@ export function gridOf(headings: readonly Heading[], rows: GridCell[][], widestT
   });
   return { heads, rows, widths };
 }
-
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
-}

@@ -3,7 +3,8 @@ import type { Picture } from "../../../files/xlsx-writer/drawing.ts";
 import { addressOf, type Place, type Row, type Run, type Sheet } from "../../../files/xlsx-writer/sheet.ts";
 import type { Style } from "../../../files/xlsx-writer/styles.ts";
 import { MARGINS, TALLEST_ROW } from "../../../files/xlsx-writer/write.ts";
-import { sum, type Grid, type GridCell } from "./grid.ts";
+import { sum } from "../../../model/collections.ts";
+import type { Grid, GridCell } from "./grid.ts";
 import { compacted, DIGIT_PIXELS, lineHeight, POINTS_PER_PIXEL, wrapped } from "./measure.ts";
 import { BODY } from "./theme.ts";
 

@@ -3,11 +3,11 @@ import { type Cell, type Place, type Row } from "../../../files/xlsx-writer/shee
 import type { Style } from "../../../files/xlsx-writer/styles.ts";
 import { cellMaker } from "../../../files/xlsx-writer/values.ts";
 import { isolateRuns } from "../../../model/bidi.ts";
+import { sum } from "../../../model/collections.ts";
 import { digitsText, type Digits } from "../../../model/digits.ts";
 import { shiftOf } from "../../../model/report/format-number.ts";
 import { sumOf, toNumber, ZERO } from "../../breakdown/amounts.ts";
 import type { Proof, SourceRow } from "../backing/backing.ts";
-import { sum } from "./grid.ts";
 import { lineHeight, wrapped } from "./measure.ts";
 import { aligned, BODY, CELL, COLOURS, HEAD, headingStyle, NOTE, ROLES } from "./theme.ts";
 

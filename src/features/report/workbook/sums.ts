@@ -1,9 +1,10 @@
+import { sum } from "../../../model/collections.ts";
 import { minus, plus, readDigits, type Digits } from "../../../model/digits.ts";
 import { formatValue } from "../../../model/report/format-number.ts";
 import { isFloatType } from "../../../model/table.ts";
 import { ZERO } from "../../breakdown/amounts.ts";
 import type { ShownColumn, ShownRow } from "../resolved.ts";
-import { sum, type GridCell, type RowRange } from "./grid.ts";
+import type { GridCell, RowRange } from "./grid.ts";
 
 /** As many as SUM takes. */
 const MOST_RANGES = 255;

@@ -1,9 +1,10 @@
 import { addressOf, sheetNames, type Place, type Sheet } from "../../../files/xlsx-writer/sheet.ts";
+import { sum } from "../../../model/collections.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import { figureKey, type Backing, type BackingSource, type Proof, type SourceRow } from "../backing/backing.ts";
 import type { FigurePlace } from "../resolved.ts";
 import { describer } from "./row-words.ts";
-import { gridOf, sum } from "./grid.ts";
+import { gridOf } from "./grid.ts";
 import { numberAt, PAGE_WIDTH, wayBack } from "./page.ts";
 import { blockOf, WIDTHS, type Block, type WrittenRow } from "./proof-rows.ts";
 import { headingOf, shownCells } from "./table.ts";

@@ -1,5 +1,6 @@
 import { sameValuesSql } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
+import { addTo } from "../../../model/collections.ts";
 import { groupKeys } from "../../../sql/binder/outputs.ts";
 import { foldName } from "../../../sql/names.ts";
 import { spanOf } from "../../../sql/tokens.ts";
@@ -74,8 +75,7 @@ export async function planGroups(
   const needs = new Map<string, Flow[]>();
   if (own.aggregates.length === 0 || ofKeys.whole || ofKeys.columns.length > 0) needs.set("true", [ofKeys]);
   for (const use of own.aggregates) {
-    const filter = await filterOf(context, use);
-    needs.set(filter, [...(needs.get(filter) ?? []), flowInto(block, use)]);
+    addTo(needs, await filterOf(context, use), flowInto(block, use));
   }
 
   const choosing = mergeFlows([

@@ -1,5 +1,6 @@
 import { among, type Rows, type RowSet, type ScratchTables } from "../../../engine/scratch.ts";
 import type { StoredTable } from "../../../engine/stored-table.ts";
+import { groupedBy } from "../../../model/collections.ts";
 import type { Column } from "../../../model/table.ts";
 import type { Span } from "../../../sql/tokens.ts";
 import type { SqlNode } from "../../../sql/tree/walk.ts";
@@ -93,9 +94,7 @@ export async function mergeDemands(
   scratch: ScratchTables,
   signal: AbortSignal,
 ): Promise<Demand[]> {
-  const byColumns = new Map<string, Demand[]>();
-  for (const demand of demands)
-    byColumns.set(demand.columns.join(), [...(byColumns.get(demand.columns.join()) ?? []), demand]);
+  const byColumns = groupedBy(demands, ({ columns }) => columns.join());
   const merged: Demand[] = [];
   for (const alike of byColumns.values()) {
     merged.push({

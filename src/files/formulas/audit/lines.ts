@@ -1,3 +1,4 @@
+import { looksLikeYear } from "../../../model/labels.ts";
 import { cellAt, type Area, type Book, type BookCell, type Place } from "../book/book.ts";
 import type { Formula } from "../book/formula.ts";
 import { targetsOf } from "../book/references.ts";
@@ -61,7 +62,7 @@ export function haveOneFormat({ formats }: Book, one: BookCell, other: BookCell)
 }
 
 export function isYear(value: unknown): boolean {
-  return /^(19|20)\d\d$/.test(String(value));
+  return looksLikeYear(String(value));
 }
 
 export function isSumOf(value: unknown, parts: readonly unknown[]): boolean {

@@ -1,3 +1,4 @@
+import { sum } from "../../../model/collections.ts";
 import { lowerBound } from "../../grid/cells.ts";
 import { slicesOf, type CellValue } from "../book/book.ts";
 import { cellId } from "../book/cell-ids.ts";
@@ -55,12 +56,11 @@ function ofNumbers(result: (numbers: number[]) => CellValue, wins = false): Aggr
   };
 }
 
-const total = (numbers: number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 const counting = (takes: Aggregate["takes"]): Aggregate => ({ takes, of: ({ flows }) => scalar(flows.length, flows) });
 
 export const AGGREGATES = {
-  SUM: ofNumbers(total),
-  AVERAGE: ofNumbers((numbers) => (numbers.length > 0 ? total(numbers) / numbers.length : { error: "#DIV/0!" })),
+  SUM: ofNumbers(sum),
+  AVERAGE: ofNumbers((numbers) => (numbers.length > 0 ? sum(numbers) / numbers.length : { error: "#DIV/0!" })),
   PRODUCT: ofNumbers((numbers) => numbers.reduce((product, number) => product * number, Math.min(1, numbers.length))),
   MIN: ofNumbers((numbers) => numbers.reduce((a, b) => Math.min(a, b), numbers[0] ?? 0), true),
   MAX: ofNumbers((numbers) => numbers.reduce((a, b) => Math.max(a, b), numbers[0] ?? 0), true),

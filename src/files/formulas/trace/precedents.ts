@@ -113,7 +113,7 @@ export class Precedents {
       this.#crowding.add(formula);
       return this.#widely(cell, formula, TOO_MANY);
     }
-    return { cells, deciders, notes: { decidingAreas: taken.decidingAreas, links: taken.links, wider: undefined } };
+    return { cells, deciders, notes: { decidingAreas: taken.decidingAreas, links: [], wider: undefined } };
   }
 
   #widely(cell: number, formula: Formula, wider: string): Took {

@@ -1,21 +1,16 @@
-import { slicesOf, type Area, type Book, type BookCell, type CellValue, type Place } from "../book/book.ts";
-import { cellId, type CellId } from "../book/cell-ids.ts";
+import type { Area, Book, CellValue, Place } from "../book/book.ts";
+import type { CellId } from "../book/cell-ids.ts";
 import type { Formula } from "../book/formula.ts";
-import type { Link } from "../book/references.ts";
 import { Evaluator } from "../evaluate/evaluate.ts";
 import { elementAt, Evaluation } from "../evaluate/evaluation.ts";
 import { cellsIn, ErrorValue, isErrorValue, NotEvaluated, scalar, type Scalar } from "../evaluate/values.ts";
 import { PivotFormula } from "./pivots.ts";
-import { reachOf } from "./reach.ts";
 
 /** What one cell's formula took. */
 export interface Taken {
   cells: CellId[];
   decidingCells: CellId[];
   decidingAreas: Area[];
-  links: Link[];
-  /** A sentence. With it, `cells` only contains the answer. */
-  wider?: string;
 }
 
 /** Adding in another order moves the last digits. */
@@ -68,27 +63,9 @@ export function takenExactly(book: Book, place: Place, formula: Formula, value: 
     }
     if (run.roaming) return `It uses ${run.roaming}.`;
     const { decidingCells, decidingAreas } = run;
-    return { cells: cellsIn(result.from), decidingCells, decidingAreas, links: [] };
+    return { cells: cellsIn(result.from), decidingCells, decidingAreas };
   } catch (error) {
     if (error instanceof NotEvaluated) return `It uses ${error.message}.`;
     throw error;
   }
-}
-
-/** Exactly, or else every cell that the formula could have taken. */
-export function takenBy(
-  book: Book,
-  place: Place,
-  { formula, value }: Required<Pick<BookCell, "formula" | "value">>,
-): Taken {
-  const taken = takenExactly(book, place, formula, value);
-  if (typeof taken !== "string") return taken;
-  const { areas, links } = reachOf(book, place, formula);
-  const cells = areas.flatMap((area) =>
-    slicesOf(book, area).flatMap(({ cells: { rows, column }, start, end }) =>
-      rows.slice(start, end).map((row) => cellId(area.sheet, row, column)),
-    ),
-  );
-  const decidingAreas = formula instanceof PivotFormula ? formula.decidingAreas : [];
-  return { cells, decidingCells: [], decidingAreas, links, wider: taken };
 }

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { ShapeId } from "../drawing/shape.ts";
+  import DrawerFrame from "./DrawerFrame.svelte";
   import { DRAWER_ROW_HEIGHT, PAGE_ROWS, type Drawer, type Row } from "./drawers.ts";
   import { getScene } from "./scene.ts";
   import { REACHES } from "./wording.ts";
 
   const { id, name, drawer }: { id: ShapeId; name: string; drawer: Drawer } = $props();
-  const scene = getScene();
-  const { columns } = scene;
+  const { columns } = getScene();
 
   const isChosen = ({ ref }: Row): boolean =>
     id === ref.node && columns.chosen?.node === id && columns.chosen.column === ref.column;
@@ -28,14 +28,7 @@
   }
 </script>
 
-<div
-  class="column-drawer"
-  role="group"
-  aria-label="Columns of {name}"
-  style:height="{drawer.height}px"
-  style:--row="{DRAWER_ROW_HEIGHT}px"
-  onfocusin={({ target }) => target instanceof Element && target.matches(":focus-visible") && scene.reveal(id)}
->
+<DrawerFrame {id} label="Columns of {name}" height={drawer.height} rowHeight={DRAWER_ROW_HEIGHT}>
   {#if drawer.isLong}
     <input
       class="nopan"
@@ -73,4 +66,4 @@
       <button type="button" aria-label="Next columns" disabled={drawer.pages < 2} onclick={() => turn(1)}>›</button>
     </div>
   {/if}
-</div>
+</DrawerFrame>

@@ -1,5 +1,6 @@
 import type { Task } from "../../../core/jobs.ts";
 import type { Caution } from "../../../features/cautions/caution.ts";
+import { sameJson } from "../../../model/canonical.ts";
 import { statusOf, type Analysis } from "../../../model/freshness/freshness.ts";
 import { checkSummary } from "../../../model/freshness/verdict.ts";
 import { filesOf, isDerived, isTableNode, isVariable, noticesOf, tableOf } from "../../../model/kinds.ts";
@@ -74,7 +75,7 @@ export function graphCardsOf(
 
 function isSame(a: GraphCard, b: GraphCard | undefined): boolean {
   return (Object.keys(a) as (keyof GraphCard)[]).every(
-    (key) => a[key] === b?.[key] || (typeof a[key] === "object" && JSON.stringify(a[key]) === JSON.stringify(b?.[key])),
+    (key) => a[key] === b?.[key] || (typeof a[key] === "object" && sameJson(a[key], b?.[key])),
   );
 }
 

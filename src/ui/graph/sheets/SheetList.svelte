@@ -3,6 +3,7 @@
   import type { SourceFile } from "../../../model/recipe.ts";
   import { getLiveSession } from "../../base/live.svelte.ts";
   import { showWorkbook } from "../../base/workbook.ts";
+  import DrawerFrame from "../columns/DrawerFrame.svelte";
   import { getScene } from "../columns/scene.ts";
   import { fileId } from "../drawing/shape.ts";
   import { arcPath, SHEET_ROW_HEIGHT, type SheetDrawer, type SheetEntry } from "./sheet-drawers.ts";
@@ -25,15 +26,7 @@
   }
 </script>
 
-<div
-  class="column-drawer"
-  role="group"
-  aria-label="Sheets of {file.name}"
-  style:height="{drawer.height}px"
-  style:--row="{SHEET_ROW_HEIGHT}px"
-  onfocusin={({ target }) =>
-    target instanceof Element && target.matches(":focus-visible") && scene.reveal(fileId(file))}
->
+<DrawerFrame id={fileId(file)} label="Sheets of {file.name}" height={drawer.height} rowHeight={SHEET_ROW_HEIGHT}>
   {#each drawer.entries as entry, place (place)}
     {const target = $derived(fileOf(entry))}
     {const label = $derived(entry.description + (target ? "" : " that is not in this workspace"))}
@@ -61,14 +54,14 @@
       <path d={arcPath(arc, drawer)} class={{ lit: isLit, dim: pointed !== undefined && !isLit }} />
     {/each}
   </svg>
-</div>
+</DrawerFrame>
 
 <style>
-  .column-drawer {
+  :global(.column-drawer):has(> svg) {
     position: relative;
   }
 
-  .column-drawer svg {
+  :global(.column-drawer) > svg {
     position: absolute;
     top: 0;
     left: 2px;

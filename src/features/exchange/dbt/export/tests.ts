@@ -1,4 +1,5 @@
 import type { Rule } from "../../../../model/check.ts";
+import { listedValueSql } from "../../../../model/checks/listed-value.ts";
 import { findColumn, queryOf, type RuleOf } from "../../../../model/checks/reads.ts";
 import { comparisonOf } from "../../../../model/freshness/check-detail.ts";
 import type { Analysis } from "../../../../model/freshness/freshness.ts";
@@ -56,11 +57,7 @@ export function singularTest(draft: ProjectDraft, node: NodeId, rule: TestableRu
 }
 
 function unacceptedSql({ column, values }: RuleOf<"accepted-values">, type: string): string {
-  const spell = (value: string): string => {
-    if (isNumericType(type)) return digitsSql(value);
-    if (type === "BOOLEAN") return `lower(${value}::VARCHAR)`;
-    return type === "VARCHAR" ? value : `${value}::VARCHAR`;
-  };
+  const spell = (value: string): string => listedValueSql(value, type);
   const name = nameSql(column);
   const listed = values.map((value) => spell(escapeJinja(quoteText(value))));
   return listed.length > 0 ? `${spell(name)} NOT IN (${listed.join(", ")})` : `${name} IS NOT NULL`;

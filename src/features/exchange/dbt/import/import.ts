@@ -3,6 +3,7 @@ import { cancellation } from "../../../../engine/errors.ts";
 import type { SourcePlan } from "../../../../files/reading.ts";
 import { annotated } from "../../../../model/annotations.ts";
 import type { Check } from "../../../../model/check.ts";
+import { addTo } from "../../../../model/collections.ts";
 import { applyEdit, type Edit } from "../../../../model/edits/edit.ts";
 import { newId } from "../../../../model/ids.ts";
 import type { TableNode } from "../../../../model/kinds.ts";
@@ -132,7 +133,7 @@ export function nodesOfProject(project: DbtProject, plans: ReadonlyMap<string, S
   const checks = new Map<NodeId, Check[]>();
   for (const { node, rule, ...settings } of project.checks) {
     const check = { id: newId(), rule: "node" in rule ? { ...rule, node: idOf(rule.node) } : rule, ...settings };
-    checks.set(idOf(node), [...(checks.get(idOf(node)) ?? []), check]);
+    addTo(checks, idOf(node), check);
   }
   const withAnnotations = (node: TableNode, { grain, limitations, chart, looks }: DbtTable | DbtModel): TableNode =>
     annotated(node, { checks: checks.get(node.id), grain, limitations, chart, looks });

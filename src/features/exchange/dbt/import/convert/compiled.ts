@@ -1,8 +1,9 @@
+import { groupedBy } from "../../../../../model/collections.ts";
 import { splice } from "../../../../../sql/splice.ts";
 import { isWordOrQuoted, keyAt, matchBrackets } from "../../../../../sql/token-list.ts";
 import { tokenize } from "../../../../../sql/tokens.ts";
 import { Unsupported } from "../jinja/values.ts";
-import { groupedBy, type Resource } from "../parse/contents.ts";
+import { type Resource } from "../parse/contents.ts";
 import type { Context } from "./context.ts";
 import type { Placed } from "./relations.ts";
 

@@ -1,6 +1,7 @@
+import { groupedBy } from "../../../../../model/collections.ts";
 import { listed } from "../../../../../model/wording.ts";
 import { tagsOf } from "../jinja/calls.ts";
-import { groupedBy, nameInId, type Macro, type Resource } from "../parse/contents.ts";
+import { nameInId, type Macro, type Resource } from "../parse/contents.ts";
 import type { Placed } from "./relations.ts";
 
 /** What dbt gives a template that comes from one invocation, and not from the project's text. A manifest records none of it. */

@@ -1,7 +1,8 @@
+import { groupedBy } from "../../../../../model/collections.ts";
 import { freeName, LONGEST_NAME } from "../../../../../model/naming.ts";
 import { foldName } from "../../../../../sql/names.ts";
 import { isCatalogView } from "../../../../../sql/statements/off-limits.ts";
-import { groupedBy, resourceLabel, type Resource } from "../parse/contents.ts";
+import { resourceLabel, type Resource } from "../parse/contents.ts";
 import { tableMeta } from "./exported.ts";
 
 export function validName(wanted: string): string {

@@ -1,7 +1,8 @@
+import { groupedBy } from "../../../../../model/collections.ts";
 import { parameterSnippet } from "../../../../../model/parameter.ts";
 import { literalCalls, tagsOf } from "../jinja/calls.ts";
 import type { VarRead } from "../jinja/variables.ts";
-import { groupedBy, namesInShort, type Resource } from "../parse/contents.ts";
+import { namesInShort, type Resource } from "../parse/contents.ts";
 import type { DbtParameter } from "../parse/project.ts";
 import type { Context } from "./context.ts";
 import type { ModelDraft } from "./draft.ts";

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { groupedBy } from "../../../../../model/collections.ts";
 import { listSome } from "../../../../../model/wording.ts";
 import type { DbtCall } from "../jinja/calls.ts";
 import { toStr } from "../jinja/text.ts";
@@ -140,13 +141,4 @@ export function resolverOf(resources: readonly Resource[]): Resolver {
 
 export function namesInShort(names: readonly string[]): string {
   return listSome(names, names.length > 12 ? 10 : 12);
-}
-
-export function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,5 +1,6 @@
+import { groupedBy } from "../../../../../model/collections.ts";
 import { foldName } from "../../../../../sql/names.ts";
-import { groupedBy, layered, type Resource } from "./contents.ts";
+import { layered, type Resource } from "./contents.ts";
 import { externalSetting } from "./external.ts";
 
 /** The seed that each source table is, by the source table's id, where the project loads its own sources. */
