@@ -53,7 +53,7 @@ function request(name: string, options: LockOptions): Promise<(() => void) | und
   });
 }
 
-export const webLocks: Locks = {
+const webLocks: Locks = {
   async tryAcquire(name, until) {
     if (until) return request(name, { signal: until });
     // Asked without a deadline first, which a busy page could miss although the lock is free.
@@ -65,7 +65,7 @@ export const webLocks: Locks = {
   },
 };
 
-export function broadcastChannel(): Channel {
+function broadcastChannel(): Channel {
   const channel = new BroadcastChannel("whence/workspaces");
   return {
     post: (message) => channel.postMessage(message),
@@ -86,7 +86,7 @@ function ifAllowed<T>(use: () => T): T | undefined {
   }
 }
 
-export const tabMemory: Host["tab"] = {
+const tabMemory: Host["tab"] = {
   recall: () => ifAllowed(() => sessionStorage.getItem(TAB_WORKSPACE)) ?? undefined,
   remember: (id) => ifAllowed(() => sessionStorage.setItem(TAB_WORKSPACE, id)),
 };

@@ -3,7 +3,7 @@ import { inflate, type Inflate } from "../files/workbook/inflate.ts";
 import type { NextPiece, serve } from "./inflate-worker.ts";
 
 /** A smaller part is inflated before a worker could start. */
-export const LARGE_PART = 8 * 1024 * 1024;
+const LARGE_PART = 8 * 1024 * 1024;
 /** How far inflating may run ahead of the reader. */
 const PIECES_AHEAD = 8;
 

@@ -38,7 +38,7 @@ export async function storedFirstPage(snapshot: Snapshot, info: TableInfo): Prom
   return isFirstPageOf(stored, info) ? stored : undefined;
 }
 
-export function isFirstPageOf(stored: unknown, info: TableInfo): stored is Value[][] {
+function isFirstPageOf(stored: unknown, info: TableInfo): stored is Value[][] {
   return (
     Array.isArray(stored) &&
     stored.length === Math.min(info.rowCount, FIRST_PAGE_ROWS) &&

@@ -42,7 +42,7 @@ export function freeNodeName(workspace: Workspace, wanted: string): string {
 }
 
 /** Continues the numbering of steps: after `01_clean_orders` comes `02_step`. */
-export function nextCellName(workspace: Workspace, label = "step"): string {
+export function nextCellName(workspace: Workspace): string {
   const numbers = nodesOfKind(workspace, "cell").map((cell) => Number(/^(\d{1,3})_/.exec(cell.name)?.[1] ?? 0));
-  return freeNodeName(workspace, `${String(Math.max(0, ...numbers) + 1).padStart(2, "0")}_${label}`);
+  return freeNodeName(workspace, `${String(Math.max(0, ...numbers) + 1).padStart(2, "0")}_step`);
 }

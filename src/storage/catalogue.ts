@@ -12,7 +12,7 @@ export interface WorkspaceEntry {
 const KEPT_AFTER_DELETION_MS = 30 * 24 * 60 * 60 * 1000;
 
 // A damaged head must not hide the workspace behind it, nor the others.
-const HeadSchema = v.fallback(
+export const HeadSchema = v.fallback(
   v.object({ name: v.string(), updatedAt: v.string(), deletedAt: v.optional(v.string()) }),
   {
     name: "Unreadable workspace",

@@ -19,7 +19,7 @@ const KeptSchema = v.object({
 });
 export type KeptState = v.InferOutput<typeof KeptSchema>;
 
-const ExchangesSchema = v.object({ states: v.array(IdSchema), kept: v.array(KeptSchema) });
+export const ExchangesSchema = v.object({ states: v.array(IdSchema), kept: v.array(KeptSchema) });
 
 /** `states` are the ids of the bundles that a workspace follows from, the latest first. Of those `kept`, it has the text. */
 export type Exchanges = v.InferOutput<typeof ExchangesSchema>;

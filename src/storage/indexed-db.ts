@@ -5,8 +5,8 @@ function startingWith(prefix: string): IDBKeyRange {
   return IDBKeyRange.bound(prefix, `${prefix}\uffff`);
 }
 
-export function indexedDatabase(name = "whence"): Database {
-  const withStore = createStore(name, "records");
+export function indexedDatabase(): Database {
+  const withStore = createStore("whence", "records");
   return {
     get: (key) => get<unknown>(key, withStore),
     keys: (prefix) =>

@@ -53,7 +53,7 @@ export function wholeSegment(key: Value, amount: Digits, lacking?: string): Segm
   return { key, lacking, amount, size, squares: size * size };
 }
 
-export function lackingName({ term, relation }: TermTable): string {
+function lackingName({ term, relation }: TermTable): string {
   return term.role === "rounding" || term.role === "constant" ? term.role : relation.owner.node.name;
 }
 

@@ -159,7 +159,7 @@ const FAMILIES = /^(arg_m|approx_|reservoir_|query)/;
  * Whether a cell gives the same rows however the engine orders those that it reads.
  * It errs towards no: a column that happens to be called "first" only costs time.
  */
-export function ignoresRowOrder(cell: Cell): boolean {
+function ignoresRowOrder(cell: Cell): boolean {
   const words = tokenize(cell.sql).flatMap((token) => (isWordOrQuoted(token) ? foldName(token.value) : []));
   const minds = (word: string, at: number): boolean =>
     PICKS_BY_PLACE.has(word) || FAMILIES.test(word) || (word === "distinct" && words[at + 1] === "on");

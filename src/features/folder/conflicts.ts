@@ -6,7 +6,7 @@ import { isTyped, type Workspace } from "../../model/workspace.ts";
 import { contentsOf } from "../../model/typed/changes.ts";
 import { csvText } from "./layout/csv.ts";
 import { ORIGINALS } from "./layout/paths.ts";
-import type { Agreement } from "./link.ts";
+import type { Agreement } from "./link-records.ts";
 
 export function keyOf(difference: Difference): string {
   if (difference.kind === "order") return "/order";

@@ -5,7 +5,7 @@ import { merged } from "../../model/edits/merge.ts";
 import { sameContent } from "../../model/origins.ts";
 import { findNode, isTyped, type TypedSource, type Workspace } from "../../model/workspace.ts";
 import { asShared, keyOf, phraseOf } from "./conflicts.ts";
-import type { Agreement } from "./link.ts";
+import type { Agreement } from "./link-records.ts";
 
 /**
  * A merge goes by rows alone. Where only the folder has added to a table's log, the table takes that log as it is, or

@@ -1,32 +1,12 @@
-import type { WhyBehind } from "../../core/session/folder-status.ts";
+import * as v from "valibot";
 import { FORMAT, readContents } from "../../model/format/format.ts";
 import type { Database } from "../../storage/database.ts";
 import { readFolderRecords, writeFolderRecords } from "../../storage/folder-records.ts";
 import { Folder, type FolderHandle } from "../../storage/folder.ts";
-import type { Image } from "./layout/image.ts";
+import { AgreementSchema, ProgressSchema, type Agreement, type Progress } from "./link-records.ts";
 
-/** What this browser and the folder last agreed on. */
-export interface Agreement {
-  image: Image;
-  /** The keys of what both have changed since. */
-  conflicts: readonly string[];
-  /** The name that the workspace has here, since the folder's was taken. */
-  alias?: string;
-  evenIfVeryLarge?: boolean;
-}
-
-/** How far the writing has got. */
-export interface Progress {
-  /** By path, the hashes of what writes since the last whole one may have left there. Null stands for no file. */
-  pending: Readonly<Record<string, readonly (string | null)[] | undefined>>;
-  /** This browser's folder in `.whence`, and the hashes that its state may have as long as nobody else writes there. */
-  copy: string;
-  stateHashes: readonly string[];
-  /** Of what that state holds. "as-opened" until it has been worked out, for one that was just read. */
-  digest?: string;
-  writtenAt?: string;
-  behind?: { why: WhyBehind; message: string };
-}
+/** As much of a stored agreement as it takes to migrate its workspace. */
+const VersionedSchema = v.looseObject({ format: v.number(), image: v.looseObject({}) });
 
 /** A workspace's tie to its folder, as storage holds it. */
 export class Link {
@@ -49,10 +29,14 @@ export class Link {
   static async load(database: Database, workspace: string): Promise<Link | undefined> {
     const { handle, image, progress } = await readFolderRecords(database, workspace);
     if (!handle || !image || !progress) return undefined;
-    const { format, ...stored } = image as Agreement & { format: number };
-    const read = readContents({ format, workspace: stored.image.workspace, outcomes: {}, runs: [] }, "The folder");
-    const agreement = { ...stored, image: { ...stored.image, workspace: read.workspace } };
-    const link = new Link(database, workspace, new Folder(handle as FolderHandle), agreement, progress as Progress);
+    const { format, image: agreed, ...rest } = v.parse(VersionedSchema, image);
+    const { workspace: read } = readContents(
+      { format, workspace: agreed.workspace, outcomes: {}, runs: [] },
+      "The folder",
+    );
+    const agreement = v.parse(AgreementSchema, { ...rest, image: { ...agreed, workspace: read } });
+    const folder = new Folder(handle as FolderHandle);
+    const link = new Link(database, workspace, folder, agreement, v.parse(ProgressSchema, progress));
     link.#stored = agreement;
     return link;
   }

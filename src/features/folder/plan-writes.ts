@@ -4,7 +4,7 @@ import { manifestOf, manifestText, type Manifest } from "./layout/manifest.ts";
 import { orderText } from "./layout/order.ts";
 import { MANIFEST, ORDER, shelfAt } from "./layout/paths.ts";
 import { cardFiles, placesOf } from "./layout/render.ts";
-import type { Progress } from "./link.ts";
+import type { Progress } from "./link-records.ts";
 
 /** The folder as it would be without the part of a save that got there before a failure, which is nobody else's edit. */
 export function withoutOwnWrites(disk: Texts, last: Texts, pending: Progress["pending"]): Texts {

@@ -175,7 +175,7 @@ export async function checkReaders(snapshot: Snapshot, source: Source, next: Tab
 }
 
 /** The columns that nodes would have, worked out on empty stand-in tables. */
-export class AssumedColumns {
+class AssumedColumns {
   readonly #snapshot: Snapshot;
   readonly #base: AssumedColumns | undefined;
   readonly #columns = new Map<NodeId, readonly Column[]>();

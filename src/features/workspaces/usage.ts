@@ -53,14 +53,13 @@ export async function askToPersist({ host }: WorkspaceManager): Promise<boolean>
   return (await host.quota?.persist().catch(() => false)) ?? false;
 }
 
-/** Removes the cache tables that can be rebuilt, of one workspace or of all. */
-export function clearCaches(manager: WorkspaceManager, id?: string): Promise<Cleared> {
+/** Removes the cache tables that can be rebuilt, in every workspace. */
+export function clearCaches(manager: WorkspaceManager): Promise<Cleared> {
   return manager.changes.run(async () => {
     const { session } = manager;
-    const isChosen = (each: string): boolean => id === undefined || each === id;
     const isOwn = (each: string): boolean => each === session.id && !session.state.value.readOnly;
-    const own = isChosen(session.id) && isOwn(session.id) ? await session.saver.clearCaches() : 0;
-    const others = await evictClosed(manager.host, (each) => isChosen(each) && !isOwn(each));
+    const own = isOwn(session.id) ? await session.saver.clearCaches() : 0;
+    const others = await evictClosed(manager.host, (each) => !isOwn(each));
     return { ...others, bytes: own + others.bytes };
   });
 }

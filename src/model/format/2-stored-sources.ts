@@ -7,7 +7,7 @@ interface HasNodes {
 }
 
 /** A step that changes every stored source: the workspace's own, and those in its snapshots. */
-export function changingSources(change: (source: Source) => Source): Migration {
+function changingSources(change: (source: Source) => Source): Migration {
   const changed = (workspace: HasNodes): HasNodes => ({
     ...workspace,
     nodes: workspace.nodes.map((node) => (typeof node !== "string" && node.kind === "source" ? change(node) : node)),

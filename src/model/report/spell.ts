@@ -70,7 +70,7 @@ export function spellDimension({ node, block, column }: EmbedDimension): string 
   return [node, block, column].flatMap((name) => (name === undefined ? [] : spellName(name))).join(".");
 }
 
-export function spellNarrowings(within: readonly EmbedNarrowing[]): string {
+function spellNarrowings(within: readonly EmbedNarrowing[]): string {
   const spellOne = (step: EmbedNarrowing): string => {
     if ("term" in step) return `term ${quoted(step.term, "'")}`;
     return `${spellDimension(step)} ${"lacking" in step ? `lacking ${quoted(step.lacking, "'")}` : spellTest(step)}`;

@@ -3,7 +3,7 @@ import type { Column, Value } from "../table.ts";
 import type { Change, TypedContents } from "../typed-table.ts";
 import type { TypedSource } from "../workspace.ts";
 
-export function placeOfColumn(columns: readonly Column[], name: string): number {
+function placeOfColumn(columns: readonly Column[], name: string): number {
   const place = columns.findIndex((column) => column.name === name);
   if (place < 0) throw new Refusal("unknown-column", `There is no column called ${name}.`);
   return place;

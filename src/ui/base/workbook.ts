@@ -10,7 +10,7 @@ interface WorkbookPlace {
 }
 
 /** The workbook's page, within the past run if that is what is shown. */
-export function workbookAddress({ past }: LiveSession, sha256: string, { sheet, ref }: WorkbookPlace = {}): Address {
+function workbookAddress({ past }: LiveSession, sha256: string, { sheet, ref }: WorkbookPlace = {}): Address {
   return { page: "workbook", file: sha256, sheet, cell: ref, run: past?.id };
 }
 

@@ -7,7 +7,7 @@ import { indexesOf } from "./scrolling.ts";
 export type ReadPage = (offset: number, limit: number) => Promise<Page>;
 
 /** The first block is the page that is kept in storage, which shows before the engine has started. */
-export const BLOCK_ROWS = FIRST_PAGE_ROWS;
+const BLOCK_ROWS = FIRST_PAGE_ROWS;
 /** Rows beyond the view that are read ahead. */
 const LOOKAHEAD = 30;
 const MOST_VALUES = 400_000;

@@ -1,14 +1,29 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { strFromU8 } from "fflate";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { EntriesSchema, SendingSchema } from "../../../src/features/exchange/bundle/manifest.ts";
+import { ManifestSchema as FolderManifestSchema } from "../../../src/features/folder/layout/manifest.ts";
+import { StateSchema } from "../../../src/features/folder/layout/private.ts";
+import { StartSchema } from "../../../src/features/folder/layout/table-log.ts";
+import { AgreementSchema, ProgressSchema } from "../../../src/features/folder/link-records.ts";
 import { FORMAT } from "../../../src/model/format/format.ts";
 import { PackedRunSchema } from "../../../src/model/history/packing.ts";
 import { OutcomesSchema } from "../../../src/model/outcomes.ts";
 import { WorkspaceSchema } from "../../../src/model/workspace.ts";
-import { bundleFixture, fixturePath, partsOf, RELEASED, storageFixture } from "../../fixtures/read.ts";
+import { HeadSchema } from "../../../src/storage/catalogue.ts";
+import { ExchangesSchema } from "../../../src/storage/exchanges.ts";
+import { SIDE_RECORDS } from "../../../src/storage/side-records.ts";
+import {
+  bundleFixture,
+  BUNDLES,
+  folderFixture,
+  FOLDERS,
+  RELEASED,
+  sealOf,
+  storageFixture,
+  STORAGES,
+} from "../../fixtures/read.ts";
 import { entriesOf } from "../../support/bundle.ts";
 import { Coverage } from "./shapes.ts";
 
@@ -22,34 +37,78 @@ const ManifestSchema = v.object({
   habits: SendingSchema.entries.habits,
 });
 
-// Where one of these two fails for a released format, the change needs a new format: see docs/format.md.
-test("the storage fixture holds every field and variant of the present format, and no other", async () => {
+const { format, workspace } = DocumentSchema.entries;
+
+/** By key, as the manual writes it. Bytes and handles have no schema. */
+const RECORDS = {
+  "head/ID": v.object({ revision: v.number(), ...HeadSchema.entries }),
+  "setting/last-opened": v.string(),
+  "workspace/ID/document": DocumentSchema,
+  "workspace/ID/run/NUMBER": PackedRunSchema,
+  "workspace/ID/file/SHA256": undefined,
+  "workspace/ID/cache/VERSION": undefined,
+  "workspace/ID/page/VERSION": v.array(v.array(v.nullable(v.string()))),
+  ...Object.fromEntries(Object.entries(SIDE_RECORDS).map(([name, schema]) => [`workspace/ID/${name}`, schema])),
+  "workspace/ID/exchanges": ExchangesSchema,
+  "workspace/ID/exchanged/STATE": v.object({ format, workspace }),
+  "workspace/ID/link/SOURCE/SHA256": undefined,
+  "workspace/ID/folder/handle": undefined,
+  "workspace/ID/folder/image": v.object({ format, ...AgreementSchema.entries }),
+  "workspace/ID/folder/progress": ProgressSchema,
+};
+
+const kindOf = (key: string) =>
+  Object.keys(RECORDS).find((kind) => new RegExp(`^${kind.replace(/[A-Z]\w+/g, "[^/]+")}$`).test(key)) ?? key;
+const gapsIn = ({ unmet, unknown }: Coverage) => ({ unmet, unknown: [...unknown] });
+
+/** The scratch query stays at home. */
+const scratchIn = (path: string) =>
+  ["", ".sql", ".ranAt"].map((field) => `${path}.workspace.scratch.history[]${field}`);
+
+// Where one of these three fails for a released format, the change needs a new format: see docs/format.md.
+test("the browsers hold every kind of record in the manual, with every field and variant, and no other", async () => {
   const coverage = new Coverage();
-  for (const [key, record] of await (await storageFixture(FORMAT)).entries("workspace/")) {
-    if (key.endsWith("/document")) coverage.add(DocumentSchema, record, "document");
-    if (key.includes("/run/")) coverage.add(PackedRunSchema, record, "run");
+  const kinds = new Set<string>();
+  for (const name of STORAGES) {
+    for (const [key, record] of await (await storageFixture(FORMAT, name)).entries("")) {
+      const kind = kindOf(key);
+      kinds.add(kind);
+      if (RECORDS[kind]) coverage.add(RECORDS[kind], record, kind);
+    }
   }
-  expect({ unmet: coverage.unmet, unknown: [...coverage.unknown] }).toEqual({ unmet: [], unknown: [] });
+  expect(gapsIn(coverage)).toEqual({ unmet: [], unknown: [] });
+  expect(kinds).toEqual(new Set(Object.keys(RECORDS)));
+  expect(
+    new Set(fs.readFileSync("docs/format.md", "utf8").match(/(?<=^\| `)(head|workspace|setting)\/[^`]+/gm)),
+  ).toEqual(kinds);
 });
 
-test("so do the bundles, but for the scratch query, which stays at home", async () => {
+test("so do the bundles", async () => {
   const coverage = new Coverage();
-  for (const name of ["july", "oddments"] as const) {
+  for (const name of BUNDLES) {
     const entries = await entriesOf(bundleFixture(FORMAT, name));
     coverage.add(ManifestSchema, JSON.parse(strFromU8(entries["manifest.json"])), "manifest");
     for (const run of JSON.parse(strFromU8(entries["runs.json"]))) coverage.add(PackedRunSchema, run, "run");
   }
-  const history = "manifest.workspace.scratch.history[]";
-  expect(coverage.unmet).toEqual([history, `${history}.sql`, `${history}.ranAt`]);
-  expect([...coverage.unknown]).toEqual([]);
+  expect(gapsIn(coverage)).toEqual({ unmet: scratchIn("manifest"), unknown: [] });
 });
 
-test("the storage fixture has each kind of record in the manual, but for a link, which only a browser can hold", async () => {
-  const rows = fs.readFileSync("docs/format.md", "utf8").match(/^\| `(head|workspace|setting)\/[^`]+/gm)!;
-  const kinds = rows.map((row) => row.slice(3));
-  const kindOf = (key: string) => kinds.find((kind) => new RegExp(`^${kind.replace(/[A-Z]\w+/g, "[^/]+")}$`).test(key));
-  const found = new Set((await (await storageFixture(FORMAT)).keys("")).map((key) => kindOf(key) ?? key));
-  expect(found).toEqual(new Set(kinds.filter((kind) => !kind.includes("/link/"))));
+test("so do the folders", () => {
+  const coverage = new Coverage();
+  const WholeStateSchema = v.object({ ...DocumentSchema.entries, ...StateSchema.entries });
+  const files = FOLDERS.flatMap((name) => Object.entries(folderFixture(FORMAT, name)));
+  const textsAt = (path: RegExp) => files.filter(([name]) => path.test(name)).map(([, bytes]) => strFromU8(bytes));
+  for (const text of textsAt(/state\.json$/)) coverage.add(WholeStateSchema, JSON.parse(text), "state");
+  for (const text of textsAt(/\/run-/)) coverage.add(PackedRunSchema, JSON.parse(text), "run");
+  for (const text of textsAt(/^whence\.json$/)) coverage.add(FolderManifestSchema, JSON.parse(text), "whence.json");
+  for (const text of textsAt(/\.log$/)) coverage.add(StartSchema, JSON.parse(text.split("\n")[0]), "log");
+  expect(gapsIn(coverage)).toEqual({ unmet: scratchIn("state"), unknown: [] });
+
+  for (const path of [/^cells\//, /^reports\//, /^tables\/.*csv$/, /^files\//, /\.log$/, /\/file-/, /\/cache-/])
+    expect(textsAt(path), String(path)).not.toEqual([]);
+  const order = textsAt(/^whence\.order$/).join("");
+  for (const line of [/\t\(note\)$/m, /\t\(source .+\)$/m, /\.sql$/m, /\.sql\tin\/out$/m, /^-\t/m])
+    expect(order).toMatch(line);
 });
 
 test("the walk finds a field or a variant that is missing, and a field that is unknown", () => {
@@ -65,9 +124,5 @@ test("the walk finds a field or a variant that is missing, and a field that is u
 
 test("the fixtures of a released format are as they were released, and every earlier format is released", () => {
   for (let format = 1; format < FORMAT; format++) expect(RELEASED).toHaveProperty([format]);
-  for (const [format, digest] of Object.entries(RELEASED)) {
-    const hash = createHash("sha256");
-    for (const part of partsOf(Number(format))) hash.update(fs.readFileSync(fixturePath(Number(format), part)));
-    expect(hash.digest("hex"), `the fixtures of format ${format}`).toBe(digest);
-  }
+  for (const [format, seal] of Object.entries(RELEASED)) expect(sealOf(Number(format)), `format ${format}`).toBe(seal);
 });

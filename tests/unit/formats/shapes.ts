@@ -30,6 +30,7 @@ const valuesOf = (schema: Schema) => schema.options ?? [schema.literal];
 function branchesOf(schema: Schema): Branch[] {
   switch (schema.type) {
     case "object":
+    case "loose_object":
       return Object.entries(schema.entries!).map(([key, entry]) => ({
         label: `.${key}`,
         schema: entry,
@@ -60,6 +61,7 @@ function branchesOf(schema: Schema): Branch[] {
     case "literal":
     case "string":
     case "number":
+    case "unknown":
       return [];
     default:
       throw new Error(`A schema of the type ${schema.type} cannot be walked. Add a case for it.`);

@@ -64,7 +64,7 @@ function columnLine({ name, header, position, type, spelling, chosen, aliases = 
 }
 
 /** A recipe with one setting to a line, so that two can be compared as text. */
-export function recipeText(recipe: Recipe): string {
+function recipeText(recipe: Recipe): string {
   const { sheet, table, overrides, columns, answers = {} } = recipe;
   const { range, headerRows, encoding, delimiter, allText, keepAllRows } = overrides;
   return [

@@ -133,7 +133,7 @@ function departures(run: SourceRun, workspace: Workspace): { node: NodeId; name:
   ];
 }
 
-export function historyOnly(analysis: Analysis, runs: readonly SourceRun[]): HistoryOnly {
+function historyOnly(analysis: Analysis, runs: readonly SourceRun[]): HistoryOnly {
   const { workspace, outcomes } = analysis;
   const files = keptFiles(runs);
   for (const { sha256 } of allFiles(workspace)) files.delete(sha256);

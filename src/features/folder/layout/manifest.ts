@@ -14,7 +14,7 @@ import { lineOfKeys, lineOfSyntaxError, refuseRepeatedKeys } from "./json-lines.
 import { MANIFEST } from "./paths.ts";
 
 const { name, plan, separators, nodes, notes } = WorkspaceSchema.entries;
-const ManifestSchema = v.object({
+export const ManifestSchema = v.object({
   application: v.literal("whence"),
   format: v.number(),
   identity: IdSchema,

@@ -12,7 +12,7 @@ import { logPath } from "./paths.ts";
 import type { Reading } from "./reading.ts";
 import { readLog } from "./table-log.ts";
 
-export const OUTSIDE_REASON = "Edited outside Whence";
+const OUTSIDE_REASON = "Edited outside Whence";
 
 /** The log, and the table that it leads to. */
 function historyOf(reading: Reading, file: CardFile, was?: TypedSource): { log: LogEntry[]; end?: TypedContents } {

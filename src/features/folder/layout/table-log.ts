@@ -13,7 +13,7 @@ import {
 import type { TypedSource } from "../../../model/workspace.ts";
 import { Malformed } from "./image.ts";
 
-const StartSchema = v.object({
+export const StartSchema = v.object({
   columns: v.array(v.object({ name: v.string(), type: TypedColumnTypeSchema })),
   rows: TypedSchema.entries.rows,
 });

@@ -50,7 +50,7 @@ function negated(addends: readonly Addend[]): Addend[] {
 }
 
 /** It holds for text too. */
-export function isSomething(sql: string): string {
+function isSomething(sql: string): string {
   return `${sql} IS NOT NULL AND TRY_CAST(${sql} AS DOUBLE) IS DISTINCT FROM 0`;
 }
 

@@ -59,7 +59,7 @@ export function unnested(query: OpenQuery, list: string): Expand {
   };
 }
 
-export function columnSql({ query, items }: Level, { table, index }: ColumnBinding): string {
+function columnSql({ query, items }: Level, { table, index }: ColumnBinding): string {
   const item = items.find(({ leaf }) => leaf === table);
   if (!item?.stored) throw new Untraceable("a column of a table function or a lateral subquery");
   return `${quoteName(item.alias)}.${quoteName(query.context.define(item.leaf, item.stored.relation)[index])}`;

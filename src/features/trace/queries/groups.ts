@@ -33,7 +33,7 @@ export interface KeyColumn {
 }
 
 /** The outputs that have a value before grouping. */
-export function plainOutputs(block: SelectBlock): number[] {
+function plainOutputs(block: SelectBlock): number[] {
   return block.outputs.flatMap((output, i) => {
     const { aggregates, windows } = flowOfOutput(block, output);
     return aggregates.length + windows.length === 0 ? [i] : [];

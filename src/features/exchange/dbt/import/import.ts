@@ -119,7 +119,7 @@ export async function importDbt(manager: WorkspaceManager, input: DbtInput): Pro
 }
 
 /** Parameters, sources, cells and reports, in that order. */
-export function nodesOfProject(project: DbtProject, plans: ReadonlyMap<string, SourcePlan>): Node[] {
+function nodesOfProject(project: DbtProject, plans: ReadonlyMap<string, SourcePlan>): Node[] {
   const { parameters, tables, models, reports } = project;
   const ids = new Map([...parameters, ...tables, ...models, ...reports].map(({ name }) => [foldName(name), newId()]));
   const idOf = (name: string): NodeId => {

@@ -59,7 +59,7 @@ export function placeholder(key: string): string {
   return `\uFDD0${key}\uFDD1`;
 }
 
-export function hasPlaceholder(text: string): boolean {
+function hasPlaceholder(text: string): boolean {
   return text.includes("\uFDD0");
 }
 

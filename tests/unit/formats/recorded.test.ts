@@ -1,0 +1,40 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { FORMAT } from "../../../src/model/format/format.ts";
+import { memoryDatabase } from "../../../src/storage/database.ts";
+import { WorkspaceStore } from "../../../src/storage/workspace-store.ts";
+import { readPreference } from "../../../src/ui/base/preferences.ts";
+import { observations } from "../../fixtures/observe.ts";
+import { FIXTURE_TIME, jsonFixture, storageFixture } from "../../fixtures/read.ts";
+import { openManager, testHost } from "../../support/session.ts";
+
+const open = (database = memoryDatabase()) => openManager(testHost({ database, now: () => FIXTURE_TIME }));
+
+// A later format may add to what was recorded. Where it moves or renames something, do the same to the record here.
+describe.each(Array.from({ length: FORMAT - 1 }, (_, i) => i + 2))("format %i", (format) => {
+  const recorded = jsonFixture(format, "recorded");
+
+  test.each(Object.keys(recorded))("%s shows all that it did when it was made", async (name) => {
+    expect(await observations(format, open)[name]()).toMatchObject(recorded[name]);
+  });
+
+  test("its preferences hold", () => {
+    const stored = jsonFixture(format, "preferences");
+    vi.stubGlobal("localStorage", { getItem: (key: string) => stored[key] ?? null });
+    onTestFinished(() => void vi.unstubAllGlobals());
+    expect([readPreference("theme"), readPreference("split"), readPreference("name")]).toEqual([
+      "dark",
+      "40",
+      "Accounts",
+    ]);
+  });
+});
+
+test("a workspace of format 1 keeps every field that it was stored with", async () => {
+  const database = await storageFixture(1);
+  const documents = (await database.entries("workspace/")).filter(([key]) => key.endsWith("/document"));
+  expect(documents).toHaveLength(4);
+  for (const [key, stored] of documents) {
+    const { workspace } = await new WorkspaceStore(database, key.split("/")[1]).load(key);
+    expect(workspace).toMatchObject(stored.workspace);
+  }
+});
