@@ -9,7 +9,8 @@ import {
   type TablePair,
   type UnequalRow,
 } from "../../engine/row-equality.ts";
-import type { StoredTable } from "../../engine/stored-table.ts";
+import { areCopiesOf } from "../../engine/same-copies.ts";
+import { isShort, type StoredTable } from "../../engine/stored-table.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
@@ -32,7 +33,11 @@ export async function compareWithStored(
   const file = await attachStored(snapshot, info, built.table.origins !== undefined);
   const copies = [snapshot.tables.find(info.version), file?.table].filter((table) => table !== undefined);
   try {
-    for (const copy of copies) {
+    const areSame =
+      isShort(info) &&
+      info.rowCount === built.rowCount &&
+      (await areCopiesOf(snapshot.engine, built.table, copies, info.columns));
+    for (const copy of areSame ? [] : copies) {
       const difference = await compareRows(snapshot, info, copy, built, signal);
       if (difference) return difference;
     }

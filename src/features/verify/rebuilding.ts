@@ -13,7 +13,11 @@ import { analyse } from "../../model/freshness/analyse.ts";
 import type { Analysis } from "../../model/freshness/freshness.ts";
 import type { TableNode } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
+import { valueCount } from "../../model/table.ts";
 import type { Cell, NodeId, Source } from "../../model/workspace.ts";
+
+/** A larger source waits for its turn, in which it shows progress and has the memory to itself. */
+const MOST_VALUES_AHEAD = 200_000;
 
 /** Tables made from the original files alone, by node. The stored tables are out of its reach. */
 export class Rebuilding {
@@ -22,6 +26,7 @@ export class Rebuilding {
   /** Its own, since the one that other jobs share has bytes that were read earlier, and not hashed. */
   readonly #readings: ReadingPool;
   readonly #shapes = new Map<NodeId, Pick<Built, "columns" | "rowCount">>();
+  #ahead: { id: NodeId; built: Promise<Built> } | undefined;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -35,6 +40,18 @@ export class Rebuilding {
   }
 
   source(source: Source, control: TaskControl): Promise<Built> {
+    return this.#ahead?.id === source.id ? this.#ahead.built : this.#read(source, control);
+  }
+
+  /** Starts on the source that comes next, so that the reader works while the engine compares. */
+  readAhead(source: Source, signal: AbortSignal): void {
+    if (valueCount(source.table) > MOST_VALUES_AHEAD) return;
+    this.#ahead = { id: source.id, built: this.#read(source, { signal }) };
+    // Its fault is heard in its turn.
+    this.#ahead.built.catch(() => undefined);
+  }
+
+  #read(source: Source, control: Partial<TaskControl>): Promise<Built> {
     const snapshot = this.#snapshot;
     const rebuild = async (job: ReadingJob, held: HeldReading): Promise<Built> => {
       for (const { blob, name, sha256 } of await storedFiles(snapshot, source.files)) {
@@ -81,9 +98,10 @@ export class Rebuilding {
     await this.#tables.keepOnly(new Set(wanted)).catch(() => undefined);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    await this.#ahead?.built.catch(() => undefined);
     this.#readings.close();
-    return this.keepOnly([]);
+    await this.keepOnly([]);
   }
 
   #table(id: NodeId): StoredTable {

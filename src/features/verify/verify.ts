@@ -60,16 +60,16 @@ export async function verify(
         const advance: TaskControl["report"] = ({ fraction }) =>
           report({ label: `Verifying ${node.name}`, fraction: (done + (fraction ?? 0)) / order.length });
         advance({});
-        tables.set(node.id, await examine(snapshot, rebuilding, node, { signal, report: advance }));
-
         const later = order.slice(done + 1);
+        tables.set(node.id, await examine(snapshot, rebuilding, node, later.at(0), { signal, report: advance }));
+
         const due = waiting.filter((placed) => !tablesReadBy(analysis, placed).some((read) => later.includes(read)));
         for (const placed of due) verdicts.set(keyOf(placed), await verifyCheck(snapshot, rebuilding, placed, signal));
         waiting = waiting.filter((placed) => !due.includes(placed));
         for (const each of new Set([node, ...due.map((placed) => placed.node)]))
           if (tables.has(each.id) && !waiting.some((placed) => placed.node === each)) onresult?.(verified(each));
         await rebuilding.keepOnly([
-          ...later.flatMap(({ id }) => analysis.graph.inputs.get(id) ?? []),
+          ...later.flatMap(({ id }) => [id, ...(analysis.graph.inputs.get(id) ?? [])]),
           ...waiting.flatMap((placed) => tablesReadBy(analysis, placed).map(({ id }) => id)),
         ]);
       }
@@ -103,6 +103,7 @@ async function examine(
   snapshot: Snapshot,
   rebuilding: Rebuilding,
   node: TableNode,
+  next: TableNode | undefined,
   control: TaskControl,
 ): Promise<TableVerification> {
   const { analysis } = snapshot;
@@ -114,6 +115,7 @@ async function examine(
   let found: TableVerification;
   try {
     const built = await (isDerived(node) ? rebuilding.cell(node, clock, signal) : rebuilding.source(node, control));
+    if (next && !isDerived(next) && !waitOf(next)) rebuilding.readAhead(next, signal);
     found = await compareWithStored(snapshot, tableInfo(analysis, node), built, signal);
   } catch (error) {
     if (isCancellation(error)) throw error;
