@@ -73,6 +73,7 @@ function startReading(onProgress: ReadingHost["onProgress"] = () => undefined): 
     askBook: remote("askBook"),
     survey: remote("survey"),
     trim: remote("trim"),
+    head: remote("head"),
     preview: remote("preview"),
     previewWindow: remote("previewWindow"),
     previewRows: remote("previewRows"),

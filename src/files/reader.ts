@@ -14,6 +14,7 @@ import { tooLarge } from "./grid/limits.ts";
 import type { CellRange } from "./grid/sheet.ts";
 import { batchesOf } from "./plan/batches.ts";
 import { headersIn, planByAnswers, planSource, type ParsedFile } from "./plan/plan.ts";
+import { readHead, type SheetHead } from "./preview/head.ts";
 import { Previews, type Preview, type SheetedFile } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
@@ -131,6 +132,10 @@ class LocalReading implements Reading {
 
   trim(file: Blob, name: string, kept: string[]): Promise<Omit<FileCopy, "sheets">> {
     return withinMemory(name, () => trimWorkbook(file, name, kept));
+  }
+
+  head(file: FileToRead): Promise<SheetHead | null> {
+    return withinMemory(file.name, () => readHead(file));
   }
 
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview> {

@@ -7,6 +7,7 @@ import type { CellRange } from "./grid/sheet.ts";
 import type { RowBatch } from "./plan/batches.ts";
 import type { FileToRead } from "./plan/members.ts";
 import type { SourcePlan } from "./plan/plan.ts";
+import type { SheetHead } from "./preview/head.ts";
 import type { Preview } from "./preview/previews.ts";
 import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
@@ -46,6 +47,8 @@ export interface Reading {
   survey(file: Blob, name: string, read: string[]): Promise<Inventory>;
   /** An xlsx file with the values of just these sheets, which reads as they do. */
   trim(file: Blob, name: string, kept: string[]): Promise<Omit<FileCopy, "sheets">>;
+  /** A stored file's first rows, where its format gives them long before the rest. */
+  head(file: FileToRead): Promise<SheetHead | null>;
   /** Plans for the screen, and keeps the files parsed for the next try. Of earlier previews, only `shown` stays readable. */
   preview(files: FileToRead[], recipe: Recipe, shown?: number): Promise<Preview>;
   previewWindow(preview: number, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow>;

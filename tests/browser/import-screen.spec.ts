@@ -188,3 +188,33 @@ test("a budget is reshaped from the menus of its rows and columns, and traced to
   await notebook.button("Show in the sheet").click();
   await expect(page.getByTitle("Flows into the figure")).toHaveText(["7.25"]);
 });
+
+test("a large source shows its saved import and its first rows while the rest is read", async ({ page }) => {
+  const notebook = await Notebook.open(page);
+  const screen = screenOf(page);
+  const lines = Array.from({ length: 40_000 }, (_, i) => `item ${i},${i},2.50\n`);
+  await notebook.drop({ name: "sales.csv", content: `Sales in July\n\nitem,units,amount\n${lines.join("")}` });
+  await notebook.card("sales").waitFor();
+  const reader = await page.evaluateHandle(() => {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (...args: Parameters<typeof post>) {
+      if (args[0]?.path?.[0] === "preview") void promise.then(() => post.apply(this, args));
+      else post.apply(this, args);
+    } as typeof post;
+    return { resume: resolve };
+  });
+
+  await screen.open(notebook, "sales");
+  await expect(screen.dialog.getByText("The first 101 rows. Reading the rest…")).toBeVisible();
+  await expect(screen.account).toHaveText("40,000 rows loaded; 2 left out");
+  for (const row of ["Title 1", "Header 3"]) await expect(screen.row(row)).toBeVisible();
+  await expect(screen.result.getByRole("gridcell", { name: "item 1", exact: true })).toBeVisible();
+
+  await screen.type("Name of units", "count");
+  await screen.button("Apply").click();
+  await reader.evaluate(({ resume }) => resume());
+  await expect(screen.dialog).toBeHidden();
+  const last = await page.evaluate(() => window.whence.rows("sales", { offset: 39_999 }));
+  expect([last.columns[1].name, last.rows]).toEqual(["count", [["item 39999", "39999", "2.50"]]]);
+});

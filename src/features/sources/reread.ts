@@ -1,8 +1,10 @@
-import { storedFiles, withReading } from "../../core/reading-job.ts";
+import type { TaskControl } from "../../core/jobs.ts";
+import { storedFiles, withReadingOf, type ReadingJob } from "../../core/reading-job.ts";
 import { checkSource } from "../../core/run/run-checks.ts";
 import type { Session } from "../../core/session/session.ts";
 import { loadPlanned } from "../../core/source-table.ts";
 import { restatedId } from "../../files/plan/overlap.ts";
+import type { SourcePlan } from "../../files/reading.ts";
 import { fileLabels } from "../../model/file-names.ts";
 import { freeName } from "../../model/naming.ts";
 import { ORIGIN_FIELDS, type OriginField } from "../../model/origin-columns.ts";
@@ -12,6 +14,17 @@ import { Refusal } from "../../model/refusal.ts";
 import { asFileSource, getNode, type NodeId, type Source } from "../../model/workspace.ts";
 import { checkReaders } from "./column-readers.ts";
 
+/** A plan that a preview has made already, and the reading that has its rows. */
+export interface TriedPlan {
+  plan: SourcePlan;
+  withRows(control: TaskControl, job: (job: ReadingJob) => Promise<void>): Promise<void>;
+}
+
+export interface RereadOptions {
+  evenIfCellsBreak?: boolean;
+  tried?: TriedPlan;
+}
+
 /**
  * Builds the source again from stored files, as `change` lists them, in one edit. Refuses with the code
  * "missing-column" where a cell reads a column that would go, unless `evenIfCellsBreak`.
@@ -20,21 +33,22 @@ export async function reread(
   session: Session,
   id: NodeId,
   change: (source: Source) => Pick<Source, "files" | "recipe">,
-  { evenIfCellsBreak = false } = {},
+  { evenIfCellsBreak = false, tried }: RereadOptions = {},
 ): Promise<void> {
   const present = (): Source => asFileSource(getNode(session.workspace, id));
   session.assertWritable();
-  await session.work({ kind: "import", label: `Reading ${present().name} again` }, (control) =>
-    withReading(session.snapshot, control, async (job) => {
-      const source = present();
-      const { files, recipe } = change(source);
-      const plan = await job.reading.plan(await storedFiles(session.snapshot, files), recipe);
+  await session.work({ kind: "import", label: `Reading ${present().name} again` }, (control) => {
+    const source = present();
+    const { files, recipe } = change(source);
+    async function load(job: ReadingJob): Promise<void> {
+      const plan = tried?.plan ?? (await job.reading.plan(await storedFiles(session.snapshot, files), recipe));
       if (!evenIfCellsBreak) await checkReaders(session.snapshot, source, plan.table);
       await loadPlanned(session.snapshot, job, plan.table);
       session.edit({ kind: "replace", node: { ...source, ...plan } });
       await checkSource(session, id, control);
-    }),
-  );
+    }
+    return tried ? tried.withRows(control, load) : withReadingOf(session.snapshot, files, control, load);
+  });
 }
 
 /** The source with just these of its files, and the columns that they have. */

@@ -1,4 +1,4 @@
-import type { LeftOutReason } from "../../model/recipe.ts";
+import type { LeftOutReason, RowAccount } from "../../model/recipe.ts";
 import { valuesLabel } from "../../model/type-words.ts";
 import { lowerBound } from "../grid/cells.ts";
 import { lastRowNumberOf, NO_CELL } from "../grid/grid.ts";
@@ -78,6 +78,25 @@ function misfitMarks(table: FoundTable, { column, parts }: Decision, block: Cell
       return [];
     return rangeOfCell(table.grid, cell).map((range) => ({ ...range, tone: "misfit", label }));
   });
+}
+
+/** The header and the left-out rows down to `lastRow`, as far as a file's stored account lists them. */
+export function recordedMarks(account: RowAccount | undefined, lastRow: number): SheetMark[] {
+  const across = { firstColumn: 1, lastColumn: MAX_COLUMNS };
+  const { headerRows = [], leftOut = [] } = account ?? {};
+  const marks = [
+    ...headerRows.map((row): SheetMark => ({
+      ...across,
+      firstRow: row,
+      lastRow: row,
+      tone: "header",
+      label: "Header",
+    })),
+    ...leftOut.map(({ firstRow, lastRow, reason }): SheetMark => {
+      return { ...across, firstRow, lastRow, tone: "left-out", label: REASON_WORDS[reason], reason };
+    }),
+  ];
+  return marks.filter(({ firstRow }) => firstRow <= lastRow);
 }
 
 /** What the import makes of a block: its header rows, what it leaves out, and the values that do not fit. */

@@ -1,7 +1,6 @@
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { setRecipe } from "../../features/sources/settings/set-recipe.ts";
   import type { ImportSettings } from "../../features/sources/settings/settings.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { messageOf, Refusal } from "../../model/refusal.ts";
@@ -25,7 +24,7 @@
 
   let refused = $state.raw<{ settings: ImportSettings; message: string; breaksCells: boolean }>();
   const refusal = $derived(refused?.settings === draft.settings ? refused : undefined);
-  const planned = $derived(draft.preview?.plan?.files[file]);
+  const planned = $derived(draft.plan?.files[file]);
   const problem = $derived(draft.problem ?? (refusal?.breaksCells ? undefined : refusal?.message));
 
   async function apply(): Promise<void> {
@@ -35,7 +34,7 @@
     const { settings, preview } = draft;
     try {
       if (!draft.isCurrent || !preview?.proposal) return;
-      await setRecipe(live.session, draft.source, preview.proposal, { evenIfCellsBreak: refusal?.breaksCells });
+      await draft.apply(preview, refusal?.breaksCells);
       onclose();
     } catch (error) {
       const code = error instanceof Refusal ? error.code : undefined;
@@ -56,7 +55,7 @@
   <p role="status" aria-label="Account of the rows" inert={isApplying}>
     {#if planned && !draft.problem}
       {#if draft.source.files.length > 1}{planned.name}:{/if}
-      {#each summaryOf(planned, draft.preview?.plan?.notices ?? []) as clause, index (index)}
+      {#each summaryOf(planned, draft.plan?.notices ?? []) as clause, index (index)}
         {index > 0 ? "; " : ""}{#if clause.row}<button
             class={["import-link", { warning: clause.isWarning }]}
             onclick={() => onshow(clause)}
@@ -74,7 +73,7 @@
     <Button onclick={onclose}>{draft.isTouched ? "Discard" : "Close"}</Button>
     <Button
       variant={refusal?.breaksCells ? "danger" : "primary"}
-      disabled={live.readOnly || isApplying || !draft.preview || (!draft.isReading && !draft.isCurrent)}
+      disabled={live.readOnly || isApplying || !(draft.preview ?? draft.plan) || (!draft.isReading && !draft.isCurrent)}
       onclick={() => (draft.isTouched ? apply() : onclose())}
     >
       {refusal?.breaksCells ? "Apply anyway" : "Apply"}

@@ -24,7 +24,13 @@
 
 <Menu>
   {#snippet trigger(props)}
-    <Button {...props} variant="quiet" icon={Ellipsis} aria-label="More for {column.name}" disabled={isMade} />
+    <Button
+      {...props}
+      variant="quiet"
+      icon={Ellipsis}
+      aria-label="More for {column.name}"
+      disabled={isMade || !draft.preview}
+    />
   {/snippet}
   {const periods = $derived(periodsLike(column, files[file]))}
   <MenuItem

@@ -19,8 +19,7 @@
   /** The column that is about to be merged into another. */
   let merging = $state<string>();
 
-  const plan = $derived(draft.preview?.plan);
-  const originals = $derived(draft.preview?.originals ?? []);
+  const { plan, originals } = $derived(draft);
 
   function merge(column: RecipeColumn, into: number | undefined): void {
     merging = undefined;

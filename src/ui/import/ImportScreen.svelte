@@ -33,12 +33,12 @@
 
   const { live, source, request, onclose }: Props = $props();
 
-  const draft = untrack(() => new ImportDraft(live.session, source));
-  onDestroy(() => draft.previewer.close());
-  const { files, name } = draft.source;
-
+  const { files, name } = untrack(() => source);
   const labels = fileLabels(files);
   let file = $state(untrack(() => (request.file && files[request.file] ? request.file : 0)));
+  const draft = untrack(() => new ImportDraft(live.session, source, file));
+  onDestroy(() => void draft.close());
+
   let place: FilePlace = $state.raw(untrack(() => ({ row: request.row, column: request.column })));
   let isApplying = $state(false);
   /** A field hands its text to the draft only when it is left. */
@@ -46,12 +46,12 @@
   let content: HTMLElement | null = $state.raw(null);
 
   const notices = $derived(
-    draft.preview?.plan?.notices.filter(
+    draft.plan?.notices.filter(
       (notice) => !notice.question && notice.code !== "type-misfit" && (notice.file ?? labels[file]) === labels[file],
     ) ?? [],
   );
 
-  const questions = $derived(draft.preview?.plan?.questions ?? []);
+  const questions = $derived(draft.plan?.questions ?? []);
   const open = $derived(openQuestions({ questions }));
   const answered = $derived(questions.filter((question) => !open.includes(question)));
 
@@ -116,12 +116,10 @@
         <SpellingQuestions {draft} onshow={show} />
         <div class="panes">
           <div class="grids">
-            {#if draft.preview}
-              <SheetPane {draft} preview={draft.preview} {file} {place} onshow={show} />
-              <ResultPane {draft} preview={draft.preview} />
-            {:else if draft.isReading}
-              <p class="waiting">Reading {files[file].name}… {Math.round(draft.fraction * 100)}%</p>
+            {#if draft.preview ?? draft.isReading}
+              <SheetPane {draft} {file} {place} onshow={show} />
             {/if}
+            {#if draft.preview ?? draft.plan}<ResultPane {draft} />{/if}
           </div>
           <div class="settings">
             <ReadingSettings {draft} {file} />
@@ -211,12 +209,6 @@
     flex: none;
     max-height: 26vh;
     overflow-y: auto;
-  }
-
-  .waiting {
-    margin: auto;
-    color: var(--text-muted);
-    font-variant-numeric: tabular-nums;
   }
 
   .settings {

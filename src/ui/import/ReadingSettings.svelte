@@ -18,6 +18,7 @@
 
   const { overrides, sheets } = $derived(draft.settings);
   const shown = $derived(draft.preview?.files[file]);
+  const { text } = $derived(shown ?? draft.source.files[file]);
   const range = $derived(rangeOf(draft.settings, file));
   const sheet = $derived(sheets[file]);
   const sheetChoices: SettingChoice<string>[] = $derived(
@@ -38,26 +39,26 @@
       <Choose label="Sheet" choices={sheetChoices} value={sheet} onchoose={(to) => draft.setSheet(file, to ?? sheet)} />
     </label>
   {/if}
-  {#if shown?.text}
+  {#if text}
     <label>
       Encoding
       <Choose
         label="Encoding"
         choices={ENCODINGS}
         value={overrides.encoding}
-        automatic={automatic(ENCODINGS, shown.text.encoding, overrides.encoding)}
+        automatic={automatic(ENCODINGS, text.encoding, overrides.encoding)}
         onchoose={(encoding) => draft.override({ encoding })}
       />
     </label>
   {/if}
-  {#if shown?.text?.delimiter}
+  {#if text?.delimiter}
     <label>
       Delimiter
       <Choose
         label="Delimiter"
         choices={DELIMITERS}
         value={overrides.delimiter}
-        automatic={automatic(DELIMITERS, shown.text.delimiter, overrides.delimiter)}
+        automatic={automatic(DELIMITERS, text.delimiter, overrides.delimiter)}
         onchoose={(delimiter) => draft.override({ delimiter })}
       />
     </label>
@@ -93,7 +94,7 @@
         value={overrides.headerRows}
         automatic={automatic<number>(
           HEADER_ROWS,
-          draft.preview?.plan?.files[file].account?.headerRows.length,
+          draft.plan?.files[file].account?.headerRows.length,
           overrides.headerRows,
         )}
         onchoose={(headerRows) => draft.override({ headerRows })}

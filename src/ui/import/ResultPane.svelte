@@ -1,19 +1,18 @@
 <script lang="ts">
-  import type { SourcePreview } from "../../features/sources/settings/preview.ts";
   import type { Page, TableInfo } from "../../model/table.ts";
   import { counted } from "../../model/wording.ts";
   import VersionGrid from "../grid/VersionGrid.svelte";
   import { HEADER_HEIGHT, ROW_HEIGHT } from "../grid/scrolling.ts";
   import type { ImportDraft } from "./draft.svelte.ts";
 
-  const { draft, preview }: { draft: ImportDraft; preview: SourcePreview } = $props();
+  const { draft }: { draft: ImportDraft } = $props();
 
   let height = $state(0);
-  const table = $derived(preview.plan?.table);
+  const table = $derived(draft.plan?.table);
   const maxRows = $derived(Math.max(1, Math.floor((height - HEADER_HEIGHT) / ROW_HEIGHT)));
 
   async function read({ columns, rowCount }: TableInfo, offset: number, limit: number): Promise<Page> {
-    return { columns, rowCount, rows: await draft.previewer.readRows(preview, offset, limit) };
+    return { columns, rowCount, rows: await draft.readRows(offset, limit) };
   }
 </script>
 

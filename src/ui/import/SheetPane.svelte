@@ -1,7 +1,8 @@
 <script lang="ts">
   import { rangeOf } from "../../features/sources/settings/choices.ts";
-  import type { SheetMark, SourcePreview } from "../../features/sources/settings/preview.ts";
+  import type { SheetMark } from "../../features/sources/settings/preview.ts";
   import { positionsIn } from "../../model/recipe.ts";
+  import { counted } from "../../model/wording.ts";
   import Button from "../base/parts/Button.svelte";
   import RowMenu from "./RowMenu.svelte";
   import SheetView from "./SheetView.svelte";
@@ -11,28 +12,39 @@
 
   interface Props {
     draft: ImportDraft;
-    preview: SourcePreview;
     file: number;
     place: FilePlace;
     onshow(place: FilePlace): void;
   }
 
-  const { draft, preview, file, place, onshow }: Props = $props();
+  const { draft, file, place, onshow }: Props = $props();
 
-  const shown = $derived(preview.files[file]);
+  const { preview, plan } = $derived(draft);
+  const shown = $derived(preview?.files[file]);
+  /** It stands in while the file is read, unless the place to show lies below it. */
+  const head = $derived.by(() => {
+    const first = draft.headOf(file);
+    return first && (place.row ?? 0) <= first.lastRow ? first : undefined;
+  });
+  const shape = $derived(shown ?? head);
+  const percent = $derived(`${Math.round(draft.fraction * 100)}%`);
   const { headerRows } = $derived(draft.settings.overrides);
   const range = $derived(rangeOf(draft.settings, file));
-  const read: ReadWindow = $derived(draft.previewer.readWindow.bind(draft.previewer, preview, file));
-  const firstRow = $derived((range ?? shown.found)?.firstRow ?? 1);
+  const read: ReadWindow = $derived.by(() => {
+    if (preview) return draft.previewer.readWindow.bind(draft.previewer, preview, file);
+    const { cells = [], marks = [] } = head ?? {};
+    return async () => ({ cells, marks });
+  });
+  const firstRow = $derived((range ?? shown?.found)?.firstRow ?? 1);
 
   /** Only a new place moves the view: a new preview must not. */
   const column = $derived.by(() => {
-    const index = preview.plan?.recipe.columns.findIndex(({ name }) => name === place.column) ?? -1;
-    const positions = preview.plan ? positionsIn(preview.plan.files[file], index) : [];
+    const index = plan?.recipe.columns.findIndex(({ name }) => name === place.column) ?? -1;
+    const positions = plan ? positionsIn(plan.files[file], index) : [];
     return positions.length === 1 ? positions[0] : undefined;
   });
   const target = $derived.by(() => {
-    const row = place.row ?? (column && shown.found?.firstRow);
+    const row = place.row ?? (column && shown?.found?.firstRow);
     return row ? { row, column } : undefined;
   });
   const marks: SheetMark[] = $derived.by(() => {
@@ -50,7 +62,11 @@
 
 <div class="import-bar">
   <h3>In the file</h3>
-  {#if target}
+  {#if !shown}
+    {#if head}<span class="hint truncate">
+        The first {counted(head.lastRow, "row")}. Reading the rest… {percent}
+      </span>{/if}
+  {:else if target}
     {const row = $derived(target.row)}
     <span class="hint">Row {row}</span>
     <RowMenu {draft} {shown} {file} {row} {read} />
@@ -65,16 +81,20 @@
     </span>
   {/if}
 </div>
-{#key `${file} ${preview.plan?.files[file].sheet ?? draft.settings.sheets[file]}`}
-  <SheetView
-    label="Cells of {draft.source.files[file].name}"
-    shape={shown}
-    {read}
-    {marks}
-    place={target}
-    onselect={(row) => onshow({ row })}
-  />
-{/key}
+{#if shape}
+  {#key `${file} ${plan?.files[file].sheet ?? draft.settings.sheets[file]}`}
+    <SheetView
+      label="Cells of {draft.source.files[file].name}"
+      {shape}
+      {read}
+      {marks}
+      place={target}
+      onselect={(row) => onshow({ row })}
+    />
+  {/key}
+{:else}
+  <p class="waiting">Reading {draft.source.files[file].name}… {percent}</p>
+{/if}
 
 <style>
   .import-bar > :global(button) {
@@ -83,5 +103,11 @@
 
   .hint {
     margin: 0 var(--space-2) 0 auto;
+  }
+
+  .waiting {
+    margin: auto;
+    color: var(--text-muted);
+    font-variant-numeric: tabular-nums;
   }
 </style>

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { storedFiles } from "../../../src/core/reading-job.ts";
 import { rebuildSource } from "../../../src/core/source-table.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
 import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
@@ -20,7 +21,11 @@ async function open(file: File) {
     const preview = async (changes: Partial<ImportSettings> = {}) =>
       (await previewer.preview({ ...settingsOf(source), ...changes }))!;
     const apply = async (changes: Partial<ImportSettings>) => {
-      await setRecipe(session, source, (await preview(changes)).proposal!);
+      const tried = await preview(changes);
+      const { files, recipe } = tried.proposal!;
+      const toRead = await storedFiles(session.snapshot, files);
+      expect(tried.plan).toEqual(await session.host.reader.start().plan(toRead, recipe));
+      await setRecipe(session, source, tried.proposal!, { tried: previewer.tried(tried) });
       return inspect(session, "data");
     };
     return { source, previewer, preview, apply };

@@ -41,7 +41,7 @@ async function open(first: string | File, ...later: string[]) {
   async function change(edit: (settings: ImportSettings, preview: SourcePreview) => ImportSettings) {
     const { previewer, preview } = await show();
     const tried = (await previewer.preview(edit(settingsOf(source()), preview)))!;
-    await setRecipe(session, source(), tried.proposal!);
+    await setRecipe(session, source(), tried.proposal!, { tried: previewer.tried(tried) });
     await rebuildSource(session.snapshot, source());
     if (openQuestions(source()).length === 0) {
       expect(await previewer.readRows(tried, 1, 99)).toEqual((await rowsOf(session, "data")).slice(1));

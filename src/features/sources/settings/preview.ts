@@ -1,14 +1,16 @@
 import { Queue } from "../../../core/queue.ts";
-import { readOriginal } from "../../../core/reading-job.ts";
+import { readOriginal, runJob } from "../../../core/reading-job.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { CellRange } from "../../../files/grid/sheet.ts";
+import type { SheetHead } from "../../../files/preview/head.ts";
 import type { Preview } from "../../../files/preview/previews.ts";
 import type { SheetWindow } from "../../../files/preview/sheet-window.ts";
 import type { Traced } from "../../../files/preview/traced-cells.ts";
-import type { Reading } from "../../../files/reading.ts";
-import type { RecipeColumn } from "../../../model/recipe.ts";
+import type { FileToRead, Reading } from "../../../files/reading.ts";
+import type { RecipeColumn, SourceFile } from "../../../model/recipe.ts";
 import type { Value } from "../../../model/table.ts";
 import type { Source } from "../../../model/workspace.ts";
+import type { TriedPlan } from "../reread.ts";
 import {
   layoutKey,
   searchAfresh,
@@ -25,7 +27,7 @@ import {
 export type { SpellingQuestion } from "../../../files/preview/spelling-questions.ts";
 export type { FilePreview } from "../../../files/preview/previews.ts";
 export type { SheetMark, SheetShape, SheetWindow, WindowCell } from "../../../files/preview/sheet-window.ts";
-export type { CellRange };
+export type { CellRange, SheetHead };
 
 export interface SourcePreview extends Preview {
   /** The columns before the settings' own changes to them, in the plan's order. */
@@ -67,12 +69,28 @@ export class Previewer {
     });
   }
 
+  /** The first rows of one file, to ask for before the first preview. Null where they cannot be had sooner than that. */
+  head(file: number): Promise<SheetHead | null> {
+    return this.#calls.run(async () => this.#reading.head(await this.#toRead(this.#source.files[file])));
+  }
+
   readWindow({ id }: Preview, file: number, block: CellRange, traced?: Traced): Promise<SheetWindow> {
     return this.#calls.run(() => this.#reading.previewWindow(id, file, block, traced));
   }
 
   readRows({ id }: Preview, offset: number, limit: number): Promise<Value[][]> {
     return this.#calls.run(() => this.#reading.previewRows(id, offset, limit));
+  }
+
+  /** With this, `setRecipe` parses nothing again. Cancelling it stops between batches, and leaves the files parsed. */
+  tried({ id, plan }: Preview): TriedPlan | undefined {
+    const lent = { open: (): Reading => this.#reading, close: (): void => undefined };
+    const withRows: TriedPlan["withRows"] = (control, job) =>
+      this.#calls.run(async () => {
+        await this.#reading.loadPreview(id);
+        return runJob(lent, control, job);
+      });
+    return plan && { plan, withRows };
   }
 
   close(): void {
@@ -107,11 +125,13 @@ export class Previewer {
 
   async #read({ files, recipe }: Proposal): Promise<Preview> {
     const toRead = [];
-    for (const file of files) {
-      const blob = this.#blobs.get(file.sha256) ?? (await readOriginal(this.#snapshot, file));
-      this.#blobs.set(file.sha256, blob);
-      toRead.push({ ...file, blob });
-    }
+    for (const file of files) toRead.push(await this.#toRead(file));
     return this.#reading.preview(toRead, recipe, this.#shown);
+  }
+
+  async #toRead(file: SourceFile): Promise<FileToRead> {
+    const blob = this.#blobs.get(file.sha256) ?? (await readOriginal(this.#snapshot, file));
+    this.#blobs.set(file.sha256, blob);
+    return { ...file, blob };
   }
 }

@@ -3,16 +3,11 @@ import type { Session } from "../../../core/session/session.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Source } from "../../../model/workspace.ts";
 import { readingJob } from "../importing.ts";
-import { reread } from "../reread.ts";
+import { reread, type RereadOptions } from "../reread.ts";
 import { searchAfresh, settingsOf, withSavedColumns, type Proposal } from "./settings.ts";
 
 /** Reads a source's files again by another recipe. `seen` is the source that the proposal was made for. */
-export function setRecipe(
-  session: Session,
-  seen: Source,
-  proposal: Proposal,
-  options?: { evenIfCellsBreak?: boolean },
-): Promise<void> {
+export function setRecipe(session: Session, seen: Source, proposal: Proposal, options?: RereadOptions): Promise<void> {
   function unlessChanged({ name, files, recipe }: Source): Proposal {
     if (files === seen.files && recipe === seen.recipe) return proposal;
     throw new Refusal(
