@@ -2,7 +2,7 @@ import type { Column } from "../model/table.ts";
 import { quoteName, quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
-import { QueryError } from "./errors.ts";
+import { outOfMemory, QueryError } from "./errors.ts";
 import { exactQuery } from "./exact.ts";
 import { scopeSql, type Scope } from "./scope.ts";
 import { columnAt, createHomeSql, draftTable, dropTableSql, isShort, type StoredTable } from "./stored-table.ts";
@@ -19,13 +19,10 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
   return engine.withConnection(async (connection) => {
     try {
       // Both are sent at once. The table's home comes last, so that the query cannot run on a part of its scope.
-      const [, rowCount] = await Promise.all([
+      const [, { columns, rowCount }] = await Promise.all([
         connection.execute(scopeSql(scope) + createHomeSql(table)),
         create(connection, table.data, query, scope, signal),
       ]);
-      // DESCRIBE gives the same, and takes half as long again.
-      const listed = await connection.query(`SELECT name, type FROM pragma_table_info(${quoteText(table.data)})`);
-      const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
       await connection.execute(makePositionalSql(table.data, columns, rowCount));
       return { table, columns, rowCount };
     } catch (error) {
@@ -35,23 +32,29 @@ export function buildTable(engine: Engine, query: string, scope: Scope, signal: 
   });
 }
 
-/** Gives the number of rows. A fault's offset counts from the start of `query`. */
+/** A fault's offset counts from the start of `query`. */
 async function create(
   connection: Connection,
   table: string,
   query: string,
   scope: Scope,
   signal: AbortSignal,
-): Promise<number> {
+): Promise<Omit<Built, "table">> {
   // This form takes SUMMARIZE and a dynamic PIVOT, which views and prepared statements do not.
   const opening = `CREATE TABLE ${table} AS FROM (\n`;
+  // DESCRIBE gives the same columns, and takes half as long again.
+  const shape = `SELECT name, type, n FROM (SELECT count(*) AS n FROM ${table}), pragma_table_info(${quoteText(table)})`;
   const exact = await exactQuery(connection, query, scope, signal);
   try {
-    return await connection.count(`${opening}${exact.sql}\n)`, signal);
+    const listed = await connection.query(`${opening}${exact.sql}\n);\n${shape}`, signal);
+    const columns = listed.map(([name, type]) => ({ name: name ?? "", type: type ?? "" }));
+    return { columns, rowCount: Number(listed[0][2]) };
   } catch (error) {
     if (error instanceof QueryError && error.offset !== undefined) {
-      // The fault is at the closing bracket, which the person did not write.
       const isPastEnd = error.offset > opening.length + exact.sql.length;
+      // DuckDB-WASM goes on after a statement that fails to commit, which here only a lack of memory can cause.
+      if (isPastEnd && error.missingTable !== undefined) throw outOfMemory();
+      // The fault is at the closing bracket, which the person did not write.
       if (isPastEnd) error.message = "The query ends before it is complete.";
       error.offset = Math.min(exact.written(Math.max(0, error.offset - opening.length)), query.length);
     }

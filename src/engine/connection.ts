@@ -1,6 +1,6 @@
 import type { AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import type { Value } from "../model/table.ts";
-import { rowsOf, type ArrowBatch } from "./arrow-rows.ts";
+import { rowsOf } from "./arrow-rows.ts";
 import { cancellation } from "./errors.ts";
 import type { EngineWorker } from "./worker.ts";
 
@@ -21,21 +21,10 @@ export class Connection {
   /**
    * Runs one or more statements, and gives the last one's rows as text. Select only VARCHAR, whole numbers and
    * booleans: through Arrow a DECIMAL loses its point and a date can move a day.
-   * With a signal, the last statement can be cancelled and lets other connections through while it runs.
+   * With a signal, they can be cancelled and let other connections through while they run.
    */
   async query(sql: string, signal?: AbortSignal): Promise<Value[][]> {
     if (!signal) return rowsOf(await this.#running.watch(this.#raw.query(sql), sql));
-    const read = async (): Promise<ArrowBatch[]> => (await this.#raw.send(sql)).readAll();
-    return (await this.#cancellable(sql, signal, read)).flatMap(rowsOf);
-  }
-
-  /** As `query` with a signal, for a statement that gives one number. It need not wait to hear that no more rows follow. */
-  async count(sql: string, signal: AbortSignal): Promise<number> {
-    const read = async (): Promise<ArrowBatch> => (await (await this.#raw.send(sql)).next()).value;
-    return Number(rowsOf(await this.#cancellable(sql, signal, read))[0][0]);
-  }
-
-  async #cancellable<T>(sql: string, signal: AbortSignal, send: () => Promise<T>): Promise<T> {
     if (signal.aborted) throw cancellation();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const cancel = (): void => {
@@ -45,7 +34,8 @@ export class Connection {
     };
     signal.addEventListener("abort", cancel);
     try {
-      return await this.#running.watch(send(), sql);
+      const sent = this.#raw.useUnsafe((db, id) => this.#running.sendQuery(db, id, sql));
+      return (await this.#running.watch(sent, sql)).flatMap(rowsOf);
     } catch (error) {
       if (!signal.aborted) throw error;
       // Only the next statement ends a cancelled one. Left open, it outlives its connection and keeps in memory every

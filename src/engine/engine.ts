@@ -81,6 +81,14 @@ export class Engine {
     return this.withConnection((connection) => connection.query(sql, signal));
   }
 
+  /**
+   * For a query of Whence's own over short tables, where opening a connection and optimizing would take half of the time.
+   * All of these share a connection, so a person's SQL never comes here.
+   */
+  quickQuery(sql: string): Promise<Value[][]> {
+    return this.#call(async (running, { db }) => new Connection(running, await running.plainConnection(db)).query(sql));
+  }
+
   withFiles<T>(work: (instance: Instance) => Promise<T>): Promise<T> {
     return this.#call((running, instance) => running.watch(work(instance)));
   }

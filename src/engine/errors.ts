@@ -29,6 +29,13 @@ export function isCancellation(error: unknown): boolean {
   return error instanceof Refusal && error.code === "cancelled";
 }
 
+const OUT_OF_MEMORY =
+  "The query ran out of memory. Filter or group the rows earlier, and check that each join has a condition.";
+
+export function outOfMemory(): QueryError {
+  return new QueryError("out-of-memory", OUT_OF_MEMORY);
+}
+
 export function engineStopped(cause: string): Refusal {
   return new Refusal("engine-stopped", `The SQL engine stopped (${cause}) and has been restarted. Try again.`);
 }
@@ -112,10 +119,7 @@ function explain(
 ): [code: RefusalCode, message: string] {
   if (missingTable !== undefined) return ["unknown-table", `There is no source or cell called ${missingTable}.`];
   if (type === "Out of Memory" || /^(Allocation failure|std::bad_alloc)/.test(message)) {
-    return [
-      "out-of-memory",
-      "The query ran out of memory. Filter or group the rows earlier, and check that each join has a condition.",
-    ];
+    return ["out-of-memory", OUT_OF_MEMORY];
   }
   if (message.includes("from an unnamed struct")) {
     return [

@@ -85,10 +85,8 @@ export async function sameRows(
   // Text takes several times as long to compare as a number, and it is mostly a number that has changed.
   const passes = atOnce ? [undefined] : [isPlain, (type: string): boolean => !isPlain(type)];
   for (const differs of passes.map((isChosen) => anyDifference(columns, isChosen)).filter(Boolean)) {
-    const found = await engine.query(
-      `SELECT 1 FROM ${a.data} a POSITIONAL JOIN ${b.data} b WHERE ${differs} LIMIT 1`,
-      atOnce ? undefined : signal,
-    );
+    const sql = `SELECT 1 FROM ${a.data} a POSITIONAL JOIN ${b.data} b WHERE ${differs} LIMIT 1`;
+    const found = await (atOnce ? engine.quickQuery(sql) : engine.query(sql, signal));
     if (found.length > 0) return false;
   }
   return true;

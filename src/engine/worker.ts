@@ -1,6 +1,7 @@
 import type { AsyncDuckDB, AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import { messageOf } from "../model/refusal.ts";
 import { engineStopped, engineUnavailable, readQueryError, stackOverflow } from "./errors.ts";
+import type { sendQuery } from "./pending-query.ts";
 import { clockMacrosSql, lockdownSql, tableGuardSql } from "./setup.ts";
 
 /** The life of one worker. DuckDB-WASM never settles a call to a dead worker, so every call goes through `watch`. */
@@ -8,10 +9,13 @@ export class EngineWorker {
   readonly ready: Promise<Instance>;
   /** WebAssembly's memory never shrinks, so after this the worker holds its gigabytes until it ends. */
   ranOutOfMemory = false;
+  /** There once the worker is ready. It needs Arrow, which the first screen does without. */
+  sendQuery!: typeof sendQuery;
   readonly #waiting = new Set<(error: Error) => void>();
   readonly #onStop: () => void;
   #instance: Instance | undefined;
   #spare: Promise<AsyncDuckDBConnection> | undefined;
+  #plain: Promise<AsyncDuckDBConnection> | undefined;
   #cause: string | undefined;
 
   constructor(driver: Driver, onStop: () => void) {
@@ -28,6 +32,7 @@ export class EngineWorker {
     const instance = await driver((cause) => this.stop(cause));
     this.#instance = instance;
     if (this.#cause !== undefined) await instance.terminate();
+    this.sendQuery = (await import("./pending-query.ts")).sendQuery;
     // Without direct IO a detached file stays locked.
     await instance.db.open({ useDirectIO: true, query: { queryPollingInterval: 25 } });
     const connection = await instance.db.connect();
@@ -44,6 +49,20 @@ export class EngineWorker {
     this.#spare = db.connect();
     this.#spare.catch(() => undefined);
     return this.watch(taken);
+  }
+
+  /** The one connection that stays open, with the optimizer off. */
+  plainConnection(db: AsyncDuckDB): Promise<AsyncDuckDBConnection> {
+    async function open(): Promise<AsyncDuckDBConnection> {
+      const connection = await db.connect();
+      await connection.query("PRAGMA disable_optimizer");
+      return connection;
+    }
+    this.#plain ??= this.watch(open()).catch((error: unknown) => {
+      this.#plain = undefined;
+      throw error;
+    });
+    return this.#plain;
   }
 
   watch<T>(call: Promise<T>, statement = ""): Promise<T> {

@@ -1,6 +1,6 @@
 import type { JSHandle, Page } from "@playwright/test";
 import { expect, test } from "./support/bench.ts";
-import { openChain } from "./support/chain.ts";
+import { openWith } from "./support/chain.ts";
 import { record } from "./support/figures.ts";
 import { customersCsv, fileInPage, ordersCsv } from "./support/files.ts";
 import { untilIdle } from "./support/idle.ts";
@@ -46,10 +46,13 @@ class Pair {
   }
 
   async open() {
-    await openChain(this.app, this.#rows, {});
-    await this.stock.evaluate(() => window.stock.startEngine());
+    await Promise.all([
+      openWith(this.app, [customersCsv()], {}),
+      this.stock.evaluate(() => window.stock.startEngine()),
+    ]);
+    await (await this.#orders(this.app)).evaluate((file) => window.whence.addFile(file));
     await this.#giveStock("customers", await fileInPage(this.stock, customersCsv()));
-    await this.correctLastOrder();
+    await Promise.all([this.settle(), this.#giveStock("orders", await this.#orders(this.stock))]);
   }
 
   async #giveStock(name: string, file: JSHandle<File>) {
@@ -59,21 +62,21 @@ class Pair {
     await this.#execute(`CREATE OR REPLACE TABLE ${name} AS SELECT ${typed} FROM as_read; DROP TABLE as_read`);
   }
 
+  async #orders(page: Page) {
+    const last = `${this.#rows + 1},2026-12-31,1,item 1,paid,1,${this.#corrections}.25,late\n`;
+    const file = await fileInPage(page, ordersCsv(this.#rows));
+    return file.evaluateHandle((file, last) => new File([file, last], file.name), last);
+  }
+
   #execute(sql: string) {
     return this.stock.evaluate((sql) => window.stock.execute(sql), sql);
   }
 
   /** Results keep their length and differ late, so that comparing each with the one before it takes longest. */
   async correctLastOrder() {
-    const last = `${this.#rows + 1},2026-12-31,1,item 1,paid,1,${++this.#corrections}.25,late\n`;
-    const corrected = async (page: Page) =>
-      (await fileInPage(page, ordersCsv(this.#rows))).evaluateHandle(
-        (file, last) => new File([file, last], file.name),
-        last,
-      );
-    await (await corrected(this.app)).evaluate((file) => window.whence.replaceFile("orders", file));
-    await this.settle();
-    await this.#giveStock("orders", await corrected(this.stock));
+    this.#corrections++;
+    await (await this.#orders(this.app)).evaluate((file) => window.whence.replaceFile("orders", file));
+    await Promise.all([this.settle(), this.#giveStock("orders", await this.#orders(this.stock))]);
   }
 
   async write(cells: Cells) {
@@ -146,7 +149,7 @@ test("a Source Run of six large cells, beside the bare statements", async ({ pag
       await pair.write(edited);
       await pair.run("edited", edited, "net");
     }
-    await pair.write(SIX);
+    await pair.write({ summary: SIX.summary });
     await pair.correctLastOrder();
     await pair.run("corrected", SIX, "net");
     await pair.remove(SIX);

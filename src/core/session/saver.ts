@@ -19,6 +19,11 @@ import { nodesIn } from "./undo-steps.ts";
 const DELAY_MS = 300;
 const RETRY_MS = 3000;
 
+/** A save takes longer the more nodes there are, and holds up a run. Results that can be computed again may wait. */
+function runDelayMs(nodeCount: number): number {
+  return Math.min(2000, DELAY_MS + 5 * nodeCount);
+}
+
 function cachedVersion(asset: AssetKey): string {
   return asset.replace(/^cache\//, "");
 }
@@ -49,6 +54,7 @@ export class Saver {
   readonly #unsubscribe: () => void;
   #saved: Contents;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #dueAt = 0;
   #failure: unknown;
   #isCleared = false;
   #stopped = false;
@@ -79,7 +85,7 @@ export class Saver {
   /** For a result that has just been recorded. It takes the earlier one's place in the document's own transaction. */
   saveAtOnce(assets: ReadonlyMap<AssetKey, unknown>): void {
     for (const [asset, value] of assets) this.hold(asset, value);
-    this.#saveIn(0);
+    this.#saveWithin(0);
   }
 
   /** Whether a copy that can be relied on exists outside the engine. */
@@ -231,12 +237,21 @@ export class Saver {
   /** Looks for what there is to write. Call it for a table that came with no change of state, as a rebuilt one does. */
   tablesChanged(): void {
     if (this.#stopped) return;
-    if (!this.documentIsSaved && !this.#timer) this.#saveIn(this.#failure ? RETRY_MS : DELAY_MS);
+    if (!this.documentIsSaved) this.#saveWithin(this.#delayMs());
     if (!this.#failure) this.#caches.schedule();
     this.#showStatus();
   }
 
-  #saveIn(delayMs: number): void {
+  #delayMs(): number {
+    const { task, workspace } = this.#session.state.value;
+    if (this.#failure) return RETRY_MS;
+    return task?.kind === "run" && workspace === this.#saved.workspace ? runDelayMs(workspace.nodes.length) : DELAY_MS;
+  }
+
+  #saveWithin(delayMs: number): void {
+    const dueAt = performance.now() + delayMs;
+    if (this.#timer && this.#dueAt <= dueAt) return;
+    this.#dueAt = dueAt;
     clearTimeout(this.#timer);
     // A failure shows in the status.
     this.#timer = setTimeout(() => this.saveDocument().catch(() => undefined), delayMs);

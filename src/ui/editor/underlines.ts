@@ -15,7 +15,7 @@ class Checker implements PluginValue {
   readonly #around: EditorContext;
   readonly #unsubscribe: () => void;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #round = new AbortController();
+  #round: AbortController | undefined;
   /** The engine's last verdict, which stays while it is asked again about the same text. */
   #verdict: Problem[] | undefined;
   #shown: string | undefined;
@@ -45,16 +45,17 @@ class Checker implements PluginValue {
 
   #stop(): void {
     clearTimeout(this.#timer);
-    this.#round.abort();
+    this.#round?.abort();
+    this.#round = undefined;
   }
 
   #restart(): void {
     this.#stop();
-    this.#round = new AbortController();
-    this.#timer = setTimeout(() => this.#check(this.#round.signal), TEXT_DELAY_MS);
+    this.#timer = setTimeout(() => this.#check(), TEXT_DELAY_MS);
   }
 
-  #check(signal: AbortSignal): void {
+  #check(): void {
+    const { signal } = (this.#round = new AbortController());
     const { session, cell } = this.#around;
     const sql = this.#view.state.doc.toString();
     const inText = checkText(session.snapshot, sql, cell);
