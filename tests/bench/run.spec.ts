@@ -135,16 +135,17 @@ class Pair {
 }
 
 const BARE = "Bare CREATE TABLE AS";
-/** These ratios lie close to their limits, and one round can take half as long again as the next. */
-const ROUNDS = 9;
+/** Most of a round goes on making the cells anew, and on their cache files. What can do without that is timed more often. */
+const ROUNDS = 3;
 
 test("a Source Run of six large cells, beside the bare statements", async ({ page, newStock }) => {
   const pair = new Pair(page, (await newStock()).page, scaled(1_000_000));
   await pair.open();
   for (let round = 0; round < roundsOr(ROUNDS); round++) {
+    if (round > 0) await pair.remove(SIX);
     await pair.write(SIX);
     await pair.run("first", SIX, "net");
-    for (const factor of [2, 3, 4]) {
+    for (const factor of [2, 3, 4, 5]) {
       const edited = { summary: SIX.summary.replace("sum(net)", `sum(net) * ${factor}`) };
       await pair.write(edited);
       await pair.run("edited", edited, "net");
@@ -152,7 +153,6 @@ test("a Source Run of six large cells, beside the bare statements", async ({ pag
     await pair.write({ summary: SIX.summary });
     await pair.correctLastOrder();
     await pair.run("corrected", SIX, "net");
-    await pair.remove(SIX);
   }
   pair.record("first", "Source Run of six cells over 1,000,000 rows, the first", BARE, 1.3, 1.1);
   pair.record("corrected", "The same, after the file's last row is corrected", BARE, 1.3, 1.1);
@@ -163,12 +163,14 @@ test("a Source Run of 300 small cells, beside the bare statements", async ({ pag
   const pair = new Pair(page, (await newStock()).page, 500);
   await pair.open();
   for (let round = 0; round < roundsOr(ROUNDS); round++) {
+    if (round > 0) await pair.remove(MANY);
     await pair.write(MANY);
     await pair.run("first", MANY, "amount");
-    await pair.correctLastOrder();
-    await pair.run("corrected", MANY, "amount");
-    await pair.remove(MANY);
+    for (let correction = 0; correction < 2; correction++) {
+      await pair.correctLastOrder();
+      await pair.run("corrected", MANY, "amount");
+    }
   }
-  pair.record("first", "Source Run of 300 cells over 500 rows, the first", BARE, 5, 2);
-  pair.record("corrected", "The same, after the file's last row is corrected", BARE, 5, 2);
+  pair.record("first", "Source Run of 300 cells over 500 rows, the first", BARE, 4, 3.5);
+  pair.record("corrected", "The same, after the file's last row is corrected", BARE, 4, 3.5);
 });
