@@ -27,5 +27,5 @@ export async function areCopiesOf(
     ];
   });
   const sql = `SELECT 1 FROM ${joined.join(" POSITIONAL JOIN ")} WHERE CASE ${tests.join(" ")} END LIMIT 1`;
-  return (await engine.query(sql)).length === 0;
+  return (await engine.quickQuery(sql)).length === 0;
 }

@@ -75,8 +75,8 @@ export async function nextSheets(
   const isOwn = (name: string): boolean => own.some((sheet) => isSame(sheet, name));
   const visible = sheets.filter(({ hidden }) => !hidden).map(({ name }) => name);
   const others = nodesOfKind(snapshot.workspace, "source").filter(({ id }) => id !== source.id);
-  const ofOthers = (name: string): boolean =>
-    others.some(({ files }) => files.some(({ sheet }) => isSame(sheet, name)));
+  const othersRead = new Set(others.flatMap(({ files }) => files.map(({ sheet }) => headerKey(sheet ?? ""))));
+  const ofOthers = (name: string): boolean => othersRead.has(headerKey(name));
   const named = sheets.find(({ name }) => isSame(name, last?.sheet ?? recipe.sheet));
 
   const unread = visible.filter((name) => !isOwn(name) && !ofOthers(name));
