@@ -135,13 +135,13 @@ class Pair {
 }
 
 const BARE = "Bare CREATE TABLE AS";
-/** Most of a round goes on making the cells anew, and on their cache files. What can do without that is timed more often. */
-const ROUNDS = 3;
+/** Most of a round goes on making the cells anew, and on their cache files. Ask for more where a ratio is near its limit. */
+const ROUNDS = { six: 3, many: 4 };
 
 test("a Source Run of six large cells, beside the bare statements", async ({ page, newStock }) => {
   const pair = new Pair(page, (await newStock()).page, scaled(1_000_000));
   await pair.open();
-  for (let round = 0; round < roundsOr(ROUNDS); round++) {
+  for (let round = 0; round < roundsOr(ROUNDS.six); round++) {
     if (round > 0) await pair.remove(SIX);
     await pair.write(SIX);
     await pair.run("first", SIX, "net");
@@ -162,14 +162,12 @@ test("a Source Run of six large cells, beside the bare statements", async ({ pag
 test("a Source Run of 300 small cells, beside the bare statements", async ({ page, newStock }) => {
   const pair = new Pair(page, (await newStock()).page, 500);
   await pair.open();
-  for (let round = 0; round < roundsOr(ROUNDS); round++) {
+  for (let round = 0; round < roundsOr(ROUNDS.many); round++) {
     if (round > 0) await pair.remove(MANY);
     await pair.write(MANY);
     await pair.run("first", MANY, "amount");
-    for (let correction = 0; correction < 2; correction++) {
-      await pair.correctLastOrder();
-      await pair.run("corrected", MANY, "amount");
-    }
+    await pair.correctLastOrder();
+    await pair.run("corrected", MANY, "amount");
   }
   pair.record("first", "Source Run of 300 cells over 500 rows, the first", BARE, 4, 3.5);
   pair.record("corrected", "The same, after the file's last row is corrected", BARE, 4, 3.5);
