@@ -94,6 +94,8 @@ const LOCALES = "en en-GB de de-AT fr es it pt nl sv da nb fi pl cs hu ro tr el 
 let monthWords: Set<string> | undefined;
 
 function isMonth(word: string): boolean {
+  // Some languages shorten a month to its number, which would set 2026-10 apart from 2026-09.
+  if (/^\d/.test(word)) return false;
   monthWords ??= new Set(LOCALES.flatMap((locale) => [...namesIn(locale)].map(([name]) => name)));
   return monthWords.has(word);
 }

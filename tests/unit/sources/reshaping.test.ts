@@ -260,3 +260,12 @@ test("a year, a quarter or another measure is not written like a month", () => {
   expect(new Set(headers.map(periodPattern)).size).toBe(headers.length);
   expect(new Set(["Jan 2026", "Sept. 26", "März-2027", "août 2026"].map(periodPattern)).size).toBe(1);
 });
+
+test.each([
+  ["2026-01-01", "2026-09-01", "2026-10-01", "2026-12-01"],
+  ["2026-01", "2026-11"],
+  ["31.01.2026", "31.12.2026"],
+  ["Week 1 2026", "Week 13 2026"],
+])("%s and %s are periods of one run", (...headers) => {
+  expect(new Set(headers.map(periodPattern)).size).toBe(1);
+});
