@@ -1,3 +1,5 @@
+import { isNumericType, type Column } from "./table.ts";
+
 const LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "pl"];
 const YEAR = String.raw`(?:19|20)\d\d`;
 const MONTH = "(?:0[1-9]|1[0-2])";
@@ -84,4 +86,18 @@ export function periodOf({ name, sheet }: { name: string; sheet: string | null }
   if (!ofSheet || ofFile?.startsWith(ofSheet)) return ofFile;
   const year = /^\d{4}/.exec(ofFile ?? "")?.[0];
   return year && !/\d{4}/.test(ofSheet) ? `${year}-${ofSheet}` : ofSheet;
+}
+
+/** The names of the columns of numbers that are one run of periods, as the months of a pivot are. None for under two. */
+export function periodsAmong(columns: readonly Column[]): string[] {
+  const runs = new Map<string, string[]>();
+  for (const { name, type } of columns) {
+    if (!isNumericType(type) || periodIn(name) === undefined) continue;
+    const form = wordsInName(name)
+      .map((word) => (monthInName(word) ? "<month>" : word.replace(/^\d\d?$/, "<n>").replace(/^\d+$/, "<year>")))
+      .join(" ");
+    runs.set(form, [...(runs.get(form) ?? []), name]);
+  }
+  const [longest = []] = [...runs.values()].sort((a, b) => b.length - a.length);
+  return longest.length > 1 ? longest : [];
 }

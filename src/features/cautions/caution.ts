@@ -5,11 +5,12 @@ import { verdictOf } from "../../model/freshness/verdict.ts";
 import { isTableNode } from "../../model/kinds.ts";
 import { findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
 
-export type CautionCode = "counted-twice" | "join-drops-rows" | "pivot-drops-rows" | "not-finite" | "null-in-not-in";
+export type CautionCode =
+  "counted-twice" | "join-drops-rows" | "pivot-drops-rows" | "not-finite" | "null-in-not-in" | "null-in-sum";
 
 /** A doubt about a node's figures, which nobody had to ask for. */
 export interface Caution {
-  code: CautionCode | FormulaFault;
+  code: CautionCode | FormulaFault | "period-left-out";
   node: NodeId;
   /** Tells it from the node's other cautions, and outlasts a new file or a rename. */
   id: string;

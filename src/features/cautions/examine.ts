@@ -8,12 +8,14 @@ import type { Cell, NodeId, Report } from "../../model/workspace.ts";
 import { storedChain } from "../trace/contributions/chain.ts";
 import { withRelations } from "../trace/contributions/relations.ts";
 import type { Caution, CautionCode } from "./caution.ts";
-import { examineFigures } from "./figures.ts";
+import { embedCautions } from "./embeds.ts";
+import { auditCautions } from "./figures.ts";
 import { countedTwice } from "./finders/counted-twice.ts";
 import type { Finder, Finding } from "./finders/finding.ts";
 import { joinDropsRows } from "./finders/join-drops-rows.ts";
 import { notFinite } from "./finders/not-finite.ts";
 import { nullInNotIn } from "./finders/null-in-not-in.ts";
+import { nullInSum } from "./finders/null-in-sum.ts";
 import { pivotDropsRows } from "./finders/pivot-drops-rows.ts";
 import { examinable, knownCautions, type Examination } from "./known.ts";
 
@@ -22,6 +24,7 @@ const FINDERS: Record<CautionCode, Finder> = {
   "join-drops-rows": joinDropsRows,
   "pivot-drops-rows": pivotDropsRows,
   "null-in-not-in": nullInNotIn,
+  "null-in-sum": nullInSum,
   "not-finite": notFinite,
 };
 
@@ -72,7 +75,20 @@ async function evidenceOf(snapshot: Snapshot, cell: Cell, finding: Finding, sign
 
 /** It rejects only when it is cancelled. Any other trouble is its `gap`. */
 export function examine(snapshot: Snapshot, node: Cell | Report, signal: AbortSignal): Promise<Examination> {
-  return node.kind === "report" ? examineFigures(snapshot, node, signal) : examineCell(snapshot, node, signal);
+  return node.kind === "report" ? examineReport(snapshot, node, signal) : examineCell(snapshot, node, signal);
+}
+
+async function examineReport(snapshot: Snapshot, report: Report, signal: AbortSignal): Promise<Examination> {
+  const examination: Examination = { cautions: [] };
+  for (const find of [auditCautions, embedCautions]) {
+    try {
+      examination.cautions.push(...(await find(snapshot, report, signal)));
+    } catch (error) {
+      examination.gap = messageOf(error);
+    }
+    if (signal.aborted) throw cancellation();
+  }
+  return examination;
 }
 
 async function examineCell(snapshot: Snapshot, cell: Cell, signal: AbortSignal): Promise<Examination> {

@@ -1,12 +1,11 @@
 import { tableInfo } from "../../core/open-table.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { cancellation } from "../../engine/errors.ts";
 import { ScratchTables } from "../../engine/scratch.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import type { TableNode } from "../../model/kinds.ts";
 import type { SourceFile } from "../../model/recipe.ts";
-import { messageOf, Refusal } from "../../model/refusal.ts";
+import { Refusal } from "../../model/refusal.ts";
 import { bindChartColumns, bindColumns, bindTableNode, bindTests, type RowsEmbed } from "../../model/report/binding.ts";
 import { isSplit, otherValueOf, type Embed } from "../../model/report/embed.ts";
 import type { RowRequest } from "../../model/report/matching.ts";
@@ -16,8 +15,8 @@ import { matchesOf } from "../tables/matches.ts";
 import { withGiving } from "../trace/giving.ts";
 import { traceRows, type GivingStep } from "../trace/trace.ts";
 import { auditFile, audits, workbooksOf } from "../workbook/audit.ts";
+import type { Caution } from "./caution.ts";
 import { cautionsUnder } from "./formulas.ts";
-import type { Examination } from "./known.ts";
 
 /** More than any table or chart of a report shows. */
 const MOST_ROWS = 10_000;
@@ -41,15 +40,17 @@ export function mayHaveFindings(analysis: Analysis, id: NodeId): boolean {
   });
 }
 
+export type BoundEmbed = RowRequest & { node: TableNode; embed: RowsEmbed };
+
 /** Undefined for an embed that has an error, which shows no figure. */
-function bound({ workspace, analysis }: Snapshot, embed: RowsEmbed): (RowRequest & { node: TableNode }) | undefined {
+export function bound({ workspace, analysis }: Snapshot, embed: RowsEmbed): BoundEmbed | undefined {
   try {
     const node = bindTableNode(workspace, embed.node);
     const all = tableInfo(analysis, node).columns;
     const columns = embed.kind === "chart" ? bindChartColumns(node, all, embed.chart) : bindColumns(node, all, embed);
     const limit = Math.min((embed.kind === "table" && embed.limit) || MOST_ROWS, MOST_ROWS);
     const tests = bindTests(workspace, node, all, embed.where);
-    return { node, tests, limit, columns: columns.map(({ index }) => index) };
+    return { node, embed, tests, limit, columns: columns.map(({ index }) => index) };
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
@@ -61,14 +62,14 @@ async function figuresOf(snapshot: Snapshot, embed: RowsEmbed): Promise<Figures[
   const { analysis } = snapshot;
   const shown = bound(snapshot, embed);
   if (!shown) return [];
-  const { node, ...request } = shown;
+  const { node, tests, limit, columns } = shown;
   if (statusOf(analysis, node.id).state !== "fresh" || !mayHaveFindings(analysis, node.id)) return [];
-  const rowids = (await matchesOf(snapshot, node, { ...request, columns: [] })).rows.map(({ rowid }) => rowid);
+  const rowids = (await matchesOf(snapshot, node, { tests, limit, columns: [] })).rows.map(({ rowid }) => rowid);
   if (isSplit(embed) && embed.against === "row-before" && rowids[0] > 0) rowids.push(rowids[0] - 1);
-  return rowids.length > 0 ? request.columns.map((column) => ({ node, rowids, column })) : [];
+  return rowids.length > 0 ? columns.map((column) => ({ node, rowids, column })) : [];
 }
 
-function withOtherValue(embed: Embed | undefined): RowsEmbed[] {
+export function withOtherValue(embed: Embed | undefined): RowsEmbed[] {
   if (!embed || embed.kind === "parameter") return [];
   const other = otherValueOf(embed);
   return other ? [embed, { ...other, kind: "value" }] : [embed];
@@ -85,8 +86,8 @@ async function valuesUnder(
   return withGiving(snapshot, scratch, { node, rows: rowids, column }, trace, signal);
 }
 
-/** The findings of audits that lie under a report's figures. It rejects only when it is cancelled. */
-export async function examineFigures(snapshot: Snapshot, report: Report, signal: AbortSignal): Promise<Examination> {
+/** The findings of audits that lie under a report's figures. */
+export async function auditCautions(snapshot: Snapshot, report: Report, signal: AbortSignal): Promise<Caution[]> {
   const scratch = new ScratchTables(snapshot.engine);
   try {
     for (const file of workbooksAbove(snapshot.analysis, report.id)) await auditFile(snapshot, file, { signal });
@@ -95,12 +96,7 @@ export async function examineFigures(snapshot: Snapshot, report: Report, signal:
     for (const embed of [...embeds.values()].flatMap(withOtherValue))
       for (const figures of await figuresOf(snapshot, embed))
         values.push(...(await valuesUnder(snapshot, scratch, figures, signal)));
-    const cautions = await cautionsUnder(snapshot, values, signal);
-    signal.throwIfAborted();
-    return { cautions };
-  } catch (error) {
-    if (signal.aborted) throw cancellation();
-    return { cautions: [], gap: messageOf(error) };
+    return await cautionsUnder(snapshot, values, signal);
   } finally {
     await scratch.release();
   }

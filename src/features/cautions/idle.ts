@@ -9,6 +9,7 @@ import { trustIn } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId, type Report } from "../../model/workspace.ts";
 import { audits } from "../workbook/audit.ts";
+import { mayBeDoubted } from "./embeds.ts";
 import { examine, findersFor } from "./examine.ts";
 import { mayHaveFindings, workbooksAbove } from "./figures.ts";
 import { examinable, knownCautions } from "./known.ts";
@@ -49,7 +50,9 @@ export function examineWhenIdle(session: Session, pauseMs = PAUSE_MS): () => voi
     const background = { ...snapshot, engine: engine.inBackground() };
     try {
       const plain = due(snapshot).filter((node) =>
-        node.kind === "cell" ? findersFor(snapshot, node).length === 0 : !mayHaveFindings(snapshot.analysis, node.id),
+        node.kind === "cell"
+          ? findersFor(snapshot, node).length === 0
+          : !mayHaveFindings(snapshot.analysis, node.id) && !mayBeDoubted(snapshot, node),
       );
       known.record(
         snapshot.analysis,
