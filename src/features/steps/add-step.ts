@@ -1,9 +1,11 @@
-import { addCell } from "../../core/commands/nodes.ts";
 import type { Session } from "../../core/session/session.ts";
+import { placeOfCard } from "../../model/cards.ts";
+import { newId } from "../../model/ids.ts";
 import { freeName, freeNodeName, LONGEST_NAME } from "../../model/naming.ts";
+import { periodsAmong } from "../../model/period.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { isNumericType } from "../../model/table.ts";
-import { findNode, type NodeId, type Workspace } from "../../model/workspace.ts";
+import { findNode, newCell, type NodeId, type Workspace } from "../../model/workspace.ts";
 import { narrows, type ViewSettings } from "../tables/view/settings.ts";
 import type { StepPreview } from "./preview.ts";
 import type { Measure, Step, StepKind, StepTable } from "./step.ts";
@@ -26,8 +28,10 @@ export function firstChoices(kind: StepKind, input: StepTable, others: StepTable
     case "stack":
       return { kind, tables: [], namesTables: true };
     case "unpivot": {
-      const [nameColumn, valueColumn] = [freeName(names, "heading"), freeName(names, "value")];
-      return { kind, columns: [], takesLater: true, nameColumn, valueColumn };
+      const columns = periodsAmong(input.columns);
+      const nameColumn = freeName(names, columns.length > 0 ? "period" : "heading");
+      const valueColumn = freeName(names, "value");
+      return { kind, columns, takesLater: true, nameColumn, valueColumn };
     }
     case "deduplicate":
       return { kind, key: [] };
@@ -68,8 +72,12 @@ export function proposeName(workspace: Workspace, input: StepTable, step: Step):
 }
 
 /** Makes a cell of what was previewed, right after its input. */
-export function addStep(session: Session, { input, sql, remarks }: StepPreview, name: string): NodeId {
+export function addStep(session: Session, { input, sql, remarks, guards = [] }: StepPreview, name: string): NodeId {
   const stop = remarks.find(({ tone }) => tone === "stop");
   if (stop) throw new Refusal("step-stopped", stop.text);
-  return addCell(session, { name, sql, after: input });
+  const checks = guards.map((rule) => ({ id: newId(), rule, severity: "warn" as const }));
+  const cell = { ...newCell(name, sql), ...(checks.length > 0 && { checks }) };
+  const at = placeOfCard(session.workspace, input) + 1;
+  session.edit({ kind: "add", nodes: [cell], at });
+  return cell.id;
 }

@@ -1,3 +1,4 @@
+import type { Rule } from "../../model/check.ts";
 import { freeName } from "../../model/naming.ts";
 import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
@@ -76,12 +77,37 @@ export async function writeLookUp(context: StepContext, step: Step<"look-up">): 
   ];
 
   const tally = await countMatches(context, other, keys);
+  // Where rows lack a match already, that may be meant, as with orders that have no refund.
+  const guards = tally.none.rows > 0 ? [] : await guardsOf(context, other, step, names.slice(input.columns.length));
+  if (guards.length > 0) remarks.push({ tone: "note", text: "A check will warn if a later row finds no match." });
   return {
+    guards,
     sql: lines.join("\n"),
     remarks: [...matchRemarks(other, tally, step.several), ...remarks],
     keepsRows: step.several !== "all",
     matches: { none: tally.none.rows, several: tally.several.rows },
   };
+}
+
+/** `given` are the names under which the step's columns come in. */
+async function guardsOf(
+  context: StepContext,
+  other: StepTable,
+  step: Step<"look-up">,
+  given: string[],
+): Promise<Rule[]> {
+  const [pair, ...further] = step.keys;
+  if (further.length === 0 && !step.asNumbers) {
+    return [
+      { kind: "relationship", column: pair.own, node: other.id, otherColumn: pair.other },
+      { kind: "not-null", column: pair.own },
+    ];
+  }
+  // No check compares keys in these ways, but a column that is always filled is empty for a row with no match.
+  const tests = step.columns.map((name) => `count(${quoteIfNeeded(name)}) = count(*)`);
+  const [areFilled] = await inquire(context, `SELECT ${tests} FROM ${quoteIfNeeded(other.name)}`);
+  const column = given.find((_, i) => areFilled[i] === "true");
+  return column === undefined ? [] : [{ kind: "not-null", column }];
 }
 
 /** The order takes in every column that is brought, so the choice never depends on the order of the rows. */

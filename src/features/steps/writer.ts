@@ -1,6 +1,7 @@
 import { evaluate } from "../../core/evaluate.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { withScope } from "../../engine/scope.ts";
+import type { Rule } from "../../model/check.ts";
 import { Refusal } from "../../model/refusal.ts";
 import type { Column, Value } from "../../model/table.ts";
 import { newCell, type NodeId } from "../../model/workspace.ts";
@@ -22,6 +23,8 @@ export interface Written {
   keepsRows?: boolean;
   /** How many rows of a look-up find no match, and how many find several. */
   matches?: { none: number; several: number };
+  /** What holds for these rows, and is to be checked for later ones. */
+  guards?: Rule[];
 }
 
 /** What the writer of a step's SQL works with. */

@@ -57,7 +57,7 @@
       const { session } = live;
       const target = addStep(session, ready, name.trim());
       onclose();
-      selection.show(target);
+      selection.edit(target);
       void run(session, { target });
     } catch (error) {
       problem = messageOf(error);

@@ -39,6 +39,11 @@ test.each<[string, ChartSpec]>([
   expect(figureFromRows(chart, data)).toMatchObject({ marks: { length: data.rows.length }, notes: [] });
 });
 
+test("the first guess for a pivot has all its months", async () => {
+  const { chart } = await charted(`SELECT 'Rent' AS line, 1.5 AS "2026-09", 2.5 AS "2026-10"`);
+  expect(chart).toEqual({ type: "bar", x: "line", y: ["2026-09", "2026-10"] });
+});
+
 test.each(["SELECT 'a' AS name, 'b' AS other", "SELECT 12.5 AS total"])("no chart fits %s", async (sql) => {
   await expect(charted(sql)).rejects.toThrow(/needs a column of numbers.*cell has no such pair/);
 });

@@ -1,12 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { viewableNode } from "../../../src/core/viewable.ts";
-import { addStep } from "../../../src/features/steps/add-step.ts";
+import { addStep, firstChoices } from "../../../src/features/steps/add-step.ts";
 import { previewStep } from "../../../src/features/steps/preview.ts";
 import { proposeKey } from "../../../src/features/steps/propose-key.ts";
-import type { Step } from "../../../src/features/steps/step.ts";
+import { stepTables, type Step } from "../../../src/features/steps/step.ts";
 import { saveView } from "../../../src/features/tables/save/save.ts";
 import { AS_STORED, withFilter, type FilterCondition } from "../../../src/features/tables/view/settings.ts";
 import { TableView } from "../../../src/features/tables/view/table-view.ts";
+import { checksOf } from "../../../src/model/checks/list.ts";
+import { verdictOf } from "../../../src/model/freshness/verdict.ts";
+import { asKind, getByName } from "../../../src/model/workspace.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf } from "../../support/session.ts";
 import { behind, LEDGER, make, preview, resultOf, workspaceOf } from "./support.ts";
@@ -183,12 +186,36 @@ describe("looking up", () => {
     const made = await make(session, "ledger", { ...step, columns: ["line", "memo"] });
     expect(made.names.slice(-3)).toEqual(["amount", "line", "mapping_memo"]);
     expect(made.rows.map((row) => row[5])).toEqual(["Sales", "Rent", "Sales", "Sales", null]);
-    expect(made.matches).toEqual({ none: 1, several: 0 });
+    expect([made.matches, made.guards]).toEqual([{ none: 1, several: 0 }, []]);
     expect(made.said).toContain("1 row finds no match in mapping: 0999.");
     expect(await behind(session, made.name, { entry: "2" }, "amount", "mapping.line")).toEqual({
       rows: { ledger: [3], mapping: [3] },
       parts: { Rent: 2 },
     });
+  });
+
+  test.each([
+    ["a new account", ["account"], "'0610', 'x'"],
+    ["no account", ["account"], "NULL, 'x'"],
+    ["a new pair of keys", ["account", "team"], "'0400', 'y'"],
+  ])("where every row finds a match, a check fails for a later one with %s", async (_, keys, later) => {
+    const rows = "SELECT '0400' AS account, 'x' AS team";
+    const session = await workspaceOf({ rows, mapping: `${rows}, NULL::VARCHAR AS memo, 'Sales' AS line` });
+    const { name } = await make(session, "rows", {
+      kind: "look-up",
+      table: idOf(session, "mapping"),
+      keys: keys.map((key) => ({ own: key, other: key })),
+      columns: ["memo", "line"],
+      asNumbers: false,
+    });
+    const failing = () => {
+      const cell = asKind(getByName(session.workspace, name), "cell");
+      return checksOf(cell).filter((check) => verdictOf(session.analysis, cell, check).state !== "passed");
+    };
+    expect(failing()).toEqual([]);
+    setCells(session, { rows: `${rows} UNION ALL SELECT ${later}` });
+    expect((await resultOf(session, name)).rowCount).toBe(2);
+    expect(failing()).toHaveLength(1);
   });
 
   test("is not made while a key repeats, until the person says what such rows get", async () => {
@@ -369,4 +396,10 @@ test("a preview leaves nothing behind, can be cancelled, and refuses a stale inp
 
   setCells(session, { t: "SELECT 1 AS amount" });
   await expect(preview(session, "t", step)).rejects.toThrow("t is not fresh");
+});
+
+test("unpivoting starts with the months ticked, and not the year's total", async () => {
+  const session = await workspaceOf({ "plan.csv": "account,Sep 2026,Oct 2026,Q4 2026,FY total\nRent,1,2,4,8\n" });
+  const step = firstChoices("unpivot", stepTables(session.analysis)[0], [], AS_STORED);
+  expect(step).toMatchObject({ columns: ["Sep 2026", "Oct 2026"], nameColumn: "period" });
 });

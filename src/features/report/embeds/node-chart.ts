@@ -4,6 +4,7 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import type { ChartSpec } from "../../../model/annotations.ts";
 import { asTableNode } from "../../../model/kinds.ts";
 import { namesLabels } from "../../../model/labels.ts";
+import { periodsAmong } from "../../../model/period.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { MAX_CHART_ROWS, MAX_CHART_SERIES, type ChartData } from "../../../model/report/chart-data.ts";
 import type { RowMark } from "../../../model/report/embed.ts";
@@ -61,7 +62,8 @@ export function guessChart(columns: readonly Column[], sampleRows: readonly Valu
     measures.at(-1) ??
     numbers.at(-1);
   if (!value) return undefined;
-  const y = [value.name];
+  const periods = periodsAmong(columns);
+  const y = periods.includes(value.name) ? periods.slice(-MAX_CHART_SERIES) : [value.name];
 
   const others = columns.filter((column) => column !== value);
   const labels = others.filter((column) => !measures.includes(column));
@@ -71,7 +73,7 @@ export function guessChart(columns: readonly Column[], sampleRows: readonly Valu
 
   const key = labels.find((column) => isKey(column));
   if (key) return { type: isLine(key) ? "line" : "bar", x: key.name, y };
-  for (const x of labels) {
+  for (const x of y.length > 1 ? [] : labels) {
     const series = labels.find((other) => other !== x && distinct(other) <= MAX_CHART_SERIES && isKey(x, other));
     if (series) return { type: isLine(x) ? "line" : "bar", x: x.name, y, series: series.name };
   }
