@@ -149,6 +149,19 @@ const FOREIGN_FUNCTIONS: Record<string, ForeignFunction> = {
       return format && call("strftime", moment(date), quoteText(format));
     },
   },
+  format: {
+    hint: "For a date, write strftime(day, '%Y-%m'), where %d is the day, %b the month's short name and %B its full one.",
+    failsOnlyWith: ({ kind }) => kind === "date" || kind === "timestamp",
+    takes: [2],
+    translate(date, { string = "" }) {
+      if (!/^((yyyy|MM|dd)([-/. ]|$))+$/.test(string)) return undefined;
+      return call(
+        "strftime",
+        date.sql,
+        quoteText(string.replace("yyyy", "%Y").replace("MM", "%m").replace("dd", "%d")),
+      );
+    },
+  },
   to_date: {
     hint: "Write CAST(strptime(text, '%d/%m/%Y') AS DATE), where %b is a month's short name, and %y a year from 1969 to 2068. For 2024-12-31, CAST alone will do.",
     takes: [1, 2],
@@ -190,6 +203,10 @@ export function dialectAdvice(complaint: string, sql: string): string | undefine
     /\b(select|distinct)\s+top(\s+\d|\s*\()/i.test(sql)
   )
     return TOP_HINT;
+  const bracketed = complaint.startsWith("syntax error") && /(?<![\w)\]])[[`](\p{L}\w*(?: \w+)+)[\]`]/u.exec(sql)?.[1];
+  if (bracketed && !/\b(for|is|and|or|not|in|case)\b/i.test(bracketed))
+    return `A name with a space goes in double quotes: "${bracketed}".`;
+  if (/^No function matches.* 'format\((DATE|TIMESTAMP)/.test(complaint)) return FOREIGN_FUNCTIONS.format.hint;
   const column = /^Referenced column "?(\w+)"? /.exec(complaint)?.[1];
   const caller = column && new RegExp(`\\b(datediff|datepart)\\s*\\(\\s*${column}\\s*,`, "i").exec(sql)?.[1];
   const name = missing ?? caller ?? (column && foldName(column) === "sysdate" ? column : "");

@@ -4,6 +4,7 @@ import { parameterMentions, tableMentions } from "../references/mentions.ts";
 import { checkSingleQuery, MAX_SQL_LENGTH } from "../statements/single-query.ts";
 import { closesBracket, keyAt, matchBrackets, opensBracket } from "../token-list.ts";
 import { spanOf, type Span, type Token } from "../tokens.ts";
+import { nodesOf } from "../tree/walk.ts";
 import { named, readableTables, type Catalog } from "./catalog.ts";
 import { dialectProblems } from "./dialects.ts";
 import { inScopeAt } from "./in-scope.ts";
@@ -19,7 +20,7 @@ export function findProblems(sql: string, catalog: Catalog): Problem[] {
   const last = tokens.at(-1);
   if (!last) return [];
 
-  const unquoted = unquotedNames(tokens, catalog);
+  const unquoted = [...unquotedNames(tokens, catalog), ...spacedNames(sql, parsed, catalog)];
   if (unquoted.length > 0) return unquoted;
   if (!checked.ok)
     return [{ ...spanOf(placeOfRefusal(parsed, checked.message) ?? last), message: checked.message, fixes: [] }];
@@ -45,6 +46,30 @@ function unquotedNames(tokens: Token[], catalog: Catalog): Problem[] {
     if (named(catalog.tables, name) || named(columns(), name)) return [{ ...span, message, fixes: [quoteName(name)] }];
     if (!["from", "join"].includes(keyAt(tokens, index - 1)) || !word.text.startsWith("_")) return [];
     return [unknownTable(name, span, [], catalog)];
+  });
+}
+
+/** A column's name of several words, bare or in another dialect's quotes. `SELECT Account name` runs, and gives Account. */
+function spacedNames(sql: string, parsed: Parsed, catalog: Catalog): Problem[] {
+  const { tokens } = parsed;
+  const names = new Set(catalog.tables.flatMap(({ columns = [] }) => columns.map(({ name }) => name)));
+  const spaced = [...names].filter((name) => name.includes(" "));
+  if (spaced.length === 0) return [];
+  const items = parsed.ok ? nodesOf(parsed.query).filter((node) => node.kind === "item") : [];
+  const aliases = new Set(items.flatMap(({ alias }) => alias?.name.start ?? []));
+  return tokens.flatMap(({ kind, start }, index): Problem[] => {
+    if (kind !== "word") return [];
+    const isHere = (name: string): boolean =>
+      sameName(sql.slice(start, start + name.length), name) && !/[\p{L}\p{N}_]/u.test(sql[start + name.length] ?? "");
+    const [name] = spaced.filter(isHere).sort((a, b) => b.length - a.length);
+    // Where the query parses, it takes the second word for an alias, or else the words are SQL, as in "valid from".
+    if (!name || (parsed.ok && !aliases.has(tokens.at(index + 1)?.start ?? -1))) return [];
+    const { relations } = inScopeAt(tokens, start, catalog);
+    if (!relations.some(({ columns }) => named(columns, name))) return [];
+    const end = start + name.length;
+    const quotes = ["[]", "``"].includes(sql[start - 1] + sql[end]) ? 1 : 0;
+    const message = `${name} has a space in it, so it needs double quotes.`;
+    return [{ start: start - quotes, end: end + quotes, message, fixes: [quoteName(name)] }];
   });
 }
 

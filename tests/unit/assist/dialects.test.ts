@@ -36,6 +36,7 @@ test.each([
     "IFF(gap > 1, 'a', 'b'), IIF(n = 2, amount, 0.125), NVL2(gap, 1, 2), NVL2(n = 1 OR n = 3, 1, 2)",
     ["b", "1.250", "2", "1"],
   ],
+  ["FORMAT(d, 'yyyy-MM'), format(ts, 'dd.MM.yyyy'), format('{}', n)", ["2024-01", "05.03.2024", "2"]],
   ["GETDATE() = now(), DATEADD(day, -1, GETDATE()) = now() - INTERVAL 24 HOUR", ["true", "true"]],
   ["DATEADD(month, 1, d), DATEADD('year', -1, DATEADD(mm, 1, t.d))", ["2024-02-29", "2023-02-28"]],
   [
@@ -141,4 +142,12 @@ test.each([
   ["SELECT DATEDIFF(day, d, ts) FROM t", /in quotes/],
 ])("a run of %s fails with the hint", async (sql, hint) => {
   expect(await run(sql)).toMatch(hint);
+});
+
+test.each([
+  ["SELECT month([Posting date]) FROM t", 'A name with a space goes in double quotes: "Posting date".'],
+  ["SELECT format(d, 'MMM yy') FROM t", "For a date, write strftime"],
+  ["SELECT [x for x in xs] a b FROM t", "syntax error"],
+])("%s fails with a way out", async (sql, advice) => {
+  expect(await run(sql)).toContain(advice);
 });
