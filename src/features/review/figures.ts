@@ -6,7 +6,7 @@ import { ownText } from "../../model/kinds.ts";
 import { formatValue } from "../../model/report/format-number.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import type { Page } from "../../model/table.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, listSome } from "../../model/wording.ts";
 import {
   findByName,
   findNode,
@@ -81,8 +81,20 @@ function movedValues(before: Page | undefined, after: Page | undefined): Omit<Fi
   const [was, is] = [before, after].map((page) => page && counted(page.rowCount, "row"));
   const counts = { what: "rows", before: was, after: is };
   if (!before || !after || was !== is) return [counts];
-  if (before.columns.map(({ name }) => name).join() !== after.columns.map(({ name }) => name).join()) {
-    return [{ ...counts, after: `${is}, other columns` }];
+  const [earlierNames, names] = [before, after].map(({ columns }) => columns.map(({ name }) => name));
+  if (earlierNames.join() !== names.join()) {
+    const added = names.filter((name) => !earlierNames.includes(name));
+    if (earlierNames.join() !== names.filter((name) => !added.includes(name)).join())
+      return [{ ...counts, after: `${is}, other columns` }];
+    // A pivot gains a month, and a late row may have moved one that was closed.
+    const isOld = (_: unknown, at: number): boolean => !added.includes(names[at]);
+    const old = { ...after, columns: after.columns.filter(isOld), rows: after.rows.map((row) => row.filter(isOld)) };
+    const gained = {
+      what: "columns",
+      before: String(earlierNames.length),
+      after: `${names.length}, with ${listSome(added)}`,
+    };
+    return [gained, ...movedValues(before, old).filter(({ isSame }) => !isSame)];
   }
   if (after.rowCount > MOST_ROWS) return [{ ...counts, after: `${is}, too many to compare here` }];
   const [had, has] = [before, after].map(({ rows }) =>

@@ -54,7 +54,11 @@
   <div role="radiogroup" aria-label="What the bundle is for">
     <label>
       <input type="radio" name="purpose" value="backup" bind:group={purpose} />
-      <span>Backup <small>For you. Every file whole, and the history of runs.</small></span>
+      <span>
+        Backup <small>
+          For you, or to send back a period that you closed. Every file whole, and the history of runs.
+        </small>
+      </span>
     </label>
     <label>
       <input type="radio" name="purpose" value="handover" bind:group={purpose} />

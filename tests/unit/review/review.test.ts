@@ -2,6 +2,7 @@ import { strFromU8 } from "fflate";
 import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { redo, undo } from "../../../src/core/commands/undo.ts";
+import { runStale } from "../../../src/core/run/source-run.ts";
 import { closePeriod } from "../../../src/features/close/close.ts";
 import { exportBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import type { BundleOptions } from "../../../src/features/exchange/bundle/pack.ts";
@@ -329,4 +330,19 @@ test("a workspace of format 1 is known again, by its old bundle and through a ha
   await bob.whence.rerunHere();
   await bob.whence.setCell("bobs", "SELECT 1");
   expect(listed(await ann.review(await bob.send()))).toEqual(["theirs Add the cell bobs"]);
+});
+
+test("a pivot that gains a month still shows what a late row does to an earlier one", async () => {
+  const [ann, bob] = [await person(), await person()];
+  const rows = "FROM (VALUES ('Rent', '2026-01', 10)) t(line, month, amount)";
+  await ann.whence.setCell("by_month", `PIVOT (${rows}) ON month USING sum(amount)`);
+  await runStale(ann.manager.session);
+  await bob.open(await ann.send());
+  const later = `${rows} UNION ALL VALUES ('Rent', '2026-02', 20), ('Rent', '2026-01', 5)`;
+  await bob.whence.setCell("by_month", `PIVOT (${later}) ON month USING sum(amount)`);
+  const review = await ann.review(await bob.send());
+  expect((await trialEffects(review, review.changes, signal)).figures).toMatchObject([
+    { what: "columns", before: "2", after: "3, with 2026-02" },
+    { what: "2026-01", before: "10", after: "15" },
+  ]);
 });
