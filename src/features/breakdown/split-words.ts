@@ -1,7 +1,8 @@
 import type { NumberFormat } from "../../model/annotations.ts";
 import { isolate } from "../../model/bidi.ts";
+import { periodIn } from "../../model/period.ts";
 import type { Figure } from "../tables/figure.ts";
-import { labelOfRow, labelOfValue, spaced, subjectOf } from "../waterfall/subject.ts";
+import { capitalised, labelOfRow, labelOfValue, spaced, subjectOf } from "../waterfall/subject.ts";
 import type { Narrowing } from "./split.ts";
 
 /** What a split's figures are called. */
@@ -27,6 +28,12 @@ export function wordsOf(figures: readonly NamedFigure[]): SplitWords {
     );
   const rows = figures.map(({ where }) => labelOfRow(entries(where, false)));
   const isOneLabel = first.label === second.label;
+  // The months of a pivot are its columns, and its row says what is measured.
+  const isAcross =
+    first.name === second.name && rows.every((row) => !row) && figures.every(({ column }) => periodIn(column));
+  const measured = capitalised(labelOfRow(first.where));
+  if (isAcross && measured && first.column !== second.column)
+    return { label: measured, sides: figures.map(({ column }) => spaced(column)) };
   if (first.column !== second.column)
     return {
       label: "",

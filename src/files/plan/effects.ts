@@ -1,4 +1,5 @@
 import { digitsText, readDigits, rounded, type Digits } from "../../model/digits.ts";
+import { namesAmounts, namesLabels } from "../../model/labels.ts";
 import { valuesLabel } from "../../model/type-words.ts";
 import { counted } from "../../model/wording.ts";
 import { DAY } from "../grid/sheet.ts";
@@ -84,8 +85,19 @@ export function effectsOf(summaries: Summary[], column: string | undefined): str
   const isSummed = (name: string): boolean => summaries.some((each) => each.get(name)?.startsWith("adds"));
   const all = [...new Set(summaries.flatMap((each) => [...each.keys()]))].filter((name) => name !== ROWS);
   const names = column !== undefined && all.includes(column) ? [column, ...all.filter((name) => name !== column)] : all;
-  const telling = names.filter((name) => differs(name) && (name === column || isSummed(name) || !differs(ROWS)));
-  const named = telling.length > 0 ? telling.slice(0, MOST_COLUMNS_NAMED) : names.filter(isSummed).slice(0, 1);
+  const isInAll = (name: string): boolean => summaries.every((each) => each.has(name));
+  const telling = names.filter(
+    (name) => differs(name) && (name === column || isSummed(name) || (!differs(ROWS) && isInAll(name))),
+  );
+  // The sum of account numbers is given only for want of any other.
+  const amountsOf = (some: string[]): string[] => {
+    const amounts = some.filter((name) => name === column || !namesLabels(name) || namesAmounts(name));
+    return amounts.length > 0 ? amounts : some;
+  };
+  const named =
+    telling.length > 0
+      ? amountsOf(telling).slice(0, MOST_COLUMNS_NAMED)
+      : amountsOf(names.filter(isSummed)).slice(0, 1);
   return summaries.map((summary) => {
     const sums = named.flatMap((name) => (summary.has(name) ? `${name} ${summary.get(name)}` : []));
     return [...sums, ...(differs(ROWS) || sums.length === 0 ? [summary.get(ROWS)] : [])].join("; ");

@@ -97,6 +97,8 @@ test("two figures are named by what tells them apart", () => {
     ...WORDS,
     label: "Net sales for West",
   });
+  const pivoted = ["2026-02", "2026-03"].map((column) => ({ column, where: { line: "Revenue" }, name: "by_month" }));
+  expect(wordsOf(pivoted)).toEqual({ label: "Revenue", sides: ["2026-02", "2026-03"] });
   expect(wordsOf([figure("total", "July", "budget"), figure("total", "July", "actual")]).sides).toEqual([
     "budget",
     "actual",

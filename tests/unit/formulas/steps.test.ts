@@ -165,6 +165,23 @@ test("typed cells come with their labels, and hidden sheets are marked", async (
   ]);
 });
 
+test("an assumption beside a table has its own label", async () => {
+  const session = await openSession();
+  const rows = [
+    ["Department", "Rate", null, "Employer NI", 0.138],
+    ["Sales", 0.1, null, "Pension", 0.05],
+    [],
+    [],
+    ["Account", "Name", null, "Unit", "Amount"],
+    [4000, "Sales", null, "EUR", { formula: "E1+E2", value: 0.188 }],
+  ];
+  await add(session, "book.xlsx", makeXlsx([{ name: "Rates", rows }]));
+  const [file] = allFiles(session.workspace);
+  const ranges = ["E1:E2", "E6"].map((range) => parseRange(range)!);
+  const cells = await askBook(session.snapshot, file, "listCells", { sheet: "Rates", ranges, limit: 3 });
+  expect(cells.map(({ label }) => label)).toEqual(["Employer NI", "Pension", "Sales · EUR · Amount"]);
+});
+
 test.each([
   ['ref="A1:D5" sheet="Data"', "Data!A1:D5"],
   ['name="Sales"', "Sales (Data!A1:D5)"],

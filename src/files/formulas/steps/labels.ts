@@ -29,10 +29,21 @@ function headingOf(book: Book, { sheet, row, column }: Place): string[] {
   return [];
 }
 
+/** Whether the cell and a text before it stand apart from what is further left, as an assumption beside a table does. */
+function standsApart(book: Book, place: Place): boolean {
+  const valueAt = (column: number): unknown => cellAt(book, { ...place, column })?.value;
+  if (place.column < 4 || !isLabel(valueAt(place.column - 1)) || cellAt(book, { ...place, column: place.column - 2 }))
+    return false;
+  const before = Array.from({ length: place.column - 3 }, (_, i) => valueAt(i + 1));
+  const hasOwnFigure = before.slice(before.findIndex(isLabel) + 1).some((value) => typeof value === "number");
+  return hasOwnFigure || headingOf(book, place).length === 0;
+}
+
 /** The first texts to the left of a cell, and for a number the heading of its column. Empty where the sheet has none. */
 export function labelOf(book: Book, place: Place): string {
   const texts: string[] = [];
-  for (let column = 1; column < place.column && texts.length < MOST_ROW_LABELS; column++) {
+  const first = standsApart(book, place) ? place.column - 1 : 1;
+  for (let column = first; column < place.column && texts.length < MOST_ROW_LABELS; column++) {
     const value = cellAt(book, { ...place, column })?.value;
     if (isLabel(value)) texts.push(value);
   }
