@@ -31,6 +31,7 @@ test("a close with no SQL typed: a look-up, an unmapped account, an adjustment, 
     await expect(notebook.button("Add cell", dialog)).toBeEnabled();
     await keyboard.press("Enter");
     await notebook.expectState(name, "Fresh");
+    await expect(notebook.card(name)).toHaveAttribute("aria-current", "true");
   }
 
   await notebook.drop({ name: "ledger.csv", content: LEDGER });
@@ -103,6 +104,15 @@ test("a close with no SQL typed: a look-up, an unmapped account, an adjustment, 
       ["Rent", "-300.00", "-325.25"],
       ["Sales", "1,200.00", "850.50"],
     ]);
+  });
+
+  await test.step("the result of a cell at the window's edge comes into view", async () => {
+    await notebook.button("Write a SQL cell").click();
+    await expect(page.getByRole("article").last().getByRole("textbox")).toBeFocused();
+    await keyboard.insertText("FROM entries");
+    await keyboard.press("ControlOrMeta+Enter");
+    await expect(page.getByRole("article").last().getByRole("gridcell", { name: "-25.25" })).toBeInViewport();
+    await notebook.card("result").scrollIntoViewIfNeeded();
   });
 
   await test.step("a filtered view is saved as it is", async () => {

@@ -10,13 +10,15 @@
   import Lazy from "../base/parts/Lazy.svelte";
   import { STATES } from "../base/parts/states.ts";
   import { dateAndTime } from "../base/parts/wording.ts";
+  import { run } from "../base/run.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import CompiledOffer from "../bring-in/CompiledOffer.svelte";
   import Unblock from "../checks/Unblock.svelte";
   import SqlEditor from "../editor/SqlEditor.svelte";
   import { catchingUp } from "../notes/catch-up.svelte.ts";
   import NodeRows from "./NodeRows.svelte";
-  import { forceRunCell, RUN_KEYS, runAndMoveOn } from "./commands.ts";
+  import { bringIntoView } from "./bring-into-view.ts";
+  import { RUN_KEYS, runAndMoveOn } from "./commands.ts";
 
   const { cell, active, hasRows }: { cell: Cell; active: boolean; hasRows: boolean } = $props();
   const live = getLiveSession();
@@ -34,9 +36,20 @@
   );
   const holdsScript = $derived(status.state !== "fresh" && !cell.template && isScript(cell.sql));
   const label = $derived(`SQL of ${cell.name}`);
+  let editor: HTMLElement;
+
+  /** The result or the error can come below the window's edge. A person who has moved on meanwhile is left there. */
+  async function runAndShow(): Promise<void> {
+    const [card, scroller] = [editor.closest("article"), editor.closest("[data-scroller]")];
+    const [top, { sql }] = [scroller?.scrollTop, cell];
+    await run(live.session, { target: cell.id, force: true });
+    if (!card?.isConnected || !scroller || !card.contains(document.activeElement)) return;
+    const isShort = card.offsetHeight < scroller.clientHeight;
+    if (isShort && scroller.scrollTop === top && cell.sql === sql) bringIntoView(card, true);
+  }
 </script>
 
-<div class="editor">
+<div class="editor" bind:this={editor}>
   <SqlEditor
     sql={cell.sql}
     cell={cell.id}
@@ -46,7 +59,7 @@
     wantsFocus={selection.toEdit === cell.id}
     onfocused={() => (selection.toEdit = undefined)}
     onchange={(sql) => attempt(() => live.session.edit({ kind: "set-sql", node: cell.id, sql }))}
-    onrun={() => forceRunCell(live.session, cell.id)}
+    onrun={() => void runAndShow()}
     onrunnext={() => runAndMoveOn(live.session, selection, cell.id)}
   />
 </div>

@@ -55,8 +55,8 @@
         <Dialog.Title class="dialog-title">{title}</Dialog.Title>
         {#if description}<Dialog.Description class="dialog-description">{description}</Dialog.Description>{/if}
         {@render children?.()}
-        {#if problem}<p role="alert">{problem}</p>{/if}
         <footer>
+          {#if problem}<p role="alert">{problem}</p>{/if}
           <Button onclick={onclose}>Cancel</Button>
           <Button type="submit" variant={danger ? "danger" : "primary"} aria-busy={busy}>{action}</Button>
         </footer>
@@ -72,13 +72,20 @@
   }
 
   p {
+    flex-basis: 100%;
     color: var(--failed);
   }
 
+  /* The buttons stay in sight where the fields have to scroll. */
   footer {
+    position: sticky;
+    bottom: calc(-1 * var(--dialog-padding));
     display: flex;
+    flex-wrap: wrap;
     justify-content: end;
     gap: var(--space-2);
-    margin-top: var(--space-2);
+    margin: calc(var(--space-2) - var(--space-3)) 0 calc(-1 * var(--dialog-padding));
+    padding: var(--space-3) 0 var(--dialog-padding);
+    background: var(--surface-raised);
   }
 </style>
