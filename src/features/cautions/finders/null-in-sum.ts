@@ -85,7 +85,7 @@ function lossIn({ owner, written }: OpenQuery, addition: Operation, rows: NonNul
   const message =
     `${owner.query?.sql.slice(start, end).replace(/\s+/g, " ")} is NULL in ${counted(rows.set.count, "row")} of ` +
     `${nameOfRelation(rows.of)} where only one side has a value, so the total misses that value. ` +
-    "To count an empty side as 0, write coalesce(…, 0) around it.";
+    "Write coalesce(…, 0) around each side, to count an empty one as 0.";
   return { message, rows };
 }
 
