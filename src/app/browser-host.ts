@@ -37,6 +37,7 @@ export async function browserHost(): Promise<Host> {
       return lineagePicture(analysis, only, layOut);
     },
     drawPng: async (svg, width, height) => (await import("./png.ts")).drawPng(svg, width, height),
+    gzipApart: async (pieces) => (await import("./gzip.ts")).gzipInWorker(pieces),
     now: () => new Date(),
   };
 }

@@ -1,4 +1,5 @@
 import type { Engine } from "../engine/engine.ts";
+import type { Gzip } from "../files/zip/gzip.ts";
 import type { Analysis } from "../model/freshness/freshness.ts";
 import type { NodeId } from "../model/workspace.ts";
 import type { Database } from "../storage/database.ts";
@@ -36,6 +37,8 @@ export interface Host {
   drawLineage(analysis: Analysis, only: ReadonlySet<NodeId>): Promise<string>;
   /** An SVG that needs nothing else, as a PNG on white. The size is the PNG's, in pixels. */
   drawPng(svg: string, width: number, height: number): Promise<Uint8Array>;
+  /** Compresses on another thread, where there is one. */
+  gzipApart?: Gzip;
   now(): Date;
 }
 

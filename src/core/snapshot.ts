@@ -11,7 +11,7 @@ import type { JobRequest, Jobs, TaskControl } from "./jobs.ts";
 import type { Memory } from "./memory.ts";
 
 /** A workspace at one moment, the present or a past run, with the means to read its tables and files. */
-export interface Snapshot extends Pick<Host, "reader" | "drawLineage" | "drawPng" | "now"> {
+export interface Snapshot extends Pick<Host, "reader" | "drawLineage" | "drawPng" | "gzipApart" | "now"> {
   readonly workspace: Workspace;
   readonly analysis: Analysis;
   /** Of a past run, they end with that run. */

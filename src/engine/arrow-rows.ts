@@ -1,4 +1,5 @@
 import type { Value } from "../model/table.ts";
+import { valuesOf, type TextColumn } from "../model/text-column.ts";
 
 /** Arrow's number for the type of a VARCHAR. */
 const UTF8 = 5;
@@ -6,6 +7,7 @@ const UTF8 = 5;
 interface Chunk {
   typeId: number;
   length: number;
+  nullCount: number;
   values: Uint8Array;
   valueOffsets: Int32Array;
   getValid(index: number): boolean;
@@ -22,30 +24,37 @@ export interface ArrowBatch {
   getChildAt(index: number): Vector | null;
 }
 
-const decoder = new TextDecoder();
-
 export function rowsOf(batch: ArrowBatch): Value[][] {
   const rows = Array.from({ length: batch.numRows }, (): Value[] => []);
   for (let column = 0; column < batch.numCols; column++) {
     const vector = batch.getChildAt(column);
+    const isText = vector?.data[0]?.typeId === UTF8;
     let row = 0;
-    for (const value of (vector && asciiValues(vector)) ?? vector ?? []) {
+    for (const value of isText ? valuesOf(joined(vector.data)) : (vector ?? [])) {
       rows[row++]?.push(value === null ? null : String(value));
     }
   }
   return rows;
 }
 
-/** Arrow decodes each text by itself, which is most of the time of reading rows. ASCII can be decoded once and cut. */
-function asciiValues({ data }: Vector): Value[] | undefined {
-  const found: Value[] = [];
-  for (const chunk of data) {
-    if (chunk.typeId !== UTF8) return undefined;
-    const { length, values, valueOffsets: offsets } = chunk;
-    if (length === 0) continue;
-    const text = decoder.decode(values.subarray(0, offsets[length]));
-    if (text.length !== offsets[length]) return undefined;
-    for (let i = 0; i < length; i++) found.push(chunk.getValid(i) ? text.slice(offsets[i], offsets[i + 1]) : null);
+/** Every column must be a VARCHAR. */
+export function textColumnsOf(batch: ArrowBatch): TextColumn[] {
+  return Array.from({ length: batch.numCols }, (_, column) => joined(batch.getChildAt(column)?.data ?? []));
+}
+
+function joined(all: readonly Chunk[]): TextColumn {
+  const chunks = all.filter(({ length }) => length > 0);
+  const bytes = new Uint8Array(chunks.reduce((sum, { valueOffsets, length }) => sum + valueOffsets[length], 0));
+  const present = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0)).fill(1);
+  const offsets = new Int32Array(present.length + 1);
+  let row = 0;
+  for (const chunk of chunks) {
+    const { length, values, valueOffsets } = chunk;
+    const start = offsets[row];
+    bytes.set(values.subarray(0, valueOffsets[length]), start);
+    for (let i = 1; i <= length; i++) offsets[row + i] = start + valueOffsets[i];
+    if (chunk.nullCount > 0) for (let i = 0; i < length; i++) present[row + i] = Number(chunk.getValid(i));
+    row += length;
   }
-  return found;
+  return { bytes, offsets, present };
 }

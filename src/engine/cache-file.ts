@@ -2,7 +2,8 @@ import { trustIn } from "../model/received.ts";
 import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
-import { checkRowsOnly, isCutShort } from "./check-cache-file.ts";
+import { createWithRoom, roomFor } from "./cache-room.ts";
+import { checkRowsOnly, endOfBlocks, isCutShort } from "./check-cache-file.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
 import { cancellation, QueryError } from "./errors.ts";
@@ -56,10 +57,13 @@ export async function writeCacheFile(
      ${copies.map(({ to, from }) => `CREATE TABLE ${to} AS FROM ${from} ${limit};`).join("")}`;
   const finish = `CHECKPOINT ${database}; DETACH ${database}`;
   try {
+    let room = 0;
     await engine.withConnection(async (connection) => {
       await beforeStep?.();
       if (signal.aborted) throw cancellation();
-      if (info.rowCount * info.columns.length <= SMALL_TABLE_VALUES) {
+      room = await roomFor(connection, table, info, signal);
+      if (room > 0) await createWithRoom(engine, database, path, room);
+      else if (info.rowCount * info.columns.length <= SMALL_TABLE_VALUES) {
         return connection.execute(create("BLOCK_SIZE 16384") + finish);
       }
       const vectors = Math.ceil(ROW_GROUP_VALUES / info.columns.length / VECTOR_ROWS);
@@ -72,7 +76,8 @@ export async function writeCacheFile(
       await runSteps(connection, database, steps, signal, beforeStep);
       await connection.execute(finish);
     });
-    return new Blob([(await engine.withFiles(({ db }) => db.copyFileToBuffer(path))) as Uint8Array<ArrayBuffer>]);
+    const bytes = (await engine.withFiles(({ db }) => db.copyFileToBuffer(path))) as Uint8Array<ArrayBuffer>;
+    return new Blob([room > 0 ? bytes.subarray(0, await endOfBlocks(bytes)) : bytes]);
   } finally {
     await release(engine, database, [path, `${path}.wal`]);
   }

@@ -15,14 +15,24 @@ async function wordsAt(file: Blob, start: number, count: number): Promise<BigUin
   return words;
 }
 
-/** Whether a DuckDB file lacks blocks that its header counts. DuckDB-WASM waits without end for such a block. */
-export async function isCutShort(file: Blob): Promise<boolean> {
-  if (file.size < BLOCKS_START) return true;
+async function headerOf(file: Blob): Promise<{ freeList: bigint; blockCount: number; blockBytes: number }> {
   const [first, second] = await Promise.all([1, 2].map((at) => wordsAt(file, at * HEADER_BYTES + CHECKSUM_BYTES, 5)));
   // The header that counts more checkpoints is in force.
   const [, , freeList, blockCount, statedBytes] = first[0] > second[0] ? first : second;
-  const blockBytes = Number(statedBytes) || DEFAULT_BLOCK_BYTES;
-  const missing = Number(blockCount) - (file.size - BLOCKS_START) / blockBytes;
+  return { freeList, blockCount: Number(blockCount), blockBytes: Number(statedBytes) || DEFAULT_BLOCK_BYTES };
+}
+
+/** Where the last block of a DuckDB file ends, by its header. */
+export async function endOfBlocks(file: Uint8Array<ArrayBuffer>): Promise<number> {
+  const { blockCount, blockBytes } = await headerOf(new Blob([file.subarray(0, BLOCKS_START)]));
+  return BLOCKS_START + blockCount * blockBytes;
+}
+
+/** Whether a DuckDB file lacks blocks that its header counts. DuckDB-WASM waits without end for such a block. */
+export async function isCutShort(file: Blob): Promise<boolean> {
+  if (file.size < BLOCKS_START) return true;
+  const { freeList, blockCount, blockBytes } = await headerOf(file);
+  const missing = blockCount - (file.size - BLOCKS_START) / blockBytes;
   if (missing <= 0) return false;
   if (!Number.isInteger(missing)) return true;
 

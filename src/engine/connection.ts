@@ -1,6 +1,7 @@
 import type { AsyncDuckDBConnection } from "@duckdb/duckdb-wasm";
 import type { Value } from "../model/table.ts";
-import { rowsOf } from "./arrow-rows.ts";
+import type { TextColumn } from "../model/text-column.ts";
+import { rowsOf, textColumnsOf } from "./arrow-rows.ts";
 import { cancellation } from "./errors.ts";
 import type { EngineWorker } from "./worker.ts";
 
@@ -46,6 +47,11 @@ export class Connection {
       signal.removeEventListener("abort", cancel);
       clearTimeout(timer);
     }
+  }
+
+  /** As `query`, for many rows that are all VARCHAR. */
+  async queryColumns(sql: string): Promise<TextColumn[]> {
+    return textColumnsOf(await this.#running.watch(this.#raw.query(sql), sql));
   }
 
   /** Runs quick statements whose rows nobody wants. Decoding even an empty answer takes as long as such a statement. */

@@ -1,5 +1,6 @@
 import { newId } from "../model/ids.ts";
 import type { Column, Value } from "../model/table.ts";
+import type { TextColumn } from "../model/text-column.ts";
 import { quoteName } from "../sql/names.ts";
 import type { Engine } from "./engine.ts";
 
@@ -49,15 +50,27 @@ export function namedRowsSql(table: StoredTable, columns: readonly Column[]): st
   return `SELECT ${columns.map(({ name }, i) => `${columnAt(i)} AS ${quoteName(name)}`).join(", ")} FROM ${table.data}`;
 }
 
-export function readRows(
+interface RowRange {
+  offset: number;
+  limit: number;
+}
+
+function textSql(table: StoredTable, columnCount: number, { offset, limit }: RowRange): string {
+  const values = Array.from({ length: columnCount }, (_, i) => `${columnAt(i)}::VARCHAR`).join(", ");
+  return `SELECT ${values} FROM ${table.data} WHERE rowid >= ${offset} AND rowid < ${offset + limit}`;
+}
+
+export function readRows(engine: Engine, table: StoredTable, columnCount: number, range: RowRange): Promise<Value[][]> {
+  return engine.query(textSql(table, columnCount, range));
+}
+
+export function readColumns(
   engine: Engine,
   table: StoredTable,
   columnCount: number,
-  range: { offset: number; limit: number },
-): Promise<Value[][]> {
-  const values = Array.from({ length: columnCount }, (_, i) => `${columnAt(i)}::VARCHAR`).join(", ");
-  const end = range.offset + range.limit;
-  return engine.query(`SELECT ${values} FROM ${table.data} WHERE rowid >= ${range.offset} AND rowid < ${end}`);
+  range: RowRange,
+): Promise<TextColumn[]> {
+  return engine.withConnection((connection) => connection.queryColumns(textSql(table, columnCount, range)));
 }
 
 export async function describeColumns(query: (sql: string) => Promise<Value[][]>, subject: string): Promise<Column[]> {

@@ -4,6 +4,7 @@ import { addParameter } from "../../src/core/commands/nodes.ts";
 import { runStale } from "../../src/core/run/source-run.ts";
 import type { Session } from "../../src/core/session/session.ts";
 import { addFile } from "../../src/features/sources/add/add.ts";
+import { outgoingRows } from "../../src/features/tables/save/outgoing.ts";
 import { writeParquet } from "../../src/features/tables/save/parquet.ts";
 import type { Rule } from "../../src/model/check.ts";
 import { parameterValue } from "../../src/model/parameter.ts";
@@ -57,7 +58,7 @@ export const UNRUNNABLE = {
 
 async function addParquet(session: Session, name: string, types: Record<string, string>, rows: Value[][]) {
   const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
-  const { blob } = await writeParquet({ name, columns, rowCount: rows.length, batches: [rows] });
+  const { blob } = await writeParquet(outgoingRows(name, columns, rows));
   const [{ source }] = await addFile(session, new File([blob], "data.parquet"));
   session.edit({ kind: "rename", node: idOf(session, source), name });
 }

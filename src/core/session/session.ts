@@ -149,6 +149,7 @@ export class Session {
       reader: host.reader,
       drawLineage: (analysis, only) => host.drawLineage(analysis, only),
       drawPng: (svg, width, height) => host.drawPng(svg, width, height),
+      gzipApart: host.gzipApart,
       now: () => host.now(),
       tables,
       memory: new Memory(host.engine, {

@@ -1,4 +1,5 @@
 import type { Value } from "../../model/table.ts";
+import { outgoingRows } from "../tables/save/outgoing.ts";
 import { writeXlsx } from "../tables/save/xlsx.ts";
 import { CUSTOMER_LIST, ORDER_COUNT, ORDERS, ORDERS_SHEET, RESTATED_ORDERS } from "./offer.ts";
 
@@ -84,8 +85,8 @@ async function ordersFile(name: string, rows: Value[][]): Promise<File> {
       : undefined;
   const prices = PRODUCTS.map(([product, cents]) => [product, amountOf(cents)]);
   const { blob } = await writeXlsx([
-    { name: ORDERS_SHEET, columns: ORDER_COLUMNS, rowCount: rows.length, batches: [rows], formulaAt },
-    { name: "Prices", columns: PRICE_COLUMNS, rowCount: prices.length, batches: [prices] },
+    { ...outgoingRows(ORDERS_SHEET, ORDER_COLUMNS, rows), formulaAt },
+    outgoingRows("Prices", PRICE_COLUMNS, prices),
   ]);
   return new File([blob], name);
 }

@@ -9,7 +9,7 @@ import { lastEntries } from "../../model/typed/log.ts";
 import type { LogEntry } from "../../model/typed-table.ts";
 import type { Source } from "../../model/workspace.ts";
 import { spellColumns } from "../sources/settings/range.ts";
-import type { Outgoing } from "../tables/save/outgoing.ts";
+import { outgoingRows, type Outgoing } from "../tables/save/outgoing.ts";
 import { saveSheets, type Saved } from "../tables/save/save.ts";
 import { countByFile, FILE_ROW, inFile, notAmong, storedValue, textByFile, textByRow } from "./queries/show-rows.ts";
 import type { ExtractColumn, Extracts, Showing } from "./show-extracts.ts";
@@ -154,6 +154,6 @@ export function saveTracedRows(
     ].filter(({ info }) => info.rowCount > 0);
   };
   const columns = ["Topic", "Detail"].map((name) => ({ name, type: "VARCHAR" }));
-  const last: Outgoing = { name: "About this trace", columns, rowCount: about.length, batches: [about] };
+  const last = outgoingRows("About this trace", columns, about);
   return saveSheets(extracts.snapshot, name, sheets, () => [...extra, last]);
 }

@@ -1,5 +1,6 @@
-import { strToU8, ZipDeflate } from "fflate";
+import { ZipDeflate } from "fflate";
 import { BlobZip } from "../zip/blob-zip.ts";
+import { gzipHere, type Gzip } from "../zip/gzip.ts";
 import { drawingXml, type Picture } from "./drawing.ts";
 import type { Styles } from "./styles.ts";
 import { listXml, MAIN, RELATIONS, SCHEMAS, xmlText } from "./xml.ts";
@@ -20,6 +21,7 @@ export interface SheetToPack {
   repeatedRow?: number;
   /** "$A$1:$C$9" */
   printArea?: string;
+  gzip?: Gzip;
 }
 
 type Relation = [type: string, target: string];
@@ -75,14 +77,16 @@ async function* worksheetXml({ content, tables = [], pictures = [] }: SheetToPac
   yield `${listXml("tableParts", parts)}</worksheet>`;
 }
 
+async function* withPrologue(chunks: AsyncIterable<string> | string[]): AsyncGenerator<string> {
+  yield PROLOGUE;
+  yield* chunks;
+}
+
 /** Zips sheets into a workbook. `styles` may grow while they are written. */
 export async function packXlsx(sheets: readonly SheetToPack[], styles: Styles): Promise<Blob> {
   const zip = new BlobZip();
-  async function add(path: string, chunks: AsyncIterable<string> | string[]): Promise<void> {
-    const entry = zip.add(new ZipDeflate(path, { level: 1 }));
-    entry.push(strToU8(PROLOGUE));
-    for await (const chunk of chunks) entry.push(strToU8(chunk));
-    entry.push(new Uint8Array(), true);
+  async function add(path: string, chunks: AsyncIterable<string> | string[], gzip = gzipHere): Promise<void> {
+    zip.addGzip(path, await gzip(withPrologue(chunks)));
   }
 
   await add("[Content_Types].xml", [contentTypesXml(sheets)]);
@@ -95,7 +99,7 @@ export async function packXlsx(sheets: readonly SheetToPack[], styles: Styles): 
   for (const [i, sheet] of sheets.entries()) {
     const { tables = [], pictures = [] } = sheet;
     const relations: Relation[] = [];
-    await add(`xl/worksheets/sheet${i + 1}.xml`, worksheetXml(sheet));
+    await add(`xl/worksheets/sheet${i + 1}.xml`, worksheetXml(sheet), sheet.gzip);
     for (const { attributes, content } of tables) {
       const path = `tables/table${++tableCount}.xml`;
       await add(`xl/${path}`, [`<table ${MAIN} id="${tableCount}" ${attributes}>${content}</table>`]);

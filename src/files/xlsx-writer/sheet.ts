@@ -1,6 +1,7 @@
 import { Refusal } from "../../model/refusal.ts";
 import { referenceOf } from "../grid/cells.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
+import type { Gzip } from "../zip/gzip.ts";
 import type { Picture } from "./drawing.ts";
 import { quotedSheet } from "./package.ts";
 import type { Font, Style } from "./styles.ts";
@@ -52,6 +53,10 @@ export interface Sheet {
   /** How many columns stay in view. */
   frozenColumns?: number;
   hidesGrid?: boolean;
+  /** A cell's place then follows from its order. The standard allows that and spreadsheets read it, but not every tool does. */
+  omitsAddresses?: boolean;
+  /** For a sheet that is long enough to be worth compressing on another thread. */
+  gzip?: Gzip;
   pictures?: readonly Picture[];
   /** On A4, fitted to its width, with page numbers beside the footer. One that `isLeftOut` prints only when asked for. */
   print?: { footer: string; landscape?: boolean; isLeftOut?: boolean };

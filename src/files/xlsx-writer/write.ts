@@ -23,7 +23,7 @@ function tooMuch({ name }: Sheet, what: string): Refusal {
 }
 
 function textXml(text: string): string {
-  return `<t xml:space="preserve">${xmlText(text)}</t>`;
+  return `${/^\s|\s$|[\t\n]/.test(text) ? '<t xml:space="preserve">' : "<t>"}${xmlText(text)}</t>`;
 }
 
 function lengthOf(text: Required<Cell>["text"]): number {
@@ -66,7 +66,7 @@ function printXml({ footer, landscape }: Required<Sheet>["print"], pageEnds: rea
 
 /** The elements are in the order of the schema's CT_Worksheet, which Excel insists on. */
 async function* sheetXml(sheet: Sheet, styles: Styles): AsyncGenerator<string> {
-  const { widths, print } = sheet;
+  const { widths, print, omitsAddresses } = sheet;
   if (widths.length > MAX_COLUMNS) throw tooMuch(sheet, "more than the 16,384 columns that a sheet holds");
   const columns = widths.map(
     (width, i) => `<col min="${i + 1}" max="${i + 1}" width="${Math.min(width, WIDEST_COLUMN)}" customWidth="1"/>`,
@@ -75,6 +75,8 @@ async function* sheetXml(sheet: Sheet, styles: Styles): AsyncGenerator<string> {
   yield `${viewXml(sheet)}${columns.length > 0 ? `<cols>${columns.join("")}</cols>` : ""}<sheetData>`;
 
   const letters: string[] = [];
+  // By style. The first is the default.
+  const attributes = [""];
   const [merges, links, pageEnds]: [string[], string[], number[]] = [[], [], []];
   let row = 0;
   const at = (column: number): string => (letters[column] ??= columnLetters(column)) + row;
@@ -82,8 +84,9 @@ async function* sheetXml(sheet: Sheet, styles: Styles): AsyncGenerator<string> {
     const { text, style, link, span = 1 } = cell;
     if (text && lengthOf(text) > LONGEST_TEXT)
       throw tooMuch(sheet, `a text in ${at(column)} that is longer than the 32,767 characters of a cell`);
-    const styled = style ? ` s="${styles.idOf(style)}"` : "";
-    let xml = `<c r="${at(column)}"${styled}${contentXml(cell)}`;
+    const id = style ? styles.idOf(style) : 0;
+    const styled = (attributes[id] ??= ` s="${id}"`);
+    let xml = (omitsAddresses ? "<c" : `<c r="${at(column)}"`) + styled + contentXml(cell);
     if (link) links.push(`<hyperlink ref="${at(column)}" location="${xmlText(addressOf(link))}"/>`);
     if (span > 1) merges.push(`<mergeCell ref="${at(column)}:${at(column + span - 1)}"/>`);
     // Each cell under a merged one draws its own stretch of the rules.
@@ -98,6 +101,7 @@ async function* sheetXml(sheet: Sheet, styles: Styles): AsyncGenerator<string> {
       let column = 1;
       for (const cell of cells) {
         if (cell) xml += cellXml(cell, column);
+        else if (omitsAddresses) xml += "<c/>";
         column += cell?.span ?? 1;
       }
       xml += "</row>";
@@ -118,10 +122,10 @@ async function* sheetXml(sheet: Sheet, styles: Styles): AsyncGenerator<string> {
 export function writeWorkbook(sheets: readonly Sheet[]): Promise<Blob> {
   const styles = new Styles();
   const toPack = sheets.map((sheet) => {
-    const { name, pictures, print, headerRow, widths } = sheet;
+    const { name, pictures, print, headerRow, widths, gzip } = sheet;
     // Only hiding a sheet keeps it out of a print of the workbook, and that breaks links. So its area is an empty cell.
     const printArea = print?.isLeftOut ? `$${columnLetters(Math.min(widths.length + 1, MAX_COLUMNS))}$1` : undefined;
-    return { name, pictures, content: sheetXml(sheet, styles), repeatedRow: print && headerRow, printArea };
+    return { name, pictures, content: sheetXml(sheet, styles), repeatedRow: print && headerRow, printArea, gzip };
   });
   return packXlsx(toPack, styles);
 }

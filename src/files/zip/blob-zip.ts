@@ -1,5 +1,8 @@
 import { Zip, ZipPassThrough, type ZipInputFile } from "fflate";
 
+const DEFLATE = 8;
+const [GZIP_HEADER, GZIP_TRAILER] = [10, 8];
+
 /** Writes a zip into Blobs, which the browser may keep on disk. */
 export class BlobZip {
   readonly #output: Blob[] = [];
@@ -17,6 +20,14 @@ export class BlobZip {
   /** Adds an entry whole, and not compressed. */
   store(path: string, bytes: Uint8Array): void {
     this.add(new ZipPassThrough(path)).push(bytes, true);
+  }
+
+  /** Adds an entry that is compressed already. The frame of a gzip holds the checksum and the size that a zip needs. */
+  addGzip(path: string, gzip: ArrayBuffer): void {
+    const trailer = new DataView(gzip.slice(-GZIP_TRAILER));
+    const [crc, size] = [trailer.getInt32(0, true), trailer.getUint32(4, true)];
+    const entry = this.add<ZipInputFile>({ filename: path, compression: DEFLATE, crc, size });
+    entry.ondata?.(null, new Uint8Array(gzip).subarray(GZIP_HEADER, -GZIP_TRAILER), true);
   }
 
   end(type = "application/zip"): Blob {

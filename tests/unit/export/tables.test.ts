@@ -5,6 +5,7 @@ import { saveTable, saveWorkbook, type TableFormat } from "../../../src/features
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
 import { viewableNode } from "../../../src/core/viewable.ts";
+import { outgoingRows } from "../../../src/features/tables/save/outgoing.ts";
 import { writeXlsx } from "../../../src/features/tables/save/xlsx.ts";
 import { sheetNames } from "../../../src/files/xlsx-writer/sheet.ts";
 import { readCell } from "../../../src/files/grid/cells.ts";
@@ -88,10 +89,8 @@ test("any text survives an xlsx", async () => {
     fc.array(piece).map((pieces) => `${pieces.join("")} `),
     { seed: 5, numRuns: 300 },
   );
-  const batches = [texts.map((text) => [text])];
-  const { blob } = await writeXlsx([
-    { name: "t", columns: [{ name: "a", type: "VARCHAR" }], rowCount: texts.length, batches },
-  ]);
+  const rows = texts.map((text) => [text]);
+  const { blob } = await writeXlsx([outgoingRows("t", [{ name: "a", type: "VARCHAR" }], rows)]);
   const sheet = await (await openWorkbook(new Uint8Array(await blob.arrayBuffer()), "t.xlsx")).readSheet("t");
   expect(texts.map((_, i) => readCell(sheet, `A${i + 2}`).value)).toEqual(texts);
 });

@@ -15,6 +15,7 @@ import { bridgeSentence } from "../../../src/features/explain/steps/sentence.ts"
 import { restoreFiles } from "../../../src/features/history/restore.ts";
 import { planSteps } from "../../../src/features/plan/plan.ts";
 import { exportReport } from "../../../src/features/report/export/export-report.ts";
+import { rowsIn as rowsOfBatch, type Batch } from "../../../src/features/tables/save/outgoing.ts";
 import { sourcesSheet } from "../../../src/features/tables/save/save.ts";
 import { showTrace } from "../../../src/features/trace/show.ts";
 import { makeEditable } from "../../../src/features/typed/new-table.ts";
@@ -211,8 +212,10 @@ test("it goes into a script, a workbook's sources, OpenLineage and a dbt seed", 
   const { manager, session, whence } = await close();
   const { snapshot } = session;
   expect(await (await exportScript(snapshot)).blob.text()).toContain("('0400', '-42.00')");
-  const { batches } = sourcesSheet(snapshot.analysis, [idOf(session, "result")]);
-  expect(batches).toMatchObject([[expect.arrayContaining(["ledger.csv"]), expect.arrayContaining(["Typed in", "2"])]]);
+  const batches = sourcesSheet(snapshot.analysis, [idOf(session, "result")]).batches as Batch[];
+  expect(batches.map(rowsOfBatch)).toMatchObject([
+    [expect.arrayContaining(["ledger.csv"]), expect.arrayContaining(["Typed in", "2"])],
+  ]);
   expect(JSON.stringify(await openLineageEvents(snapshot))).toContain('"typed":true');
 
   setTable(session, "notes", { columns: [columns[0]], rows: [["null"]] }, {});

@@ -13,7 +13,7 @@ import { getNode, isTyped, type Cell, type Node, type Source } from "../../../mo
 import { quoteName } from "../../../sql/names.ts";
 import { withoutClosingSemicolons } from "../../../sql/token-list.ts";
 import { tokenize } from "../../../sql/tokens.ts";
-import type { Outgoing } from "../../tables/save/outgoing.ts";
+import { rowsIn, type Outgoing } from "../../tables/save/outgoing.ts";
 import { outgoing } from "../../tables/save/save.ts";
 import { exactTexts, type ExactTexts } from "../shared/exact-sql.ts";
 import { leftOut, leftOutSentences, otherResults, type ExportedFile } from "../shared/left-out.ts";
@@ -83,7 +83,8 @@ function parameterSql(parameter: Variable): string {
 /** Every value goes as text, which its column's type reads exactly. */
 async function* inserts({ name, columns, batches }: Outgoing): AsyncGenerator<string> {
   const size = Math.ceil(VALUES_PER_INSERT / columns.length);
-  for await (const rows of batches) {
+  for await (const batch of batches) {
+    const rows = rowsIn(batch);
     for (let at = 0; at < rows.length; at += size) {
       const tuples = rows
         .slice(at, at + size)

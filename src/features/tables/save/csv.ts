@@ -1,32 +1,48 @@
 import { guardFormula } from "../../../model/escaping.ts";
-import { isNumericType, type Value } from "../../../model/table.ts";
+import { isNumericType } from "../../../model/table.ts";
+import { textColumn, valuesOf, type TextColumn } from "../../../model/text-column.ts";
 import { formatCount } from "../../../model/wording.ts";
-import type { Outgoing, WrittenFile } from "./outgoing.ts";
+import { rowCountOf, sizeOf, type Batch, type Outgoing, type WrittenFile } from "./outgoing.ts";
 
 /** Without it, Excel takes UTF-8 for the system's own encoding. */
 const BYTE_ORDER_MARK = "\ufeff";
+const [COMMA, RETURN, LINE_FEED] = new TextEncoder().encode(",\r\n");
 
 // A semicolon is quoted too, since Excel splits there in many countries. Empty text is, to differ from NULL.
 function quoted(text: string): string {
   return text === "" || /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+function linesOf(fields: Batch): Uint8Array<ArrayBuffer> {
+  const rowCount = rowCountOf(fields);
+  const lines = new Uint8Array(sizeOf(fields) + rowCount * (fields.length + 1));
+  for (let row = 0, end = 0; row < rowCount; row++) {
+    for (const { bytes, offsets } of fields) {
+      for (let at = offsets[row], stop = offsets[row + 1]; at < stop; at++) lines[end++] = bytes[at];
+      lines[end++] = COMMA;
+    }
+    lines[end - 1] = RETURN;
+    lines[end++] = LINE_FEED;
+  }
+  return lines;
+}
+
 export async function writeCsv({ columns, batches }: Outgoing): Promise<WrittenFile> {
-  const isNumeric = columns.map(({ type }) => isNumericType(type));
   let guarded = 0;
-  function field(value: Value, isNumber: boolean): string {
-    if (value === null || isNumber) return value ?? "";
-    const safe = guardFormula(value);
-    if (safe !== value) guarded++;
+  function field(text: string): string {
+    const safe = guardFormula(text);
+    if (safe !== text) guarded++;
     return quoted(safe);
   }
-
-  const parts = [new Blob([BYTE_ORDER_MARK, columns.map(({ name }) => field(name, false)).join(","), "\r\n"])];
-  for await (const rows of batches) {
-    parts.push(
-      new Blob([rows.map((row) => `${row.map((value, i) => field(value, isNumeric[i])).join(",")}\r\n`).join("")]),
-    );
+  function fieldsOf(column: TextColumn, i: number): TextColumn {
+    if (isNumericType(columns[i].type)) return column;
+    const values = valuesOf(column);
+    const fields = values.map((value) => (value === null ? null : field(value)));
+    return fields.every((each, row) => each === values[row]) ? column : textColumn(fields);
   }
+
+  const parts = [new Blob([BYTE_ORDER_MARK, columns.map(({ name }) => field(name)).join(","), "\r\n"])];
+  for await (const batch of batches) parts.push(new Blob([linesOf(batch.map(fieldsOf))]));
   const remark = `Text that a spreadsheet would take for a formula has an apostrophe in front (${formatCount(guarded)} in all).`;
   return { blob: new Blob(parts, { type: "text/csv" }), remarks: guarded > 0 ? [remark] : [] };
 }

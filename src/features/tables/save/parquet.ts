@@ -1,27 +1,30 @@
-import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
+import type { SchemaElement } from "hyparquet-writer";
 import { DAY_MICROS, microsOf } from "../../../model/micros.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Value } from "../../../model/table.ts";
-import type { Outgoing, WrittenFile } from "./outgoing.ts";
+import { valuesOf, type TextColumn } from "../../../model/text-column.ts";
+import { oncePerDate, rowCountOf, type Outgoing, type WrittenFile } from "./outgoing.ts";
+import { ParquetFile, plainText, plainValues } from "./parquet-file.ts";
 
 interface Encoding {
   element: Omit<SchemaElement, "name">;
-  /** Undefined where the value does not fit. */
-  encode(text: string): unknown;
+  /** Gives undefined where the value does not fit. Text needs none. */
+  encode?(text: string): unknown;
 }
 
-const TEXT: Encoding = { element: { type: "BYTE_ARRAY", converted_type: "UTF8" }, encode: (text) => text };
-const FLOATS: Record<string, number> = { inf: Infinity, "-inf": -Infinity };
+const TEXT: Encoding = { element: { type: "BYTE_ARRAY", converted_type: "UTF8" } };
 const LOCAL_MICROS = { isAdjustedToUTC: false, unit: "MICROS" } as const;
 
 function decimal(precision: number, scale: number): Encoding {
   const storage =
     precision <= 18 ? ({ type: "INT64" } as const) : ({ type: "FIXED_LEN_BYTE_ARRAY", type_length: 16 } as const);
+  const limit = 10n ** BigInt(precision);
   return {
     element: { ...storage, converted_type: "DECIMAL", precision, scale },
     // DuckDB spells every decimal place, so the digits are the unscaled value.
-    encode: (text) =>
-      text.replace(/\D/g, "").replace(/^0+/, "").length > precision ? undefined : BigInt(text.replace(".", "")),
+    encode: (text) => {
+      const unscaled = BigInt(text.replace(".", ""));
+      return -limit < unscaled && unscaled < limit ? unscaled : undefined;
+    },
   };
 }
 
@@ -32,7 +35,7 @@ function encodingOf(type: string): Encoding | undefined {
   if (/^(U?(TINY|SMALL)INT|INTEGER)$/.test(type)) return { element: { type: "INT32" }, encode: Number };
   if (/^(BIGINT|UINTEGER)$/.test(type)) return { element: { type: "INT64" }, encode: BigInt };
   if (type === "DOUBLE" || type === "FLOAT")
-    return { element: { type }, encode: (text) => FLOATS[text] ?? Number(text) };
+    return { element: { type }, encode: (text) => Number(text.replace("inf", "Infinity")) };
   if (type === "BOOLEAN") return { element: { type }, encode: (text) => text === "true" };
   if (type === "TIME") return { element: { type: "INT64", logical_type: { type, ...LOCAL_MICROS } }, encode: microsOf };
   if (/^TIMESTAMP(_S|_MS)?$/.test(type)) {
@@ -41,11 +44,18 @@ function encodingOf(type: string): Encoding | undefined {
   if (type !== "DATE") return type === "VARCHAR" ? TEXT : undefined;
   return {
     element: { type: "INT32", converted_type: "DATE" },
-    encode(text): number | undefined {
+    encode: oncePerDate(type, (text) => {
       const micros = microsOf(text);
       return micros === undefined ? undefined : Number(micros / DAY_MICROS);
-    },
+    }),
   };
+}
+
+function refuse(name: string, text: string): never {
+  throw new Refusal(
+    "cannot-export",
+    `${name} holds ${text}, which its Parquet type cannot. Cast the column to VARCHAR, or save as csv.`,
+  );
 }
 
 export async function writeParquet({ columns, batches }: Outgoing): Promise<WrittenFile> {
@@ -55,30 +65,25 @@ export async function writeParquet({ columns, batches }: Outgoing): Promise<Writ
     repetition_type: "OPTIONAL",
     ...encodings[i].element,
   }));
-  const bytes = new ByteWriter();
-  const writer = new ParquetWriter({
-    writer: bytes,
-    schema: [{ name: "root", num_children: fields.length }, ...fields],
-  });
+  const file = new ParquetFile(fields);
 
-  function encode(value: Value, column: number): unknown {
-    const encoded = value === null ? null : encodings[column].encode(value);
-    if (encoded !== undefined) return encoded;
-    const { name } = columns[column];
-    throw new Refusal(
-      "cannot-export",
-      `${name} holds ${value}, which its Parquet type cannot. Cast the column to VARCHAR, or save as csv.`,
+  function plain(column: TextColumn, i: number): Uint8Array {
+    const { encode } = encodings[i];
+    if (!encode) return plainText(column);
+    const values: unknown[] = [];
+    for (const text of valuesOf(column)) if (text !== null) values.push(encode(text) ?? refuse(columns[i].name, text));
+    return plainValues(fields[i], values);
+  }
+
+  for await (const batch of batches) {
+    file.addRowGroup(
+      rowCountOf(batch),
+      batch.map((column, i) => ({ present: column.present, plain: plain(column, i) })),
     );
   }
-
-  for await (const rows of batches) {
-    const columnData = columns.map(({ name }, i) => ({ name, data: rows.map((row) => encode(row[i], i)) }));
-    await writer.write({ columnData, rowGroupSize: rows.length });
-  }
-  await writer.finish();
   const asText = columns.filter(({ type }) => !encodingOf(type));
   return {
-    blob: new Blob([bytes.getBuffer()], { type: "application/vnd.apache.parquet" }),
+    blob: await file.end(),
     remarks: asText.map(({ name, type }) => `${name} (${type}) is saved as text.`),
   };
 }

@@ -1,8 +1,7 @@
 import type { TaskControl } from "../../../core/jobs.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { viewableNode, type Viewable } from "../../../core/viewable.ts";
-import { cancellation } from "../../../engine/errors.ts";
-import { readRows, type StoredTable } from "../../../engine/stored-table.ts";
+import { readColumns, type StoredTable } from "../../../engine/stored-table.ts";
 import type { Look } from "../../../model/annotations.ts";
 import { localClock } from "../../../model/clock.ts";
 import { safeFileName } from "../../../model/escaping.ts";
@@ -17,7 +16,8 @@ import { getNode, type NodeId, type Source } from "../../../model/workspace.ts";
 import { looksOf } from "../../looks/looks.ts";
 import { narrows, type ViewSettings } from "../view/settings.ts";
 import { TableView } from "../view/table-view.ts";
-import type { Outgoing, WrittenFile } from "./outgoing.ts";
+import { inBatches } from "./batches.ts";
+import { batchOf, outgoingRows, type Outgoing, type WrittenFile } from "./outgoing.ts";
 
 export type TableFormat = "csv" | "xlsx" | "parquet";
 
@@ -26,37 +26,12 @@ export interface Saved {
   remarks: string[];
 }
 
-/** Few enough that turning one batch into bytes never holds up the page. */
-const BATCH_VALUES = 30_000;
-
 export function outgoing(snapshot: Snapshot, { name, info, open }: Viewable, control: TaskControl): Outgoing {
   const { columns, rowCount } = info;
   let table: Promise<StoredTable> | undefined;
   return inBatches({ name, columns, rowCount }, control, async (offset, limit) =>
-    readRows(snapshot.engine, await (table ??= open(control.signal)), columns.length, { offset, limit }),
+    readColumns(snapshot.engine, await (table ??= open(control.signal)), columns.length, { offset, limit }),
   );
-}
-
-function inBatches(
-  { name, columns, rowCount }: Omit<Outgoing, "batches">,
-  { signal, report }: TaskControl,
-  readBatch: (offset: number, limit: number) => Promise<Value[][]>,
-): Outgoing {
-  const limit = Math.ceil(BATCH_VALUES / columns.length);
-  const read = (offset: number): Promise<Value[][]> => readBatch(offset, limit);
-  async function* batches(): AsyncGenerator<Value[][]> {
-    let ahead: Promise<Value[][]> | undefined;
-    for (let offset = 0; offset < rowCount; offset += limit) {
-      if (signal.aborted) throw cancellation();
-      report({ label: `Saving ${name}`, fraction: offset / rowCount });
-      const rows = await (ahead ?? read(offset));
-      // The engine reads the next batch while this one is written. If the writing fails, nothing awaits it.
-      ahead = offset + limit < rowCount ? read(offset + limit) : undefined;
-      ahead?.catch(() => undefined);
-      yield rows;
-    }
-  }
-  return { name, columns, rowCount, batches: batches() };
 }
 
 /** An excerpt's columns look as they do in the whole. */
@@ -66,9 +41,9 @@ async function looksIn(snapshot: Snapshot, { node, excerpt }: Viewable): Promise
   return excerpt?.ownColumns.map((own) => looks[own ?? -1] ?? {}) ?? looks;
 }
 
-async function write(table: Outgoing, format: TableFormat): Promise<WrittenFile> {
+async function write(snapshot: Snapshot, table: Outgoing, format: TableFormat): Promise<WrittenFile> {
   if (format === "csv") return (await import("./csv.ts")).writeCsv(table);
-  if (format === "xlsx") return (await import("./xlsx.ts")).writeXlsx([table]);
+  if (format === "xlsx") return (await import("./xlsx.ts")).writeXlsx([table], snapshot.gzipApart);
   return (await import("./parquet.ts")).writeParquet(table);
 }
 
@@ -91,7 +66,7 @@ export function saveTable(snapshot: Snapshot, viewable: Viewable, format: TableF
   return snapshot.job({ kind: "export", label: `Saving ${viewable.name}` }, async (snapshot, control) => {
     const present = viewable.node === undefined ? viewable : freshNode(snapshot, viewable.node);
     const table = { ...outgoing(snapshot, present, control), looks: await looksIn(snapshot, present) };
-    return saved(await write(table, format), present.name, format);
+    return saved(await write(snapshot, table, format), present.name, format);
   });
 }
 
@@ -109,10 +84,13 @@ export function saveView(
     try {
       const { columns } = present.info;
       const name = narrows(settings) ? `${present.name}_filtered` : present.name;
-      const table = inBatches({ name, columns, rowCount: await view.countRows() }, control, (start, limit) =>
-        view.values({ rows: { start, end: start + limit }, columns: { start: 0, end: columns.length } }),
+      const table = inBatches({ name, columns, rowCount: await view.countRows() }, control, async (start, limit) =>
+        batchOf(
+          columns,
+          await view.values({ rows: { start, end: start + limit }, columns: { start: 0, end: columns.length } }),
+        ),
       );
-      return saved(await write({ ...table, looks: await looksIn(snapshot, present) }, format), name, format);
+      return saved(await write(snapshot, { ...table, looks: await looksIn(snapshot, present) }, format), name, format);
     } finally {
       await view.close();
     }
@@ -132,7 +110,7 @@ export function saveSheets(
       sheets.push({ ...outgoing(snapshot, table, control), looks: await looksIn(snapshot, table) });
     sheets.push(...extra(snapshot));
     const { writeXlsx } = await import("./xlsx.ts");
-    return saved(await writeXlsx(sheets), name, "xlsx");
+    return saved(await writeXlsx(sheets, snapshot.gzipApart), name, "xlsx");
   });
 }
 
@@ -194,5 +172,5 @@ export function sourcesSheet({ workspace, graph }: Analysis, ids: readonly NodeI
     if (isVariable(node)) return [[node.name, node.value.text, null, null, null, null, usedBy, null]];
     return ORIGIN_ROWS[originOf(node)](node, usedBy);
   });
-  return { name: "Sources", columns: COLUMNS, rowCount: rows.length, batches: [rows] };
+  return outgoingRows("Sources", COLUMNS, rows);
 }

@@ -1,13 +1,20 @@
 import { assertFitsSheet, sheetNames, type Cell, type Row, type Sheet } from "../../../files/xlsx-writer/sheet.ts";
 import { cellMaker } from "../../../files/xlsx-writer/values.ts";
 import { LONGEST_TEXT, writeWorkbook } from "../../../files/xlsx-writer/write.ts";
+import type { Gzip } from "../../../files/zip/gzip.ts";
 import type { Look } from "../../../model/annotations.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import type { Column } from "../../../model/table.ts";
-import type { Outgoing, WrittenFile } from "./outgoing.ts";
+import { valueCount, type Column } from "../../../model/table.ts";
+import { valuesOf } from "../../../model/text-column.ts";
+import { oncePerDate, rowCountOf, type Outgoing, type WrittenFile } from "./outgoing.ts";
 
 const TEXT = { format: "@" };
 const HEADING = { ...TEXT, bold: true };
+/** Few enough to be let go before the garbage collector has to move them. */
+const CELLS_AT_ONCE = 4000;
+/** Past this many values, compressing each one's address would take most of the time of saving. */
+const MOST_ADDRESSED = 1_000_000;
+const WORTH_A_WORKER = 100_000;
 
 export interface SheetToWrite extends Outgoing {
   /** The formula, without its "=", that gives the number in a row of the sheet and a column of the table. */
@@ -27,7 +34,7 @@ function widthOf({ name, type }: Column, { label = name, format }: Look = {}): n
 
 async function* rowsOf(table: SheetToWrite, remarks: Set<string>): AsyncGenerator<Row[]> {
   const { name, columns, looks = [], batches, formulaAt } = table;
-  const makers = columns.map(({ type }, i) => cellMaker(type, looks[i]?.format));
+  const makers = columns.map(({ type }, i) => oncePerDate(type, cellMaker(type, looks[i]?.format)));
   yield [{ cells: columns.map((column, i) => ({ text: looks[i]?.label ?? column.name, style: HEADING })) }];
 
   let row = 1;
@@ -44,11 +51,20 @@ async function* rowsOf(table: SheetToWrite, remarks: Set<string>): AsyncGenerato
     remarks.add(`In ${name}, values of ${columns[column].name} that a spreadsheet would change are saved as text.`);
     return { text: value, style: TEXT };
   }
-  for await (const rows of batches) yield rows.map((values) => (row++, { cells: values.map(cellOf) }));
+  const step = Math.ceil(CELLS_AT_ONCE / columns.length);
+  for await (const batch of batches) {
+    const values = batch.map(valuesOf);
+    for (let start = 0; start < rowCountOf(batch); start += step) {
+      yield values[0].slice(start, start + step).map((_, i) => {
+        row++;
+        return { cells: values.map((texts, column) => cellOf(texts[start + i], column)) };
+      });
+    }
+  }
 }
 
 /** One sheet for each table, with real numbers and dates. */
-export async function writeXlsx(tables: readonly SheetToWrite[]): Promise<WrittenFile> {
+export async function writeXlsx(tables: readonly SheetToWrite[], gzipApart?: Gzip): Promise<WrittenFile> {
   for (const table of tables)
     assertFitsSheet(
       { ...table, columnCount: table.columns.length },
@@ -59,7 +75,14 @@ export async function writeXlsx(tables: readonly SheetToWrite[]): Promise<Writte
   const names = sheetNames(tables.map(({ name }) => name));
   const sheets = tables.map((table, i): Sheet => {
     const widths = table.columns.map((column, at) => widthOf(column, table.looks?.[at]));
-    return { name: names[i], widths, rows: rowsOf(table, remarks), headerRow: 1 };
+    return {
+      name: names[i],
+      widths,
+      rows: rowsOf(table, remarks),
+      headerRow: 1,
+      omitsAddresses: valueCount(table) > MOST_ADDRESSED,
+      gzip: valueCount(table) > WORTH_A_WORKER ? gzipApart : undefined,
+    };
   });
   return { blob: await writeWorkbook(sheets), remarks: [...remarks] };
 }

@@ -1,5 +1,5 @@
 import type { Value } from "../../../model/table.ts";
-import type { Outgoing } from "../../tables/save/outgoing.ts";
+import { outgoingRows, type Outgoing } from "../../tables/save/outgoing.ts";
 import type { BookCells } from "./cells.ts";
 import type { Followed, Step } from "./follow.ts";
 import { changeWords, linkWords, rangesWords } from "./wording.ts";
@@ -48,5 +48,5 @@ function rowOf(step: Step): Value[] {
 export function stepsSheets(all: readonly Followed[]): Outgoing[] {
   const rows = all.flatMap(({ steps }) => steps.map(rowOf));
   const columns = COLUMNS.map((name) => ({ name, type: "VARCHAR" }));
-  return rows.length > 0 ? [{ name: "Formula steps", columns, rowCount: rows.length, batches: [rows] }] : [];
+  return rows.length > 0 ? [outgoingRows("Formula steps", columns, rows)] : [];
 }

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { gzipWriter } from "../files/zip/gzip.ts";
+
+expose(gzipWriter());

@@ -1,0 +1,43 @@
+import { isNumericType, isTimeType } from "../model/table.ts";
+import { quoteText } from "../sql/names.ts";
+import type { Connection } from "./connection.ts";
+import type { Engine } from "./engine.ts";
+import { columnAt, type StoredTable, type TableShape } from "./stored-table.ts";
+
+// DuckDB-WASM copies the whole of a file in memory for each block that is added to its end, so the time of writing one
+// grows with the square of its size. Long values make a file large, and they are hardly compressed, so their size is known.
+
+const LONG_VALUE_BYTES = 1000;
+/** Below this, the copying costs less than making room does. */
+const LEAST_ROOM = 1_000_000;
+const SPARE_SHARE = 0.02;
+const SPARE_BYTES = 1_000_000;
+
+/** The bytes to set aside for a table's cache file, or 0 where it needs none. */
+export async function roomFor(
+  connection: Connection,
+  table: StoredTable,
+  { columns }: TableShape,
+  signal: AbortSignal,
+): Promise<number> {
+  const sums = columns.flatMap(({ type }, i) => {
+    if (isNumericType(type) || isTimeType(type) || type === "BOOLEAN") return [];
+    const length = type === "BLOB" ? `octet_length(${columnAt(i)})` : `strlen(${columnAt(i)}::VARCHAR)`;
+    return `sum(if(${length} > ${LONG_VALUE_BYTES}, ${length}, 0))::BIGINT`;
+  });
+  if (sums.length === 0) return 0;
+  const [sizes] = await connection.query(`SELECT ${sums.join(", ")} FROM ${table.data}`, signal);
+  const bytes = sizes.reduce((sum, size) => sum + Number(size), 0);
+  return bytes < LEAST_ROOM ? 0 : Math.ceil(bytes * (1 + SPARE_SHARE)) + SPARE_BYTES;
+}
+
+/** Makes an empty DuckDB file that is followed by zeros, which its blocks then overwrite. */
+export async function createWithRoom(engine: Engine, database: string, path: string, room: number): Promise<void> {
+  await engine.query(`ATTACH ${quoteText(path)} AS ${database}; DETACH ${database}`);
+  await engine.withFiles(async (files) => {
+    const padded = new Uint8Array(room);
+    padded.set(await files.db.copyFileToBuffer(path));
+    await files.remove(path);
+    await files.db.registerFileBuffer(path, padded);
+  });
+}
