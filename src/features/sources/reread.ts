@@ -52,7 +52,7 @@ export async function reread(
 }
 
 /** The source with just these of its files, and the columns that they have. */
-export function withOnly(source: Source, files: SourceFile[]): Source {
+function withOnly(source: Source, files: SourceFile[]): Source {
   const columns = source.recipe.columns.filter((_, at) => files.some((file) => file.columns?.[at] !== null));
   return { ...source, files, recipe: { ...source.recipe, columns, sheet: files[files.length - 1].sheet } };
 }
