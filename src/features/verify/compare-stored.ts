@@ -9,7 +9,7 @@ import {
   type TablePair,
   type UnequalRow,
 } from "../../engine/row-equality.ts";
-import { areCopiesOf } from "../../engine/same-copies.ts";
+import { areCopiesOf, forShortTables } from "../../engine/short-tables.ts";
 import { isShort, type StoredTable } from "../../engine/stored-table.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../../model/table.ts";
@@ -30,13 +30,14 @@ export async function compareWithStored(
 ): Promise<TableVerification> {
   if (!sameColumns(info.columns, built.columns)) return different("columns", otherColumns(info.columns, built.columns));
 
-  const file = await attachStored(snapshot, info, built.table.origins !== undefined);
+  const engine = isShort(info) ? forShortTables(snapshot.engine) : snapshot.engine;
+  const file = await attachStored({ ...snapshot, engine }, info, built.table.origins !== undefined);
   const copies = [snapshot.tables.find(info.version), file?.table].filter((table) => table !== undefined);
   try {
     const areSame =
       isShort(info) &&
       info.rowCount === built.rowCount &&
-      (await areCopiesOf(snapshot.engine, built.table, copies, info.columns));
+      (await areCopiesOf(engine, built.table, copies, info.columns));
     for (const copy of areSame ? [] : copies) {
       const difference = await compareRows(snapshot, info, copy, built, signal);
       if (difference) return difference;
@@ -47,7 +48,7 @@ export async function compareWithStored(
   if (info.rowCount !== built.rowCount) return otherRowCount(info, built, []);
 
   const page = await storedFirstPage(snapshot, info);
-  const fresh = page ? await readFirstPage(snapshot.engine, built.table, info) : [];
+  const fresh = page ? await readFirstPage(engine, built.table, info) : [];
   const rows = page?.map((row, rowid): UnequalRow => ({ rowid, values: [row, fresh[rowid]] }));
   const values = differingValues(rows ?? [], info.columns);
   if (values.length > 0) {

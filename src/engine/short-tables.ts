@@ -2,6 +2,27 @@ import type { Column } from "../model/table.ts";
 import type { Engine } from "./engine.ts";
 import { differsSql } from "./row-equality.ts";
 import { columnAt, type StoredTable } from "./stored-table.ts";
+import type { Instance } from "./worker.ts";
+
+const MOST_BYTES_COPIED = 1024 * 1024;
+
+/** Each read of a mounted Blob waits for another process, and attaching a file takes about ten. */
+function copyingSmallFiles(instance: Instance): Instance {
+  const mount: Instance["mount"] = async (path, blob) =>
+    blob.size > MOST_BYTES_COPIED
+      ? instance.mount(path, blob)
+      : instance.db.registerFileBuffer(path, new Uint8Array(await blob.arrayBuffer()));
+  return { ...instance, mount };
+}
+
+/** The same engine, for a brief look at a short table's cache file. Its queries are quick ones, so none may be a person's. */
+export function forShortTables(engine: Engine): Engine {
+  const quicker: Pick<Engine, "query" | "withFiles"> = {
+    query: (sql) => engine.quickQuery(sql),
+    withFiles: (work) => engine.withFiles((instance) => work(copyingSmallFiles(instance))),
+  };
+  return Object.assign(engine.inBackground(), quicker);
+}
 
 /**
  * Whether each copy has a short table's rows in their order, and their places in the files. It is one query, since for
