@@ -53,6 +53,9 @@ const TYPED = [
   `['', 'Köln', '😀' || i, '=1', ' -2', '＋3', 'a,"b"', 'a;b', chr(65279) || 'x', chr(13), 'plain'][i % 11 + 1]`,
   "if(i = 8999, '@last', 'text ' || i)",
   "NULL::VARCHAR",
+  "(i - 4500) * 21474836480 + i % 3 - 1",
+  "if(i = 8000, '', 'a')",
+  "if(i = 8000, 'a;b', 'a')",
 ];
 const MIXED = `SELECT ${TYPED.map((sql, at) => `if(i % 17 = ${at}, NULL, ${sql}) AS c${at}`)} FROM range(9000) t(i)`;
 

@@ -39,6 +39,29 @@ export function plainText({ bytes, offsets, present }: TextColumn): Uint8Array {
   return plain.subarray(0, end);
 }
 
+/** A double holds this many digits exactly. */
+const EXACT_DIGITS = 15;
+const [MINUS, ZERO] = new TextEncoder().encode("-0");
+
+/** Numbers without their point as INT64, with no BigInt for each. Undefined where one is too long for that. */
+export function plainDigits({ bytes, offsets, present }: TextColumn): Uint8Array | undefined {
+  const plain = new DataView(new ArrayBuffer(8 * present.length));
+  let end = 0;
+  for (let row = 0; row < present.length; row++) {
+    if (!present[row]) continue;
+    const start = offsets[row];
+    const stop = offsets[row + 1];
+    if (stop - start > EXACT_DIGITS) return undefined;
+    let number = 0;
+    for (let at = start; at < stop; at++) if (bytes[at] >= ZERO) number = number * 10 + (bytes[at] - ZERO);
+    if (bytes[start] === MINUS) number = -number;
+    plain.setInt32(end, number | 0, true);
+    plain.setInt32(end + 4, Math.floor(number / 2 ** 32), true);
+    end += 8;
+  }
+  return new Uint8Array(plain.buffer, 0, end);
+}
+
 /** Writes a flat table of optional columns into Blobs, which the browser may keep on disk. */
 export class ParquetFile {
   readonly #fields: readonly SchemaElement[];

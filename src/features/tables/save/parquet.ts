@@ -1,9 +1,10 @@
 import type { SchemaElement } from "hyparquet-writer";
 import { DAY_MICROS, microsOf } from "../../../model/micros.ts";
 import { Refusal } from "../../../model/refusal.ts";
+import { isNumericType } from "../../../model/table.ts";
 import { valuesOf, type TextColumn } from "../../../model/text-column.ts";
 import { oncePerDate, rowCountOf, type Outgoing, type WrittenFile } from "./outgoing.ts";
-import { ParquetFile, plainText, plainValues } from "./parquet-file.ts";
+import { ParquetFile, plainDigits, plainText, plainValues } from "./parquet-file.ts";
 
 interface Encoding {
   element: Omit<SchemaElement, "name">;
@@ -70,6 +71,8 @@ export async function writeParquet({ columns, batches }: Outgoing): Promise<Writ
   function plain(column: TextColumn, i: number): Uint8Array {
     const { encode } = encodings[i];
     if (!encode) return plainText(column);
+    const digits = fields[i].type === "INT64" && isNumericType(columns[i].type) && plainDigits(column);
+    if (digits) return digits;
     const values: unknown[] = [];
     for (const text of valuesOf(column)) if (text !== null) values.push(encode(text) ?? refuse(columns[i].name, text));
     return plainValues(fields[i], values);
