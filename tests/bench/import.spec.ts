@@ -34,17 +34,21 @@ function compare(samples: Record<"whence" | "stock", { ms: number; mb: number }[
   return { unit: key === "ms" ? "ms" : "MB", samples: own, beside: { what, samples: other } } as const;
 }
 
-test("a workbook from drop to first rows, beside SheetJS and read_csv", async ({ newProfile, newStock }) => {
-  const rows = scaled(200_000);
-  const file = ordersXlsx(rows);
-  const samples = await turnAbout(3, {
-    whence: async () => measureImport(await newProfile(), file, rows),
-    stock: async () => measureStock(await newStock(), file, rows),
+for (const moreText of [false, true]) {
+  const kind = moreText ? "mostly text" : "mostly numbers";
+  test(`a workbook of ${kind} from drop to first rows, beside SheetJS and read_csv`, async ({ newProfile, newStock }) => {
+    const rows = scaled(200_000);
+    const file = ordersXlsx(rows, { moreText });
+    const samples = await turnAbout(3, {
+      whence: async () => measureImport(await newProfile(), file, rows),
+      stock: async () => measureStock(await newStock(), file, rows),
+    });
+    const stock = "SheetJS to csv, then read_csv";
+    const work = `xlsx, 200,000 × 12, ${kind}, to first rows`;
+    record({ work, ...compare(samples, stock, "ms"), limit: 0.14, aim: 0.1 });
+    record({ work: "Peak memory of that import", ...compare(samples, stock, "mb"), limit: 1 / 3 });
   });
-  const stock = "SheetJS to csv, then read_csv";
-  record({ work: "xlsx, 200,000 × 12, to first rows", ...compare(samples, stock, "ms"), limit: 1 / 6, aim: 1 / 10 });
-  record({ work: "Peak memory of that import", ...compare(samples, stock, "mb"), limit: 1 / 3 });
-});
+}
 
 test("a csv file from drop to first rows, beside read_csv", async ({ newProfile, newStock }) => {
   const rows = scaled(1_000_000);
@@ -54,7 +58,7 @@ test("a csv file from drop to first rows, beside read_csv", async ({ newProfile,
     stock: async () => measureStock(await newStock(), file, rows),
   });
   const stock = "read_csv, which samples";
-  record({ work: "csv, 1,000,000 × 8, to first rows", ...compare(samples, stock, "ms"), limit: 2, aim: 1.2 });
+  record({ work: "csv, 1,000,000 × 8, to first rows", ...compare(samples, stock, "ms"), limit: 1.3, aim: 1 });
   record({ work: "Peak memory of that import", ...compare(samples, stock, "mb") });
 });
 

@@ -1,3 +1,4 @@
+import { viewOf } from "./copy-bytes.ts";
 import { textOf, type Grid } from "./grid.ts";
 import type { CellKind } from "./sheet.ts";
 import { TextBuffer } from "./text-buffer.ts";
@@ -13,6 +14,7 @@ export function rewritten(grid: Grid, changes: ReadonlyMap<number, string[][]>):
   const rowNumbers = new Uint32Array(grid.rowNumbers.length + added.length - changes.size);
   const rowStarts = new Uint32Array(rowNumbers.length + 1);
   const offsets = new Uint32Array(grid.offsets.length + added.flat().length);
+  const source = viewOf(grid.bytes);
   const text = new TextBuffer(grid.offsets[grid.rowStarts[grid.rowNumbers.length]]);
   let [rows, cells] = [0, 0];
   grid.rowNumbers.forEach((number, row) => {
@@ -21,7 +23,7 @@ export function rewritten(grid: Grid, changes: ReadonlyMap<number, string[][]>):
       if (lines) for (const field of lines[line]) offsets[++cells] = text.append(field);
       else {
         for (let cell = grid.rowStarts[row]; cell < grid.rowStarts[row + 1]; cell++) {
-          offsets[++cells] = text.appendBytes(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1]);
+          offsets[++cells] = text.appendBytes(source, grid.offsets[cell], grid.offsets[cell + 1]);
         }
       }
       rowNumbers[rows] = number + line;
@@ -35,13 +37,14 @@ export function rewritten(grid: Grid, changes: ReadonlyMap<number, string[][]>):
 export function revised(grid: Grid, texts: ReadonlyMap<number, string>, kind?: CellKind): Grid {
   if (texts.size === 0) return grid;
   const count = grid.offsets.length - 1;
+  const source = viewOf(grid.bytes);
   const text = new TextBuffer(grid.offsets[count] + 8 * texts.size);
   const offsets = new Uint32Array(count + 1);
   for (let cell = 0; cell < count; cell++) {
     const other = texts.get(cell);
     offsets[cell + 1] =
       other === undefined
-        ? text.appendBytes(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1])
+        ? text.appendBytes(source, grid.offsets[cell], grid.offsets[cell + 1])
         : text.append(other);
   }
   const kinds = kind === undefined ? grid.kinds : grid.kinds?.map((own, cell) => (texts.has(cell) ? kind : own));

@@ -63,7 +63,7 @@ function appendCell(text: TextBuffer, sheet: Sheet, cell: number, dates: Dates):
       const day = Math.floor(value / DAY) | 0;
       if (day * DAY !== value) return text.append(spellDate(value));
       const known = dates.get(day);
-      if (known) return text.appendBytes(text.bytes, known.start, known.end);
+      if (known) return text.appendBytes(text.view, known.start, known.end);
       const spelled = spellDate(value);
       const end = text.append(spelled);
       if (dates.size < MOST_REMEMBERED_DATES) dates.set(day, { start: end - spelled.length, end });

@@ -23,7 +23,7 @@ export class StringPool {
     return this.#close(this.#text.append(text));
   }
 
-  addBytes(bytes: Uint8Array, start: number, end: number): number {
+  addBytes(bytes: DataView, start: number, end: number): number {
     return this.#close(this.#text.appendBytes(bytes, start, end));
   }
 
@@ -46,7 +46,7 @@ export class StringPool {
   copyTo(target: TextBuffer, index: number): number {
     if (this.#earlier && index < this.#first) return this.#earlier.copyTo(target, index);
     const own = index - this.#first;
-    return target.appendBytes(this.#text.bytes, this.#offsets[own], this.#offsets[own + 1]);
+    return target.appendBytes(this.#text.view, this.#offsets[own], this.#offsets[own + 1]);
   }
 
   #close(end: number): number {

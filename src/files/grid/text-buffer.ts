@@ -1,3 +1,5 @@
+import { copyBytes, viewOf } from "./copy-bytes.ts";
+
 const encoder = new TextEncoder();
 const MINUS = 45;
 const POINT = 46;
@@ -7,10 +9,12 @@ const LONGEST_UNITS = "-2147483647.".length;
 /** The UTF-8 of a grid's cells, one after another. */
 export class TextBuffer {
   bytes: Uint8Array;
+  view: DataView;
   #end = 0;
 
   constructor(room: number) {
     this.bytes = new Uint8Array(room);
+    this.view = viewOf(this.bytes);
   }
 
   /** Returns the offset after the text. */
@@ -24,12 +28,9 @@ export class TextBuffer {
     return (this.#end = end);
   }
 
-  appendBytes(source: Uint8Array, start: number, end: number): number {
+  appendBytes(source: DataView, start: number, end: number): number {
     this.#reserve(end - start);
-    const { bytes } = this;
-    let written = this.#end;
-    for (let at = start; at < end; at++) bytes[written++] = source[at];
-    return (this.#end = written);
+    return (this.#end = copyBytes(source, start | 0, end | 0, this.view, this.#end));
   }
 
   /** Appends `units / 10 ** scale` without making a string, where `units` has 31 bits and a sign. */
@@ -53,9 +54,13 @@ export class TextBuffer {
   }
 
   #reserve(length: number): void {
-    if (this.#end + length <= this.bytes.length) return;
+    if (this.#end + length > this.bytes.length) this.#grow(length);
+  }
+
+  #grow(length: number): void {
     const grown = new Uint8Array(Math.ceil(this.bytes.length * 1.5) + length);
     grown.set(this.bytes.subarray(0, this.#end));
     this.bytes = grown;
+    this.view = viewOf(grown);
   }
 }

@@ -136,7 +136,7 @@ function findCells(grid: Grid, rows: Uint32Array, position: number, cells: Int32
 }
 
 function countOff(first: number, step: number, cells: Int32Array): void {
-  for (let index = 0; index < cells.length; index++) cells[index] = first + index * step;
+  for (let index = 0, cell = first | 0; index < cells.length; index++, cell = (cell + step) | 0) cells[index] = cell;
 }
 
 /** A column's cell in each data row from `start` up to `end`, or NO_CELL. */

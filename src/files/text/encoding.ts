@@ -1,6 +1,7 @@
 import { detect } from "chardet";
 import { encodingNamed, isUnicode, knownEncoding } from "../../model/encodings.ts";
 import type { Notice } from "../../model/recipe.ts";
+import { viewOf } from "../grid/copy-bytes.ts";
 import type { KnownEncoding } from "../grid/file-grid.ts";
 import { encodingNotices } from "./encoding-notices.ts";
 
@@ -12,6 +13,7 @@ export interface DecodedText {
 }
 
 const CHUNK = 1 << 22;
+const ASCII_BLOCK = 4096;
 const SAMPLE_BYTES = 32_768;
 const LONGEST_LEAD = 200;
 
@@ -23,11 +25,17 @@ function* decodeChunks(bytes: Uint8Array, encoding: string, fatal = false): Gene
   yield decoder.decode();
 }
 
-/** Steps over plain ASCII four bytes at a time, which is several times quicker than decoding it. */
+function isAscii(view: DataView, start: number): boolean {
+  let bits = 0;
+  for (let at = start; at < start + ASCII_BLOCK; at += 8) bits |= view.getInt32(at, true) | view.getInt32(at + 4, true);
+  return (bits & 0x80808080) === 0;
+}
+
+/** Steps over plain ASCII, which is several times quicker than decoding it. */
 function isUtf8(bytes: Uint8Array): boolean {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   let at = 0;
-  while (at + 4 <= bytes.length && (view.getInt32(at, true) & 0x80808080) === 0) at += 4;
+  while (at + ASCII_BLOCK <= bytes.length && isAscii(view, at)) at += ASCII_BLOCK;
   try {
     for (const chunks = decodeChunks(bytes.subarray(at), "utf-8", true); !chunks.next().done;);
     return true;

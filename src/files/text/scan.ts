@@ -1,3 +1,4 @@
+import { viewOf } from "../grid/copy-bytes.ts";
 import { countLineBreaks, type Grid } from "../grid/grid.ts";
 import { MAX_COLUMNS } from "../grid/limits.ts";
 
@@ -77,6 +78,14 @@ function unescapeTo(bytes: Uint8Array, to: number, start: number, end: number, b
   return to;
 }
 
+/** Of a word's four bytes, how many come before the first that is the delimiter, a line break or another control. */
+function ordinaryBytes(word: number, fourDelimiters: number): number {
+  const other = word ^ fourDelimiters;
+  // Only a byte that is less than what is taken from it gains its top bit.
+  const stops = (((other - 0x01010101) & ~other) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
+  return (32 - Math.clz32((stops - 1) & ~stops)) >> 3;
+}
+
 /** Grows to what the whole file will need at the rate seen so far, since doubling would waste hundreds of megabytes. */
 function grown(array: Uint32Array, fractionRead: number): Uint32Array<ArrayBuffer> {
   const factor = Math.min(16, Math.max(1.25, 1.05 / fractionRead));
@@ -96,7 +105,9 @@ export function scan(
   onProgress?: (fraction: number) => void,
 ): Scan {
   const delimiter = dialect.delimiter.charCodeAt(0);
-  const { length } = bytes;
+  const fourDelimiters = Math.imul(delimiter, 0x01010101);
+  const view = viewOf(bytes);
+  const length = bytes.length | 0;
   const endsInLine = bytes[length - 1] !== LF && bytes[length - 1] !== CR;
   const oddQuotes: number[] = [];
   const multilineRows: number[] = [];
@@ -133,6 +144,12 @@ export function scan(
         }
       }
       if (dialect.spaced && open > at && cells > rowStarts[rows]) at++;
+      // Four bytes at a time, once the cells' text has fallen so far behind that they overwrite nothing unread.
+      for (let count = 4; count === 4 && at + 4 <= length && written + 4 <= at; at += count, written += count) {
+        const word = view.getInt32(at, true);
+        view.setInt32(written, word, true);
+        count = ordinaryBytes(word, fourDelimiters);
+      }
       for (; at < length; at++) {
         const byte = bytes[at];
         if (byte === delimiter || (byte <= CR && (byte === LF || byte === CR))) break;

@@ -107,6 +107,33 @@ export function readTime(grid: Grid, cell: number): number | null {
   return result.offset ? null : time;
 }
 
+/** Earlier than the year 1. */
+export const NO_DAY = -1_000_000;
+
+function daysOf(year: number, month: number, day: number): number {
+  if (year < 1 || !(month >= 1 && month <= 12) || day < 1 || day > DAYS_IN_MONTH[month - 1]) return NO_DAY;
+  if (month === 2 && day === 29 && (year % 4 !== 0 || (year % 100 === 0 && year % 400 !== 0))) return NO_DAY;
+  // Years that start in March put the leap day last.
+  const years = month > 2 ? year : year - 1;
+  const months = month > 2 ? month - 3 : month + 9;
+  const leapDays = (years >> 2) - ((years / 100) | 0) + ((years / 400) | 0);
+  return years * 365 + leapDays + (((153 * months + 2) / 5) | 0) + day - 719_469;
+}
+
+/** Far below zero where a byte is not a digit. */
+function twoDigits(bytes: Uint8Array, at: number): number {
+  const tens = bytes[at] - 48;
+  const ones = bytes[at + 1] - 48;
+  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : -10_000;
+}
+
+/** The days since 1970 of just such a text as 2026-07-31, or NO_DAY. */
+export function isoDays(bytes: Uint8Array, start: number, end: number): number {
+  if (end - start !== 10 || bytes[start + 4] !== DASH || bytes[start + 7] !== DASH) return NO_DAY;
+  const year = twoDigits(bytes, start) * 100 + twoDigits(bytes, start + 2);
+  return daysOf(year, twoDigits(bytes, start + 5), twoDigits(bytes, start + 8));
+}
+
 /** `firstYear` is given where the year is written with two digits. */
 function moment(
   written: number,
@@ -116,13 +143,8 @@ function moment(
   time: number | null | undefined,
 ): Moment | null {
   const year = firstYear ? firstYear + ((written + 100 - (firstYear % 100)) % 100) : written;
-  if (time === null || year < 1 || !(month >= 1 && month <= 12) || day < 1 || day > DAYS_IN_MONTH[month - 1])
-    return null;
-  if (month === 2 && day === 29 && (year % 4 !== 0 || (year % 100 === 0 && year % 400 !== 0))) return null;
-  // Years that start in March put the leap day last.
-  const years = month > 2 ? year : year - 1;
-  const leapDays = (years >> 2) - ((years / 100) | 0) + ((years / 400) | 0);
-  result.days = years * 365 + leapDays + (((153 * ((month + 9) % 12) + 2) / 5) | 0) + day - 719_469;
+  result.days = daysOf(year, month, day);
+  if (time === null || result.days === NO_DAY) return null;
   result.microseconds = time ?? 0;
   result.hasTime = time !== undefined;
   result.shortYear = firstYear ? written : undefined;

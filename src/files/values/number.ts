@@ -85,19 +85,32 @@ export function readNumberText(text: string, mark: DecimalMark): ExactNumber | n
   return result;
 }
 
-/** The common case, -1234.50, straight from the bytes. */
-function readPlain(bytes: Uint8Array, start: number, end: number, mark: number): ExactNumber | null {
-  const first = bytes[start] === 45 ? start + 1 : start;
-  if (end <= first || end - first > 15) return null;
-  let units = 0;
+export const NOT_PLAIN = -1;
+
+/** For the common case, 1234.50 in at most 15 bytes: where its decimal mark is, or `end` if it has none. */
+export function plainPoint(bytes: Uint8Array, first: number, end: number, mark: number): number {
+  if (end <= first || end - first > 15) return NOT_PLAIN;
   let point = end;
   for (let at = first; at < end; at++) {
-    const digit = bytes[at] - 48;
-    if (digit >= 0 && digit <= 9) units = units * 10 + digit;
-    else if (bytes[at] === mark && point === end && at + 1 < end) point = at;
-    else return null;
+    const byte = bytes[at];
+    if (byte >= 48 && byte <= 57) continue;
+    if (byte !== mark || point !== end || at + 1 === end) return NOT_PLAIN;
+    point = at;
   }
-  if (bytes[first] === 48 && point - first > 1) return null;
+  return point - first > 1 && bytes[first] === 48 ? NOT_PLAIN : point;
+}
+
+export function plainUnits(bytes: Uint8Array, first: number, point: number, end: number): number {
+  let units = 0;
+  for (let at = first; at < end; at++) if (at !== point) units = units * 10 + (bytes[at] - 48);
+  return units;
+}
+
+function readPlain(bytes: Uint8Array, start: number, end: number, mark: number): ExactNumber | null {
+  const first = bytes[start] === 45 ? start + 1 : start;
+  const point = plainPoint(bytes, first, end, mark);
+  if (point === NOT_PLAIN) return null;
+  const units = plainUnits(bytes, first, point, end);
   result.units = first > start ? 0 - units : units;
   result.scale = point === end ? 0 : end - point - 1;
   result.wholeDigits = bytes[first] === 48 ? 0 : point - first;
@@ -108,26 +121,16 @@ function readPlain(bytes: Uint8Array, start: number, end: number, mark: number):
   return result;
 }
 
-/** `readNumber` for the common case alone, which is small enough for a loop over a column to take in. */
-export function readPlainNumber(grid: Grid, cell: number, mark: DecimalMark): ExactNumber | null {
-  const kind = kindOf(grid, cell);
-  const stored = kind === CellKind.Number;
-  if (!stored && kind !== CellKind.Text) return null;
-  const number = readPlain(grid.bytes, grid.offsets[cell], grid.offsets[cell + 1], stored || mark === "." ? 46 : 44);
-  if (number && stored) number.dependsOnSpelling = false;
-  return number;
-}
-
 /** The result holds only until the next read. */
 export function readNumber(grid: Grid, cell: number, mark: DecimalMark): ExactNumber | null {
-  const plain = readPlainNumber(grid, cell, mark);
-  if (plain) return plain;
   const kind = kindOf(grid, cell);
   const stored = kind === CellKind.Number;
   const start = grid.offsets[cell];
   const end = grid.offsets[cell + 1];
   if ((!stored && kind !== CellKind.Text) || end - start > LONGEST_NUMBER) return null;
-  const number = readNumberText(decode(grid.bytes, start, end), stored ? "." : mark);
+  const number =
+    readPlain(grid.bytes, start, end, stored || mark === "." ? 46 : 44) ??
+    readNumberText(decode(grid.bytes, start, end), stored ? "." : mark);
   if (number && stored) number.dependsOnSpelling = false;
   return number;
 }

@@ -25,7 +25,8 @@ interface WorkbookParts {
   isStale: boolean;
 }
 
-const PROGRESS_STEPS = 100;
+/** The page draws a frame for each, on a core that inflating needs. */
+const PROGRESS_STEPS = 20;
 const SHORTEST_CELL = '<c r="A1"><v>1</v></c>'.length;
 const [WORKBOOK, SETTINGS, CALCULATION, SHEET, TABLE] = ["workbook", "workbookPr", "calcPr", "sheet", "table"].map(
   nameId,

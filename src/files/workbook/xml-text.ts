@@ -1,6 +1,6 @@
 import { Damage } from "../grid/unreadable.ts";
 
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+export const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const MARKUP = /&(amp|lt|gt|quot|apos);|&#(\d+|x[\da-fA-F]+);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>/gs;
 const NEEDS_DECODING = /[&<\r]|_x/;
 const LAST_CODE_POINT = 0x10ffff;
@@ -9,7 +9,7 @@ const SHORT_TEXT = 12;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-function decodeUtf8(bytes: Uint8Array, start: number, end: number): string {
+export function decodeUtf8(bytes: Uint8Array, start: number, end: number): string {
   if (end - start <= SHORT_TEXT) {
     let text = "";
     let at = start;

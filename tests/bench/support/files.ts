@@ -9,8 +9,12 @@ import { xlsxParts } from "../../support/xlsx.ts";
 import { CUSTOMERS, orders, type Order } from "./orders.ts";
 
 const CHUNK = 4_000_000;
+const EXCEL_2010 = "http://schemas.microsoft.com/office/spreadsheetml/2009/9/ac";
 const COLUMNS = ["id", "day", "customer", "product", "status", "units", "amount", "reference"];
 const MORE_COLUMNS = ["region", "discount", "weight", "shipped"];
+const TEXT_COLUMNS = ["region", "contact", "address", "note"];
+const NAMES = ["Müller &amp; Söhne", "Société Générale d’Électricité", "Łódź Tekstylia", "Nørgaard A/S", "Smith &amp; Co"];
+const NOTES = ["Lieferung geprüft, Rechnung", "Remise accordée &lt; 5 %, bon", "Paid in full – see R&amp;D order", "納品書"];
 
 // Named for the generators' text, so that a change to them makes new files.
 const generators = ["files.ts", "ledger.ts", "orders.ts", "sales.ts"].map((name) =>
@@ -67,25 +71,37 @@ class ZlibEntry extends ZipPassThrough {
   }
 }
 
-/** The path of `orders.xlsx`, with twelve columns under a header row, and text in shared strings as Excel writes it. */
-export function ordersXlsx(rows: number) {
+/**
+ * The path of `orders.xlsx`, with twelve columns under a header row, and text in shared strings as Excel writes it.
+ * With `moreText`, eight columns are text, three of them different in every row, with accents and entities.
+ */
+export function ordersXlsx(rows: number, { moreText = false } = {}) {
   const strings = new Map<string, number>();
-  const cell = (type: string, value: number) => (ref: string) => `<c r="${ref}"${type}><v>${value}</v></c>`;
-  const number = (value: number) => cell("", value);
+  const cell = (type: string, value: number | string) => (ref: string) => `<c r="${ref}"${type}><v>${value}</v></c>`;
+  const number = (value: number | string) => cell("", value);
   const text = (value: string) => cell(' t="s"', strings.get(value) ?? strings.set(value, strings.size).size - 1);
+  const settings = moreText ? 'spans="1:12" x14ac:dyDescent="0.25"' : 'spans="1:12"';
   const row = (line: number, cells: ReturnType<typeof cell>[]) =>
-    `<row r="${line}" spans="1:12">${cells.map((xml, i) => xml(String.fromCharCode(65 + i) + line)).join("")}</row>`;
+    `<row r="${line}" ${settings}>${cells.map((xml, i) => xml(String.fromCharCode(65 + i) + line)).join("")}</row>`;
   const orderRow = ({ id, excelDay, customer, product, status, units, cents, reference }: Order) =>
     row(id + 1, [
       ...[number(id), cell(' s="1"', excelDay), number(customer), text(product), text(status), number(units)],
       ...[number(cents / 100), text(reference), text(`region ${id % 7}`), number((id % 40) / 100)],
       ...[number(((id * 104_729) % 100_000) / 1000), cell(' t="b"', id % 2)],
     ]);
+  const wordyRow = ({ id, excelDay, customer, product, status, units, cents, reference }: Order) =>
+    row(id + 1, [
+      ...[number(id), cell(' s="1"', excelDay), text(`${NAMES[customer % 5]} ${customer}`), text(product)],
+      ...[text(status), number(units), number((cents / 100).toPrecision(17).replace(/\.?0+$/, "")), text(reference)],
+      ...[text(`Région ${id % 7}`), text(`zoë.${id}@example.org`), text(`Große Straße ${id % 40_009}, Köln`)],
+      text(`${NOTES[id % 4]} ${(id * 104_729) % 10_000_019}${id % 10 ? "" : " "}`),
+    ]);
+  const item = (value: string) => `<si><t${value.endsWith(" ") ? ' xml:space="preserve"' : ""}>${value}</t></si>`;
 
   // A one-cell workbook gives the other parts, and the date's style.
   const parts = xlsxParts([{ name: "orders", rows: [[new Date(0)]] }]);
   const { "xl/worksheets/sheet1.xml": sheet, "xl/sharedStrings.xml": shared, ...others } = parts;
-  return generated(String(rows), "orders.xlsx", (write) => {
+  return generated(moreText ? `${rows}-text` : String(rows), "orders.xlsx", (write) => {
     const zip = new Zip((_error, bytes) => write(bytes));
     function add(name: string, fill: (push: (xml: string) => void) => void) {
       const entry = new ZlibEntry(name);
@@ -95,14 +111,15 @@ export function ordersXlsx(rows: number) {
     }
     for (const [name, xml] of Object.entries(others)) add(name, (push) => push(xml));
     add("xl/worksheets/sheet1.xml", (push) => {
-      push(`${sheet.split("<sheetData>")[0]}<dimension ref="A1:L${rows + 1}"/><sheetData>`);
-      push(row(1, [...COLUMNS, ...MORE_COLUMNS].map(text)));
-      writeEach(orders(rows), orderRow, push);
+      const opening = sheet.split("<sheetData>")[0].replace("<worksheet", `<worksheet xmlns:x14ac="${EXCEL_2010}"`);
+      push(`${opening}<dimension ref="A1:L${rows + 1}"/><sheetData>`);
+      push(row(1, [...COLUMNS, ...(moreText ? TEXT_COLUMNS : MORE_COLUMNS)].map(text)));
+      writeEach(orders(rows), moreText ? wordyRow : orderRow, push);
       push("</sheetData></worksheet>");
     });
     add("xl/sharedStrings.xml", (push) => {
       push(shared.replace("</sst>", ""));
-      writeEach(strings.keys(), (value) => `<si><t>${value}</t></si>`, push);
+      writeEach(strings.keys(), item, push);
       push("</sst>");
     });
     zip.end();

@@ -1,11 +1,11 @@
 import { allocateNew } from "../../grid/buffer-pool.ts";
+import { copyBytes, viewOf } from "../../grid/copy-bytes.ts";
 import { isFilled, NO_CELL, type Grid } from "../../grid/grid.ts";
 import { readDuration } from "../../values/duration.ts";
 import { inUtc, readMoment, readSerial, readTime, type DateReading } from "../../values/moment.ts";
 import {
   fitsBigint,
   readNumber,
-  readPlainNumber,
   roundedTo,
   survivesAsDouble,
   toDouble,
@@ -14,6 +14,7 @@ import {
 } from "../../values/number.ts";
 import { afterSpaces, beforeSpaces, isGuarded, isMissingMark, readBoolean } from "../../values/words.ts";
 import { decimalOf } from "./column-type.ts";
+import { storeNumbers, takeIsoDays } from "./plain-runs.ts";
 import { addTo, newTally, type AppliedWay, type CellTally } from "./profile.ts";
 
 /** A column in Arrow's memory layout. */
@@ -88,31 +89,29 @@ function numberStore(
   };
 }
 
-/**
- * Stores the run of plain numbers from `index` on that are written at the type's own scale and fit 31 bits, which any
- * whole or decimal type of ten digits or more holds. Returns where the run ends.
- */
-function plainNumberRun(
+/** Gives a function that stores the run of plainly written values from an index on, and returns where the run ends. */
+function plainRun(
   grid: Grid,
   cells: Int32Array,
-  data: Uint8Array,
+  buffer: ArrayBuffer,
   type: string,
-  mark: DecimalMark,
+  way: AppliedWay,
+  { serialMark }: Conventions,
 ): (index: number) => number {
+  const words = new Int32Array(buffer);
+  if (type === "DATE" && !serialMark) return (index) => takeIsoDays(grid, cells, index, words);
   const decimal = decimalOf(type);
   if (decimal ? decimal.width < 10 : type !== "BIGINT") return (index) => index;
-  const words = new Int32Array(data.buffer);
-  const [size, scale] = decimal ? [4, decimal.scale] : [2, 0];
-  return (index) => {
-    for (; index < cells.length && cells[index] !== NO_CELL; index++) {
-      const number = readPlainNumber(grid, cells[index], mark);
-      const units = number?.scale === scale ? number.units : undefined;
-      if (typeof units !== "number" || (units | 0) !== units) return index;
-      words[index * size] = units;
-      for (let word = 1; units < 0 && word < size; word++) words[index * size + word] = -1;
-    }
-    return index;
-  };
+  const column = { words, size: decimal ? 4 : 2, scale: decimal?.scale ?? 0 };
+  return (index) => storeNumbers(grid, cells, index, way as DecimalMark, column);
+}
+
+function setBits(bits: Uint8Array, start: number, end: number): void {
+  for (let at = start; at < end; ) {
+    const count = Math.min(8 - (at & 7), end - at);
+    bits[at >> 3] |= ((1 << count) - 1) << (at & 7);
+    at += count;
+  }
 }
 
 function momentStore(
@@ -183,11 +182,12 @@ export function convertColumn(
   const store = storeFor(grid, data, type, way, conventions);
   const misfits = newTally();
   let nullCount = cells.length;
-  const storeRun = plainNumberRun(grid, cells, data, type, way as DecimalMark);
+  const storeRun = plainRun(grid, cells, data.buffer, type, way, conventions);
   for (let index = 0; index < cells.length; index++) {
     const end = storeRun(index);
     nullCount -= end - index;
-    for (; index < end; index++) validity[index >> 3] |= 1 << (index & 7);
+    setBits(validity, index, end);
+    index = end;
     if (index === cells.length) break;
     const cell = cells[index];
     if (!isFilled(grid, cell)) continue;
@@ -199,39 +199,59 @@ export function convertColumn(
   return { data, validity, nullCount, misfits };
 }
 
-/** `verbatim` keeps the guard around ="007". */
-export function convertText(
-  grid: Grid,
-  cells: Int32Array,
-  { verbatim, trims }: { verbatim: boolean; trims?: boolean },
-  allocate = allocateNew,
-): Converted {
-  const { bytes, offsets: source } = grid;
-  const isDeclared = grid.fields?.some(({ type }) => type !== undefined);
+function sizeOf({ offsets }: Grid, cells: Int32Array): number {
   let size = 0;
   for (let index = 0; index < cells.length; index++) {
-    if (cells[index] !== NO_CELL) size += source[cells[index] + 1] - source[cells[index]];
+    if (cells[index] !== NO_CELL) size += offsets[cells[index] + 1] - offsets[cells[index]];
   }
-  const data = allocate(size);
-  const offsets = new Int32Array(allocate(4 * (cells.length + 1)).buffer, 0, cells.length + 1);
-  const validity = allocate((cells.length + 7) >> 3);
+  return size;
+}
+
+/** Returns the number of NULLs. Where the file declares its types, empty text is a value. */
+function storeTexts(
+  grid: Grid,
+  cells: Int32Array,
+  { data, offsets, validity }: Pick<Required<Converted>, "data" | "offsets" | "validity">,
+  { unguards, trims, isDeclared }: Record<"unguards" | "trims" | "isDeclared", boolean>,
+): number {
+  const { bytes, offsets: starts } = grid;
+  const source = viewOf(bytes);
+  const target = viewOf(data);
   let nullCount = cells.length;
   let written = 0;
   for (let index = 0; index < cells.length; index++) {
     const cell = cells[index];
+    const before = written;
     if (cell !== NO_CELL) {
-      const guarded = !verbatim && !isDeclared && isGuarded(grid, cell);
-      let start = source[cell] + (guarded ? 2 : 0);
-      let end = source[cell + 1] - (guarded ? 1 : 0);
+      const guarded = unguards && isGuarded(grid, cell);
+      let start = (starts[cell] + (guarded ? 2 : 0)) | 0;
+      let end = (starts[cell + 1] - (guarded ? 1 : 0)) | 0;
       // As a signed byte, all that is not visible ASCII is at most a space.
-      if (trims && (bytes[start] << 24) >> 24 <= 32) start = afterSpaces(bytes, start, end);
-      if (trims && (bytes[end - 1] << 24) >> 24 <= 32) end = beforeSpaces(bytes, start, end);
-      for (let at = start; at < end; at++) data[written++] = bytes[at];
+      if (trims && start < end && source.getInt8(start) <= 32) start = afterSpaces(bytes, start, end);
+      if (trims && start < end && source.getInt8(end - 1) <= 32) end = beforeSpaces(bytes, start, end);
+      if (start < end) written = copyBytes(source, start, end, target, written);
     }
     offsets[index + 1] = written;
-    if (isDeclared ? cell === NO_CELL : written === offsets[index]) continue;
+    if (isDeclared ? cell === NO_CELL : written === before) continue;
     validity[index >> 3] |= 1 << (index & 7);
     nullCount--;
   }
-  return { data, offsets, validity, nullCount, misfits: newTally() };
+  return nullCount;
+}
+
+/** `verbatim` keeps the guard around ="007". */
+export function convertText(
+  grid: Grid,
+  cells: Int32Array,
+  { verbatim, trims = false }: { verbatim: boolean; trims?: boolean },
+  allocate = allocateNew,
+): Converted {
+  const isDeclared = grid.fields?.some(({ type }) => type !== undefined) ?? false;
+  const column = {
+    data: allocate(sizeOf(grid, cells)),
+    offsets: new Int32Array(allocate(4 * (cells.length + 1)).buffer, 0, cells.length + 1),
+    validity: allocate((cells.length + 7) >> 3),
+  };
+  const nullCount = storeTexts(grid, cells, column, { unguards: !verbatim && !isDeclared, trims, isDeclared });
+  return { ...column, nullCount, misfits: newTally() };
 }

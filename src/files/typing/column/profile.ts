@@ -1,16 +1,16 @@
-import { isFilled, NO_CELL, type Grid } from "../../grid/grid.ts";
+import { isFilled, type Grid } from "../../grid/grid.ts";
 import { readDuration } from "../../values/duration.ts";
 import { DATE_ORDERS, guessed, readMoment, readTime, type DateOrder, type DateReading } from "../../values/moment.ts";
 import {
   DECIMAL_MARKS,
   fitsBigint,
   readNumber,
-  readPlainNumber,
   survivesAsDouble,
   toDouble,
   type DecimalMark,
 } from "../../values/number.ts";
 import { isMissingMark, readBoolean } from "../../values/words.ts";
+import { surveyNumbers, takeIsoDays } from "./plain-runs.ts";
 
 export type TypeFamily = "number" | "moment" | "time" | "duration" | "boolean";
 /** A decimal mark for numbers, an order for dates. */
@@ -87,20 +87,6 @@ function takeNumber(grid: Grid, cell: number, survey: Survey): boolean {
   return true;
 }
 
-/** `takeNumber` for the run of plain numbers from `index` on. Returns where the run ends. */
-function takePlainNumbers(grid: Grid, cells: Int32Array, index: number, survey: Survey): number {
-  const mark = survey.way as DecimalMark;
-  for (; index < cells.length && cells[index] !== NO_CELL; index++) {
-    const number = readPlainNumber(grid, cells[index], mark);
-    if (!number) return index;
-    if (number.scale > survey.scale) survey.scale = number.scale;
-    if (number.wholeDigits > survey.wholeDigits) survey.wholeDigits = number.wholeDigits;
-    if (number.dependsOnSpelling) survey.dependsOnSpelling = true;
-    survey.values++;
-  }
-  return index;
-}
-
 function takeMoment(grid: Grid, cell: number, survey: Survey): boolean {
   const moment = readMoment(grid, cell, survey.reading as DateReading);
   if (!moment) return false;
@@ -150,7 +136,10 @@ function surveyColumn(
   };
   const take = TAKE[family];
   for (let index = 0; index < cells.length && survey.misfits.count <= tolerance; index++) {
-    if (family === "number") index = takePlainNumbers(grid, cells, index, survey);
+    const start = index;
+    if (family === "number") index = surveyNumbers(grid, cells, index, way as DecimalMark, survey);
+    else if (family === "moment") index = takeIsoDays(grid, cells, index);
+    survey.values += index - start;
     if (index === cells.length) break;
     const cell = cells[index];
     if (!isFilled(grid, cell)) continue;
