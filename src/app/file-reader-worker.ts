@@ -1,5 +1,6 @@
 import { expose, transfer, wrap, type Endpoint } from "comlink";
 import { createReader } from "../files/reader.ts";
+import { warmUp } from "../files/warm-up.ts";
 import { inflateAside } from "./inflate-aside.ts";
 import type { serve } from "./inflate-worker.ts";
 import { keepErrorClasses } from "./worker-errors.ts";
@@ -21,3 +22,7 @@ reading.nextBatch = async () => {
 
 keepErrorClasses();
 expose(reading);
+
+// A worker that gets no call at once is a spare, and has time.
+const idle = setTimeout(() => void warmUp().catch(() => undefined), 100);
+addEventListener("message", () => clearTimeout(idle), { once: true });

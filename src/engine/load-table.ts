@@ -23,12 +23,18 @@ export function loadTable(
       CREATE TABLE ${table.origins} (file INTEGER, file_row INTEGER)`);
     // In one transaction, since DuckDB copies the rows of a small one a second time when it commits.
     await connection.execute("BEGIN");
+    let inserting: Promise<unknown> | undefined;
     for await (const { data, origins } of batches) {
-      await Promise.all([
+      // Each batch is sent before the last is done, so that the engine never waits for this thread.
+      const earlier = inserting;
+      inserting = Promise.all([
         connection.insertArrow(data, table.data, { create: false }),
         connection.insertArrow(origins, table.origins, { create: false }),
       ]);
+      inserting.catch(() => undefined);
+      await earlier;
     }
+    await inserting;
     const [counts] = await connection.query(
       `COMMIT; SELECT (SELECT count(*) FROM ${table.data}), (SELECT count(*) FROM ${table.origins})`,
     );
