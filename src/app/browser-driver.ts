@@ -19,6 +19,19 @@ function signsOfDeath(lock: string): string {
   }`;
 }
 
+/**
+ * DuckDB exports 61,000 C++ names that only extensions use. Linking them slows each start, and what it leaves on the
+ * heap slows each garbage collection.
+ */
+const WITHOUT_CPP_EXPORTS = `{
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = async (source, imports) => {
+    const { module, instance } = await instantiateStreaming(source, imports);
+    const names = Object.keys(instance.exports).filter((name) => !name.startsWith("_Z"));
+    return { module, instance: { exports: Object.fromEntries(names.map((name) => [name, instance.exports[name]])) } };
+  };
+}`;
+
 async function whenFreed(lock: string, then: () => void): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   if (held.some(({ name }) => name === lock)) await navigator.locks.request(lock, then);
@@ -26,7 +39,7 @@ async function whenFreed(lock: string, then: () => void): Promise<void> {
 
 export async function browserDriver(onDeath: (cause: string) => void): Promise<Instance> {
   const lock = `whence/engine/${newId()}`;
-  const worker = boundWorker(workerUrl, "classic", signsOfDeath(lock));
+  const worker = boundWorker(workerUrl, "classic", signsOfDeath(lock) + WITHOUT_CPP_EXPORTS);
   const die = (cause: string): void => {
     worker.terminate();
     onDeath(cause);

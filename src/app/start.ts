@@ -13,6 +13,16 @@ import type { Whence } from "./scripting/api.ts";
 import { createWhence } from "./scripting/whence.ts";
 import type { Updater } from "./update/updater.ts";
 
+/** A script that has work for the engine gives it sooner. */
+const IDLE_MS = 500;
+
+function prepareIfEmpty(manager: WorkspaceManager): void {
+  const { workspace, state } = manager.session;
+  if (workspace.nodes.length > 0 || state.value.task) return;
+  // Whatever fails here is reported once it is needed.
+  import("./first-file.ts").then(({ prepareFirstFile }) => prepareFirstFile(manager)).catch(() => undefined);
+}
+
 /** Opens the workspace and shows it. `onCrash` hears of a screen that cannot be drawn, now or later. */
 export async function start(
   target: HTMLElement,
@@ -42,7 +52,11 @@ export async function start(
   release();
 
   const whence = createWhence(firstScreen.then(() => manager));
-  void attempt(() => whence.ready.then(prepareReading));
+  void attempt(async () => {
+    await whence.ready;
+    prepareReading();
+    setTimeout(prepareIfEmpty, IDLE_MS, manager);
+  });
   void attempt(() => firstScreen.then(() => followCautions(manager)));
   return { ...whence, ready: Promise.race([crashed, whence.ready]) };
 }

@@ -36,7 +36,10 @@ function compare(samples: Record<"whence" | "stock", { ms: number; mb: number }[
 
 for (const moreText of [false, true]) {
   const kind = moreText ? "mostly text" : "mostly numbers";
-  test(`a workbook of ${kind} from drop to first rows, beside SheetJS and read_csv`, async ({ newProfile, newStock }) => {
+  test(`a workbook of ${kind} from drop to first rows, beside SheetJS and read_csv`, async ({
+    newProfile,
+    newStock,
+  }) => {
     const rows = scaled(200_000);
     const file = ordersXlsx(rows, { moreText });
     const samples = await turnAbout(3, {

@@ -43,9 +43,7 @@ export function revised(grid: Grid, texts: ReadonlyMap<number, string>, kind?: C
   for (let cell = 0; cell < count; cell++) {
     const other = texts.get(cell);
     offsets[cell + 1] =
-      other === undefined
-        ? text.appendBytes(source, grid.offsets[cell], grid.offsets[cell + 1])
-        : text.append(other);
+      other === undefined ? text.appendBytes(source, grid.offsets[cell], grid.offsets[cell + 1]) : text.append(other);
   }
   const kinds = kind === undefined ? grid.kinds : grid.kinds?.map((own, cell) => (texts.has(cell) ? kind : own));
   return { ...grid, bytes: text.bytes, offsets, kinds: kinds ?? null };

@@ -115,7 +115,7 @@ export class CellValues implements CellSink {
     const { sharedStrings } = this.workbook;
     if (!sharedStrings.has(index))
       throw new Damage(`the text of cell ${columnLetters(cell.column)}${cell.row} is missing`);
-    if (sharedStrings.sizeOf(index) > 0) this.store.add(cell.row, cell.column, CellKind.Text, index);
+    if (sharedStrings.sizeOf(index | 0) > 0) this.store.add(cell.row, cell.column, CellKind.Text, index);
   }
 
   addBoolean(cell: RawCell, value: boolean): void {

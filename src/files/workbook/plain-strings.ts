@@ -52,31 +52,40 @@ function unescapeBytes(bytes: Uint8Array, start: number, end: number): number {
   return length;
 }
 
+/** What the strings taken since it was last cleared have asked for. */
+let asked = 0;
+
+/** Returns the offset after the item, or `start` where it is not plain. */
+function readItem(bytes: Uint8Array, view: DataView, start: number, strings: StringPool): number {
+  const opening = hasAt(bytes, start, OPEN) ? OPEN : hasAt(bytes, start, OPEN_SPACED) && OPEN_SPACED;
+  if (!opening) return start;
+  const first = start + opening.length;
+  let end = first;
+  let needs = 0;
+  for (; end < bytes.length && bytes[end] !== LESS; end++) needs |= NEEDS[bytes[end]];
+  if (!hasAt(bytes, end, CLOSE)) return start;
+  asked |= needs;
+  if (needs & UNESCAPING) {
+    const size = unescapeBytes(bytes, first, end);
+    if (size < 0) strings.add(decodeXmlText(bytes, first, end));
+    else strings.addBytes(unescapedView, 0, size);
+  } else strings.addBytes(view, first, end);
+  return end + CLOSE.length;
+}
+
+function readItems(bytes: Uint8Array, view: DataView, start: number, strings: StringPool): number {
+  for (let next; (next = readItem(bytes, view, start, strings)) > start;) start = next;
+  return start;
+}
+
 /**
  * Takes the run of shared strings at `start` that are spelled as Excel spells text of one font, and returns where the
  * run ends. They go from bytes to bytes, since a browser takes a microsecond to make a string and as long to encode it.
  */
 export function readPlainItems(bytes: Uint8Array, view: DataView, start: number, strings: StringPool): number {
-  const length = bytes.length | 0;
-  let position = start;
-  let ofRun = 0;
-  for (;;) {
-    const opening = hasAt(bytes, position, OPEN) ? OPEN : OPEN_SPACED;
-    if (opening !== OPEN && !hasAt(bytes, position, opening)) break;
-    const first = position + opening.length;
-    let end = first;
-    let needs = 0;
-    for (; end < length && bytes[end] !== LESS; end++) needs |= NEEDS[bytes[end]];
-    if (!hasAt(bytes, end, CLOSE)) break;
-    if (needs & UNESCAPING) {
-      const size = unescapeBytes(bytes, first, end);
-      if (size < 0) strings.add(decodeXmlText(bytes, first, end));
-      else strings.addBytes(unescapedView, 0, size);
-    } else strings.addBytes(view, first, end);
-    ofRun |= needs;
-    position = end + CLOSE.length;
-  }
+  asked = 0;
+  const end = readItems(bytes, view, start, strings);
   // This refuses bytes that are not UTF-8.
-  if (ofRun & VALIDATING) decodeUtf8(bytes, start, position);
-  return position;
+  if (asked & VALIDATING) decodeUtf8(bytes, start, end);
+  return end;
 }

@@ -13,8 +13,19 @@ const EXCEL_2010 = "http://schemas.microsoft.com/office/spreadsheetml/2009/9/ac"
 const COLUMNS = ["id", "day", "customer", "product", "status", "units", "amount", "reference"];
 const MORE_COLUMNS = ["region", "discount", "weight", "shipped"];
 const TEXT_COLUMNS = ["region", "contact", "address", "note"];
-const NAMES = ["Müller &amp; Söhne", "Société Générale d’Électricité", "Łódź Tekstylia", "Nørgaard A/S", "Smith &amp; Co"];
-const NOTES = ["Lieferung geprüft, Rechnung", "Remise accordée &lt; 5 %, bon", "Paid in full – see R&amp;D order", "納品書"];
+const NAMES = [
+  "Müller &amp; Söhne",
+  "Société Générale d’Électricité",
+  "Łódź Tekstylia",
+  "Nørgaard A/S",
+  "Smith &amp; Co",
+];
+const NOTES = [
+  "Lieferung geprüft, Rechnung",
+  "Remise accordée &lt; 5 %, bon",
+  "Paid in full – see R&amp;D order",
+  "納品書",
+];
 
 // Named for the generators' text, so that a change to them makes new files.
 const generators = ["files.ts", "ledger.ts", "orders.ts", "sales.ts"].map((name) =>

@@ -107,7 +107,7 @@ function plainRun(
 }
 
 function setBits(bits: Uint8Array, start: number, end: number): void {
-  for (let at = start; at < end; ) {
+  for (let at = start; at < end;) {
     const count = Math.min(8 - (at & 7), end - at);
     bits[at >> 3] |= ((1 << count) - 1) << (at & 7);
     at += count;
