@@ -1,9 +1,7 @@
 import type { FormulaFault } from "../../files/formulas/audit/fault.ts";
 import type { Acceptance } from "../../model/acceptance.ts";
-import type { Analysis } from "../../model/freshness/freshness.ts";
-import { verdictOf } from "../../model/freshness/verdict.ts";
 import { isTableNode } from "../../model/kinds.ts";
-import { findNode, type Node, type NodeId, type Workspace } from "../../model/workspace.ts";
+import { findNode, type NodeId, type Workspace } from "../../model/workspace.ts";
 
 export type CautionCode =
   "counted-twice" | "join-drops-rows" | "pivot-drops-rows" | "not-finite" | "null-in-not-in" | "null-in-sum";
@@ -36,12 +34,4 @@ export function lastAcceptance(workspace: Workspace, { node, id }: Caution): Acc
 
 export function isOpen(workspace: Workspace, caution: Caution): boolean {
   return lastAcceptance(workspace, caution)?.evidence !== caution.evidence;
-}
-
-/** The tables in which a check on the node finds some of its values missing. That needs no caution as well. */
-export function knownToLack(analysis: Analysis, node: Node): NodeId[] {
-  if (!isTableNode(node)) return [];
-  return (node.checks ?? []).flatMap((check) =>
-    check.rule.kind === "relationship" && verdictOf(analysis, node, check).state === "failed" ? [check.rule.node] : [],
-  );
 }

@@ -6,7 +6,8 @@ import { filesOf, versionOf } from "../../model/kinds.ts";
 import { memoize } from "../../model/memoize.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import { getNode, type Cell, type NodeId, type Report } from "../../model/workspace.ts";
-import { knownToLack, type Caution } from "./caution.ts";
+import type { Caution } from "./caution.ts";
+import { knownToLack } from "./finders/finding.ts";
 
 /** What has come of examining one fresh cell, or the figures of a report. */
 export interface Examination {

@@ -1,7 +1,9 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { RowSet } from "../../../engine/scratch.ts";
 import type { Analysis } from "../../../model/freshness/freshness.ts";
-import type { Cell, NodeId } from "../../../model/workspace.ts";
+import { verdictOf } from "../../../model/freshness/verdict.ts";
+import { isTableNode } from "../../../model/kinds.ts";
+import type { Cell, Node, NodeId } from "../../../model/workspace.ts";
 import type { Relation, Relations } from "../../trace/contributions/relations.ts";
 
 /** A `Caution` while its rows are in the engine. */
@@ -27,4 +29,12 @@ export interface Finder {
 /** What a person calls a relation: "orders", or "paid in summary" for a CTE. */
 export function nameOfRelation({ name, isPart, owner }: Relation): string {
   return isPart ? `${name === "subquery" ? "a subquery" : name} in ${owner.node.name}` : name;
+}
+
+/** The tables in which a check on the node finds some of its values missing. That needs no caution as well. */
+export function knownToLack(analysis: Analysis, node: Node): NodeId[] {
+  if (!isTableNode(node)) return [];
+  return (node.checks ?? []).flatMap((check) =>
+    check.rule.kind === "relationship" && verdictOf(analysis, node, check).state === "failed" ? [check.rule.node] : [],
+  );
 }

@@ -13,8 +13,7 @@ import { conjunctsOf, nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tre
 import { isKey } from "../../follow/queries/no-match.ts";
 import { causeOf, type OpenQuery, type Relation } from "../../trace/contributions/relations.ts";
 import { openFrom } from "../../trace/queries/block.ts";
-import { knownToLack } from "../caution.ts";
-import { nameOfRelation, type Finder, type Finding } from "./finding.ts";
+import { knownToLack, nameOfRelation, type Finder, type Finding } from "./finding.ts";
 import { syntaxOf } from "./syntax.ts";
 
 /** One side of a join, shown by the rows of its largest table. */
