@@ -1,4 +1,4 @@
-import { isFloatType, isNumericType, type Column, type Value } from "../model/table.ts";
+import { isFloatType, isNumericType, type Column } from "../model/table.ts";
 import { precisionOf } from "../sql/types.ts";
 import { Engine } from "./engine.ts";
 import { columnAt, isShort, type StoredTable } from "./stored-table.ts";
@@ -59,11 +59,6 @@ export interface TablePair {
   columns: readonly Column[];
 }
 
-export interface UnequalRow {
-  rowid: number;
-  values: [Value[], Value[]];
-}
-
 function anyDifference(columns: readonly Column[], isChosen: (type: string) => boolean = () => true): string {
   const tests = columns.flatMap(({ type }, i) =>
     isChosen(type) ? `WHEN ${differsSql(`a.${columnAt(i)}`, type, `b.${columnAt(i)}`)} THEN true` : [],
@@ -90,37 +85,6 @@ export async function sameRows(
     if (found.length > 0) return false;
   }
   return true;
-}
-
-/** The first places at which both tables have a row, and not the same one. */
-export async function firstUnequalRows(
-  engine: Engine,
-  { tables: [a, b], columns }: TablePair,
-  limit: number,
-  signal: AbortSignal,
-): Promise<UnequalRow[]> {
-  const texts = ["a", "b"].flatMap((side) => columns.map((_, i) => `${side}.${columnAt(i)}::VARCHAR`));
-  const numbered = ({ data }: StoredTable): string => `(SELECT rowid AS place, * FROM ${data})`;
-  const found = await engine.query(
-    `SELECT a.place, ${texts.join(", ")} FROM ${numbered(a)} a POSITIONAL JOIN ${numbered(b)} b
-     WHERE a.place IS NOT NULL AND b.place IS NOT NULL AND ${anyDifference(columns)} LIMIT ${limit}`,
-    signal,
-  );
-  return found.map(([rowid, ...values]) => ({
-    rowid: Number(rowid),
-    values: [values.slice(0, columns.length), values.slice(columns.length)],
-  }));
-}
-
-/** Whether two tables of the same length hold each row equally often. */
-export async function sameInAnyOrder(
-  engine: Engine,
-  { tables: [a, b], columns }: TablePair,
-  signal: AbortSignal,
-): Promise<boolean> {
-  const values = columns.flatMap(({ type }, i) => valueForms(columnAt(i), type)).join(", ");
-  const surplus = `SELECT ${values} FROM ${a.data} EXCEPT ALL SELECT ${values} FROM ${b.data}`;
-  return (await engine.query(`SELECT 1 FROM (${surplus}) LIMIT 1`, signal)).length === 0;
 }
 
 /** Whether each row is recorded as coming from the same row of the same file. A cell's table has no such record. */

@@ -48,6 +48,11 @@ export class ScratchTables {
     return this.store(this.#engine, listed.map(({ table }) => `FROM ${table}`).join(" UNION "), signal);
   }
 
+  /** Frees some ahead of the others. Even one row of a wide table takes tens of megabytes. */
+  async drop(...sets: RowSet[]): Promise<void> {
+    await this.#engine.query(sets.map(({ table }) => `DROP TABLE ${table};`).join(""));
+  }
+
   async release(): Promise<void> {
     const drops = this.#names.splice(0).map((name) => `DROP TABLE IF EXISTS ${name};`);
     if (drops.length > 0) await this.#engine.query(drops.join("")).catch(() => undefined);

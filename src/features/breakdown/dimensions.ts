@@ -1,3 +1,4 @@
+import { MOST_DISTINCT_COUNTS, selectInBands } from "../../engine/bands.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { columnAt } from "../../engine/stored-table.ts";
 import { namesAmounts } from "../../model/labels.ts";
@@ -108,9 +109,10 @@ export class Dimensions {
       const own = labels.filter((column) => column.relation === relation);
       const sampled = own.slice(0, 2 * MOST_RANKED);
       const counts = sampled.map(({ index }) => `count(DISTINCT ${columnAt(index)})`);
-      const [[size, ...distinct]] = await engine.query(
-        `SELECT count(*), ${counts} FROM ${relation.table} WHERE rowid < ${SAMPLE}`,
-        signal,
+      const [[size, ...distinct]] = await selectInBands(
+        ["count(*)", ...counts],
+        (list) => engine.query(`SELECT ${list} FROM ${relation.table} WHERE rowid < ${SAMPLE}`, signal),
+        MOST_DISTINCT_COUNTS,
       );
       if (Number(size) < SAMPLE) this.#short.add(relation);
       kept.push(...sampled.filter((_, i) => this.isShort(relation) || Number(distinct[i]) < MOSTLY_DISTINCT * SAMPLE));

@@ -2,19 +2,14 @@ import { readFirstPage, storedFirstPage } from "../../core/rows.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Built } from "../../engine/build-table.ts";
 import { attachCacheFile, type AttachedFile } from "../../engine/cache-file.ts";
-import {
-  firstUnequalRows,
-  sameInAnyOrder,
-  sameOrigins,
-  type TablePair,
-  type UnequalRow,
-} from "../../engine/row-equality.ts";
+import { sameOrigins, type TablePair } from "../../engine/row-equality.ts";
 import { areCopiesOf, forShortTables } from "../../engine/short-tables.ts";
 import { isShort, type StoredTable } from "../../engine/stored-table.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { sameColumns, type Column, type TableInfo } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
 import { different, same, unknown, type DifferingValue, type TableVerification } from "./finding.ts";
+import { firstUnequalRows, sameInAnyOrder, type UnequalRow } from "./unequal-rows.ts";
 
 const MOST_VALUES = 5;
 

@@ -5,6 +5,7 @@
   import { counted, formatCount } from "../../model/wording.ts";
   import type { NodeId } from "../../model/workspace.ts";
   import { answerTo } from "../base/answer.svelte.ts";
+  import Button from "../base/parts/Button.svelte";
   import IconButton from "../base/parts/IconButton.svelte";
   import DiffTable from "./DiffTable.svelte";
 
@@ -12,6 +13,10 @@
 
   const LABELS = { removed: "Removed rows", edited: "Edited rows", added: "Added rows" };
 
+  /** A page of thousands of columns would take gigabytes to draw. Those with edits come first. */
+  const FIRST_COLUMNS = 100;
+
+  let columnCount = $state(FIRST_COLUMNS);
   let wanted = $state.raw<{ rows: DiffRows; offset: number }>();
   const offset = $derived(wanted?.rows === rows ? wanted.offset : 0);
   const answer = answerTo(
@@ -34,7 +39,13 @@
 {:else if shown?.rows !== rows}
   <p class="line fine-print" role="status">Reading the rows…</p>
 {:else}
-  <DiffTable {node} page={shown.page} label={LABELS[rows.change]} />
+  <DiffTable {node} page={shown.page} label={LABELS[rows.change]} {columnCount} />
+  {#if shown.page.columns.length > columnCount}
+    <div class="pager fine-print">
+      <p role="status">{formatCount(columnCount)} of {counted(shown.page.columns.length, "column")}</p>
+      <Button variant="quiet" onclick={() => (columnCount *= 2)}>More columns</Button>
+    </div>
+  {/if}
   {#if rows.count > pageSize}
     <div class="pager fine-print">
       <p role="status">

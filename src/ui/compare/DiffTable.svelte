@@ -9,13 +9,15 @@
   import { cellText, changeTexts, fullText, styleOf, type ColumnStyle } from "../grid/shown.ts";
   import DiffValue from "./DiffValue.svelte";
 
-  const { page, label, node }: { page: DiffPage; label: string; node: NodeId } = $props();
+  const { page, label, node, columnCount }: { page: DiffPage; label: string; node: NodeId; columnCount: number } =
+    $props();
+  const columns = $derived(page.columns.slice(0, columnCount));
 
   const sides = $derived((["before", "after"] as const).filter((side) => page.rows[0]?.[side]));
   const live = getLiveSession();
   const lookOf = watchLooks(() => [node]);
   const styles = $derived(
-    page.columns.map((column, i) => {
+    columns.map((column, i) => {
       const values = page.rows.map((row) => row.values[i].value);
       const { label, format } = lookOf(node, column.name);
       // Rows are told apart by their keys, which a format could make alike.
@@ -46,7 +48,7 @@
             {#if soleFiles[i]}<small class="truncate" title={soleFiles[i]}>{soleFiles[i]}</small>{/if}
           </th>
         {/each}
-        {#each page.columns as column, i (column.name)}
+        {#each columns as column, i (column.name)}
           <th scope="col" title={styles[i].label && column.name} class={{ number: isNumericType(column.type) }}>
             {#if column.isKey}<KeyRound size={11} role="img" aria-label="Key" />{/if}
             {styles[i].label ?? column.name}
@@ -64,7 +66,7 @@
               {#if !soleFiles[i] && row[side]?.file}in {row[side].file}{/if}
             </td>
           {/each}
-          {#each row.values as { value, was }, i (i)}
+          {#each row.values.slice(0, columnCount) as { value, was }, i (i)}
             {const style = $derived(styles[i])}
             {const hasMore = $derived(style.format || isFloatType(style.type))}
             {const full = $derived([...(was === undefined ? [] : [was]), value].map((each) => inFull(each, style)))}

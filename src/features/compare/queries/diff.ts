@@ -84,6 +84,7 @@ export async function compareTables(
         ? `FROM ${paired.table} WHERE old_rid IS NOT NULL AND new_rid IS NOT NULL ORDER BY new_rid`
         : `FROM (${equal.pairsSql}) LIMIT 0`,
     );
+    await sides.scratch.drop(equal.rest.before, equal.rest.after);
     const pairs = `(${equal.pairsSql} UNION ALL FROM ${edited.table})`;
     const rows = { removed, added, edited, unchanged: equal.count, pairs };
     return { before, after, columns: sides.columns, key, keyIsUnique, ...rows, release };

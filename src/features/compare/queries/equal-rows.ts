@@ -68,6 +68,7 @@ export async function setEqualRowsAside(sides: Sides): Promise<EqualRows> {
   const rest = await sides.storeBoth(
     (side) => `FROM ${unsettled[side].table} WHERE rid IN (${leftOverSql(grouped, side)})`,
   );
+  await sides.scratch.drop(unsettled.before, unsettled.after);
   const pairsSql = `SELECT old_rid, new_rid FROM ${aligned.table} WHERE same
     UNION ALL FROM ${grouped.table} WHERE old_rid IS NOT NULL AND new_rid IS NOT NULL`;
   return { rowCounts, count: rowCounts.after - rest.after.count, pairsSql, rest };

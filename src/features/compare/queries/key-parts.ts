@@ -1,3 +1,4 @@
+import { bandsOf } from "../../../engine/bands.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { namesAmounts, namesLabels } from "../../../model/labels.ts";
 import { isNumericType } from "../../../model/table.ts";
@@ -37,7 +38,8 @@ export async function findKeyParts(
     (column) => !hasFractions(column) && !namesAmounts(column.name) && !summed.has(foldName(column.name)),
   );
   const numbers = others.filter((column) => !isLabel(column));
-  const looks = await looksOf(sides, numbers, rowCounts.after);
+  const looks: (string | null)[] = [];
+  for (const band of bandsOf(numbers)) looks.push(...(await looksOf(sides, band, rowCounts.after)));
   const lookOf = (column: SharedColumn): string | null => (isLabel(column) ? "serial" : looks[numbers.indexOf(column)]);
   return {
     likely: others.filter((column) => lookOf(column) === "serial"),
@@ -48,7 +50,6 @@ export async function findKeyParts(
 
 /** Serial numbers are dense or sorted, and codes have one length. Other whole numbers are amounts. */
 async function looksOf(sides: Sides, columns: SharedColumn[], rowCount: number): Promise<(string | null)[]> {
-  if (columns.length === 0) return [];
   const names = columns.map(({ after }) => columnAt(after.index));
   const steps = names.map((name) => `${name}, ${name} < lag(${name}) OVER () AS ${name}_fell`);
   const looks = names.map(

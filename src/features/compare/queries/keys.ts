@@ -92,7 +92,7 @@ export async function findKey(
 ): Promise<DetectedKey> {
   if (kind === "cell" && equal.rowCounts.before === 1 && equal.rowCounts.after === 1) return { columns: [] };
   const parts = await findKeyParts(sides, equal, summed);
-  const candidates = await uniqueInSample(sides, parts.possible);
+  const candidates = await uniqueInSample(sides, parts);
   const among = (keys: SharedColumn[][]): Promise<Candidate | undefined> => bestOf(sides, equal, parts, keys);
   const single = (columns: SharedColumn[]): Promise<Candidate | undefined> =>
     among(candidates.filter((column) => columns.includes(column)).map((column) => [column]));

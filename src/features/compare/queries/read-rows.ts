@@ -1,3 +1,4 @@
+import { selectInBands } from "../../../engine/bands.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import type { ScopeTable } from "../../../engine/scope.ts";
 import type { RowSet } from "../../../engine/scratch.ts";
@@ -69,9 +70,8 @@ export async function readChanges(
   if (change === "added") return (await read("after", 0)).map((after) => ({ after, differs: [] }));
 
   const [earlier, later] = [await read("before", 1), await read("after", 0)];
-  const flags = await engine.query(
-    `SELECT ${["e.new_rid", ...differencesSql(diff)].join(", ")} FROM ${pairedSql(diff, `(${pageSql})`)} ORDER BY 1`,
-    signal,
+  const flags = await selectInBands(["e.new_rid", ...differencesSql(diff)], (list) =>
+    engine.query(`SELECT ${list} FROM ${pairedSql(diff, `(${pageSql})`)} ORDER BY e.new_rid`, signal),
   );
   return flags.map((row, i) => ({
     before: earlier[i],
@@ -87,7 +87,9 @@ export async function countEdits(
   rows: RowSet,
   signal: AbortSignal,
 ): Promise<number[]> {
-  const counts = ["count(*)", ...differencesSql(diff).map((differs) => `count(CASE WHEN ${differs} THEN 1 END)`)];
-  const [found] = await engine.query(`SELECT ${counts.join(", ")} FROM ${pairedSql(diff, rows.table)}`, signal);
-  return found.slice(1).map(Number);
+  const counts = differencesSql(diff).map((differs) => `count(CASE WHEN ${differs} THEN 1 END)`);
+  const [found = []] = await selectInBands(counts, (list) =>
+    engine.query(`SELECT ${list} FROM ${pairedSql(diff, rows.table)}`, signal),
+  );
+  return found.map(Number);
 }

@@ -1,9 +1,12 @@
+import { bandsOf, MOST_DISTINCT_COUNTS, selectInBands } from "../../../engine/bands.ts";
 import { valueForms } from "../../../engine/row-equality.ts";
 import type { RowSet } from "../../../engine/scratch.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
 import { namesLabels } from "../../../model/labels.ts";
+import type { Value } from "../../../model/table.ts";
 import type { SharedColumn, Side } from "../changes/columns.ts";
 import type { EqualRows } from "./equal-rows.ts";
+import type { KeyParts } from "./key-parts.ts";
 import { formsOf, namedForms, SIDES, type Sides } from "./sides.ts";
 
 const SAMPLE_ROWS = 2048;
@@ -11,27 +14,44 @@ const SAMPLE_ROWS = 2048;
 const SPREAD_ROWS = 8192;
 /** The pairs grow with the square of this. */
 const MOST_PAIRED_COLUMNS = 12;
+/** Each is tried as the key, at the cost of several queries. */
+const MOST_CANDIDATES = 32;
 
-/** A query for the rows of one side that meet `condition`, with exact duplicates set aside. */
-function distinctRowsSql(sides: Sides, side: Side, condition: string): string {
+/** For a FROM clause: the rows of one side that meet `condition`, with exact duplicates set aside. */
+async function distinctRows(sides: Sides, side: Side, condition: string): Promise<string> {
   const { table, columns } = sides[side];
   const forms = columns.flatMap(({ type }, i) => valueForms(`t.${columnAt(i)}`, type));
-  return `SELECT DISTINCT ON (${forms.join(", ")}) * FROM ${table.data} t WHERE ${condition}`;
+  const firsts = await sides.store(
+    `SELECT min(t.rowid) FROM ${table.data} t WHERE ${condition} GROUP BY ${forms.join(", ")}`,
+  );
+  return `(FROM ${table.data} WHERE rowid IN (FROM ${firsts.table}))`;
+}
+
+/** The order in which a wide table's columns get their chance: the first few, those named like a key, the others. */
+function byPromise(columns: SharedColumn[], isLikely: (column: SharedColumn) => boolean = () => true): SharedColumn[] {
+  const ranks = new Map(
+    columns.map((column, at) => [column, at < 4 ? 0 : namesLabels(column.name) ? 1 : isLikely(column) ? 2 : 3]),
+  );
+  return columns.toSorted((a, b) => Number(ranks.get(a)) - Number(ranks.get(b)));
 }
 
 /** The columns that do not repeat a value within the first rows, which rules out most at little cost. */
-export async function uniqueInSample(sides: Sides, columns: SharedColumn[]): Promise<SharedColumn[]> {
-  let candidates = columns;
-  for (const side of SIDES) {
-    if (candidates.length === 0) break;
-    const tests = candidates.map(
-      (column) => `count(DISTINCT row(${formsOf([column], side, "t").join(", ")})) = count(*)`,
-    );
-    const sample = distinctRowsSql(sides, side, `t.rowid < ${SAMPLE_ROWS}`);
-    const [passed] = await sides.query(`SELECT ${tests.join(", ")} FROM (${sample}) t`);
-    candidates = candidates.filter((_, i) => passed[i] === "true");
+export async function uniqueInSample(sides: Sides, { possible, likely }: KeyParts): Promise<SharedColumn[]> {
+  const samples: Partial<Record<Side, string>> = {};
+  const found = new Set<SharedColumn>();
+  const promising = byPromise(possible, (column) => likely.includes(column));
+  for (let band of bandsOf(promising, MOST_DISTINCT_COUNTS)) {
+    for (const side of SIDES) {
+      if (band.length === 0) break;
+      const tests = band.map((column) => `count(DISTINCT row(${formsOf([column], side, "t").join(", ")})) = count(*)`);
+      samples[side] ??= await distinctRows(sides, side, `t.rowid < ${SAMPLE_ROWS}`);
+      const [passed] = await sides.query(`SELECT ${tests.join(", ")} FROM ${samples[side]} t`);
+      band = band.filter((_, i) => passed[i] === "true");
+    }
+    for (const column of band) found.add(column);
+    if (found.size >= MOST_CANDIDATES) break;
   }
-  return candidates;
+  return possible.filter((column) => found.has(column));
 }
 
 /**
@@ -43,24 +63,23 @@ export async function pairsUniqueInSample(
   { rowCounts }: EqualRows,
   columns: SharedColumn[],
 ): Promise<SharedColumn[][]> {
-  const rank = ({ name }: SharedColumn, at: number): number => (at < 4 ? 0 : namesLabels(name) ? 1 : 2);
-  const chosen = [...columns.keys()]
-    .sort((a, b) => rank(columns[a], a) - rank(columns[b], b))
+  const chosen = byPromise(columns)
     .slice(0, MOST_PAIRED_COLUMNS)
+    .map((column) => columns.indexOf(column))
     .sort((a, b) => a - b);
   let pairs = chosen.flatMap((second, at) => chosen.slice(0, at).map((first) => [first, second]));
   for (const side of SIDES) {
     if (pairs.length === 0) break;
     const step = Math.max(1, Math.ceil(rowCounts[side] / SPREAD_ROWS));
-    const sample = distinctRowsSql(sides, side, `t.rowid < ${SAMPLE_ROWS} OR hash(t.rowid) % ${step} = 0`);
+    const sample = await distinctRows(sides, side, `t.rowid < ${SAMPLE_ROWS} OR hash(t.rowid) % ${step} = 0`);
     // Ranks and not hashes, so that a pair is ruled out only where its values repeat.
     const ranks = chosen.map(
       (at) => `dense_rank() OVER (ORDER BY ${formsOf([columns[at]], side, "t").join(", ")}) AS r${at}`,
     );
     const tests = pairs.map(([a, b]) => `count(DISTINCT (r${a} << 24) + r${b}) = count(*)`);
-    const [passed] = await sides.query(
-      `SELECT ${tests.join(", ")} FROM (SELECT ${ranks.join(", ")} FROM (${sample}) t)`,
-    );
+    const ranked = await sides.store(`SELECT ${ranks.join(", ")} FROM ${sample} t`);
+    const select = (list: string): Promise<Value[][]> => sides.query(`SELECT ${list} FROM ${ranked.table}`);
+    const [passed] = await selectInBands(tests, select, MOST_DISTINCT_COUNTS);
     pairs = pairs.filter((_, i) => passed[i] === "true");
   }
   return pairs.map((pair) => pair.map((at) => columns[at]));
@@ -91,10 +110,10 @@ export async function isUnique(sides: Sides, equal: EqualRows, key: readonly Sha
     );
   async function clashes(side: Side, repeats: RowSet): Promise<boolean> {
     if (repeats.count === 0) return false;
-    const rows = distinctRowsSql(sides, side, `${hash(side)} IN (FROM ${repeats.table})`);
+    const rows = await distinctRows(sides, side, `${hash(side)} IN (FROM ${repeats.table})`);
     const { list, names } = namedForms(formsOf(key, side, "t"));
     const found = await sides.query(
-      `SELECT 1 FROM (SELECT ${list} FROM (${rows}) t) GROUP BY ${names} HAVING count(*) > 1 LIMIT 1`,
+      `SELECT 1 FROM (SELECT ${list} FROM ${rows} t) GROUP BY ${names} HAVING count(*) > 1 LIMIT 1`,
     );
     return found.length > 0;
   }

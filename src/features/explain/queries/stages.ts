@@ -61,7 +61,7 @@ export function partialStage(diff: TableDiff, kind: "removed" | "edited" | "adde
   const { before, after } = diff;
   if (kind === "removed") return { sql: without(before.table.data, some), columns: before.columns };
   const others = `(FROM ${diff[kind].table} EXCEPT FROM ${some.table})`;
-  if (kind === "edited") return editedStage(diff, `p.old_rid IN (SELECT old_rid FROM ${others})`);
+  if (kind === "edited") return editedStage(diff, others);
   return { sql: without(after.table.data, { table: others, count: diff.added.count }), columns: after.columns };
 }
 
@@ -70,8 +70,8 @@ function inOldOrder({ before, after, pairs }: TableDiff, list: string, later = a
     JOIN ${later} a ON a.rowid = p.new_rid ORDER BY p.old_rid`;
 }
 
-/** The new values in the earlier columns, save in the rows for which `isSpared` holds. */
-function editedStage(diff: TableDiff, isSpared?: string): SourceStage {
+/** The new values in the earlier columns, save in the edited rows that the query `spared` gives. */
+function editedStage(diff: TableDiff, spared?: string): SourceStage {
   const { before, columns } = diff;
   const edits = before.columns.map((column, index) => {
     const shared = columns.shared.find((each) => each.before.index === index);
@@ -87,9 +87,13 @@ function editedStage(diff: TableDiff, isSpared?: string): SourceStage {
   });
   const list = edits.map(({ sql }, index) => {
     const name = columnAt(index);
-    return `${isSpared ? `if(${isSpared}, b.${name}, ${sql})` : sql} AS ${name}`;
+    return `${spared ? `if(p.is_spared, b.${name}, ${sql})` : sql} AS ${name}`;
   });
-  return { sql: inOldOrder(diff, list.join(", ")), columns: edits.map(({ column }) => column) };
+  // Written into each column, the subquery would be a join for each.
+  const pairs = spared
+    ? `(SELECT *, old_rid IN (SELECT old_rid FROM ${spared}) AS is_spared FROM ${diff.pairs})`
+    : diff.pairs;
+  return { sql: inOldOrder({ ...diff, pairs }, list.join(", ")), columns: edits.map(({ column }) => column) };
 }
 
 /** A query for the rows of one kind of change, with the same columns as in the diff, that are among those traced. */
