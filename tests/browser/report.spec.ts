@@ -213,3 +213,18 @@ test("a table starts a new report, and a value is tied to a parameter", async ({
   await page.evaluate(() => window.whence.setParameter("area", "South"));
   await expect(previewOf(page).getByRole("paragraph")).toHaveText("South: -300.25");
 });
+
+test("a paste that would make a report too long is refused, and its text stays", async ({ page }) => {
+  await startReport(await Notebook.open(page));
+  await page.keyboard.type("Kept");
+  await editorOf(page).evaluate((editor) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "line\n".repeat(200_000));
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  });
+  const refusal = page.getByText("A report holds 1,000,000 characters, and this change would give it 1,000,004");
+  await expect(refusal).toBeVisible();
+  await page.keyboard.type(".");
+  await expectText(page, ["Kept."]);
+  await expect(refusal).toBeHidden();
+});

@@ -1,17 +1,16 @@
 import { Queue } from "../../core/queue.ts";
+import { giveWay } from "../../model/pace.ts";
 import { messageOf, Refusal } from "../../model/refusal.ts";
-
-const BREATH_MS = 30;
 
 /** Makes calls that a script did not await take effect in the order in which it made them. */
 export class CallOrder {
   readonly #changes = new Queue();
   readonly #readers = new Set<() => void>();
   #running = false;
-  #lastBreath = 0;
 
   change<T>(call: () => T | Promise<T>): Promise<T> {
-    return withCode(this.#changes.run(() => this.#letPageBreathe().then(call)));
+    // Hundreds of quick calls in a row would otherwise be one long task.
+    return withCode(this.#changes.run(() => giveWay().then(call)));
   }
 
   /** A change that can take long, during which reading stays possible. */
@@ -30,19 +29,6 @@ export class CallOrder {
   /** Sees the changes that were asked for before it, as far as the first run that is still going. */
   read<T>(call: () => T | Promise<T>): Promise<T> {
     return withCode(this.#turnToRead().then(call));
-  }
-
-  /** Hundreds of quick calls in a row would otherwise be one long task. */
-  async #letPageBreathe(): Promise<void> {
-    if (performance.now() - this.#lastBreath < BREATH_MS) return;
-    // Unlike a timer, a message is not slowed in a hidden tab.
-    const { port1, port2 } = new MessageChannel();
-    await new Promise((resolve) => {
-      port1.onmessage = resolve;
-      port2.postMessage(null);
-    });
-    port1.close();
-    this.#lastBreath = performance.now();
   }
 
   async #turnToRead(): Promise<void> {

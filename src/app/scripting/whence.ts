@@ -13,6 +13,8 @@ import { statusOf } from "../../model/freshness/freshness.ts";
 import { summariseRun } from "../../model/history/runs.ts";
 import { choiceText, openQuestions, questionKey } from "../../model/question.ts";
 import { markOf } from "../../model/received.ts";
+import { mapPaced } from "../../model/pace.ts";
+import { checkReportLength } from "../../model/report/limit.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { valueEdits } from "../../model/typed/log.ts";
 import {
@@ -239,13 +241,14 @@ export function createWhence(opening: Promise<WorkspaceManager>): Whence {
         const { openLineageEvents } = await import("../../features/exchange/openlineage/export.ts");
         const { events } = await openLineageEvents(snapshot, openLineageOptions(options).namespace);
         // Events share their facets, which a structured clone would keep.
-        return events.map((event): object => JSON.parse(JSON.stringify(event)));
+        return mapPaced(events, (event): object => JSON.parse(JSON.stringify(event)));
       }),
   };
 }
 
 function setReport(session: Session, name: string, written: string): void {
   const existing = findByName(session.workspace, name);
+  checkReportLength(existing?.kind === "report" ? existing.text.length : 0, written.length);
   if (existing?.kind === "report") session.edit({ kind: "write-report", node: existing.id, text: written });
   else session.edit({ kind: "add", nodes: [newReport(name, written)] });
 }

@@ -5,6 +5,7 @@ import type { Since } from "../../model/report/embed.ts";
 import { quoted, spell } from "../../model/report/spell.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import { sameName } from "../../sql/names.ts";
+import { splice } from "../../sql/splice.ts";
 
 const SHORT_ID = 8;
 
@@ -53,9 +54,10 @@ export function hasBridgeFrom(text: string, run: SourceRun): boolean {
 
 /** The text, with the run's new name in each bridge that starts from it. `run` is as it was before. */
 export function renamePinInReport(text: string, run: SourceRun, pin: string): string {
-  return parseReport(text).reduceRight((renamed, { embed, span }) => {
-    if (embed?.kind !== "bridge" || embed.since.pin === pin || !means(embed.since, run)) return renamed;
-    const { since } = embed;
-    return renamed.slice(0, span.start) + spell({ ...embed, since: { ...since, pin } }) + renamed.slice(span.end);
-  }, text);
+  const renamings = parseReport(text).flatMap(({ embed, span }) =>
+    embed?.kind === "bridge" && embed.since.pin !== pin && means(embed.since, run)
+      ? { ...span, text: spell({ ...embed, since: { ...embed.since, pin } }) }
+      : [],
+  );
+  return splice(text, renamings);
 }

@@ -10,8 +10,12 @@ import type { TableInfo } from "../../model/table.ts";
 import { quoteText } from "../../sql/names.ts";
 
 /** A table never changes, so a keystroke in a report reads only what it newly asks for. */
-const answersFor = memoize<TableInfo, Map<string, Matches>>(() => new Map());
-const MOST_ANSWERS = 200;
+const answersFor = memoize<TableInfo, { answers: Map<string, Matches>; rows: number }>(() => ({
+  answers: new Map(),
+  rows: 0,
+}));
+/** In all the answers of one table. A long report has thousands of answers of one row. */
+const MOST_ROWS = 100_000;
 /** In rows. A longer one is for a workbook, and would fill the memory. */
 const LONGEST_ANSWER = 5000;
 
@@ -20,13 +24,16 @@ export async function matchesOf(snapshot: Snapshot, node: TableNode, request: Ro
   const info = tableInfo(snapshot.analysis, node);
   const known = answersFor(info);
   const key = JSON.stringify(request);
+  const last = known.answers.get(key);
+  if (last) return last;
   // No signal goes to the engine: an opening is shared with others, and a cancel that it is slow to heed restarts it.
   const matches =
-    known.get(key) ??
     (await fromFirstPage(snapshot, info, request)) ??
     (await readMatches(snapshot.engine, await openTable(snapshot, node), request));
-  if (known.size >= MOST_ANSWERS) known.clear();
-  if (matches.rows.length <= LONGEST_ANSWER) known.set(key, matches);
+  if (matches.rows.length > LONGEST_ANSWER) return matches;
+  if (known.rows >= MOST_ROWS) Object.assign(known, { answers: new Map(), rows: 0 });
+  known.answers.set(key, matches);
+  known.rows += Math.max(1, matches.rows.length);
   return matches;
 }
 

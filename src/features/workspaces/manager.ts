@@ -6,7 +6,9 @@ import { Session } from "../../core/session/session.ts";
 import { assertNoDraft } from "../../core/session/state.ts";
 import { Store } from "../../core/store.ts";
 import type { Contents } from "../../model/format/format.ts";
+import { fingerprintOf } from "../../model/graph/references.ts";
 import { newId } from "../../model/ids.ts";
+import { paced } from "../../model/pace.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { emptyWorkspace, nodesOfKind } from "../../model/workspace.ts";
 import {
@@ -123,7 +125,10 @@ async function loadSession(host: Host, { id, name }: WorkspaceEntry): Promise<Se
   const release = await host.locks.tryAcquire(lockName(id));
   try {
     const store = new WorkspaceStore(host.database, id);
-    const session = new Session(host, store, await store.load(`The workspace ${name}`), release);
+    const contents = await store.load(`The workspace ${name}`);
+    // The session would parse every cell in one task. Each is parsed only once, so it can be done here with pauses.
+    for await (const cell of paced(nodesOfKind(contents.workspace, "cell"))) fingerprintOf(contents.workspace, cell);
+    const session = new Session(host, store, contents, release);
     forgetLostResults(session, store);
     if (release && nodesOfKind(session.workspace, "source").some(({ unreviewed }) => unreviewed)) {
       // The job takes its turn at once, so that no run gets ahead of it.

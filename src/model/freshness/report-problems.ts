@@ -18,7 +18,10 @@ import type { Analysis } from "./freshness.ts";
 
 /** The first fault that shows without reading any rows. `analysis.statuses` must hold the report's inputs already. */
 export function reportProblem(analysis: Analysis, report: Report): string | undefined {
+  const seen = new Set<string>();
   for (const part of embedsOf(report)) {
+    if (seen.has(part.source)) continue;
+    seen.add(part.source);
     const problem = part.embed ? embedProblem(analysis, part.embed) : part.problem;
     if (problem !== undefined) return problem;
   }

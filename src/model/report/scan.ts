@@ -6,8 +6,10 @@ const FENCE = new RegExp(String.raw`(${MARGIN})(\`{3,}(?=[^\`\n]*(?:\n|$))|~{3,}
 /** A line that a code span cannot reach into: a blank one, or the start of another block. */
 const NEW_BLOCK = /\n[ \t>]*(?:\r?\n|[-*+][ \t]|\d{1,9}[.)][ \t]|#{1,6}[ \t]|\||```|~~~)/;
 const BACKTICKS = /`+/y;
-const QUOTED = /'[^'\n]*'|"[^"\n]*"/y;
-const BLANK_LINE = /\n[ \t\r]*\n/y;
+/** What can start or hide an embed, and a line's end, after which a fence can start. */
+const NOTABLE = /[\\`\n]|\{\{|$/g;
+/** Within an embed: its end, what breaks it off, and quoted text, which hides both. */
+const WITHIN = /\}\}|\{\{|\n[ \t\r]*\n|$|('[^'\n]*'|"[^"\n]*")/g;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -31,7 +33,8 @@ export function findEmbeds(text: string): Span[] {
       const end = closedEnd(text, at) ?? brokenEnd(text, at);
       spans.push({ start: at, end });
       at = end;
-    } else at++;
+    } else if (text[at] === "\n") at++;
+    else at = matchAt(NOTABLE, text, at)?.index ?? text.length;
   }
   return spans;
 }
@@ -56,11 +59,9 @@ function afterCodeSpan(text: string, start: number): number {
 }
 
 function closedEnd(text: string, start: number): number | undefined {
-  for (let at = start + 2; at < text.length; at += matchAt(QUOTED, text, at)?.[0].length ?? 1) {
-    if (text.startsWith("}}", at)) return at + 2;
-    if (text.startsWith("{{", at) || matchAt(BLANK_LINE, text, at)) break;
-  }
-  return undefined;
+  let found = matchAt(WITHIN, text, start + 2);
+  while (found?.[1]) found = WITHIN.exec(text);
+  return found?.[0] === "}}" ? found.index + 2 : undefined;
 }
 
 function brokenEnd(text: string, start: number): number {

@@ -5,6 +5,7 @@
   import { Background, SvelteFlow, ViewportPortal } from "@xyflow/svelte";
   import { onDestroy, untrack } from "svelte";
   import type { NodeId } from "../../model/workspace.ts";
+  import { inSteps } from "../base/in-steps.svelte.ts";
   import IconButton from "../base/parts/IconButton.svelte";
   import FarStates from "./FarStates.svelte";
   import GraphEdges from "./GraphEdges.svelte";
@@ -63,10 +64,11 @@
   let menuOwner = $derived(selected);
   let menuToOpen: NodeId | undefined = $state();
 
+  const mounted = inSteps(() => (pane.width > 0 ? layout.nodes : []));
   const looks = new Looks();
   $effect.pre(() => {
     if (pane.width === 0) return;
-    const wanted = layout.nodes.flatMap(({ id }): [ShapeId, Look][] => {
+    const wanted = mounted.items.flatMap(({ id }): [ShapeId, Look][] => {
       const card = cards.get(id);
       const light = lightOf(lighting, id);
       return card ? [[id, { card, light, isSelected: id === selected, hasMenu: id === menuOwner, isFar }]] : [];
@@ -173,7 +175,7 @@
       <ViewportPortal target="front">
         <GraphEdges edges={layout.edges} {cards} {lighting} />
         {#if columns.path.value}<ColumnLines path={columns.path.value} {layout} drawers={columns.drawers} />{/if}
-        {#each layout.nodes as place (place.id)}<GraphNode {place} {books} />{/each}
+        {#each mounted.items as place (place.id)}<GraphNode {place} {books} />{/each}
         {#if isFar}<FarStates nodes={layout.nodes} {cards} />{/if}
       </ViewportPortal>
     </SvelteFlow>

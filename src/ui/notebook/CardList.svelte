@@ -1,6 +1,7 @@
 <script lang="ts">
   import { cardsOf } from "../../model/cards.ts";
   import type { NodeId } from "../../model/workspace.ts";
+  import { inSteps } from "../base/in-steps.svelte.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { getSelection } from "../base/selection.svelte.ts";
   import NodeCard from "./NodeCard.svelte";
@@ -12,6 +13,7 @@
   const { viewport }: { viewport: ViewportWatcher } = $props();
   const live = getLiveSession();
   const cards = $derived(cardsOf(live.workspace));
+  const mounted = inSteps(() => cards);
   const farCards = new FarCards(live);
 
   let dragged = $state<NodeId>();
@@ -51,7 +53,7 @@
 <svelte:window ondragend={() => (dragged = gap = undefined)} />
 
 <ol bind:this={list}>
-  {#each cards as card, place (card.id)}
+  {#each mounted.items as card, place (card.id)}
     <li
       class={{ dragged: dragged === card.id, above: gap === place, below: gap === place + 1 && gap === cards.length }}
       ondragenter={(event) => aim(event, place)}

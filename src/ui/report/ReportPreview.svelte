@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ComponentProps } from "svelte";
+  import { getAbortSignal, type ComponentProps } from "svelte";
   import type { ResolvedReport } from "../../features/report/resolved.ts";
   import { parseReport, type ParsedEmbed } from "../../model/report/syntax.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
@@ -9,7 +9,7 @@
   import { chartMarkOf, pickMarks } from "../chart/pick-marks.ts";
   import { assertUnchanged, type PickedValue } from "../chart/picked.ts";
   import MovedFigures from "./MovedFigures.svelte";
-  import { patchChildren } from "./patch-children.ts";
+  import { prepareSections } from "./patch-children.ts";
   import { renderingOf, type Drawn } from "./rendering.svelte.ts";
   import { leaveOneTabStop, moveInTable } from "./table-keys.ts";
   import "../../features/report/render/report.css";
@@ -37,7 +37,6 @@
   let holder: HTMLElement;
   /** Set only once the markup is in place, so that marks go on the new elements. */
   let placed = $state.raw<{ holder: HTMLElement; drawn: Drawn }>();
-  let shownText: string | undefined;
   let chartWidth = $state<number>();
   let menu = $state.raw<Omit<ComponentProps<typeof FigureMenu>, "onclose">>();
   const rendering = renderingOf(live, () => ({ text, topHeading, chartWidth }));
@@ -47,15 +46,19 @@
     if (room >= WIDTH_STEP) chartWidth = room - (room % WIDTH_STEP);
   }
 
+  function adjust(content: Element): void {
+    leaveOneTabStop(content);
+    if (isSample) for (const each of content.querySelectorAll("[data-row]")) each.removeAttribute("tabindex");
+  }
+
   $effect(() => {
-    const template = document.createElement("template");
-    template.innerHTML = rendering.value?.html ?? "";
-    leaveOneTabStop(template.content);
-    if (isSample) for (const each of template.content.querySelectorAll("[data-row]")) each.removeAttribute("tabindex");
-    const block = patchChildren(holder, template.content);
-    if (block && shownText !== undefined && shownText !== rendering.value?.text) onrewritten?.(block);
-    shownText = rendering.value?.text;
-    placed = rendering.value && { holder, drawn: rendering.value };
+    const [drawn, signal] = [rendering.value, getAbortSignal()];
+    void prepareSections(holder, drawn?.sections ?? [], adjust).then((putInPlace) => {
+      if (signal.aborted) return;
+      const block = putInPlace();
+      if (block && placed && placed.drawn.text !== drawn?.text) onrewritten?.(block);
+      placed = drawn && { holder, drawn };
+    });
   });
 
   $effect(() => {
@@ -63,12 +66,12 @@
   });
 
   function valueOf({ dataset: { node, row, column } }: HTMLElement | SVGElement): PickedValue | undefined {
-    const analysis = rendering.value?.resolved?.analysis;
+    const analysis = placed?.drawn.resolved?.analysis;
     return analysis && node ? { analysis, node, row: Number(row), column: Number(column) } : undefined;
   }
 
   function editOf(element: Element): ComponentProps<typeof FigureMenu>["edit"] {
-    const parts = parseReport(rendering.value?.text ?? "");
+    const parts = parseReport(placed?.drawn.text ?? "");
     const slots: (Element | null)[] = [...holder.querySelectorAll(SLOT)];
     const place = slots.indexOf(element.closest(SLOT));
     const part = parts[place];
@@ -78,7 +81,7 @@
   }
 
   function openSplit(opener: HTMLElement, event: Event): void {
-    const resolved = rendering.value?.resolved;
+    const resolved = placed?.drawn.resolved;
     const shown = resolved?.shown.get(opener.dataset.split ?? "");
     if (!resolved || !shown || !("question" in shown)) return;
     event.preventDefault();
@@ -120,8 +123,8 @@
 
 {#if rendering.failure}<p role="alert">This report could not be shown. {rendering.failure}</p>{/if}
 <div
-  class={["report-body", { sample: isSample }]}
-  aria-busy={rendering.isPending}
+  class={{ sample: isSample }}
+  aria-busy={rendering.isPending || placed?.drawn !== rendering.value}
   bind:this={holder}
   bind:clientWidth={null, fit}
   {...!isSample && { onclickcapture, onkeydowncapture }}
@@ -134,6 +137,17 @@
 <style>
   p {
     color: var(--failed);
+  }
+
+  /* A long report is laid out only where it is in sight. */
+  div :global(.report-body + .report-body) {
+    content-visibility: auto;
+    contain-intrinsic-block-size: auto 5000px;
+    overflow-clip-margin: var(--space-2);
+  }
+
+  div :global(.report-body + .report-body > :is(h3, h4, h5, h6):first-child) {
+    margin-top: 1em;
   }
 
   .sample :global([data-row]) {

@@ -14,7 +14,7 @@ import { suggestionsAfter } from "./suggestions.ts";
 
 const MARK = Decoration.mark({ class: "cm-embed" });
 
-const parts = StateField.define<ParsedEmbed[]>({
+const parts = StateField.define<readonly ParsedEmbed[]>({
   create: (state) => parseReport(state.doc.toString()),
   update: (last, { docChanged, newDoc }) => (docChanged ? parseReport(newDoc.toString()) : last),
   provide: (field) =>
@@ -23,7 +23,7 @@ const parts = StateField.define<ParsedEmbed[]>({
     ),
 });
 
-export function partsIn(state: EditorState): ParsedEmbed[] {
+export function partsIn(state: EditorState): readonly ParsedEmbed[] {
   return state.field(parts);
 }
 

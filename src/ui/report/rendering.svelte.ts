@@ -1,5 +1,5 @@
 import { resolveReport } from "../../features/report/embeds/resolve.ts";
-import { renderReport, type RenderOptions } from "../../features/report/render/render.ts";
+import { renderSections, type RenderOptions } from "../../features/report/render/render.ts";
 import type { ResolvedReport } from "../../features/report/resolved.ts";
 import { answerTo, type Answer } from "../base/answer.svelte.ts";
 import type { LiveSession } from "../base/live.svelte.ts";
@@ -9,7 +9,7 @@ import { noteReading, reportInputsKey } from "../base/report-errors.ts";
 export interface Drawn {
   text: string;
   resolved: ResolvedReport | undefined;
-  html: string;
+  sections: string[];
 }
 
 const TYPING_PAUSE_MS = 100;
@@ -29,7 +29,7 @@ export function renderingOf(live: LiveSession, given: () => { text: string } & R
       const draw = async (resolved?: ResolvedReport): Promise<Drawn> => ({
         text,
         resolved,
-        html: await renderReport(text, resolved, options),
+        sections: await renderSections(text, resolved, { ...options, signal }),
       });
       // Figures that were read from other data must not stand in for the answer.
       let known = last?.basis === basis ? last.resolved : undefined;

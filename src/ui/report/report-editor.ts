@@ -6,15 +6,29 @@ import { keymap, placeholder } from "@codemirror/view";
 import { EditorView, minimalSetup } from "codemirror";
 import type { Session } from "../../core/session/session.ts";
 import type { ResolvedReport } from "../../features/report/resolved.ts";
+import { checkReportLength } from "../../model/report/limit.ts";
 import type { NodeId } from "../../model/workspace.ts";
 import { LiveSession } from "../base/live.svelte.ts";
-import { attempt } from "../base/messages.svelte.ts";
+import { attempt, messages } from "../base/messages.svelte.ts";
 import { popups } from "../editor/popups.ts";
 import { embedAssistance, partsIn } from "./embed-assistance.ts";
 import { proseAppearance } from "./prose-appearance.ts";
 import { textChangesBetween } from "./text-changes.ts";
 
 const settings = new Compartment();
+
+/** Undo passes no filter, so it can bring back a text that was too long. */
+const withinLimit = EditorState.transactionFilter.of((transaction) => {
+  const { startState, changes } = transaction;
+  try {
+    if (!transaction.annotation(Transaction.remote)) checkReportLength(startState.doc.length, changes.newLength);
+    return transaction;
+  } catch (error) {
+    messages.failWith(error, "report-length");
+    return [];
+  }
+});
+
 /** A report's editor outlasts its page, so that a look at the notebook keeps the cursor and the undo history. */
 export function editorOf(live: LiveSession, report: NodeId, text: string): ReportEditor {
   return live.keep(`editor of ${report}`, () => new ReportEditor(live.session, report, text));
@@ -39,10 +53,12 @@ export class ReportEditor {
         proseAppearance,
         popups,
         embedAssistance(session),
+        withinLimit,
         settings.of([]),
         EditorView.updateListener.of(({ transactions, state }) => {
           this.onupdate?.(state);
           if (!transactions.some((each) => each.docChanged && !each.annotation(Transaction.remote))) return;
+          messages.withdraw("report-length");
           void attempt(() => session.edit({ kind: "write-report", node, text: state.doc.toString() }));
         }),
       ],
@@ -61,7 +77,8 @@ export class ReportEditor {
   /** Takes up an edit made elsewhere as one step of undo, so that undoing only ever gives a text that the report has had. */
   follow(text: string): void {
     const { state } = this.view;
-    const changes = textChangesBetween(state.doc.toString(), state.toText(text).toString());
+    const own = state.doc.toString();
+    const changes = own === text ? [] : textChangesBetween(own, state.toText(text).toString());
     if (changes.length === 0) return;
     this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), isolateHistory.of("full")] });
   }

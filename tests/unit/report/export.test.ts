@@ -166,7 +166,7 @@ test("markup in data, names, SQL, the Plan and the prose stays text", async () =
   }
 });
 
-test("no Markdown keeps anything active, or swallows what follows it", () => {
+test("no Markdown keeps anything active, or swallows what follows it", async () => {
   const pieces = [
     "<b>",
     "<div>",
@@ -183,14 +183,14 @@ test("no Markdown keeps anything active, or swallows what follows it", () => {
     "|-|",
   ];
   const piece = fc.constantFrom(...pieces, "\n", "\n\n", "\r", "> ", "- ", "    ", "a");
-  const staysInert = fc.property(fc.array(piece, { maxLength: 14, size: "max" }), (parts) => {
-    const html = viewer.render(`${inertMarkdown(parts.join(""))}\n\n## Next\n`);
+  const staysInert = fc.asyncProperty(fc.array(piece, { maxLength: 14, size: "max" }), async (parts) => {
+    const html = viewer.render(`${await inertMarkdown(parts.join(""))}\n\n## Next\n`);
     expect(html).not.toMatch(/<(b>|div|!--|img|a )/);
     expect(html).toMatch(/<h2>Next<\/h2>\n$/);
   });
-  fc.assert(staysInert, { seed: 7, numRuns: 2000 });
+  await fc.assert(staysInert, { seed: 7, numRuns: 2000 });
   const harmless = "a < b, `<b>` and [a page](https://example.org)\n\n```\n<b>\n```";
-  expect(inertMarkdown(harmless)).toBe(harmless);
+  expect(await inertMarkdown(harmless)).toBe(harmless);
 });
 
 test("doubts about the figures stand above them", async () => {

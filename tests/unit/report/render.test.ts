@@ -125,7 +125,7 @@ describe("HTML", () => {
 describe("Markdown", () => {
   test("values are filled in, and a chart becomes its table", async () => {
     const text = `Total ${TOTAL}.\n{{ table regions first 1 }}\nThen\n\n{{ chart bar regions | x region, y revenue, 0 decimals }}\n`;
-    expect(renderMarkdown(text, await resolveReport((await reportSession()).snapshot, text))).toBe(
+    expect(await renderMarkdown(text, await resolveReport((await reportSession()).snapshot, text))).toBe(
       "Total €1,234.50.\n\n| region | revenue |\n| --- | ---: |\n| north | 2,500.25 |\n\n*The first of 3 rows. From regions*\n\n" +
         "Then\n\n| region | revenue |\n| --- | ---: |\n| north | 2,500 |\n| south | -40 |\n| west | — |\n\n" +
         "*The values of a chart (bar). From regions*\n",
@@ -136,7 +136,7 @@ describe("Markdown", () => {
     const text = hostileReport();
     const reader = Object.assign(new MarkdownIt({ html: true }), { validateLink: () => true });
     const page = parsed(
-      reader.render(renderMarkdown(text, await resolveReport((await reportSession()).snapshot, text))),
+      reader.render(await renderMarkdown(text, await resolveReport((await reportSession()).snapshot, text))),
     );
     expectInert(page);
     expect(texts(page, "table:first-of-type :is(th, td)")).toEqual([MARKUP, "n", MARKUP, "1"]);

@@ -118,6 +118,6 @@ test("a past run is written in today's separators, whichever it ran with", async
   const { session } = await shop();
   const text = "{{ monthly.revenue where month = '2026-07-01' }}";
   const past = session.snapshot.openPast(session.snapshot.runs.at(-1)!.id);
-  expect(renderMarkdown(text, await resolveReport(past.snapshot, text)).trim()).toBe("1.750.000,75");
+  expect((await renderMarkdown(text, await resolveReport(past.snapshot, text))).trim()).toBe("1.750.000,75");
   await past.close();
 });

@@ -55,7 +55,7 @@ describe("marks", () => {
     expect(html).toMatch(
       /report-whole.*<tr class="report-subtotal">.*?Gross.*<tr class="report-total">.*?Net.*report-adverse/,
     );
-    expect(renderMarkdown(source, resolved)).toMatch(/\| Rent \|.*\| \*\*Net profit\*\* \| \*\*\\?-20\*\* \|/s);
+    expect(await renderMarkdown(source, resolved)).toMatch(/\| Rent \|.*\| \*\*Net profit\*\* \| \*\*\\?-20\*\* \|/s);
     expect(renameInReport(source, "last", "end")).toContain("line = $end |");
   });
 

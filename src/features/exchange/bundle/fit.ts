@@ -6,6 +6,7 @@ import { packRuns } from "../../../model/history/packing.ts";
 import { withoutRuns } from "../../../model/history/retention.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { allFiles, tableOf } from "../../../model/kinds.ts";
+import { memoize } from "../../../model/memoize.ts";
 import { counted, listSome } from "../../../model/wording.ts";
 import { withFilesAtHand } from "./gather.ts";
 import { LIMITS } from "./limits.ts";
@@ -24,9 +25,9 @@ interface Cut {
   words(count: number): string;
 }
 
-function sizeOf(text: () => string): number {
+async function sizeOf(text: () => Promise<string>): Promise<number> {
   try {
-    return new Blob([text()]).size;
+    return new Blob([await text()]).size;
   } catch (error) {
     // It is longer than any string can be.
     if (error instanceof RangeError) return Infinity;
@@ -38,24 +39,25 @@ function entriesOf({ contents, files, caches }: Bundle): number {
   return contents.workspace.nodes.length + files.size + caches.size + 2;
 }
 
-function manifestSize(bundle: Bundle): number {
-  return sizeOf(() => manifestText(bundle.contents, [], new Date(0))) + entriesOf(bundle) * ROOM_PER_ENTRY;
+// A bundle is measured against several limits, and again after each cut.
+const runsSize = memoize((runs: readonly SourceRun[]) => sizeOf(() => runsText(runs)));
+const stateSize = memoize((contents: Bundle["contents"]) => sizeOf(() => manifestText(contents, [], new Date(0))));
+
+async function manifestSize(bundle: Bundle): Promise<number> {
+  return (await stateSize(bundle.contents)) + entriesOf(bundle) * ROOM_PER_ENTRY;
 }
 
-function bytesOf(bundle: Bundle): number {
+async function bytesOf(bundle: Bundle): Promise<number> {
   const blobs = [...bundle.files.values(), ...bundle.caches.values()].reduce((sum, { size }) => sum + size, 0);
-  const runs = Math.min(
-    sizeOf(() => runsText(bundle.contents.runs)),
-    LIMITS.json.most,
-  );
+  const runs = Math.min(await runsSize(bundle.contents.runs), LIMITS.json.most);
   // The files of SQL and Markdown repeat a part of the manifest.
-  return blobs + runs + 2 * Math.min(manifestSize(bundle), LIMITS.json.most);
+  return blobs + runs + 2 * Math.min(await manifestSize(bundle), LIMITS.json.most);
 }
 
-const AMOUNTS: Record<Exclude<Limit, "nodes">, (bundle: Bundle) => number> = {
+const AMOUNTS: Record<Exclude<Limit, "nodes">, (bundle: Bundle) => number | Promise<number>> = {
   keptRuns: ({ contents }) => contents.runs.filter(isKept).length,
   repeatedTyped: ({ contents }) => repeatedTyped(packRuns(contents.runs)),
-  json: ({ contents }) => sizeOf(() => runsText(contents.runs)),
+  json: ({ contents }) => runsSize(contents.runs),
   entries: entriesOf,
   bytes: bytesOf,
 };
@@ -145,11 +147,11 @@ function largest(bundle: Bundle): Cut {
 }
 
 /** The least count that fits, or `most` where none does. */
-function leastFitting(most: number, fits: (count: number) => boolean): number {
+async function leastFitting(most: number, fits: (count: number) => Promise<boolean>): Promise<number> {
   let [low, high] = [1, most];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (fits(middle)) high = middle;
+    if (await fits(middle)) high = middle;
     else low = middle + 1;
   }
   return high;
@@ -159,23 +161,26 @@ function leastFitting(most: number, fits: (count: number) => boolean): number {
  * Leaves out the least that brings a bundle within the limits for opening, and says what. It never refuses, since
  * this may be the only backup. `rebuildable` are the versions of the tables that can be made again.
  */
-export function fitToLimits(whole: Bundle, rebuildable: ReadonlySet<string>): { bundle: Bundle; remarks: string[] } {
+export async function fitToLimits(
+  whole: Bundle,
+  rebuildable: ReadonlySet<string>,
+): Promise<{ bundle: Bundle; remarks: string[] }> {
   const room = [(bundle: Bundle): Cut => spareCaches(bundle, rebuildable), snapshots, largest];
   const cuts = { keptRuns: [snapshots], repeatedTyped: [snapshots], json: [records], entries: room, bytes: room };
   const remarks: string[] = [];
   let bundle = whole;
   for (const limit of ["keptRuns", "repeatedTyped", "json", "entries", "bytes"] as const) {
-    const fits = (smaller: Bundle): boolean => AMOUNTS[limit](smaller) <= LIMITS[limit].most;
+    const fits = async (smaller: Bundle): Promise<boolean> => (await AMOUNTS[limit](smaller)) <= LIMITS[limit].most;
     for (const way of cuts[limit]) {
-      if (fits(bundle)) break;
+      if (await fits(bundle)) break;
       const cut = way(bundle);
       if (cut.most === 0) continue;
-      const count = leastFitting(cut.most, (each) => fits(cut.without(each)));
+      const count = await leastFitting(cut.most, (each) => fits(cut.without(each)));
       bundle = cut.without(count);
       remarks.push(`A bundle may hold ${LIMITS[limit].words}, so this one leaves out ${cut.words(count)}.`);
     }
   }
-  const isLong = manifestSize(bundle) > LIMITS.json.most;
+  const isLong = (await manifestSize(bundle)) > LIMITS.json.most;
   if (isLong || cardsOf(bundle.contents.workspace).length > LIMITS.nodes.most) {
     remarks.push(
       `It holds more than ${LIMITS[isLong ? "json" : "nodes"].words}, so Whence will ask before opening it.`,

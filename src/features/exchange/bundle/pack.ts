@@ -61,7 +61,7 @@ export async function packBundle(
   const wanted = history && !handover ? contentsOf(snapshot) : withoutHistory(analysis);
   const atHand = await gather(snapshot, wanted, caches, signal);
   const whole = handover ? await withWorkbooksTrimmed(snapshot, atHand, signal) : atHand;
-  const { bundle, remarks } = fitToLimits(whole, rebuildableVersions(analysis, atHand.contents.runs));
+  const { bundle, remarks } = await fitToLimits(whole, rebuildableVersions(analysis, atHand.contents.runs));
   const originals = [...originalsOf(whole.contents), ...originalsOf(wanted)];
   const zip = await writeBundle({ ...bundle, ...sending }, originals, snapshot.now(), (fraction) => {
     if (signal.aborted) throw cancellation();

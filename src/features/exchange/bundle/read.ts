@@ -3,6 +3,7 @@ import { cardsOf } from "../../../model/cards.ts";
 import { FORMAT, parseOrRefuse, readContents, refuseNewerFormat, type Contents } from "../../../model/format/format.ts";
 import { repeatedTyped } from "../../../model/history/packed-typed.ts";
 import { sha256Of } from "../../../model/ids.ts";
+import { giveWay } from "../../../model/pace.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { checkContents } from "./check-contents.ts";
 import { checkLimit, damaged, DEEPEST_NESTING, LIMITS, shown, VeryLarge } from "./limits.ts";
@@ -89,10 +90,12 @@ export async function readBundle(
   const runs = await readJson(await readEntry(history), shown(history[0].path));
   const originals = new Map(entries.filter(({ role }) => role === "file").map(({ sha256, size }) => [sha256, size]));
   checkLimit("repeatedTyped", repeatedTyped(runs), label);
+  await giveWay();
   const sent = readContents({ ...manifest, runs }, label);
   for (const { workspace } of [sent, ...sent.runs.flatMap(({ snapshot }) => snapshot ?? [])]) {
     checkSize("nodes", cardsOf(workspace).length);
   }
+  await giveWay();
   const contents = checkContents(sent, originals, label);
   // A migration may have rewritten the SQL.
   if (manifest.format === FORMAT) await checkReadables(contents, entries, label);

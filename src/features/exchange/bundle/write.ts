@@ -1,23 +1,28 @@
 import { strToU8, ZipDeflate, ZipPassThrough } from "fflate";
 import { BlobZip } from "../../../files/zip/blob-zip.ts";
-import { canonical } from "../../../model/canonical.ts";
 import { safeFileName } from "../../../model/escaping.ts";
 import { FORMAT, type WorkspaceState } from "../../../model/format/format.ts";
 import { packRuns } from "../../../model/history/packing.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { sha256Of } from "../../../model/ids.ts";
 import { freeName } from "../../../model/naming.ts";
+import { giveWay } from "../../../model/pace.ts";
 import { savedName, type SourceFile } from "../../../model/recipe.ts";
 import { EMPTY_SCRATCH } from "../../../model/workspace.ts";
+import { foldName } from "../../../sql/names.ts";
 import { MANIFEST_PATH, READABLE, readablesOf, type Bundle, type ManifestEntry, type Sending } from "./manifest.ts";
+import { pacedJson } from "./paced-json.ts";
 
 /** Small enough that compressing one never holds up the page. */
-const CHUNK = 512 * 1024;
+const CHUNK = 256 * 1024;
 
-type PendingEntry = Pick<ManifestEntry, "path" | "role" | "version"> & { blob: Blob };
+type PendingEntry = Pick<ManifestEntry, "path" | "role" | "version"> & { content: Blob | string };
 
-export function runsText(runs: readonly SourceRun[]): string {
-  return canonical(packRuns(runs));
+/** How deep a node lies: in the manifest, and in a snapshot among the runs. */
+const NODE_LEVEL = { manifest: 3, runs: 4 };
+
+export function runsText(runs: readonly SourceRun[]): Promise<string> {
+  return pacedJson(packRuns(runs), NODE_LEVEL.runs);
 }
 
 export function manifestText(
@@ -25,7 +30,7 @@ export function manifestText(
   entries: ManifestEntry[],
   now: Date,
   { states = [], habits = {} }: Sending = {},
-): string {
+): Promise<string> {
   const manifest = {
     application: "whence",
     format: FORMAT,
@@ -37,25 +42,31 @@ export function manifestText(
     outcomes,
     entries,
   };
-  return canonical(manifest, 2);
+  return pacedJson(manifest, NODE_LEVEL.manifest, 2);
 }
 
-function pendingEntries({ contents, files, caches }: Bundle, originals: readonly SourceFile[]): PendingEntry[] {
+async function pendingEntries(
+  { contents, files, caches }: Bundle,
+  originals: readonly SourceFile[],
+): Promise<PendingEntry[]> {
   const parts: PendingEntry[] = [];
   for (const { role, folder, extension } of READABLE) {
-    const names: string[] = [];
+    const taken = new Set<string>();
     for (const { name, text } of readablesOf(contents.workspace, role)) {
-      names.push(freeName(names, safeFileName(name)));
-      parts.push({ path: `${folder}/${names.at(-1)}.${extension}`, role, blob: new Blob([text]) });
+      const wanted = safeFileName(name);
+      const free = freeName(taken.has(foldName(wanted)) ? taken : [], wanted);
+      taken.add(foldName(free));
+      parts.push({ path: `${folder}/${free}.${extension}`, role, content: text });
     }
   }
   for (const [sha256, blob] of files) {
     const file = originals.find((each) => each.sha256 === sha256);
     const name = file ? savedName(file) : "file";
-    parts.push({ path: `files/${sha256.slice(0, 16)}/${safeFileName(name)}`, role: "file", blob });
+    parts.push({ path: `files/${sha256.slice(0, 16)}/${safeFileName(name)}`, role: "file", content: blob });
   }
-  for (const [version, blob] of caches) parts.push({ path: `caches/${version}.duckdb`, role: "cache", version, blob });
-  parts.push({ path: "runs.json", role: "runs", blob: new Blob([runsText(contents.runs)]) });
+  for (const [version, blob] of caches)
+    parts.push({ path: `caches/${version}.duckdb`, role: "cache", version, content: blob });
+  parts.push({ path: "runs.json", role: "runs", content: await runsText(contents.runs) });
   return parts;
 }
 
@@ -66,8 +77,11 @@ export async function writeBundle(
   now: Date,
   onProgress: (fraction: number) => void,
 ): Promise<Blob> {
-  const parts = pendingEntries(bundle, originals);
-  const total = parts.reduce((sum, { blob }) => sum + blob.size, 0);
+  const parts = await pendingEntries(bundle, originals);
+  const total = parts.reduce(
+    (sum, { content }) => sum + (typeof content === "string" ? content.length : content.size),
+    0,
+  );
 
   const zip = new BlobZip();
   let done = 0;
@@ -76,19 +90,24 @@ export async function writeBundle(
     const entry = zip.add(isZipAlready ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 1 }));
     for (let at = 0; at + CHUNK < bytes.length; at += CHUNK) {
       entry.push(bytes.subarray(at, at + CHUNK));
-      onProgress((done + at) / total);
-      await new Promise((resolve) => setTimeout(resolve));
+      onProgress(Math.min(1, (done + at) / total));
+      await giveWay();
     }
     entry.push(bytes.subarray(Math.max(0, Math.ceil(bytes.length / CHUNK) - 1) * CHUNK), true);
     done += bytes.length;
   }
 
   const entries: ManifestEntry[] = [];
-  for (const { blob, ...part } of parts) {
-    const bytes = new Uint8Array(await blob.arrayBuffer());
+  for (const { content, ...part } of parts) {
+    await giveWay();
+    const bytes =
+      typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(await content.arrayBuffer());
     entries.push({ ...part, size: bytes.length, sha256: await sha256Of(bytes) });
     await add(part.path, bytes);
   }
-  await add(MANIFEST_PATH, strToU8(manifestText(bundle.contents, entries, now, bundle)));
+  const manifest = strToU8(await manifestText(bundle.contents, entries, now, bundle));
+  await giveWay();
+  await add(MANIFEST_PATH, manifest);
+  await giveWay();
   return zip.end();
 }

@@ -1,5 +1,6 @@
 import * as zip from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { BrokenZip, CutShortZip, listZip } from "../../../files/zip/directory.ts";
+import { giveWay } from "../../../model/pace.ts";
 import { messageOf, Refusal } from "../../../model/refusal.ts";
 import { checkLimit, damaged, shown } from "./limits.ts";
 
@@ -81,7 +82,7 @@ async function unpack(entry: zip.Entry, label: string, signal?: AbortSignal): Pr
     pieces.push(piece);
     if ((size += piece.length) < (parts.length + 1) * BLOB_PART) return;
     parts.push(new Blob(pieces.splice(0)));
-    await new Promise((resolve) => setTimeout(resolve));
+    await giveWay();
   }
   try {
     await entry.getData(new WritableStream({ write }), { signal });
@@ -98,6 +99,7 @@ export async function listEntries(file: Blob, label: string): Promise<ListedEntr
   let [size, packedSize] = [0, 0];
   try {
     for await (const entry of listZip(new PickedFile(file, label))) {
+      await giveWay();
       entries.push({
         path: entry.filename,
         size: entry.uncompressedSize,

@@ -5,6 +5,7 @@ import { cancellation, isObjection } from "../../../engine/errors.ts";
 import type { Scope } from "../../../engine/scope.ts";
 import { safeFileName } from "../../../model/escaping.ts";
 import { isReadable } from "../../../model/kinds.ts";
+import { giveWay } from "../../../model/pace.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
 import { hasDynamicPivot, readLineage } from "../../../sql/lineage/query-lineage.ts";
@@ -27,6 +28,7 @@ export function openLineageEvents(
     for (const [at, run] of runs.entries()) {
       if (signal.aborted) throw cancellation();
       report({ fraction: at / runs.length });
+      await giveWay();
       await history.add(run);
     }
     const notCarried = [...history.notCarried, ...withoutEvents(snapshot)];
@@ -40,16 +42,15 @@ export async function exportOpenLineage(snapshot: Snapshot): Promise<ExportedFil
   const { events, notCarried } = await openLineageEvents(snapshot);
   const { name } = snapshot.workspace;
   if (events.length === 0) throw new Refusal("no-runs", `${name} has no runs to export yet. Run its cells first.`);
-  return { blob: toJsonLines(events), fileName: `${safeFileName(name)}.openlineage.jsonl`, notCarried };
+  return { blob: await toJsonLines(events), fileName: `${safeFileName(name)}.openlineage.jsonl`, notCarried };
 }
 
 function withoutEvents({ workspace, runs }: Snapshot): string[] {
-  const steps = runs.flatMap(({ cells, checks = [] }) => [
-    ...cells,
-    ...cells.flatMap(({ inputs }) => inputs),
-    ...checks,
-  ]);
-  const seen = new Set(steps.map(({ node }) => node));
+  const seen = new Set<string>();
+  for (const { cells, checks = [] } of runs) {
+    for (const steps of [cells, checks, ...cells.map(({ inputs }) => inputs)])
+      for (const { node } of steps) seen.add(node);
+  }
   const { nodes, notes } = workspace;
   const unseen = nodes.filter((node) => isReadable(node) && !seen.has(node.id)).map(({ name }) => name);
   const reports = nodes.filter((node) => !isReadable(node)).map(({ name }) => name);

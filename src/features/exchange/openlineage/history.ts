@@ -1,6 +1,7 @@
 import { runLabel } from "../../../model/history/kept.ts";
 import type { CellRun, CheckRun, SourceRun } from "../../../model/history/runs.ts";
 import { sameReading, type SourceRecord } from "../../../model/history/source-records.ts";
+import { paced } from "../../../model/pace.ts";
 import type { TableInfo } from "../../../model/table.ts";
 import type { NodeId } from "../../../model/workspace.ts";
 import type { ColumnFlow } from "../../../sql/lineage/flow.ts";
@@ -35,7 +36,8 @@ export class EventHistory {
 
   /** Oldest first, also where the computer's clock was put back between runs. */
   get events(): RunEvent[] {
-    return this.#events.toSorted((a, b) => Date.parse(a.eventTime) - Date.parse(b.eventTime));
+    // The times are all in UTC and of one length, so they sort as text.
+    return this.#events.toSorted(({ eventTime: a }, { eventTime: b }) => (a < b ? -1 : Number(a > b)));
   }
 
   async add(run: SourceRun): Promise<void> {
@@ -49,7 +51,7 @@ export class EventHistory {
     this.#parent = run.checksOnly ? undefined : await this.#identity(run.id, this.#ownName("source_run"));
     const pair = this.#parent && eventPair(sourceRunJob(run), this.#parent, times);
     if (pair) this.#events.push(pair[0]);
-    for (const [at, step] of times.steps.entries()) {
+    for await (const [at, step] of paced(times.steps.entries())) {
       if ("cell" in step) await this.#addCell(step.cell, step, run.clock);
       else await this.#addChecks(`${run.id}/checks/${at}`, step.checks, step);
     }

@@ -1,5 +1,7 @@
 /** The parts of OpenLineage 2-0-2 that Whence writes. */
 
+import { mapPaced } from "../../../model/pace.ts";
+
 export const PRODUCER = "urn:whence:openlineage";
 
 const SPEC = "https://openlineage.io/spec";
@@ -51,9 +53,16 @@ export interface RunEvent {
   outputs: Dataset[];
 }
 
-export function toJsonLines(events: readonly RunEvent[]): Blob {
+/** Making a Blob copies its text, so it is made of parts. */
+const EVENTS_A_PART = 200;
+
+export async function toJsonLines(events: readonly RunEvent[]): Promise<Blob> {
   // Some readers also break lines at these, which JSON.stringify leaves bare.
   const escape = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const lines = events.map((event) => `${JSON.stringify(event).replace(/[\u0085\u2028\u2029]/g, escape)}\n`);
-  return new Blob(lines, { type: "application/x-ndjson" });
+  const lineOf = (event: RunEvent): string => `${JSON.stringify(event).replace(/[\u0085\u2028\u2029]/g, escape)}\n`;
+  const parts: Blob[] = [];
+  for (let at = 0; at < events.length; at += EVENTS_A_PART) {
+    parts.push(new Blob([(await mapPaced(events.slice(at, at + EVENTS_A_PART), lineOf)).join("")]));
+  }
+  return new Blob(parts, { type: "application/x-ndjson" });
 }

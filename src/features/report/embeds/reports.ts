@@ -6,6 +6,7 @@ import { getKeptRun } from "../../../model/history/kept.ts";
 import { asTableNode } from "../../../model/kinds.ts";
 import { freeName, freeNodeName } from "../../../model/naming.ts";
 import type { BridgeEmbed, Embed } from "../../../model/report/embed.ts";
+import { checkReportLength } from "../../../model/report/limit.ts";
 import { withEmbed } from "../../../model/report/syntax.ts";
 import { asKind, getNode, newReport, type NodeId } from "../../../model/workspace.ts";
 import type { Bridge } from "../../explain/steps/bridge.ts";
@@ -23,12 +24,14 @@ export function addReport(session: Session, options: { name?: string; text?: str
 /** As a paragraph of its own, at the end. */
 export function appendToReport(session: Session, id: NodeId, embed: Embed): void {
   const report = asKind(getNode(session.workspace, id), "report");
+  const text = withEmbed(report.text, embed);
+  checkReportLength(report.text.length, text.length);
   if (embed.kind === "bridge") {
     const run = bindRun(session.state.value.runs, embed.since);
     // An unpinned run loses its files in time, and the bridge could then not be worked out.
     if (run.pin === undefined) pinRun(session, run.id, embed.since.pin);
   }
-  session.edit({ kind: "write-report", node: id, text: withEmbed(report.text, embed) });
+  session.edit({ kind: "write-report", node: id, text });
 }
 
 export async function embedOfValue(snapshot: Snapshot, id: NodeId, rowid: number, columnIndex: number): Promise<Embed> {

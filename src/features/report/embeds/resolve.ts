@@ -2,6 +2,7 @@ import type { TaskControl } from "../../../core/jobs.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
 import { isReadable } from "../../../model/kinds.ts";
+import { paced } from "../../../model/pace.ts";
 import { messageOf, Refusal } from "../../../model/refusal.ts";
 import { isExplanation, isSplit, type Embed } from "../../../model/report/embed.ts";
 import { parseReport, type ParsedEmbed } from "../../../model/report/syntax.ts";
@@ -27,14 +28,15 @@ export async function resolveReport(
   const { analysis } = snapshot;
   const parts = parseReport(text);
   const { DROPPED, MarkedProse } = await import("../render/marked-prose.ts");
-  const { dropped } = new MarkedProse(text, parts);
-  const named = new Set(parts.flatMap((part) => part.mentions.map(({ name }) => findByName(analysis.workspace, name))));
+  const { dropped } = await MarkedProse.parse(text, parts);
+  const names = new Set(parts.flatMap(({ mentions }) => mentions.map(({ name }) => name)));
+  const named = new Set([...names].map((name) => findByName(analysis.workspace, name)));
   const nodes = [...named].filter(isReadable).map((node) => shownNode(analysis, node));
   const notFresh = nodes.filter(({ status }) => status.state !== "fresh");
 
   const shown = new Map<string, Shown>();
   const read = async (some: ParsedEmbed[]): Promise<ResolvedReport> => {
-    for (const part of some) {
+    for await (const part of paced(new Map(some.map((part) => [part.source, part])).values())) {
       if (!shown.has(part.source)) shown.set(part.source, await showPart(snapshot, part, job));
       if (signal?.aborted) throw cancellation();
     }

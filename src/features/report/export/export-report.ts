@@ -57,7 +57,9 @@ export async function exportReport(snapshot: Snapshot, id: NodeId, options: Expo
       past ? `${past.pin ?? past.clock.slice(0, 16).replace(":", ".")} ${report.name}` : report.name,
     );
     if (format === "markdown") {
-      const text = reportAsMarkdown(basis);
+      const text = await reportAsMarkdown(basis);
+      if (signal.aborted) throw cancellation();
+      assertUnchanged(snapshot, report);
       return { file: new File([text], `${name}.md`, { type: "text/markdown" }), remarks: notCarried(basis) };
     }
     if (format === "xlsx") {

@@ -22,8 +22,8 @@ export function notCarried({ resolved, appendix }: ReportBasis): string[] {
   ];
 }
 
-export function reportAsMarkdown(basis: ReportBasis): string {
-  const body = inertMarkdown(renderMarkdown(basis.report.text, basis.resolved));
+export async function reportAsMarkdown(basis: ReportBasis): Promise<string> {
+  const body = await inertMarkdown(await renderMarkdown(basis.report.text, basis.resolved));
   const written = /^\s*# .*/.exec(body)?.[0];
   const missing = list(notCarried(basis).map((remark) => [remark]));
   const warnings = blocksMarkdown(cautions(basis), 2);

@@ -22,7 +22,7 @@ export async function reportAsWorkbook(snapshot: Snapshot, basis: ReportBasis): 
   const figures = book.page("Figures", { isTable: true });
   const charts = book.page("Chart values");
   const sources = book.page("Sources and checks", { widths: [LABEL_WIDTH] });
-  const prose = new Prose({ snapshot, book, report, charts }, basis.report.text, basis.resolved);
+  const prose = await Prose.read({ snapshot, book, report, charts }, basis.report.text, basis.resolved);
   const title = prose.title ?? basis.report.name;
   const evidence = appendix(basis);
 
@@ -55,12 +55,15 @@ export async function reportAsWorkbook(snapshot: Snapshot, basis: ReportBasis): 
 
   const anchors = new Map<string, Place>();
   const footer = title.replace(/\s+/g, " ");
-  const sheetsOf = (pages: Page[]): Sheet[] =>
-    pages.filter(({ items }) => items.length > 0).map((page) => page.sheet(footer, anchors));
+  async function sheetsOf(pages: Page[]): Promise<Sheet[]> {
+    const sheets: Sheet[] = [];
+    for (const page of pages) if (page.items.length > 0) sheets.push(await page.sheet(footer, anchors));
+    return sheets;
+  }
   const blob = await writeWorkbook([
-    ...sheetsOf([report, ...book.tables.slice(0, ownTables), figures, charts]),
+    ...(await sheetsOf([report, ...book.tables.slice(0, ownTables), figures, charts])),
     ...(support?.sheets(footer, anchors, book.remarks) ?? []),
-    ...sheetsOf([sources, ...book.tables.slice(ownTables)]),
+    ...(await sheetsOf([sources, ...book.tables.slice(ownTables)])),
   ]);
   return { blob, remarks: [...book.remarks] };
 }

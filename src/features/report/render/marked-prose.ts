@@ -1,7 +1,10 @@
-import MarkdownIt, { type Token } from "markdown-it";
+import type { Token } from "markdown-it";
 import { newId } from "../../../model/ids.ts";
+import { paced } from "../../../model/pace.ts";
 import type { ParsedEmbed } from "../../../model/report/syntax.ts";
+import { splice } from "../../../sql/splice.ts";
 import { SAFE_LINK } from "./safe-html.ts";
+import { SectionParser } from "./sections.ts";
 
 export const DROPPED =
   "Markdown shows nothing in this place, which is beyond a table's last heading or in the definition of a link. " +
@@ -12,44 +15,74 @@ export class MarkedProse {
   readonly #word = `w${newId().replaceAll("-", "")}n`;
   /** Captures the index of the embed. */
   readonly marks = new RegExp(`${this.#word}(\\d+)z`, "g");
-  // An indented line stays prose, as it does for `parseReport`.
-  readonly #markdown = new MarkdownIt({ html: false, breaks: true }).disable("code");
-  readonly blocks: Token[];
-  /** The indexes of the embeds that Markdown leaves out. They are put back in `blocks`, as near as can be. */
-  readonly dropped: ReadonlySet<number>;
+  readonly #parser = new SectionParser({ html: false, breaks: true });
+  #sections: Token[][] = [];
+  /** The indexes of the embeds that Markdown leaves out. They are put back in the sections, as near as can be. */
+  readonly dropped = new Set<number>();
 
-  constructor(text: string, parts: readonly ParsedEmbed[]) {
-    const marked = parts.reduceRight(
-      (rest, { span }, index) => rest.slice(0, span.start) + this.#mark(index) + rest.slice(span.end),
-      text,
+  private constructor() {
+    // An indented line stays prose, as it does for `parseReport`.
+    this.#parser.markdown.disable("code");
+    this.#parser.markdown.validateLink = (url) => SAFE_LINK.test(url) && !url.includes(this.#word);
+  }
+
+  static async parse(text: string, parts: readonly ParsedEmbed[]): Promise<MarkedProse> {
+    const prose = new MarkedProse();
+    await prose.#parse(
+      splice(
+        text,
+        parts.map(({ span }, index) => ({ ...span, text: prose.#mark(index) })),
+      ),
+      parts.length,
     );
-    this.#markdown.validateLink = (url) => SAFE_LINK.test(url) && !url.includes(this.#word);
-    this.blocks = this.#markdown.parse(marked, {});
-    const kept = new Set(this.blocks.flatMap(({ content, info }) => this.indexesIn(content + info)));
-    this.dropped = new Set([...parts.keys()].filter((index) => !kept.has(index)));
-    for (const index of this.dropped) {
-      this.#putBack(index, marked.slice(0, marked.indexOf(this.#mark(index))).split("\n").length - 1);
-    }
+    return prose;
+  }
+
+  /** The tokens of each section, with their words. They can be read once. */
+  async *sections(): AsyncGenerator<Token[]> {
+    for (const section of this.#sections.splice(0)) yield this.#parser.readWords(section);
   }
 
   indexesIn(content: string): number[] {
-    return Array.from(content.matchAll(this.marks), ([, index]) => Number(index));
+    return content.includes(this.#word) ? Array.from(content.matchAll(this.marks), ([, index]) => Number(index)) : [];
   }
 
-  html(): string {
-    return this.#markdown.renderer.render(this.blocks, this.#markdown.options, {});
+  html(blocks: Token[]): string {
+    const { renderer, options } = this.#parser.markdown;
+    return renderer.render(blocks, options, {});
   }
 
   #mark(index: number): string {
     return `${this.#word}${index}z`;
   }
 
-  /** Into the last cell of the table's row on this line, or else at the end. */
-  #putBack(index: number, line: number): void {
-    const row = this.blocks.findIndex(({ type, map }) => type === "tr_open" && map?.[0] === line);
-    if (row < 0) return void this.blocks.push(...this.#markdown.parse(this.#mark(index), {}));
-    const end = this.blocks.findIndex(({ type }, at) => at > row && type === "tr_close");
-    const [{ children }] = this.#markdown.parseInline(` ${this.#mark(index)}`, {});
-    this.blocks[end - 2].children?.push(...(children ?? []));
+  async #parse(marked: string, count: number): Promise<void> {
+    this.#sections = await this.#parser.sectionsOf(marked);
+    const kept = new Set<number>();
+    /** By the line of a table's row. */
+    const lastCells = new Map<number, Token>();
+    for await (const section of paced(this.#sections)) {
+      let row = 0;
+      for (const [at, { type, map, content, info }] of section.entries()) {
+        for (const index of this.indexesIn(content + info)) kept.add(index);
+        if (type === "tr_open") row = map?.[0] ?? 0;
+        if (type === "tr_close") lastCells.set(row, section[at - 2]);
+      }
+    }
+    if (kept.size < count) await this.#putBack(marked, kept, lastCells);
+  }
+
+  /** Into the last cell of the table's row on the same line, or else at the end. */
+  async #putBack(marked: string, kept: ReadonlySet<number>, lastCells: ReadonlyMap<number, Token>): Promise<void> {
+    const rest: string[] = [];
+    for (const [at, line] of marked.split("\n").entries()) {
+      for (const index of this.indexesIn(line).filter((each) => !kept.has(each))) {
+        this.dropped.add(index);
+        const cell = lastCells.get(at);
+        if (cell) cell.content += ` ${this.#mark(index)}`;
+        else rest.push(this.#mark(index));
+      }
+    }
+    if (rest.length > 0) this.#sections.push(...(await new SectionParser({}).sectionsOf(rest.join("\n\n"))));
   }
 }

@@ -1,5 +1,7 @@
+import type { Token } from "markdown-it";
+import { isBlock as isBlockEmbed } from "../../../model/report/embed.ts";
 import type { ParsedEmbed } from "../../../model/report/syntax.ts";
-import { DROPPED, MarkedProse } from "./marked-prose.ts";
+import { DROPPED, type MarkedProse } from "./marked-prose.ts";
 import { sanitise, tame } from "./safe-html.ts";
 
 /** An embed's place in the prose. */
@@ -9,18 +11,19 @@ export interface Slot {
   isInLink: boolean;
 }
 
+const isBlock = ({ embed }: ParsedEmbed): boolean => isBlockEmbed(embed);
+
 /**
- * A report's Markdown as safe HTML, cut at each embed. The embeds pass through Markdown and the sanitiser as words that
+ * A section of a report as safe HTML, cut at each embed. The embeds pass through Markdown and the sanitiser as words that
  * nobody can guess, so that their bars split no table, no data is read as Markdown, and no prose can pose as a figure.
  */
 export function proseAround(
-  text: string,
+  prose: MarkedProse,
+  blocks: Token[],
   parts: readonly ParsedEmbed[],
-  isBlock: (part: ParsedEmbed) => boolean,
   topHeading: number,
 ): (string | Slot)[] {
-  const prose = new MarkedProse(text, parts);
-  const { blocks, marks, dropped } = prose;
+  const { marks, dropped } = prose;
   const unmarked = (content: string): string => content.replace(marks, (_, index: string) => parts[+index].source);
   const inLinks = new Set<number>();
   for (const [i, block] of blocks.entries()) {
@@ -40,7 +43,7 @@ export function proseAround(
   }
   const levels = blocks.filter(({ type }) => type === "heading_open").map(({ tag }) => tag[1]);
   tame(blocks, topHeading);
-  const html = sanitise(prose.html(), ["div"])
+  const html = sanitise(prose.html(blocks), ["div"])
     .replace(/<(h\d)>/g, (_, tag: string) => `<${tag} class="report-heading-${levels.shift()}">`)
     .replaceAll("<table>", '<div class="report-scroll" tabindex="0"><table>')
     .replaceAll("</table>", "</table></div>");

@@ -1,8 +1,10 @@
 import { hasRightToLeft, isolate, isolateRuns } from "../../../model/bidi.ts";
+import { paced } from "../../../model/pace.ts";
 import { bindChartColumns } from "../../../model/report/binding.ts";
 import { formatFor, formatValue } from "../../../model/report/format-number.ts";
-import { parseReport } from "../../../model/report/syntax.ts";
+import { parseReport, type ParsedEmbed } from "../../../model/report/syntax.ts";
 import { isNumericType } from "../../../model/table.ts";
+import { splice } from "../../../sql/splice.ts";
 import {
   rowsNote,
   statusNote,
@@ -21,33 +23,42 @@ import { linesOf } from "./lines.ts";
 type ShownBlock = ShownTable | ShownChart | ShownBridge | ShownParts;
 
 /** The report's own Markdown, with each embed's values as text. A chart becomes the table of what it draws. */
-export function renderMarkdown(text: string, resolved: ResolvedReport): string {
-  let written = "";
+export async function renderMarkdown(text: string, resolved: ResolvedReport): Promise<string> {
+  const written: string[] = [];
   let at = 0;
   const parts = parseReport(text);
-  const prose = parts.reduceRight(
-    (rest, { span }) => rest.slice(0, span.start) + "x".repeat(span.end - span.start) + rest.slice(span.end),
-    text,
-  );
-  for (const { span, source } of parts) {
-    written += text.slice(at, span.start);
+  const amongRightToLeft = embedsAmongRightToLeft(text, parts);
+  for await (const [index, { span, source }] of paced(parts.entries())) {
+    written.push(text.slice(at, span.start));
     at = span.end;
     const shown = resolved.shown.get(source) ?? { kind: "error", message: `${source} has not been read.` };
     if (shown.kind === "value" || shown.kind === "parameter" || shown.kind === "error")
-      written += inlineMarkdown(shown, hasRightToLeft(paragraphAt(prose, span.start)));
+      written.push(inlineMarkdown(shown, amongRightToLeft.has(index)));
     else {
-      const block = blockMarkdown(shown);
       const rest = text.slice(at);
       const after = /^\s*$|^[ \t\r]*\n[ \t\r]*\n/.test(rest) ? "" : /^[ \t\r]*\n/.test(rest) ? "\n" : "\n\n";
-      written = (written.trim() === "" ? "" : `${written.trimEnd()}\n\n`) + block + after;
+      while (written.at(-1)?.trim() === "") written.pop();
+      const last = written.pop();
+      written.push(last === undefined ? "" : `${last.trimEnd()}\n\n`, blockMarkdown(shown) + after);
     }
   }
-  return inert(written + text.slice(at));
+  return inert(written.join("") + text.slice(at));
 }
 
-function paragraphAt(text: string, offset: number): string {
-  const blankLine = /\n[ \t\r]*\n/;
-  return `${text.slice(0, offset).split(blankLine).at(-1)}${text.slice(offset).split(blankLine, 1)[0]}`;
+/** The indexes of the embeds whose paragraph has right-to-left prose. */
+function embedsAmongRightToLeft(text: string, parts: readonly ParsedEmbed[]): Set<number> {
+  const prose = splice(
+    text,
+    parts.map(({ span }) => ({ ...span, text: "x".repeat(span.end - span.start) })),
+  );
+  const found = new Set<number>();
+  let [start, index] = [0, 0];
+  for (const { index: end } of prose.matchAll(/\n[ \t\r]*\n|$/g)) {
+    const isAmong = hasRightToLeft(prose.slice(start, end));
+    for (; index < parts.length && parts[index].span.start < end; index++) if (isAmong) found.add(index);
+    start = end;
+  }
+  return found;
 }
 
 /** A character that is escaped already, then the starts of a tag, an image, and a link that is no web page or e-mail. */

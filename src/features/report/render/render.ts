@@ -1,4 +1,4 @@
-import { isBlock } from "../../../model/report/embed.ts";
+import { paced } from "../../../model/pace.ts";
 import { parseReport } from "../../../model/report/syntax.ts";
 import type { ResolvedReport, ShownChart } from "../resolved.ts";
 import { explanationHtml } from "./bridge.ts";
@@ -13,6 +13,7 @@ import {
   type AnchorOf,
 } from "./embed-html.ts";
 import { explanationOf } from "./explanation.ts";
+import { MarkedProse } from "./marked-prose.ts";
 import { proseAround, type Slot } from "./prose.ts";
 
 export interface RenderOptions {
@@ -24,6 +25,7 @@ export interface RenderOptions {
   chartWidth?: number;
   /** For charts, where there is no global one. */
   document?: Document;
+  signal?: AbortSignal;
 }
 
 /**
@@ -35,9 +37,27 @@ export async function renderReport(
   resolved: ResolvedReport | undefined,
   options: RenderOptions = {},
 ): Promise<string> {
-  const pieces = proseAround(text, parseReport(text), ({ embed }) => isBlock(embed), options.topHeading ?? 1);
-  const filled = pieces.map((piece) => (typeof piece === "string" ? piece : slotHtml(piece, resolved, options)));
-  return (await Promise.all(filled)).join("");
+  return (await renderSections(text, resolved, options)).join("");
+}
+
+/** The same in parts, each of whole blocks. A short report has one. */
+export async function renderSections(
+  text: string,
+  resolved: ResolvedReport | undefined,
+  options: RenderOptions,
+): Promise<string[]> {
+  const parts = parseReport(text);
+  const prose = await MarkedProse.parse(text, parts);
+  const sections: string[] = [];
+  for await (const blocks of prose.sections()) {
+    options.signal?.throwIfAborted();
+    let html = "";
+    for await (const piece of paced(proseAround(prose, blocks, parts, options.topHeading ?? 1))) {
+      html += typeof piece === "string" ? piece : await slotHtml(piece, resolved, options);
+    }
+    sections.push(html);
+  }
+  return sections;
 }
 
 async function slotHtml(slot: Slot, resolved: ResolvedReport | undefined, options: RenderOptions): Promise<string> {

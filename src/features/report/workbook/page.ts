@@ -4,6 +4,7 @@ import { addressOf, type Place, type Row, type Run, type Sheet } from "../../../
 import type { Style } from "../../../files/xlsx-writer/styles.ts";
 import { MARGINS, TALLEST_ROW } from "../../../files/xlsx-writer/write.ts";
 import { sum } from "../../../model/collections.ts";
+import { giveWay, paced } from "../../../model/pace.ts";
 import type { Grid, GridCell } from "./grid.ts";
 import { compacted, DIGIT_PIXELS, lineHeight, POINTS_PER_PIXEL, wrapped } from "./measure.ts";
 import { BODY } from "./theme.ts";
@@ -15,7 +16,7 @@ const WIDEST_PORTRAIT = 116;
 const A4 = { short: 595, long: 842 };
 const CELL_SPACE = 5;
 const LINE_SPACE = 3;
-const BATCH_ROWS = 2000;
+const BATCH_ROWS = 200;
 
 export interface Line {
   kind: "line";
@@ -83,12 +84,12 @@ export class Page {
   }
 
   /** It adds its own anchors to `anchors`, and looks links up there only once its rows are read. */
-  sheet(footer: string, anchors: Map<string, Place>): Sheet {
+  async sheet(footer: string, anchors: Map<string, Place>): Promise<Sheet> {
     const widths = filled(this.#widths);
     const rows: PageRow[] = [];
     const pictures: Picture[] = [];
     let headerRow: number | undefined;
-    for (const item of this.items.at(-1)?.kind === "gap" ? this.items.slice(0, -1) : this.items) {
+    for await (const item of paced(this.items.at(-1)?.kind === "gap" ? this.items.slice(0, -1) : this.items)) {
       const row = rows.length + 1;
       if (item.kind === "line" && item.anchor) anchors.set(item.anchor, { sheet: this.name, row, column: 1 });
       if (item.kind === "grid" && this.#isTable) headerRow ??= row;
@@ -109,9 +110,11 @@ export class Page {
 
     const linked = (cell: GridCell): GridCell =>
       cell.to && !cell.link ? { ...cell, link: anchors.get(cell.to) } : cell;
-    function* batches(): Generator<Row[]> {
-      for (let at = 0; at < rows.length; at += BATCH_ROWS)
+    async function* batches(): AsyncGenerator<Row[]> {
+      for (let at = 0; at < rows.length; at += BATCH_ROWS) {
+        await giveWay();
         yield rows.slice(at, at + BATCH_ROWS).map((row) => ({ ...row, cells: row.cells.map(linked) }));
+      }
     }
     const frozenColumns = this.#isTable && landscape ? 1 : 0;
     const print = { footer, landscape };

@@ -2,6 +2,7 @@ import type { Token } from "markdown-it";
 import type { Run } from "../../../files/xlsx-writer/sheet.ts";
 import type { Font, Style } from "../../../files/xlsx-writer/styles.ts";
 import { hasRightToLeft, isolate } from "../../../model/bidi.ts";
+import { giveWay } from "../../../model/pace.ts";
 import { parseReport, type ParsedEmbed } from "../../../model/report/syntax.ts";
 import { MarkedProse } from "../render/marked-prose.ts";
 import type { ResolvedReport } from "../resolved.ts";
@@ -31,16 +32,32 @@ export class Prose {
   readonly title: string | undefined;
   readonly #stage: Stage;
   readonly #resolved: ResolvedReport;
-  readonly #parts: ParsedEmbed[];
+  readonly #parts: readonly ParsedEmbed[];
   readonly #marked: MarkedProse;
+  readonly #tokens: Token[];
   #section = "";
 
-  constructor(stage: Stage, text: string, resolved: ResolvedReport) {
+  static async read(stage: Stage, text: string, resolved: ResolvedReport): Promise<Prose> {
+    const parts = parseReport(text);
+    const marked = await MarkedProse.parse(text, parts);
+    const sections: Token[][] = [];
+    for await (const section of marked.sections()) sections.push(section);
+    return new Prose(stage, resolved, parts, marked, sections.flat());
+  }
+
+  private constructor(
+    stage: Stage,
+    resolved: ResolvedReport,
+    parts: readonly ParsedEmbed[],
+    marked: MarkedProse,
+    tokens: Token[],
+  ) {
     this.#stage = stage;
     this.#resolved = resolved;
-    this.#parts = parseReport(text);
-    this.#marked = new MarkedProse(text, this.#parts);
-    const [first, words] = this.#marked.blocks;
+    this.#parts = parts;
+    this.#marked = marked;
+    this.#tokens = tokens;
+    const [first, words] = tokens;
     const pieces = first?.tag === "h1" ? this.#piecesOf(words) : [];
     this.title = (pieces.every(isRun) && plainText(pieces)) || undefined;
   }
@@ -48,11 +65,12 @@ export class Prose {
   /** Adds all but the title. */
   async add(): Promise<void> {
     const { report } = this.#stage;
-    const tokens = this.#marked.blocks;
+    const tokens = this.#tokens;
     /** For each open list, the number of its next item if it has numbers. */
     const lists: (number | undefined)[] = [];
     let [marker, quotes] = ["", 0];
     for (let at = this.title ? 3 : 0; at < tokens.length; at++) {
+      await giveWay();
       const token = tokens[at];
       const { type, nesting } = token;
       if (type.endsWith("_list_open")) lists.push(token.tag === "ol" ? Number(token.attrGet("start") ?? 1) : undefined);
@@ -65,7 +83,8 @@ export class Prose {
       } else if (type === "hr") report.add(line("", { ...BODY, size: 2, below: COLOURS.strongRule }));
       else if (type === "fence") report.add(line(this.#unmarked(token.content).trimEnd(), CODE));
       else if (type === "table_open") {
-        const end = tokens.findIndex((each, i) => i > at && each.type === "table_close");
+        let end = at;
+        while (tokens[end].type !== "table_close") end++;
         await this.#addTable(tokens.slice(at, end));
         at = end;
       } else if (type === "inline" && tokens[at - 1].type === "heading_open") {

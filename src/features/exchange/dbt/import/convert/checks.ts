@@ -9,7 +9,7 @@ import { toStr } from "../jinja/text.ts";
 import { causeOf, Unsupported } from "../jinja/values.ts";
 import { varFunction, type VarRead } from "../jinja/variables.ts";
 import { resourceLabel, type GenericTest, type Resource } from "../parse/contents.ts";
-import { paced } from "../parse/pace.ts";
+import { paced } from "../../../../../model/pace.ts";
 import type { DbtCheck } from "../parse/project.ts";
 import type { Context } from "./context.ts";
 import type { ModelDraft } from "./draft.ts";

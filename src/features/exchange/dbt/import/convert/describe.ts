@@ -12,7 +12,7 @@ import {
   type ProjectContents,
   type Resource,
 } from "../parse/contents.ts";
-import { paced } from "../parse/pace.ts";
+import { paced } from "../../../../../model/pace.ts";
 import type { DbtModel, DbtProject, DbtReport, DbtTable } from "../parse/project.ts";
 import { seededSources } from "../parse/seeded.ts";
 import { genericChecks, recordedChecks, singularCheck } from "./checks.ts";

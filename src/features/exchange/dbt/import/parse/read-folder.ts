@@ -17,7 +17,7 @@ import { malformed } from "./decode.ts";
 import { externalSetting } from "./external.ts";
 import { listProject, type Listing } from "./listing.ts";
 import { readMacros, readTarget } from "./packages.ts";
-import { paced } from "./pace.ts";
+import { paced } from "../../../../../model/pace.ts";
 import type { ProjectFiles } from "./project.ts";
 import { configOf, NO_PLACE_FOR } from "./properties.ts";
 import { gatherResources } from "./resources.ts";
