@@ -3,12 +3,20 @@ import { Zip, ZipPassThrough, type ZipInputFile } from "fflate";
 const DEFLATE = 8;
 const [GZIP_HEADER, GZIP_TRAILER] = [10, 8];
 
+/** Joining thousands of small Blobs holds up the page, so chunks are gathered up to this many bytes. */
+const BLOB_BYTES = 1024 * 1024;
+
 /** Writes a zip into Blobs, which the browser may keep on disk. */
 export class BlobZip {
   readonly #output: Blob[] = [];
+  readonly #chunks: Uint8Array<ArrayBuffer>[] = [];
+  #chunkBytes = 0;
   readonly #zip = new Zip((error, chunk) => {
     if (error) throw error;
-    this.#output.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
+    this.#chunks.push(chunk as Uint8Array<ArrayBuffer>);
+    if ((this.#chunkBytes += chunk.length) < BLOB_BYTES) return;
+    this.#output.push(new Blob(this.#chunks.splice(0)));
+    this.#chunkBytes = 0;
   });
 
   /** Gives the entry back, for its content to be pushed. */
@@ -32,6 +40,6 @@ export class BlobZip {
 
   end(type = "application/zip"): Blob {
     this.#zip.end();
-    return new Blob(this.#output, { type });
+    return new Blob([...this.#output, ...this.#chunks], { type });
   }
 }
