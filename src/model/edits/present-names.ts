@@ -35,6 +35,7 @@ function textInPresentNames(reader: ReaderText, then: Workspace, now: Workspace)
     if (!present) refuseUsurper(node, then, now, label);
     else if (present.name !== node.name) waiting.push({ node, from: node.name, to: present.name });
   }
+  if (waiting.length === 0) return reader.text;
 
   let { text } = reader;
   const rename = (node: Node, from: string, to: string): void => {

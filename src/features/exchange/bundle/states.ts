@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import type { Host } from "../../../core/host.ts";
 import { differencesOf } from "../../../model/edits/differences.ts";
+import { referencesOf } from "../../../model/graph/references.ts";
 import { newId } from "../../../model/ids.ts";
-import { identityOf, WorkspaceSchema, type Workspace } from "../../../model/workspace.ts";
+import { mapPaced } from "../../../model/pace.ts";
+import { identityOf, nodesOfKind, WorkspaceSchema, type Workspace } from "../../../model/workspace.ts";
 import { keepState, readExchanges, readState } from "../../../storage/exchanges.ts";
 import { recordKey } from "../../../storage/keys.ts";
 import type { WorkspaceEntry, WorkspaceManager } from "../../workspaces/manager.ts";
@@ -13,6 +15,8 @@ export async function statesToSend(host: Host, id: string, workspace: Workspace)
   const { states, kept } = await readExchanges(database, id);
   const last = kept.find(({ state, role }) => state === states[0] && role !== "accepted");
   const then = last && (await readState(database, id, last.state));
+  // Comparing would parse every stored cell in one task.
+  if (then) await mapPaced(nodesOfKind(then, "cell"), referencesOf);
   if (then && differencesOf(then, then, workspace).length === 0) return states;
   return keepState(database, id, { states: [newId()], copy: workspace, role: "sent", now: host.now() });
 }
