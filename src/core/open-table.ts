@@ -7,6 +7,7 @@ import { sameColumns, type TableInfo } from "../model/table.ts";
 import type { Cell, Node } from "../model/workspace.ts";
 import { build } from "./evaluate.ts";
 import { openCached, openOnlyCopy } from "./open-cache.ts";
+import { adoptRebuilt } from "./rebuilt.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { rebuildSource } from "./source-table.ts";
 
@@ -61,10 +62,13 @@ async function rebuildCell(snapshot: Snapshot, cell: Cell, signal?: AbortSignal)
   try {
     if (!result || !canRebuild(analysis, cell)) throw new ResultGone(cell);
     const built = await build(snapshot, { query: cell, clock: result.clock, signal });
-    if (sameColumns(built.columns, result.table.columns) && built.rowCount === result.table.rowCount) {
-      return await tables.adopt(result.table.version, built.table);
+    const hasShape = sameColumns(built.columns, result.table.columns) && built.rowCount === result.table.rowCount;
+    if (!hasShape) await tables.discard(built.table);
+    else if (await adoptRebuilt(snapshot, result.table, built.table, signal)) return;
+    if (snapshot.past) {
+      const fault = `The result that ${cell.name} had in that run is no longer stored, and making it again gives other rows`;
+      throw new Refusal("past-result-gone", `${fault}. Pick another run.`);
     }
-    await tables.discard(built.table);
     throw new ResultGone(cell);
   } catch (error) {
     if (!(error instanceof ResultGone)) throw error;

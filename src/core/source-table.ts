@@ -1,6 +1,6 @@
 import { cancellation } from "../engine/errors.ts";
 import { loadTable } from "../engine/load-table.ts";
-import { draftTable } from "../engine/stored-table.ts";
+import { draftTable, type StoredTable } from "../engine/stored-table.ts";
 import type { RowBatch, SourcePlan } from "../files/reading.ts";
 import { newId } from "../model/ids.ts";
 import { originOf, waitOf, type SourceOrigin } from "../model/origins.ts";
@@ -9,6 +9,7 @@ import { Refusal } from "../model/refusal.ts";
 import { sameColumns, type TableInfo } from "../model/table.ts";
 import { asTyped, type NodeId, type Source } from "../model/workspace.ts";
 import { PLANNING_SHARE, storedFiles, withReadingOf, type ReadingJob } from "./reading-job.ts";
+import { adoptRebuilt } from "./rebuilt.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface Imported {
@@ -47,6 +48,19 @@ async function* batchesAhead(
   }
 }
 
+async function loadRows(snapshot: Snapshot, job: ReadingJob, info: TableInfo): Promise<StoredTable> {
+  const first = askForBatch(job);
+  await snapshot.memory.makeRoom(job.signal);
+  const table = draftTable();
+  try {
+    await loadTable(snapshot.engine, table, info, batchesAhead(job, first, info.rowCount));
+    return table;
+  } catch (error) {
+    await snapshot.tables.discard(table).catch(() => undefined);
+    throw error;
+  }
+}
+
 /** Puts the rows of the reading's last plan in the engine, unless that version is there already. */
 export async function loadPlanned(
   snapshot: Snapshot,
@@ -54,18 +68,7 @@ export async function loadPlanned(
   info: TableInfo,
   tables = snapshot.tables,
 ): Promise<void> {
-  if (!tables.find(info.version)) {
-    const first = askForBatch(job);
-    await snapshot.memory.makeRoom(job.signal);
-    const table = draftTable();
-    try {
-      await loadTable(snapshot.engine, table, info, batchesAhead(job, first, info.rowCount));
-    } catch (error) {
-      await tables.discard(table).catch(() => undefined);
-      throw error;
-    }
-    await tables.adopt(info.version, table);
-  }
+  if (!tables.find(info.version)) await tables.adopt(info.version, await loadRows(snapshot, job, info));
   if (job.signal.aborted) throw cancellation();
 }
 
@@ -90,18 +93,15 @@ export function rebuildSource(snapshot: Snapshot, source: Source, signal?: Abort
   return withReadingOf(snapshot, source.files, { signal }, async (job) => {
     const { files, table } = await planAgain(snapshot, job, source);
     const recorded = source.table;
-    if (table.rowCount !== recorded.rowCount || !sameColumns(table.columns, recorded.columns)) {
-      const names = files.map(({ name }) => name).join(", ");
-      const difference =
-        table.rowCount === recorded.rowCount
-          ? "other columns"
-          : `${table.rowCount} rows in place of ${recorded.rowCount}`;
-      const cause = `reading ${names} again gives ${difference}`;
-      throw new Refusal(
-        "source-differs",
-        `${source.name} cannot be restored as it was: ${cause}. Give it its file again, and rerun.`,
-      );
+    function differs(difference: string): Refusal {
+      const cause = `reading ${files.map(({ name }) => name).join(", ")} again gives ${difference}`;
+      const wayOut = snapshot.past ? "Pick another run" : "Give it its file again, and rerun";
+      return new Refusal("source-differs", `${source.name} cannot be restored as it was: ${cause}. ${wayOut}.`);
     }
-    await loadPlanned(snapshot, job, recorded);
+    if (table.rowCount !== recorded.rowCount) throw differs(`${table.rowCount} rows in place of ${recorded.rowCount}`);
+    if (!sameColumns(table.columns, recorded.columns)) throw differs("other columns");
+    const rows = await loadRows(snapshot, job, recorded);
+    if (!(await adoptRebuilt(snapshot, recorded, rows, job.signal))) throw differs("other values");
+    if (job.signal.aborted) throw cancellation();
   });
 }

@@ -1,6 +1,6 @@
 import { trustIn } from "../model/received.ts";
 import { Refusal } from "../model/refusal.ts";
-import { sameColumns, type Column, type TableInfo } from "../model/table.ts";
+import { sameColumns, valueCount, type Column, type TableInfo } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
 import { createWithRoom, roomFor } from "./cache-room.ts";
 import { checkRowsOnly, endOfBlocks, isCutShort } from "./check-cache-file.ts";
@@ -34,7 +34,15 @@ export interface AttachedFile {
   detach(): Promise<void>;
 }
 
-async function reserve(engine: Engine): Promise<{ database: string; path: string }> {
+export function isSmall(info: TableInfo): boolean {
+  return valueCount(info) <= SMALL_TABLE_VALUES;
+}
+
+export function rowGroupSize({ columns }: TableInfo): number {
+  return Math.min(Math.ceil(ROW_GROUP_VALUES / columns.length / VECTOR_ROWS) * VECTOR_ROWS, LARGEST_ROW_GROUP);
+}
+
+export async function reserve(engine: Engine): Promise<{ database: string; path: string }> {
   const database = scratchName();
   return { database, path: await engine.withFiles(async ({ directory }) => `${directory}${database}.duckdb`) };
 }
@@ -63,11 +71,10 @@ export async function writeCacheFile(
       if (signal.aborted) throw cancellation();
       room = await roomFor(connection, table, info, signal);
       if (room > 0) await createWithRoom(engine, database, path, room);
-      else if (info.rowCount * info.columns.length <= SMALL_TABLE_VALUES) {
+      else if (isSmall(info)) {
         return connection.execute(create("BLOCK_SIZE 16384") + finish);
       }
-      const vectors = Math.ceil(ROW_GROUP_VALUES / info.columns.length / VECTOR_ROWS);
-      const stepRows = Math.min(vectors * VECTOR_ROWS, LARGEST_ROW_GROUP);
+      const stepRows = rowGroupSize(info);
       const steps = Array.from({ length: Math.ceil(info.rowCount / stepRows) }, (_, step) => {
         const rows = `rowid >= ${step * stepRows} AND rowid < ${(step + 1) * stepRows}`;
         return copies.map(({ to, from }) => `INSERT INTO ${to} FROM ${from} WHERE ${rows}`);
@@ -157,7 +164,7 @@ async function checkTable(engine: Engine, table: string, expected: Column[], inf
   if (counts.some((count) => Number(count) !== info.rowCount)) throw mismatch;
 }
 
-async function release(engine: Engine, database: string, paths: string[]): Promise<void> {
+export async function release(engine: Engine, database: string, paths: string[]): Promise<void> {
   await engine.query(`DETACH DATABASE IF EXISTS ${database}`);
   await engine.withFiles((files) => Promise.all(paths.map((path) => files.remove(path))));
 }

@@ -10,6 +10,8 @@ interface Entry {
   holders: number;
   /** Absent while the table is in memory. */
   file?: AttachedFile;
+  /** The file, where the table was made as one and did not come from storage. */
+  madeAs?: Blob;
 }
 
 /** In place of a generation, for a table whose file can no longer be read. It is opened anew when next needed. */
@@ -78,8 +80,19 @@ export class Tables {
     await this.#enter(version, file.table, file);
   }
 
-  async #enter(version: string, table: StoredTable, file?: AttachedFile): Promise<void> {
-    const entry = { table, file, holders: 1, generation: this.#engine.generation };
+  /** Takes over a source's table that was made as a cache file. */
+  async adoptFile(info: TableInfo, blob: Blob): Promise<void> {
+    const file = await attachCacheFile(this.#engine, blob, info, true);
+    await this.#enter(info.version, file.table, file, blob);
+  }
+
+  /** The file of `adoptFile`, which can be stored as it is. */
+  madeAs(version: string): Blob | undefined {
+    return this.#own(version)?.madeAs;
+  }
+
+  async #enter(version: string, table: StoredTable, file?: AttachedFile, madeAs?: Blob): Promise<void> {
+    const entry = { table, file, madeAs, holders: 1, generation: this.#engine.generation };
     if (this.#closed || this.find(version)) await this.#letGo(entry);
     else this.#entries.set(version, entry);
   }

@@ -22,6 +22,7 @@ import type {
   FileCopy,
   FileToRead,
   Inventory,
+  PlanOptions,
   Reading,
   RowBatch,
   SheetCell,
@@ -68,7 +69,7 @@ class LocalReading implements Reading {
     return withinMemory(file.name, async () => (await this.#parser.open(file)).workbook?.sheets ?? null);
   }
 
-  plan(files: FileToRead[], recipe: Recipe, { withEffects = true } = {}): Promise<SourcePlan> {
+  plan(files: FileToRead[], recipe: Recipe, { withEffects = true, after }: PlanOptions = {}): Promise<SourcePlan> {
     this.#batches = undefined;
     return withinMemory(files.map(({ name }) => name).join(" with "), async () => {
       const parsed: ParsedFile[] = [];
@@ -76,7 +77,7 @@ class LocalReading implements Reading {
         const toRead = { ...file, usualEncoding: file.usualEncoding ?? usualEncoding(parsed) };
         parsed.push({ file, ...(await this.#parse(files.with(index, toRead), index, recipe)) });
       }
-      const planned = await (withEffects ? planSource : planByAnswers)(parsed, recipe);
+      const planned = await (withEffects && !after ? planSource(parsed, recipe) : planByAnswers(parsed, recipe, after));
       this.#batches = batchesOf(planned);
       this.#onProgress(1);
       return planned.plan;

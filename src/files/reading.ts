@@ -5,7 +5,7 @@ import type { BookAnswer, BookFile, BookQuestion, BookQuestions } from "./formul
 import type { SheetCell } from "./grid/cells.ts";
 import type { CellRange } from "./grid/sheet.ts";
 import type { RowBatch } from "./plan/batches.ts";
-import type { FileToRead } from "./plan/members.ts";
+import type { FileToRead, StoredFiles } from "./plan/members.ts";
 import type { SourcePlan } from "./plan/plan.ts";
 import type { SheetHead } from "./preview/head.ts";
 import type { Preview } from "./preview/previews.ts";
@@ -13,7 +13,7 @@ import type { SheetWindow } from "./preview/sheet-window.ts";
 import type { Traced } from "./preview/traced-cells.ts";
 import type { Inventory } from "./trim/trim.ts";
 
-export type { RowBatch, FileToRead, SheetCell, SourcePlan, Inventory };
+export type { RowBatch, FileToRead, SheetCell, SourcePlan, StoredFiles, Inventory };
 
 /** A file's bytes as they were when it was handed over, whatever happens to it on disk afterwards. */
 export interface FileCopy {
@@ -23,13 +23,19 @@ export interface FileCopy {
   sheets: { name: string; hidden: boolean }[] | null;
 }
 
+export interface PlanOptions {
+  withEffects?: boolean;
+  /** The files follow these, and only their own rows are planned. Their questions then get no effects. */
+  after?: StoredFiles;
+}
+
 /** One job of reading, whose calls must not overlap. It holds the parsed files in memory until it is closed. */
 export interface Reading {
   copy(file: Blob, name: string): Promise<FileCopy>;
   /** Those of a stored file. */
   sheets(file: Pick<FileToRead, "blob" | "name" | "sha256">): Promise<FileCopy["sheets"]>;
   /** Refuses with the code "empty-file" where a file or its sheet holds no table. */
-  plan(files: FileToRead[], recipe: Recipe, options?: { withEffects?: boolean }): Promise<SourcePlan>;
+  plan(files: FileToRead[], recipe: Recipe, options?: PlanOptions): Promise<SourcePlan>;
   /** In place of a plan, for a table that is typed in. */
   planTyped(contents: TypedContents): Promise<void>;
   /** The headers of the table that the recipe finds in the file, or null for a sheet that has none. */

@@ -15,7 +15,8 @@ export function lastingName(fileName: string): string {
   return lastingWords(fileName).join("");
 }
 
-function unversioned(name: string): string {
+/** The same for all versions of a file. */
+export function unversioned(name: string): string {
   const words = wordsInName(name.replace(/\(\d+\)/g, "")).join(" ");
   return words.replace(VERSION_MARK, "").replaceAll(" ", "");
 }

@@ -18,6 +18,13 @@ export const TableInfoSchema = v.object({
 });
 export type TableInfo = v.InferOutput<typeof TableInfoSchema>;
 
+export const SourceTableSchema = v.object({
+  ...TableInfoSchema.entries,
+  /** Hashes of the ways in which its files write each column. A file with no other way can be appended by itself. */
+  manners: v.optional(v.array(v.string())),
+});
+export type SourceTable = v.InferOutput<typeof SourceTableSchema>;
+
 /** A value as DuckDB's CAST(value AS VARCHAR) spells it, or null. */
 export type Value = string | null;
 

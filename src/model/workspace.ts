@@ -8,7 +8,7 @@ import { EMPTY_PLAN, PlanSchema } from "./plan.ts";
 import { openQuestions, QuestionSchema } from "./question.ts";
 import { newRecipe, NoticeSchema, RecipeSchema, SourceFileSchema } from "./recipe.ts";
 import { Refusal } from "./refusal.ts";
-import { IdSchema, TableInfoSchema, type Column } from "./table.ts";
+import { IdSchema, SourceTableSchema, type Column } from "./table.ts";
 import { TypedSchema, type Typed } from "./typed-table.ts";
 
 export type NodeId = string;
@@ -33,7 +33,7 @@ export const SourceSchema = v.object({
   questions: v.optional(v.array(QuestionSchema), []),
   /** An earlier format stored it, and its files are still to be read for their questions. */
   unreviewed: v.optional(v.literal(true)),
-  table: TableInfoSchema,
+  table: SourceTableSchema,
   ...AnnotationsSchema.entries,
 });
 export type Source = v.InferOutput<typeof SourceSchema>;

@@ -5,8 +5,8 @@
 export const HEADS = "head/";
 export const LAST_OPENED = "setting/last-opened";
 
-/** An original file by its SHA-256, and a cache table or its first rows by the table's version. */
-export type AssetKind = "file" | "cache" | "page";
+/** An original file by its SHA-256, and a cache table, its first rows or the digest of its rows by the table's version. */
+export type AssetKind = "file" | "cache" | "page" | "digest";
 export type AssetKey = `${AssetKind}/${string}`;
 
 export function headKey(workspace: string): string {

@@ -4,7 +4,7 @@ import { revisionOf, type Database, type WriteBatch } from "./database.ts";
 import { headKey, recordKey, type AssetKey } from "./keys.ts";
 import { StoredRuns } from "./stored-runs.ts";
 
-const ASSET = /^(file|cache|page)\//;
+const ASSET = /^(file|cache|page|digest)\//;
 
 /** One workspace's records. Each write checks that no other tab has written since this one last read or wrote. */
 export class WorkspaceStore {

@@ -1,5 +1,11 @@
 import type { Contents } from "../../model/format/format.ts";
-import { handyVersions, irreplaceableTables, keptFiles } from "../../model/format/needs.ts";
+import {
+  fragileVersions,
+  handyVersions,
+  irreplaceableTables,
+  keptFiles,
+  pinnedVersions,
+} from "../../model/format/needs.ts";
 import { isOnlyCopy, type Analysis } from "../../model/freshness/freshness.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import { filesOf, isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
@@ -17,34 +23,45 @@ export function liveTables({ workspace, outcomes }: Omit<Contents, "runs">): Map
 
 /**
  * The versions of the tables that could be built again, history's too.
- * A random cell's cannot, nor an edited cell's, nor a sender's.
+ * A random cell's cannot, nor an edited cell's, nor a sender's, and a pin does not rest on the order of rows.
  */
 export function rebuildableVersions(analysis: Analysis, runs: readonly SourceRun[]): Set<string> {
   const { workspace, outcomes } = analysis;
-  const versions = handyVersions({ workspace, outcomes, runs });
+  const versions = new Set([...handyVersions({ workspace, outcomes, runs }), ...pinnedVersions(runs)]);
   for (const node of workspace.nodes.filter(isTableNode)) {
     const table = tableOf(node, outcomes);
     if (!table) continue;
     if (trustIn(table).mayRebuild && !isOnlyCopy(analysis, node)) versions.add(table.version);
     else versions.delete(table.version);
   }
-  for (const version of irreplaceableTables(runs).keys()) versions.delete(version);
+  for (const version of [...irreplaceableTables(runs).keys(), ...fragileVersions(runs)]) versions.delete(version);
   return versions;
 }
 
-/** `absent` are nodes that undo could bring back. Of a source among them the files are enough. */
-export function wantedAssets(contents: Contents, absent: readonly Node[] = []): Set<AssetKey> {
+/** The versions that have a cache file for another reason than an earlier pin. `absent` are as for `wantedAssets`. */
+export function versionsInUse(contents: Contents, absent: readonly Node[]): Set<string> {
   const { workspace, outcomes, runs } = contents;
-  const files = [...workspace.nodes, ...absent].flatMap(filesOf);
   const holders = [...workspace.nodes, ...absent.filter(isDerived)];
-  const versions = [
+  return new Set([
     ...holders.flatMap((node) => tableOf(node, outcomes)?.version ?? []),
     ...irreplaceableTables(runs).keys(),
     ...handyVersions(contents),
-  ];
+  ]);
+}
+
+/**
+ * `absent` are nodes that undo could bring back. Of a source among them the files are enough. A pin's cache files all
+ * stay wanted, since only `shedPinnedCaches` can tell which of them may go.
+ */
+export function wantedAssets(contents: Contents, absent: readonly Node[] = []): Set<AssetKey> {
+  const { workspace, runs } = contents;
+  const files = [...workspace.nodes, ...absent].flatMap(filesOf);
+  const pinned = [...pinnedVersions(runs)];
+  const versions = [...versionsInUse(contents, absent), ...pinned];
   return new Set<AssetKey>([
     ...[...files, ...keptFiles(runs).values()].map(({ sha256 }): AssetKey => `file/${sha256}`),
     ...versions.flatMap((version): AssetKey[] => [`cache/${version}`, `page/${version}`]),
+    ...pinned.map((version): AssetKey => `digest/${version}`),
   ]);
 }
 

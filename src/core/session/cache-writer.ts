@@ -158,10 +158,11 @@ export class CacheWriter {
     const { host, tables } = this.#session;
     const table = tables.find(info.version);
     if (!table) return;
-    const file = await writeCacheFile(host.engine, table, info, signal, async () => {
+    const beforeStep = async (): Promise<void> => {
       await this.#giveWay();
       if (signal.aborted || tables.find(info.version) !== table) throw cancellation();
-    });
+    };
+    const file = tables.madeAs(info.version) ?? (await writeCacheFile(host.engine, table, info, signal, beforeStep));
     const assets = new Map<AssetKey, unknown>([
       [`page/${info.version}`, await readFirstPage(host.engine, table, info)],
       [`cache/${info.version}`, file],

@@ -12,6 +12,7 @@ import { CacheWriter } from "./cache-writer.ts";
 import { evict, evictClosed } from "./eviction.ts";
 import { withEarlierResults } from "./irreplaceable.ts";
 import type { Session } from "./session.ts";
+import { Shedder } from "./shedder.ts";
 import type { SaveStatus } from "./state.ts";
 import { nodesIn } from "./undo-steps.ts";
 
@@ -48,6 +49,7 @@ export class Saver {
   readonly #session: Session;
   readonly #store: WorkspaceStore;
   readonly #caches: CacheWriter;
+  readonly #shedder: Shedder;
   readonly #writes = new Queue();
   /** Assets that exist only in memory so far. */
   readonly #held = new Map<AssetKey, unknown>();
@@ -74,6 +76,7 @@ export class Saver {
       },
       onRoundEnd: () => this.#announce(),
     });
+    this.#shedder = new Shedder(session, (change) => this.#writes.run(() => store.changeAssets(...change())));
     this.#unsubscribe = session.state.subscribe(() => this.tablesChanged());
   }
 
@@ -136,17 +139,23 @@ export class Saver {
     return now.workspace === saved.workspace && now.outcomes === saved.outcomes && now.runs === saved.runs;
   }
 
-  /** Resolves once all work so far is committed, cache tables included, and is in its folder if it has one. */
+  /** Resolves once all work so far is stored, and earlier pins have shed the cache files that they can do without. */
   async saved(): Promise<void> {
+    await this.#storeAll();
+    await this.#shedder.flush();
+  }
+
+  /** Commits all work so far, cache tables included, and writes it to its folder if it has one. */
+  async #storeAll(): Promise<void> {
     await this.checkStorage();
     await this.saveDocument();
     await this.#caches.flush();
     await this.mirror?.flush();
   }
 
-  /** As `saved`, but cache tables that find no room are no failure if they can be rebuilt, nor is a folder that is behind. */
+  /** As `saved`, but nothing is shed, and cache tables that find no room are no failure if they can be rebuilt, nor is a folder that is behind. */
   async secured(): Promise<void> {
-    await this.saved().catch(async (error: unknown) => {
+    await this.#storeAll().catch(async (error: unknown) => {
       await this.saveDocument();
       if (this.#caches.failure) throw error;
     });
@@ -222,6 +231,7 @@ export class Saver {
   /** Resolves once no write is under way. */
   async idle(): Promise<void> {
     await this.#caches.halt();
+    await this.#shedder.halt();
     await this.mirror?.idle();
     await this.#writes.drained();
   }
@@ -239,6 +249,7 @@ export class Saver {
     if (this.#stopped) return;
     if (!this.documentIsSaved) this.#saveWithin(this.#delayMs());
     if (!this.#failure) this.#caches.schedule();
+    this.#shedder.schedule();
     this.#showStatus();
   }
 

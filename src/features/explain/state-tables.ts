@@ -2,12 +2,9 @@ import { build, checkedQuery, type QueryRequest, type TableSource } from "../../
 import { isEngineTrouble, QueryError } from "../../engine/errors.ts";
 import type { Scope, ScopeTable } from "../../engine/scope.ts";
 import { referencesOf } from "../../model/graph/references.ts";
+import { ignoresRowOrder } from "../../model/graph/row-order.ts";
 import { isTableNode } from "../../model/kinds.ts";
-import type { Cell } from "../../model/workspace.ts";
-import { wordSet } from "../../sql/keywords.ts";
-import { foldName, sameName } from "../../sql/names.ts";
-import { isWordOrQuoted } from "../../sql/token-list.ts";
-import { tokenize } from "../../sql/tokens.ts";
+import { sameName } from "../../sql/names.ts";
 import { computeFigure, readFigure, type Chain } from "./queries/read-figure.ts";
 import type { SourceStage } from "./queries/stages.ts";
 import type { RunPair } from "./run-pair.ts";
@@ -147,21 +144,4 @@ export class StateTables {
       await this.#runs.snapshot.tables.discard(table);
     }
   }
-}
-
-const PICKS_BY_PLACE = wordSet(`
-  limit offset fetch over positional asof sample tablesample ordinality collate summarize describe show pivot
-  pivot_wider array first last any_value arbitrary list array_agg string_agg group_concat listagg mode argmin argmax
-  min_by max_by`);
-const FAMILIES = /^(arg_m|approx_|reservoir_|query)/;
-
-/**
- * Whether a cell gives the same rows however the engine orders those that it reads.
- * It errs towards no: a column that happens to be called "first" only costs time.
- */
-function ignoresRowOrder(cell: Cell): boolean {
-  const words = tokenize(cell.sql).flatMap((token) => (isWordOrQuoted(token) ? foldName(token.value) : []));
-  const minds = (word: string, at: number): boolean =>
-    PICKS_BY_PLACE.has(word) || FAMILIES.test(word) || (word === "distinct" && words[at + 1] === "on");
-  return !referencesOf(cell).isRandom && !words.some(minds);
 }

@@ -18,7 +18,7 @@ function inFormats(grid: Grid, cells: Int32Array): string[] {
   return [...used].flatMap((index) => meanings.list[index]?.currency ?? []);
 }
 
-function inText(grid: Grid, cells: Int32Array): string[] {
+export function currenciesInText(grid: Grid, cells: Int32Array): string[] {
   const found = new Set<string | undefined>();
   for (const cell of cells) {
     if (cell === NO_CELL || kindOf(grid, cell) !== CellKind.Text) continue;
@@ -44,7 +44,7 @@ export function withCurrencies(tables: FoundTable[], { column, inFiles }: Column
   const cells = tables.map((table, file) => (inFiles[file] ? cellsOf(table, inFiles[file]) : new Int32Array(0)));
   const formatted = tables.map(({ grid }, file) => inFormats(grid, cells[file]));
   if (formatted.flat().length === 0) return tables;
-  const byFile = tables.map(({ grid }, file) => [...formatted[file], ...inText(grid, cells[file])]);
+  const byFile = tables.map(({ grid }, file) => [...formatted[file], ...currenciesInText(grid, cells[file])]);
   const currencies = distinctCurrencies(byFile.flat());
   // A column of words and amounts is text, and nothing adds it up.
   const isText = (): boolean => !column.chosen?.type && tables.some(({ grid }, at) => !profileColumn(grid, cells[at]));

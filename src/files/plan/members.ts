@@ -14,6 +14,14 @@ export type FileToRead = Omit<SourceFile, "rowCount"> & {
   usualEncoding?: string;
 };
 
+/** The files that a source has already, where its stored rows stand in for them. */
+export interface StoredFiles {
+  version: string;
+  files: SourceFile[];
+  /** For each stored row that the new files repeat, in order: its file, and the place of an equal one among the new rows. */
+  repeats: [file: number, newRow: number][];
+}
+
 /** One file of a source, or one sheet of a stack. */
 export interface Member {
   file: FileToRead;

@@ -1,24 +1,35 @@
-import { differInPeriod, restates } from "../../model/file-names.ts";
+import { differInPeriod, fileLabels, restates, unversioned } from "../../model/file-names.ts";
 import { periodOf } from "../../model/period.ts";
-import type { Notice } from "../../model/recipe.ts";
+import type { Notice, SourceFile } from "../../model/recipe.ts";
 import { counted, listSome } from "../../model/wording.ts";
 import type { Doubt } from "../table/asking.ts";
 import { leaveOut } from "../table/left-out.ts";
-import { fileRowOf } from "../table/table.ts";
+import { fileRowOf, type FoundTable } from "../table/table.ts";
 import { namesKey } from "../table/total-words.ts";
 import { familyOf } from "../typing/column/column-type.ts";
 import type { Decision } from "../typing/decide.ts";
-import type { Member } from "./members.ts";
-import { RowCounts, rowHashes } from "./row-hashes.ts";
+import { EarlierRows } from "./earlier-rows.ts";
+import type { Member, StoredFiles } from "./members.ts";
+import { rowHashes } from "./row-hashes.ts";
 
 /** Rows of this many columns are not equal by chance, nor are this many rows one after another. */
 const WIDE = 5;
 const LONG_RUN = 4;
 const MOST = 0.8;
 
+interface EarlierFile {
+  file: Pick<SourceFile, "name" | "sheet" | "sha256">;
+  label: string;
+  /** Its name without the marks of a version. */
+  stem: string;
+  rowCount: number;
+  /** Absent for a stored file. */
+  table?: FoundTable;
+}
+
 /** An earlier file that a later one repeats, or is named as a new version of. */
 interface Holder {
-  member: Member;
+  member: EarlierFile;
   count: number;
   /** The later file could stand in its place. */
   isRestated: boolean;
@@ -39,6 +50,10 @@ function isMostOf(count: number, all: number): boolean {
   return count >= MOST * all || (count === all - 1 && count > 1);
 }
 
+function marksOf(holderOfRow: Int32Array): Uint8Array {
+  return new Uint8Array(holderOfRow.map((holder) => Number(holder >= 0)));
+}
+
 function hasLongRun(marks: Uint8Array): boolean {
   let run = 0;
   return marks.some((mark) => (run = mark ? run + 1 : 0) >= LONG_RUN);
@@ -47,7 +62,7 @@ function hasLongRun(marks: Uint8Array): boolean {
 function isChance({ file }: Member, holders: Holder[], marks: Uint8Array, shared: Decision[]): boolean {
   if (
     holders.some(
-      ({ member, count, isRestated }) => isRestated || 2 * count >= Math.min(marks.length, member.table.rows.length),
+      ({ member, count, isRestated }) => isRestated || 2 * count >= Math.min(marks.length, member.rowCount),
     ) ||
     hasLongRun(marks)
   )
@@ -76,25 +91,48 @@ function doubtOf(later: Member, holders: Holder[], fact: string, row?: number): 
   };
 }
 
+function holdersAmong(earlier: EarlierFile[], { file }: Member, holderOfRow: Int32Array): Holder[] {
+  const counts = new Int32Array(earlier.length);
+  for (const at of holderOfRow) if (at >= 0) counts[at]++;
+  const stem = unversioned(file.name);
+  return earlier.flatMap((member, at): Holder[] => {
+    const count = counts[at];
+    const isNamed =
+      member.stem === stem &&
+      (file.sheet === member.file.sheet || member.label === member.file.name) &&
+      restates(file.name, member.file.name);
+    const isRestated = member.rowCount > 0 && (isNamed || isMostOf(count, member.rowCount));
+    return count > 0 || isRestated ? [{ member, count, isRestated }] : [];
+  });
+}
+
+function asEarlier({ files }: StoredFiles): EarlierFile[] {
+  const labels = fileLabels(files);
+  return files.map((file, at) => ({ file, label: labels[at], stem: unversioned(file.name), rowCount: file.rowCount }));
+}
+
 /** Asks about each file that repeats an earlier one, and does as it is told. `shared` are the columns that all have. */
-export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] {
-  if (members.length < 2 || shared.length === 0) return [];
-  const earlier = new Map<Member, RowCounts>();
-  return members.flatMap((later): Notice[] => {
+export function settleOverlaps(members: Member[], shared: Decision[], stored?: StoredFiles): Notice[] {
+  if ((members.length < 2 && !stored) || shared.length === 0) return [];
+  const tables = members.map(({ table }) => table);
+  const { all, byTable } = rowHashes(tables, shared);
+  const repeats = stored?.repeats ?? [];
+  const rows = new EarlierRows(repeats.length + (all.length >> 1) - tables[tables.length - 1].rows.length);
+  for (const [file, newRow] of repeats) rows.add(file, all, newRow);
+  const earlier = stored ? asEarlier(stored) : [];
+  const replacedFiles = new Set<number>();
+
+  return members.flatMap((later, index): Notice[] => {
     const { file, label, table } = later;
-    const hashes = rowHashes(table, shared);
-    const marks = new Uint8Array(table.rows.length);
+    const hashes = byTable[index];
     function remember(leftOut?: Uint8Array): void {
-      if (later !== members.at(-1)) earlier.set(later, new RowCounts(hashes, leftOut));
+      if (later === members.at(-1)) return;
+      for (let row = 0; row < hashes.length >> 1; row++) if (!leftOut?.[row]) rows.add(earlier.length, hashes, row);
+      earlier.push({ file, label, stem: unversioned(file.name), rowCount: table.rows.length, table });
     }
-    const holders = [...earlier].flatMap(([member, rows]): Holder[] => {
-      const count = rows.markRepeats(hashes, marks);
-      const isNamed =
-        restates(file.name, member.file.name) &&
-        (file.sheet === member.file.sheet || member.label === member.file.name);
-      const isRestated = rows.size > 0 && (isNamed || isMostOf(count, rows.size));
-      return count > 0 || isRestated ? [{ member, count, isRestated }] : [];
-    });
+    const holderOfRow = rows.holdersOf(hashes, replacedFiles);
+    const holders = holdersAmong(earlier, later, holderOfRow);
+    const marks = marksOf(holderOfRow);
     if (holders.length === 0 || hashes.length === 0 || isChance(later, holders, marks, shared)) {
       remember();
       return [];
@@ -115,14 +153,14 @@ export function settleOverlaps(members: Member[], shared: Decision[]): Notice[] 
 
     const replaced = answer === "replace" ? holders.filter(({ isRestated }) => isRestated) : [];
     for (const { member } of replaced) {
-      leaveOut(member.table, "repeated");
-      earlier.delete(member);
+      if (member.table) leaveOut(member.table, "repeated");
+      member.rowCount = 0;
+      replacedFiles.add(earlier.indexOf(member));
     }
     // What it repeats of the files that stay must not count twice either.
-    marks.fill(0);
-    for (const rows of earlier.values()) rows.markRepeats(hashes, marks);
-    leaveOut(table, "repeated", (index) => marks[index] === 1);
-    remember(marks);
+    const leftOut = marksOf(rows.holdersOf(hashes, replacedFiles));
+    leaveOut(table, "repeated", (row) => leftOut[row] === 1);
+    remember(leftOut);
     const gone = listSome(replaced.map(({ member }) => member.label));
     return notice("repeated-left-out", gone ? `${label} is read in place of ${gone}.` : `${fact} They are left out.`);
   });

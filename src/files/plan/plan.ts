@@ -1,9 +1,8 @@
 import { fileLabels } from "../../model/file-names.ts";
-import { sha256Of } from "../../model/ids.ts";
 import { originColumns } from "../../model/origin-columns.ts";
 import { openQuestions, withAnswer, type Question } from "../../model/question.ts";
 import type { Notice, Recipe, SourceFile } from "../../model/recipe.ts";
-import type { TableInfo } from "../../model/table.ts";
+import type { SourceTable } from "../../model/table.ts";
 import { counted } from "../../model/wording.ts";
 import { BufferPool } from "../grid/buffer-pool.ts";
 import type { FileGrid } from "../grid/file-grid.ts";
@@ -28,10 +27,12 @@ import { columnNotices, withSpellingsAsked } from "./differences.ts";
 import { askIfEmptied, driftNotices } from "./drift.ts";
 import { effectsOf, summariseTable } from "./effects.ts";
 import { rangeNotices, Ranges } from "./inherited-range.ts";
-import { asksOf, checkOriginNames, periodNotices, type FileToRead, type Member } from "./members.ts";
+import { mannersOf } from "./manners.ts";
+import { asksOf, checkOriginNames, periodNotices, type FileToRead, type Member, type StoredFiles } from "./members.ts";
 import { settleOverlaps } from "./overlap.ts";
 import { settleRenames } from "./renamed.ts";
 import { settleSummarySheets } from "./summary-sheets.ts";
+import { versionOf } from "./version.ts";
 
 /** Trying a choice plans the whole source again. The other questions get their effects as their turn comes. */
 const MOST_TRIED = 5;
@@ -47,7 +48,7 @@ export interface SourcePlan {
   recipe: Recipe;
   notices: Notice[];
   questions: Question[];
-  table: TableInfo;
+  table: SourceTable;
 }
 
 /** A plan, and what it takes to produce its rows. */
@@ -136,37 +137,11 @@ function describeFile(
   return [{ name, sha256, size, importedAt, sheet, ...found }, notices];
 }
 
-/** Raise it when the same files and recipe come to give other rows, or a stored table would pass for a new reading. */
-const RULES = 2;
-
-/** Of just what determines the rows: not of when a file came, nor of its name unless that is a column. */
-function versionOf(files: SourceFile[], decisions: Decision[], recipe: Recipe): Promise<string> {
-  const { overrides, answers } = recipe;
-  const determinants = [
-    RULES,
-    recipe.table?.number ?? 1,
-    [answers, files.map((file) => file.answers)],
-    [overrides.rowRules, overrides.merges, overrides.fillDown, overrides.unpivot],
-    [files.map(({ range, chosenRows }) => [range, chosenRows]), decisions.map(({ column }) => column.chosen?.round)],
-    files.map(({ sha256, sheet, text, columns, rowCount, account }) => [
-      sha256,
-      sheet,
-      text?.encoding,
-      text?.delimiter,
-      columns,
-      rowCount,
-      account?.headerRows,
-    ]),
-    decisions.map(({ column, parts }) => [column.name, column.type, parts.map(({ way }) => way)]),
-    [overrides.range?.firstRow, overrides.range?.lastRow, overrides.allText === true],
-    decisions.map(({ trims, parts }) => [trims, parts.map(({ conventions }) => conventions)]),
-    originColumns(recipe).map(({ field, name, textFor }) => [field, name, textFor && files.map(textFor)]),
-  ];
-  return sha256Of(new TextEncoder().encode(JSON.stringify(determinants)));
-}
-
-/** Finds each file's table, lines their columns up with the recipe's, and types each column over all the files. */
-export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promise<Planned> {
+/**
+ * Finds each file's table, lines their columns up with the recipe's, and types each column over all the files.
+ * With `after`, it is the plan of just the rows that these files add.
+ */
+export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe, after?: StoredFiles): Promise<Planned> {
   const asking = new Asking(recipe);
   const toRead = parsed.map(({ file }) => file);
   const [asks, fileNames] = [asksOf(toRead, asking), fileLabels(toRead)];
@@ -205,8 +180,11 @@ export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promi
       recipe.overrides,
     ),
   );
-  const shared = decisions.filter((_, at) => tables.every((_, file) => present[at].inFiles[file]));
-  const repeats = [...settleSummarySheets(members, shared), ...settleOverlaps(members, shared)];
+  const shared = decisions.filter(
+    (_, at) =>
+      tables.every((_, file) => present[at].inFiles[file]) && !after?.files.some(({ columns }) => !columns?.[at]),
+  );
+  const repeats = [...settleSummarySheets(members, shared), ...settleOverlaps(members, shared, after)];
   const described = parsed.map((each, index) => describeFile(each, members[index], index, present));
   const files = described.map(([file]) => file);
   const copies = fileNames.filter((_, at) => toRead[at].trimmedFrom);
@@ -223,9 +201,16 @@ export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe): Promi
     ...described.flatMap(([, ofFile]) => ofFile),
     ...decisions.flatMap((decision) => decision.notices),
   ];
-  const version = await versionOf(files, decisions, recipe);
+  const version = await versionOf(files, tables, decisions, recipe, after?.version);
+  // One file is as quick to read again as to build on.
+  const manners = (members.length > 1 || after) && (await mannersOf(members, decisions, recipe.overrides));
   const typed = [...columns, ...origins];
-  const table = { version, columns: typed.map(({ name, type }) => ({ name, type })), rowCount: countRows() };
+  const table = {
+    version,
+    columns: typed.map(({ name, type }) => ({ name, type })),
+    rowCount: countRows(),
+    ...(manners && { manners }),
+  };
   return {
     plan: {
       files,

@@ -31,12 +31,8 @@ function mixColumn(hashes: Int32Array, { data, offsets, validity }: Converted, t
   }
 }
 
-/** Two for each row. Of the values as they are loaded, so that 1.5 in one file is "1,50" in another. */
-export function rowHashes(table: FoundTable, decisions: Decision[]): Int32Array {
+function mixTable(hashes: Int32Array, table: FoundTable, decisions: Decision[], scratch: BufferPool): void {
   const { length } = table.rows;
-  // From zero, a row that begins with zeros would stay there.
-  const hashes = new Int32Array(2 * length).fill(0x6a09e667);
-  const scratch = new BufferPool();
   for (let start = 0; start < length; start += ROWS_AT_ONCE) {
     const end = Math.min(length, start + ROWS_AT_ONCE);
     for (const decision of decisions) {
@@ -45,51 +41,18 @@ export function rowHashes(table: FoundTable, decisions: Decision[]): Int32Array 
       mixColumn(hashes.subarray(2 * start, 2 * end), values, decision.column.type);
     }
   }
-  return hashes;
 }
 
-/** How often each row occurs in a file: a hash table with linear probing, since a Map of a million rows is slow. */
-export class RowCounts {
-  size = 0;
-  /** Three numbers each: a row's two hashes, and its count. */
-  readonly #slots: Int32Array;
-
-  constructor(hashes: Int32Array, leftOut?: Uint8Array) {
-    const slots = (this.#slots = new Int32Array(3 * (hashes.length + 1)));
-    for (let index = 0; index < hashes.length >> 1; index++) {
-      if (leftOut?.[index]) continue;
-      const slot = 3 * this.#slotOf(hashes, index);
-      slots[slot] = hashes[2 * index];
-      slots[slot + 1] = hashes[2 * index + 1];
-      slots[slot + 2]++;
-      this.size++;
-    }
-  }
-
-  /** Marks the unmarked rows that are here too, and counts them. One row here answers for just one of them. */
-  markRepeats(hashes: Int32Array, marks: Uint8Array): number {
-    const used = new Int32Array(this.#slots.length / 3);
-    let count = 0;
-    for (let index = 0; index < marks.length; index++) {
-      const slot = this.#slotOf(hashes, index);
-      if (marks[index] || this.#slots[3 * slot + 2] === 0 || used[slot] === this.#slots[3 * slot + 2]) continue;
-      used[slot]++;
-      marks[index] = 1;
-      count++;
-    }
-    return count;
-  }
-
-  /** The row's own slot, or the free one that it would take. */
-  #slotOf(hashes: Int32Array, index: number): number {
-    const slots = this.#slots;
-    const low = hashes[2 * index];
-    const high = hashes[2 * index + 1];
-    const capacity = (slots.length / 3) | 0;
-    let slot = (low >>> 1) % capacity;
-    while (slots[3 * slot + 2] > 0 && (slots[3 * slot] !== low || slots[3 * slot + 1] !== high)) {
-      slot = (slot + 1) % capacity;
-    }
-    return slot;
-  }
+/** Two for each row of each table. Of the values as they are loaded, so that 1.5 in one file is "1,50" in another. */
+export function rowHashes(tables: FoundTable[], decisions: Decision[]): { all: Int32Array; byTable: Int32Array[] } {
+  // From zero, a row that begins with zeros would stay there.
+  const all = new Int32Array(2 * tables.reduce((sum, { rows }) => sum + rows.length, 0)).fill(0x6a09e667);
+  const scratch = new BufferPool();
+  let end = 0;
+  const byTable = tables.map((table) => {
+    const hashes = all.subarray(end, (end += 2 * table.rows.length));
+    mixTable(hashes, table, decisions, scratch);
+    return hashes;
+  });
+  return { all, byTable };
 }

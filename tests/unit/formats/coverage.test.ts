@@ -48,6 +48,7 @@ const RECORDS = {
   "workspace/ID/file/SHA256": undefined,
   "workspace/ID/cache/VERSION": undefined,
   "workspace/ID/page/VERSION": v.array(v.array(v.nullable(v.string()))),
+  "workspace/ID/digest/VERSION": v.string(),
   ...Object.fromEntries(Object.entries(SIDE_RECORDS).map(([name, schema]) => [`workspace/ID/${name}`, schema])),
   "workspace/ID/exchanges": ExchangesSchema,
   "workspace/ID/exchanged/STATE": v.object({ format, workspace }),

@@ -8,6 +8,7 @@ import type { SourceFile } from "../../../model/recipe.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import type { Source } from "../../../model/workspace.ts";
 import { importing } from "../importing.ts";
+import { planAddition } from "./addition.ts";
 import { arrivalOf, lineUp, twinOf, type FilePlacement } from "./next-file.ts";
 
 /** What a later file's name or rows say about where it goes. With neither field, any choice may drop or double rows. */
@@ -33,13 +34,16 @@ export const byName: FilePlacement = (files, { name }) => {
 export async function adviseOn(snapshot: Snapshot, source: Source, file: File): Promise<Advice> {
   const named = restatedByName(source.files, file.name);
   if (named || isWaiting(source)) return { restates: named };
-  return importing(snapshot, file, async ({ reading, signal }, copy): Promise<Advice> => {
+  return importing(snapshot, file, async (job, copy): Promise<Advice> => {
+    const { reading, signal } = job;
     const twin = twinOf(source, copy);
     if (twin) return { restates: twin };
     try {
       const arrival = await arrivalOf(snapshot, reading, source, { file, copy, replaced: [] });
+      const files = await lineUp(snapshot, source, [arrival]);
+      const addition = await planAddition(snapshot, job, source, files, source.recipe);
       // Nobody sees these questions, and each choice's effect would cost another planning.
-      const plan = await reading.plan(await lineUp(snapshot, source, [arrival]), source.recipe, { withEffects: false });
+      const plan = addition?.plan ?? (await reading.plan(files, source.recipe, { withEffects: false }));
       const labels = fileLabels(plan.files);
       const ids = openQuestions(plan).map(({ id }) => id);
       const isRestated = (_: SourceFile, at: number): boolean =>

@@ -66,7 +66,7 @@ const CODE = "changes-earlier-rows";
 const WHY_TEXT = /^(mixed-values|mixed-currencies|too-many-digits|ambiguous-\w+)$/;
 
 /** Which of its rows are loaded rests on the other files, by the person's answer. */
-function sharesRows({ account }: SourceFile): boolean {
+export function sharesRows({ account }: SourceFile): boolean {
   return account?.leftOut.some(({ reason }) => reason === "repeated") === true;
 }
 

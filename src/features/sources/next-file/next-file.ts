@@ -1,4 +1,4 @@
-import { storedFiles } from "../../../core/reading-job.ts";
+import { storedFiles, type ReadingJob } from "../../../core/reading-job.ts";
 import { checkSource } from "../../../core/run/run-checks.ts";
 import type { Session } from "../../../core/session/session.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
@@ -14,6 +14,7 @@ import { listSome } from "../../../model/wording.ts";
 import { asFileSource, getNode, type NodeId, type Source } from "../../../model/workspace.ts";
 import { planAsDeclared } from "../declared-types.ts";
 import { fileToRead, importing } from "../importing.ts";
+import { loadAddition, planAddition, type Addition } from "./addition.ts";
 import { checkColumns, checkEarlierFiles, checkEarlierValues, type NextFile } from "./checks.ts";
 import { nextSheets } from "./sheets.ts";
 
@@ -69,13 +70,14 @@ export async function arrivalOf(
 
 /** The source's files as they will be: each arrival stands where the first that it replaces stood. */
 export async function lineUp(snapshot: Snapshot, { files }: Source, arrivals: NextFile[]): Promise<FileToRead[]> {
-  const lined: FileToRead[] = [];
-  for (const file of files) {
-    const takers = arrivals.filter(({ replaced }) => replaced.includes(file));
-    if (takers.length === 0) lined.push(...(await storedFiles(snapshot, [file])));
-    lined.push(...takers.flatMap(({ entries, replaced }) => (replaced[0] === file ? entries : [])));
-  }
-  return [...lined, ...arrivals.flatMap(({ entries, replaced }) => (replaced.length === 0 ? entries : []))];
+  const lined = await Promise.all(
+    files.map((file) => {
+      const takers = arrivals.filter(({ replaced }) => replaced.includes(file));
+      if (takers.length === 0) return storedFiles(snapshot, [file]);
+      return takers.flatMap(({ entries, replaced }) => (replaced[0] === file ? entries : []));
+    }),
+  );
+  return [...lined.flat(), ...arrivals.flatMap(({ entries, replaced }) => (replaced.length === 0 ? entries : []))];
 }
 
 async function planFirst(reading: Reading, source: Source, files: FileToRead[]): Promise<SourcePlan> {
@@ -86,15 +88,20 @@ async function planFirst(reading: Reading, source: Source, files: FileToRead[]):
 
 async function planNext(
   snapshot: Snapshot,
-  reading: Reading,
+  job: ReadingJob,
   source: Source,
   arrivals: NextFile[],
   files: FileToRead[],
   mappings: NextFileOptions["mappings"],
-): Promise<SourcePlan> {
+): Promise<{ plan: SourcePlan; addition?: Addition }> {
+  const { reading } = job;
   const [first] = arrivals[0].entries;
   const recipe = { ...withMappings(source.recipe, mappings), sheet: arrivals[arrivals.length - 1].entries[0].sheet };
-  let plan = await reading.plan(files, recipe);
+  const isAppend = arrivals.every(({ replaced }) => replaced.length === 0);
+  const found = isAppend ? await planAddition(snapshot, job, source, files, recipe) : undefined;
+  // A question's choices each show their effect on the whole table, which takes all its files.
+  const addition = found && openQuestions(found.plan).length === 0 ? found : undefined;
+  let plan = addition?.plan ?? (await reading.plan(files, recipe));
   const wasEmptied = openQuestions(source).some(({ id }) => id === NO_ROWS);
   const emptied = arrivals.filter(
     ({ entries, replaced }) =>
@@ -110,11 +117,8 @@ async function planNext(
   const withDrift = (drift: SourceFile["drift"]): SourceFile[] =>
     plan.files.with(place, { ...plan.files[place], drift });
   const drift = driftBetween(source.recipe, plan.recipe);
-  return {
-    ...plan,
-    files: withDrift([...drift, ...(first.drift ?? [])]),
-    notices: [...driftNotices(withDrift(drift), place, plan.recipe.columns), ...plan.notices],
-  };
+  const notices = [...driftNotices(withDrift(drift), place, plan.recipe.columns), ...plan.notices];
+  return { plan: { ...plan, files: withDrift([...drift, ...(first.drift ?? [])]), notices }, addition };
 }
 
 /** Reads files by a source's saved recipe, and changes the source only if every check passes. */
@@ -141,9 +145,9 @@ export async function takeNextFiles(
     const files = await lineUp(session.snapshot, source, arrivals);
     // A source whose files were lost still has its recipe.
     const isFirst = isWaiting(source) && source.recipe.columns.length === 0;
-    const plan = isFirst
-      ? await planFirst(reading, source, files)
-      : await planNext(session.snapshot, reading, source, arrivals, files, mappings);
+    const { plan, addition } = isFirst
+      ? { plan: await planFirst(reading, source, files) }
+      : await planNext(session.snapshot, job, source, arrivals, files, mappings);
 
     const kept = source.files.filter((file) => !arrivals.some(({ replaced }) => replaced.includes(file)));
     const names = listSome(
@@ -151,9 +155,12 @@ export async function takeNextFiles(
       3,
     );
     if (kept.length > 0) checkEarlierFiles({ ...source, files: kept }, plan, names);
-    await loadPlanned(session.snapshot, job, plan.table);
-    const isAllKept = source.files.every(({ rowCount }, at) => kept[at] && plan.files[at].rowCount === rowCount);
-    if (!isWaiting(source) && isAllKept) await checkEarlierValues(session.snapshot, source, plan, names, job.signal);
+    if (addition) await loadAddition(session.snapshot, addition, job.signal);
+    else {
+      await loadPlanned(session.snapshot, job, plan.table);
+      const isAllKept = source.files.every(({ rowCount }, at) => kept[at] && plan.files[at].rowCount === rowCount);
+      if (!isWaiting(source) && isAllKept) await checkEarlierValues(session.snapshot, source, plan, names, job.signal);
+    }
 
     job.signal.throwIfAborted();
     const blobs = new Map(arrivals.map(({ entries: [{ sha256, blob }] }) => [sha256, blob]));

@@ -1,0 +1,132 @@
+import { isEngineTrouble } from "../../engine/errors.ts";
+import { rowDigest } from "../../engine/row-digest.ts";
+import { Tables } from "../../engine/tables.ts";
+import { fragileVersions, pinnedRuns } from "../../model/format/needs.ts";
+import { namesIn } from "../../model/graph/references.ts";
+import type { KeptRun } from "../../model/history/kept.ts";
+import { freshTable, type RunState } from "../../model/history/run-state.ts";
+import { allFiles, hasRowOrigins, isTableNode, type TableNode } from "../../model/kinds.ts";
+import { memoize } from "../../model/memoize.ts";
+import { valueCount, type TableInfo } from "../../model/table.ts";
+import { findByName, nodesOfKind } from "../../model/workspace.ts";
+import type { AssetKey } from "../../storage/keys.ts";
+import { openCached } from "../open-cache.ts";
+import { openTable } from "../open-table.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { assetsOfRun, versionsInUse } from "./assets.ts";
+import type { Session } from "./session.ts";
+import type { ChangeAssets } from "./shedder.ts";
+import { nodesIn } from "./undo-steps.ts";
+
+/** A result of this many values takes hardly more room than an empty one, so the figures of a close stay as they were. */
+const SMALL_RESULT = 10_000;
+
+interface Round {
+  change: ChangeAssets;
+  failed: Set<string>;
+  signal: AbortSignal;
+}
+
+interface PinnedTable {
+  node: TableNode;
+  info: TableInfo;
+  /** The pin keeps it whether or not it could be rebuilt. A report takes rows by their place, which no digest checks. */
+  isShown: boolean;
+}
+
+const tablesIn = memoize((state: RunState): PinnedTable[] => {
+  const { workspace } = state;
+  const names = nodesOfKind(workspace, "report").flatMap(namesIn);
+  const embedded = new Set(names.map((name) => findByName(workspace, name)));
+  return workspace.nodes.filter(isTableNode).flatMap((node) => {
+    const info = freshTable(state, node.id);
+    if (!info) return [];
+    return { node, info, isShown: node.kind === "cell" && (valueCount(info) <= SMALL_RESULT || embedded.has(node)) };
+  });
+});
+
+/** Format 1 read files and ran SQL by other rules, so only trying can show that today's give its tables again. */
+function isFromFormat1({ workspace, outcomes }: RunState): boolean {
+  return (
+    allFiles(workspace).some(({ recorded }) => recorded) || Object.values(outcomes).some((o) => o.result?.rounding)
+  );
+}
+
+/** The versions that every pin which has them could rebuild, and that nothing else has a use for. */
+function spareVersions({ state, saver }: Session): Set<string> {
+  const { runs, undo, redo } = state.value;
+  const kept = new Set([...versionsInUse(state.value, nodesIn([...undo, ...redo])), ...fragileVersions(runs)]);
+  const all = pinnedRuns(runs).flatMap((run) => {
+    const fragile = Array.from(fragileVersions([run]), (version): AssetKey => `cache/${version}`);
+    // A sender's SQL does not run unasked.
+    const isWhole = !run.snapshot.received && [...assetsOfRun(run), ...fragile].every((asset) => saver.has(asset));
+    return tablesIn(run.snapshot).map(({ info: { version }, isShown }) => {
+      if (isShown || !isWhole) kept.add(version);
+      return version;
+    });
+  });
+  return new Set(all.filter((version) => !kept.has(version)));
+}
+
+async function digestOf(past: Snapshot, { node, info }: PinnedTable, signal: AbortSignal): Promise<string> {
+  const table = (await openCached(past, info, hasRowOrigins(node))) && past.tables.find(info.version);
+  if (!table) throw new Error(`The cache file of ${node.name} cannot be opened.`);
+  return rowDigest(past.engine.inBackground(), table, info, signal);
+}
+
+/** Builds the table as if its cache file were gone, which rejects unless that gives the rows of its digest. */
+async function rehearse(past: Snapshot, { node, info }: PinnedTable, signal: AbortSignal): Promise<void> {
+  const tables = new Tables(past.engine);
+  const readAsset: Snapshot["readAsset"] = async (asset) =>
+    asset === `cache/${info.version}` ? undefined : past.readAsset(asset);
+  await openTable({ ...past, tables, readAsset }, node, signal).finally(() => tables.close());
+}
+
+async function shedRun(session: Session, run: KeptRun, spare: Set<string>, round: Round): Promise<void> {
+  const { saver } = session;
+  const { change, failed, signal } = round;
+  const isStored = ({ info }: PinnedTable): boolean => saver.has(`cache/${info.version}`) && !failed.has(info.version);
+  const stored = tablesIn(run.snapshot).filter(isStored);
+  const undigested = stored.filter(({ info }) => !saver.has(`digest/${info.version}`));
+  const surplus = stored.filter(({ info }) => spare.has(info.version));
+  if (undigested.length + surplus.length === 0) return;
+
+  async function forEach(tables: PinnedTable[], work: (table: PinnedTable) => Promise<unknown>): Promise<void> {
+    for (const table of tables.filter(isStored)) {
+      signal.throwIfAborted();
+      await work(table).catch((error: unknown) => {
+        if (isEngineTrouble(error)) throw error;
+        failed.add(table.info.version);
+      });
+    }
+  }
+  const { snapshot, close } = session.snapshot.openPast(run.id);
+  try {
+    await forEach(undigested, async (table) => {
+      const digest = await digestOf(snapshot, table, signal);
+      await change(() => [new Map<AssetKey, string>([[`digest/${table.info.version}`, digest]]), []]);
+    });
+    if (isFromFormat1(run.snapshot)) await forEach(surplus, (table) => rehearse(snapshot, table, signal));
+  } finally {
+    await close();
+  }
+
+  if (surplus.length === 0) return;
+  await change(() => {
+    // To the stored document, a table that is spare here may be a cell's only result.
+    const stillSpare = saver.documentIsSaved ? spareVersions(session) : new Set();
+    const versions = surplus
+      .filter(isStored)
+      .flatMap(({ info: { version } }) => (stillSpare.has(version) ? version : []));
+    return [new Map(), versions.flatMap((version): AssetKey[] => [`cache/${version}`, `page/${version}`])];
+  });
+}
+
+/**
+ * Records a digest of each pinned table, which a rebuilt one must match, and then removes the cache files that earlier
+ * pins can do without. Otherwise each month's pin would store all the months before it once more.
+ */
+export async function shedPinnedCaches(session: Session, round: Round): Promise<void> {
+  const spare = spareVersions(session);
+  for (const run of pinnedRuns(session.state.value.runs)) await shedRun(session, run, spare, round);
+}
