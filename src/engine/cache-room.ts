@@ -1,8 +1,8 @@
-import { isNumericType, isTimeType } from "../model/table.ts";
 import { quoteText } from "../sql/names.ts";
 import type { Connection } from "./connection.ts";
 import type { Engine } from "./engine.ts";
-import { columnAt, type StoredTable, type TableShape } from "./stored-table.ts";
+import type { StoredTable, TableShape } from "./stored-table.ts";
+import { textBytes } from "./text-bytes.ts";
 
 // DuckDB-WASM copies the whole of a file in memory for each block that is added to its end, so the time of writing one
 // grows with the square of its size. Long values make a file large, and they are hardly compressed, so their size is known.
@@ -20,14 +20,7 @@ export async function roomFor(
   { columns }: TableShape,
   signal: AbortSignal,
 ): Promise<number> {
-  const sums = columns.flatMap(({ type }, i) => {
-    if (isNumericType(type) || isTimeType(type) || type === "BOOLEAN") return [];
-    const length = type === "BLOB" ? `octet_length(${columnAt(i)})` : `strlen(${columnAt(i)}::VARCHAR)`;
-    return `sum(if(${length} > ${LONG_VALUE_BYTES}, ${length}, 0))::BIGINT`;
-  });
-  if (sums.length === 0) return 0;
-  const [sizes] = await connection.query(`SELECT ${sums.join(", ")} FROM ${table.data}`, signal);
-  const bytes = sizes.reduce((sum, size) => sum + Number(size), 0);
+  const bytes = await textBytes((sql) => connection.query(sql, signal), table, columns, LONG_VALUE_BYTES);
   return bytes < LEAST_ROOM ? 0 : Math.ceil(bytes * (1 + SPARE_SHARE)) + SPARE_BYTES;
 }
 

@@ -115,6 +115,16 @@ test("a large table waits to be asked, and too many changes are counted and not 
   expect(await words(session, "cell", true)).toBe("100,001 values moved since then. That is too many to mark.");
 });
 
+test.each([
+  [400_000, 400_001],
+  [400_000, 1],
+])("a few values that go from %i to %i characters wait to be asked too", async (...lengths) => {
+  const [before, after] = lengths.map((n) => `SELECT range AS id, repeat('x', ${n}) AS note FROM range(60)`);
+  const session = await edited(before, after);
+  expect(await moved(session, "cell")).toBeUndefined();
+  expect((await moved(session, "cell", true))?.values).toBe(60);
+});
+
 test("a report's earlier figure is in its format, and a change that rounding hides is not marked", async () => {
   const session = await edited("SELECT 0.1234 AS rate, 1200.41 AS net", "SELECT 0.25 AS rate, 1200.42 AS net");
   const text = "{{ cell.rate | percent, 1 decimals }} {{ cell.net | 0 decimals }}\n\n{{ table cell }}";

@@ -2,12 +2,13 @@ import { openCached } from "../../../core/open-cache.ts";
 import { openTable, tableInfo } from "../../../core/open-table.ts";
 import type { Past, Snapshot } from "../../../core/snapshot.ts";
 import type { Engine } from "../../../engine/engine.ts";
-import { columnAt } from "../../../engine/stored-table.ts";
+import { columnAt, type StoredTable } from "../../../engine/stored-table.ts";
+import { textBytes } from "../../../engine/text-bytes.ts";
 import { upstream } from "../../../model/graph/graph.ts";
 import { filesOf, hasRowOrigins, tableOf } from "../../../model/kinds.ts";
 import { trustIn } from "../../../model/received.ts";
 import { Refusal } from "../../../model/refusal.ts";
-import { valueCount, type Value } from "../../../model/table.ts";
+import { valueCount, type Column, type Value } from "../../../model/table.ts";
 import { getNode, type NodeId } from "../../../model/workspace.ts";
 import type { ColumnChanges } from "../changes/columns.ts";
 import type { RowKey } from "../changes/key.ts";
@@ -18,6 +19,7 @@ import type { Baseline } from "./baseline.ts";
 
 /** A table of more values than this is compared only on request. */
 export const MOST_UNASKED_VALUES = 500_000;
+const MOST_UNASKED_TEXT_BYTES = 20_000_000;
 const MOST_UNASKED_BYTES = 2_000_000;
 const MOST_UNASKED_MS = 1000;
 export const MOST_MARKS = 100_000;
@@ -45,7 +47,11 @@ export async function findMoved(
 ): Promise<Moved | undefined> {
   const isLarge = [before, after].some((table) => valueCount(table) > MOST_UNASKED_VALUES);
   if (!isAsked && (isLarge || !snapshot.tables.find(after.version))) return undefined;
-  const { analysis, engine } = snapshot;
+  const { analysis } = snapshot;
+  // Giving up on what nobody asked for must not restart the engine under other work.
+  const engine = isAsked ? snapshot.engine : snapshot.engine.inBackground();
+  const isTooLong = async (table: StoredTable, columns: readonly Column[]): Promise<boolean> =>
+    !isAsked && (await textBytes((sql) => engine.query(sql, signal), table, columns)) > MOST_UNASKED_TEXT_BYTES;
   if (tableInfo(analysis, getNode(analysis.workspace, node.id)).version !== after.version) {
     throw new Refusal("table-changed", `${node.name} changed while it was being read. Try again.`);
   }
@@ -56,8 +62,10 @@ export async function findMoved(
     if (!mayBuild && !(await openCached(past.snapshot, before, hasRowOrigins(node)))) return undefined;
     // Others may be waiting for the same tables, so only what may take long gets the signal.
     const later = { table: await openTable(snapshot, node), columns: after.columns };
+    if (await isTooLong(later.table, later.columns)) return undefined;
     const then = getNode(past.snapshot.workspace, node.id);
     const table = await openTable(past.snapshot, then, isAsked ? signal : undefined);
+    if (await isTooLong(table, before.columns)) return undefined;
     const wishes = { kind: node.kind, grain: node.grain, summed: summedBelow(snapshot.analysis, node.id) };
     const diff = await compareTables(engine, { table, columns: before.columns }, later, wishes, signal);
     try {
