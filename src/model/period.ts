@@ -101,3 +101,17 @@ export function periodsAmong(columns: readonly Column[]): string[] {
   const [longest = []] = [...runs.values()].sort((a, b) => b.length - a.length);
   return longest.length > 1 ? longest : [];
 }
+
+/** A pivot sorts its columns by their letters. Any other order of names without a year is somebody's own, and stays. */
+export function inOrderOfTime(names: readonly string[]): string[] {
+  const periods = new Map(names.map((name) => [name, periodIn(name) ?? ""]));
+  const of = (name: string): string => periods.get(name) ?? "";
+  const isByLetters = names.every((name, at) => at === 0 || names[at - 1] < name);
+  if (!isByLetters && !names.every((name) => /^\d{4}/.test(of(name)))) return [...names];
+  const sorted = names.toSorted((a, b) => (of(a) < of(b) ? -1 : 1));
+  // Months that take in both January and December run over the turn of a year, and so start after their gap.
+  const numbers = sorted.map((name) => parseInt(of(name)));
+  const isOverNewYear = numbers[0] === 1 && numbers.at(-1) === 12;
+  const start = isOverNewYear ? numbers.findLastIndex((month, at) => at === 0 || month - numbers[at - 1] > 1) : 0;
+  return [...sorted.slice(start), ...sorted.slice(0, start)];
+}

@@ -4,7 +4,7 @@ import { ScratchTables } from "../../engine/scratch.ts";
 import { statusOf, type Analysis } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import { sha256Of } from "../../model/ids.ts";
-import { periodsAmong } from "../../model/period.ts";
+import { inOrderOfTime, periodsAmong } from "../../model/period.ts";
 import { parseReport } from "../../model/report/syntax.ts";
 import { isNumericType } from "../../model/table.ts";
 import { getNode, type Report } from "../../model/workspace.ts";
@@ -42,7 +42,7 @@ function periodsLeftOut(analysis: Analysis, report: Report, embeds: readonly Bou
   const doubts = new Map<string, Doubt>();
   for (const { node, embed } of embeds.filter((each) => gainsColumns(analysis, each))) {
     const { columns } = tableInfo(analysis, node);
-    const periods = periodsAmong(columns);
+    const periods = inOrderOfTime(periodsAmong(columns));
     // An earlier month is often there to be compared with, so all the embeds of a kind are judged together.
     const last = embeds
       .filter((other) => other.node === node && other.embed.kind === embed.kind)

@@ -33,6 +33,9 @@ test.each([
   ["SELECT sum(debit - credit) FROM journal", "debit - credit is NULL in 2 rows of journal", 2],
   ["SELECT line, sum(round(-(debit - credit), 1)) FROM journal WHERE line <> 'Rent' GROUP BY 1", "1 row of journal", 1],
   [`SELECT sum(actual - budget) ${JOINED}`, "actual - budget is NULL in 1 row of actual", 1],
+  ["SELECT sum(debit * (1 - credit)) FROM journal", "1 - credit is NULL", 2],
+  ["SELECT sum(debit - if(line = 'Rent', credit, 2)) FROM journal", "A subtraction is NULL in 2 rows", 2],
+  ["SELECT sum(debit /* Ann's */ + credit) FROM journal", "An addition is NULL in 2 rows", 2],
   ["SELECT sum(variance) FROM pnl", "actual - budget is NULL in 1 row of pnl", 1],
   ["WITH a AS (FROM pnl), b AS (SELECT variance / 1000 AS k FROM a) SELECT sum(k) FROM b", "1 row of pnl", 1],
   ["SELECT sum(v) FROM (SELECT actual AS v FROM actual UNION ALL SELECT variance FROM pnl)", "1 row of pnl", 1],
@@ -56,6 +59,8 @@ test.each([
   "SELECT sum(coalesce(debit, 0) - coalesce(credit, 0)), sum(debit) - sum(credit) FROM journal",
   "SELECT sum(debit - credit) FROM journal WHERE month = '2026-03'",
   "SELECT sum(step) FROM (SELECT actual - lag(actual) OVER (ORDER BY line) AS step FROM actual)",
+  "SELECT sum(b - a + 1) FROM (VALUES (DATE '2026-01-01', DATE '2026-01-05'), (DATE '2026-01-02', NULL)) t(a, b)",
+  "SELECT sum((debit - 1) / 1000) FROM journal",
   "SELECT sum(paid - due) FROM (VALUES (DATE '2026-01-05', DATE '2026-01-01'), (NULL, DATE '2026-01-02')) t(paid, due)",
 ])("no amount goes missing unseen: %s", async (result) => {
   expect(await open(await workspaceOf({ ...FILES, pnl: PNL, result }), "result")).toEqual([]);
@@ -92,6 +97,21 @@ test.each([
   await vi.waitFor(() => expect(known()).toBeDefined(), { timeout: 30_000 });
   expect(known()?.cautions.map(({ code }) => code)).toEqual(codes);
   expect(await open(session, "pack")).toHaveLength(codes.length);
+});
+
+test.each([
+  [["Mar", "Apr", "May", "Jun"]],
+  [["Nov 2025", "Dec 2025", "Jan 2026", "Feb 2026"]],
+  [["November", "December", "January", "February"]],
+  [["Q4 2025", "Q1 2026"]],
+])("a pivot sorts %j by their letters, but the last one is the latest", async (periods) => {
+  const rows = periods.map((period) => `('${period}', 1)`);
+  const session = await workspaceOf({ wide: `PIVOT (FROM (VALUES ${rows}) t(period, n)) ON period USING sum(n)` });
+  const [before, latest] = periods.slice(-2);
+  addReport(session, { name: "current", text: `{{ wide."${latest}" }}` });
+  addReport(session, { name: "behind", text: `{{ wide."${before}" }}` });
+  expect(await open(session, "current")).toEqual([]);
+  expect((await open(session, "behind"))[0]?.message).toContain(`stops at ${before}, but wide goes on to ${latest}.`);
 });
 
 test("a chart that stops short opens the export, and its acceptance lapses with the next month", async () => {

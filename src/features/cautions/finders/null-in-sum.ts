@@ -38,6 +38,19 @@ function amountsIn(expression: Expression | undefined): SqlNode[] {
   });
 }
 
+function isLiteral({ kind }: SqlNode): boolean {
+  return kind === "literal";
+}
+
+/** The 1 of `last - first + 1` is no amount that anybody misses. That of `price * (1 - discount)` stands for one. */
+function additionsIn(expression: Expression | undefined): Operation[] {
+  const parts = amountsIn(expression);
+  const factors = parts.flatMap((node) =>
+    node.kind === "operation" && node.operator === "*" && !node.operands.some(isLiteral) ? amountsIn(node) : [],
+  );
+  return parts.filter(isAddition).filter((node) => !node.operands.some(isLiteral) || factors.includes(node));
+}
+
 export function addsAbove({ graph, workspace }: Analysis, id: NodeId): boolean {
   return [...upstream(graph, id)]
     .map((above) => getNode(workspace, above))
@@ -71,7 +84,7 @@ export const nullInSum: Finder = {
 /** For each addition, a test for the rows in which one side is NULL and the other an amount. */
 async function lossTests({ context }: OpenQuery, expression: Expression | undefined): Promise<[Operation, string][]> {
   const tests: [Operation, string][] = [];
-  for (const addition of amountsIn(expression).filter(isAddition)) {
+  for (const addition of additionsIn(expression)) {
     const [left, right] = [await context.text(addition.operands[0]), await context.text(addition.operands[1])];
     const isOneNull = `((${left}) IS NULL) <> ((${right}) IS NULL)`;
     tests.push([addition, `(${isOneNull} AND TRY_CAST(coalesce(${left}, ${right}) AS DOUBLE) <> 0)`]);
@@ -79,11 +92,18 @@ async function lossTests({ context }: OpenQuery, expression: Expression | undefi
   return tests;
 }
 
-function lossIn({ owner, written }: OpenQuery, addition: Operation, rows: NonNullable<Finding["rows"]>): Found {
+/** The message also opens reports that go out without their SQL, so it quotes no comment, and no value but 0 and 1. */
+function wordsFor({ owner, written }: OpenQuery, addition: Operation): string {
+  const textOf = (node: SqlNode): string => owner.query?.sql.slice(written(node).start, written(node).end) ?? "";
+  const hasValue = nodesOf(addition).some((node) => isLiteral(node) && !/^[01]$/.test(textOf(node)));
+  if (!hasValue && !/--|\/\*/.test(textOf(addition))) return textOf(addition).replace(/\s+/g, " ");
+  return addition.operator === "+" ? "An addition" : "A subtraction";
+}
+
+function lossIn(query: OpenQuery, addition: Operation, rows: NonNullable<Finding["rows"]>): Found {
   if (rows.set.count === 0) return undefined;
-  const { start, end } = written(addition);
   const message =
-    `${owner.query?.sql.slice(start, end).replace(/\s+/g, " ")} is NULL in ${counted(rows.set.count, "row")} of ` +
+    `${wordsFor(query, addition)} is NULL in ${counted(rows.set.count, "row")} of ` +
     `${nameOfRelation(rows.of)} where only one side has a value, so the total misses that value. ` +
     "Write coalesce(…, 0) around each side, to count an empty one as 0.";
   return { message, rows };
