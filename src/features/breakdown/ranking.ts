@@ -5,6 +5,8 @@ import type { Mover } from "./parts.ts";
 const SIGNIFICANT = 3;
 /** A breakdown reads best at about this many parts. */
 const EASY_PARTS = 6;
+/** Rows dealt out at random depart several times as far as rows that recur, so a plain cause among these counts more. */
+const PLAIN_CAUSE_WEIGHT = 5;
 
 /** Columns are ordered by the first number, then by the second. Undefined for one that tells nothing. */
 export type Score = [tier: number, strength: number] | undefined;
@@ -43,7 +45,14 @@ export function differenceScore(movers: readonly Mover[], isRatio: boolean): Sco
   if (!isRatio && deviations > SIGNIFICANT) return [1, deviations];
   // Rows that merely differ, as invoices do, depart without explaining.
   const lasting = segments.filter(({ values }) => values.every((value) => value !== undefined));
-  return [0, Math.sqrt(sum(segments, (segment) => departure(segment) ** 2)) * Math.sqrt(coverage(segments, lasting))];
+  const strength = Math.sqrt(sum(segments, (segment) => departure(segment) ** 2) * coverage(segments, lasting));
+  // The segments are steadier than chance would make them, cancel out little, and one stands out.
+  const isPlainCause =
+    !isRatio &&
+    chiSquare < freedom / 2 &&
+    sum(segments, ({ amount }) => Math.abs(toNumber(amount))) < 1.5 * Math.abs(change) &&
+    segments.some((segment) => departure(segment) / change > 1 / 3);
+  return [0, isPlainCause ? PLAIN_CAUSE_WEIGHT * strength : strength];
 }
 
 /** Once a filter has moved, a column whose values only come and go repeats the filter, the more so the fewer they are. */

@@ -40,3 +40,17 @@ test("a planted cause is found among the noise, unasked", async () => {
     expect.soft([by, parts[0].key], figure).toEqual([expect.objectContaining({ column }), key]);
   }
 });
+
+test("in a short ledger, the department that fell comes before a remark whose parts cancel out", async () => {
+  const remarks = { feb: "AABCAD" + "ACABDA", mar: "BCADCB" + "CDBACC" };
+  const lines = Object.entries(remarks).flatMap(([month, letters]) =>
+    [...letters].map((remark, i) => {
+      const amount = (i % 6 < 3 ? 9000 : 3500) * (month === "mar" && i < 3 ? 0.55 : 1) + 10 * i;
+      return `${month},${i < 6 ? "Sales" : "Operations"},${remark},${amount.toFixed(2)}`;
+    }),
+  );
+  const session = await withFiles({ "ledger.csv": ["month,department,remark,amount", ...lines].join("\n") });
+  await run(session, "SELECT month, sum(amount) AS v FROM ledger GROUP BY month");
+  const { by, parts } = await split(session, [{ month: "feb" }, { month: "mar" }]);
+  expect([by?.column, parts[0].key]).toEqual(["department", "Sales"]);
+});
