@@ -48,10 +48,17 @@ function namesPeriods(grid: Grid, lines: RowSample[], index: number): boolean {
   return periods.length > 1 && periods.every(isDay) && !below.some(isDay);
 }
 
+/** Whether a line's values all stand in a note to the right of the table, past an empty column. */
+function hasValuesAside(lines: RowSample[], index: number): boolean {
+  const gap = 1 + Math.max(0, ...lines.slice(index + 1).map(({ entries }) => entries.at(-1)?.column ?? 0));
+  return lines[index].entries.every(({ column, isValue }) => column > gap || (column < gap && !isValue));
+}
+
 function looksLikeHeader(grid: Grid, lines: RowSample[], index: number): boolean {
   const { entries } = lines[index];
   const values = entries.filter(({ isValue }) => isValue).length;
-  return values === 0 || namesPeriods(grid, lines, index) || contrast(grid, lines, index) > values;
+  if (values === 0 || namesPeriods(grid, lines, index)) return true;
+  return contrast(grid, lines, index) > (hasValuesAside(lines, index) ? 0 : values);
 }
 
 /** The first line that is about as wide as the table. */

@@ -21,6 +21,18 @@ test.each<[string, string, string[], number[]]>([
     [3],
   ],
   ["a label in the corner", ",,,Printed,today\nsku,qty,cost\nA,1,2\n", ["sku", "qty", "cost"], [3]],
+  [
+    "a note beside it",
+    "team,rate,,Levy,0.138\nSales,0.1\nOps,0.05\nAdmin,0.03\n",
+    ["team", "rate", "Levy", "0.138"],
+    [2, 3, 4],
+  ],
+  [
+    "a note beside data",
+    "Sales,0.1,,Levy,0.138\nOps,0.05\nAdmin,0.03\n",
+    ["column_A", "column_B", "column_D", "column_E"],
+    [1, 2, 3],
+  ],
   ["a first row of marks", ",n,mean\nyoung,*,*\nold,3,4\nolder,5,9\n", ["column_A", "n", "mean"], [2, 3, 4]],
   ["codes and units", "year,a,b\nSeries,L2KQ,L2KR\n,kg,EUR\n2025,1,2\n2026,3,5\n", ["year", "a", "b"], [4, 5]],
   ["numbered columns", "item,net,tax\n1,2,3\nNut,10,2\nBolt,20,4\n", ["item", "net", "tax"], [3, 4]],
