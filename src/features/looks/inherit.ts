@@ -4,7 +4,7 @@ import { commonFormat } from "../../model/common-format.ts";
 import { tableOf } from "../../model/kinds.ts";
 import { suits } from "../../model/report/format-number.ts";
 import type { Column } from "../../model/table.ts";
-import { findNode, type Cell, type NodeId } from "../../model/workspace.ts";
+import { findNode, isTyped, type Cell, type NodeId } from "../../model/workspace.ts";
 import type { Change } from "../../sql/lineage/carried.ts";
 import { foldName, sameName } from "../../sql/names.ts";
 import { carriedColumns, type CarriedColumn } from "./carried-columns.ts";
@@ -15,6 +15,7 @@ type LooksOf = (id: NodeId) => Promise<FollowedLook[]>;
 /** A column that another carries, with its look and where each part of that was set. */
 interface Parent extends Column, FollowedLook {
   from: Required<NonNullable<FollowedLook["from"]>>;
+  isTypedIn: boolean;
 }
 
 /** `own`, with each part that it lacks taken from the columns above. */
@@ -42,7 +43,7 @@ export async function withInherited(
     const label = own[at].label === undefined ? labelFrom(parents, column) : undefined;
     const format = own[at].format ? undefined : formatFrom(parents, each.changes, column);
     if (label === undefined && !format) return own[at];
-    const [{ from }] = parents;
+    const from = { label: parents[0].from.label, format: parents.find((each) => each.format)?.from.format };
     return {
       ...own[at],
       ...(label !== undefined && { label }),
@@ -65,7 +66,14 @@ function parentsOf(
     const look = looks.get(id)?.[at];
     if (!node || !look) return [];
     const here = `${node.name}.${columns[at].name}`;
-    return [{ ...columns[at], ...look, from: { label: here, format: here, ...look.from } }];
+    return [
+      {
+        ...columns[at],
+        ...look,
+        isTypedIn: node.kind === "source" && isTyped(node),
+        from: { label: here, format: here, ...look.from },
+      },
+    ];
   });
   return parents.length === inputs.length ? parents : undefined;
 }
@@ -76,7 +84,10 @@ function labelFrom(parents: Parent[], column: Column): string | undefined {
 }
 
 function formatFrom(parents: Parent[], changes: ReadonlySet<Change>, { type }: Column): ValueFormat | undefined {
-  const common = commonFormat(parents.map(({ format }) => format));
+  // Rows typed under the name of a formatted column, as adjustments to a ledger are, are in that column's unit.
+  const follows = ({ isTypedIn, format, name }: Parent): boolean =>
+    isTypedIn && !format && parents.some((other) => other.format && sameName(other.name, name));
+  const common = commonFormat(parents.filter((parent) => !follows(parent)).map(({ format }) => format));
   if (!common || !suits(common, type) || changes.has("constant")) return undefined;
   // Under 'mmm yyyy', a day that was added would not show.
   if (common.style === "date")

@@ -120,6 +120,20 @@ test("a format follows through the shapes of a query", async () => {
   for (const [sql, formats] of cases) expect(await formatsOf(await ran(sql), "c"), sql).toEqual(formats);
 });
 
+test("typed rows with no format of their own take that of the column that they are stacked with", async () => {
+  const { ran, whence } = await orders();
+  const columns = [
+    { name: "day", type: "DATE" },
+    { name: "usd", type: "DECIMAL(18,2)" },
+    { name: "share", type: "DECIMAL(18,2)" },
+  ];
+  await whence.setTable("extra", { columns, rows: [["2026-08-31", "1.50", "0.1"]] });
+  const stacked = "SELECT day, usd, share FROM extra UNION ALL SELECT day, usd, amount FROM orders";
+  expect(await formatsOf(await ran(stacked), "c")).toEqual([MONTH, USD, ""]);
+  await whence.setColumnFormat("extra", "usd", { format: EUR });
+  expect(await formatsOf(await ran(stacked), "c")).toEqual([MONTH, "", ""]);
+});
+
 test("a label follows a column that keeps its name, and is never shared", async () => {
   const { ran, whence, session } = await orders();
   const kept = "SELECT coalesce(region, 'All') AS region, sum(amount) AS amount, max(amount) AS top FROM orders";
