@@ -102,6 +102,7 @@ test("a stand-in trusts a received workspace, gives it August's files, runs, exp
   await expectAccessible(page, ".closing");
   await notebook.button("Export memo").click();
   const [sent] = await Promise.all([page.waitForEvent("download"), notebook.button("Export", dialog).click()]);
+  expect(sent.suggestedFilename()).toBe("August 2026 memo.html");
   expect(fs.readFileSync(await sent.path(), "utf8")).toMatch(/We made <[^>]*>(<[^>]*>)*687</);
 
   await notebook.button("Close the period").click();

@@ -29,7 +29,7 @@ test("selecting lights the lineage, and a node's menu acts on it", async ({ page
   await expect(node(page, "orders.csv")).toHaveAccessibleDescription(/upstream/);
   await expect(node(page, "net sales")).toHaveAccessibleDescription(/downstream/);
   await expect(node(page, "other")).toHaveAttribute("data-light", "dim");
-  await expect(page.getByText("A defect in paid would contaminate 2 cells: net sales, broken.")).toBeVisible();
+  await expect(page.getByText("A fault in paid would reach 2 cells: net sales, broken.")).toBeVisible();
   await expectAccessible(page, ".lineage-graph", ".menu");
   await page.keyboard.press("Escape");
   await expect(node(page, "other")).not.toHaveAttribute("data-light");

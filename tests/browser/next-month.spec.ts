@@ -108,7 +108,7 @@ coldTest("a source stays linked to its file across a restart, and offers a refre
   await first.drop({ name: "stock.csv", content });
   await first.button("Unlink stock.csv").click();
   await first.button("Link stock.csv to its file on disk").click();
-  await expect(first.card("stock")).toContainText("Linked");
+  await expect(first.card("stock")).toContainText("Watched on disk");
   const bundle = unzipSync((await first.exportBundle({ caches: false })).content as Uint8Array);
   expect(
     Object.entries(bundle)
@@ -118,12 +118,12 @@ coldTest("a source stays linked to its file across a restart, and offers a refre
   await first.untilSaved();
 
   const later = new Notebook(await profile.restart());
-  await expect(later.card("stock")).toContainText("Linked");
+  await expect(later.card("stock")).toContainText("Watched on disk");
   await writeToDisk(later.page, "item,count\nnails,7\n");
   await expect(later.card("stock")).toContainText("Changed on disk");
   await later.button("Refresh stock.csv").click();
   await later.expectRows("stock", [["nails", "7"]]);
-  await expect(later.card("stock")).toContainText("Linked");
+  await expect(later.card("stock")).toContainText("Watched on disk");
   await later.page.evaluate(async () => (await navigator.storage.getDirectory()).removeEntry("stock.csv"));
   await expect(later.card("stock")).toContainText("Not found on disk");
 });

@@ -151,7 +151,7 @@ export class Notebook {
   async exportBundle({ caches = true } = {}): Promise<Upload> {
     await this.button("Export bundle").click();
     await this.dialog.getByRole("radio", { name: "Backup" }).check();
-    await this.dialog.getByRole("checkbox", { name: "With cache tables" }).setChecked(caches);
+    await this.dialog.getByRole("checkbox", { name: "With stored results" }).setChecked(caches);
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Export").click()]);
     return { name: download.suggestedFilename(), content: fs.readFileSync(await download.path()) };
   }

@@ -1,3 +1,4 @@
+import { changesBetween } from "../../model/history/changes.ts";
 import { isKept, type KeptRun } from "../../model/history/kept.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import { allFiles } from "../../model/kinds.ts";
@@ -14,19 +15,35 @@ export interface PeriodStart {
   /** The SHA-256 of the files that were there. Undefined where nothing marks a start. */
   files?: ReadonlySet<string>;
   parameters?: Arrival["parameters"];
+  /** The SHA-256 of the files that were there when the period before started. */
+  earlierFiles?: ReadonlySet<string>;
 }
 
 export function periodStart(runs: readonly SourceRun[], arrival?: Arrival): PeriodStart {
-  const run = runs.filter(isKept).findLast(({ pin, snapshot }) => pin !== undefined || snapshot.received);
+  const starts = runs.filter(isKept).filter(({ pin, snapshot }) => pin !== undefined || snapshot.received);
+  const run = starts.at(-1);
   const then = run ? inputsOf(run.snapshot.workspace) : arrival;
   if (!then) return {};
-  return { run, files: new Set([...then.files, ...(arrival?.files ?? [])]), parameters: then.parameters };
+  // A period that was closed twice with the same files is one period.
+  const earlierFiles = starts
+    .map(({ snapshot }) => new Set(inputsOf(snapshot.workspace).files))
+    .findLast((files) => then.files.some((file) => !files.has(file)));
+  return { run, files: new Set([...then.files, ...(arrival?.files ?? [])]), parameters: then.parameters, earlierFiles };
 }
 
 /** By their bytes, so that last month's file under a new name is not new. Undefined where that cannot be told. */
 export function newFilesOf({ files: old }: PeriodStart, { files, table }: Source): SourceFile[] | undefined {
   if (table.received) return [];
   return old && files.filter(({ sha256 }) => !old.has(sha256));
+}
+
+/** Whether it is news that a source has no new file: others have theirs, and it had one in the period before. */
+export function isOverdue(workspace: Workspace, start: PeriodStart, source: Source): boolean {
+  return (
+    newFilesOf(start, source)?.length === 0 &&
+    source.files.some(({ sha256 }) => !start.earlierFiles?.has(sha256)) &&
+    nodesOfKind(workspace, "source").some((other) => newFilesOf(start, other)?.length)
+  );
 }
 
 /** A number such as 2000 would pass for a year, and "07" alone for a month. */
@@ -49,8 +66,8 @@ function periodWords(period: string): string {
   return month ? `${MONTHS.format(Date.UTC(2000, Number(month) - 1))} ${year ?? ""}`.trim() : period;
 }
 
-/** "August 2026 close". What changed in this period speaks before what did not, and a parameter before a file. */
-export function proposedName(workspace: Workspace, runs: readonly SourceRun[], start: PeriodStart): string {
+/** "August 2026". What changed in this period speaks before what did not, and a parameter before a file. */
+function periodInHand(workspace: Workspace, start: PeriodStart): string | undefined {
   const [sources, unmoved] = [nodesOfKind(workspace, "source"), unmovedParameters(workspace, start)];
   const evidence = [
     nodesOfKind(workspace, "parameter").flatMap((each) => (unmoved.includes(each) ? [] : periodOfParameter(each))),
@@ -59,6 +76,24 @@ export function proposedName(workspace: Workspace, runs: readonly SourceRun[], s
     allFiles(workspace).map(periodOf),
   ];
   const period = evidence.map((periods) => periods.filter(Boolean).sort().at(-1)).find(Boolean);
+  return period && periodWords(period);
+}
+
+export function proposedName(workspace: Workspace, runs: readonly SourceRun[], start: PeriodStart): string {
+  const period = periodInHand(workspace, start);
   const pins = runs.flatMap(({ pin }) => pin ?? []);
-  return freeName(pins, period ? `${periodWords(period)} close` : "Close", " ");
+  return freeName(pins, period ? `${period} close` : "Close", " ");
+}
+
+/** The pin, while nothing has changed since. */
+export function closedAs(workspace: Workspace, { run }: PeriodStart): string | undefined {
+  return run && changesBetween(run.snapshot.workspace, workspace).length === 0 ? run.pin : undefined;
+}
+
+/** What tells this period's exports from the last one's. Nothing, where the files and the parameters disagree. */
+export function periodLabel(workspace: Workspace, start: PeriodStart): string | undefined {
+  const period = periodInHand(workspace, start);
+  const stated = nodesOfKind(workspace, "parameter").flatMap((each) => periodOfParameter(each) ?? []);
+  const isAgreed = stated.length === 0 || stated.some((each) => periodWords(each) === period);
+  return closedAs(workspace, start) ?? (isAgreed ? period : undefined);
 }

@@ -2,11 +2,16 @@
   import Pin from "@lucide/svelte/icons/pin";
   import { isOpen } from "../../features/cautions/caution.ts";
   import { assertClosable, closePeriod, whyNotClosable } from "../../features/close/close.ts";
-  import { newFilesOf, proposedName, unmovedParameters, type PeriodStart } from "../../features/close/period.ts";
+  import {
+    closedAs,
+    newFilesOf,
+    proposedName,
+    unmovedParameters,
+    type PeriodStart,
+  } from "../../features/close/period.ts";
   import { isolateRuns } from "../../model/bidi.ts";
   import { allChecks } from "../../model/checks/list.ts";
   import { verdictOf } from "../../model/freshness/verdict.ts";
-  import { changesBetween } from "../../model/history/changes.ts";
   import { readsFiles } from "../../model/origins.ts";
   import { markOf } from "../../model/received.ts";
   import { counted, listSome } from "../../model/wording.ts";
@@ -23,9 +28,7 @@
   const { workspace, analysis } = $derived(live);
 
   const why = $derived(whyNotClosable(analysis));
-  const closedAs = $derived(
-    start.run && changesBetween(start.run.snapshot.workspace, workspace).length === 0 ? start.run.pin : undefined,
-  );
+  const pin = $derived(closedAs(workspace, start));
   let naming = $state.raw<{ name: string; description: string }>();
 
   /** What may be an oversight, and may as well be right. */
@@ -59,11 +62,11 @@
   <div class="step-line">
     <p role="status">
       {#if why}{isolateRuns(why)}
-      {:else if closedAs}Closed as <strong>{closedAs}</strong>, and kept in History.
+      {:else if pin}Closed as <strong>{pin}</strong>, and kept in History.
       {:else}Everything is fresh. Closing keeps these files and figures for good.{/if}
     </p>
     <Button
-      variant={why || closedAs ? "plain" : "primary"}
+      variant={why || pin ? "plain" : "primary"}
       icon={Pin}
       aria-haspopup="dialog"
       disabled={live.readOnly}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import FileUp from "@lucide/svelte/icons/file-up";
   import Pencil from "@lucide/svelte/icons/pencil";
-  import { newFilesOf, type PeriodStart } from "../../features/close/period.ts";
+  import { isOverdue, newFilesOf, type PeriodStart } from "../../features/close/period.ts";
   import { fedTogether } from "../../features/sources/next-file/feeding.ts";
   import { habitOf, type Habits } from "../../model/history/habit.ts";
   import { counted, listed } from "../../model/wording.ts";
@@ -71,9 +71,12 @@
         {:else if arrived?.length}
           <StateBadge state={{ ...STATES.fresh, word: "New file" }} />
         {:else if arrived}
-          <StateBadge
-            state={{ ...STATES.stale, word: start.run?.pin ? "No new file since closing" : "No new file yet" }}
-          />
+          {const word = $derived(start.run?.pin ? "No new file since closing" : "No new file yet")}
+          {#if isOverdue(live.workspace, start, source)}
+            <StateBadge state={{ ...STATES.stale, word }} />
+          {:else}
+            <span class="fine-print">{word}</span>
+          {/if}
         {/if}
         <Button
           icon={FileUp}

@@ -83,7 +83,7 @@
   </div>
   <label>
     <input type="checkbox" bind:checked={caches} />
-    <span>With cache tables <small>Results show at once, with no rerun. The file is larger.</small></span>
+    <span>With stored results <small>Results show at once, with no rerun. The file is larger.</small></span>
   </label>
 </Dialog>
 

@@ -20,7 +20,7 @@
   };
   const SIDES = [
     { word: "Upstream", meaning: "What the selection is made from", colour: "--accent", dashes: "none" },
-    { word: "Downstream", meaning: "What a defect would reach", colour: "--syntax-keyword", dashes: "5 3" },
+    { word: "Downstream", meaning: "What a fault would reach", colour: "--syntax-keyword", dashes: "5 3" },
   ];
   const SELECTORS = {
     "+name": "It and its upstream",

@@ -203,7 +203,7 @@
         <p>
           {lineage
             ? impactOf(analysis, lineage.id)
-            : "Select a node to see what it is made from, and what a defect in it would contaminate."}
+            : "Select a node to see what it is made from, and what a fault in it would reach."}
         </p>
       </div>
     {/if}

@@ -72,7 +72,8 @@
     // The dialog closes at once, which leaves the export's progress and Cancel within reach.
     void deliver(async () => {
       const { exportReport } = await import("../../features/report/export/export-report.ts");
-      return exportReport(snapshot, id, chosen);
+      const { periodLabel, periodStart } = await import("../../features/close/period.ts");
+      return exportReport(snapshot, id, chosen, periodLabel(snapshot.workspace, periodStart(snapshot.runs)));
     });
   }
 

@@ -17,9 +17,9 @@
 
   const LOOK_EVERY_MS = 3000;
   const WORDS: Record<LinkState, string> = {
-    same: "Linked",
+    same: "Watched on disk",
     changed: "Changed on disk",
-    locked: "Linked",
+    locked: "Watched on disk",
     missing: "Not found on disk",
   };
 

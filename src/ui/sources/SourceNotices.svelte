@@ -3,11 +3,11 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { isolateRuns } from "../../model/bidi.ts";
   import { isAboutEncoding } from "../../model/encodings.ts";
-  import { isRoutine, offerOf } from "../../model/notices.ts";
+  import { groupNotices, isAsked, isRoutine, offerOf, type NoticeGroup } from "../../model/notices.ts";
   import { readsFiles } from "../../model/origins.ts";
   import type { Notice } from "../../model/recipe.ts";
   import { storedWords } from "../../model/report/stored-words.ts";
-  import { counted } from "../../model/wording.ts";
+  import { counted, listSome } from "../../model/wording.ts";
   import { isInDoubt, type Source } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
@@ -25,19 +25,21 @@
     notice.question ? 0 : isRoutine(notice) && !offerOf(source, notice) ? 2 : 1;
   // While a question is open, it is not yet settled which rows are left out.
   const isSettled = ({ code }: Notice): boolean => !isInDoubt(source) || !code.endsWith("-left-out");
-  const notices = $derived(source.notices.filter(isSettled).sort((a, b) => rank(a) - rank(b)));
+  const notices = $derived(source.notices.filter((notice) => isSettled(notice) && !isAsked(source, notice)));
+  const groups = $derived(groupNotices(notices.toSorted((a, b) => rank(a) - rank(b))));
   const warns = $derived(!notices.every(isRoutine));
-  const rest = $derived(notices.slice(NOTICES_IN_VIEW));
+  const rest = $derived(groups.slice(NOTICES_IN_VIEW));
 
   /** Among several files, a row number means nothing without its file. */
-  function wording({ file, message }: Notice): string {
-    return source.files.length > 1 && file && !message.includes(file) ? `${file}: ${message}` : message;
+  function wording({ notice: { file, message }, files }: NoticeGroup): string {
+    return source.files.length > 1 && file && !message.includes(file) ? `${listSome(files)}: ${message}` : message;
   }
 </script>
 
-{#snippet line(notice: Notice)}
+{#snippet line(group: NoticeGroup)}
+  {const notice = $derived(group.notice)}
   <p>
-    {isolateRuns(storedWords(wording(notice), live.separators))}
+    {isolateRuns(storedWords(wording(group), live.separators))}
     {#if isAboutEncoding(notice) && readsFiles(source)}
       <EncodingChoice {source} />
     {:else if readsFiles(source)}
@@ -61,11 +63,11 @@
 <SourceQuestions {source} />
 {#if notices.length > 0}
   <Callout tone={warns ? "stale" : "accent"} icon={warns ? TriangleAlert : Info}>
-    {#each notices.slice(0, NOTICES_IN_VIEW) as notice (notice)}{@render line(notice)}{/each}
+    {#each groups.slice(0, NOTICES_IN_VIEW) as group (group.notice)}{@render line(group)}{/each}
     {#if rest.length > 0}
       <details>
         <summary>{counted(rest.length, "more notice")}</summary>
-        {#each rest as notice (notice)}{@render line(notice)}{/each}
+        {#each rest as group (group.notice)}{@render line(group)}{/each}
       </details>
     {/if}
   </Callout>

@@ -2,7 +2,14 @@ import { expect, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import { closePeriod, plainObstacle } from "../../../src/features/close/close.ts";
-import { newFilesOf, periodStart, proposedName, unmovedParameters } from "../../../src/features/close/period.ts";
+import {
+  isOverdue,
+  newFilesOf,
+  periodLabel,
+  periodStart,
+  proposedName,
+  unmovedParameters,
+} from "../../../src/features/close/period.ts";
 import { rerunAndJudge } from "../../../src/features/close/trust.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
@@ -146,4 +153,39 @@ test.each([
   const told = plainObstacle(session.analysis, getByName(session.workspace, "faulty"));
   expect(told).toContain(words);
   expect(told).not.toMatch(/[A-Z]{3}/);
+});
+
+test("a file is overdue once another has come, if its source had one in the period before", async () => {
+  const { session, id } = await july();
+  const fees = (month: string) => textFile(`fees ${month}.csv`, `fee\n${month.slice(5)}.50\n`);
+  const [{ id: feesId }] = await addFile(session, fees("2026-07"));
+  await addFile(session, textFile("budget.csv", "planned\n100\n"));
+  const overdue = () =>
+    session.workspace.nodes
+      .filter((node) => node.kind === "source" && isOverdue(session.workspace, periodStart(runsOf(session)), node))
+      .map((node) => node.id);
+  await closePeriod(session, "July");
+  expect(overdue()).toEqual([]);
+  await replaceFile(session, id, sales("2026-08", 8));
+  await replaceFile(session, feesId, fees("2026-08"));
+  await runStale(session);
+  await closePeriod(session, "August");
+  await closePeriod(session, "August again");
+  expect(overdue()).toEqual([]);
+  await replaceFile(session, id, sales("2026-09", 9));
+  expect(overdue()).toEqual([feesId]);
+});
+
+test("an export is labelled by its pin, or by a period that no parameter contradicts", async () => {
+  const { manager, session, id } = await july();
+  const label = () => periodLabel(session.workspace, periodStart(runsOf(session)));
+  expect(label()).toBe("July 2026");
+  const whence = createWhence(Promise.resolve(manager));
+  await whence.setParameter("month", "2026-07");
+  await closePeriod(session, "Signed off");
+  expect(label()).toBe("Signed off");
+  await appendFile(session, id, sales("2026-08", 8));
+  expect(label()).toBeUndefined();
+  await whence.setParameter("month", "2026-08");
+  expect(label()).toBe("August 2026");
 });

@@ -50,7 +50,7 @@ test("reports stand last, go stale with what they show, and a picture says how c
   );
   const { nodes } = graphShapeOf(analysis);
   expect(Object.fromEntries(nodes.map(({ id, layer }) => [id, layer]))).toMatchObject({ two: 3, short: 4, long: 4 });
-  expect(impactOf(analysis, "one")).toBe("A defect in one would contaminate 1 cell and 1 report: two, long.");
+  expect(impactOf(analysis, "one")).toBe("A fault in one would reach 1 cell and 1 report: two, long.");
   const layout = { width: 1, height: 1, nodes: nodes.map((node) => ({ ...node, x: 0, y: 0 })), edges: [] };
   const cards = graphCardsOf(analysis, null);
   expect(svgOf(layout, cards)).toMatch(/>1 check pending<\/text>.*<title>long, report, stale</s);
@@ -69,7 +69,7 @@ test("a selection lights what flows through it, and no edge that passes it by", 
   const { nodes, edges } = graphShapeOf(analysis);
   expect(nodes.map(({ id }) => lightOf(lighting, id)).join()).toBe("upstream,upstream,selected,downstream,dim");
   expect(edges.map((edge) => edgeLightOf(lighting, edge)).join()).toBe("upstream,upstream,,downstream,");
-  expect(impactOf(analysis, "b")).toBe("A defect in b would contaminate 1 cell: c.");
+  expect(impactOf(analysis, "b")).toBe("A fault in b would reach 1 cell: c.");
   expect(impactOf(analysis, "d")).toMatch(/^Nothing else reads d/);
 });
 

@@ -23,7 +23,7 @@ async function bytesOf(blob: Blob, label: string): Promise<Uint8Array> {
   try {
     return new Uint8Array(await blob.arrayBuffer());
   } catch (cause) {
-    const message = `${label} does not fit in this browser's memory. Close other tabs, or ask for it without cache tables.`;
+    const message = `${label} does not fit in this browser's memory. Close other tabs, or ask for it without stored results.`;
     throw new Refusal("too-large", message, { cause });
   }
 }

@@ -1,6 +1,6 @@
 import { isolate } from "../../../model/bidi.ts";
 import { filesOf, isDerived, noticesOf } from "../../../model/kinds.ts";
-import { isRoutine } from "../../../model/notices.ts";
+import { groupNotices, isRoutine } from "../../../model/notices.ts";
 import { writtenPart } from "../../../model/plan.ts";
 import type { Notice } from "../../../model/recipe.ts";
 import { storedWords } from "../../../model/report/stored-words.ts";
@@ -42,8 +42,8 @@ function limitationLines({ analysis, report, steps, examined }: ReportBasis): {
       ]),
   ];
   const notices = steps.flatMap(({ node }) =>
-    noticesOf(node).map((notice) => {
-      const file = filesOf(node).length > 1 && notice.file ? ` (${notice.file})` : "";
+    groupNotices(noticesOf(node)).map(({ notice, files }) => {
+      const file = filesOf(node).length > 1 && files.length > 0 ? ` (${files.join(", ")})` : "";
       return [linkTo(node), `${file}: ${storedWords(withoutValues(notice), analysis.workspace.separators)}`];
     }),
   );

@@ -20,8 +20,13 @@ import { assertNoObstacles } from "./obstacles.ts";
 import { NO_BACKING_IN_MARKDOWN, type ExportOptions } from "./options.ts";
 import { resolveToSend } from "./to-send.ts";
 
-/** The report with its evidence, as one file. It runs no stale cell and changes nothing. */
-export async function exportReport(snapshot: Snapshot, id: NodeId, options: ExportOptions = {}): Promise<Saved> {
+/** The report with its evidence, as one file. It runs no stale cell and changes nothing. `period` leads its name. */
+export async function exportReport(
+  snapshot: Snapshot,
+  id: NodeId,
+  options: ExportOptions = {},
+  period?: string,
+): Promise<Saved> {
   const { format = "html", appendix = "full" } = options;
   if (options.backing && format === "markdown") throw new Refusal("bad-argument", NO_BACKING_IN_MARKDOWN);
   const label = `Exporting ${asKind(getNode(snapshot.workspace, id), "report").name}`;
@@ -53,9 +58,8 @@ export async function exportReport(snapshot: Snapshot, id: NodeId, options: Expo
       past,
       exportedAt: present.now(),
     });
-    const name = safeFileName(
-      past ? `${past.pin ?? past.clock.slice(0, 16).replace(":", ".")} ${report.name}` : report.name,
-    );
+    const when = past ? (past.pin ?? past.clock.slice(0, 16).replace(":", ".")) : period;
+    const name = safeFileName(when ? `${when} ${report.name}` : report.name);
     if (format === "markdown") {
       const text = await reportAsMarkdown(basis);
       if (signal.aborted) throw cancellation();

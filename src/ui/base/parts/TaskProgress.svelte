@@ -9,8 +9,9 @@
 
 <div class="progress flex-row fine-print" role="progressbar" aria-label={task.label} aria-valuenow={percent}>
   <LoaderCircle size={14} color="var(--running)" class="spin" />
-  <span class="truncate" title={task.label}>{task.label}</span>
-  {#if percent !== undefined}<span class="track" style:--done="{percent}%"></span>{/if}
+  <span class="truncate" class:track={percent !== undefined} style:--done="{percent ?? 0}%" title={task.label}>
+    {task.label}
+  </span>
 </div>
 <Button onclick={oncancel}>Cancel</Button>
 
@@ -20,17 +21,10 @@
     font-variant-numeric: tabular-nums;
   }
 
+  /* Under the words, which need all the width that there is. */
   .track {
-    flex: none;
-    width: 64px;
-    height: 4px;
-    border-radius: 2px;
-    background: linear-gradient(to right, var(--running) var(--done), var(--border) var(--done));
-  }
-
-  @media (width < 1360px) {
-    .track {
-      display: none;
-    }
+    padding-block: 4px;
+    background: linear-gradient(to right, var(--running) var(--done), var(--border) var(--done)) bottom / 100% 3px
+      no-repeat;
   }
 </style>

@@ -54,16 +54,16 @@ export function edgeLightOf(
   return lineage?.upstream.has(to) ? "upstream" : undefined;
 }
 
-/** "A defect in orders would contaminate 2 cells: paid, total." The nearest are named first. */
+/** "A fault in orders would reach 2 cells: paid, total." The nearest are named first. */
 export function impactOf({ workspace, graph }: Analysis, id: NodeId): string {
   const { name, kind } = findNode(workspace, id) ?? {};
   const others = [...downstream(graph, id)].slice(1).flatMap((each) => findNode(workspace, each) ?? []);
-  if (kind === "report") return `${name} is a report. A defect in anything upstream would reach its readers.`;
-  if (others.length === 0) return `Nothing else reads ${name}, so a defect in it would go no further.`;
+  if (kind === "report") return `${name} is a report. A fault in anything upstream would reach its readers.`;
+  if (others.length === 0) return `Nothing else reads ${name}, so a fault in it would go no further.`;
   const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "";
   const named = others
     .slice(0, MOST_NAMED)
     .map((other) => other.name)
     .join(", ");
-  return `A defect in ${name} would contaminate ${countedKinds(others).join(" and ")}: ${named}${more}.`;
+  return `A fault in ${name} would reach ${countedKinds(others).join(" and ")}: ${named}${more}.`;
 }
