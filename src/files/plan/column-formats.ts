@@ -32,10 +32,19 @@ function meaningsOf({ table, column }: ColumnPart): Meaning[] {
   return list.filter((_, index) => used[index]);
 }
 
+function showsWholeDate(pattern: string): boolean {
+  return /(?<!d)dd?(?!d)/.test(pattern) && pattern.includes("m") && pattern.includes("y");
+}
+
+/** Whether it keeps its format only until two days read alike, which may be in different files. */
+export function mayHideDates({ type, format }: RecipeColumn): boolean {
+  return type === "DATE" && format?.style === "date" && !showsWholeDate(format.pattern);
+}
+
 /** Values that read alike would still filter, join and group apart, with nothing on show to say why. */
 function hidesDates(pattern: string, type: string, parts: readonly ColumnPart[]): boolean {
   if (type !== "DATE") return !pattern.includes("h");
-  if (/(?<!d)dd?(?!d)/.test(pattern) && pattern.includes("m") && pattern.includes("y")) return false;
+  if (showsWholeDate(pattern)) return false;
   const days = new Set<string>();
   for (const { table, column } of parts) for (const cell of cellsOf(table, column)) days.add(textOf(table.grid, cell));
   return new Set(Array.from(days, (day) => formatDate(day, pattern))).size < days.size;

@@ -22,7 +22,7 @@ import { profileColumn, type TypeProfile } from "../typing/column/profile.ts";
 import type { Decision } from "../typing/decide.ts";
 import { matchColumns, type ColumnMatch } from "../typing/match-columns.ts";
 import { decideAsStored, findAsStored } from "./as-stored.ts";
-import { withFileFormat } from "./column-formats.ts";
+import { mayHideDates, withFileFormat } from "./column-formats.ts";
 import { columnNotices, withSpellingsAsked } from "./differences.ts";
 import { askIfEmptied, driftNotices } from "./drift.ts";
 import { effectsOf, summariseTable } from "./effects.ts";
@@ -203,7 +203,8 @@ export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe, after?
   ];
   const version = await versionOf(files, tables, decisions, recipe, after?.version);
   // One file is as quick to read again as to build on.
-  const manners = (members.length > 1 || after) && (await mannersOf(members, decisions, recipe.overrides));
+  const mayBeBuiltOn = (members.length > 1 || after) && !columns.some(mayHideDates);
+  const manners = mayBeBuiltOn && (await mannersOf(members, decisions, recipe.overrides));
   const typed = [...columns, ...origins];
   const table = {
     version,

@@ -11,7 +11,7 @@ import { canonical } from "../../../model/canonical.ts";
 import { fileLabels } from "../../../model/file-names.ts";
 import { newId } from "../../../model/ids.ts";
 import { questionKey, type Question } from "../../../model/question.ts";
-import type { Notice, Recipe } from "../../../model/recipe.ts";
+import type { Notice, Recipe, SourceFile } from "../../../model/recipe.ts";
 import { isInDoubt, type Source } from "../../../model/workspace.ts";
 import { sharesRows } from "./checks.ts";
 
@@ -43,7 +43,10 @@ export function joined(source: SourcePlan, added: SourcePlan): SourcePlan | unde
   const standsAlone = (question: Question): boolean =>
     question.answer === undefined ||
     (question.answer !== "replace" && (question.onlyFor !== undefined || hasAsked(source, question)));
+  // Rows are compared in the columns that all files have, and a column's coming or going is told from the file before.
+  const hasEveryColumn = ({ columns }: SourceFile): boolean => columns?.every(Boolean) === true;
   const changesNothing =
+    added.files.every(hasEveryColumn) &&
     canonical({ ...added.recipe, sheet: null }) === canonical({ ...source.recipe, sheet: null }) &&
     added.table.manners?.every((manner) => known.has(manner)) &&
     added.questions.every(standsAlone) &&
