@@ -128,5 +128,7 @@ async function shedRun(session: Session, run: KeptRun, spare: Set<string>, round
  */
 export async function shedPinnedCaches(session: Session, round: Round): Promise<void> {
   const spare = spareVersions(session);
-  for (const run of pinnedRuns(session.state.value.runs)) await shedRun(session, run, spare, round);
+  // A sender's pin keeps all its tables, and their cache files are opened only when someone asks for them.
+  const own = pinnedRuns(session.state.value.runs).filter(({ snapshot }) => !snapshot.received);
+  for (const run of own) await shedRun(session, run, spare, round);
 }

@@ -41,10 +41,10 @@ test("a target-path may come from an environment variable's default", async () =
 test("the page gets a turn after each slow template, while settings are read too", async () => {
   let now = 0;
   const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
-  const timer = vi.spyOn(globalThis, "setTimeout");
+  const messages = vi.spyOn(MessagePort.prototype, "close");
   await read(Object.fromEntries([1, 2, 3].map((n) => [`models/m${n}.sql`, "{{ config(tags='a') }} select 1"])));
-  const turns = timer.mock.calls.length;
+  const turns = messages.mock.calls.length;
   clock.mockRestore();
-  timer.mockRestore();
+  messages.mockRestore();
   expect(turns).toBeGreaterThanOrEqual(6);
 });

@@ -50,7 +50,7 @@ test("the full value ignores the format, and takes the separators", () => {
 test("a column is as wide as what it shows", () => {
   const width = (format?: ValueFormat) => {
     const styles = [style("INTEGER", format)];
-    return widenFor(headerWidths(styles), styles, [["1234567890"]])[0];
+    return widenFor(headerWidths(styles), styles, [["1234567890123"]])[0];
   };
   expect(width({ style: "number", scale: "millions" })).toBeLessThan(width());
   expect(width({ style: "currency", currency: "CHF" })).toBeGreaterThan(width());

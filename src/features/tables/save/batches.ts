@@ -21,7 +21,8 @@ export function inBatches(
       report({ label: `Saving ${name}`, fraction: offset / rowCount });
       const batch = await (ahead ?? read(offset, limit));
       offset += limit;
-      limit = Math.ceil(Math.min(BATCH_VALUES / columns.length, (limit * BATCH_BYTES) / sizeOf(batch)));
+      // A few short rows say little about the rest, so a batch grows by steps.
+      limit = Math.ceil(Math.min(8 * limit, BATCH_VALUES / columns.length, (limit * BATCH_BYTES) / sizeOf(batch)));
       // The engine reads the next batch while this one is written. If the writing fails, nothing awaits it.
       ahead = offset < rowCount ? read(offset, limit) : undefined;
       ahead?.catch(() => undefined);
