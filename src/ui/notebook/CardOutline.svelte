@@ -10,6 +10,8 @@
   const live = getLiveSession();
 
   const NOTICE_HEIGHT = 30;
+  /** Laying out all of a long report would freeze the page. */
+  const LONGEST_TEXT = 10_000;
   const state = $derived(shownState(node.id, statusOf(live.analysis, node.id), live.task));
   const table = $derived(tableOf(node, live.analysis.outcomes));
   const room = $derived(table && isTableNode(node) ? gridHeight(table, node.kind) : NOTICE_HEIGHT);
@@ -20,7 +22,7 @@
   <h3>{node.name}</h3>
   <span>{showsState(node.kind, state) ? STATES[state].word : node.kind}</span>
 </header>
-{#if !collapsed}<pre style:margin-bottom="{room}px">{ownText(node)}</pre>{/if}
+{#if !collapsed}<pre style:margin-bottom="{room}px">{ownText(node)?.slice(0, LONGEST_TEXT)}</pre>{/if}
 
 <style>
   header {
