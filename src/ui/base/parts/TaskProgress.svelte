@@ -9,7 +9,7 @@
 
 <div class="progress flex-row fine-print" role="progressbar" aria-label={task.label} aria-valuenow={percent}>
   <LoaderCircle size={14} color="var(--running)" class="spin" />
-  <span class="truncate" class:track={percent !== undefined} style:--done="{percent ?? 0}%" title={task.label}>
+  <span class={["truncate", { track: percent !== undefined }]} style:--done="{percent ?? 0}%" title={task.label}>
     {task.label}
   </span>
 </div>
