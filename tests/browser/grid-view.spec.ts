@@ -29,7 +29,7 @@ test("sorting, filtering and finding, which outlast a rerun", async ({ page }) =
   const panel = page.getByRole("dialog");
   await grid.getByRole("button", { name: "Menu of column amount" }).click();
   await expect(panel.getByRole("img", { name: /^Histogram/ })).toBeVisible();
-  await expect(panel.getByRole("definition")).toHaveText(["0", "2,006", "0.00", "1,005,006.25"]);
+  await expect(panel.getByRole("definition")).toHaveText(["DECIMAL(12,2)", "0", "2,006", "0.00", "1,005,006.25"]);
   await panel.getByRole("textbox", { name: "From" }).fill("lots");
   await page.keyboard.press("Enter");
   await expect(panel.getByRole("alert")).toContainText("“lots” does not fit amount");

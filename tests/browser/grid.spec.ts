@@ -136,7 +136,7 @@ test("a new result replaces the header and the rows together", async ({ page }) 
 
 test("a result with no rows keeps its header and says so", async ({ page }) => {
   const grid = await showResult(page, "SELECT 1 AS n WHERE false");
-  await expect(grid.getByRole("columnheader", { name: "n INTEGER" })).toBeVisible();
+  await expect(grid.getByRole("columnheader", { name: "n whole number" })).toBeVisible();
   await expect(page.getByText("No rows", { exact: true })).toBeVisible();
 });
 
