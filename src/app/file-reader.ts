@@ -1,4 +1,4 @@
-import { expose, transfer, wrap } from "comlink";
+import { expose, releaseProxy, transfer, wrap } from "comlink";
 import { cancellation } from "../engine/errors.ts";
 import type { Reading, SourceReader } from "../files/reading.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -30,7 +30,11 @@ function startReading(onProgress: ReadingHost["onProgress"] = () => undefined): 
   let ended: Error | undefined;
 
   function end(cause: Error): void {
-    if (!ended) setTimeout(prepareReading, PAUSE_AFTER_READING_MS);
+    if (!ended) {
+      setTimeout(prepareReading, PAUSE_AFTER_READING_MS);
+      // Comlink holds the worker until its proxy is collected, and the worker's listeners hold the proxy.
+      reading[releaseProxy]();
+    }
     ended ??= cause;
     for (const each of workers) each.terminate();
     for (const reject of waiting) reject(ended);
