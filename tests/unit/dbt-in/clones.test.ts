@@ -39,7 +39,8 @@ test("a target-path may come from an environment variable's default", async () =
 });
 
 test("the page gets a turn after each slow template, while settings are read too", async () => {
-  let now = 0;
+  // The test before may have left a turn open, so this clock must not run behind the real one.
+  let now = performance.now();
   const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
   const messages = vi.spyOn(MessagePort.prototype, "close");
   await read(Object.fromEntries([1, 2, 3].map((n) => [`models/m${n}.sql`, "{{ config(tags='a') }} select 1"])));
