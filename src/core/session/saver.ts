@@ -11,19 +11,11 @@ import { assetsOfRun, rebuildableVersions, storable, wantedAssets } from "./asse
 import { CacheWriter } from "./cache-writer.ts";
 import { evict, evictClosed } from "./eviction.ts";
 import { withEarlierResults } from "./irreplaceable.ts";
+import { SaveTimer } from "./save-timer.ts";
 import type { Session } from "./session.ts";
 import { Shedder } from "./shedder.ts";
 import type { SaveStatus } from "./state.ts";
 import { nodesIn } from "./undo-steps.ts";
-
-/** Counted from the first unsaved change, so that steady typing cannot put a save off. */
-const DELAY_MS = 300;
-const RETRY_MS = 3000;
-
-/** A save takes longer the more nodes there are, and holds up a run. Results that can be computed again may wait. */
-function runDelayMs(nodeCount: number): number {
-  return Math.min(2000, DELAY_MS + 5 * nodeCount);
-}
 
 function cachedVersion(asset: AssetKey): string {
   return asset.replace(/^cache\//, "");
@@ -54,9 +46,9 @@ export class Saver {
   /** Assets that exist only in memory so far. */
   readonly #held = new Map<AssetKey, unknown>();
   readonly #unsubscribe: () => void;
+  // A failure shows in the status.
+  readonly #timer = new SaveTimer(() => void this.saveDocument().catch(() => undefined));
   #saved: Contents;
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  #dueAt = 0;
   #failure: unknown;
   #isCleared = false;
   #stopped = false;
@@ -88,7 +80,7 @@ export class Saver {
   /** For a result that has just been recorded. It takes the earlier one's place in the document's own transaction. */
   saveAtOnce(assets: ReadonlyMap<AssetKey, unknown>): void {
     for (const [asset, value] of assets) this.hold(asset, value);
-    this.#saveWithin(0);
+    this.#timer.atOnce();
   }
 
   /** Whether a copy that can be relied on exists outside the engine. */
@@ -171,8 +163,7 @@ export class Saver {
   }
 
   async #write(): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#timer.clear();
     if (this.documentIsSaved || this.#stopped) return;
     const state = this.#session.state.value;
     const wanted = wantedAssets(state, nodesIn([...state.undo, ...state.redo]));
@@ -240,32 +231,20 @@ export class Saver {
     this.#stopped = true;
     this.#unsubscribe();
     this.mirror?.stop();
-    clearTimeout(this.#timer);
+    this.#timer.clear();
     await this.idle();
   }
 
   /** Looks for what there is to write. Call it for a table that came with no change of state, as a rebuilt one does. */
   tablesChanged(): void {
     if (this.#stopped) return;
-    if (!this.documentIsSaved) this.#saveWithin(this.#delayMs());
+    if (!this.documentIsSaved) {
+      if (this.#failure) this.#timer.afterFailure();
+      else this.#timer.afterChange(this.#session.state.value, this.#saved.workspace);
+    }
     if (!this.#failure) this.#caches.schedule();
     this.#shedder.schedule();
     this.#showStatus();
-  }
-
-  #delayMs(): number {
-    const { task, workspace } = this.#session.state.value;
-    if (this.#failure) return RETRY_MS;
-    return task?.kind === "run" && workspace === this.#saved.workspace ? runDelayMs(workspace.nodes.length) : DELAY_MS;
-  }
-
-  #saveWithin(delayMs: number): void {
-    const dueAt = performance.now() + delayMs;
-    if (this.#timer && this.#dueAt <= dueAt) return;
-    this.#dueAt = dueAt;
-    clearTimeout(this.#timer);
-    // A failure shows in the status.
-    this.#timer = setTimeout(() => this.saveDocument().catch(() => undefined), delayMs);
   }
 
   #evict(): Promise<number> {

@@ -16,7 +16,8 @@ export class Shedder {
   /** Versions that could not be read or rebuilt. They are not tried again until the workspace next opens. */
   readonly #failed = new Set<string>();
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #pause = new AbortController();
+  /** Only of a round that has begun: aborting takes a stack trace, too slow for every change of state. */
+  #pause: AbortController | undefined;
 
   constructor(session: Session, change: ChangeAssets) {
     this.#session = session;
@@ -28,9 +29,10 @@ export class Shedder {
     this.#interrupt();
     const { task, save } = this.#session.state.value;
     if (task || save.state === "failed" || !this.#hasWork()) return;
-    this.#pause = new AbortController();
-    const { signal } = this.#pause;
-    this.#timer = setTimeout(() => void this.#round(signal), PAUSE_MS);
+    this.#timer = setTimeout(() => {
+      this.#pause = new AbortController();
+      void this.#round(this.#pause.signal);
+    }, PAUSE_MS);
   }
 
   async flush(): Promise<void> {
@@ -50,8 +52,10 @@ export class Shedder {
   }
 
   #interrupt(): void {
+    if (this.#timer === undefined) return;
     clearTimeout(this.#timer);
-    this.#pause.abort();
+    this.#pause?.abort();
+    this.#timer = this.#pause = undefined;
   }
 
   #round(signal: AbortSignal): Promise<void> {
