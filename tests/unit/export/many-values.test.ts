@@ -89,11 +89,13 @@ test("a whole number of 39 digits is refused as Parquet", async () => {
   await expect(save("parquet")).rejects.toThrow(`vast holds -${10n ** 38n}`);
 });
 
-test("without addresses, a value after a gap stays in its column", async () => {
+test("without addresses, a value stays in its column after a gap, and after text that looks like an address", async () => {
   const rows = [
     { cells: ["a", "b", "c"].map((text) => ({ text })) },
     { cells: [undefined, { number: "2" }, { text: "x" }] },
     { cells: [{ number: "1" }, undefined, { text: "y" }] },
+    { cells: [{ number: "3" }, { number: "4" }, { text: "color='A1'" }] },
+    { cells: [undefined, undefined, { text: 'r="A1"' }] },
   ];
   const blob = await writeWorkbook([{ name: "t", widths: [], rows: [rows], omitsAddresses: true }]);
   const bytes = new Uint8Array(await blob.arrayBuffer());
@@ -101,12 +103,16 @@ test("without addresses, a value after a gap stays in its column", async () => {
   expect(SheetJS.utils.sheet_to_json(SheetJS.read(bytes).Sheets.t)).toEqual([
     { b: 2, c: "x" },
     { a: 1, c: "y" },
+    { a: 3, b: 4, c: "color='A1'" },
+    { c: 'r="A1"' },
   ]);
   const session = await openSession();
   await addFile(session, new File([blob], "t.xlsx"), { name: "again" });
   expect(await rowsOf(session, "again")).toEqual([
     [null, "2", "x"],
     ["1", null, "y"],
+    ["3", "4", "color='A1'"],
+    [null, null, 'r="A1"'],
   ]);
 });
 

@@ -83,7 +83,7 @@ test.each([
 test("any text survives an xlsx", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "binary", maxLength: 4 }),
-    fc.constantFrom("_x000D_", "_", "\r", "\0", " ", "&#10;"),
+    fc.constantFrom("_x000D_", "_x0041", "='", "_", "\r", "\0", " ", "&#10;"),
   );
   const texts = fc.sample(
     fc.array(piece).map((pieces) => `${pieces.join("")} `),
