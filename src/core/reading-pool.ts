@@ -1,7 +1,6 @@
 import type { FileCopy, Reading, SourceReader } from "../files/reading.ts";
 import type { SourceFile } from "../model/recipe.ts";
 
-const IDLE_MS = 2000;
 const MOST_IDLE = 3;
 /** Beside more rows than this, opening a workbook costs little, and a reading that stays holds much memory. */
 const MOST_ROWS = 50_000;
@@ -49,6 +48,7 @@ export class HeldReading {
 
 /** Keeps the reading of a workbook for a moment, since the source of its next sheet often follows. */
 export class ReadingPool {
+  static readonly idleMs: number = 2000;
   readonly #reader: SourceReader;
   readonly #idle = new Map<File | string, { held: HeldReading; timer: ReturnType<typeof setTimeout> }>();
 
@@ -70,7 +70,7 @@ export class ReadingPool {
     this.take(key).close();
     const [oldest] = this.#idle.keys();
     if (this.#idle.size >= MOST_IDLE) this.take(oldest).close();
-    this.#idle.set(key, { held, timer: setTimeout(() => this.take(key).close(), IDLE_MS) });
+    this.#idle.set(key, { held, timer: setTimeout(() => this.take(key).close(), ReadingPool.idleMs) });
   }
 
   close(): void {

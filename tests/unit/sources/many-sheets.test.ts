@@ -1,5 +1,5 @@
-import { expect, onTestFinished, test, vi } from "vitest";
-import { poolOf } from "../../../src/core/reading-pool.ts";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { poolOf, ReadingPool } from "../../../src/core/reading-pool.ts";
 import { rerunHere } from "../../../src/core/run/rerun-here.ts";
 import { rebuildSource } from "../../../src/core/source-table.ts";
 import { exportBundle, openBundle } from "../../../src/features/exchange/bundle/commands.ts";
@@ -19,6 +19,9 @@ import { openManager, openSession, reopen, rowsOf, testHost } from "../../suppor
 import { fileOf, workbookFile } from "../../support/sources.ts";
 
 vi.mock("../../../src/files/formats/formats.ts", { spy: true });
+
+// Or a slow machine would close a reading between two sheets, and open the workbook again.
+beforeEach(() => void vi.spyOn(ReadingPool, "idleMs", "get").mockReturnValue(600_000));
 
 const SHEETS = ["north", "south", "east", "west"];
 
@@ -130,6 +133,6 @@ test("only the reading of small sheets stays open, and not for long", async () =
   expect(open.size).toBe(0);
   for (const key of "abcde") use(key, 100);
   expect(open.size).toBe(3);
-  vi.advanceTimersByTime(2000);
+  vi.advanceTimersByTime(ReadingPool.idleMs);
   expect(open.size).toBe(0);
 });
