@@ -1,4 +1,5 @@
 import { isCancellation } from "../../engine/errors.ts";
+import { withAllowed } from "../../model/history/allowed.ts";
 import type { RunSummary } from "../../model/history/runs.ts";
 import { differing, trustIn } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
@@ -20,6 +21,7 @@ export interface RerunSummary extends RunSummary {
 export async function rerunHere(session: Session, signal?: AbortSignal): Promise<RerunSummary> {
   session.assertWritable();
   return session.work({ kind: "run", label: "Rerunning", signal }, async (control) => {
+    session.dispatch({ kind: "runs", runs: withAllowed(session.state.value.runs) });
     const unread: RunSummary["failed"] = [];
     for (const { id, name, table } of nodesOfKind(session.workspace, "source")) {
       if (trustIn(table).isProof || control.signal.aborted) continue;

@@ -1,6 +1,7 @@
 import type { Session } from "../../core/session/session.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { keptFiles } from "../../model/format/needs.ts";
+import { withAllowed } from "../../model/history/allowed.ts";
 import { asRecordOnly, getKeptRun, getRun, isKept, isKeptOnlyByPin, pruned } from "../../model/history/kept.ts";
 import { checkRoomForPins } from "../../model/history/retention.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
@@ -47,6 +48,12 @@ function assertNoBridgeFrom(workspace: Workspace, run: SourceRun): void {
     "pin-in-use",
     `A bridge in ${report.name} starts from “${run.pin}”, and needs its files. Take the bridge out, and then unpin the run.`,
   );
+}
+
+/** From now on, a report may run this received run's SQL. */
+export function allowRun(session: Session, runId: string): void {
+  session.assertWritable();
+  session.dispatch({ kind: "runs", runs: withAllowed(session.state.value.runs, runId) });
 }
 
 /** Frees room: every run but the pinned ones and the latest becomes a record. It cannot be undone. */

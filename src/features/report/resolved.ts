@@ -112,6 +112,8 @@ export interface NotShown {
   message: string;
   /** Nothing is wrong with it: it waits until a person asks for it. */
   waits?: true;
+  /** The received run whose SQL it waits to be allowed. */
+  run?: string;
 }
 
 export type Shown = ShownFigure | ShownParameter | ShownTable | ShownChart | ShownBridge | ShownParts | NotShown;

@@ -70,6 +70,7 @@ export function asRecordOnly(run: SourceRun): SourceRun {
   const record: SourceRun = { ...run };
   delete record.snapshot;
   delete record.pin;
+  delete record.allowed;
   return record;
 }
 

@@ -66,6 +66,8 @@ export const SourceRunSchema = v.object({
   goneBefore: v.optional(CountSchema),
   /** The name that it is pinned under. */
   pin: v.optional(v.string()),
+  /** It was received, and a person here has agreed that reports run its SQL. That holds for nobody else. */
+  allowed: v.optional(v.literal(true)),
   /** Present for as long as the run is kept. */
   snapshot: v.optional(RunStateSchema),
 });

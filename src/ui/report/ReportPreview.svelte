@@ -2,7 +2,7 @@
   import { getAbortSignal, type ComponentProps } from "svelte";
   import type { ResolvedReport } from "../../features/report/resolved.ts";
   import { parseReport, type ParsedEmbed } from "../../model/report/syntax.ts";
-  import { getLiveSession } from "../base/live.svelte.ts";
+  import { getLiveManager, getLiveSession } from "../base/live.svelte.ts";
   import { attempt } from "../base/messages.svelte.ts";
   import { overlays } from "../base/overlays.svelte.ts";
   import FigureMenu from "../chart/FigureMenu.svelte";
@@ -12,6 +12,7 @@
   import { prepareSections } from "./patch-children.ts";
   import { renderingOf, type Drawn } from "./rendering.svelte.ts";
   import { leaveOneTabStop, moveInTable } from "./table-keys.ts";
+  import WaitingRuns from "./WaitingRuns.svelte";
   import "../../features/report/render/report.css";
 
   interface Props {
@@ -39,7 +40,10 @@
   let placed = $state.raw<{ holder: HTMLElement; drawn: Drawn }>();
   let chartWidth = $state<number>();
   let menu = $state.raw<Omit<ComponentProps<typeof FigureMenu>, "onclose">>();
-  const rendering = renderingOf(live, () => ({ text, topHeading, chartWidth }));
+  const manager = getLiveManager();
+  // The present's, since the runs of a past one never change.
+  const allowedRuns = $derived(manager.open.runs.filter(({ allowed }) => allowed).length);
+  const rendering = renderingOf(live, () => ({ text, allowedRuns, topHeading, chartWidth }));
 
   /** In steps, so that resizing does not draw charts anew for every pixel. A hidden preview has no width. */
   function fit(room: number): void {
@@ -122,6 +126,7 @@
 </script>
 
 {#if rendering.failure}<p role="alert">This report could not be shown. {rendering.failure}</p>{/if}
+{#if placed?.drawn.resolved}<WaitingRuns resolved={placed.drawn.resolved} />{/if}
 <div
   class={{ sample: isSample }}
   aria-busy={rendering.isPending || placed?.drawn !== rendering.value}

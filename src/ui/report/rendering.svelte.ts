@@ -17,14 +17,17 @@ const TYPING_PAUSE_MS = 100;
 const PATIENCE_MS = 400;
 
 /** A text as a report, made again when it or the data changes. */
-export function renderingOf(live: LiveSession, given: () => { text: string } & RenderOptions): Answer<Drawn> {
-  const { text, topHeading, chartWidth } = $derived(given());
+export function renderingOf(
+  live: LiveSession,
+  given: () => { text: string; allowedRuns: number } & RenderOptions,
+): Answer<Drawn> {
+  const { text, allowedRuns, topHeading, chartWidth } = $derived(given());
   const basis = $derived(reportInputsKey(live));
   let last: { basis: string; resolved: ResolvedReport } | undefined;
   const delayMs = (): number => (last ? TYPING_PAUSE_MS : 0);
 
   return answerTo(
-    () => ({ text, basis, options: { topHeading, chartWidth } }),
+    () => ({ text, basis, allowedRuns, options: { topHeading, chartWidth } }),
     async ({ text, basis, options }, signal, meanwhile: (drawn: Drawn) => void) => {
       const draw = async (resolved?: ResolvedReport): Promise<Drawn> => ({
         text,

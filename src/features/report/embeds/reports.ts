@@ -10,7 +10,7 @@ import { checkReportLength } from "../../../model/report/limit.ts";
 import { withEmbed } from "../../../model/report/syntax.ts";
 import { asKind, getNode, newReport, type NodeId } from "../../../model/workspace.ts";
 import type { Bridge } from "../../explain/steps/bridge.ts";
-import { pinRun } from "../../history/pins.ts";
+import { allowRun, pinRun } from "../../history/pins.ts";
 import { bindRun, sinceOf } from "../../history/since.ts";
 import { identifyRow } from "../../tables/identify-row.ts";
 import { formatInUse } from "./formats-in-use.ts";
@@ -30,6 +30,8 @@ export function appendToReport(session: Session, id: NodeId, embed: Embed): void
     const run = bindRun(session.state.value.runs, embed.since);
     // An unpinned run loses its files in time, and the bridge could then not be worked out.
     if (run.pin === undefined) pinRun(session, run.id, embed.since.pin);
+    // The person has just had this bridge worked out.
+    allowRun(session, run.id);
   }
   session.edit({ kind: "write-report", node: id, text });
 }
