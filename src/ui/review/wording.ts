@@ -15,7 +15,15 @@ export const GROUPS: Record<Standing, { title: string; hint?: string }> = {
 
 const DEEDS = { sent: "exported", opened: "opened", accepted: "accepted changes from" };
 
-export function openingWords({ verdict, changes, mine, returned: { base } }: Review, hasPins: boolean): string {
+const NO_HISTORY = "It has no history, so if they closed a period, ask them for a backup to get its pinned run.";
+
+export function openingWords(review: Review, hasPins: boolean): string {
+  const { base, bundle } = review.returned;
+  const mayLackPin = review.verdict === "changed" && base?.role !== "opened" && bundle.contents.runs.length === 0;
+  return standingWords(review, hasPins) + (mayLackPin ? ` ${NO_HISTORY}` : "");
+}
+
+function standingWords({ verdict, changes, mine, returned: { base } }: Review, hasPins: boolean): string {
   if (!base) {
     const unknown = `This is a copy of ${mine.name}, and this browser does not know which state it started from`;
     return changes.length > 0
