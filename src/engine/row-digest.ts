@@ -9,7 +9,7 @@ const VALUES_AT_ONCE = 250_000;
  * DuckDB's own `hash` changes between releases, and a sum of it misses ordinary edits.
  */
 export async function rowDigest(
-  engine: Engine,
+  engine: Pick<Engine, "query">,
   { data }: StoredTable,
   { columns, rowCount }: TableShape,
   signal?: AbortSignal,

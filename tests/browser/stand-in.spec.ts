@@ -77,4 +77,12 @@ test("a stand-in closes a month from a handover, and the author gets the closed 
   await author.expectRows("costs", [["-888"]]);
   await page.getByRole("link", { name: "History", exact: true }).click();
   await expect(author.button("Unpin August 2026 close").first()).toBeVisible();
+
+  await page.evaluate(() => window.whence.setReport("memo", "{{ bridge costs.total since 'August 2026 close' }}"));
+  await page.getByRole("link", { name: "Reports", exact: true }).click();
+  await page.getByRole("link", { name: "memo" }).first().click();
+  await expect(page.getByRole("note").filter({ hasText: "SQL that differs from yours" })).toBeVisible();
+  await author.button("Run the received SQL").click();
+  await expect(page.getByRole("figure", { name: /^Since/ })).toContainText("the query of costs was edited");
+  await expect(author.button("Run the received SQL")).toBeHidden();
 });

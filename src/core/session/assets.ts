@@ -6,6 +6,7 @@ import {
   keptFiles,
   pinnedVersions,
 } from "../../model/format/needs.ts";
+import type { Digests } from "../../model/format/pinned-tables.ts";
 import { isOnlyCopy, type Analysis } from "../../model/freshness/freshness.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import { filesOf, isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
@@ -65,16 +66,22 @@ export function wantedAssets(contents: Contents, absent: readonly Node[] = []): 
   ]);
 }
 
-/** Those of the original files, by SHA-256, and of the cache files, by version, that the contents want. */
-export function assetsFor(
-  contents: Contents,
-  files: ReadonlyMap<string, Blob>,
-  caches: ReadonlyMap<string, Blob>,
-): Map<AssetKey, Blob> {
+/** What goes along with the contents into a bundle or a folder. */
+export interface Assets {
+  /** Original files, by SHA-256. */
+  files: ReadonlyMap<string, Blob>;
+  /** Cache tables, by version. */
+  caches: ReadonlyMap<string, Blob>;
+  digests?: Digests;
+}
+
+/** Those that the contents want. */
+export function assetsFor(contents: Contents, { files, caches, digests = {} }: Assets): Map<AssetKey, unknown> {
   const wanted = wantedAssets(contents);
-  const assets = [
+  const assets: [AssetKey, unknown][] = [
     ...Array.from(files, ([sha256, blob]): [AssetKey, Blob] => [`file/${sha256}`, blob]),
     ...Array.from(caches, ([version, blob]): [AssetKey, Blob] => [`cache/${version}`, blob]),
+    ...Object.entries(digests).map(([version, digest]): [AssetKey, string] => [`digest/${version}`, digest]),
   ];
   return new Map(assets.filter(([asset]) => wanted.has(asset)));
 }

@@ -1,17 +1,14 @@
 import { isEngineTrouble } from "../../engine/errors.ts";
-import { rowDigest } from "../../engine/row-digest.ts";
 import { Tables } from "../../engine/tables.ts";
 import { fragileVersions, pinnedRuns } from "../../model/format/needs.ts";
-import { namesIn } from "../../model/graph/references.ts";
+import { tablesIn, type PinnedTable } from "../../model/format/pinned-tables.ts";
 import type { KeptRun } from "../../model/history/kept.ts";
-import { freshTable, type RunState } from "../../model/history/run-state.ts";
-import { allFiles, hasRowOrigins, isTableNode, type TableNode } from "../../model/kinds.ts";
-import { memoize } from "../../model/memoize.ts";
-import { valueCount, type TableInfo } from "../../model/table.ts";
-import { findByName, nodesOfKind } from "../../model/workspace.ts";
+import type { RunState } from "../../model/history/run-state.ts";
+import { allFiles } from "../../model/kinds.ts";
+import { valueCount } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
-import { openCached } from "../open-cache.ts";
 import { openTable } from "../open-table.ts";
+import { digestOf } from "../pin-digests.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { assetsOfRun, versionsInUse } from "./assets.ts";
 import type { Session } from "./session.ts";
@@ -27,23 +24,10 @@ interface Round {
   signal: AbortSignal;
 }
 
-interface PinnedTable {
-  node: TableNode;
-  info: TableInfo;
-  /** The pin keeps it whether or not it could be rebuilt. A report takes rows by their place, which no digest checks. */
-  isShown: boolean;
+/** The pin keeps it whether or not it could be rebuilt. */
+function isShown({ node, info, isInReport }: PinnedTable): boolean {
+  return isInReport || (node.kind === "cell" && valueCount(info) <= SMALL_RESULT);
 }
-
-const tablesIn = memoize((state: RunState): PinnedTable[] => {
-  const { workspace } = state;
-  const names = nodesOfKind(workspace, "report").flatMap(namesIn);
-  const embedded = new Set(names.map((name) => findByName(workspace, name)));
-  return workspace.nodes.filter(isTableNode).flatMap((node) => {
-    const info = freshTable(state, node.id);
-    if (!info) return [];
-    return { node, info, isShown: node.kind === "cell" && (valueCount(info) <= SMALL_RESULT || embedded.has(node)) };
-  });
-});
 
 /** Format 1 read files and ran SQL by other rules, so only trying can show that today's give its tables again. */
 function isFromFormat1({ workspace, outcomes }: RunState): boolean {
@@ -60,18 +44,12 @@ function spareVersions({ state, saver }: Session): Set<string> {
     const fragile = Array.from(fragileVersions([run]), (version): AssetKey => `cache/${version}`);
     // A sender's SQL does not run unasked.
     const isWhole = !run.snapshot.received && [...assetsOfRun(run), ...fragile].every((asset) => saver.has(asset));
-    return tablesIn(run.snapshot).map(({ info: { version }, isShown }) => {
-      if (isShown || !isWhole) kept.add(version);
-      return version;
+    return tablesIn(run.snapshot).map((table) => {
+      if (isShown(table) || !isWhole) kept.add(table.info.version);
+      return table.info.version;
     });
   });
   return new Set(all.filter((version) => !kept.has(version)));
-}
-
-async function digestOf(past: Snapshot, { node, info }: PinnedTable, signal: AbortSignal): Promise<string> {
-  const table = (await openCached(past, info, hasRowOrigins(node))) && past.tables.find(info.version);
-  if (!table) throw new Error(`The cache file of ${node.name} cannot be opened.`);
-  return rowDigest(past.engine.inBackground(), table, info, signal);
 }
 
 /** Builds the table as if its cache file were gone, which rejects unless that gives the rows of its digest. */
@@ -103,12 +81,14 @@ async function shedRun(session: Session, run: KeptRun, spare: Set<string>, round
   const { snapshot, close } = session.snapshot.openPast(run.id);
   try {
     await forEach(undigested, async (table) => {
-      const digest = await digestOf(snapshot, table, signal);
+      const digest = await digestOf(snapshot, table, signal, snapshot.engine.inBackground());
       await change(() => [new Map<AssetKey, string>([[`digest/${table.info.version}`, digest]]), []]);
     });
     if (isFromFormat1(run.snapshot)) await forEach(surplus, (table) => rehearse(snapshot, table, signal));
   } finally {
     await close();
+    // A digest is no change of state, so the folder would not hear of it.
+    if (undigested.some(({ info }) => saver.has(`digest/${info.version}`))) await saver.mirror?.look();
   }
 
   if (surplus.length === 0) return;

@@ -1,13 +1,16 @@
 import { assetsFor } from "../../core/session/assets.ts";
 import { merged } from "../../model/edits/merge.ts";
 import type { Contents } from "../../model/format/format.ts";
+import { isIrreplaceable } from "../../model/format/needs.ts";
 import { newId } from "../../model/ids.ts";
 import { sameContent } from "../../model/origins.ts";
+import type { Outcome } from "../../model/outcomes.ts";
 import { carryOver } from "../../model/received.ts";
 import { Refusal } from "../../model/refusal.ts";
 import { emptyWorkspace, findNode, nodesOfKind, type Workspace } from "../../model/workspace.ts";
 import { readFolderRecords } from "../../storage/folder-records.ts";
 import { Folder, type FolderHandle, type ReadableFolder } from "../../storage/folder.ts";
+import type { Bundle } from "../exchange/bundle/manifest.ts";
 import { receive } from "../exchange/bundle/receive.ts";
 import { freeWorkspaceName } from "../workspaces/commands.ts";
 import { storeNew, type WorkspaceEntry, type WorkspaceManager } from "../workspaces/manager.ts";
@@ -42,9 +45,18 @@ async function keptIn(
   return undefined;
 }
 
+/** A present result that can be computed here is, even where the folder holds its rows for a pin. */
+function toBeRun(contents: Contents): Contents {
+  const outcomes = Object.entries(contents.outcomes).map(([id, outcome]): [string, Outcome] => {
+    const { result, ...rest } = outcome;
+    return [id, result && isIrreplaceable(result.table, result) ? outcome : rest];
+  });
+  return { ...contents, outcomes: Object.fromEntries(outcomes) };
+}
+
 /** The tracked workspace with the runs of a state, which may be older, and with that state's side of each conflict. */
-function withHistory(tracked: Workspace, history: History): { contents: Contents; caches: Map<string, Blob> } {
-  const { contents, caches } = receive(history.contents, history.caches);
+function withHistory(tracked: Workspace, history: History): Bundle {
+  const { contents, ...assets } = receive(toBeRun(history.contents), history.caches, history.digests);
   const held = stepsBetween(tracked, contents.workspace).filter((each) => isAmong(history.state.held, each));
   const { createdAt, collapsed } = contents.workspace;
   const workspace = { ...merged(tracked, contents.workspace, held), createdAt, collapsed };
@@ -58,7 +70,8 @@ function withHistory(tracked: Workspace, history: History): { contents: Contents
   const kinds = Object.entries(outcomes).filter(
     ([id]) => findNode(workspace, id)?.kind === findNode(contents.workspace, id)?.kind,
   );
-  return { contents: { workspace, outcomes: Object.fromEntries(kinds), runs: contents.runs }, caches };
+  const joined = { workspace, outcomes: Object.fromEntries(kinds), runs: contents.runs };
+  return { ...assets, files: history.files, contents: joined };
 }
 
 /** A folder that can only be read gives a workspace with no tie to it. */
@@ -97,13 +110,13 @@ async function store(
     const cause = image.unreadable[0].message;
     throw new Refusal("unreadable-file", `${folder.name} was not opened. ${cause} Then drop the folder once more.`);
   }
-  const { contents, caches } = history
+  const { contents, ...past }: Bundle = history
     ? withHistory(image.workspace, history)
-    : { contents: { workspace: image.workspace, outcomes: {}, runs: [] }, caches: new Map<string, Blob>() };
+    : { contents: { workspace: image.workspace, outcomes: {}, runs: [] }, files: new Map(), caches: new Map() };
 
   await manager.settle();
   const name = await freeWorkspaceName(manager, contents.workspace.name);
-  const assets = assetsFor(contents, new Map([...(history?.files ?? []), ...files]), caches);
+  const assets = assetsFor(contents, { ...past, files: new Map([...past.files, ...files]) });
   const entry = await storeNew(host, { ...contents, workspace: { ...contents.workspace, name } }, assets);
   if (!(folder instanceof Folder)) return { ...entry, lacksHistory };
   const alias = name === contents.workspace.name ? undefined : name;

@@ -95,7 +95,8 @@ class HistoryReader {
     const isWhole =
       originalsOf(contents).every(({ sha256 }) => files.has(sha256)) && state.caches.every((each) => caches.has(each));
     contents = checkContents(withFilesAtHand(contents, files), sizes, this.#label);
-    return { ...(sofar ?? { ...found, isWhole }), contents, files, caches };
+    const digests = { ...state.digests, ...sofar?.digests };
+    return { ...(sofar ?? { ...found, isWhole }), contents, files, caches, digests };
   }
 
   async #contents(copy: string, state: State): Promise<Contents> {

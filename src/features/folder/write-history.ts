@@ -1,13 +1,14 @@
+import { storedDigests } from "../../core/pin-digests.ts";
 import { storable } from "../../core/session/assets.ts";
 import type { Session } from "../../core/session/session.ts";
 import { canonical } from "../../model/canonical.ts";
 import { FORMAT, type Contents } from "../../model/format/format.ts";
-import { irreplaceableTables, keptFiles } from "../../model/format/needs.ts";
+import { irreplaceableTables, isIrreplaceable, keptFiles } from "../../model/format/needs.ts";
+import { signedOffTables } from "../../model/format/pinned-tables.ts";
 import { packRuns } from "../../model/history/packing.ts";
 import { newId } from "../../model/ids.ts";
 import { allFiles } from "../../model/kinds.ts";
 import { memoize } from "../../model/memoize.ts";
-import { trustIn } from "../../model/received.ts";
 import { EMPTY_SCRATCH, identityOf, type Workspace } from "../../model/workspace.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { originalsOf } from "../exchange/bundle/gather.ts";
@@ -29,11 +30,11 @@ async function digestOf(state: Pick<Contents, "workspace" | "outcomes">): Promis
   return partHash({ ...state, workspace, outcomes: Object.fromEntries(await Promise.all(outcomes)) });
 }
 
-function irreplaceableVersions({ outcomes, runs }: Contents): string[] {
+function cachedVersions({ outcomes, runs }: Contents): string[] {
   const present = Object.values(outcomes).flatMap(({ result }) =>
-    result && !(result.repeatable && trustIn(result.table).mayRebuild) ? result.table.version : [],
+    result && isIrreplaceable(result.table, result) ? result.table.version : [],
   );
-  return [...new Set([...present, ...irreplaceableTables(runs).keys()])].sort();
+  return [...new Set([...present, ...irreplaceableTables(runs).keys(), ...signedOffTables(runs).keys()])].sort();
 }
 
 /**
@@ -41,7 +42,7 @@ function irreplaceableVersions({ outcomes, runs }: Contents): string[] {
  * Two browsers on one drive each end up with a folder of their own. `whole` holds the paths that need no second look.
  */
 export async function writeHistory(
-  { saver, host }: Session,
+  { saver, host, snapshot }: Session,
   link: Link,
   { now, tracked, held }: { now: Contents; tracked: Workspace; held: string[] },
   whole: Set<string>,
@@ -49,7 +50,7 @@ export async function writeHistory(
   const { folder } = link;
   const contents = storable(now);
   const runs = await Promise.all(packRuns(contents.runs).map(runFile));
-  const caches = irreplaceableVersions(contents).filter((version) => saver.has(`cache/${version}`));
+  const caches = cachedVersions(contents).filter((version) => saver.has(`cache/${version}`));
   const state = {
     format: FORMAT,
     identity: link.agreement.image.manifest?.identity ?? identityOf(tracked),
@@ -57,6 +58,7 @@ export async function writeHistory(
     outcomes: contents.outcomes,
     runs: runs.map(({ hash }) => hash),
     caches,
+    digests: await storedDigests(snapshot, contents.runs),
     held,
   };
   const digest = await digestOf(state);

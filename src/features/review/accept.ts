@@ -69,8 +69,8 @@ export async function accept(
     }
     session.assertWritable();
     const runs = historyWith(session.state.value.runs, pins);
-    for (const [asset, blob] of assetsFor({ workspace: to, outcomes: {}, runs }, bundle.files, bundle.caches)) {
-      if (!session.saver.has(asset)) session.saver.hold(asset, blob);
+    for (const [asset, value] of assetsFor({ workspace: to, outcomes: {}, runs }, bundle)) {
+      if (!session.saver.has(asset)) session.saver.hold(asset, value);
     }
     session.dispatch({ kind: "runs", runs });
     if (taken.length === 0) return;

@@ -5,6 +5,7 @@ import { freshTable, type RunState } from "../history/run-state.ts";
 import type { SourceRun } from "../history/runs.ts";
 import { allFiles, tableOf } from "../kinds.ts";
 import { memoize } from "../memoize.ts";
+import type { Result } from "../outcomes.ts";
 import { trustIn } from "../received.ts";
 import type { SourceFile } from "../recipe.ts";
 import { isFloatType, type TableInfo } from "../table.ts";
@@ -21,7 +22,12 @@ export function keptFiles(runs: readonly SourceRun[]): Map<string, SourceFile> {
   return new Map(files.map((file) => [file.sha256, file]));
 }
 
-/** The kept runs' tables that no file and SQL would give again, by version: a random cell's, and a sender's. */
+/** No file and SQL would give it again: it is a random cell's, or a sender's. */
+export function isIrreplaceable(table: TableInfo, result: Result | undefined): boolean {
+  return !trustIn(table).mayRebuild || result?.repeatable === false;
+}
+
+/** The kept runs' tables that are irreplaceable, by version. */
 export function irreplaceableTables(runs: readonly SourceRun[]): Map<string, TableInfo> {
   return new Map(
     statesOf(runs)
@@ -34,7 +40,7 @@ export function irreplaceableTables(runs: readonly SourceRun[]): Map<string, Tab
 const irreplaceableIn = memoize(({ workspace, outcomes }: RunState): TableInfo[] =>
   workspace.nodes.flatMap((node) => {
     const table = tableOf(node, outcomes);
-    return table && (!trustIn(table).mayRebuild || outcomes[node.id]?.result?.repeatable === false) ? table : [];
+    return table && isIrreplaceable(table, outcomes[node.id]?.result) ? table : [];
   }),
 );
 

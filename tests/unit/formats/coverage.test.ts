@@ -2,7 +2,13 @@ import fs from "node:fs";
 import { strFromU8 } from "fflate";
 import * as v from "valibot";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { EntriesSchema, SendingSchema } from "../../../src/features/exchange/bundle/manifest.ts";
+import {
+  ExposureMetaSchema,
+  ProjectMetaSchema,
+  TableMetaSchema,
+} from "../../../src/features/exchange/dbt/export/meta.ts";
 import { ManifestSchema as FolderManifestSchema } from "../../../src/features/folder/layout/manifest.ts";
 import { StateSchema } from "../../../src/features/folder/layout/private.ts";
 import { StartSchema } from "../../../src/features/folder/layout/table-log.ts";
@@ -17,6 +23,7 @@ import { SIDE_RECORDS } from "../../../src/storage/side-records.ts";
 import {
   bundleFixture,
   BUNDLES,
+  dbtFixture,
   folderFixture,
   FOLDERS,
   RELEASED,
@@ -35,6 +42,7 @@ const ManifestSchema = v.object({
   ...EntriesSchema.entries,
   states: SendingSchema.entries.states,
   habits: SendingSchema.entries.habits,
+  digests: SendingSchema.entries.digests,
 });
 
 const { format, workspace } = DocumentSchema.entries;
@@ -66,7 +74,7 @@ const gapsIn = ({ unmet, unknown }: Coverage) => ({ unmet, unknown: [...unknown]
 const scratchIn = (path: string) =>
   ["", ".sql", ".ranAt"].map((field) => `${path}.workspace.scratch.history[]${field}`);
 
-// Where one of these three fails for a released format, the change needs a new format: see docs/format.md.
+// Where one of these four fails for a released format, the change needs a new format: see docs/format.md.
 test("the browsers hold every kind of record in the manual, with every field and variant, and no other", async () => {
   const coverage = new Coverage();
   const kinds = new Set<string>();
@@ -110,6 +118,30 @@ test("so do the folders", () => {
   const order = textsAt(/^whence\.order$/).join("");
   for (const line of [/\t\(note\)$/m, /\t\(source .+\)$/m, /\.sql$/m, /\.sql\tin\/out$/m, /^-\t/m])
     expect(order).toMatch(line);
+});
+
+test("so does the dbt project", async () => {
+  const entries = await entriesOf(dbtFixture(FORMAT));
+  const read = (path: string) => parse(strFromU8(entries[`july/${path}`]));
+  const metaOf = ({ config }) => JSON.parse(config.meta.whence);
+  const { models } = read("models/schema.yml");
+  const tables = [...read("models/sources.yml").sources[0].tables, ...read("seeds/seeds.yml").seeds, ...models];
+  // Charts, looks and rules have a workspace's schemas, which the browsers cover.
+  const { entries: own } = TableMetaSchema;
+  const CheckSchema = v.object({ ...own.checks.wrapped.item.entries, rule: v.unknown() });
+  const TableSchema = v.object({
+    ...own,
+    chart: v.unknown(),
+    looks: v.unknown(),
+    checks: v.optional(v.array(CheckSchema)),
+  });
+  const ProjectSchema = v.object({ ...ProjectMetaSchema.entries, separators: v.unknown() });
+
+  const coverage = new Coverage();
+  coverage.add(v.array(TableSchema), tables.map(metaOf), "table");
+  coverage.add(v.array(ExposureMetaSchema), read("models/exposures.yml").exposures.map(metaOf), "exposure");
+  coverage.add(ProjectSchema, JSON.parse(read("dbt_project.yml").vars.whence), "project");
+  expect(gapsIn(coverage)).toEqual({ unmet: [], unknown: [] });
 });
 
 test("the walk finds a field or a variant that is missing, and a field that is unknown", () => {

@@ -9,6 +9,7 @@ import { addFile } from "../../../src/features/sources/add/add.ts";
 import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { getKeptRun } from "../../../src/model/history/kept.ts";
 import { freshTable } from "../../../src/model/history/run-state.ts";
+import { EVERY_TYPE } from "../../support/every-type.ts";
 import { idOf, openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 import { pastOf, storedKeys } from "./month.ts";
 
@@ -158,4 +159,7 @@ test("a digest ignores the order of rows and nothing else, and is the same in ev
   expect(await digestOf("(NULL, 2), ('a', 1.50)")).toBe("a58cd81afa6c7447");
   for (const other of ["('a', 2), (NULL, 1.50)", "('a', 1.50), ('', 2)", "('a1', .50), (NULL, 2)"])
     expect(await digestOf(other)).not.toBe("a58cd81afa6c7447");
+
+  await engine.query(EVERY_TYPE.sql);
+  expect(await rowDigest(engine, EVERY_TYPE.table, EVERY_TYPE.shape)).toBe(EVERY_TYPE.digest);
 });

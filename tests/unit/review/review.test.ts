@@ -1,12 +1,14 @@
 import { strFromU8 } from "fflate";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { redo, undo } from "../../../src/core/commands/undo.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
+import type { Snapshot } from "../../../src/core/snapshot.ts";
 import { closePeriod } from "../../../src/features/close/close.ts";
 import { exportBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import type { BundleOptions } from "../../../src/features/exchange/bundle/pack.ts";
-import { pinRun } from "../../../src/features/history/pins.ts";
+import { allowRun, pinRun } from "../../../src/features/history/pins.ts";
+import { resolveReport } from "../../../src/features/report/embeds/resolve.ts";
 import { accept } from "../../../src/features/review/accept.ts";
 import { textIn, titleOf } from "../../../src/features/review/describe.ts";
 import { sendersEffects, trialEffects } from "../../../src/features/review/effects.ts";
@@ -17,6 +19,7 @@ import { reviewOf, type Review } from "../../../src/features/review/review.ts";
 import { allFiles } from "../../../src/model/kinds.ts";
 import { asKind, getByName, identityOf } from "../../../src/model/workspace.ts";
 import { recordKey } from "../../../src/storage/keys.ts";
+import { openingWords } from "../../../src/ui/review/wording.ts";
 import { bundleFixture } from "../../fixtures/read.ts";
 import { entriesOf, textIn as textInZip } from "../../support/bundle.ts";
 import { statesOf } from "../../support/cells.ts";
@@ -181,6 +184,47 @@ test("a stand-in's closed period comes back with its files and figures, though t
   expect([await rowsOf(past, "total"), await rowsOf(session, "total")]).toEqual([[["13.75"]], [["6.75"]]]);
   expect(await textInZip(await ann.send())).toContain("tea,9.50");
   expect(pinsOffered(await ann.review(back), runs())).toEqual([]);
+});
+
+test("the review of a handover says that a closed period is not in it", async () => {
+  const { ann, bob } = await sent();
+  await bob.whence.replaceFile("sales", sales("9.50"));
+  expect(openingWords(await ann.review(await bob.send({ handover: true })), false)).toMatch(/ask them for a backup/);
+  expect(openingWords(await ann.review(await bob.send()), false)).not.toMatch(/backup/);
+});
+
+test("a report's bridge runs an accepted pin's SQL only where that is one's own too, or once it is allowed", async () => {
+  const { ann, bob } = await sent();
+  await bob.whence.replaceFile("sales", sales("9.50"));
+  pinRun(bob.manager.session, (await bob.whence.run()).id, "Same");
+  await bob.whence.setCell("total", `${TOTAL} WHERE item <> 'cake'`);
+  const { id } = await bob.whence.run();
+  pinRun(bob.manager.session, id, "Other");
+  const review = await ann.review(await bob.send());
+  const { session } = ann.manager;
+  await accept(review, [], { pins: pinsOffered(review, session.state.value.runs) });
+  async function bridge({ snapshot }: { snapshot: Snapshot }, pin: string) {
+    const [shown] = (await resolveReport(snapshot, `{{ bridge total.total since '${pin}' }}`)).shown.values();
+    return shown;
+  }
+  expect(await bridge(session, "Same")).toMatchObject({ sentence: expect.stringMatching(/fell by 7.00/) });
+
+  const later = await ann.whence.run();
+  await session.saver.saved();
+  const connections = vi.spyOn(session.host.engine, "withConnection");
+  expect(await bridge(session, "Other")).toMatchObject({ waits: true, run: id });
+  expect(connections).not.toHaveBeenCalled();
+  connections.mockRestore();
+  expect(await bridge(session.snapshot.openPast(later.id), "Other")).toMatchObject({ waits: true });
+  allowRun(session, id);
+  expect(await bridge(session, "Other")).toMatchObject({ sentence: expect.stringMatching(/fell by 2.75/) });
+
+  const carl = await person();
+  await carl.open(await ann.send());
+  await runStale(carl.manager.session, { from: idOf(session, "total") });
+  expect(await bridge(carl.manager.session, "Other")).toMatchObject({ waits: true, run: id });
+  await carl.whence.rerunHere();
+  expect(await bridge(carl.manager.session, "Other")).toMatchObject({ kind: "bridge" });
 });
 
 test("their pin on a run that is kept here leaves it one's own", async () => {

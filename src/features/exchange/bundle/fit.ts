@@ -1,5 +1,6 @@
 import { cardsOf } from "../../../model/cards.ts";
 import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
+import { signedOffTables } from "../../../model/format/pinned-tables.ts";
 import { asRecordOnly, isKept } from "../../../model/history/kept.ts";
 import { repeatedTyped } from "../../../model/history/packed-typed.ts";
 import { packRuns } from "../../../model/history/packing.ts";
@@ -76,6 +77,7 @@ function withRuns({ contents, files, caches }: Bundle, runs: SourceRun[]): Bundl
     ...workspace.nodes.map((node) => tableOf(node, outcomes)?.version),
     ...keptFiles(runs).keys(),
     ...irreplaceableTables(runs).keys(),
+    ...signedOffTables(runs).keys(),
   ]);
   const only = (blobs: ReadonlyMap<string, Blob>): Map<string, Blob> =>
     new Map([...blobs].filter(([key]) => needed.has(key)));

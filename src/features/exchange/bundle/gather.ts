@@ -5,6 +5,7 @@ import { writeCacheFile } from "../../../engine/cache-file.ts";
 import { isCancellation } from "../../../engine/errors.ts";
 import type { Contents } from "../../../model/format/format.ts";
 import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
+import { signedOffTables } from "../../../model/format/pinned-tables.ts";
 import { isOnlyCopy } from "../../../model/freshness/freshness.ts";
 import { asRecordOnly } from "../../../model/history/kept.ts";
 import { newId } from "../../../model/ids.ts";
@@ -70,6 +71,7 @@ async function cachesAtHand(
   const sources = runs.flatMap((run) => (run.snapshot ? nodesOfKind(run.snapshot.workspace, "source") : []));
   const inFiles = new Set(sources.map(({ table }) => table.version));
   for (const [version, info] of irreplaceableTables(runs)) if (withCaches || !inFiles.has(version)) await add(info);
+  for (const info of signedOffTables(runs).values()) await add(info);
   return caches;
 }
 

@@ -1,5 +1,7 @@
 import * as v from "valibot";
+import type { Assets } from "../../../core/session/assets.ts";
 import type { Contents } from "../../../model/format/format.ts";
+import { DigestsSchema } from "../../../model/format/pinned-tables.ts";
 import { HabitsSchema, type Habits } from "../../../model/history/habit.ts";
 import { ownText } from "../../../model/kinds.ts";
 import { CountSchema, IdSchema, Sha256Schema } from "../../../model/table.ts";
@@ -8,19 +10,15 @@ import type { Workspace } from "../../../model/workspace.ts";
 export const BUNDLE_SUFFIX = ".whence.zip";
 export const MANIFEST_PATH = "manifest.json";
 
-export interface Bundle {
+export interface Bundle extends Assets {
   contents: Contents;
-  /** Original files, by SHA-256. */
-  files: ReadonlyMap<string, Blob>;
-  /** Cache tables, by version. */
-  caches: ReadonlyMap<string, Blob>;
   /** The id of this state of the workspace, and then of those that it follows from, the latest first. */
   states?: readonly string[];
   /** How the sources are fed, which a bundle without history would not show. */
   habits?: Habits;
 }
 
-export type Sending = Pick<Bundle, "states" | "habits">;
+export type Sending = Pick<Bundle, "states" | "habits" | "digests">;
 
 const EntrySchema = v.object({
   path: v.string(),
@@ -39,6 +37,7 @@ export const SendingSchema = v.object({
   exportedAt: v.fallback(v.optional(v.pipe(v.string(), v.isoTimestamp())), undefined),
   states: v.optional(v.array(IdSchema), []),
   habits: v.optional(HabitsSchema, {}),
+  digests: v.optional(DigestsSchema, {}),
 });
 
 /** The nodes whose text a bundle also holds as a file of its own, for a person to read. */

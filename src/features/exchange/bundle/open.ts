@@ -18,7 +18,7 @@ export async function arrive(file: File, options: OpenOptions): Promise<ReadBund
     throw options.signal?.aborted ? cancellation() : error;
   });
   if (options.signal?.aborted) throw cancellation();
-  return { ...sent, ...receive(sent.contents, sent.caches) };
+  return { ...sent, ...receive(sent.contents, sent.caches, sent.digests) };
 }
 
 /** The workspace that Whence starts with, in which nothing has been done. */
@@ -40,7 +40,7 @@ export interface Opening {
 /** Opens it as a new workspace. Call it in a turn of `manager.changes`. */
 export async function openAsNew(
   manager: WorkspaceManager,
-  { contents, files, caches, states, habits }: ReadBundle,
+  { contents, states, habits, ...assets }: ReadBundle,
   { isCopy, remark, signal }: Opening,
 ): Promise<void> {
   const { host, session: leaving } = manager;
@@ -52,7 +52,7 @@ export async function openAsNew(
   if (signal?.aborted) throw cancellation();
 
   const workspace = { ...contents.workspace, name, ...(isCopy && { identity: newId() }) };
-  const entry = await storeNew(host, { ...contents, workspace }, assetsFor(contents, files, caches));
+  const entry = await storeNew(host, { ...contents, workspace }, assetsFor(contents, assets));
   await noteArrival({ host, id: entry.id, workspace }, habits);
   if (!isCopy && states.length > 0) {
     // Without it, a review says that the starting point is unknown.

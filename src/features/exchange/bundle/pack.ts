@@ -1,4 +1,5 @@
 import type { TaskControl } from "../../../core/jobs.ts";
+import { allDigests } from "../../../core/pin-digests.ts";
 import { rebuildableVersions } from "../../../core/session/assets.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { cancellation } from "../../../engine/errors.ts";
@@ -19,7 +20,7 @@ import { writeBundle } from "./write.ts";
 
 /** With none of these, the bundle is a whole backup. */
 export interface BundleOptions {
-  /** Off, only the tables that cannot be rebuilt go along. */
+  /** Off, only the tables that cannot be rebuilt, and those that a pin rests on, go along. */
   caches?: boolean;
   /** Off, there are no runs, and nothing that was deleted or replaced. */
   history?: boolean;
@@ -63,7 +64,8 @@ export async function packBundle(
   const whole = handover ? await withWorkbooksTrimmed(snapshot, atHand, signal) : atHand;
   const { bundle, remarks } = await fitToLimits(whole, rebuildableVersions(analysis, atHand.contents.runs));
   const originals = [...originalsOf(whole.contents), ...originalsOf(wanted)];
-  const zip = await writeBundle({ ...bundle, ...sending }, originals, snapshot.now(), (fraction) => {
+  const digests = await allDigests(snapshot, bundle.contents.runs, signal);
+  const zip = await writeBundle({ ...bundle, ...sending, digests }, originals, snapshot.now(), (fraction) => {
     if (signal.aborted) throw cancellation();
     report({ fraction });
   });

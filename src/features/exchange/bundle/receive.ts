@@ -1,4 +1,5 @@
 import type { Contents, WorkspaceState } from "../../../model/format/format.ts";
+import type { Digests } from "../../../model/format/pinned-tables.ts";
 import { asRecordOnly, pruned } from "../../../model/history/kept.ts";
 import type { SourceRun } from "../../../model/history/runs.ts";
 import { newId } from "../../../model/ids.ts";
@@ -103,19 +104,23 @@ function withoutUncached(outcomes: Outcomes): Outcomes {
 export function receive<Cache>(
   sent: Contents,
   caches: ReadonlyMap<string, Cache>,
-): { contents: Contents; caches: Map<string, Cache> } {
+  digests: Digests = {},
+): { contents: Contents; caches: Map<string, Cache>; digests: Digests } {
   const sentRuns = pruned(sent.runs);
   const reception = new Receiver([sent, ...sentRuns.flatMap(({ snapshot }) => snapshot ?? [])], caches);
   const { versions, rename } = reception;
   const { workspace, outcomes } = reception.take(sent);
-  const runs = sentRuns.map((run): SourceRun => {
+  const runs = sentRuns.map(({ allowed, ...run }): SourceRun => {
     if (!run.snapshot) return renamedRun(asRecordOnly(run), rename);
     const then = reception.take(run.snapshot);
     const quiet = { ...then.workspace, autoRun: false, scratch: EMPTY_SCRATCH };
     return { ...renamedRun(run, rename), snapshot: { ...run.snapshot, ...then, workspace: quiet, received: true } };
   });
+  const renamed = <Value>(byVersion: [string, Value][]): [string, Value][] =>
+    byVersion.filter(([old]) => versions.has(old)).map(([old, value]) => [rename(old), value]);
   return {
     contents: { workspace, outcomes: withoutUncached(outcomes), runs },
-    caches: new Map([...caches].filter(([old]) => versions.has(old)).map(([old, cache]) => [rename(old), cache])),
+    caches: new Map(renamed([...caches])),
+    digests: Object.fromEntries(renamed(Object.entries(digests))),
   };
 }

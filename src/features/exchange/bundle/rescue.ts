@@ -1,3 +1,4 @@
+import { allDigests } from "../../../core/pin-digests.ts";
 import { assetsFor } from "../../../core/session/assets.ts";
 import { saveScratchDraft } from "../../scratch/scratch.ts";
 import { freeWorkspaceName } from "../../workspaces/commands.ts";
@@ -9,17 +10,18 @@ export function saveAsNewWorkspace(manager: WorkspaceManager): Promise<void> {
   return manager.changes.run(async () => {
     const { session, host } = manager;
     await session.cancel();
-    const { files, caches } = await session.snapshot.job({ kind: "export", label: "Saving" }, (snapshot, { signal }) =>
-      gather(snapshot, contentsOf(snapshot), true, signal),
-    );
+    const assets = await session.snapshot.job({ kind: "export", label: "Saving" }, async (snapshot, { signal }) => ({
+      ...(await gather(snapshot, contentsOf(snapshot), true, signal)),
+      digests: await allDigests(snapshot, snapshot.runs, signal),
+    }));
 
     // From here on, an edit would stay behind.
     const { readOnly } = session.state.value;
     session.dispatch({ kind: "status", readOnly: true });
     try {
-      const contents = withFilesAtHand(contentsOf(session.snapshot), files);
+      const contents = withFilesAtHand(contentsOf(session.snapshot), assets.files);
       const workspace = { ...contents.workspace, name: await freeWorkspaceName(manager, contents.workspace.name) };
-      await manager.show(await storeNew(host, { ...contents, workspace }, assetsFor(contents, files, caches)));
+      await manager.show(await storeNew(host, { ...contents, workspace }, assetsFor(contents, assets)));
     } catch (error) {
       session.dispatch({ kind: "status", readOnly });
       throw error;

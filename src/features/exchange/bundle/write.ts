@@ -29,7 +29,7 @@ export function manifestText(
   { workspace, outcomes }: WorkspaceState,
   entries: ManifestEntry[],
   now: Date,
-  { states = [], habits = {} }: Sending = {},
+  { states = [], habits = {}, digests = {} }: Sending = {},
 ): Promise<string> {
   const manifest = {
     application: "whence",
@@ -37,6 +37,7 @@ export function manifestText(
     exportedAt: now.toISOString(),
     states,
     habits,
+    digests,
     // Scratch queries are private jottings, which nobody expects to hand on.
     workspace: { ...workspace, scratch: EMPTY_SCRATCH },
     outcomes,

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { DigestsSchema } from "../../../model/format/pinned-tables.ts";
 import { IdSchema, Sha256Schema } from "../../../model/table.ts";
 
 /** The files in one browser's folder in `.whence`. */
@@ -15,8 +16,9 @@ export const StateSchema = v.looseObject({
   identity: v.string(),
   runs: v.array(Sha256Schema),
   caches: v.array(IdSchema),
+  digests: v.optional(DigestsSchema, {}),
   /** The keys of what its workspace has, and the tracked files do not. */
   held: v.array(v.string()),
 });
 
-export type State = v.InferOutput<typeof StateSchema>;
+export type State = v.InferInput<typeof StateSchema>;
