@@ -139,14 +139,19 @@ function describeFile(
 
 /**
  * Finds each file's table, lines their columns up with the recipe's, and types each column over all the files.
- * With `after`, it is the plan of just the rows that these files add.
+ * With `after`, it is the plan of just the rows that these files add. `finding` is the recipe that finds the tables.
  */
-export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe, after?: StoredFiles): Promise<Planned> {
+export async function planByAnswers(
+  parsed: ParsedFile[],
+  recipe: Recipe,
+  after?: StoredFiles,
+  finding = recipe,
+): Promise<Planned> {
   const asking = new Asking(recipe);
   const toRead = parsed.map(({ file }) => file);
   const [asks, fileNames] = [asksOf(toRead, asking), fileLabels(toRead)];
-  const ranges = new Ranges(parsed, recipe, knownHeaders(recipe));
-  const find = (file: ParsedFile, ask: Ask): FoundTable => tableOf(file, recipe, ranges, ask);
+  const ranges = new Ranges(parsed, finding, knownHeaders(finding));
+  const find = (file: ParsedFile, ask: Ask): FoundTable => tableOf(file, finding, ranges, ask);
   const stored = withSides(parsed, recipe, asks, find).map((each, index) => find(each, asks[index]));
   const membersOf = (found: FoundTable[]): Member[] =>
     toRead.map((file, at) => ({ file, label: fileNames[at], table: found[at], ask: asks[at] }));
@@ -157,7 +162,9 @@ export async function planByAnswers(parsed: ParsedFile[], recipe: Recipe, after?
     stored,
     origins.map(({ name }) => name),
   );
-  settleRenames(matches, membersOf(stored), recipe);
+  const renamed = settleRenames(matches, membersOf(stored), recipe);
+  // A rule that names a column must hold under its new header now, as it will at every later reading.
+  if (renamed !== recipe && finding === recipe) return planByAnswers(parsed, recipe, after, renamed);
   const present = matches.filter(({ inFiles }) => inFiles.some(Boolean));
   const tables = asMeant(stored, present, parsed, asks);
   const members = membersOf(tables);

@@ -1,5 +1,5 @@
 import { periodIn } from "../../model/period.ts";
-import type { Recipe } from "../../model/recipe.ts";
+import type { Recipe, RecipeColumn } from "../../model/recipe.ts";
 import { headerKey } from "../table/region.ts";
 import { cellsOf } from "../table/table.ts";
 import { familyOf } from "../typing/column/column-type.ts";
@@ -51,8 +51,16 @@ function changesAt(
   return gained.length < here.length ? [named.filter(({ inFiles }) => !inFiles.some(Boolean)), gained] : [[], []];
 }
 
-/** Where a column goes as another appears, asks if they are one. If so, the later joins the earlier in `matches`. */
-export function settleRenames(matches: ColumnMatch[], members: Member[], recipe: Recipe): void {
+function withAlias(column: RecipeColumn, header: string): RecipeColumn {
+  return { ...column, aliases: [...(column.aliases ?? []), header] };
+}
+
+/**
+ * Where a column goes as another appears, asks if they are one. If so, the later joins the earlier in `matches`.
+ * Gives the recipe with the headers that have joined, or the same one where none has.
+ */
+export function settleRenames(matches: ColumnMatch[], members: Member[], recipe: Recipe): Recipe {
+  let { columns } = recipe;
   members.forEach(({ label, ask }, index) => {
     const [lost, gained] = changesAt(index, matches, members, recipe);
     if (lost.length === 0 || gained.length === 0) return;
@@ -92,8 +100,10 @@ export function settleRenames(matches: ColumnMatch[], members: Member[], recipe:
       const pair = [gone, candidates[values.indexOf(answer)]];
       const [stays, joins] = pair.sort((a, b) => matches.indexOf(a) - matches.indexOf(b));
       joins.inFiles.splice(0).forEach((found, at) => (stays.inFiles[at] ??= found));
-      if (recipe.answers?.[id] !== answer) continue;
-      stays.column = { ...stays.column, aliases: [...(stays.column.aliases ?? []), joins.column.header] };
+      const { header } = joins.column;
+      columns = columns.map((column) => (column.name === stays.column.name ? withAlias(column, header) : column));
+      if (recipe.answers?.[id] === answer) stays.column = withAlias(stays.column, header);
     }
   });
+  return columns === recipe.columns ? recipe : { ...recipe, columns };
 }

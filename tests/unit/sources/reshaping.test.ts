@@ -269,3 +269,21 @@ test.each([
 ])("%s and %s are periods of one run", (...headers) => {
   expect(new Set(headers.map(periodPattern)).size).toBe(1);
 });
+
+test.each<[string, Overrides, string]>([
+  ["leaves rows out", { rowRules: [{ column: "state", text: "void", keep: false }] }, "paid paid "],
+  ["fills labels down", { fillDown: ["state"] }, "paid void paid void void"],
+])("a rule that %s holds in a file as soon as its column is said to be renamed", async (_, rule, states) => {
+  const data = await open("id,state,amount\n1,paid,10\n2,void,20\n");
+  await data.set(rule);
+  await data.append("id,status,amount\n3,paid,30\n4,void,40\n5,,50\n");
+  const [{ choices }] = data.asked();
+  await data.answer("as status");
+  const rows = await rowsOf(data.session, "data");
+  expect(rows.map(([, state]) => state).join(" ")).toBe(states);
+  expect(choices[0].effect).toContain(`adds up to ${rows.reduce((sum, row) => sum + Number(row[2]), 0)}`);
+
+  const { version } = data.source().table;
+  await data.set({});
+  expect(data.source().table.version).toBe(version);
+});
