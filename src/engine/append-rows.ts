@@ -12,20 +12,21 @@ export function canGrow(from: TableInfo, to: TableInfo): boolean {
 
 /**
  * The rows of `earlier` that `later` repeats in the columns at `compared`, in order, each with the place of an equal
- * row there. It reads every value of `earlier`, so that it fails on a file that is damaged anywhere.
+ * row there. It reads every value of `earlier`, so that it fails on a file that is damaged anywhere. A join with no rows
+ * would read none, so leave out a `later` that is empty.
  */
 export async function repeatedRows(
   engine: Engine,
-  [earlier, later]: [StoredTable, StoredTable],
+  [earlier, later]: [StoredTable, StoredTable | undefined],
   columns: readonly Column[],
   compared: number[],
   signal: AbortSignal,
 ): Promise<[rowid: number, laterRow: number][]> {
-  const others = columns.flatMap((_, at) => (compared.includes(at) ? [] : columnAt(at)));
+  const others = columns.flatMap((_, at) => (later && compared.includes(at) ? [] : columnAt(at)));
   const rest = [`SELECT max(hash(file, file_row))::VARCHAR FROM ${earlier.origins}`];
   if (others.length > 0) rest.push(`SELECT max(hash(${others.join(", ")}))::VARCHAR FROM ${earlier.data}`);
   await engine.query(rest.join(" UNION ALL "), signal);
-  if (compared.length === 0) return [];
+  if (!later || compared.length === 0) return [];
 
   // A source's text has no collation, and is much quicker to compare as it is.
   const forms = compared.flatMap((at) =>

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { undo } from "../../../src/core/commands/undo.ts";
@@ -14,7 +15,7 @@ import { openQuestions, questionKey, withAnswer } from "../../../src/model/quest
 import { newRecipe, type Recipe } from "../../../src/model/recipe.ts";
 import { Refusal } from "../../../src/model/refusal.ts";
 import { asKind } from "../../../src/model/workspace.ts";
-import { openSession, reopen, rowsOf, testHost } from "../../support/session.ts";
+import { openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 import { fileFor, histories, monthFile, outlineOf, QUIRKS } from "./months.ts";
 
 const sourceOf = (session: Session) => asKind(session.workspace.nodes[0], "source");
@@ -88,12 +89,12 @@ test("where files are planned without the earlier ones, the plan is that of them
   const numRuns = 80;
   await fc.assert(property, { seed: 36, numRuns, endOnFailure: true });
   expect(alone).toBeGreaterThan(numRuns);
-}, 60_000);
+});
 
 const refusalOr = <T>(work: Promise<T>) =>
   work.catch((error) => (error instanceof Refusal ? error.message : Promise.reject(error)));
 
-test("appending to the stored table gives what reading every file again gives", { timeout: 90_000 }, async () => {
+test("appending to the stored table gives what reading every file again gives", async () => {
   const now = () => new Date(2026, 7, 1);
   const some = [...REPEATING, ...REPEATING, ...REPEATING, "widerAmounts", "newColumn", "lostColumn", "eitherOrder"];
   const events = [...Array(10).fill(""), "reload", "no cache", "two files", "restates"];
@@ -184,4 +185,24 @@ test.each([
   await append(session, monthFile(3, LARGE));
   session = await reopen(session);
   await expectMonths(session, 4);
+});
+
+test("a file with no rows does not carry a damaged cache file on", async () => {
+  // Labels that hardly compress, so that the file has blocks which only a scan of the rows reads.
+  const label = (id: number) => createHash("md5").update(`${id}`).digest("hex");
+  const fileFrom = (first: number, count: number) =>
+    textFile(
+      `part ${first}.csv`,
+      `id,label\n${Array.from({ length: count }, (_, i) => `${first + i},x${label(first + i)}\n`).join("")}`,
+    );
+  let session = await openSession();
+  await addFiles(session, [fileFrom(0, 60_000), fileFrom(60_000, 10)]);
+  await append(session, fileFrom(70_000, 0));
+  session = await reopen(session);
+  const key = `workspace/${session.id}/cache/${sourceOf(session).table.version}`;
+  const bytes = new Uint8Array(await ((await session.host.database.get(key)) as Blob).arrayBuffer());
+  bytes[bytes.length >> 1] ^= 1;
+  await session.host.database.commit({ puts: [[key, new Blob([bytes])]], deletes: [] });
+  await append(session, textFile("none.csv", "id,label\r\n"));
+  expect(await rowsOf(session, sourceOf(session).name)).toHaveLength(60_010);
 });

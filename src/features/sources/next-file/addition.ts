@@ -90,7 +90,7 @@ async function repeatsIn(
   { engine, tables, observer }: Snapshot,
   { files, recipe, table: info }: Source,
   earlier: Blob,
-  rows: StoredTable,
+  rows: StoredTable | undefined,
   signal: AbortSignal,
 ): Promise<StoredFiles["repeats"] | undefined> {
   const shared = recipe.columns.flatMap((_, at) => (files.every(({ columns }) => columns?.[at]) ? at : []));
@@ -135,7 +135,7 @@ export async function planAddition(
   const earlier = await cacheFileOf(snapshot, source, job.signal);
   if (!earlier) return undefined;
   const all = await loadAside(snapshot, job, alone);
-  const repeats = await repeatsIn(snapshot, source, earlier, all, job.signal);
+  const repeats = await repeatsIn(snapshot, source, earlier, alone.table.rowCount > 0 ? all : undefined, job.signal);
   if (!repeats) return undefined;
 
   const added = repeats.length > 0 ? await planWith(repeats) : alone;
