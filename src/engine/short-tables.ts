@@ -1,4 +1,5 @@
 import type { Column } from "../model/table.ts";
+import { bandsOf } from "./bands.ts";
 import type { Engine } from "./engine.ts";
 import { differsSql } from "./row-equality.ts";
 import { columnAt, type StoredTable } from "./stored-table.ts";
@@ -25,8 +26,8 @@ export function forShortTables(engine: Engine): Engine {
 }
 
 /**
- * Whether each copy has a short table's rows in their order, and their places in the files. It is one query, since for
- * such a table a statement costs more than its rows. The tables must be of one length.
+ * Whether each copy has a short table's rows in their order, and their places in the files. They share a query, since
+ * for such a table a statement costs more than its rows. The tables must be of one length.
  */
 export async function areCopiesOf(
   engine: Engine,
@@ -34,7 +35,6 @@ export async function areCopiesOf(
   copies: readonly StoredTable[],
   columns: readonly Column[],
 ): Promise<boolean> {
-  if (copies.length === 0) return true;
   const joined = [table, ...copies].flatMap(({ data, origins }, at) => [
     `${data} d${at}`,
     ...(origins ? [`${origins} o${at}`] : []),
@@ -47,6 +47,9 @@ export async function areCopiesOf(
       ...(origins && table.origins ? ["file", "file_row"].map((column) => differs("o", column, "INTEGER")) : []),
     ];
   });
-  const sql = `SELECT 1 FROM ${joined.join(" POSITIONAL JOIN ")} WHERE CASE ${tests.join(" ")} END LIMIT 1`;
-  return (await engine.quickQuery(sql)).length === 0;
+  for (const band of bandsOf(tests)) {
+    const sql = `SELECT 1 FROM ${joined.join(" POSITIONAL JOIN ")} WHERE CASE ${band.join(" ")} END LIMIT 1`;
+    if ((await engine.quickQuery(sql)).length > 0) return false;
+  }
+  return true;
 }

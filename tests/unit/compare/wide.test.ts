@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { TablePair } from "../../../src/engine/row-equality.ts";
+import { areCopiesOf } from "../../../src/engine/short-tables.ts";
 import { compareTables } from "../../../src/features/compare/queries/diff.ts";
 import { listDiffRows } from "../../../src/features/compare/rows.ts";
 import { firstUnequalRows, sameInAnyOrder } from "../../../src/features/verify/unequal-rows.ts";
@@ -66,4 +67,17 @@ test("verifying finds the first unequal rows across all columns, and tells anoth
   ]);
   expect(await sameInAnyOrder(engine, await beside(wide("5 - i", {})), signal)).toBe(true);
   expect(await sameInAnyOrder(engine, await beside(wide("5 - i", { 299: "i" })), signal)).toBe(false);
+});
+
+test("a short table's copies are compared in every band of columns", async () => {
+  const own = await tableOf(wide("i", {}));
+  const areCopies = async (...queries: string[]) =>
+    areCopiesOf(
+      engine,
+      own.table,
+      await Promise.all(queries.map(async (each) => (await tableOf(each)).table)),
+      own.columns,
+    );
+  expect(await areCopies(wide("i", {}), wide("i", {}))).toBe(true);
+  for (const at of [0, 128, 299]) expect(await areCopies(wide("i", {}), wide("i", { [at]: "i % 5" }))).toBe(false);
 });
