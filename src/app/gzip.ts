@@ -1,4 +1,4 @@
-import { wrap } from "comlink";
+import { releaseProxy, wrap } from "comlink";
 import { boundWorker } from "../core/bound-worker.ts";
 import type { Gzip, GzipWriter } from "../files/zip/gzip.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -26,6 +26,8 @@ export const gzipInWorker: Gzip = async (pieces) => {
   try {
     return await Promise.race([compress(), failure]);
   } finally {
+    // Comlink holds the worker until its proxy is collected, and `onerror` holds the proxy.
+    writer[releaseProxy]();
     worker.terminate();
   }
 };
