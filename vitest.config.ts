@@ -18,6 +18,8 @@ const project = (test: ProjectConfig) => ({
     setupFiles: "tests/support/after-each-file.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // The default of one second is soon over on a busy machine.
+    expect: { poll: { timeout: 30_000 } },
     ...test,
   },
 });

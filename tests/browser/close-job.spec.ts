@@ -108,8 +108,11 @@ test("a close with no SQL typed: a look-up, an unmapped account, an adjustment, 
 
   await test.step("the result of a cell at the window's edge comes into view", async () => {
     await notebook.button("Write a SQL cell").click();
-    await expect(page.getByRole("article").last().getByRole("textbox")).toBeFocused();
+    const editor = page.getByRole("article").last().getByRole("textbox");
+    await expect(editor).toBeFocused();
     await keyboard.insertText("FROM entries");
+    // The editor scrolls in the next frame, which during the run would count as the person moving on.
+    await expect(editor).toBeInViewport();
     await keyboard.press("ControlOrMeta+Enter");
     await expect(page.getByRole("article").last().getByRole("gridcell", { name: "-25.25" })).toBeInViewport();
     await notebook.card("result").scrollIntoViewIfNeeded();

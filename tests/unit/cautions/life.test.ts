@@ -13,6 +13,7 @@ import { exportReport } from "../../../src/features/report/export/export-report.
 import { openSample } from "../../../src/features/sample/sample.ts";
 import { setCells } from "../../support/cells.ts";
 import { idOf, openManager, reopen } from "../../support/session.ts";
+import { holdTimeouts } from "../../support/timers.ts";
 import { shop, tableCount } from "../follow/tables.ts";
 
 const CELLS = {
@@ -95,14 +96,13 @@ test("idle work is no job, gives way to a query, and starts again", async () => 
   const known = () => knownCautions(session).of(session.analysis, idOf(session, "result"));
   const states = new Set();
   onTestFinished(session.state.subscribe((state) => states.add(state)));
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  onTestFinished(() => void vi.useRealTimers());
+  holdTimeouts();
   onTestFinished(examineWhenIdle(session, 60_000));
 
   vi.advanceTimersByTime(60_000);
   while (engine.isIdle) await new Promise(setImmediate);
   await engine.query("SELECT 1");
-  await vi.waitFor(() => expect(engine.isIdle).toBe(true));
+  await vi.waitFor(() => expect(engine.isIdle).toBe(true), 20_000);
   expect(known()).toBeUndefined();
 
   await vi.waitFor(() => (vi.advanceTimersByTime(60_000), expect(known()?.cautions).toHaveLength(1)), 20_000);

@@ -162,7 +162,7 @@ test("a second tab opens the first one's history, and a later save does not move
   const past = await pastOf(second, july);
   await nextMonth(first, 20);
   await first.saver.saved();
-  await vi.waitFor(() => expect(keptIds(second)).toHaveLength(2));
+  await expect.poll(() => keptIds(second)).toHaveLength(2);
   expect(await rowsOf(past, "total")).toEqual([["15"]]);
   expect(() => pinRun(second, july, "July")).toThrow(/another tab/);
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { setCell } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
@@ -11,7 +11,11 @@ import { getKeptRun } from "../../../src/model/history/kept.ts";
 import { freshTable } from "../../../src/model/history/run-state.ts";
 import { EVERY_TYPE } from "../../support/every-type.ts";
 import { idOf, openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
+import { holdTimeouts } from "../../support/timers.ts";
 import { pastOf, storedKeys } from "./month.ts";
+
+// A pause of a few seconds would shed the tables before a test asks for that.
+beforeEach(holdTimeouts);
 
 const ROWS = 5100;
 

@@ -1,6 +1,6 @@
 import ELK from "elkjs/lib/elk.bundled.js";
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import type { Node } from "../../../src/model/workspace.ts";
 import { LayoutQueue } from "../../../src/ui/graph/drawing/layout-queue.ts";
 import { fromElk, toElk, type GraphLayout, type PlacedNode, type Point } from "../../../src/ui/graph/drawing/layout.ts";
@@ -88,8 +88,9 @@ test("only the latest shape is reported, and an equal one is not laid out again"
   const { jobs, heard, request } = startQueue();
   for (const name of ["first", "overtaken", "last"]) request(name);
   jobs[0].finish();
-  await vi.waitFor(() => jobs[1].finish());
-  await vi.waitFor(() => expect(heard).toEqual(["last"]));
+  await expect.poll(() => jobs[1]).toBeDefined();
+  jobs[1].finish();
+  await expect.poll(() => heard).toEqual(["last"]);
   request("last");
   expect(jobs.map(({ id }) => id)).toEqual(["first", "last"]);
 });
@@ -98,8 +99,8 @@ test("a layout that fails is reported, and can be tried again", async () => {
   const { queue, jobs, heard, request } = startQueue();
   request("a");
   jobs[0].fail(new Error("Stopped."));
-  await vi.waitFor(() => expect(heard).toEqual(["Stopped."]));
+  await expect.poll(() => heard).toEqual(["Stopped."]);
   queue.retry();
   jobs[1].finish();
-  await vi.waitFor(() => expect(heard).toEqual(["Stopped.", "a"]));
+  await expect.poll(() => heard).toEqual(["Stopped.", "a"]);
 });
