@@ -1,3 +1,4 @@
+import { viewOf } from "../../grid/copy-bytes.ts";
 import { CUT_SHORT, Damage } from "../../grid/unreadable.ts";
 
 interface Entry {
@@ -11,10 +12,6 @@ const ENTRY_SIZE = 128;
 const MINI_SECTOR = 64;
 const MINI_LIMIT = 4096;
 const broken = (): Damage => new Damage("its list of parts is broken");
-
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
 
 function wordsOf(bytes: Uint8Array): number[] {
   const view = viewOf(bytes);

@@ -1,6 +1,6 @@
+import { viewOf } from "../../grid/copy-bytes.ts";
 import type { Workbook } from "../../grid/sheet.ts";
 import { CUT_SHORT, Damage, passwordProtected } from "../../grid/unreadable.ts";
-import { viewOf } from "./compound-file.ts";
 import { readWithSheetJs, westernFormatId } from "./sheetjs.ts";
 
 const Record = {

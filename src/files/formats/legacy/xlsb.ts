@@ -1,8 +1,8 @@
 import { zipSync } from "fflate";
+import { viewOf } from "../../grid/copy-bytes.ts";
 import type { Workbook } from "../../grid/sheet.ts";
 import { inflate } from "../../workbook/inflate.ts";
 import type { ZipEntry } from "../../workbook/zip.ts";
-import { viewOf } from "./compound-file.ts";
 import { readWithSheetJs, westernFormatId } from "./sheetjs.ts";
 
 const FORMAT = 44;
