@@ -102,16 +102,50 @@ export function periodsAmong(columns: readonly Column[]): string[] {
   return longest.length > 1 ? longest : [];
 }
 
-/** A pivot sorts its columns by their letters. Any other order of names without a year is somebody's own, and stays. */
-export function inOrderOfTime(names: readonly string[]): string[] {
-  const periods = new Map(names.map((name) => [name, periodIn(name) ?? ""]));
-  const of = (name: string): string => periods.get(name) ?? "";
+/** Periods in the order of time. Those that go evenly round a year, as twelve months do, may start with any of them. */
+export interface Timeline {
+  periods: string[];
+  isRound: boolean;
+}
+
+/** The place of a name in time. `turn` is the length of its year, where the name does not tell where that starts. */
+function placeOf(name: string, hasShortYear: boolean): { year: string; part: string; turn?: number } {
+  const period = periodIn(name) ?? name.padStart(2, "0");
+  if (hasShortYear) return { year: period.slice(3), part: period.slice(0, 2) };
+  const [, year = "", part] = /^(?:(\d{4})-)?(.*)$/.exec(period) ?? [];
+  // The January of FY26 comes after its April.
+  const words = wordsInName(name);
+  if (year && !(words.includes("fy") && words.some(monthInName))) return { year, part };
+  return { year, part, turn: /^\d\d(-\d\d)?$/.test(part) ? 12 : { Q: 4, W: 52 }[part[0]] };
+}
+
+/** "Jul 26" is a month of 2026 where the names are a month apart each when so read, and otherwise a day. */
+function haveShortYears(names: readonly string[]): boolean {
+  const months = names.map((name) => {
+    const [, month, year] = /^(\d\d)-(\d\d)$/.exec(periodIn(name) ?? "") ?? [];
+    return Number(year) * 12 + Number(month);
+  });
+  return months.toSorted((a, b) => a - b).every((month, at, all) => month - all[0] === at);
+}
+
+/** A pivot sorts its columns by their letters, which for names of months is no order of time. */
+export function timelineOf(names: readonly string[]): Timeline {
+  const hasShortYear = haveShortYears(names);
+  const sorted = names
+    .map((name) => ({ name, ...placeOf(name, hasShortYear) }))
+    .sort((a, b) => (a.year + a.part < b.year + b.part ? -1 : 1));
+  const { year, turn } = sorted.at(-1) ?? {};
+  const last = sorted.filter((place) => place.year === year);
+  const periods = sorted.map(({ name }) => name);
+  if (turn === undefined) return { periods, isRound: false };
+
+  // They start after their widest gap, which may be the one from the last round to the first.
+  const numbers = last.map(({ part }) => Number(/\d+/.exec(part)?.[0]));
+  const gaps = numbers.map((number, at) => number - (at > 0 ? numbers[at - 1] : numbers[numbers.length - 1] - turn));
+  const isRound = turn === 12 && gaps.length > 1 && gaps.every((gap) => gap === gaps[0]);
   const isByLetters = names.every((name, at) => at === 0 || names[at - 1] < name);
-  if (!isByLetters && !names.every((name) => /^\d{4}/.test(of(name)))) return [...names];
-  const sorted = names.toSorted((a, b) => (of(a) < of(b) ? -1 : 1));
-  // Months that take in both January and December run over the turn of a year, and so start after their gap.
-  const numbers = sorted.map((name) => parseInt(of(name)));
-  const isOverNewYear = numbers[0] === 1 && numbers.at(-1) === 12;
-  const start = isOverNewYear ? numbers.findLastIndex((month, at) => at === 0 || month - numbers[at - 1] > 1) : 0;
-  return [...sorted.slice(start), ...sorted.slice(0, start)];
+  // Any other order of a whole year is somebody's own.
+  if (isRound && !isByLetters) return { periods: [...names], isRound: false };
+  const moved = periods.splice(periods.length - last.length, gaps.indexOf(Math.max(...gaps)));
+  return { periods: [...periods, ...moved], isRound };
 }

@@ -26,6 +26,8 @@ export interface Caution {
   cell?: { file: string; sheet: string; ref: string };
 }
 
+export type Doubt = Omit<Caution, "evidence">;
+
 /** The last acceptance, which may have lapsed. */
 export function lastAcceptance(workspace: Workspace, { node, id }: Caution): Acceptance | undefined {
   const holder = findNode(workspace, node);

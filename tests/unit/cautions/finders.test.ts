@@ -6,7 +6,7 @@ import { idOf } from "../../support/session.ts";
 import { shop, tableCount } from "../follow/tables.ts";
 
 const TAGGED = "FROM orders JOIN tags USING (id)";
-const KNOWN = "FROM orders JOIN (FROM customers) USING (customer)";
+const KNOWN = "FROM orders JOIN (FROM customers WHERE credit > 0) USING (customer)";
 const SHARES = "FROM (VALUES ('ann', 'x', 0.5), ('ann', 'y', 0.5), ('bob', 'x', 1)) t(customer, team, share)";
 const RATES = "FROM (VALUES ('ann', 0.9), ('ann', 0.9), ('bob', 1.1)) t(customer, rate)";
 

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { addParameter } from "../../../src/core/commands/nodes.ts";
 import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { acceptCaution } from "../../../src/features/cautions/accept.ts";
@@ -104,6 +105,7 @@ test.each([
   [["Nov 2025", "Dec 2025", "Jan 2026", "Feb 2026"]],
   [["November", "December", "January", "February"]],
   [["Q4 2025", "Q1 2026"]],
+  [["11", "12", "1", "2"]],
 ])("a pivot sorts %j by their letters, but the last one is the latest", async (periods) => {
   const rows = periods.map((period) => `('${period}', 1)`);
   const session = await workspaceOf({ wide: `PIVOT (FROM (VALUES ${rows}) t(period, n)) ON period USING sum(n)` });
@@ -112,6 +114,33 @@ test.each([
   addReport(session, { name: "behind", text: `{{ wide."${before}" }}` });
   expect(await open(session, "current")).toEqual([]);
   expect((await open(session, "behind"))[0]?.message).toContain(`stops at ${before}, but wide goes on to ${latest}.`);
+});
+
+test("no month of a whole year without its number is taken for the latest, unless it alone is left out", async () => {
+  const year = "Apr May Jun Jul Aug Sep Oct Nov Dec Jan Feb Mar".split(" ");
+  const rows = year.map((month) => `('${month}', 1)`);
+  const session = await workspaceOf({ wide: `PIVOT (FROM (VALUES ${rows}) t(month, n)) ON month USING sum(n)` });
+  addReport(session, { name: "current", text: `{{ wide.Mar }}\n\n{{ table wide | ${year} }}` });
+  addReport(session, { name: "behind", text: `{{ table wide | ${year.slice(0, -1)} }}` });
+  expect(await open(session, "current")).toEqual([]);
+  expect((await open(session, "behind"))[0]?.message).toContain("stops at Feb, but wide goes on to Mar.");
+});
+
+test("a report may stop at the month that it closes, where a budget runs on", async () => {
+  const session = await workspaceOf({
+    ...FILES,
+    plan: BY_MONTH,
+    so_far: BY_MONTH.replace("journal", "(FROM journal WHERE month < '2026-03')"),
+  });
+  addParameter(session, { name: "closing", value: { type: "date", text: "2026-02-28" } });
+  const [plan, actual] = ["plan", "so_far"].map((name) => `{{ ${name}."2026-02" where line = 'Rent' }}`);
+  const texts = [`${actual} ${plan}`, `{{ closing }} ${plan}`, `{{ closing }} ${plan.replace("-02", "-01")}`];
+  const counts = [];
+  for (const [i, text] of texts.entries()) {
+    addReport(session, { name: `pack${i}`, text });
+    counts.push((await open(session, `pack${i}`)).length);
+  }
+  expect(counts).toEqual([0, 0, 1]);
 });
 
 test("a chart that stops short opens the export, and its acceptance lapses with the next month", async () => {

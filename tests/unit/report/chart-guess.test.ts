@@ -44,6 +44,11 @@ test("the first guess for a pivot has all its months", async () => {
   expect(chart).toEqual({ type: "bar", x: "line", y: ["2026-09", "2026-10"] });
 });
 
+test("the first guess puts months that a pivot sorted by their letters in the order of time", async () => {
+  const { chart } = await charted("SELECT 'Rent' AS line, 1.5 AS \"Dec\", 2.5 AS Feb, 3.5 AS Jan, 4.5 AS Nov");
+  expect(chart).toEqual({ type: "bar", x: "line", y: ["Nov", "Dec", "Jan", "Feb"] });
+});
+
 test.each(["SELECT 'a' AS name, 'b' AS other", "SELECT 12.5 AS total"])("no chart fits %s", async (sql) => {
   await expect(charted(sql)).rejects.toThrow(/needs a column of numbers.*cell has no such pair/);
 });

@@ -4,7 +4,7 @@ import type { Analysis } from "../../../model/freshness/freshness.ts";
 import { verdictOf } from "../../../model/freshness/verdict.ts";
 import { isTableNode } from "../../../model/kinds.ts";
 import type { Cell, Node, NodeId } from "../../../model/workspace.ts";
-import type { Relation, Relations } from "../../trace/contributions/relations.ts";
+import { causeOf, type Relation, type Relations } from "../../trace/contributions/relations.ts";
 
 /** A `Caution` while its rows are in the engine. */
 export interface Finding {
@@ -16,6 +16,13 @@ export interface Finding {
   rows?: { of: Relation; set: RowSet; marked?: number[] };
   /** How grave it is, where the rows do not tell. */
   extent?: number;
+}
+
+export type Found = Omit<Finding, "subject">;
+
+/** A part of a query that cannot be taken apart has no finding. */
+export function unlessUntraceable<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => void causeOf(error));
 }
 
 export interface Finder {

@@ -1,143 +1,138 @@
-import { tableInfo } from "../../../core/open-table.ts";
-import { isObjection } from "../../../engine/errors.ts";
-import type { Analysis } from "../../../model/freshness/freshness.ts";
-import { upstream } from "../../../model/graph/graph.ts";
-import { isTableNode } from "../../../model/kinds.ts";
-import { originOf } from "../../../model/origins.ts";
-import { counted } from "../../../model/wording.ts";
-import { getNode, type Node } from "../../../model/workspace.ts";
-import { quoteName } from "../../../sql/names.ts";
-import type { Select } from "../../../sql/tree/queries.ts";
-import type { Join, Table } from "../../../sql/tree/tables.ts";
+import { sameName } from "../../../sql/names.ts";
+import type { Call, Expression } from "../../../sql/tree/expressions.ts";
+import type { Join } from "../../../sql/tree/tables.ts";
 import { conjunctsOf, nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import { isKey } from "../../follow/queries/no-match.ts";
-import { causeOf, type OpenQuery, type Relation } from "../../trace/contributions/relations.ts";
-import { openFrom } from "../../trace/queries/block.ts";
-import { knownToLack, nameOfRelation, type Finder, type Finding } from "./finding.ts";
-import { syntaxOf } from "./syntax.ts";
+import { isNothing } from "../../trace/contributions/operands.ts";
+import { binds, blocksOf, conditionsOf, isSum, openTables, standalone, sumsOf, tablesOf, testsOn } from "./clauses.ts";
+import type { Block, OpenTables } from "./clauses.ts";
+import { unlessUntraceable, type Finder, type Finding, type Found } from "./finding.ts";
+import { joinsOf, keySwap, narrowingOf, openKeyedJoin } from "./joins.ts";
+import { keyCauses, looksUpAbove, lossByMiss, missIn, nullCauses } from "./missed-lookups.ts";
+import type { Inquiry, NullCause } from "./missed-lookups.ts";
+import { rowsWhere } from "./nulls.ts";
+import { choiceIn, syntaxOf } from "./syntax.ts";
+import { unmatched } from "./unmatched.ts";
 
-/** One side of a join, shown by the rows of its largest table. */
-interface Side {
-  sql: string;
-  relation: Relation;
-  rid: string;
+const DROPPING = ["inner", "semi", "left", "right"];
+
+function mayDropNulls(node: SqlNode): boolean {
+  return ["where", "having"].includes(node.kind) || isSum(node);
 }
 
-function isInner(node: SqlNode): node is Join {
-  return node.kind === "join" && node.type === "inner" && !node.isAsof;
+function mayDrop(node: SqlNode): boolean {
+  return node.kind === "join" ? DROPPING.includes(node.type) : node.kind === "from" && node.tables.length > 1;
 }
 
-/** A join is also a way to filter, so this is only about one that looks rows up in a whole list, such as a mapping. */
+/**
+ * An inner join loses the rows that a list lacks at once. An outer join keeps them with NULLs, which shows, so its caution
+ * is on whatever then drops them for those NULLs.
+ */
 export const joinDropsRows: Finder = {
   readsAbove: true,
-  applies: (_, cell) => syntaxOf(cell).some(isInner),
+  applies: ({ analysis }, cell) =>
+    syntaxOf(cell).some(mayDrop) || (syntaxOf(cell).some(mayDropNulls) && looksUpAbove(analysis, cell.id)),
 
   async find(relations, result, analysis) {
     const query = await relations.queryOf(result);
     if (!query) return [];
-    const joins = nodesOf(query.root)
-      .filter((node) => node.kind === "select")
-      .flatMap((select) => ownNodesOf(select.from).flatMap((node) => (isInner(node) ? [{ select, join: node }] : [])));
+    const inquiry = { relations, analysis, user: result.owner.node.id };
     const findings: Finding[] = [];
-    for (const [place, { select, join }] of joins.entries()) {
-      const found = await unmatched(query, analysis, select, join).catch((error: unknown) => void causeOf(error));
-      if (found) findings.push({ ...found, subject: String(place) });
+    const add = (subject: string, all: Found[] | Found = []): void => {
+      for (const found of [all].flat())
+        if (!findings.some(({ message }) => message === found.message)) findings.push({ ...found, subject });
+    };
+    for (const [place, block] of blocksOf(query.root).entries()) {
+      const all = await unlessUntraceable(openTables(query, tablesOf(block)));
+      if (!all?.sql) continue;
+      for (const [at, join] of joinsOf(block).entries())
+        add(`${place} join ${at}`, await unlessUntraceable(lostByJoin(inquiry, all, block, join)));
+      if (!looksUpAbove(analysis, inquiry.user)) continue;
+      add(`${place} filter`, await unlessUntraceable(lostByFilter(inquiry, all, conditionsOf(block))));
+      for (const sum of sumsOf(block))
+        add(`${place} sum`, await unlessUntraceable(lostBySum(inquiry, all, block, sum)));
     }
     return findings;
   },
 };
 
-function nodesUpTo({ graph, workspace }: Analysis, { owner }: Relation): Node[] {
-  return [...upstream(graph, owner.node.id)].map((id) => getNode(workspace, id));
-}
-
-/** Whether a table has one row for each of a source's, so that no SQL has picked among them. */
-function isWhole(analysis: Analysis, relation: Relation): boolean {
-  const tables = nodesUpTo(analysis, relation).filter(isTableNode);
-  return !relation.isPart && new Set(tables.map((node) => tableInfo(analysis, node).rowCount)).size === 1;
-}
-
-function isToldByCheck(analysis: Analysis, rows: Relation, list: Relation): boolean {
-  const lacking = nodesUpTo(analysis, rows).flatMap((node) => knownToLack(analysis, node));
-  return nodesUpTo(analysis, list).some(({ id }) => lacking.includes(id));
-}
-
-/** Where rows pair one to one, as with a trial balance, only what the tables hold tells which one is the list. */
-function isListFor({ owner: { node }, columns }: Relation, rows: Relation): boolean {
-  const hasAmounts = (all: Relation["columns"]): boolean => all.some(({ type }) => /^(DECIMAL|DOUBLE)/.test(type));
-  return (node.kind === "source" && originOf(node) === "typed") || (hasAmounts(rows.columns) && !hasAmounts(columns));
-}
-
-async function sideOf(query: OpenQuery, table: Table): Promise<Side | undefined> {
-  const { context } = query;
-  const { parts, edits } = await openFrom(context, [table]);
-  const sql = await context.text(table, edits);
-  let [side, most]: [Side | undefined, number] = [undefined, -1];
-  for (const { stored, decides } of parts) {
-    if (!stored || decides) continue;
-    const count = await context.count(stored.relation.table);
-    if (count > most)
-      [side, most] = [{ sql, relation: await query.relationOf(stored.relation), rid: stored.rid }, count];
-  }
-  return side;
-}
-
-/** The other conditions narrow the pairs on purpose. */
-async function keysOf({ context }: OpenQuery, { on, using }: Join): Promise<string | undefined> {
-  if (using) return `USING (${using.map(({ value }) => quoteName(value)).join(", ")})`;
-  const keys: string[] = [];
-  for (const key of conjunctsOf(on).filter(isKey)) keys.push(`(${await context.text(key)})`);
-  return keys.length > 0 ? `ON ${keys.join(" AND ")}` : undefined;
-}
-
-/** The conditions that test one side alone. What fails them is not missed. */
-async function filtersOf({ context }: OpenQuery, select: Select, join: Join, side: Side): Promise<string> {
-  const filters = ["true"];
-  for (const condition of [...conjunctsOf(join.on), ...conjunctsOf(select.where?.expression)]) {
-    const text = `(${await context.text(condition)})`;
-    try {
-      await context.describe(`SELECT 1 FROM ${side.sql} WHERE ${text}`);
-      filters.push(text);
-    } catch (error) {
-      if (!isObjection(error)) throw error;
-    }
-  }
-  return filters.join(" AND ");
-}
-
-async function unmatched(
-  query: OpenQuery,
-  analysis: Analysis,
-  select: Select,
-  join: Join,
-): Promise<Omit<Finding, "subject"> | undefined> {
-  const { context } = query;
-  const keys = join.isNatural ? "" : await keysOf(query, join);
-  const [left, right] = [await sideOf(query, join.left), await sideOf(query, join.right)];
-  if (keys === undefined || !left || !right) return undefined;
-  for (const [rows, list, table] of [
-    [left, right, join.right],
-    [right, left, join.left],
-  ] as const) {
-    // A list of nothing but keys has nothing to look up, and so is a filter.
-    if (table.kind !== "named-table" || list.relation.columns.length < 2 || !isWhole(analysis, list.relation)) continue;
-    if (isToldByCheck(analysis, rows.relation, list.relation)) continue;
-    const joined = (type: string): string =>
-      `${rows.sql} ${join.isNatural ? "NATURAL " : ""}${type} JOIN ${list.sql} ${keys}`;
-    const filters = await filtersOf(query, select, join, rows);
-    const set = await context.store(`SELECT DISTINCT ${rows.rid} AS rid FROM ${joined("ANTI")} WHERE ${filters}`);
-    if (set.count === 0) continue;
-    const [counts] = await context.query(
-      `SELECT count(DISTINCT (${rows.rid}, ${list.rid})), count(DISTINCT ${rows.rid}), count(DISTINCT ${list.rid})
-       FROM ${joined("INNER")}`,
-    );
-    const [pairs, matched, used] = counts.map(Number);
-    if (pairs > matched || (used === matched && !isListFor(list.relation, rows.relation))) continue;
-    const [them, lacking] = [set.count > 1 ? "them" : "it", nameOfRelation(list.relation)];
-    const message =
-      `The join leaves out ${counted(set.count, "row")} of ${nameOfRelation(rows.relation)} with no match in ${lacking}. ` +
-      `Add what is missing to ${lacking}, or keep ${them} with ${rows === left ? "LEFT" : "RIGHT"} JOIN.`;
-    return { message, rows: { of: rows.relation, set } };
+/** What is lost for a NULL that a lookup left. A cell that asks for that NULL has a place for such rows. */
+async function lostFor(
+  inquiry: Inquiry,
+  subject: string,
+  from: OpenTables,
+  where: string,
+  causes: NullCause[],
+): Promise<Found | undefined> {
+  const asked = nodesOf(from.query.root).flatMap((node) => {
+    const tested = node.kind === "operation" && node.operator === "is null" ? node.operands[0] : undefined;
+    return tested?.kind === "column" ? tested.parts.slice(-1) : [];
+  });
+  for (const cause of causes) {
+    const miss = await missIn(inquiry, from, rowsWhere(from, where), [cause]);
+    const names = [cause.column, ...(miss?.list.columns ?? [])];
+    if (miss && !asked.some(({ value }) => names.some(({ name }) => sameName(name, value))))
+      return lossByMiss(inquiry, subject, cause.column.name, miss);
   }
   return undefined;
+}
+
+async function lostByJoin(inquiry: Inquiry, all: OpenTables, block: Block, join: Join): Promise<Found[]> {
+  const { analysis, user } = inquiry;
+  const open = DROPPING.includes(join.type) && (await openKeyedJoin(all, join));
+  if (!open) return [];
+  const { left, right } = open;
+  const dropping = [...(join.type === "left" ? [] : [left]), ...(join.type === "right" ? [] : [right])];
+  const findings: Found[] = [];
+  for (const rows of dropping) {
+    const list = rows === left ? right : left;
+    const tests = (): Promise<string> =>
+      testsOn(all.query.context, rows.sql, narrowingOf(all.query, block, join), keySwap(rows, list));
+    const keyless =
+      looksUpAbove(analysis, user) && (await lostFor(inquiry, "The join", rows, await tests(), keyCauses(rows, "key")));
+    const lookup = { analysis, all, block, join, on: open.on, rows, list };
+    const lacking = join.type !== "semi" && (await unmatched(lookup, Boolean(keyless)));
+    for (const found of [keyless, lacking]) if (found) findings.push(found);
+  }
+  return findings;
+}
+
+/** The rows that fail conditions only for a NULL that a lookup left. `where` must hold besides. */
+async function lostByFilter(
+  inquiry: Inquiry,
+  all: OpenTables,
+  conditions: readonly Expression[],
+  subject = "The filter",
+  where = "true",
+): Promise<Found | undefined> {
+  const { context } = all.query;
+  const causes: NullCause[] = [];
+  const tests = [where];
+  for (const condition of conditions) {
+    const own: NullCause[] = [];
+    // In a correlated subquery, only one side of an equality is a value of these rows.
+    for (const part of condition.kind === "operation" && isKey(condition) ? condition.operands : [condition])
+      if (await binds(context, `${all.sql} WHERE ${await standalone(context, part)} IS NULL`))
+        own.push(...(await nullCauses(context, part, "key")));
+    const isUndecided = (await lostFor(inquiry, subject, all, where, own)) !== undefined;
+    if (isUndecided) causes.push(...own);
+    tests.push(`(${await testsOn(context, all.sql, [condition])})${isUndecided ? " IS NOT FALSE" : ""}`);
+  }
+  return lostFor(inquiry, subject, all, tests.join(" AND "), causes);
+}
+
+async function lostBySum(inquiry: Inquiry, all: OpenTables, block: Block, sum: Call): Promise<Found | undefined> {
+  const { context } = all.query;
+  const [amount] = sum.arguments;
+  const where = await testsOn(context, all.sql, conditionsOf(block));
+  const filters = conjunctsOf(sum.filter);
+  let found = await lostByFilter(inquiry, all, filters, "The sum", where);
+  const taken = `${where} AND ${await testsOn(context, all.sql, filters)}`;
+  for (const node of ownNodesOf(amount)) {
+    const choice = choiceIn(node);
+    if (found || !choice || (choice.otherwise && !isNothing(choice.otherwise))) continue;
+    const isEmpty = `${taken} AND coalesce(${await standalone(context, node)}, 0) = 0`;
+    for (const test of choice.tests) found ??= await lostByFilter(inquiry, all, conjunctsOf(test), "The sum", isEmpty);
+  }
+  return found ?? lostFor(inquiry, "The sum", all, taken, await nullCauses(context, amount, "amount"));
 }

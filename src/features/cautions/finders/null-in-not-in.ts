@@ -3,15 +3,13 @@ import { counted } from "../../../model/wording.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
 import type { Subquery } from "../../../sql/tree/queries.ts";
 import { nodesOf, withoutBrackets, type SqlNode } from "../../../sql/tree/walk.ts";
-import { causeOf, type OpenQuery, type Relation, type Relations } from "../../trace/contributions/relations.ts";
+import type { OpenQuery, Relation, Relations } from "../../trace/contributions/relations.ts";
 import { mapSelect } from "../../trace/contributions/row-map.ts";
 import { shapeOf } from "../../trace/contributions/shapes.ts";
 import { flowOfOutput } from "../../trace/queries/flow.ts";
 import { LineageColumns } from "../../trace/queries/probe.ts";
-import { nameOfRelation, type Finder, type Finding } from "./finding.ts";
+import { nameOfRelation, unlessUntraceable, type Finder, type Finding, type Found } from "./finding.ts";
 import { isNull, syntaxOf } from "./syntax.ts";
-
-type Found = Omit<Finding, "subject"> | undefined;
 
 export const nullInNotIn: Finder = {
   readsAbove: true,
@@ -22,9 +20,9 @@ export const nullInNotIn: Finder = {
     if (!query) return [];
     const findings: Finding[] = [];
     for (const [place, list] of nodesOf(query.root).flatMap(excludedBy).entries()) {
-      const found: Found =
+      const found =
         list.kind === "subquery"
-          ? await nullsOf(relations, query, list).catch((error: unknown) => void causeOf(error))
+          ? await unlessUntraceable(nullsOf(relations, query, list))
           : { message: "NOT IN is never true here, since its list holds NULL. Take the NULL out of the list." };
       if (found) findings.push({ ...found, subject: String(place) });
     }
@@ -41,13 +39,13 @@ function excludedBy(node: SqlNode): Expression[] {
   return list.kind === "subquery" || (list.kind === "row" ? list.items : [list]).some(isNull) ? [list] : [];
 }
 
-async function nullsOf(relations: Relations, query: OpenQuery, subquery: Subquery): Promise<Found> {
+async function nullsOf(relations: Relations, query: OpenQuery, subquery: Subquery): Promise<Found | undefined> {
   const { context } = query;
   const list = await query.relationOf(await context.materialise(subquery.query));
   const set = await context.store(`SELECT rowid AS rid FROM ${list.table} WHERE ${columnAt(0)} IS NULL`);
   if (set.count === 0) return undefined;
   const own = { of: list, set, marked: [0] };
-  const rows = (await rowsBehind(relations, list, set.table).catch((error: unknown) => void causeOf(error))) ?? own;
+  const rows = (await unlessUntraceable(rowsBehind(relations, list, set.table))) ?? own;
   const where = `${counted(rows.set.count, "row")} of ${nameOfRelation(rows.of)}`;
   const message =
     `NOT IN is never true here, since ${list.columns[0].name} is NULL in ${where}. ` +

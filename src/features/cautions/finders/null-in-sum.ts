@@ -1,27 +1,30 @@
-import { columnAt } from "../../../engine/stored-table.ts";
 import type { Analysis } from "../../../model/freshness/freshness.ts";
-import { upstream } from "../../../model/graph/graph.ts";
 import { counted } from "../../../model/wording.ts";
-import { getNode, type NodeId } from "../../../model/workspace.ts";
+import type { NodeId } from "../../../model/workspace.ts";
 import type { ResolvedColumn } from "../../../sql/binder/columns.ts";
 import { foldName } from "../../../sql/names.ts";
 import type { Call, Expression, Operation } from "../../../sql/tree/expressions.ts";
-import type { Select } from "../../../sql/tree/queries.ts";
-import { nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
-import { SUMS } from "../../trace/contributions/operands.ts";
-import { causeOf, type OpenQuery, type Relation, type Relations } from "../../trace/contributions/relations.ts";
-import { mapSelect, mapStack } from "../../trace/contributions/row-map.ts";
-import { shapeOf } from "../../trace/contributions/shapes.ts";
-import { openFrom, type StoredFrom } from "../../trace/queries/block.ts";
-import { LineageColumns } from "../../trace/queries/probe.ts";
-import { nameOfRelation, type Finder, type Finding } from "./finding.ts";
-import { syntaxOf } from "./syntax.ts";
-
-type Found = Omit<Finding, "subject"> | undefined;
-
-function isSum(node: SqlNode): node is Call {
-  return node.kind === "call" && SUMS.has(foldName(node.name.value)) && node.arguments.length === 1;
-}
+import { conjunctsOf, nodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
+import { isNothing } from "../../trace/contributions/operands.ts";
+import type { OpenQuery, Relations } from "../../trace/contributions/relations.ts";
+import type { TraceContext } from "../../trace/queries/context.ts";
+import {
+  blocksOf,
+  columnsIn,
+  conditionsOf,
+  isSum,
+  openTables,
+  standalone,
+  sumsOf,
+  tablesOf,
+  testsOn,
+} from "./clauses.ts";
+import type { Block, OpenTables } from "./clauses.ts";
+import { nameOfRelation, unlessUntraceable, type Finder, type Finding, type Found } from "./finding.ts";
+import { largestIn } from "./joins.ts";
+import { nodesUpTo } from "./lists.ts";
+import { followNulls, rowsWhere, type RowsWhere, type Values } from "./nulls.ts";
+import { choiceIn, syntaxOf } from "./syntax.ts";
 
 /** The first row has no change from the row before, and nobody expects one. */
 function isAddition(node: SqlNode): node is Operation {
@@ -29,32 +32,55 @@ function isAddition(node: SqlNode): node is Operation {
   return !nodesOf(node).some((each) => each.kind === "call" && each.over);
 }
 
-/** The parts whose NULL makes the whole NULL, where the whole is an amount still. A ratio is none. */
-function amountsIn(expression: Expression | undefined): SqlNode[] {
-  return nodesOf(expression, (node) => {
-    if (node.kind === "call") return ["round", "abs"].includes(foldName(node.name.value));
-    if (node.kind !== "operation") return node.kind === "parenthesized" || node.kind === "cast";
-    return node.operator === "/" ? node.operands[1].kind === "literal" : ["+", "-", "*"].includes(node.operator);
-  });
-}
-
 function isLiteral({ kind }: SqlNode): boolean {
   return kind === "literal";
 }
 
-/** The 1 of `last - first + 1` is no amount that anybody misses. That of `price * (1 - discount)` stands for one. */
-function additionsIn(expression: Expression | undefined): Operation[] {
-  const parts = amountsIn(expression);
-  const factors = parts.flatMap((node) =>
-    node.kind === "operation" && node.operator === "*" && !node.operands.some(isLiteral) ? amountsIn(node) : [],
-  );
-  return parts.filter(isAddition).filter((node) => !node.operands.some(isLiteral) || factors.includes(node));
+/** The operands whose NULL leaves nothing of the whole, where the whole is an amount still. A ratio is none. */
+function amountsOf(node: SqlNode): Expression[] {
+  if (node.kind === "parenthesized") return [node.expression];
+  if (node.kind === "cast") return [node.operand];
+  if (node.kind === "operation") {
+    const { operator, operands } = node;
+    return (operator === "/" ? isLiteral(operands[1]) : ["+", "-", "*"].includes(operator)) ? operands : [];
+  }
+  const choice = choiceIn(node);
+  if (choice) return [...choice.results, ...(choice.otherwise ? [choice.otherwise] : [])];
+  if (node.kind !== "call") return [];
+  const [name, [first, ...others]] = [foldName(node.name.value), node.arguments];
+  // A 0 in place of a whole difference only hides the loss.
+  const hides = ["coalesce", "ifnull"].includes(name) && others.every(isNothing) && nodesOf(first).some(isAddition);
+  return hides || ["round", "abs"].includes(name) ? [first] : [];
 }
 
-export function addsAbove({ graph, workspace }: Analysis, id: NodeId): boolean {
-  return [...upstream(graph, id)]
-    .map((above) => getNode(workspace, above))
-    .some((node) => node.kind === "cell" && syntaxOf(node).some(isAddition));
+/** A part of an amount, with a test for the rows in which it counts, which a CASE decides. */
+interface Part {
+  node: SqlNode;
+  counts: string;
+  isFactor: boolean;
+}
+
+/** Each comes before those inside it. */
+async function partsOf(
+  context: TraceContext,
+  node: SqlNode | undefined,
+  counts = "true",
+  isFactor = false,
+): Promise<Part[]> {
+  if (!node) return [];
+  const parts = [{ node, counts, isFactor }];
+  const amounts = amountsOf(node);
+  const isProduct = node.kind === "operation" && node.operator === "*" && !amounts.some(isLiteral);
+  for (const amount of amounts) {
+    const marks = amounts.map((each) => ({ start: each.start, end: each.end, text: String(each === amount) }));
+    const own = choiceIn(node) ? `${counts} AND ${await context.text(node, marks)}` : counts;
+    parts.push(...(await partsOf(context, amount, own, isFactor || isProduct)));
+  }
+  return parts;
+}
+
+export function addsAbove(analysis: Analysis, id: NodeId): boolean {
+  return nodesUpTo(analysis, id).some((node) => node.kind === "cell" && syntaxOf(node).some(isAddition));
 }
 
 /**
@@ -68,26 +94,29 @@ export const nullInSum: Finder = {
   async find(relations, result) {
     const query = await relations.queryOf(result);
     if (!query) return [];
-    const sums = nodesOf(query.root)
-      .filter((node) => node.kind === "select")
-      .flatMap((select) => ownNodesOf(select.list).flatMap((sum) => (isSum(sum) ? [{ select, sum }] : [])));
+    const sums = blocksOf(query.root).flatMap((block) => sumsOf(block).map((sum) => ({ block, sum })));
     const findings: Finding[] = [];
-    for (const [place, { select, sum }] of sums.entries()) {
-      const found = await lostBySum(relations, query, select, sum).catch((error: unknown) => void causeOf(error));
-      if (found && !findings.some(({ message }) => message === found.message))
-        findings.push({ ...found, subject: String(place) });
+    for (const [place, { block, sum }] of sums.entries()) {
+      for (const found of (await unlessUntraceable(lostBySum(relations, query, block, sum))) ?? [])
+        if (!findings.some(({ message }) => message === found.message))
+          findings.push({ ...found, subject: String(place) });
     }
     return findings;
   },
 };
 
-/** For each addition, a test for the rows in which one side is NULL and the other an amount. */
-async function lossTests({ context }: OpenQuery, expression: Expression | undefined): Promise<[Operation, string][]> {
+/** For each addition, a test for the rows in which it, or one inside it, has a NULL on one side and an amount on the other. */
+async function lossTests(context: TraceContext, parts: readonly Part[]): Promise<[Operation, string][]> {
   const tests: [Operation, string][] = [];
-  for (const addition of additionsIn(expression)) {
-    const [left, right] = [await context.text(addition.operands[0]), await context.text(addition.operands[1])];
-    const isOneNull = `((${left}) IS NULL) <> ((${right}) IS NULL)`;
-    tests.push([addition, `(${isOneNull} AND TRY_CAST(coalesce(${left}, ${right}) AS DOUBLE) <> 0)`]);
+  for (const { node, counts, isFactor } of parts) {
+    // The 1 of `last - first + 1` is no amount that anybody misses. That of `price * (1 - discount)` stands for one.
+    if (!isAddition(node) || (node.operands.some(isLiteral) && !isFactor)) continue;
+    const [left, right] = [await standalone(context, node.operands[0]), await standalone(context, node.operands[1])];
+    const isOneNull = `(${left} IS NULL) <> (${right} IS NULL)`;
+    const test = `(${counts} AND ${isOneNull} AND TRY_CAST(coalesce(${left}, ${right}) AS DOUBLE) <> 0)`;
+    const outer = tests.find(([addition]) => nodesOf(addition).includes(node));
+    if (outer) outer[1] += ` OR ${test}`;
+    else tests.push([node, test]);
   }
   return tests;
 }
@@ -101,101 +130,68 @@ function wordsFor({ owner, written }: OpenQuery, addition: Operation): string {
 }
 
 function lossIn(query: OpenQuery, addition: Operation, rows: NonNullable<Finding["rows"]>): Found {
-  if (rows.set.count === 0) return undefined;
   const message =
-    `${wordsFor(query, addition)} is NULL in ${counted(rows.set.count, "row")} of ` +
-    `${nameOfRelation(rows.of)} where only one side has a value, so the total misses that value. ` +
-    "Write coalesce(…, 0) around each side, to count an empty one as 0.";
+    `${wordsFor(query, addition)} is NULL in ${counted(rows.set.count, "row")} of ${nameOfRelation(rows.of)} ` +
+    "where one side is empty, so the total misses the other. Write coalesce(…, 0) around each side.";
   return { message, rows };
 }
 
-/** The columns of stored tables that an expression takes its amount from, each with the SQL for its row's rowid. */
-async function columnsUnder(
-  query: OpenQuery,
-  { parts }: StoredFrom,
-  expression: Expression | undefined,
-  starred: readonly ResolvedColumn[] = [],
-): Promise<{ relation: Relation; column: number; rid: string }[]> {
-  const named = amountsIn(expression).flatMap((node) => {
-    const meaning = node.kind === "column" ? query.context.binder.resolve(node) : undefined;
-    return meaning?.kind === "column" ? meaning.column : [];
-  });
-  const found = [];
-  for (const { table, index } of [...named, ...starred].flatMap(({ sources }) => sources)) {
-    const stored = parts.find(({ leaf }) => leaf === table)?.stored;
-    if (stored) found.push({ relation: await query.relationOf(stored.relation), column: index, rid: stored.rid });
-  }
-  return found;
-}
-
-async function lostBySum(relations: Relations, query: OpenQuery, select: Select, sum: Call): Promise<Found> {
-  const { context } = query;
-  const from = await openFrom(context, select.from?.tables ?? []);
-  const first = from.parts.find(({ stored }) => stored)?.stored;
-  if (!select.from || !first) return undefined;
-  let taken = `${await context.text(select.from, from.edits)}\nWHERE true`;
-  for (const test of [select.where?.expression, sum.filter]) if (test) taken += ` AND (${await context.text(test)})`;
-
-  const [amount] = sum.arguments;
-  const under = await columnsUnder(query, from, amount);
-  const of = await query.relationOf(first.relation);
-  for (const [addition, test] of await lossTests(query, amount)) {
-    const set = await context.store(`SELECT DISTINCT ${first.rid} AS rid ${taken} AND ${test}`);
-    if (set.count > 0) return lossIn(query, addition, { of, set });
-  }
-  for (const { relation, column, rid } of under) {
-    const rows = async (): Promise<string> => `FROM ${(await context.store(`SELECT ${rid} AS rid ${taken}`)).table}`;
-    const found = await lostIn(relations, relation, column, rows);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/**
- * Follows the NULLs of a column up to an addition that made them. `rows` gives a query for the rowids that are added up,
- * and is not called for most columns, which have no NULL.
- */
-export async function lostIn(
+/** Follows each column that an amount is taken from. */
+async function lostAbove(
   relations: Relations,
-  relation: Relation,
-  column: number,
-  rows: () => Promise<string>,
-): Promise<Found> {
-  const { engine, scratch, signal } = relations;
-  const nulls = `SELECT rowid AS rid FROM ${relation.table} WHERE ${columnAt(column)} IS NULL`;
-  if (!relation.owner.query || (await engine.query(`${nulls} LIMIT 1`, signal)).length === 0) return undefined;
-  const summed = await scratch.store(engine, `${nulls} AND rowid IN (${await rows()})`, signal);
-  if (summed.count === 0) return undefined;
-  const among = `WHERE rowid IN (FROM ${summed.table})`;
-  const above: [Relation, column: number, rows: () => Promise<string>][] = [];
-
-  const shape = await shapeOf(relations, relation);
-  if (shape.kind === "stack") {
-    const map = await mapStack(shape.query.context, relation, shape.layers);
-    for (const [i, layer] of shape.layers.entries()) {
-      const own = layer.columns[column];
-      const rids = (): Promise<string> => Promise.resolve(`SELECT rid FROM ${map} ${among} AND layer = ${i}`);
-      if (typeof own === "number") above.push([layer.relation, own, rids]);
+  { query, parts: tables }: OpenTables,
+  behind: RowsWhere,
+  parts: readonly Part[],
+  starred: readonly ResolvedColumn[] = [],
+): Promise<Found | undefined> {
+  const named = parts.flatMap(({ node, counts }) => {
+    const meaning = node.kind === "column" ? query.context.binder.resolve(node) : undefined;
+    return meaning?.kind === "column" ? { ...meaning.column, counts } : [];
+  });
+  for (const { sources, counts } of [...named, ...starred.map((column) => ({ ...column, counts: "true" }))]) {
+    for (const { table, index } of sources) {
+      const stored = tables.find(({ leaf }) => leaf === table)?.stored;
+      if (!stored) continue;
+      const relation = await query.relationOf(stored.relation);
+      const found = await lostIn(relations, { relation, column: index, rows: () => behind(stored.rid, counts) });
+      if (found) return found;
     }
-  } else if ("block" in shape) {
-    const { query, block } = shape;
-    const { expression, starred } = block.outputs[column];
-    const probed = async (sql: string): Promise<string> => {
-      const probe = new LineageColumns();
-      const name = probe.add(sql);
-      const map = await mapSelect(query.context, relation, block, probe);
-      return `(SELECT rowid AS rid, ${name} AS probed FROM ${map} ${among})`;
-    };
-    for (const [addition, test] of await lossTests(query, expression)) {
-      const set = await query.context.store(`SELECT rid FROM ${await probed(test)} WHERE probed`);
-      if (set.count > 0) return lossIn(query, addition, { of: relation, set, marked: [column] });
-    }
-    for (const each of shape.kind === "rows" ? await columnsUnder(query, block, expression, starred) : [])
-      above.push([each.relation, each.column, async () => `SELECT probed FROM ${await probed(each.rid)}`]);
-  }
-  for (const next of above) {
-    const found = await lostIn(relations, ...next);
-    if (found) return found;
   }
   return undefined;
+}
+
+async function lostBySum(relations: Relations, query: OpenQuery, block: Block, sum: Call): Promise<Found[]> {
+  const { context } = query;
+  const from = await openTables(query, tablesOf(block));
+  const where = await testsOn(context, from.sql, [...conditionsOf(block), ...conjunctsOf(sum.filter)]);
+  const parts = await partsOf(context, sum.arguments[0]);
+  const findings: Found[] = [];
+  for (const [addition, test] of await lossTests(context, parts)) {
+    const read = columnsIn(context, addition).flatMap(({ sources }) => sources.map(({ table }) => table));
+    const sides = { ...from, parts: from.parts.filter(({ leaf }) => read.includes(leaf)) };
+    // The rows of a FULL JOIN are some of each table's.
+    let rest = `${from.sql} WHERE ${where} AND (${test})`;
+    for (let table = await largestIn(sides, rest); table; table = await largestIn(sides, rest)) {
+      const set = await context.store(`SELECT DISTINCT ${table.rid} AS rid FROM ${rest} AND ${table.rid} IS NOT NULL`);
+      if (set.count === 0) break;
+      findings.push(lossIn(query, addition, { of: table.relation, set }));
+      rest += ` AND ${table.rid} IS NULL`;
+    }
+    if (findings.length > 0) return findings;
+  }
+  const found = await lostAbove(relations, from, rowsWhere(from, where), parts);
+  return found ? [found] : [];
+}
+
+/** Follows the NULLs among values that are added up to an addition that made them. */
+export function lostIn(relations: Relations, values: Values): Promise<Found | undefined> {
+  return followNulls(relations, values, async ({ from, output, relation, column, own, behind, isGrouped }) => {
+    const { context } = from.query;
+    const parts = await partsOf(context, output.expression);
+    for (const [addition, test] of await lossTests(context, parts)) {
+      const set = await context.store(await own(test));
+      if (set.count > 0) return lossIn(from.query, addition, { of: relation, set, marked: [column] });
+    }
+    return isGrouped ? undefined : lostAbove(relations, from, behind, parts, output.starred);
+  });
 }

@@ -2,9 +2,9 @@ import { counted } from "../../../model/wording.ts";
 import type { Expression } from "../../../sql/tree/expressions.ts";
 import type { Pivot } from "../../../sql/tree/tables.ts";
 import { nodesOf } from "../../../sql/tree/walk.ts";
-import { causeOf, type OpenQuery } from "../../trace/contributions/relations.ts";
+import type { OpenQuery } from "../../trace/contributions/relations.ts";
 import { openFrom } from "../../trace/queries/block.ts";
-import type { Finder, Finding } from "./finding.ts";
+import { unlessUntraceable, type Finder, type Finding, type Found } from "./finding.ts";
 import { isNull, syntaxOf } from "./syntax.ts";
 
 export const pivotDropsRows: Finder = {
@@ -18,7 +18,7 @@ export const pivotDropsRows: Finder = {
     for (const [place, pivot] of nodesOf(query.root)
       .filter((node) => node.kind === "pivot")
       .entries()) {
-      const found = await keyless(query, pivot).catch((error: unknown) => void causeOf(error));
+      const found = await unlessUntraceable(keyless(query, pivot));
       if (found) findings.push({ ...found, subject: String(place) });
     }
     return findings;
@@ -32,7 +32,7 @@ function keysThatDrop({ on }: Pivot): Expression[] {
     .flatMap(({ expression }) => (expression.kind === "row" ? expression.items : [expression]));
 }
 
-async function keyless(query: OpenQuery, pivot: Pivot): Promise<Omit<Finding, "subject"> | undefined> {
+async function keyless(query: OpenQuery, pivot: Pivot): Promise<Found | undefined> {
   const { context } = query;
   const keys = keysThatDrop(pivot);
   if (keys.length === 0) return undefined;

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import type { ChartSpec } from "../../../model/annotations.ts";
 import { asTableNode } from "../../../model/kinds.ts";
 import { namesLabels } from "../../../model/labels.ts";
-import { periodsAmong } from "../../../model/period.ts";
+import { periodsAmong, timelineOf } from "../../../model/period.ts";
 import { Refusal } from "../../../model/refusal.ts";
 import { MAX_CHART_ROWS, MAX_CHART_SERIES, type ChartData } from "../../../model/report/chart-data.ts";
 import type { RowMark } from "../../../model/report/embed.ts";
@@ -62,7 +62,7 @@ export function guessChart(columns: readonly Column[], sampleRows: readonly Valu
     measures.at(-1) ??
     numbers.at(-1);
   if (!value) return undefined;
-  const periods = periodsAmong(columns);
+  const { periods } = timelineOf(periodsAmong(columns));
   const y = periods.includes(value.name) ? periods.slice(-MAX_CHART_SERIES) : [value.name];
 
   const others = columns.filter((column) => column !== value);
