@@ -4,8 +4,8 @@ import type { Join } from "../../../sql/tree/tables.ts";
 import { conjunctsOf, nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import { isKey } from "../../follow/queries/no-match.ts";
 import { isNothing } from "../../trace/contributions/operands.ts";
-import { binds, blocksOf, conditionsOf, isSum, openTables, standalone, sumsOf, tablesOf, testsOn } from "./clauses.ts";
-import type { Block, OpenTables } from "./clauses.ts";
+import { binds, blocksOf, columnsIn, conditionsOf, isSum, openTables, standalone } from "./clauses.ts";
+import { sumsOf, tablesOf, testsOn, type Block, type OpenTables } from "./clauses.ts";
 import { unlessUntraceable, type Finder, type Finding, type Found } from "./finding.ts";
 import { joinsOf, keySwap, narrowingOf, openKeyedJoin } from "./joins.ts";
 import { keyCauses, looksUpAbove, lossByMiss, missIn, nullCauses } from "./missed-lookups.ts";
@@ -49,8 +49,14 @@ export const joinDropsRows: Finder = {
         add(`${place} join ${at}`, await unlessUntraceable(lostByJoin(inquiry, all, block, join)));
       if (!looksUpAbove(analysis, inquiry.user)) continue;
       add(`${place} filter`, await unlessUntraceable(lostByFilter(inquiry, all, conditionsOf(block))));
-      for (const sum of sumsOf(block))
-        add(`${place} sum`, await unlessUntraceable(lostBySum(inquiry, all, block, sum)));
+      // A statement has a sum for each of its lines, and all lose the same rows.
+      const told = new Set<string>();
+      for (const sum of sumsOf(block)) {
+        const read = [...new Set(columnsIn(query.context, sum).map(({ name }) => name))].join();
+        const found = told.has(read) ? undefined : await unlessUntraceable(lostBySum(inquiry, all, block, sum));
+        if (found) told.add(read);
+        add(`${place} sum`, found);
+      }
     }
     return findings;
   },
