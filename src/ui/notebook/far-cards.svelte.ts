@@ -15,7 +15,7 @@ export class FarCards {
   constructor(live: LiveSession) {
     this.#live = live;
     $effect(() => {
-      void live.state;
+      if (live.state.task?.kind === "run") return;
       const wake = (left: (() => void)[]): void => {
         for (const waker of left.splice(0, CARDS_PER_TASK)) waker();
         if (left.length > 0) timer = setTimeout(wake, 0, left);
