@@ -5,6 +5,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { statusOf } from "../../model/freshness/freshness.ts";
 import { upstream } from "../../model/graph/graph.ts";
 import { hasRowOrigins, isTableNode } from "../../model/kinds.ts";
+import { paced } from "../../model/pace.ts";
 import { trustIn } from "../../model/received.ts";
 import { messageOf } from "../../model/refusal.ts";
 import { getNode, type Cell, type NodeId, type Report } from "../../model/workspace.ts";
@@ -12,7 +13,7 @@ import { audits } from "../workbook/audit.ts";
 import { mayBeDoubted } from "./embeds.ts";
 import { examine, findersFor } from "./examine.ts";
 import { mayHaveFindings, workbooksAbove } from "./figures.ts";
-import { examinable, knownCautions } from "./known.ts";
+import { examinable, knownCautions, type Examination } from "./known.ts";
 
 const PAUSE_MS = 400;
 
@@ -49,15 +50,13 @@ export function examineWhenIdle(session: Session, pauseMs = PAUSE_MS): () => voi
     const { signal } = (turn = new AbortController());
     const background = { ...snapshot, engine: engine.inBackground() };
     try {
-      const plain = due(snapshot).filter((node) =>
-        node.kind === "cell"
-          ? findersFor(snapshot, node).length === 0
-          : !mayHaveFindings(snapshot.analysis, node.id) && !mayBeDoubted(snapshot, node),
-      );
-      known.record(
-        snapshot.analysis,
-        plain.map(({ id }) => [id, { cautions: [] }]),
-      );
+      const plain: [NodeId, Examination][] = [];
+      for await (const node of paced(due(snapshot))) {
+        if (signal.aborted) return;
+        if (isPlain(snapshot, node)) plain.push([node.id, { cautions: [] }]);
+      }
+      if (signal.aborted) return;
+      known.record(snapshot.analysis, plain);
       for (const cell of due(snapshot)) {
         current = cell.id;
         isOpening = true;
@@ -89,6 +88,13 @@ export function examineWhenIdle(session: Session, pauseMs = PAUSE_MS): () => voi
     turn?.abort();
     clearTimeout(timer);
   };
+}
+
+/** Whether its text alone shows that there is nothing to look for. */
+function isPlain(snapshot: Snapshot, node: Cell | Report): boolean {
+  return node.kind === "cell"
+    ? findersFor(snapshot, node).length === 0
+    : !mayHaveFindings(snapshot.analysis, node.id) && !mayBeDoubted(snapshot, node);
 }
 
 /** Opens the tables that examining a cell reads, or says why not. It builds none, since that would write a cache file. */

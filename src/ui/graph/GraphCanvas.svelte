@@ -41,6 +41,8 @@
   const FAR_ZOOM = 0.35;
   /** Below this, a workbook that opens is brought close, since its sheets are small print. */
   const SHEETS_ZOOM = 0.7;
+  /** They are mounted in one task with Svelte Flow and all the edges. */
+  const FIRST_NODES = 20;
   /** No keyboard sends this. Given null instead, Svelte Flow warns at every keystroke on the page. */
   const NO_KEY = "NoKey";
   const { layout, cards, lighting, columns, books, compact, onselect, onclear, onleave }: Props = $props();
@@ -64,7 +66,7 @@
   let menuOwner = $derived(selected);
   let menuToOpen: NodeId | undefined = $state();
 
-  const mounted = inSteps(() => (pane.width > 0 ? layout.nodes : []));
+  const mounted = inSteps(() => (pane.width > 0 ? layout.nodes : []), FIRST_NODES);
   const looks = new Looks();
   $effect.pre(() => {
     if (pane.width === 0) return;

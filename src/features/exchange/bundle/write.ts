@@ -87,6 +87,7 @@ export async function writeBundle(
   const zip = new BlobZip();
   let done = 0;
   async function add(path: string, bytes: Uint8Array): Promise<void> {
+    await giveWay();
     const isZipAlready = bytes[0] === 0x50 && bytes[1] === 0x4b;
     const entry = zip.add(isZipAlready ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 1 }));
     for (let at = 0; at + CHUNK < bytes.length; at += CHUNK) {
@@ -107,7 +108,6 @@ export async function writeBundle(
     await add(part.path, bytes);
   }
   const manifest = strToU8(await manifestText(bundle.contents, entries, now, bundle));
-  await giveWay();
   await add(MANIFEST_PATH, manifest);
   await giveWay();
   return zip.end();
