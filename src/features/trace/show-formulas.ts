@@ -68,7 +68,10 @@ async function reshapedCells(snapshot: Snapshot, all: SheetRows[], signal: Abort
 export async function cellsOf(snapshot: Snapshot, all: SheetRows[], signal: AbortSignal): Promise<CellRange[][]> {
   const { unpivot, fillDown, merges } = all[0].source.recipe.overrides;
   if (unpivot || fillDown?.length || merges?.length) return reshapedCells(snapshot, all, signal);
-  return Promise.all(all.map((rows) => plainCells(snapshot, rows)));
+  const found: CellRange[][] = [];
+  // In turn, since each query takes a connection, and a source can have hundreds of sheets.
+  for (const rows of all) found.push(await plainCells(snapshot, rows));
+  return found;
 }
 
 /**
