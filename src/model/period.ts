@@ -119,13 +119,13 @@ function placeOf(name: string, hasShortYear: boolean): { year: string; part: str
   return { year, part, turn: /^\d\d(-\d\d)?$/.test(part) ? 12 : { Q: 4, W: 52 }[part[0]] };
 }
 
-/** "Jul 26" is a month of 2026 where the names are a month apart each when so read, and otherwise a day. */
+/** "Jul 26" is a month of 2026 where the names are at most a quarter apart each when so read, and otherwise a day. */
 function haveShortYears(names: readonly string[]): boolean {
   const months = names.map((name) => {
     const [, month, year] = /^(\d\d)-(\d\d)$/.exec(periodIn(name) ?? "") ?? [];
     return Number(year) * 12 + Number(month);
   });
-  return months.toSorted((a, b) => a - b).every((month, at, all) => month - all[0] === at);
+  return months.toSorted((a, b) => a - b).every((month, at, all) => month - all[Math.max(at - 1, 0)] <= 3);
 }
 
 /** A pivot sorts its columns by their letters, which for names of months is no order of time. */

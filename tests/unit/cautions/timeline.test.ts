@@ -13,6 +13,8 @@ test.each([
   [["FY25 Feb", "FY25 Mar", "FY26 Apr", "FY26 May"]],
   [FISCAL.slice(0, 10).map((month) => `FY26 ${month}`)],
   [["Nov 30", "Dec 31", "Jan 31", "Feb 28"]],
+  [["Jun 25", "Sep 25", "Dec 25", "Mar 26", "Jun 26"]],
+  [["Sep 30", "Dec 31", "Mar 31"]],
   [["Q4", "Q1"]],
   [["Q1", "Q2", "Q3", "Q4"]],
   [["W51", "W52", "W01"]],
