@@ -23,6 +23,8 @@ export const BOOKS = {
 2026-02,Rent,100.00
 2026-12,Revenue,-975.00
 `,
+  "plan.csv": "line,plan\nRevenue,-3000.00\nMaterials,600.00\nRent,200.00\nTravel,30.00\n",
+  "payments.csv": "entry,paid\n1,-900.00\n2,300.00\n3,100.00\n4,-950.00\n5,300.00\n6,40.00\n",
   "entities.csv": "entity,region\nUK,Islands\nDE,Mainland\n",
   "watched.csv": "account,owner\n5000,Ann\n",
   "projects.csv": "project,manager\nP1,Ann\nP2,Bob\n",
@@ -46,6 +48,7 @@ export const BOOKS = {
   by_line: "SELECT line, sum(amount) AS actual FROM mapped GROUP BY ALL",
   by_month: "SELECT month, line, sum(amount) AS actual FROM mapped GROUP BY ALL",
   actuals: "SELECT month, line, sum(amount) AS actual FROM named GROUP BY ALL",
+  totals: "SELECT line, sum(amount) AS actual FROM named GROUP BY ALL",
   wide: "PIVOT mapped ON month USING sum(amount) GROUP BY line",
   balances: "SELECT account, sum(amount) AS balance FROM gl GROUP BY 1",
   converted: "SELECT gl.*, amount * rate AS eur FROM gl LEFT JOIN rates USING (month, ccy)",

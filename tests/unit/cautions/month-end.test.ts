@@ -54,6 +54,37 @@ test("a join has a caution for the rows that it loses, and for none that the que
     ["SELECT a.actual / r.actual FROM actuals a JOIN (FROM actuals WHERE line = 'Revenue') r USING (month)"],
   ]));
 
+test("a join in a CTE or subquery has no caution for rows that the query around it filters out", () =>
+  expectCautions([
+    [`WITH j AS (FROM ${LOOKUP}) ${BY_LINE} j WHERE month = '2026-01' GROUP BY 1`],
+    [`WITH j AS (FROM ${LOOKUP}) ${BY_LINE} j WHERE month = '2026-03' GROUP BY 1`, UNMAPPED],
+    [`FROM (FROM ${LOOKUP}) WHERE project = 'P1' AND line = 'Rent'`, "1 row of gl"],
+    [`FROM (SELECT month(day) AS m, line, sum(amount) AS s FROM ${LOOKUP} GROUP BY ALL) WHERE m = 2 AND s > 0`],
+    [`FROM (SELECT entry + 1 AS entry, line FROM ${LOOKUP}) WHERE entry = 10`, "1 row of gl"],
+    [`FROM (SELECT month, line, sum(amount) OVER () FROM ${LOOKUP}) WHERE month = '2026-01'`, UNMAPPED],
+    [`WITH j AS (FROM ${LOOKUP}) FROM j WHERE month = '2026-01' UNION ALL FROM j`, UNMAPPED],
+  ]));
+
+test("a variance has a caution for the lines that one side lacks, unless that side is a choice of lines", () =>
+  expectCautions([
+    ["SELECT actual - plan FROM plan LEFT JOIN totals USING (line)", "1 row of totals with no match in plan"],
+    ["SELECT actual - plan FROM totals RIGHT JOIN plan USING (line)", "1 row of totals with no match in plan"],
+    ["SELECT actual - budget FROM budget LEFT JOIN actuals USING (month, line)", "1 row of actuals"],
+    ["SELECT actual - budget FROM actuals LEFT JOIN budget USING (month, line)", "1 row of budget"],
+    [
+      `WITH b AS (SELECT line, sum(budget) AS budget FROM budget WHERE month <= '2026-04' GROUP BY 1)
+       SELECT actual - budget FROM b LEFT JOIN totals USING (line)`,
+      "2 rows of totals with no match in budget",
+    ],
+    ["SELECT actual - plan FROM (FROM plan WHERE line <> 'Revenue') LEFT JOIN totals USING (line)"],
+    ["SELECT actual - plan FROM (FROM plan WHERE line <> 'Revenue') p JOIN totals USING (line)"],
+    ["SELECT actual - plan FROM (FROM plan ORDER BY plan DESC LIMIT 3) LEFT JOIN totals USING (line)"],
+    ["SELECT actual - plan FROM plan LEFT JOIN totals USING (line) WHERE plan > 0"],
+    ["SELECT actual - plan FROM plan LEFT JOIN totals USING (line) WHERE line = 'Rent'"],
+    ["SELECT actual - plan FROM plan JOIN totals USING (line) WHERE actual > plan"],
+    ["SELECT amount - paid FROM gl JOIN payments USING (entry)"],
+  ]));
+
 test("what an outer join leaves without a match has a caution where it is lost", () =>
   expectCautions([
     ["SELECT sum(actual) FROM by_line WHERE line IN ('Rent', 'Travel')", `The filter leaves out ${UNMAPPED}`],

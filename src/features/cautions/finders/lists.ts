@@ -16,6 +16,12 @@ import { syntaxOf } from "./syntax.ts";
 
 const DOCUMENT = /^(invoice|order|doc|document|entry|journal|voucher|ref|reference|transaction|payment)$/;
 
+const PERIOD = /(^|[_ ])(date|day|week|month|period|quarter|year|fy)($|[_ ])/i;
+
+export function namesPeriod(name: string): boolean {
+  return PERIOD.test(name);
+}
+
 export function nodesUpTo({ graph, workspace }: Analysis, id: NodeId): Node[] {
   return [...upstream(graph, id)].map((each) => getNode(workspace, each));
 }
@@ -36,6 +42,13 @@ function picks(node: SqlNode): boolean {
   }
 }
 
+/** The same for a table of amounts, which has all its lines still when it is cut to a period, or summed. */
+export function picksLines(node: SqlNode): boolean {
+  const isOfPeriod = (each: SqlNode): boolean =>
+    each.kind !== "column" || namesPeriod(each.parts[each.parts.length - 1].value);
+  return picks(node) && !isSum(node) && !(node.kind === "where" && nodesOf(node).every(isOfPeriod));
+}
+
 /** The sources, cells and CTEs that a CTE or subquery names. */
 async function tablesIn(query: OpenQuery, { definition }: Relation): Promise<Relation[]> {
   const tables: Relation[] = [];
@@ -46,20 +59,31 @@ async function tablesIn(query: OpenQuery, { definition }: Relation): Promise<Rel
 }
 
 /** Whether no SQL has picked among the keys of a table, so that it is meant to have them all. */
-export async function isWhole(analysis: Analysis, query: OpenQuery, relation: Relation): Promise<boolean> {
+export async function isWhole(
+  analysis: Analysis,
+  query: OpenQuery,
+  relation: Relation,
+  isPick = picks,
+): Promise<boolean> {
   if (!relation.isPart) {
     const tables = nodesUpTo(analysis, relation.owner.node.id).filter(isTableNode);
     const keepsRows = new Set(tables.map((node) => tableInfo(analysis, node).rowCount)).size === 1;
-    return keepsRows || !tables.some((node) => node.kind === "cell" && syntaxOf(node).some(picks));
+    return keepsRows || !tables.some((node) => node.kind === "cell" && syntaxOf(node).some(isPick));
   }
-  if (relation.definition?.kind === "cte" || nodesOf(relation.definition).some(picks)) return false;
-  for (const table of await tablesIn(query, relation)) if (!(await isWhole(analysis, query, table))) return false;
+  if (relation.definition?.kind === "cte" || nodesOf(relation.definition).some(isPick)) return false;
+  for (const table of await tablesIn(query, relation))
+    if (!(await isWhole(analysis, query, table, isPick))) return false;
   return true;
 }
 
-export async function areWhole(analysis: Analysis, query: OpenQuery, parts: readonly StoredItem[]): Promise<boolean> {
+export async function areWhole(
+  analysis: Analysis,
+  query: OpenQuery,
+  parts: readonly StoredItem[],
+  isPick = picks,
+): Promise<boolean> {
   for (const { stored } of parts)
-    if (!stored || !(await isWhole(analysis, query, await query.relationOf(stored.relation)))) return false;
+    if (!stored || !(await isWhole(analysis, query, await query.relationOf(stored.relation), isPick))) return false;
   return true;
 }
 
@@ -88,11 +112,16 @@ export function hasAmounts({ columns }: Relation): boolean {
   return columns.some(isAmount);
 }
 
-/** Where rows pair one to one, as with a trial balance, only what the tables hold tells which one is the list. */
-function isListFor({ relation, keys }: Side, rows: Side): boolean {
-  // What is noted of single documents, as an approval is, is not there for each.
+/** What is noted of single documents, as an approval or a payment is, is not there for each. */
+export function isByDocument({ keys }: Side): boolean {
   const words = keys.flatMap(({ columns }) => columns.flatMap(({ name }) => wordsOf(name)));
-  if (words.some((word) => DOCUMENT.test(word)) && !words.includes("type")) return false;
+  return words.some((word) => DOCUMENT.test(word)) && !words.includes("type");
+}
+
+/** Where rows pair one to one, as with a trial balance, only what the tables hold tells which one is the list. */
+function isListFor(list: Side, rows: Side): boolean {
+  if (isByDocument(list)) return false;
+  const { relation } = list;
   const { node } = relation.owner;
   return (node.kind === "source" && originOf(node) === "typed") || (hasAmounts(rows.relation) && !hasAmounts(relation));
 }

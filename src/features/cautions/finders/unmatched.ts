@@ -4,13 +4,13 @@ import { counted } from "../../../model/wording.ts";
 import { outputsOf } from "../../../sql/binder/outputs.ts";
 import { contains } from "../../../sql/tokens.ts";
 import type { Join } from "../../../sql/tree/tables.ts";
-import { nodesOf } from "../../../sql/tree/walk.ts";
-import { binds, columnsIn, conditionsOf, sumsOf, testsOn, valuesOf, type Block, type OpenTables } from "./clauses.ts";
-import { nameOfRelation, type Found } from "./finding.ts";
+import { binds, columnsIn, sumsOf, testsOn, valuesOf, type Block, type OpenTables } from "./clauses.ts";
+import { nameOfRelation, unlessUntraceable, type Found } from "./finding.ts";
 import { conditionsAround, hasKey, isIn, joinsIn, keySwap, narrowingOf, readsOnly } from "./joins.ts";
 import type { Key, Side } from "./joins.ts";
 import { areWhole, coversMost, enclosed, hasAmounts, hasKeysSql, homeOf } from "./lists.ts";
-import { isToldByCheck, mostRowsUpTo, pairingOf } from "./lists.ts";
+import { isByDocument, isToldByCheck, mostRowsUpTo, namesPeriod, pairingOf, picksLines } from "./lists.ts";
+import { outerFilterOn } from "./outer-filter.ts";
 
 /** A join, with one side taken for the rows and the other for the list in which they are looked up. */
 interface Lookup {
@@ -23,10 +23,8 @@ interface Lookup {
   list: Side;
 }
 
-const PERIOD = /(^|[_ ])(date|day|week|month|period|quarter|year|fy)($|[_ ])/i;
-
 const isTime = ({ columns }: Key): boolean => columns.some(({ type = "" }) => isTimeType(type));
-const isPeriod = (key: Key): boolean => isTime(key) || key.columns.some(({ name }) => PERIOD.test(name));
+const isPeriod = (key: Key): boolean => isTime(key) || key.columns.some(({ name }) => namesPeriod(name));
 
 /** Whether the SELECT has one of these operators between a number of each side. */
 function combines({ all: { query }, block, join }: Lookup, operators: string[]): boolean {
@@ -73,7 +71,9 @@ async function missingSql(lookup: Lookup): Promise<string> {
     const wider = `${from}, ${await context.text(table, all.edits)}`;
     if (await binds(context, wider)) from = wider;
   }
-  return `${from} WHERE ${await testsOn(context, from, conditions, keySwap(rows, list))}`;
+  const swap = keySwap(rows, list);
+  const outer = (await unlessUntraceable(outerFilterOn(all, block, from, swap))) ?? "true";
+  return `${from} WHERE ${await testsOn(context, from, conditions, swap)} AND ${outer}`;
 }
 
 /** Where a list is looked up, a test for the rows that it should have had. */
@@ -104,12 +104,14 @@ async function expectedOfList(lookup: Lookup, used: number): Promise<string | un
 
 /** The same where two tables are set against each other, as actual and budget are. That is for the periods that both have. */
 async function expectedOfOther(lookup: Lookup): Promise<string | undefined> {
-  const { all, block, join, on, rows, list } = lookup;
-  const readsBoth = conditionsOf(block)
-    .filter((test) => !nodesOf(join.on).includes(test))
-    .map((test) => columnsIn(all.query.context, test))
-    .some((columns) => [join.left, join.right].every((table) => columns.some((column) => isIn(table, column))));
-  if (readsBoth) return undefined;
+  const { analysis, all, block, join, on, rows, list } = lookup;
+  if (isByDocument(rows) || isByDocument(list)) return undefined;
+  // Some lines, such as the costs, may be chosen on the other side alone.
+  const isChosen = conditionsAround(block, join)
+    .flatMap((test) => columnsIn(all.query.context, test))
+    .filter((column) => isIn(list.tables[0], column) && !namesPeriod(column.name))
+    .some(({ sources }) => !sources.some((source) => hasKey(list, source)));
+  if (isChosen || !(await areWhole(analysis, all.query, list.parts, picksLines))) return undefined;
   const tests = rows.keys.flatMap((key, at) =>
     isPeriod(key) ? `${key.sql} IN (SELECT ${list.keys[at].sql} FROM ${list.sql})` : [],
   );
@@ -131,9 +133,10 @@ function remedyFor(lookup: Lookup, list: string, them: string): string {
 export async function unmatched(lookup: Lookup, keyedOnly: boolean): Promise<Found | undefined> {
   const { analysis, all, block, join, on, rows, list } = lookup;
   const { context, owner } = all.query;
-  // An outer join is meant to drop what its list has to spare, but not amounts that it hangs on a list of lines.
+  // An outer join is meant to drop what its list has to spare, but not amounts that it hangs on lines, or subtracts.
   const hangsAmounts = hasAmounts(rows.relation) && !hasAmounts(list.relation) && !combines(lookup, ["*", "/"]);
-  if (join.type !== "inner" && !hangsAmounts) return undefined;
+  const [mayLookUp, subtracts] = [join.type === "inner" || hangsAmounts, combines(lookup, ["-"])];
+  if (!mayLookUp && !subtracts) return undefined;
   const joined = (type: string): string => `${rows.sql} ${type} JOIN ${enclosed(list)} ON ${on}`;
   if ((await context.count(`(SELECT 1 FROM ${joined("ANTI")} LIMIT 1)`)) === 0) return undefined;
   const home = await homeOf(all.query, list.relation);
@@ -141,8 +144,10 @@ export async function unmatched(lookup: Lookup, keyedOnly: boolean): Promise<Fou
     return undefined;
   const narrowing = await testsOn(context, joined("INNER"), conditionsAround(block, join));
   const { isLookup, isOneToOne, used } = await pairingOf(rows, list, on, narrowing);
-  const isSetAgainst = join.type === "inner" && isOneToOne && combines(lookup, ["-"]);
-  const expected = isSetAgainst ? await expectedOfOther(lookup) : isLookup && (await expectedOfList(lookup, used));
+  const isSetAgainst = isOneToOne && subtracts;
+  const expected = isSetAgainst
+    ? await expectedOfOther(lookup)
+    : mayLookUp && isLookup && (await expectedOfList(lookup, used));
   if (!expected) return undefined;
   const missing = `${await missingSql(lookup)} AND ${expected} AND ${keyedOnly ? hasKeysSql(rows) : "true"}`;
   const set = await context.store(`SELECT DISTINCT ${rows.rid} AS rid FROM ${missing} AND ${rows.rid} IS NOT NULL`);
