@@ -1,6 +1,6 @@
 import { releaseProxy, wrap } from "comlink";
 import { boundWorker } from "../core/bound-worker.ts";
-import type { Gzip, GzipWriter } from "../files/zip/gzip.ts";
+import type { Gzip, Gzipped, GzipWriter } from "../files/zip/gzip.ts";
 import { Refusal } from "../model/refusal.ts";
 import workerUrl from "./gzip-worker.ts?worker&url";
 
@@ -17,7 +17,7 @@ export const gzipInWorker: Gzip = async (pieces) => {
     };
   });
   const writer = wrap<GzipWriter>(worker);
-  async function compress(): Promise<ArrayBuffer> {
+  async function compress(): Promise<Gzipped> {
     const underWay: Promise<void>[] = [];
     for await (const piece of pieces) if (underWay.push(writer.write(piece)) > PIECES_AHEAD) await underWay.shift();
     await Promise.all(underWay);

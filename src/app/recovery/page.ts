@@ -81,7 +81,9 @@ function row(database: Database, workspace: Salvaged): HTMLElement {
   const save = button("Save as zip", outcome, async () => {
     const { file, missing } = await rescueZip(workspace);
     download(file);
-    return missing.length > 0 ? `The zip lacks what the browser could not read: ${missing.join(", ")}.` : "";
+    return missing.length > 0
+      ? `The zip lacks what could not be read, or would not fit in 4 GB: ${missing.join(", ")}.`
+      : "";
   });
   save.className = "primary";
   return element(

@@ -2,7 +2,7 @@ import { BlobZip } from "../../files/zip/blob-zip.ts";
 import { safeFileName } from "../../model/escaping.ts";
 import type { Salvaged } from "./salvage.ts";
 
-/** `missing` is what the browser could not read, and the zip therefore lacks. */
+/** `missing` is what the browser could not read, or the zip has no room for. */
 export async function rescueZip(salvaged: Salvaged): Promise<{ file: File; missing: string[] }> {
   const { name, cells, files, writings, records, unreadable } = salvaged;
   const zip = new BlobZip();

@@ -84,7 +84,7 @@ async function* withPrologue(chunks: AsyncIterable<string> | string[]): AsyncGen
 
 /** Zips sheets into a workbook. `styles` may grow while they are written. */
 export async function packXlsx(sheets: readonly SheetToPack[], styles: Styles): Promise<Blob> {
-  const zip = new BlobZip();
+  const zip = new BlobZip("Save the rows as csv or Parquet, or filter them first.");
   async function add(path: string, chunks: AsyncIterable<string> | string[], gzip = gzipHere): Promise<void> {
     zip.addGzip(path, await gzip(withPrologue(chunks)));
   }

@@ -31,7 +31,7 @@ export function exportDbt(snapshot: Snapshot): Promise<ExportedFile> {
     const { names, texts, notCarried } = planProject(analysis, exact);
     const sources = nodesOfKind(analysis.workspace, "source").filter((node) => !waitOf(node) && !isSeed(node));
     // Nothing is compressed, since Parquet already is and the rest is small.
-    const zip = new BlobZip();
+    const zip = new BlobZip("Export from a copy of the workspace that has fewer sources.");
     for (const [path, text] of texts) zip.store(`${names.project}/${path}`, new TextEncoder().encode(text));
     for (const { id } of sources) {
       const { blob } = await writeParquet(outgoing(snapshot, viewableNode(snapshot, id), control));
