@@ -27,6 +27,18 @@ export function openOnlyCopy(snapshot: Snapshot, info: TableInfo, cellName: stri
   });
 }
 
+/** Damage among a file's rows shows only when they are read. True where `error` is that, and the file is given up. */
+export async function dropIfDamaged(
+  { tables, observer }: Snapshot,
+  { version }: TableInfo,
+  error: unknown,
+): Promise<boolean> {
+  if (!isDamage(error)) return false;
+  await observer?.ondamaged(`cache/${version}`);
+  if (tables.placeOf(version) === "file") await tables.drop(version);
+  return true;
+}
+
 async function attach(
   { readAsset, tables, engine, observer }: Snapshot,
   info: TableInfo,

@@ -187,22 +187,34 @@ test.each([
   await expectMonths(session, 4);
 });
 
-test("a file with no rows does not carry a damaged cache file on", async () => {
-  // Labels that hardly compress, so that the file has blocks which only a scan of the rows reads.
-  const label = (id: number) => createHash("md5").update(`${id}`).digest("hex");
-  const fileFrom = (first: number, count: number) =>
-    textFile(
-      `part ${first}.csv`,
-      `id,label\n${Array.from({ length: count }, (_, i) => `${first + i},x${label(first + i)}\n`).join("")}`,
-    );
-  let session = await openSession();
-  await addFiles(session, [fileFrom(0, 60_000), fileFrom(60_000, 10)]);
-  await append(session, fileFrom(70_000, 0));
-  session = await reopen(session);
+/** Labels that hardly compress, so that the cache file has blocks which only a scan of the rows reads. */
+function fileFrom(first: number, count: number) {
+  const row = (id: number) => `${id},x${createHash("md5").update(`${id}`).digest("hex")}\n`;
+  return textFile(`part ${first}.csv`, `id,label\n${Array.from({ length: count }, (_, i) => row(first + i)).join("")}`);
+}
+
+async function reopenDamaged(before: Session) {
+  const session = await reopen(before);
   const key = `workspace/${session.id}/cache/${sourceOf(session).table.version}`;
   const bytes = new Uint8Array(await ((await session.host.database.get(key)) as Blob).arrayBuffer());
   bytes[bytes.length >> 1] ^= 1;
   await session.host.database.commit({ puts: [[key, new Blob([bytes])]], deletes: [] });
+  return session;
+}
+
+test("a file with no rows does not carry a damaged cache file on", async () => {
+  let session = await openSession();
+  await addFiles(session, [fileFrom(0, 60_000), fileFrom(60_000, 10)]);
+  await append(session, fileFrom(70_000, 0));
+  session = await reopenDamaged(session);
   await append(session, textFile("none.csv", "id,label\r\n"));
+  expect(await rowsOf(session, sourceOf(session).name)).toHaveLength(60_010);
+});
+
+test("an append that reads all files again goes on from the originals where the cache file is damaged", async () => {
+  let session = await openSession();
+  await addFiles(session, [fileFrom(0, 60_000)]);
+  session = await reopenDamaged(session);
+  await append(session, fileFrom(60_000, 10));
   expect(await rowsOf(session, sourceOf(session).name)).toHaveLength(60_010);
 });

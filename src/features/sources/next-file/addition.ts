@@ -1,8 +1,9 @@
+import { dropIfDamaged } from "../../../core/open-cache.ts";
 import type { ReadingJob } from "../../../core/reading-job.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { loadPlanned } from "../../../core/source-table.ts";
 import { canGrow, growCacheFile, repeatedRows } from "../../../engine/append-rows.ts";
-import { attachCacheFile, isDamage, writeCacheFile } from "../../../engine/cache-file.ts";
+import { attachCacheFile, writeCacheFile } from "../../../engine/cache-file.ts";
 import { engineStopped, isEngineTrouble } from "../../../engine/errors.ts";
 import type { StoredTable } from "../../../engine/stored-table.ts";
 import { MAX_TABLE_CELLS } from "../../../files/grid/limits.ts";
@@ -87,12 +88,13 @@ async function loadAside(snapshot: Snapshot, job: ReadingJob, { table }: SourceP
 
 /** Undefined where the cache file cannot be read. */
 async function repeatsIn(
-  { engine, tables, observer }: Snapshot,
+  snapshot: Snapshot,
   { files, recipe, table: info }: Source,
   earlier: Blob,
   rows: StoredTable | undefined,
   signal: AbortSignal,
 ): Promise<StoredFiles["repeats"] | undefined> {
+  const { engine } = snapshot;
   const shared = recipe.columns.flatMap((_, at) => (files.every(({ columns }) => columns?.[at]) ? at : []));
   try {
     const { table, detach } = await attachCacheFile(engine, earlier, info, true);
@@ -104,10 +106,7 @@ async function repeatsIn(
     });
   } catch (error) {
     if (isEngineTrouble(error)) throw error;
-    if (isDamage(error)) {
-      await observer?.ondamaged(`cache/${info.version}`);
-      if (tables.placeOf(info.version) === "file") await tables.drop(info.version);
-    }
+    await dropIfDamaged(snapshot, info, error);
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { storedTables } from "../../../core/evaluate.ts";
+import { dropIfDamaged } from "../../../core/open-cache.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { differsSql } from "../../../engine/row-equality.ts";
 import { columnAt } from "../../../engine/stored-table.ts";
@@ -98,6 +99,21 @@ export async function checkEarlierValues(
 ): Promise<void> {
   // While a question is open, the present values are only one way of reading the files.
   if (isInDoubt(source)) return;
+  const compare = (): Promise<void> => compareValues(snapshot, source, plan, fileName, signal);
+  await compare().catch(async (error: unknown) => {
+    if (!(await dropIfDamaged(snapshot, source.table, error))) throw error;
+    // The present rows now come from the original files.
+    await compare();
+  });
+}
+
+async function compareValues(
+  snapshot: Snapshot,
+  source: Source,
+  plan: SourcePlan,
+  fileName: string,
+  signal: AbortSignal,
+): Promise<void> {
   const before = await storedTables(snapshot, signal)(source);
   const after = await storedTables(snapshot, signal)({ ...source, ...plan });
   // Text that a later file settles the type of is reported, and has no value to compare.
