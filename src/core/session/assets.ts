@@ -1,12 +1,6 @@
 import type { Contents } from "../../model/format/format.ts";
-import {
-  fragileVersions,
-  handyVersions,
-  irreplaceableTables,
-  keptFiles,
-  pinnedVersions,
-} from "../../model/format/needs.ts";
-import type { Digests } from "../../model/format/pinned-tables.ts";
+import { handyVersions, irreplaceableTables, keptFiles, pinnedVersions } from "../../model/format/needs.ts";
+import { signedOffTables, type Digests } from "../../model/format/pinned-tables.ts";
 import { isOnlyCopy, type Analysis } from "../../model/freshness/freshness.ts";
 import type { SourceRun } from "../../model/history/runs.ts";
 import { filesOf, isDerived, isTableNode, tableOf } from "../../model/kinds.ts";
@@ -24,7 +18,7 @@ export function liveTables({ workspace, outcomes }: Omit<Contents, "runs">): Map
 
 /**
  * The versions of the tables that could be built again, history's too.
- * A random cell's cannot, nor an edited cell's, nor a sender's, and a pin does not rest on the order of rows.
+ * A random cell's cannot, nor an edited cell's, nor a sender's, and what a pin signed off is not left to a rebuild.
  */
 export function rebuildableVersions(analysis: Analysis, runs: readonly SourceRun[]): Set<string> {
   const { workspace, outcomes } = analysis;
@@ -35,7 +29,8 @@ export function rebuildableVersions(analysis: Analysis, runs: readonly SourceRun
     if (trustIn(table).mayRebuild && !isOnlyCopy(analysis, node)) versions.add(table.version);
     else versions.delete(table.version);
   }
-  for (const version of [...irreplaceableTables(runs).keys(), ...fragileVersions(runs)]) versions.delete(version);
+  for (const version of [...irreplaceableTables(runs).keys(), ...signedOffTables(runs).keys()])
+    versions.delete(version);
   return versions;
 }
 

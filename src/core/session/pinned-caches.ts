@@ -1,10 +1,8 @@
 import { isEngineTrouble } from "../../engine/errors.ts";
 import { Tables } from "../../engine/tables.ts";
 import { fragileVersions, pinnedRuns } from "../../model/format/needs.ts";
-import { tablesIn, type PinnedTable } from "../../model/format/pinned-tables.ts";
+import { isFromFormat1, tablesIn, type PinnedTable } from "../../model/format/pinned-tables.ts";
 import type { KeptRun } from "../../model/history/kept.ts";
-import type { RunState } from "../../model/history/run-state.ts";
-import { allFiles } from "../../model/kinds.ts";
 import { valueCount } from "../../model/table.ts";
 import type { AssetKey } from "../../storage/keys.ts";
 import { openTable } from "../open-table.ts";
@@ -27,13 +25,6 @@ interface Round {
 /** The pin keeps it whether or not it could be rebuilt. */
 function isShown({ node, info, isInReport }: PinnedTable): boolean {
   return isInReport || (node.kind === "cell" && valueCount(info) <= SMALL_RESULT);
-}
-
-/** Format 1 read files and ran SQL by other rules, so only trying can show that today's give its tables again. */
-function isFromFormat1({ workspace, outcomes }: RunState): boolean {
-  return (
-    allFiles(workspace).some(({ recorded }) => recorded) || Object.values(outcomes).some((o) => o.result?.rounding)
-  );
 }
 
 /** The versions that every pin which has them could rebuild, and that nothing else has a use for. */

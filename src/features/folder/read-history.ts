@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { cardsOf } from "../../model/cards.ts";
 import { readContents, type Contents } from "../../model/format/format.ts";
+import { dispensableVersions } from "../../model/format/pinned-tables.ts";
 import { repeatedTyped } from "../../model/history/packed-typed.ts";
 import type { SourceFile } from "../../model/recipe.ts";
 import type { ReadableFolder } from "../../storage/folder.ts";
@@ -87,8 +88,11 @@ class HistoryReader {
         (await trueCopy(await this.#read(copy, nameOf.file(sha256)), sha256));
       if (blob) files.set(sha256, blob);
     }
-    for (const version of state.caches.filter((each) => !caches.has(each))) {
-      const file = await this.#read(copy, nameOf.cache(version));
+    // These come last, and only while there is room, since past the limit all of the history would be refused.
+    const spare = dispensableVersions(contents.runs);
+    const wanted = state.caches.filter((each) => !caches.has(each));
+    for (const version of wanted.sort((a, b) => Number(spare.has(a)) - Number(spare.has(b)))) {
+      const file = await this.#read(copy, nameOf.cache(version), spare.has(version));
       if (file?.size) caches.set(version, new Blob([await bytesOf(file)]));
     }
     const sizes = new Map(Array.from(files, ([sha256, { size }]) => [sha256, size]));
@@ -113,8 +117,9 @@ class HistoryReader {
     return stored;
   }
 
-  async #read(copy: string, name: string): Promise<File | undefined> {
+  async #read(copy: string, name: string, isSpare = false): Promise<File | undefined> {
     const file = await this.#folder.read(`${PRIVATE}/${copy}/${name}`);
+    if (isSpare && this.#bytes + (file?.size ?? 0) > LIMITS.bytes.most) return undefined;
     checkLimit("bytes", (this.#bytes += file?.size ?? 0), this.#label);
     const json = (this.#json.get(copy) ?? 0) + (name.endsWith(".json") ? (file?.size ?? 0) : 0);
     this.#json.set(copy, json);

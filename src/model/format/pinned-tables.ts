@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { namesIn } from "../graph/references.ts";
 import { freshTable, type RunState } from "../history/run-state.ts";
 import type { SourceRun } from "../history/runs.ts";
-import { isTableNode, type TableNode } from "../kinds.ts";
+import { allFiles, isTableNode, type TableNode } from "../kinds.ts";
 import { memoize } from "../memoize.ts";
 import { IdSchema, type TableInfo } from "../table.ts";
 import { findByName, nodesOfKind } from "../workspace.ts";
-import { fragileVersions, pinnedRuns } from "./needs.ts";
+import { fragileVersions, irreplaceableTables, pinnedRuns } from "./needs.ts";
 
 /** The digest of each pinned table's rows, by version. A table that is rebuilt must match it. */
 export const DigestsSchema = v.record(IdSchema, v.string());
@@ -36,4 +36,17 @@ export function signedOffTables(runs: readonly SourceRun[]): Map<string, TableIn
   const tables = pinnedRuns(runs).flatMap(({ snapshot }) => tablesIn(snapshot));
   const held = tables.filter(({ info, isInReport }) => isInReport || fragile.has(info.version));
   return new Map(held.map(({ info }) => [info.version, info]));
+}
+
+/** Of those, the versions that can give way where there is no room, since a rebuilt table is checked by its digest. */
+export function dispensableVersions(runs: readonly SourceRun[]): Set<string> {
+  const needed = irreplaceableTables(runs);
+  return new Set([...signedOffTables(runs).keys()].filter((version) => !needed.has(version)));
+}
+
+/** Format 1 read files and ran SQL by other rules, so only trying can show that today's give its tables again. */
+export function isFromFormat1({ workspace, outcomes }: RunState): boolean {
+  return (
+    allFiles(workspace).some(({ recorded }) => recorded) || Object.values(outcomes).some((o) => o.result?.rounding)
+  );
 }

@@ -12,7 +12,10 @@ const PICKS_BY_PLACE = wordSet(`
   min_by max_by`);
 const FAMILIES = /^(arg_m|approx_|reservoir_|query)/;
 
-const ADDS_UP = wordSet("sum avg mean group");
+const ADDS_UP = wordSet(`
+  group sum fsum kahan_sum sumkahan avg favg mean wavg weighted_avg product geomean geometric_mean variance corr sem
+  skewness entropy`);
+const STATISTICS = /^(stddev|var_(pop|samp)|covar_|regr_|kurtosis)/;
 
 const wordsOf = memoize((cell: Cell): string[] =>
   tokenize(cell.sql).flatMap((token) => (isWordOrQuoted(token) ? foldName(token.value) : [])),
@@ -20,7 +23,7 @@ const wordsOf = memoize((cell: Cell): string[] =>
 
 /** A sum of floating-point numbers depends on their order in its last digits. */
 export function addsUp(cell: Cell): boolean {
-  return wordsOf(cell).some((word) => ADDS_UP.has(word));
+  return wordsOf(cell).some((word) => ADDS_UP.has(word) || STATISTICS.test(word));
 }
 
 /**

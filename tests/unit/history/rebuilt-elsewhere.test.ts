@@ -1,13 +1,17 @@
-import { expect, test } from "vitest";
+import { strFromU8 } from "fflate";
+import { expect, onTestFinished, test } from "vitest";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
+import { LIMITS } from "../../../src/features/exchange/bundle/limits.ts";
 import { pinRun } from "../../../src/features/history/pins.ts";
 import { accept } from "../../../src/features/review/accept.ts";
 import { pinsOffered } from "../../../src/features/review/pins.ts";
 import { openOrReview } from "../../../src/features/review/returned.ts";
 import { reviewOf } from "../../../src/features/review/review.ts";
+import { signedOffTables } from "../../../src/model/format/pinned-tables.ts";
 import { allFiles } from "../../../src/model/kinds.ts";
+import { entriesOf } from "../../support/bundle.ts";
 import { MemoryFolder } from "../../support/folder.ts";
-import { openManager, rowsOf } from "../../support/session.ts";
+import { openManager, reopen, rowsOf } from "../../support/session.ts";
 import { firstMonth, nextMonth, ordersFile, pastOf } from "./month.ts";
 
 async function person() {
@@ -92,3 +96,67 @@ test("a folder's cells are stale on opening, though it holds a pin's result that
   await receiver.whence.openFolder(new MemoryFolder(folder.files()).handle);
   expect(await receiver.whence.nodes()).toContainEqual(expect.objectContaining({ name: "total", state: "stale" }));
 });
+
+test("a handover holds no digest and no result of a pin", async () => {
+  const sender = await person();
+  await closeJuly(sender);
+  await sender.whence.saved();
+  const entries = await entriesOf(new File([await sender.whence.exportBundle({ handover: true, caches: false })], "a"));
+  expect(JSON.parse(strFromU8(entries["manifest.json"])).digests).toEqual({});
+  expect(Object.keys(entries).filter((path) => path.startsWith("caches/"))).toEqual([]);
+});
+
+test("opening a folder with a pin writes nothing, and what its writer allowed is not allowed here", async () => {
+  const [sender, receiver, folder] = [await backedUp(), await person(), new MemoryFolder()];
+  await sender.whence.rerunHere();
+  const isAnyAllowed = ({ manager }: Person) => manager.session.state.value.runs.some(({ allowed }) => allowed);
+  await sender.whence.keepInFolder(folder.handle);
+  await sender.whence.saved();
+  const copy = new MemoryFolder(folder.files());
+  await receiver.whence.openFolder(copy.handle);
+  await receiver.whence.saved();
+  await (await reopen(receiver.manager.session)).saver.saved();
+  expect(copy.files()).toEqual(folder.files());
+  expect([sender, receiver].map(isAnyAllowed)).toEqual([true, false]);
+});
+
+test.each(["backup", "folder"])("a %s that is too large loses a pin's stored result, and not the pin", async (way) => {
+  const [sender, receiver, folder] = [await person(), await person(), new MemoryFolder()];
+  const { session } = sender.manager;
+  await firstMonth(session);
+  await sender.whence.setCell(
+    "long",
+    "SELECT md5((range * amount)::VARCHAR) AS code FROM orders, range(9000) LIMIT 99999",
+  );
+  pinRun(session, (await sender.whence.run()).id, "July");
+  await session.saver.secured();
+  await nextMonth(session, 20);
+  await sender.whence.keepInFolder(folder.handle);
+  await sender.whence.saved();
+
+  const { most } = LIMITS.bytes;
+  onTestFinished(() => void (LIMITS.bytes.most = most));
+  LIMITS.bytes.most = 150_000;
+  if (way === "backup") await receiver.whence.openBundle(await bundleOf(sender));
+  else await receiver.whence.openFolder(new MemoryFolder(folder.files()).handle);
+  const opened = receiver.manager.session;
+  const pinned = opened.state.value.runs.filter(({ pin }) => pin);
+  expect(pinned).toHaveLength(1);
+  expect(await rowsOf(await pastOf(opened, pinned[0].id), "long")).toHaveLength(18_000);
+});
+
+test.each(["stddev(x)", "var_pop(x)", "product(x)", "regr_slope(x, x * x)", "weighted_avg(x, x)"])(
+  "%s differs in its last digits with the order of rows, so a backup holds the pinned result",
+  async (figure) => {
+    const { manager, whence } = await person();
+    const over = (order: string) =>
+      `SELECT ${figure} FROM (SELECT 1 + 1 / range AS x FROM range(1, 3000) ORDER BY ${order})`;
+    const both = await Promise.all(
+      ["x", "md5(x::VARCHAR)"].map((order) => manager.host.engine.query(`SELECT (${over(order)})::VARCHAR`)),
+    );
+    expect(both[0]).not.toEqual(both[1]);
+    await whence.setCell("spread", over("x"));
+    pinRun(manager.session, (await whence.run()).id, "July");
+    expect(signedOffTables(manager.session.state.value.runs).size).toBe(1);
+  },
+);

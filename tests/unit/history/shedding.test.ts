@@ -4,11 +4,13 @@ import { runStale } from "../../../src/core/run/source-run.ts";
 import type { Session } from "../../../src/core/session/session.ts";
 import { createWhence } from "../../../src/app/scripting/whence.ts";
 import { rowDigest } from "../../../src/engine/row-digest.ts";
+import { exportBundle } from "../../../src/features/exchange/bundle/commands.ts";
 import { pinRun, unpinRun } from "../../../src/features/history/pins.ts";
 import { addFile } from "../../../src/features/sources/add/add.ts";
 import { appendFile } from "../../../src/features/sources/next-file/next-file.ts";
 import { getKeptRun } from "../../../src/model/history/kept.ts";
 import { freshTable } from "../../../src/model/history/run-state.ts";
+import { entriesOf } from "../../support/bundle.ts";
 import { EVERY_TYPE } from "../../support/every-type.ts";
 import { idOf, openManager, openSession, reopen, rowsOf, testHost, textFile } from "../../support/session.ts";
 import { holdTimeouts } from "../../support/timers.ts";
@@ -100,7 +102,7 @@ test("a pin keeps what another order of rows or another draw would change, and w
   await session.saver.saved();
   expect(cachedIn(session, first)).toEqual(["drawn", "numbered", "floats", "listed"]);
   await session.saver.clearCaches();
-  expect(cachedIn(session, first)).toEqual(["drawn", "numbered", "floats"]);
+  expect(cachedIn(session, first)).toEqual(["drawn", "numbered", "floats", "listed"]);
   expect(await rowsIn(await reopen(session))).toEqual(before);
 });
 
@@ -149,6 +151,9 @@ test.each([
   session = await withRecords(session, [[`file/${file.sha256}`, readToday]]);
   await session.saver.saved();
   expect(cachedIn(session, first)).toEqual(kept);
+  const backup = Object.keys(await entriesOf(await exportBundle(session)));
+  const isInBackup = (name: string) => backup.includes(`caches/${versionIn(session, first, name)}.duckdb`);
+  expect(["orders", "clean", "total"].filter(isInBackup)).toEqual(kept);
 });
 
 test("a digest ignores the order of rows and nothing else, and is the same in every release", async () => {

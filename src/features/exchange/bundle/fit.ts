@@ -1,6 +1,6 @@
 import { cardsOf } from "../../../model/cards.ts";
-import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
-import { signedOffTables } from "../../../model/format/pinned-tables.ts";
+import { irreplaceableTables, keptFiles, pinnedVersions } from "../../../model/format/needs.ts";
+import { dispensableVersions } from "../../../model/format/pinned-tables.ts";
 import { asRecordOnly, isKept } from "../../../model/history/kept.ts";
 import { repeatedTyped } from "../../../model/history/packed-typed.ts";
 import { packRuns } from "../../../model/history/packing.ts";
@@ -77,7 +77,7 @@ function withRuns({ contents, files, caches }: Bundle, runs: SourceRun[]): Bundl
     ...workspace.nodes.map((node) => tableOf(node, outcomes)?.version),
     ...keptFiles(runs).keys(),
     ...irreplaceableTables(runs).keys(),
-    ...signedOffTables(runs).keys(),
+    ...pinnedVersions(runs),
   ]);
   const only = (blobs: ReadonlyMap<string, Blob>): Map<string, Blob> =>
     new Map([...blobs].filter(([key]) => needed.has(key)));
@@ -102,6 +102,16 @@ function spareCaches(bundle: Bundle, rebuildable: ReadonlySet<string>): Cut {
     without: (count) => ({ ...bundle, caches: omitting(bundle.caches, versions.slice(0, count)) }),
     words: (count) => `${counted(count, "cache table")}, which a run makes again`,
   };
+}
+
+/** A pin without them is better than none. */
+function pinnedResults(bundle: Bundle): Cut {
+  const { outcomes, runs } = bundle.contents;
+  const versions = dispensableVersions(runs);
+  // A cell that was edited since has no other copy.
+  for (const { result } of Object.values(outcomes)) if (result) versions.delete(result.table.version);
+  const words = (count: number): string => `${counted(count, "result")} of pinned runs, to be rebuilt when needed`;
+  return { ...spareCaches(bundle, versions), words };
 }
 
 function snapshots(bundle: Bundle): Cut {
@@ -167,7 +177,7 @@ export async function fitToLimits(
   whole: Bundle,
   rebuildable: ReadonlySet<string>,
 ): Promise<{ bundle: Bundle; remarks: string[] }> {
-  const room = [(bundle: Bundle): Cut => spareCaches(bundle, rebuildable), snapshots, largest];
+  const room = [(bundle: Bundle): Cut => spareCaches(bundle, rebuildable), pinnedResults, snapshots, largest];
   const cuts = { keptRuns: [snapshots], repeatedTyped: [snapshots], json: [records], entries: room, bytes: room };
   const remarks: string[] = [];
   let bundle = whole;

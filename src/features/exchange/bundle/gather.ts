@@ -4,8 +4,8 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import { writeCacheFile } from "../../../engine/cache-file.ts";
 import { isCancellation } from "../../../engine/errors.ts";
 import type { Contents } from "../../../model/format/format.ts";
-import { irreplaceableTables, keptFiles } from "../../../model/format/needs.ts";
-import { signedOffTables } from "../../../model/format/pinned-tables.ts";
+import { irreplaceableTables, keptFiles, pinnedRuns } from "../../../model/format/needs.ts";
+import { isFromFormat1, signedOffTables, tablesIn } from "../../../model/format/pinned-tables.ts";
 import { isOnlyCopy } from "../../../model/freshness/freshness.ts";
 import { asRecordOnly } from "../../../model/history/kept.ts";
 import { newId } from "../../../model/ids.ts";
@@ -72,6 +72,9 @@ async function cachesAtHand(
   const inFiles = new Set(sources.map(({ table }) => table.version));
   for (const [version, info] of irreplaceableTables(runs)) if (withCaches || !inFiles.has(version)) await add(info);
   for (const info of signedOffTables(runs).values()) await add(info);
+  // Storage keeps such a pin's table where today's rules give other rows, and its digest would refuse those.
+  const early = pinnedRuns(runs).flatMap(({ snapshot: then }) => (isFromFormat1(then) ? tablesIn(then) : []));
+  if (withCaches) for (const { info } of early) await add(info);
   return caches;
 }
 
