@@ -128,7 +128,7 @@ class Pair {
     stock.push(bare);
   }
 
-  record(label: string, work: string, what: string, limit: number, aim: number) {
+  record(label: string, work: string, what: string, limit?: number, aim?: number) {
     const [samples, stock] = this.#times[label];
     record({ work, unit: "ms", samples, beside: { what, samples: stock }, limit, aim });
   }
@@ -140,16 +140,22 @@ const ROUNDS = { six: 3, many: 4 };
 
 test("a Source Run of six large cells, beside the bare statements", async ({ page, newStock }) => {
   const pair = new Pair(page, (await newStock()).page, scaled(1_000_000));
+  async function editLast(label: string, factors: number[]) {
+    for (const factor of factors) {
+      const edited = { summary: SIX.summary.replace("sum(net)", `sum(net) * ${factor}`) };
+      await pair.write(edited);
+      await pair.run(label, edited, "net");
+    }
+  }
   await pair.open();
   for (let round = 0; round < roundsOr(ROUNDS.six); round++) {
     if (round > 0) await pair.remove(SIX);
     await pair.write(SIX);
     await pair.run("first", SIX, "net");
-    for (const factor of [2, 3, 4, 5]) {
-      const edited = { summary: SIX.summary.replace("sum(net)", `sum(net) * ${factor}`) };
-      await pair.write(edited);
-      await pair.run("edited", edited, "net");
-    }
+    await editLast("unexamined", [2, 3]);
+    // The search for cautions starts after a longer pause than `untilIdle` waits for.
+    await page.evaluate(() => window.whence.cautions("sized"));
+    await editLast("edited", [4, 5, 6, 7]);
     await pair.write({ summary: SIX.summary });
     await pair.correctLastOrder();
     await pair.run("corrected", SIX, "net");
@@ -157,6 +163,7 @@ test("a Source Run of six large cells, beside the bare statements", async ({ pag
   pair.record("first", "Source Run of six cells over 1,000,000 rows, the first", BARE, 1.3, 1.1);
   pair.record("corrected", "The same, after the file's last row is corrected", BARE, 1.3, 1.1);
   pair.record("edited", "Rerun after an edit of the last of the six", "That one statement", 1.5, 1.1);
+  pair.record("unexamined", "The same, before the five above are examined for cautions", "That one statement");
 });
 
 test("a Source Run of 300 small cells, beside the bare statements", async ({ page, newStock }) => {

@@ -26,6 +26,8 @@ test.each<string | Record<string, string>>([
   `SELECT sum(credit) ${KNOWN}`,
   `WITH j AS (SELECT amount * 2 AS x, tag ${TAGGED}) SELECT sum(x) FROM (FROM j)`,
   `SELECT amount AS a, sum(a) OVER () ${KNOWN} JOIN tags USING (id)`,
+  `SELECT *, sum(amount) OVER (ORDER BY id) ${TAGGED}`,
+  `SELECT * REPLACE (sum(amount) OVER () AS amount) ${TAGGED}`,
   `SELECT sum(x) FROM (SELECT * RENAME (credit AS x) ${KNOWN})`,
   "SELECT sum(amount) FROM (orders JOIN tags USING (id)) j",
   "SELECT sum(amount) FROM orders o, tags t WHERE o.id = t.id",
@@ -43,6 +45,15 @@ test.each<string | Record<string, string>>([
   },
 ])("counts twice: %j", async (cells) => {
   expect(await found(cells)).toEqual(["result counted-twice"]);
+});
+
+test.each([
+  [`SELECT count(*) AS n, sum(amount) AS total, total * 2 AS twice ${TAGGED}`, [1, 2]],
+  [`SELECT id, sum(amount) OVER () AS total, total * 2 AS twice, amount ${TAGGED}`, [1, 2]],
+])("a column that reads a sum by its alias counts twice as well: %s", async (result, columns) => {
+  const session = await shop({ result });
+  const { cautions } = await examineNow(session.snapshot, idOf(session, "result"));
+  expect(cautions.map((caution) => caution.columns)).toEqual([columns]);
 });
 
 test.each([

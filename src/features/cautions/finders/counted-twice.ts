@@ -4,7 +4,7 @@ import { isNumericType } from "../../../model/table.ts";
 import { counted, listed, listSome } from "../../../model/wording.ts";
 import { getNode } from "../../../model/workspace.ts";
 import { foldName } from "../../../sql/names.ts";
-import { nodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
+import { nodesOf, ownNodesOf, type SqlNode } from "../../../sql/tree/walk.ts";
 import { AVERAGES, SUMS } from "../../trace/contributions/operands.ts";
 import type { Relation, Relations } from "../../trace/contributions/relations.ts";
 import { shapeOf } from "../../trace/contributions/shapes.ts";
@@ -66,15 +66,21 @@ export const countedTwice: Finder = {
   },
 };
 
-/** Unwinding runs the chain again, which keys and counts are spared. */
+/** Unwinding runs the chain again, which is spared for keys, counts and whatever the cell only passes on. */
 async function columnsToUnwind(relations: Relations, result: Relation): Promise<number[]> {
   const shape = await shapeOf(relations, result);
   const numbers = result.columns.flatMap(({ type }, i) => (isNumericType(type) ? [i] : []));
-  if (shape.kind !== "groups") return numbers;
-  const { outputs } = shape.block;
+  if (!("block" in shape)) return numbers;
+  const { query, block } = shape;
   const sumsIn = (node: SqlNode | undefined): number => nodesOf(node).filter(adds).length;
-  const hasOthers = sumsIn(shape.query.root) > sumsIn(shape.block.select.list);
-  return hasOthers ? numbers : numbers.filter((i) => sumsIn(outputs[i].item) > 0);
+  const readsSum = (node: SqlNode | undefined): boolean =>
+    sumsIn(node) > 0 ||
+    ownNodesOf(node).some((each) => {
+      const meaning = each.kind === "column" ? query.context.binder.resolve(each) : undefined;
+      return meaning?.kind === "alias" && readsSum(meaning.item);
+    });
+  const hasOthers = sumsIn(query.root) > sumsIn(block.select.list);
+  return hasOthers ? numbers : numbers.filter((i) => readsSum(block.outputs[i].item));
 }
 
 /** A count of joined rows means them all. */
