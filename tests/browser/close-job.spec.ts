@@ -131,6 +131,14 @@ test("a close with no SQL typed: a look-up, an unmapped account, an adjustment, 
     expect(lines).toEqual(["line,2026-01,2026-02", "Rent,-300.00,-325.25"]);
   });
 
+  await test.step("February's rent is set against January's", async () => {
+    await notebook.card("result").getByRole("gridcell", { name: "-325.25" }).click({ button: "right" });
+    await page.getByRole("menuitem", { name: "Why does this differ from…" }).click();
+    const panel = page.getByRole("complementary", { name: "Why do these differ?" });
+    await expect(panel).toContainText("fell by 25.25 from 2026-01 to 2026-02");
+    await notebook.button("Close", panel).click();
+  });
+
   await test.step("February's rent is traced to the adjustment", async () => {
     await notebook.card("result").getByRole("gridcell", { name: "-325.25" }).click();
     await notebook.button("Where did this come from?", notebook.card("result")).click();

@@ -41,7 +41,7 @@
   function ask(kind: Question, picked: PickedValue, from: Element): void {
     void attempt(() => {
       assertUnchanged(picked, live.snapshot.analysis);
-      openQuestion(kind, { node: picked.node, row: picked.row, column: picked.column }, from);
+      openQuestion(live, kind, { node: picked.node, row: picked.row, column: picked.column }, from);
     }, "figure");
   }
 </script>

@@ -10,7 +10,7 @@
   import { findNode, type NodeId } from "../../model/workspace.ts";
   import { getLiveSession } from "../base/live.svelte.ts";
   import Notice from "../base/parts/Notice.svelte";
-  import { hasParts, openQuestion, QUESTIONS } from "../grid/questions.ts";
+  import { hasParts, openQuestion, placeBefore, QUESTIONS } from "../grid/questions.ts";
   import InquiryFrame from "../trace/InquiryFrame.svelte";
   import RunFirst from "../trace/RunFirst.svelte";
   import CompareLink from "./CompareLink.svelte";
@@ -30,11 +30,13 @@
   const version = $derived(node && versionOf(node, live.analysis.outcomes));
   /** `row` means a row of this version, and of no other. */
   const askedOf = untrack(() => version);
+  const before = $derived(placeBefore(live, { node: id, row, column }));
+  const other = $derived(!before ? "another value" : before.row < row ? "the row before" : "the period before");
   const against = $derived(
     version === askedOf && hasParts(live, id, column)
       ? {
-          label: row > 0 ? "Explain it against the row before" : "Explain it against another value",
-          open: () => openQuestion("against", { node: id, row, column }),
+          label: `Explain it against ${other}`,
+          open: () => openQuestion(live, "against", { node: id, row, column }),
         }
       : undefined,
   );

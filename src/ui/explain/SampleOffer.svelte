@@ -39,7 +39,7 @@
   {#if february && orders && hasParts(live, february.node, february.column)}
     <section aria-label="The sample's question">
       <p><strong>Revenue differs by month.</strong> The rows can tell why.</p>
-      <Button icon={QUESTIONS.difference.icon} onclick={() => openQuestion("against", february)}>
+      <Button icon={QUESTIONS.difference.icon} onclick={() => openQuestion(live, "against", february)}>
         Why did February fall?
       </Button>
     </section>

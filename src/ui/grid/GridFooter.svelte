@@ -83,7 +83,7 @@
         class="question"
         variant="quiet"
         icon={QUESTIONS[question].icon}
-        onclick={() => ask(question, control, viewable, active)}
+        onclick={() => ask(live, question, control, viewable, active)}
       >
         {QUESTIONS[question].label}
       </Button>

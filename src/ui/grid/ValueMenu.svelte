@@ -82,7 +82,7 @@
       {/await}
       {@render editor?.valueItems?.(control)}
       {#each questions as kind (kind)}
-        <MenuItem {...QUESTIONS[kind]} onselect={() => ask(kind, control, viewable, popup)} />
+        <MenuItem {...QUESTIONS[kind]} onselect={() => ask(live, kind, control, viewable, popup)} />
       {:else}
         {#if !viewable.excerpt}
           <MenuItem

@@ -4,6 +4,7 @@ import Footprints from "@lucide/svelte/icons/footprints";
 import Route from "@lucide/svelte/icons/route";
 import Split from "@lucide/svelte/icons/split";
 import type { Viewable } from "../../core/viewable.ts";
+import { valueBefore } from "../../features/breakdown/value-before.ts";
 import type { ValuePlace } from "../../features/trace/show.ts";
 import { tableOf } from "../../model/kinds.ts";
 import { Refusal } from "../../model/refusal.ts";
@@ -32,11 +33,15 @@ export function hasParts({ workspace, analysis }: LiveSession, id: NodeId, colum
   return isNumericType(tableOf(node, analysis.outcomes)?.columns[column]?.type ?? "");
 }
 
-/** "against" starts from the row before, where there is one. */
-export function openQuestion(kind: Question, place: ValuePlace, from?: Element | null): void {
+export function placeBefore({ workspace, analysis }: LiveSession, place: ValuePlace): ValuePlace | undefined {
+  const node = findNode(workspace, place.node);
+  return valueBefore((node && tableOf(node, analysis.outcomes)?.columns) ?? [], place);
+}
+
+export function openQuestion(live: LiveSession, kind: Question, place: ValuePlace, from?: Element | null): void {
   if (kind !== "breakdown" && kind !== "against" && kind !== "difference") return overlays.open(kind, place, from);
-  const before = kind !== "breakdown" && place.row > 0 ? [{ ...place, row: place.row - 1 }] : [];
-  overlays.open("split", { places: [...before, place], isDifference: kind !== "breakdown" }, from);
+  const before = kind === "breakdown" ? undefined : placeBefore(live, place);
+  overlays.open("split", { places: before ? [before, place] : [place], isDifference: kind !== "breakdown" }, from);
 }
 
 /** Whether the selected values are just two, and both have parts. */
@@ -77,12 +82,13 @@ async function placeOf(control: GridControl, { node: own, excerpt }: Viewable, c
 }
 
 /** `cell` counts in the view. So does the row before it. */
-export function ask(kind: Question, control: GridControl, viewable: Viewable, cell: GridCell): void {
-  const [{ row, column }, { area, element }] = [cell, control];
+export function ask(live: LiveSession, kind: Question, control: GridControl, viewable: Viewable, cell: GridCell): void {
+  const { area, element } = control;
   void attempt(async () => {
     if (kind !== "against" && kind !== "difference")
-      return openQuestion(kind, await placeOf(control, viewable, cell), element);
-    const cells = kind === "difference" && area ? cornersOf(area) : row > 0 ? [{ row: row - 1, column }, cell] : [cell];
+      return openQuestion(live, kind, await placeOf(control, viewable, cell), element);
+    const before = valueBefore(viewable.info.columns, cell);
+    const cells = kind === "difference" && area ? cornersOf(area) : before ? [before, cell] : [cell];
     const places = await Promise.all(cells.map((each) => placeOf(control, viewable, each)));
     overlays.open("split", { places, isDifference: true }, element);
   });

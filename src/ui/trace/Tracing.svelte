@@ -26,7 +26,7 @@
   <TraceView
     shown={answer.value}
     onexplain={live.past ? undefined : () => overlays.open("explain", place)}
-    onsplit={hasParts(live, place.node, place.column) ? () => openQuestion("breakdown", place) : undefined}
+    onsplit={hasParts(live, place.node, place.column) ? () => openQuestion(live, "breakdown", place) : undefined}
   />
 {:else}
   <AnswerNotice {answer} {titles} />
